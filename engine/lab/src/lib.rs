@@ -1,0 +1,1 @@
+//! Batches of bot matches and their statistics.

@@ -1,0 +1,1 @@
+//! Matches, scenes, seats, saves and reloading.

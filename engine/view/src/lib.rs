@@ -1,0 +1,1 @@
+//! Widgets, camera, particles and sound cues, as a plain draw list.
