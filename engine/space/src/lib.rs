@@ -3,7 +3,10 @@
 //! Every result is the same on every processor: no fused or approximate instructions, `libm` for
 //! trigonometry, and sums in a fixed order. This crate knows nothing of entities or content.
 
+mod tiles;
+
 pub use glam::{IVec2, Vec2, ivec2, vec2};
+pub use tiles::{Tile, Tiles, WallHit};
 
 /// Ticks in a second.
 pub const TICK_RATE: f32 = 60.0;

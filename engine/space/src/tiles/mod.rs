@@ -1,0 +1,163 @@
+//! The map's grid of tiles, and what it does to bodies, shots and sight.
+
+mod bits;
+mod room;
+mod sweep;
+#[cfg(test)]
+pub(crate) mod tests;
+
+pub(crate) use bits::Bits;
+pub use sweep::WallHit;
+
+use glam::{IVec2, Vec2, ivec2};
+use std::sync::Arc;
+
+/// One square of the map. The default is bare ground.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Tile {
+    /// Which entry of the map's legend it is. Geometry ignores it.
+    pub kind: u8,
+    /// Whether it stops bodies and shots.
+    pub solid: bool,
+    /// Whether it stops sight.
+    pub opaque: bool,
+}
+
+/// A grid of square tiles with its top left corner at the origin. Clones share memory until one changes.
+///
+/// Outside the grid lies bare ground, over which no path is planned.
+#[derive(Clone, Debug)]
+pub struct Tiles {
+    size: IVec2,
+    side: f32,
+    per_pixel: f32,
+    cells: Arc<[Cell]>,
+    /// The solid tiles again. Whatever is derived from them keeps a copy, and compares it to learn what changed.
+    walls: Arc<Bits>,
+    wall_count: u32,
+    revision: u64,
+    wall_revision: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Cell {
+    tile: Tile,
+    /// Solid tiles among this one and the eight round it, so that one load clears a body in the open.
+    walls_near: u8,
+}
+
+impl Tiles {
+    /// Bare ground, in tiles of `side` pixels.
+    pub fn new(columns: i32, rows: i32, side: f32) -> Self {
+        let size = ivec2(columns, rows).max(IVec2::ZERO);
+        Self {
+            size,
+            side,
+            per_pixel: side.recip(),
+            cells: vec![Cell::default(); size.x as usize * size.y as usize].into(),
+            walls: Arc::new(Bits::new(size)),
+            wall_count: 0,
+            revision: 0,
+            wall_revision: 0,
+        }
+    }
+
+    /// Columns and rows.
+    #[inline]
+    pub fn size(&self) -> IVec2 {
+        self.size
+    }
+
+    /// The side of a tile in pixels.
+    #[inline]
+    pub fn side(&self) -> f32 {
+        self.side
+    }
+
+    /// The tile in a cell.
+    #[inline]
+    pub fn get(&self, cell: IVec2) -> Tile {
+        self.index(cell).map_or_else(Tile::default, |index| self.cells[index].tile)
+    }
+
+    /// Changes a tile. A cell outside the grid stays bare.
+    pub fn set(&mut self, cell: IVec2, tile: Tile) {
+        let Some(index) = self.index(cell).filter(|&index| self.cells[index].tile != tile) else { return };
+        let cells = Arc::make_mut(&mut self.cells);
+        let was = std::mem::replace(&mut cells[index].tile, tile);
+        self.revision += 1;
+        if was.solid == tile.solid {
+            return;
+        }
+        let change = if tile.solid { 1 } else { -1 };
+        for near in cells_between((cell - 1).max(IVec2::ZERO), (cell + 1).min(self.size - 1)) {
+            let count = &mut cells[(near.y * self.size.x + near.x) as usize].walls_near;
+            *count = count.wrapping_add_signed(change);
+        }
+        Arc::make_mut(&mut self.walls).set(cell, tile.solid);
+        self.wall_count = self.wall_count.wrapping_add_signed(change.into());
+        self.wall_revision += 1;
+    }
+
+    /// How many times a tile has changed.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// How many times a wall has come or gone.
+    pub fn wall_revision(&self) -> u64 {
+        self.wall_revision
+    }
+
+    /// Whether any tile is solid.
+    #[inline]
+    pub fn has_walls(&self) -> bool {
+        self.wall_count > 0
+    }
+
+    /// The cell that holds a point. It may be outside the grid.
+    #[inline]
+    pub fn cell_at(&self, at: Vec2) -> IVec2 {
+        // Written out because `floor` is a library call on processors without an instruction for it.
+        let floor = |value: f32| (value as i32).saturating_sub(i32::from((value as i32 as f32) > value));
+        ivec2(floor(at.x / self.side), floor(at.y / self.side))
+    }
+
+    /// The middle of a cell.
+    #[inline]
+    pub fn centre(&self, cell: IVec2) -> Vec2 {
+        (cell.as_vec2() + 0.5) * self.side
+    }
+
+    /// The overlap with a wall that still counts as touching. It outweighs rounding anywhere on the largest map.
+    #[inline]
+    pub(crate) fn skin(&self) -> f32 {
+        self.side / 1024.0
+    }
+
+    #[inline]
+    fn index(&self, cell: IVec2) -> Option<usize> {
+        let inside = (cell.x as u32) < self.size.x as u32 && (cell.y as u32) < self.size.y as u32;
+        inside.then(|| (cell.y * self.size.x + cell.x) as usize)
+    }
+
+    /// True only if no wall is within `reach` of `at` along either axis. False means "look closer".
+    #[inline]
+    fn plainly_clear(&self, at: Vec2, reach: f32) -> bool {
+        // Truncation puts the strip just outside the grid in the edge cells, which errs on the safe side.
+        let index = self.index((at * self.per_pixel).as_ivec2());
+        !self.has_walls() || (reach < self.side && index.is_some_and(|index| self.cells[index].walls_near == 0))
+    }
+
+    /// The grid's cells that a box overlaps.
+    #[inline]
+    fn cells_under(&self, low: Vec2, high: Vec2) -> impl Iterator<Item = IVec2> + use<> {
+        cells_between(self.cell_at(low).max(IVec2::ZERO), self.cell_at(high).min(self.size - 1))
+    }
+}
+
+/// The cells of a box, both corners included, row by row.
+#[inline]
+pub(crate) fn cells_between(low: IVec2, high: IVec2) -> impl Iterator<Item = IVec2> {
+    (low.y..high.y + 1).flat_map(move |y| (low.x..high.x + 1).map(move |x| ivec2(x, y)))
+}
