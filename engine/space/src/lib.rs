@@ -3,6 +3,7 @@
 //! Every result is the same on every processor: no fused or approximate instructions, `libm` for
 //! trigonometry, and sums in a fixed order. This crate knows nothing of entities or content.
 
+pub mod nav;
 mod tiles;
 
 pub use glam::{IVec2, Vec2, ivec2, vec2};

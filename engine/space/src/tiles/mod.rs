@@ -7,6 +7,7 @@ mod sweep;
 pub(crate) mod tests;
 
 pub(crate) use bits::Bits;
+pub(crate) use room::nearest_cell;
 pub use sweep::WallHit;
 
 use glam::{IVec2, Vec2, ivec2};
@@ -127,6 +128,10 @@ impl Tiles {
     #[inline]
     pub fn centre(&self, cell: IVec2) -> Vec2 {
         (cell.as_vec2() + 0.5) * self.side
+    }
+
+    pub(crate) fn walls(&self) -> &Arc<Bits> {
+        &self.walls
     }
 
     /// The overlap with a wall that still counts as touching. It outweighs rounding anywhere on the largest map.

@@ -37,6 +37,11 @@ impl Tiles {
         self.first_hit(from, to, radius, |tile| tile.solid)
     }
 
+    /// Whether a circle can go straight from one point to another. Brushing a wall is allowed.
+    pub fn passable(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
+        self.sweep(from, to, (radius - self.skin()).max(self.skin() / 8.0)).is_none()
+    }
+
     /// Whether no opaque tile lies between two points.
     pub fn sees(&self, from: Vec2, to: Vec2) -> bool {
         self.first_hit(from, to, 0.0, |tile| tile.opaque).is_none()
@@ -59,15 +64,15 @@ impl Tiles {
             return to;
         }
         let Some(start) = self.push_out(from, radius) else { return from };
-        let wish = to - from;
+        // A sliver of slack lets a body into a gap of exactly its width, and keeps rounding from meeting a wall twice.
+        let (wish, slack) = (to - from, self.skin() / 4.0);
         let (mut at, mut left) = (start, wish);
         for _ in 0..4 {
-            let Some(hit) = self.first_hit(at, at + left, radius, |tile| tile.solid) else {
+            let Some(hit) = self.first_hit(at, at + left, (radius - slack).max(0.0), |tile| tile.solid) else {
                 at += left;
                 break;
             };
-            // Standing a little off the wall keeps rounding from meeting it again.
-            at += left * hit.fraction + hit.normal * (self.skin() / 4.0);
+            at += left * hit.fraction + hit.normal * slack;
             left = (left * (1.0 - hit.fraction)).reject_from_normalized(hit.normal);
             if left.dot(wish) <= 0.0 {
                 break;

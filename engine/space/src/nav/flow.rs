@@ -1,0 +1,147 @@
+//! One search that leads a whole crowd to the nearest of its targets.
+
+use super::flood::{Flood, Reach};
+use super::lattice::{Lattice, MOVES, move_along};
+use crate::Tiles;
+use glam::{IVec2, U16Vec2, Vec2};
+use std::sync::Arc;
+
+/// The most cells that one update visits. A larger map takes several.
+const CELLS_PER_UPDATE: usize = 8192;
+
+/// The share of shortest paths to the target, out of 255, that must be open for the way to count as clear.
+const CLEAR: u8 = 160;
+
+/// For every cell, where a body of one width should steer to reach the target that is nearest by path.
+///
+/// A new search overwrites the last in place, from the targets outward. Cells that it has not reached still lead to
+/// where the targets lately were, which it has reached. That makes this state, and not a cache: snapshot it.
+#[derive(Clone, Debug)]
+pub struct FlowField {
+    field: Arc<Field>,
+    /// The keys and latest positions of the targets that the current search began with, then those of the one before.
+    targets: [Vec<(u64, Vec2)>; 2],
+}
+
+#[derive(Clone, Debug)]
+struct Field {
+    lattice: Lattice,
+    flood: Flood,
+    /// The cells that the current search began from.
+    sources: Vec<IVec2>,
+    wall_revision: u64,
+    signs: Vec<Sign>,
+}
+
+/// What one cell tells a body.
+#[derive(Clone, Copy, Debug, Default)]
+struct Sign {
+    /// The search that wrote it. Zero is none.
+    round: u32,
+    target: u32,
+    /// Where the path from here next turns.
+    turn: U16Vec2,
+    /// The share of shortest paths to the target that are open, out of 255.
+    sight: u8,
+    straight: bool,
+}
+
+impl FlowField {
+    /// A field with no targets, for bodies as many tiles wide as one of this radius.
+    pub fn new(tiles: &Tiles, radius: f32) -> Self {
+        let lattice = Lattice::new(tiles, tiles.width_of(radius));
+        let signs = vec![Sign::default(); lattice.size.element_product() as usize];
+        let wall_revision = tiles.wall_revision();
+        let field = Field { lattice, flood: Flood::default(), sources: Vec::new(), wall_revision, signs };
+        Self { field: Arc::new(field), targets: Default::default() }
+    }
+
+    /// Follows the targets and the tiles that it was made for. Call it once a tick, with the targets sorted by a key
+    /// that each keeps from one tick to the next.
+    pub fn update(&mut self, tiles: &Tiles, targets: &[(u64, Vec2)]) {
+        for (key, at) in self.targets.iter_mut().flatten() {
+            if let Ok(found) = targets.binary_search_by_key(key, |target| target.0) {
+                *at = targets[found].1;
+            }
+        }
+        if self.field.flood.is_done() {
+            let walls_changed = self.field.wall_revision != tiles.wall_revision();
+            if walls_changed {
+                let field = Arc::make_mut(&mut self.field);
+                field.lattice.follow(tiles);
+                field.wall_revision = tiles.wall_revision();
+            }
+            let lattice = &self.field.lattice;
+            let placed = targets.iter().map_while(|&target| Some((target, lattice.stand_in(tiles, target.1, 0.0)?)));
+            let (targets, sources): (Vec<_>, Vec<_>) = placed.unzip();
+            if !walls_changed && sources == self.field.sources && targets == self.targets[0] {
+                return;
+            }
+            self.targets = [targets, std::mem::take(&mut self.targets[0])];
+            let field = Arc::make_mut(&mut self.field);
+            field.flood.begin(&field.lattice, &sources);
+            field.sources = sources;
+        }
+        Arc::make_mut(&mut self.field).advance();
+    }
+
+    /// The point to steer at: the target itself if the way is clear, or else the next turn. `None` where no path
+    /// to a target is known.
+    #[inline]
+    pub fn aim(&self, at: Vec2) -> Option<Vec2> {
+        let lattice = &self.field.lattice;
+        let place = lattice.locate(at);
+        let within = |place: Vec2| place.as_ivec2().min(lattice.size - lattice.width).max(IVec2::ZERO);
+        if let Some((sign, targets)) = self.sign(within(place + 0.5)) {
+            let turn = || lattice.position(sign.turn.as_ivec2());
+            return Some(if sign.straight { targets[sign.target as usize].1 } else { turn() });
+        }
+        // A round body can come closer to a corner than the square that stands for it.
+        let mut around = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].into_iter().map(|step| within(place + step));
+        let rescue = around.find(|&cell| self.sign(cell).is_some()).filter(|_| lattice.width > 1);
+        rescue.map(|cell| lattice.position(cell))
+    }
+
+    /// A cell's sign if it is in date, with the targets that it refers to.
+    #[inline]
+    fn sign(&self, cell: IVec2) -> Option<(Sign, &[(u64, Vec2)])> {
+        let Field { lattice, flood, signs, .. } = &*self.field;
+        let sign = *signs.get(lattice.index(cell)).filter(|sign| sign.round > 0)?;
+        let age = flood.round - sign.round;
+        (age <= u32::from(!flood.is_done())).then(|| (sign, &self.targets[age as usize][..]))
+    }
+}
+
+impl Field {
+    fn advance(&mut self) {
+        for _ in 0..CELLS_PER_UPDATE {
+            let Some((cell, reach)) = self.flood.next(&self.lattice) else { return };
+            self.flood.spread(&self.lattice, cell, reach);
+            self.signs[self.lattice.index(cell)] = self.sign_for(cell, reach);
+        }
+    }
+
+    fn sign_for(&self, cell: IVec2, reach: Reach) -> Sign {
+        let sign = Sign { round: self.flood.round, target: reach.source, ..Sign::default() };
+        if reach.cost == 0 {
+            return Sign { sight: u8::MAX, straight: true, turn: cell.as_u16vec2(), ..sign };
+        }
+        let back = -MOVES[usize::from(reach.way)];
+        let parent = cell + back;
+        let onward = self.signs[self.lattice.index(parent)].turn;
+        let turn = if (onward.as_ivec2() - parent).signum() == back { onward } else { parent.as_u16vec2() };
+
+        // The straight line to the target leaves between two moves, so sight here is a blend of sight there.
+        let offset = self.sources[reach.source as usize] - cell;
+        let (long, short) = (offset.abs().max_element(), offset.abs().min_element());
+        let along = if offset.x.abs() == long { offset.with_y(0) } else { offset.with_x(0) };
+        let sight_by = |offset: IVec2| {
+            let way = move_along(offset);
+            let next = self.lattice.allows(cell, way).then(|| self.signs[self.lattice.index(cell + MOVES[way])])?;
+            Some(if (next.round, next.target) == (sign.round, sign.target) { i32::from(next.sight) } else { 0 })
+        };
+        let (straight, diagonal) = (sight_by(along), sight_by(offset));
+        let sight = ((straight.unwrap_or(0) * (long - short) + diagonal.unwrap_or(0) * short + long / 2) / long) as u8;
+        Sign { turn, sight, straight: sight >= CLEAR && diagonal.is_some(), ..sign }
+    }
+}

@@ -1,0 +1,170 @@
+//! The grid as a body of one width sees it.
+//!
+//! A body `width` tiles wide stands in the middle of a square of that many tiles, named by its top left cell. Such a
+//! cell is *free* if the square holds no wall. Planning for any body is then planning for a point among free cells.
+
+use crate::Tiles;
+use crate::tiles::{Bits, cells_between, nearest_cell};
+use glam::{IVec2, Vec2, ivec2};
+use std::sync::Arc;
+
+/// The eight moves in turning order. Odd ones are diagonal.
+pub const MOVES: [IVec2; 8] =
+    [ivec2(1, 0), ivec2(1, 1), ivec2(0, 1), ivec2(-1, 1), ivec2(-1, 0), ivec2(-1, -1), ivec2(0, -1), ivec2(1, -1)];
+
+/// Which of [`MOVES`] has the same signs as an offset other than zero.
+pub fn move_along(offset: IVec2) -> usize {
+    let sign = offset.signum() + 1;
+    [5, 6, 7, 4, 0, 0, 3, 2, 1][(sign.y * 3 + sign.x) as usize]
+}
+
+/// Past this many changed tiles, starting afresh is cheaper than mending.
+const MOST_MENDED: usize = 64;
+
+/// A box of cells, both corners included.
+#[derive(Clone, Copy, Debug)]
+pub struct Area {
+    pub low: IVec2,
+    pub high: IVec2,
+}
+
+impl Area {
+    pub fn cells(self) -> impl Iterator<Item = IVec2> {
+        cells_between(self.low, self.high)
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        self.low.cmple(other.high).all() && other.low.cmple(self.high).all()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Lattice {
+    pub width: i32,
+    pub size: IVec2,
+    side: f32,
+    /// The walls that the rest was derived from.
+    walls: Arc<Bits>,
+    blocked: Bits,
+    /// For each cell, a bit for each move that neither meets a wall nor cuts a corner.
+    moves: Vec<u8>,
+}
+
+impl Lattice {
+    pub fn new(tiles: &Tiles, width: i32) -> Self {
+        let (size, walls) = (tiles.size(), tiles.walls().clone());
+        let moves = vec![0; size.element_product() as usize];
+        let mut lattice = Self { width, size, side: tiles.side(), walls, blocked: Bits::new(size), moves };
+        lattice.derive(lattice.whole());
+        lattice
+    }
+
+    /// Whether it was made for a grid of this shape.
+    pub fn suits(&self, tiles: &Tiles) -> bool {
+        self.size == tiles.size() && self.side == tiles.side()
+    }
+
+    pub fn is_current(&self, tiles: &Tiles) -> bool {
+        Arc::ptr_eq(&self.walls, tiles.walls())
+    }
+
+    /// Catches up with the walls, and returns the areas in which moves may have changed.
+    pub fn follow(&mut self, tiles: &Tiles) -> Vec<Area> {
+        if self.is_current(tiles) {
+            return Vec::new();
+        }
+        let old = std::mem::replace(&mut self.walls, tiles.walls().clone());
+        let covering = |wall: IVec2| Area { low: (wall - (self.width - 1)).max(IVec2::ZERO), high: wall };
+        let mut areas: Vec<Area> = old.differences(&self.walls).take(MOST_MENDED + 1).map(covering).collect();
+        if areas.len() > MOST_MENDED {
+            areas = vec![self.whole()];
+        }
+        areas.into_iter().map(|area| self.derive(area)).collect()
+    }
+
+    /// Works out which cells of an area are free, then the moves in and round it. Returns that wider area.
+    fn derive(&mut self, area: Area) -> Area {
+        let far = area.high.saturating_add(IVec2::splat(self.width - 1)).min(self.size - 1);
+        // Going up the rows, the side of the largest clear square whose top left corner is in each column.
+        let mut squares = vec![0; (far.x - area.low.x + 2) as usize];
+        for y in (area.low.y..=far.y).rev() {
+            let mut below_right = 0;
+            for x in (area.low.x..=far.x).rev() {
+                let (cell, i) = (ivec2(x, y), (x - area.low.x) as usize);
+                let below = squares[i];
+                squares[i] = if self.walls.get(cell) { 0 } else { 1 + below.min(below_right).min(squares[i + 1]) };
+                below_right = below;
+                if cell.cmple(area.high).all() {
+                    self.blocked.set(cell, squares[i] < self.width);
+                }
+            }
+        }
+        let wider = Area { low: (area.low - 1).max(IVec2::ZERO), high: (area.high + 1).min(self.size - 1) };
+        for cell in wider.cells() {
+            let open = (0..8).fold(0_u8, |open, way| open | u8::from(self.is_free(cell + MOVES[way])) << way);
+            let uncut = open.rotate_left(1) & open.rotate_right(1) | 0b0101_0101;
+            let index = self.index(cell);
+            self.moves[index] = if self.is_free(cell) { open & uncut } else { 0 };
+        }
+        wider
+    }
+
+    pub fn whole(&self) -> Area {
+        Area { low: IVec2::ZERO, high: self.size - 1 }
+    }
+
+    #[inline]
+    pub fn is_free(&self, cell: IVec2) -> bool {
+        (cell.x as u32) < self.size.x as u32 && (cell.y as u32) < self.size.y as u32 && !self.blocked.get(cell)
+    }
+
+    /// The last cell of the unbroken row of free cells that starts at a free one.
+    pub fn end_of_run(&self, cell: IVec2) -> i32 {
+        cell.x + self.blocked.clear_after(cell)
+    }
+
+    /// A number for a legal move. Round any closed walk, these add up to plus or minus the blocked cells inside it.
+    #[inline]
+    pub fn winding(&self, from: IVec2, to: IVec2) -> i32 {
+        (to.y - from.y) * self.blocked.count_before(from.min(to))
+    }
+
+    #[inline]
+    pub fn moves(&self, cell: IVec2) -> u8 {
+        self.moves[self.index(cell)]
+    }
+
+    #[inline]
+    pub fn allows(&self, cell: IVec2, way: usize) -> bool {
+        self.moves(cell) >> way & 1 == 1
+    }
+
+    #[inline]
+    pub fn index(&self, cell: IVec2) -> usize {
+        (cell.y * self.size.x + cell.x) as usize
+    }
+
+    /// Where a body stands on a cell.
+    #[inline]
+    pub fn position(&self, cell: IVec2) -> Vec2 {
+        (cell.as_vec2() + self.width as f32 / 2.0) * self.side
+    }
+
+    /// The inverse of `position`, with the fractions kept.
+    #[inline]
+    pub fn locate(&self, at: Vec2) -> Vec2 {
+        at / self.side - self.width as f32 / 2.0
+    }
+
+    /// The nearest free cell that a circle at `at` can walk straight to, if there is one close by.
+    pub fn entry(&self, tiles: &Tiles, at: Vec2, radius: f32) -> Option<IVec2> {
+        let usable = |cell| self.is_free(cell) && tiles.passable(at, self.position(cell), radius);
+        nearest_cell(self.locate(at), self.size - 1, self.width.min(4) + 1, usable)
+    }
+
+    /// The free cell that stands in for a point, which may be in a wall or too near one.
+    pub fn stand_in(&self, tiles: &Tiles, at: Vec2, radius: f32) -> Option<IVec2> {
+        let close = self.entry(tiles, at, if tiles.fits(at, radius) { radius } else { 0.0 });
+        close.or_else(|| nearest_cell(self.locate(at), self.size - 1, i32::MAX, |cell| self.is_free(cell)))
+    }
+}

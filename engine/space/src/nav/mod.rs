@@ -1,0 +1,24 @@
+//! Finding the way among walls.
+//!
+//! A [`Planner`] answers questions about routes, a [`Follower`] walks one body along them, and a [`FlowField`] leads
+//! a whole crowd at once. All three see the map as a body of one width does: see `lattice`.
+
+mod flee;
+mod flood;
+mod flow;
+mod follower;
+mod landmarks;
+mod lattice;
+mod planner;
+mod regions;
+mod search;
+mod steering;
+mod subgoals;
+#[cfg(test)]
+mod tests;
+mod watch;
+
+pub use flow::FlowField;
+pub use follower::{Follower, Progress, Stride, StuckCounts, Walker};
+pub use planner::Planner;
+pub use steering::Neighbour;

@@ -1,0 +1,199 @@
+//! Questions about routes, for a body of any radius.
+
+use super::flee::Escape;
+use super::landmarks::Landmarks;
+use super::lattice::{Area, Lattice};
+use super::regions::Regions;
+use super::search::Search;
+use super::subgoals::Subgoals;
+use crate::Tiles;
+use glam::{IVec2, Vec2};
+use rand::Rng;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// How many widths of body keep their charts at once.
+const MOST_CHARTS: usize = 8;
+
+/// The most nodes that landmarks are measured over after one search.
+const MOST_MEASURED: usize = 1500;
+
+/// Finds routes. Every answer depends only on the tiles and the question.
+///
+/// It holds nothing but a cache, which catches up with whatever tiles it is shown. So clones share one, a snapshot
+/// costs nothing, and no question changes the answer to a later one.
+#[derive(Clone, Debug, Default)]
+pub struct Planner {
+    /// The most recently used comes first.
+    charts: Arc<Mutex<Vec<Chart>>>,
+}
+
+/// All that is known of the map for one width of body.
+#[derive(Debug)]
+struct Chart {
+    lattice: Lattice,
+    regions: Regions,
+    graph: Subgoals,
+    landmarks: Landmarks,
+    search: Search,
+    escape: Escape,
+}
+
+impl Planner {
+    /// Does now all the work that searches would otherwise share out between them.
+    pub fn prepare(&self, tiles: &Tiles, radius: f32) {
+        self.with_chart(tiles, radius, |chart| chart.measure(usize::MAX));
+    }
+
+    /// The waypoints that take a body from one point to another, each in a straight line from the last.
+    ///
+    /// An end that is in a wall is stood in for by the nearest free cell. The last waypoint is as near to `to` as the
+    /// body can get from there.
+    pub fn route(&self, tiles: &Tiles, from: Vec2, to: Vec2, radius: f32) -> Option<Vec<Vec2>> {
+        let to = onto_map(tiles, to);
+        if in_plain_reach(tiles, from, to, radius) {
+            return Some(vec![to]);
+        }
+        let mut points: Vec<Vec2> = self.with_chart(tiles, radius, |chart| {
+            let ends = chart.ends(tiles, from, to, radius)?;
+            Some(chart.path(ends)?.into_iter().map(|cell| chart.lattice.position(cell)).collect())
+        })?;
+        let last = *points.last()?;
+        if !tiles.get(tiles.cell_at(to)).solid {
+            let whole_way = in_plain_reach(tiles, last, to, radius);
+            points.push(
+                tiles.sweep(last, to, radius).filter(|_| !whole_way).map_or(to, |hit| last.lerp(to, hit.fraction)),
+            );
+        }
+        Some(smooth(tiles, from, &points, radius))
+    }
+
+    /// The turning points of the shortest path in eight directions that `route` smooths, both ends included.
+    ///
+    /// A body wider than a tile is placed by the top left cell of those it covers.
+    pub fn path(&self, tiles: &Tiles, from: IVec2, to: IVec2, radius: f32) -> Option<Vec<IVec2>> {
+        self.with_chart(tiles, radius, |chart| chart.joins(from, to).then(|| chart.path([from, to]))?)
+    }
+
+    /// The length of `route`.
+    pub fn distance(&self, tiles: &Tiles, from: Vec2, to: Vec2, radius: f32) -> Option<f32> {
+        let route = self.route(tiles, from, to, radius)?;
+        Some(route.iter().fold((from, 0.0), |(at, length), &next| (next, length + at.distance(next))).1)
+    }
+
+    /// Whether there is a `route`. It needs no search.
+    pub fn reachable(&self, tiles: &Tiles, from: Vec2, to: Vec2, radius: f32) -> bool {
+        let to = onto_map(tiles, to);
+        self.with_chart(tiles, radius, |chart| chart.ends(tiles, from, to, radius).is_some())
+            || in_plain_reach(tiles, from, to, radius)
+    }
+
+    /// The centre of the free cell that a route from this point would start on.
+    pub fn nearest_cell(&self, tiles: &Tiles, at: Vec2, radius: f32) -> Option<Vec2> {
+        self.with_chart(tiles, radius, |Chart { lattice, .. }| {
+            Some(lattice.position(lattice.stand_in(tiles, at, radius)?))
+        })
+    }
+
+    /// The centre of a random free cell that a body can reach, at most `within` from it along either axis.
+    pub fn random_spot(&self, tiles: &Tiles, from: Vec2, radius: f32, within: f32, rng: &mut impl Rng) -> Option<Vec2> {
+        self.with_chart(tiles, radius, |Chart { lattice, regions, .. }| {
+            let region = regions.of(lattice.stand_in(tiles, from, radius)?);
+            let low = lattice.locate(from - within).ceil().as_ivec2().max(IVec2::ZERO);
+            let high = lattice.locate(from + within).floor().as_ivec2().min(lattice.size - 1);
+            let area = low.cmple(high).all().then_some(Area { low, high })?;
+            Some(lattice.position(regions.pick(region, area, rng)?))
+        })
+    }
+
+    /// Where to run from some threats, looking `range` ahead by path: a cell that the body reaches before they do, far
+    /// from them, and with a way on if any has one. `None` if no threat can reach the body within that range.
+    pub fn flee(&self, tiles: &Tiles, from: Vec2, radius: f32, threats: &[Vec2], range: f32) -> Option<Vec2> {
+        self.with_chart(tiles, radius, |Chart { lattice, escape, .. }| {
+            let threats: Vec<IVec2> = threats.iter().filter_map(|&at| lattice.stand_in(tiles, at, radius)).collect();
+            let refuge = escape.find(lattice, lattice.stand_in(tiles, from, radius)?, &threats, range / tiles.side());
+            Some(lattice.position(refuge?))
+        })
+    }
+
+    fn with_chart<T>(&self, tiles: &Tiles, radius: f32, ask: impl FnOnce(&mut Chart) -> T) -> T {
+        // Every body too wide for the map is alike.
+        let width = tiles.width_of(radius).min(tiles.size().min_element() + 1);
+        let mut charts = self.charts.lock().unwrap_or_else(PoisonError::into_inner);
+        match charts.iter().position(|chart| chart.lattice.width == width && chart.lattice.suits(tiles)) {
+            Some(found) => charts[..=found].rotate_right(1),
+            None => {
+                charts.truncate(MOST_CHARTS - 1);
+                charts.insert(0, Chart::new(Lattice::new(tiles, width)));
+            }
+        }
+        charts[0].follow(tiles);
+        ask(&mut charts[0])
+    }
+}
+
+impl Chart {
+    fn new(lattice: Lattice) -> Self {
+        let (regions, graph) = (Regions::new(&lattice), Subgoals::new(&lattice));
+        let (landmarks, search, escape) = Default::default();
+        Self { lattice, regions, graph, landmarks, search, escape }
+    }
+
+    fn follow(&mut self, tiles: &Tiles) {
+        let changed = self.lattice.follow(tiles);
+        if !changed.is_empty() {
+            changed.into_iter().for_each(|area| self.graph.mend(&self.lattice, area));
+            self.regions = Regions::new(&self.lattice);
+            self.landmarks.forget();
+        }
+    }
+
+    fn joins(&self, from: IVec2, to: IVec2) -> bool {
+        self.lattice.is_free(from) && self.lattice.is_free(to) && self.regions.of(from) == self.regions.of(to)
+    }
+
+    /// The cells that stand in for two points, if a path joins them.
+    fn ends(&self, tiles: &Tiles, from: Vec2, to: Vec2, radius: f32) -> Option<[IVec2; 2]> {
+        let (from, to) = (self.lattice.stand_in(tiles, from, radius)?, self.lattice.stand_in(tiles, to, radius)?);
+        self.joins(from, to).then_some([from, to])
+    }
+
+    fn path(&mut self, ends: [IVec2; 2]) -> Option<Vec<IVec2>> {
+        let path = self.search.run(&self.lattice, &mut self.graph, &self.landmarks, ends);
+        // Landmarks get no more work than searches take, so a map that keeps changing wastes little on them.
+        self.measure(self.search.expanded.min(MOST_MEASURED));
+        path
+    }
+
+    fn measure(&mut self, nodes: usize) {
+        if self.landmarks.is_blank()
+            && let Some(cell) = self.regions.in_largest()
+        {
+            self.landmarks.begin(&self.lattice, &mut self.graph, cell);
+        }
+        self.landmarks.advance(&self.lattice, &mut self.graph, nodes);
+    }
+}
+
+/// The nearest point of the grid.
+pub(super) fn onto_map(tiles: &Tiles, at: Vec2) -> Vec2 {
+    at.min(tiles.size().as_vec2() * tiles.side() - tiles.skin()).max(Vec2::ZERO)
+}
+
+/// Whether a body can walk straight to a point and stand there.
+pub(super) fn in_plain_reach(tiles: &Tiles, from: Vec2, to: Vec2, radius: f32) -> bool {
+    tiles.passable(from, to, radius) && tiles.fits(to, radius)
+}
+
+/// Drops each point that the body can sweep straight past.
+fn smooth(tiles: &Tiles, mut from: Vec2, points: &[Vec2], radius: f32) -> Vec<Vec2> {
+    let mut kept = Vec::new();
+    for pair in points.windows(2) {
+        if !tiles.passable(from, pair[1], radius) {
+            from = pair[0];
+            kept.push(from);
+        }
+    }
+    kept.extend(points.last());
+    kept.dedup();
+    kept
+}

@@ -1,0 +1,95 @@
+//! Which free cells are joined to which.
+
+use super::lattice::{Area, Lattice};
+use glam::{IVec2, ivec2};
+use rand::{Rng, RngExt};
+
+/// The free cells, as runs along rows. Runs that share a side are in one region, and as no move cuts a corner,
+/// that is exactly when a path joins them.
+#[derive(Debug)]
+pub struct Regions {
+    runs: Vec<Run>,
+    /// Where each row's runs start, and then where the last row's end.
+    rows: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Run {
+    first: i32,
+    last: i32,
+    /// The index of its region's first run.
+    region: u32,
+}
+
+impl Regions {
+    pub fn new(lattice: &Lattice) -> Self {
+        let mut this = Self { runs: Vec::new(), rows: vec![0] };
+        let mut above = 0;
+        for y in 0..lattice.size.y {
+            let (row, mut x) = (this.runs.len(), 0);
+            while x < lattice.size.x {
+                if lattice.is_free(ivec2(x, y)) {
+                    let (run, last) = (this.runs.len(), lattice.end_of_run(ivec2(x, y)));
+                    this.runs.push(Run { first: x, last, region: run as u32 });
+                    above += this.runs[above..row].iter().take_while(|other| other.last < x).count();
+                    let touching = this.runs[above..row].iter().take_while(|other| other.first <= last).count();
+                    (above..above + touching).for_each(|other| this.join(run, other));
+                    x = last + 1;
+                }
+                x += 1;
+            }
+            above = row;
+            this.rows.push(this.runs.len());
+        }
+        // Each run points to an earlier one, so one pass in order flattens every chain.
+        for run in 0..this.runs.len() {
+            this.runs[run].region = this.runs[this.runs[run].region as usize].region;
+        }
+        this
+    }
+
+    fn join(&mut self, a: usize, b: usize) {
+        let [a, b] = [a, b].map(|mut run| {
+            while self.runs[run].region as usize != run {
+                self.runs[run].region = self.runs[self.runs[run].region as usize].region;
+                run = self.runs[run].region as usize;
+            }
+            run
+        });
+        self.runs[a.max(b)].region = a.min(b) as u32;
+    }
+
+    /// The region of a free cell.
+    pub fn of(&self, cell: IVec2) -> u32 {
+        let row = self.row(cell.y);
+        row[row.partition_point(|run| run.last < cell.x)].region
+    }
+
+    /// A cell of the region that has the most.
+    pub fn in_largest(&self) -> Option<IVec2> {
+        let mut sizes = vec![0; self.runs.len()];
+        self.runs.iter().for_each(|run| sizes[run.region as usize] += run.last - run.first + 1);
+        let run = (0..sizes.len()).max_by_key(|&run| sizes[run])?;
+        Some(ivec2(self.runs[run].first, self.rows.partition_point(|&start| start <= run) as i32 - 1))
+    }
+
+    /// One of a region's cells inside an area of the grid, each as likely as another.
+    pub fn pick(&self, region: u32, area: Area, rng: &mut impl Rng) -> Option<IVec2> {
+        let mut spans = (area.low.y..=area.high.y).flat_map(|y| {
+            self.row(y).iter().filter(move |run| run.region == region).map(move |run| {
+                let first = run.first.max(area.low.x);
+                (ivec2(first, y), (run.last.min(area.high.x) - first + 1).max(0))
+            })
+        });
+        let total: i32 = spans.clone().map(|span| span.1).sum();
+        let mut skip = (total > 0).then(|| rng.random_range(0..total))?;
+        spans.find_map(|(first, length)| {
+            skip -= length;
+            (skip < 0).then(|| first + ivec2(skip + length, 0))
+        })
+    }
+
+    fn row(&self, y: i32) -> &[Run] {
+        &self.runs[self.rows[y as usize]..self.rows[y as usize + 1]]
+    }
+}

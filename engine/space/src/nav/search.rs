@@ -1,0 +1,128 @@
+//! A* over the subgoal graph, with one answer however sharp its estimate is.
+//!
+//! Which of several equally short paths A* finds depends on its estimate, and so on how many landmarks happen to be
+//! ready. To keep that out of the result, the goal is made to wait until every node on any shortest path has been
+//! expanded, and each node keeps whichever of its best parents comes first on the map.
+
+use super::landmarks::Landmarks;
+use super::lattice::{Lattice, move_along};
+use super::subgoals::{Edge, Subgoals, octile};
+use glam::IVec2;
+use pathfinding::prelude::astar;
+use smallvec::SmallVec;
+
+const START: u32 = u32::MAX;
+const GOAL: u32 = u32::MAX - 1;
+const NEVER: u32 = u32::MAX;
+
+/// Memory that one search leaves for the next.
+#[derive(Debug, Default)]
+pub struct Search {
+    /// By node.
+    visits: Vec<Visit>,
+    touched: Vec<u32>,
+    first_legs: Vec<Edge>,
+    last_legs: Vec<Edge>,
+    /// How many nodes the last search expanded.
+    pub expanded: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Visit {
+    cost: u32,
+    parent: u32,
+    /// The cost of its edge to the goal.
+    last_leg: u32,
+}
+
+const UNSEEN: Visit = Visit { cost: NEVER, parent: START, last_leg: NEVER };
+
+/// A node as the `pathfinding` crate sees it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Step {
+    node: u32,
+    estimate: u32,
+}
+
+impl Visit {
+    /// Takes a way here if it is the best so far. True if it is cheaper, and not merely preferred.
+    #[inline]
+    fn offer(&mut self, cost: u32, parent: u32, cells: &[IVec2]) -> bool {
+        let rank = |node: u32| cells.get(node as usize).map(|cell| cell.to_array());
+        let cheaper = cost < self.cost;
+        if cheaper || (cost == self.cost && rank(parent) < rank(self.parent)) {
+            (self.cost, self.parent) = (cost, parent);
+        }
+        cheaper
+    }
+}
+
+impl Search {
+    /// The turning points of a shortest path between two free cells, both included.
+    pub fn run(
+        &mut self,
+        lattice: &Lattice,
+        graph: &mut Subgoals,
+        landmarks: &Landmarks,
+        [from, to]: [IVec2; 2],
+    ) -> Option<Vec<IVec2>> {
+        self.expanded = 0;
+        if let Some(path) = direct(lattice, from, to) {
+            return Some(path);
+        }
+        graph.link(lattice, from, &mut self.first_legs);
+        graph.link(lattice, to, &mut self.last_legs);
+        self.touched.drain(..).for_each(|node| self.visits[node as usize] = UNSEEN);
+        self.visits.resize(graph.cells.len(), UNSEEN);
+        for leg in &self.last_legs {
+            self.visits[leg.to as usize].last_leg = leg.cost;
+            self.touched.push(leg.to);
+        }
+        let marks = landmarks.marks_of(&self.last_legs);
+        let mut goal = UNSEEN;
+
+        let successors = |&Step { node, .. }: &Step| {
+            let mut next = SmallVec::<[(Step, u32); 12]>::new();
+            let (here, edges) = if node == START {
+                (Visit { cost: 0, ..UNSEEN }, &self.first_legs[..])
+            } else {
+                graph.explore(lattice, node);
+                self.visits.resize(graph.cells.len(), UNSEEN);
+                (self.visits[node as usize], graph.edges(node))
+            };
+            self.expanded += 1;
+            if here.last_leg != NEVER && goal.offer(here.cost + here.last_leg, node, &graph.cells) {
+                // The estimate of one is what makes the goal wait for its ties.
+                next.push((Step { node: GOAL, estimate: 1 }, here.last_leg));
+            }
+            for edge in edges {
+                if self.visits[edge.to as usize].offer(here.cost + edge.cost, node, &graph.cells) {
+                    self.touched.push(edge.to);
+                    let bound = marks.as_ref().map_or(0, |marks| landmarks.bound(edge.to, marks));
+                    let estimate = octile(graph.cells[edge.to as usize], to).max(bound);
+                    next.push((Step { node: edge.to, estimate }, edge.cost));
+                }
+            }
+            next
+        };
+        astar(&Step { node: START, estimate: 0 }, successors, |step| step.estimate, |step| step.node == GOAL)?;
+
+        let parents = std::iter::successors(Some(goal.parent), |&node| Some(self.visits.get(node as usize)?.parent));
+        let mut path = vec![to];
+        path.extend(parents.map(|node| graph.cells.get(node as usize).copied().unwrap_or(from)));
+        path.reverse();
+        path.dedup();
+        Some(path)
+    }
+}
+
+/// The path that goes diagonally and then straight, if it is clear. The graph need not hold that one.
+fn direct(lattice: &Lattice, from: IVec2, to: IVec2) -> Option<Vec<IVec2>> {
+    let mut at = from;
+    while at != to {
+        at = lattice.allows(at, move_along(to - at)).then(|| at + (to - at).signum())?;
+    }
+    let mut path = vec![from, from + (to - from).signum() * (to - from).abs().min_element(), to];
+    path.dedup();
+    Some(path)
+}

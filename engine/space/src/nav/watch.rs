@@ -1,0 +1,68 @@
+//! Noticing that a body is stuck.
+
+use crate::TICK_RATE;
+use glam::Vec2;
+
+const SECOND: u32 = TICK_RATE as u32;
+
+/// Ticks between samples of the position.
+const SAMPLE: u32 = SECOND / 2;
+
+/// A body that moves less than this in a second is stuck, and so is one that moves an eighth of it in one sample.
+const LEAST_MOVE: f32 = 8.0;
+
+/// A body may move without getting any nearer to its waypoint for this many ticks, to get round a crowd.
+const PATIENCE: u32 = 4 * SECOND;
+
+/// Strikes count together for this many ticks.
+const MEMORY: u32 = 5 * SECOND;
+
+/// Watches one body. Its clock runs only while the body wants to move and may.
+#[derive(Clone, Debug, Default)]
+pub struct Watch {
+    clock: u32,
+    /// The last two samples, newest first: where it was, and how far it has tried to walk since.
+    samples: [Option<(Vec2, f32)>; 2],
+    since_sample: u32,
+    /// The nearest it has been to its waypoint, and when.
+    nearest: Option<(f32, u32)>,
+    /// When it was last found stuck, newest first.
+    strikes: [Option<u32>; 3],
+}
+
+impl Watch {
+    /// Notes a tick in which the body tries to walk `step`, with `left` to go to its waypoint. If it is stuck, returns
+    /// how many times it has been so of late.
+    pub fn observe(&mut self, at: Vec2, step: f32, left: f32) -> Option<usize> {
+        self.clock += 1;
+        let (_, gained) =
+            *self.nearest.insert(self.nearest.filter(|best| best.0 <= left).unwrap_or((left, self.clock)));
+        let mut stuck = self.clock - gained >= PATIENCE;
+        if self.since_sample == 0 {
+            // A body too slow to cover the distance is judged against a quarter of what it tried.
+            let short_of = |sample: Option<(Vec2, f32)>, least: f32| {
+                sample.is_some_and(|(was, tried)| was.distance(at) < least.min(tried / 4.0))
+            };
+            stuck |= self.samples.iter().all(|&sample| short_of(sample, LEAST_MOVE));
+            stuck |= short_of(self.samples[0], LEAST_MOVE / 8.0);
+            self.samples = [Some((at, 0.0)), self.samples[0]];
+        }
+        self.since_sample = (self.since_sample + 1) % SAMPLE;
+        self.samples.iter_mut().flatten().for_each(|sample| sample.1 += step);
+        stuck.then(|| {
+            self.rest();
+            self.strikes = [Some(self.clock), self.strikes[0], self.strikes[1]];
+            self.strikes.iter().flatten().filter(|&&when| self.clock - when <= MEMORY).count()
+        })
+    }
+
+    /// The body has a new waypoint.
+    pub fn turn(&mut self) {
+        self.nearest = None;
+    }
+
+    /// The body has stopped trying, so where it has been says nothing about its next walk.
+    pub fn rest(&mut self) {
+        *self = Self { clock: self.clock, strikes: self.strikes, ..Self::default() };
+    }
+}
