@@ -29,7 +29,7 @@ struct Field {
     flood: Flood,
     /// The cells that the current search began from.
     sources: Vec<IVec2>,
-    wall_revision: u64,
+    wall_stamp: u64,
     signs: Vec<Sign>,
 }
 
@@ -47,29 +47,37 @@ struct Sign {
 }
 
 impl FlowField {
-    /// A field with no targets, for bodies as many tiles wide as one of this radius.
-    pub fn new(tiles: &Tiles, radius: f32) -> Self {
-        let lattice = Lattice::new(tiles, tiles.width_of(radius));
+    /// A field with no targets, for bodies of one [`Tiles::width_of`].
+    pub fn new(tiles: &Tiles, width: i32) -> Self {
+        let lattice = Lattice::new(tiles, width);
         let signs = vec![Sign::default(); lattice.size.element_product() as usize];
-        let wall_revision = tiles.wall_revision();
-        let field = Field { lattice, flood: Flood::default(), sources: Vec::new(), wall_revision, signs };
+        let wall_stamp = tiles.wall_stamp();
+        let field = Field { lattice, flood: Flood::default(), sources: Vec::new(), wall_stamp, signs };
         Self { field: Arc::new(field), targets: Default::default() }
     }
 
-    /// Follows the targets and the tiles that it was made for. Call it once a tick, with the targets sorted by a key
+    /// The width in tiles of the bodies that it leads.
+    pub fn width(&self) -> i32 {
+        self.field.lattice.width
+    }
+
+    /// Follows the targets and the tiles. Call it once a tick, with the targets sorted by a key
     /// that each keeps from one tick to the next.
     pub fn update(&mut self, tiles: &Tiles, targets: &[(u64, Vec2)]) {
+        if !self.field.lattice.suits(tiles) {
+            *self = Self::new(tiles, self.width());
+        }
         for (key, at) in self.targets.iter_mut().flatten() {
             if let Ok(found) = targets.binary_search_by_key(key, |target| target.0) {
                 *at = targets[found].1;
             }
         }
         if self.field.flood.is_done() {
-            let walls_changed = self.field.wall_revision != tiles.wall_revision();
+            let walls_changed = self.field.wall_stamp != tiles.wall_stamp();
             if walls_changed {
                 let field = Arc::make_mut(&mut self.field);
                 field.lattice.follow(tiles);
-                field.wall_revision = tiles.wall_revision();
+                field.wall_stamp = tiles.wall_stamp();
             }
             let lattice = &self.field.lattice;
             let placed = targets.iter().map_while(|&target| Some((target, lattice.stand_in(tiles, target.1, 0.0)?)));

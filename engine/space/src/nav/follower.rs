@@ -68,8 +68,8 @@ pub enum Progress {
 }
 
 /// How often bodies have needed help.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct StuckCounts {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub struct Stuck {
     /// Times that one was stuck or had no path.
     pub recoveries: u32,
     /// Times that one was moved as a last resort.
@@ -130,7 +130,7 @@ impl Follower {
         planner: &Planner,
         walker: Walker,
         rng: &mut impl Rng,
-        counts: &mut StuckCounts,
+        counts: &mut Stuck,
     ) -> Stride {
         let scene = Scene { tiles, planner, body: Walker { goal: onto_map(tiles, walker.goal), ..walker } };
         let Walker { at, goal, step, .. } = scene.body;
@@ -185,7 +185,7 @@ impl Follower {
         if drift > tiles.side().max(body.at.distance(body.goal) / 4.0) {
             return false;
         }
-        if self.progress == Progress::Walking && (drift > 0.0 || self.planned.1 != tiles.wall_revision()) {
+        if self.progress == Progress::Walking && (drift > 0.0 || self.planned.1 != tiles.wall_stamp()) {
             let last_leg = self.route.len() == 1;
             if last_leg && in_plain_reach(tiles, body.at, body.goal, body.radius) {
                 self.take(vec![body.goal], Progress::Walking, scene);
@@ -194,7 +194,7 @@ impl Follower {
             }
         }
         // A body that is where its last step should have left it, among the same walls, needs no second look.
-        if self.checked == Some((body.at, body.radius, tiles.wall_revision())) {
+        if self.checked == Some((body.at, body.radius, tiles.wall_stamp())) {
             return true;
         }
         // It has been pushed or has swerved, perhaps past a waypoint that another body is standing on.
@@ -216,8 +216,8 @@ impl Follower {
             self.watch.turn();
         }
         (self.route, self.progress) = (route, progress);
-        self.planned = (body.goal, tiles.wall_revision());
-        self.checked = Some((body.at, body.radius, tiles.wall_revision()));
+        self.planned = (body.goal, tiles.wall_stamp());
+        self.checked = Some((body.at, body.radius, tiles.wall_stamp()));
     }
 
     fn next_waypoint(&mut self) {
@@ -251,12 +251,12 @@ impl Follower {
                 break;
             }
         }
-        self.checked = Some((at, body.radius, tiles.wall_revision()));
+        self.checked = Some((at, body.radius, tiles.wall_stamp()));
         at
     }
 
     /// Gets a body going again. `strikes` is how often it has been stuck of late, or zero if it merely has no path.
-    fn recover(&mut self, scene: &Scene, strikes: usize, rng: &mut impl Rng, counts: &mut StuckCounts) -> Stride {
+    fn recover(&mut self, scene: &Scene, strikes: usize, rng: &mut impl Rng, counts: &mut Stuck) -> Stride {
         let Scene { tiles, planner, body } = *scene;
         let last_resort = strikes >= 3;
         counts.recoveries += 1;

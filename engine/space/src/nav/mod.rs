@@ -19,6 +19,6 @@ mod tests;
 mod watch;
 
 pub use flow::FlowField;
-pub use follower::{Follower, Progress, Stride, StuckCounts, Walker};
+pub use follower::{Follower, Progress, Stride, Stuck, Walker};
 pub use planner::Planner;
 pub use steering::Neighbour;

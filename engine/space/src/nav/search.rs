@@ -21,6 +21,7 @@ pub struct Search {
     /// By node.
     visits: Vec<Visit>,
     touched: Vec<u32>,
+    level: Vec<u32>,
     first_legs: Vec<Edge>,
     last_legs: Vec<Edge>,
     /// How many nodes the last search expanded.
@@ -33,9 +34,10 @@ struct Visit {
     parent: u32,
     /// The cost of its edge to the goal.
     last_leg: u32,
+    expanded: bool,
 }
 
-const UNSEEN: Visit = Visit { cost: NEVER, parent: START, last_leg: NEVER };
+const UNSEEN: Visit = Visit { cost: NEVER, parent: START, last_leg: NEVER, expanded: false };
 
 /// A node as the `pathfinding` crate sees it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -81,26 +83,38 @@ impl Search {
         let marks = landmarks.marks_of(&self.last_legs);
         let mut goal = UNSEEN;
 
-        let successors = |&Step { node, .. }: &Step| {
-            let mut next = SmallVec::<[(Step, u32); 12]>::new();
-            let (here, edges) = if node == START {
-                (Visit { cost: 0, ..UNSEEN }, &self.first_legs[..])
-            } else {
-                graph.explore(lattice, node);
-                self.visits.resize(graph.cells.len(), UNSEEN);
-                (self.visits[node as usize], graph.edges(node))
-            };
-            self.expanded += 1;
-            if here.last_leg != NEVER && goal.offer(here.cost + here.last_leg, node, &graph.cells) {
-                // The estimate of one is what makes the goal wait for its ties.
-                next.push((Step { node: GOAL, estimate: 1 }, here.last_leg));
-            }
-            for edge in edges {
-                if self.visits[edge.to as usize].offer(here.cost + edge.cost, node, &graph.cells) {
-                    self.touched.push(edge.to);
-                    let bound = marks.as_ref().map_or(0, |marks| landmarks.bound(edge.to, marks));
-                    let estimate = octile(graph.cells[edge.to as usize], to).max(bound);
-                    next.push((Step { node: edge.to, estimate }, edge.cost));
+        let successors = |step: &Step| {
+            let mut next = SmallVec::<[(Step, u32); 16]>::new();
+            let base = self.visits.get(step.node as usize).map_or(0, |visit| visit.cost);
+            // A node that promises the same total as this one would come off the queue next, so it need not go on.
+            self.level.push(step.node);
+            while let Some(node) = self.level.pop() {
+                let (here, edges) = if node == START {
+                    (Visit { cost: 0, ..UNSEEN }, &self.first_legs[..])
+                } else if std::mem::replace(&mut self.visits[node as usize].expanded, true) {
+                    continue;
+                } else {
+                    graph.explore(lattice, node);
+                    self.visits.resize(graph.cells.len(), UNSEEN);
+                    (self.visits[node as usize], graph.edges(node))
+                };
+                self.expanded += 1;
+                if here.last_leg != NEVER && goal.offer(here.cost + here.last_leg, node, &graph.cells) {
+                    // The estimate of one is what makes the goal wait for its ties.
+                    next.push((Step { node: GOAL, estimate: 1 }, goal.cost - base));
+                }
+                for edge in edges {
+                    let cost = here.cost + edge.cost;
+                    if self.visits[edge.to as usize].offer(cost, node, &graph.cells) {
+                        self.touched.push(edge.to);
+                        let bound = marks.as_ref().map_or(0, |marks| landmarks.bound(edge.to, marks));
+                        let estimate = octile(graph.cells[edge.to as usize], to).max(bound);
+                        if cost + estimate <= base + step.estimate {
+                            self.level.push(edge.to);
+                        } else if cost + estimate <= goal.cost {
+                            next.push((Step { node: edge.to, estimate }, cost - base));
+                        }
+                    }
                 }
             }
             next

@@ -11,6 +11,8 @@ pub(crate) use room::nearest_cell;
 pub use sweep::WallHit;
 
 use glam::{IVec2, Vec2, ivec2};
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg32;
 use std::sync::Arc;
 
 /// One square of the map. The default is bare ground.
@@ -37,7 +39,7 @@ pub struct Tiles {
     walls: Arc<Bits>,
     wall_count: u32,
     revision: u64,
-    wall_revision: u64,
+    wall_stamp: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -59,7 +61,7 @@ impl Tiles {
             walls: Arc::new(Bits::new(size)),
             wall_count: 0,
             revision: 0,
-            wall_revision: 0,
+            wall_stamp: (size.x as u64) << 48 ^ (size.y as u64) << 32 ^ u64::from(side.to_bits()),
         }
     }
 
@@ -97,7 +99,7 @@ impl Tiles {
         }
         Arc::make_mut(&mut self.walls).set(cell, tile.solid);
         self.wall_count = self.wall_count.wrapping_add_signed(change.into());
-        self.wall_revision += 1;
+        self.wall_stamp ^= Pcg32::seed_from_u64(index as u64).next_u64();
     }
 
     /// How many times a tile has changed.
@@ -105,9 +107,9 @@ impl Tiles {
         self.revision
     }
 
-    /// How many times a wall has come or gone.
-    pub fn wall_revision(&self) -> u64 {
-        self.wall_revision
+    /// A hash of the grid's shape and walls, by which a plan can tell that it is out of date.
+    pub(crate) fn wall_stamp(&self) -> u64 {
+        self.wall_stamp
     }
 
     /// Whether any tile is solid.

@@ -113,7 +113,7 @@ fn only_opaque_tiles_stop_sight() {
     tiles.set(ivec2(1, 1), Tile { opaque: false, ..WALL });
     tiles.set(ivec2(1, 2), Tile { solid: false, ..WALL });
     assert_eq!([20.0, 60.0, 100.0].map(|y| tiles.sees(vec2(20.0, y), vec2(100.0, y))), [false, true, false]);
-    assert_eq!((tiles.revision(), tiles.wall_revision()), (3, 2));
+    assert_eq!(tiles.revision(), 3);
 }
 
 #[test]

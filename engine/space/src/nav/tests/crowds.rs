@@ -15,7 +15,7 @@ fn a_field_leads_every_body_that_has_a_path_to_a_target() {
         let oracle = Oracle::new(&tiles, radius);
         let cells: Vec<_> = (0..rng.random_range(1..4)).filter_map(|_| oracle.any_free(&mut rng)).collect();
         let targets: Vec<_> = (0..).zip(cells.iter().map(|&cell| oracle.position(cell))).collect();
-        let mut field = FlowField::new(&tiles, radius);
+        let mut field = FlowField::new(&tiles, tiles.width_of(radius));
         field.update(&tiles, &targets);
         for from in (0..8).filter_map(|_| oracle.any_free(&mut rng)) {
             let mut at = oracle.position(from);
@@ -38,7 +38,7 @@ fn a_field_leads_every_body_that_has_a_path_to_a_target() {
 #[test]
 fn a_body_aims_at_the_moving_target_itself_where_the_way_is_clear() {
     let mut tiles = drawn(&["............", "............", "............", "............", "....#......."]);
-    let mut field = FlowField::new(&tiles, 10.0);
+    let mut field = FlowField::new(&tiles, 1);
     for target in [vec2(15.0, 175.0), vec2(22.0, 171.0)] {
         field.update(&tiles, &[(7, target)]);
         assert_eq!(field.aim(vec2(380.0, 20.0)), Some(target));
@@ -54,7 +54,7 @@ fn a_body_aims_at_the_moving_target_itself_where_the_way_is_clear() {
 #[test]
 fn a_large_map_takes_several_updates_and_keeps_its_old_signs_meanwhile() {
     let tiles = Tiles::new(256, 256, 40.0);
-    let (mut field, far) = (FlowField::new(&tiles, 10.0), vec2(10_000.0, 10_000.0));
+    let (mut field, far) = (FlowField::new(&tiles, 1), vec2(10_000.0, 10_000.0));
     let (first, second) = ((1, vec2(20.0, 20.0)), (2, vec2(500.0, 20.0)));
     field.update(&tiles, &[first]);
     assert_eq!((field.aim(vec2(900.0, 700.0)), field.aim(far)), (Some(first.1), None));

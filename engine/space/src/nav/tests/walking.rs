@@ -1,5 +1,5 @@
 use super::{Oracle, any_radius};
-use crate::nav::{Follower, Neighbour, Planner, Progress, Stride, StuckCounts, Walker};
+use crate::nav::{Follower, Neighbour, Planner, Progress, Stride, Stuck, Walker};
 use crate::tiles::tests::{WALL, drawn, scattered};
 use crate::{Tile, Tiles};
 use glam::{Vec2, ivec2, vec2};
@@ -13,7 +13,7 @@ struct Walk {
     follower: Follower,
     body: Walker<'static>,
     others: Vec<Neighbour>,
-    counts: StuckCounts,
+    counts: Stuck,
     rng: Pcg32,
     ticks: u32,
 }
@@ -75,7 +75,7 @@ fn a_body_that_follows_a_route_arrives_on_time_and_never_enters_a_wall() {
         let mut walk = Walk::new(tiles, from, to, radius, step);
         assert!(walk.arrives_within(ticks as u32 + 3), "{:?} {:?}", walk.body, walk.follower);
         assert!(walk.body.at.distance(to) <= 4.0);
-        assert_eq!(walk.counts, StuckCounts::default());
+        assert_eq!(walk.counts, Stuck::default());
         walks += 1;
     }
     assert!(walks > 1000);
@@ -96,7 +96,7 @@ fn a_body_that_is_jostled_on_its_way_still_arrives() {
                 walk.body.at = tiles.slide(walk.body.at, walk.body.at + push, radius);
                 walk.arrives_within(10)
             }));
-            assert_eq!(walk.counts, StuckCounts::default());
+            assert_eq!(walk.counts, Stuck::default());
         }
     }
 }
@@ -112,7 +112,7 @@ fn a_route_follows_walls_that_come_and_go() {
     assert!(!walk.arrives_within(30));
     assert!(walk.follower.waypoints().all(|point| point.y < 120.0));
     assert!(walk.arrives_within(150));
-    assert_eq!(walk.counts, StuckCounts::default());
+    assert_eq!(walk.counts, Stuck::default());
 }
 
 #[test]
@@ -174,7 +174,7 @@ fn time_in_which_a_body_may_not_move_does_not_count() {
         walk.body.step = 2.0;
         walk.arrives_within(40);
     }
-    assert_eq!((walk.follower.progress(), walk.counts), (Progress::Arrived, StuckCounts::default()));
+    assert_eq!((walk.follower.progress(), walk.counts), (Progress::Arrived, Stuck::default()));
 }
 
 #[test]
@@ -193,5 +193,5 @@ fn a_body_in_a_wall_is_nudged_to_the_nearest_free_cell() {
     walk.body.at = vec2(75.0, 100.0);
     walk.tiles.set(ivec2(1, 2), WALL);
     assert_eq!(walk.decide(), Stride::Jump(vec2(100.0, 100.0)));
-    assert_eq!(walk.counts, StuckCounts { recoveries: 1, teleports: 0 });
+    assert_eq!(walk.counts, Stuck { recoveries: 1, teleports: 0 });
 }
