@@ -1,2 +1,37 @@
-//! The command line.
-fn main() {}
+//! The command line. Each subcommand is a module with its `Args` and a `run`.
+
+mod check;
+mod options;
+mod output;
+mod show;
+
+use clap::{Parser, Subcommand};
+use output::Outcome;
+use std::process::ExitCode;
+
+/// An engine for top-down action games in which a game is just a mod.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List every error and warning in the packs
+    Check(check::Args),
+    /// Print a value, and each place that shaped it
+    Show(show::Args),
+}
+
+fn run(cli: Cli) -> Outcome {
+    match cli.command {
+        Command::Check(args) => check::run(args),
+        Command::Show(args) => show::run(args),
+    }
+}
+
+fn main() -> ExitCode {
+    run(Cli::parse()).map_or_else(output::Failure::report, |()| ExitCode::SUCCESS)
+}

@@ -1,6 +1,6 @@
 //! The finished content: every definition, merged, checked and linked.
 
-use crate::{kinds::*, stat::*, value::*};
+use crate::{Diagnostic, Place, fault::Fault, kinds::*, pack::Scripts, reader::Reader, request, stat::*, value::*};
 use serde::Deserialize;
 use std::{
     collections::{BTreeMap, HashMap},
@@ -29,9 +29,10 @@ impl<T> Clone for Link<T> {
 
 impl<T> Copy for Link<T> {}
 
-impl<'de, T> Deserialize<'de> for Link<T> {
+impl<'de, T: Family> Deserialize<'de> for Link<T> {
     fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        u32::deserialize(from).map(|index| Self { id: DefId(index), kind: PhantomData })
+        request::resolve(from, request::LINK, const { &[T::NAME] })
+            .map(|index| Self { id: DefId(index), kind: PhantomData })
     }
 }
 
@@ -111,6 +112,23 @@ macro_rules! specs {
             Data,
         }
 
+        impl Spec {
+            pub(crate) fn read(family: &str, reader: Reader) -> Result<Self, Fault> {
+                match family {
+                    $(stringify!($name) => Deserialize::deserialize(reader).map(Self::$name),)*
+                    _ => Ok(Self::Data),
+                }
+            }
+
+            /// The names of the fields in the struct of `family`.
+            pub(crate) fn fields(family: &str) -> &'static [&'static str] {
+                match family {
+                    $(stringify!($name) => request::fields_of::<$def>(),)*
+                    _ => &[],
+                }
+            }
+        }
+
         $(impl Family for $def {
             const NAME: &'static str = stringify!($name);
 
@@ -157,6 +175,9 @@ pub struct Content {
     pub scripts: BTreeMap<Arc<str>, Arc<str>>,
     /// Covers values, scripts and assets, but not where packs lie or how their RON is laid out.
     pub hash: u64,
+    pub(crate) script_files: Scripts,
+    /// The hash of each asset that a definition names.
+    pub(crate) assets: BTreeMap<Arc<str>, u64>,
     pub(crate) defs: Vec<Def>,
     pub(crate) by_id: HashMap<Arc<str>, DefId>,
 }
@@ -180,6 +201,18 @@ impl Content {
     /// Every definition of `T`'s family, in load order.
     pub fn all<'a, T: Family + 'a>(&'a self) -> impl Iterator<Item = (DefId, &'a T)> {
         self.defs().filter_map(|(id, def)| Some((id, T::of(&def.spec)?)))
+    }
+
+    /// Line `line` of the script whose key is `script`, in its real file.
+    pub fn script_place(&self, script: &str, line: usize) -> Place {
+        self.script_files
+            .get(script)
+            .map_or_else(|| Place { line, ..Place::whole(script) }, |file| file.line(line).place())
+    }
+
+    /// An error in a script, which is shown like any other.
+    pub fn script_error(&self, script: &str, line: usize, message: &str) -> Diagnostic {
+        Diagnostic::error(self.script_place(script, line), message)
     }
 
     /// The stat that RON and scripts call `name`.

@@ -1,13 +1,58 @@
 //! Packs and their definitions: RON in, an immutable, checked and linked [`Content`] out.
 //!
+//! [`Sources`] says where packs are, a [`Library`] finds, orders and parses them, and [`Library::load`] makes the
+//! content for the hall or for one mode. Every value keeps the place where it was written until the last step, so
+//! any error can point at its cause, and a field added to a struct in `kinds` needs no change here.
+//!
 //! This crate knows nothing of live state. A reload builds a whole new `Content`.
 
+// What comes out.
+mod asset;
 mod content;
+mod diagnostic;
+mod diff;
 mod kinds;
+pub mod limits;
+mod show;
 mod stat;
 mod value;
 
+// From the disk to trees.
+mod address;
+mod files;
+mod library;
+mod node;
+mod order;
+mod pack;
+mod parse;
+mod sources;
+mod span;
+
+// Inheriting and patching.
+mod conflict;
+mod draft;
+mod merge;
+mod schema;
+
+// From trees to structs.
+mod build;
+mod checks;
+mod fault;
+mod levels;
+mod own_kind;
+mod reader;
+mod reading;
+mod request;
+mod scope;
+
+pub use address::{check_address, check_set};
+pub use asset::Asset;
 pub use content::{Content, Def, DefId, Family, Link, PackInfo, ScriptUse, Spec};
+pub use diagnostic::{Diagnostic, Diagnostics, Place, Severity, nearest, printable};
 pub use kinds::*;
+pub use library::{Library, Loaded};
+pub use pack::{Manifest, Pack};
+pub use show::Shown;
+pub use sources::{MemoryFiles, Origin, Root, Sources, home};
 pub use stat::{Stat, StatInfo, Stats};
 pub use value::{Colour, Text, Value};

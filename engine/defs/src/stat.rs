@@ -1,5 +1,6 @@
 //! Stats: the numbers that levels and modifiers change. Each is a top-level field in RON.
 
+use crate::request;
 use serde::Deserialize;
 use std::{
     ops::{Index, IndexMut},
@@ -7,8 +8,14 @@ use std::{
 };
 
 /// A stat's place in [`Content::stats`](crate::Content::stats). RON names it by a string.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Stat(pub u16);
+
+impl<'de> Deserialize<'de> for Stat {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        request::resolve(from, request::STAT, &[]).map(Self)
+    }
+}
 
 /// What is known of a stat.
 #[derive(Clone, Debug)]

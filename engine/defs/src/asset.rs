@@ -1,0 +1,62 @@
+//! Images and sounds that a pack brings.
+
+use crate::{limits, request::ASSET};
+use serde::{Deserialize, Deserializer, de};
+use std::{cell::Cell, fmt, io::Cursor, sync::Arc};
+
+/// The file that a path in RON names: a PNG, an OGG or a WAV.
+#[derive(Clone)]
+pub struct Asset {
+    /// `pack/path/file.png`.
+    pub path: Arc<str>,
+    /// The whole file, shared by every field that names it.
+    pub bytes: Arc<[u8]>,
+    /// Of the bytes: a key for caching what they decode to.
+    pub hash: u64,
+}
+
+impl Asset {
+    /// The endings that an asset's name may have.
+    pub(crate) const ENDINGS: [&str; 3] = ["png", "ogg", "wav"];
+
+    /// Checks the header only, which is enough to refuse a renamed or an oversized file.
+    pub(crate) fn new(path: Arc<str>, bytes: Arc<[u8]>) -> Result<Self, String> {
+        let ending = crate::files::ending(&path);
+        if ending == "png" {
+            let header =
+                image::ImageReader::with_format(Cursor::new(&bytes), image::ImageFormat::Png).into_dimensions();
+            let (width, height) = header.map_err(|error| format!("`{path}` is not a PNG that can be read: {error}"))?;
+            let side = limits::IMAGE_SIDE;
+            if width.max(height) > side {
+                return Err(format!("`{path}` is {width} × {height} pixels, past the limit of {side} × {side}"));
+            }
+        } else if !bytes.starts_with(if ending == "ogg" { b"OggS" } else { b"RIFF" }) {
+            return Err(format!("`{path}` is not the {} file that its name says", ending.to_uppercase()));
+        }
+        Ok(Self { hash: xxhash_rust::xxh3::xxh3_64(&bytes), path, bytes })
+    }
+}
+
+impl PartialEq for Asset {
+    fn eq(&self, other: &Self) -> bool {
+        self.hash == other.hash
+    }
+}
+
+impl fmt::Debug for Asset {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.path)
+    }
+}
+
+thread_local! {
+    /// Serde could only pass a copy of the bytes, so the reader leaves the asset here.
+    pub(crate) static HANDED: Cell<Option<Asset>> = const { Cell::new(None) };
+}
+
+impl<'de> Deserialize<'de> for Asset {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_struct(ASSET, &[], de::IgnoredAny)?;
+        HANDED.take().ok_or_else(|| de::Error::custom("only a pack's RON can name a file"))
+    }
+}

@@ -1,0 +1,279 @@
+//! Errors and warnings, and how they are shown.
+
+use crate::{limits, span::Span};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use indexmap::IndexSet;
+use serde::{Serialize, Serializer};
+use std::{
+    cell::{Cell, RefCell},
+    fmt,
+    ops::Range,
+    sync::Arc,
+};
+
+/// How bad a [`Diagnostic`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// Its pack can't be loaded.
+    Error,
+    /// It loads, but may not do what its author meant.
+    Warning,
+}
+
+/// Somewhere in a file.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Place {
+    /// The pack that holds the file, if one does.
+    pub pack: Option<Arc<str>>,
+    /// The path that the user would open.
+    pub file: String,
+    /// Counting from 1.
+    pub line: usize,
+    /// In characters, counting from 1.
+    pub column: usize,
+    /// The line, and the bytes of it that are meant.
+    #[serde(skip)]
+    pub(crate) excerpt: Option<(String, Range<usize>)>,
+}
+
+impl Place {
+    /// The whole of a file or a folder.
+    pub fn whole(file: impl Into<String>) -> Self {
+        Self { pack: None, file: file.into(), line: 1, column: 1, excerpt: None }
+    }
+
+    /// The line that it is on, or nothing for a whole file.
+    pub fn excerpt(&self) -> &str {
+        self.excerpt.as_ref().map_or("", |(line, _)| line)
+    }
+
+    fn add_to<'a>(&'a self, group: Group<'a>) -> Group<'a> {
+        let Some((line, bytes)) = &self.excerpt else { return group.element(Origin::path(printable(&self.file))) };
+        let snippet = Snippet::source(line).line_start(self.line).path(printable(&self.file));
+        group.element(snippet.annotation(AnnotationKind::Primary.span(bytes.clone())))
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}:{}:{}", printable(&self.file), self.line, self.column)
+    }
+}
+
+/// One thing wrong with content. It displays as one line; [`Diagnostic::render`] gives the long form.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Diagnostic {
+    /// Whether it stops its pack from loading.
+    pub severity: Severity,
+    /// Where to look.
+    pub place: Place,
+    /// What is wrong.
+    pub message: String,
+    /// What would put it right.
+    pub help: Option<String>,
+    /// Other places that have a part in it.
+    pub notes: Vec<(Place, String)>,
+}
+
+impl Diagnostic {
+    /// An error at `place`.
+    pub fn error(place: Place, message: impl AsRef<str>) -> Self {
+        /// A message may quote a mod's text, which may be megabytes long.
+        const LONGEST: usize = 1000;
+        let message = message.as_ref();
+        let message = printable(&message[..message.floor_char_boundary(LONGEST)]);
+        Self { severity: Severity::Error, place, message, help: None, notes: Vec::new() }
+    }
+
+    /// A warning at `place`.
+    pub fn warning(place: Place, message: impl AsRef<str>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(place, message) }
+    }
+
+    /// Adds what would put it right.
+    pub fn help(self, help: impl AsRef<str>) -> Self {
+        Self { help: Some(printable(help.as_ref())), ..self }
+    }
+
+    /// Suggests whichever of `names` is nearest to `wrong`, if any is near.
+    pub fn suggest<'a>(self, wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Self {
+        match nearest(wrong, names) {
+            Some(name) => self.help(format!("did you mean `{name}`?")),
+            None => self,
+        }
+    }
+
+    pub(crate) fn note(mut self, at: &Span, note: &str) -> Self {
+        self.notes.push((at.place(), note.into()));
+        self
+    }
+
+    /// Whether it stops its pack from loading.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// With excerpts and carets, coloured by ANSI codes, which `anstream` strips where they don't belong.
+    pub fn render(&self) -> String {
+        let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
+        let main = self.place.add_to(Group::with_title(level.primary_title(&self.message)));
+        let mut groups = vec![main.elements(self.help.iter().map(|help| Level::HELP.message(help)))];
+        for (place, note) in &self.notes {
+            groups.push(place.add_to(Group::with_title(Level::NOTE.secondary_title(note))));
+        }
+        Renderer::styled().render(&groups)
+    }
+
+    /// The message, the notes and the help on one line.
+    fn in_full(&self) -> String {
+        let notes = self.notes.iter().map(|(place, note)| format!("{note} ({place})"));
+        [self.message.clone()].into_iter().chain(notes).chain(self.help.clone()).collect::<Vec<_>>().join("; ")
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}: {}", self.place, self.in_full())
+    }
+}
+
+impl Serialize for Diagnostic {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Flat<'a> {
+            severity: Severity,
+            #[serde(flatten)]
+            place: &'a Place,
+            message: String,
+        }
+        Flat { severity: self.severity, place: &self.place, message: self.in_full() }.serialize(to)
+    }
+}
+
+/// Diagnostics in the order found, none twice. It displays as a line for each.
+#[derive(Clone, Default)]
+pub struct Diagnostics(IndexSet<Diagnostic>);
+
+impl Diagnostics {
+    /// All of them.
+    pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.0.iter()
+    }
+
+    /// Those that are not just warnings.
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.iter().filter(|diagnostic| diagnostic.is_error())
+    }
+
+    /// Whether any is more than a warning.
+    pub fn has_errors(&self) -> bool {
+        self.errors().next().is_some()
+    }
+}
+
+impl Extend<Diagnostic> for Diagnostics {
+    fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, more: I) {
+        self.0.extend(more);
+    }
+}
+
+impl IntoIterator for Diagnostics {
+    type Item = Diagnostic;
+    type IntoIter = indexmap::set::IntoIter<Diagnostic>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
+impl From<Diagnostic> for Diagnostics {
+    fn from(only: Diagnostic) -> Self {
+        Self([only].into())
+    }
+}
+
+impl fmt::Display for Diagnostics {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl fmt::Debug for Diagnostics {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "\n{self}")
+    }
+}
+
+impl std::error::Error for Diagnostics {}
+
+/// Collects diagnostics, and calls a halt when there are too many or the work has grown too great.
+#[derive(Default)]
+pub(crate) struct Report {
+    found: RefCell<Diagnostics>,
+    errors: Cell<usize>,
+    warnings: Cell<usize>,
+    values: Cell<usize>,
+}
+
+impl Report {
+    /// Of each severity, repeats included.
+    const MOST: usize = 500;
+
+    pub fn add(&self, diagnostic: Diagnostic) {
+        let count = if diagnostic.is_error() { &self.errors } else { &self.warnings };
+        count.set(count.get() + 1);
+        if count.get() <= Self::MOST {
+            self.found.borrow_mut().0.insert(diagnostic);
+        }
+    }
+
+    /// Counts work against [`limits::VALUES`].
+    pub fn spend(&self, values: usize, at: &Span) {
+        let before = self.values.replace(self.values.get() + values);
+        if before <= limits::VALUES && self.values.get() > limits::VALUES {
+            let limit = limits::VALUES;
+            self.add(at.error(format!("with `like`, patches and levels, content passes the limit of {limit} values")));
+        }
+    }
+
+    pub fn halted(&self) -> bool {
+        self.errors.get() >= Self::MOST || self.values.get() > limits::VALUES
+    }
+
+    pub fn finish(self) -> Diagnostics {
+        self.found.into_inner()
+    }
+}
+
+impl Span {
+    pub fn error(&self, message: impl AsRef<str>) -> Diagnostic {
+        Diagnostic::error(self.place(), message)
+    }
+
+    pub fn warning(&self, message: impl AsRef<str>) -> Diagnostic {
+        Diagnostic::warning(self.place(), message)
+    }
+}
+
+/// The one of `names` that `wrong` is most likely a slip for.
+pub fn nearest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Bounds keep a huge faulty pack from costing its size squared.
+    const LONGEST: usize = 200;
+    const MOST: usize = 5000;
+    let allowed = (wrong.rsplit([':', '/']).next()?.len() + 1).div_ceil(3);
+    let wrong = wrong.to_lowercase();
+    let near =
+        names.into_iter().take(MOST).filter(|name| name.len() < LONGEST && name.len().abs_diff(wrong.len()) <= allowed);
+    let scored = near.map(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), name));
+    scored.filter(|(distance, _)| *distance <= allowed).min().map(|(_, name)| name)
+}
+
+/// `text` with its control characters spelt out, so that a mod's words can't drive a terminal.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if letter.is_control() { safe.extend(letter.escape_default()) } else { safe.push(letter) }
+    }
+    safe
+}

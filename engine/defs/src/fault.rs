@@ -1,0 +1,140 @@
+//! What goes wrong as a tree is read into a struct.
+
+use crate::{
+    diagnostic::{Diagnostic, Place, Report, nearest},
+    node::{Node, OPERATORS, Shape},
+    span::Span,
+};
+use serde::de::{self, Expected, Unexpected};
+use std::fmt;
+
+/// An error on its way out of nested values. Serde makes it knowing nothing of places, and the first
+/// [`Reader`](crate::reader::Reader) that it passes gives it one.
+#[derive(Debug)]
+pub struct Fault {
+    pub cause: Cause,
+    pub diagnostic: Box<Diagnostic>,
+    pub placed: bool,
+    /// The addresses of the nodes that it has passed, innermost first.
+    pub trail: Vec<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// The value itself is wrong.
+    Wrong,
+    /// A struct lacks this field.
+    Missing(String),
+    /// The parts of a value don't go together, which is no news if one was faulty.
+    Mismatch,
+    /// It names a definition that is disabled or whose pack is absent, so whatever holds it is dropped.
+    Gone,
+    /// It follows from an error already reported.
+    Consequence,
+}
+
+impl Fault {
+    pub fn new(cause: Cause, message: impl AsRef<str>) -> Self {
+        Self { placed: false, ..Self::placed(cause, Diagnostic::error(Place::whole(""), message)) }
+    }
+
+    pub fn placed(cause: Cause, diagnostic: Diagnostic) -> Self {
+        Self { cause, diagnostic: Box::new(diagnostic), placed: true, trail: Vec::new() }
+    }
+
+    pub fn missing(field: &str) -> Self {
+        Self::new(Cause::Missing(field.into()), format!("the field `{field}` is missing"))
+    }
+
+    /// Gives it the place `at`, unless it has one.
+    pub fn at(mut self, at: &Span) -> Self {
+        if !self.placed {
+            (self.diagnostic.place, self.placed) = (at.place(), true);
+        }
+        self
+    }
+
+    /// Reports it, unless it is excused or already known.
+    pub fn report(self, report: &Report) {
+        if !matches!(self.cause, Cause::Gone | Cause::Consequence) {
+            report.add(*self.diagnostic);
+        }
+    }
+
+    /// `node` is not the `wanted` sort of thing.
+    pub fn unexpected(node: &Node, wanted: &str) -> Self {
+        let error = node.error(format!("expected {wanted}, found {}", node.describe()));
+        match &node.shape {
+            Shape::Change { .. } => {
+                let error = node.error(format!("`{}` has no number to change", node.at.text()));
+                Self::placed(Cause::Mismatch, error.help("nothing has set this field yet, so give it a plain number"))
+            }
+            Shape::Name(name) if nearest(name, ["Delete", "true", "false"]).is_some() => {
+                error.suggest(name, ["Delete", "true", "false"]).into()
+            }
+            Shape::Name(name) if wanted.contains("string") => {
+                error.help(format!("put it in quotes: \"{name}\"")).into()
+            }
+            Shape::Call(call) if OPERATORS.contains(&&*call.0) => {
+                error.help("operators don't work inside a list").into()
+            }
+            Shape::Call(call) => error.suggest(&call.0, OPERATORS.into_iter().chain(["Id"])).into(),
+            _ => error.into(),
+        }
+    }
+}
+
+impl From<Diagnostic> for Fault {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::placed(Cause::Wrong, diagnostic)
+    }
+}
+
+impl Node {
+    /// An error in this value. If an operator made it, the error also shows what that started from.
+    pub fn error(&self, message: impl AsRef<str>) -> Diagnostic {
+        let steps = self.history().rev().skip(1).take(if matches!(self.shape, Shape::Computed(_)) { 3 } else { 0 });
+        steps.fold(self.at.error(message), |error, step| error.note(step, "the value is also shaped here"))
+    }
+}
+
+impl Diagnostic {
+    /// Suggests the nearest of `names`, or failing that lists them.
+    pub(crate) fn choices(self, wrong: &str, names: &[&str]) -> Self {
+        const MOST: usize = 60;
+        self.help(format!("the choices are: {}", names[..names.len().min(MOST)].join(", ")))
+            .suggest(wrong, names.iter().copied())
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.diagnostic.message)
+    }
+}
+
+impl std::error::Error for Fault {}
+
+impl de::Error for Fault {
+    fn custom<T: fmt::Display>(message: T) -> Self {
+        Self::new(Cause::Mismatch, message.to_string())
+    }
+
+    fn invalid_type(found: Unexpected, wanted: &dyn Expected) -> Self {
+        Self::new(Cause::Wrong, format!("expected {wanted}, found {found}"))
+    }
+
+    fn invalid_value(found: Unexpected, wanted: &dyn Expected) -> Self {
+        Self::invalid_type(found, wanted)
+    }
+
+    fn unknown_variant(name: &str, names: &'static [&'static str]) -> Self {
+        let mut fault = Self::new(Cause::Wrong, format!("`{name}` is not a choice here"));
+        *fault.diagnostic = fault.diagnostic.choices(name, names);
+        fault
+    }
+
+    fn missing_field(field: &'static str) -> Self {
+        Self::missing(field)
+    }
+}

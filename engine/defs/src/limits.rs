@@ -1,0 +1,22 @@
+//! How much a pack may hold. Each limit is far above real use, and is refused before the work is done.
+
+/// Bytes in a RON file or a script.
+pub const TEXT_BYTES: u64 = 8 << 20;
+/// Brackets open at once in RON.
+pub const NESTING: usize = 64;
+/// Bytes in an unpacked zip, and so in any one file.
+pub const PACK_BYTES: u64 = 256 << 20;
+/// Files and folders in a pack.
+pub const PACK_ENTRIES: usize = 10_000;
+/// The longer side of an image, in pixels.
+pub const IMAGE_SIDE: u32 = 4096;
+/// The longer side of a map, in tiles.
+pub const MAP_SIDE: usize = 1024;
+/// Entries in a map's legend.
+pub const LEGEND: usize = 255;
+/// The highest level of an attachment.
+pub const LEVELS: u32 = 999;
+/// Stats, built in and declared.
+pub const STATS: usize = 1000;
+/// Values merged and read for one content. `like`, `all:` and levels can multiply a small file's.
+pub const VALUES: usize = 20_000_000;

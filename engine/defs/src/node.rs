@@ -1,0 +1,180 @@
+//! RON as a tree in which every value knows where it was written. Clones share their children.
+
+use crate::span::{Author, Span};
+use indexmap::IndexMap;
+use std::sync::Arc;
+
+/// The names that change a value where others set one.
+pub const OPERATORS: [&str; 6] = ["Times", "Plus", "Append", "Remove", "Replace", "Delete"];
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub shape: Shape,
+    /// The last place that shaped it.
+    pub at: Span,
+    /// The places before that, oldest first.
+    pub past: Option<Arc<Vec<Span>>>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Shape {
+    Bool(bool),
+    Number(f64),
+    /// What an operator made of a number. Where a whole one is wanted, it is rounded.
+    Computed(f64),
+    /// A string or a character.
+    Text(Arc<str>),
+    /// A bare word.
+    Name(Arc<str>),
+    /// A list or a tuple.
+    List(Arc<Vec<Node>>),
+    /// A struct or a map.
+    Map(Arc<Fields>),
+    /// `Name(a, b)`.
+    Call(Arc<(Arc<str>, Vec<Node>)>),
+    /// Any run of `Times` and `Plus` that has yet to meet a number.
+    Change {
+        times: f64,
+        plus: f64,
+    },
+    /// `Delete`, which stays in its map to say who removed the value.
+    Deleted,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Fields {
+    /// The word before a struct's bracket.
+    pub name: Option<Arc<str>>,
+    pub entries: IndexMap<Arc<str>, Entry>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// Where the key was first written.
+    pub key: Span,
+    pub value: Node,
+}
+
+impl Node {
+    pub fn new(shape: Shape, at: Span) -> Self {
+        Self { shape, at, past: None }
+    }
+
+    /// A map of one entry.
+    pub fn entry(key: &str, at: Span, value: Node) -> Self {
+        let entries = [(key.into(), Entry { key: at.clone(), value })].into();
+        Self::new(Shape::Map(Arc::new(Fields { name: None, entries })), at)
+    }
+
+    pub fn fields(&self) -> Option<&Fields> {
+        if let Shape::Map(fields) = &self.shape { Some(fields) } else { None }
+    }
+
+    pub fn fields_mut(&mut self) -> Option<&mut Fields> {
+        if let Shape::Map(fields) = &mut self.shape { Some(Arc::make_mut(fields)) } else { None }
+    }
+
+    /// A map's entries, less the deleted.
+    pub fn entries(&self) -> impl Iterator<Item = (&Arc<str>, &Entry)> {
+        self.fields().into_iter().flat_map(|fields| &fields.entries).filter(|(_, entry)| !entry.value.is_deleted())
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.child(key).filter(|node| !node.is_deleted())
+    }
+
+    /// A map's value, even a deleted one, or a list's item, counting from 1.
+    pub fn child(&self, key: &str) -> Option<&Node> {
+        match &self.shape {
+            Shape::Map(fields) => fields.entries.get(key).map(|entry| &entry.value),
+            Shape::List(items) => items.get(index(key)?),
+            _ => None,
+        }
+    }
+
+    pub fn take(&mut self, key: &str) -> Option<Node> {
+        self.child(key)?;
+        self.fields_mut()?.entries.shift_remove(key).map(|entry| entry.value)
+    }
+
+    pub fn is_deleted(&self) -> bool {
+        matches!(self.shape, Shape::Deleted)
+    }
+
+    pub fn is_none(&self) -> bool {
+        matches!(&self.shape, Shape::Name(name) if &**name == "None")
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Shape::Text(text) = &self.shape { Some(text) } else { None }
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        if let Shape::Number(number) | Shape::Computed(number) = self.shape { Some(number) } else { None }
+    }
+
+    /// The name and arguments of `Name(a, b)`.
+    pub fn call(&self) -> Option<(&str, &[Node])> {
+        if let Shape::Call(call) = &self.shape { Some((&call.0, &call.1)) } else { None }
+    }
+
+    /// Every place outside the engine that shaped it, oldest first.
+    pub fn history(&self) -> impl DoubleEndedIterator<Item = &Span> {
+        let past = self.past.iter().flat_map(|past| past.iter());
+        past.chain([&self.at]).filter(|span| span.file.author != Author::Engine)
+    }
+
+    /// Calls `visit` on it and on everything within it.
+    pub fn walk(&self, visit: &mut impl FnMut(&Node)) {
+        visit(self);
+        match &self.shape {
+            Shape::List(items) => items.iter().for_each(|item| item.walk(visit)),
+            Shape::Call(call) => call.1.iter().for_each(|item| item.walk(visit)),
+            _ => self.entries().for_each(|(_, entry)| entry.value.walk(visit)),
+        }
+    }
+
+    /// A spelling that is the same for equal values, however they were laid out.
+    pub fn canonical(&self) -> String {
+        let list = |items: &[Node]| items.iter().map(Node::canonical).collect::<Vec<_>>().join(",");
+        match (&self.shape, self.call()) {
+            (_, Some(("Id", [id]))) => format!("Id({})", id.at.qualify(id.text().unwrap_or_default())),
+            (Shape::Call(call), _) => format!("{}({})", call.0, list(&call.1)),
+            (Shape::List(items), _) => format!("[{}]", list(items)),
+            (Shape::Map(_), _) => {
+                let mut entries: Vec<_> =
+                    self.entries().map(|(key, entry)| format!("{key:?}:{}", entry.value.canonical())).collect();
+                entries.sort();
+                format!("{{{}}}", entries.join(","))
+            }
+            (Shape::Number(number) | Shape::Computed(number), _) => number.to_string(),
+            (Shape::Text(text), _) => format!("{text:?}"),
+            (leaf, _) => format!("{leaf:?}"),
+        }
+    }
+
+    /// What it is, for a message.
+    pub fn describe(&self) -> String {
+        match &self.shape {
+            Shape::Bool(value) => format!("`{value}`"),
+            Shape::Number(number) | Shape::Computed(number) => format!("the number {number}"),
+            Shape::Text(text) => format!("the string {text:?}"),
+            Shape::Name(name) => format!("`{name}`"),
+            Shape::List(_) => "a list".into(),
+            Shape::Map(_) => "a struct or a map".into(),
+            Shape::Call(call) => format!("`{}(…)`", call.0),
+            Shape::Change { .. } => "an operator with no number to change".into(),
+            Shape::Deleted => "`Delete`".into(),
+        }
+    }
+}
+
+/// The place in a list that `key` names. Addresses count from 1, as Lua does.
+pub fn index(key: &str) -> Option<usize> {
+    key.parse::<usize>().ok()?.checked_sub(1)
+}
+
+/// `number` to twelve figures, so that 0.1 × 3 is the 0.3 that a modder expects.
+pub fn tidy(number: f64) -> f64 {
+    if number.fract() == 0.0 { number } else { format!("{number:.11e}").parse().unwrap_or(number) }
+}

@@ -1,0 +1,136 @@
+//! What the ids and paths in a definition resolve against.
+
+use crate::{
+    Asset,
+    build::Plan,
+    draft::{Drafts, State},
+    fault::{Cause, Fault},
+    files::ending,
+    limits, nearest,
+    pack::{LIBRARY, is_script},
+    schema::Schema,
+    span::Span,
+};
+use std::{cell::RefCell, collections::BTreeMap, sync::Arc};
+
+pub struct Scope<'a> {
+    pub plan: &'a Plan<'a>,
+    pub schema: &'a Schema,
+    pub drafts: &'a Drafts,
+    /// For each draft, how many live ones come before it: its `DefId`, if it is live itself.
+    pub numbers: Vec<u32>,
+    /// Those named so far.
+    pub assets: RefCell<BTreeMap<Arc<str>, Asset>>,
+}
+
+impl Scope<'_> {
+    /// The number and the full id of `name`, which must be of the kind or the family `wanted`.
+    pub fn link(&self, name: &str, at: &Span, wanted: Option<&str>) -> Result<(u32, Arc<str>), Fault> {
+        let index = self.drafts.find(name, at, self.plan)?;
+        let draft = &self.drafts.all[index];
+        let id = &draft.id;
+        let error = |what: &str| at.error(format!("`{id}` {what}"));
+        let kind = match (draft.state, &draft.kind) {
+            (State::Merged, Some(kind)) => kind,
+            (State::Orphaned, _) => {
+                return Err(Fault::placed(Cause::Gone, error("is like something in a pack that is not loaded")));
+            }
+            _ => return Err(Fault::placed(Cause::Consequence, error("has errors"))),
+        };
+        if let Some(wanted) = wanted.filter(|wanted| **wanted != *kind.name && **wanted != *kind.family) {
+            let kinds: Vec<_> =
+                crate::KINDS.iter().filter(|(_, family, _)| *family == wanted).map(|(name, ..)| *name).collect();
+            let wanted = if kinds.is_empty() { wanted.into() } else { kinds.join(" or ") };
+            return Err(error(&format!("is of the kind {}, but this field takes: {wanted}", kind.name)).into());
+        }
+        if let Some(flag) = draft.flag("disabled") {
+            return Err(Fault::placed(
+                Cause::Gone,
+                error("is disabled, but can't be done without").note(flag, "it is disabled here"),
+            ));
+        }
+        if let Some(flag) = draft.flag("abstract") {
+            return Err(error("is abstract, so only `like` can name it").note(flag, "it is made abstract here").into());
+        }
+        Ok((self.numbers[index], id.clone()))
+    }
+
+    /// The key in [`Content::scripts`](crate::Content::scripts) of the script at `path`.
+    pub fn script(&self, path: &str, at: &Span) -> Result<Arc<str>, Fault> {
+        let (pack, inner, _) = self.file(path, at)?;
+        if !is_script(&inner) {
+            return Err(at.error(format!("`{path}` is not a script, whose name ends in .lua or .luau")).into());
+        }
+        Ok(format!("{pack}/{inner}").into())
+    }
+
+    pub fn asset(&self, path: &str, at: &Span) -> Result<Asset, Fault> {
+        let (pack, inner, files) = self.file(path, at)?;
+        if !Asset::ENDINGS.contains(&&*ending(&inner)) {
+            return Err(at.error(format!("`{path}` is not a PNG, an OGG or a WAV")).into());
+        }
+        let key: Arc<str> = format!("{pack}/{inner}").into();
+        let mut assets = self.assets.borrow_mut();
+        if !assets.contains_key(&key) {
+            let asset = files.read(&inner, limits::PACK_BYTES).and_then(|bytes| Asset::new(key.clone(), bytes));
+            assets.insert(key.clone(), asset.map_err(|why| at.error(why))?);
+        }
+        Ok(assets[&key].clone())
+    }
+
+    /// The pack that `path` leads to, and the path within it. Only the pack's own listing is consulted, so the
+    /// verdict is the same on every system.
+    fn file<'p>(&self, path: &'p str, at: &'p Span) -> Result<(&'p str, String, &crate::files::Files), Fault> {
+        let (pack, folder, rest) = match path.strip_prefix('@') {
+            Some(rooted) => rooted.split_once(['/', '\\']).map_or((rooted, "", ""), |(pack, rest)| (pack, "", rest)),
+            None => (&**at.pack(), at.file.path.rsplit_once('/').map_or("", |(folder, _)| folder), path),
+        };
+        let files = match self.plan.pack(pack) {
+            Some(pack) => &pack.files,
+            None if pack == LIBRARY => &self.plan.library.script_files,
+            None => {
+                let cause = if self.plan.may_lack(pack, at) { Cause::Gone } else { Cause::Wrong };
+                let packs = self.plan.packs.iter().map(|pack| &**pack.id()).chain([LIBRARY]);
+                return Err(Fault::placed(
+                    cause,
+                    at.error(format!("the pack `{pack}` is not loaded")).suggest(pack, packs),
+                ));
+            }
+        };
+        let inner = join(folder, rest).ok_or_else(|| at.error(format!("`{path}` leads out of the pack")))?;
+        if files.contains(&inner) && !path.contains('\\') {
+            return Ok((pack, inner, files));
+        }
+        let error = match path.contains('\\') {
+            true => at.error(format!("`{path}` has a backslash, but paths take `/` on every system")),
+            false => at.error(format!("there is no file `{inner}` in `{pack}`")),
+        };
+        let name = |path: &str| path.rsplit('/').next().map(str::to_lowercase);
+        let real = nearest(&inner, files.paths()).or_else(|| files.paths().find(|path| name(path) == name(&inner)));
+        let Some(real) = real else { return Err(error.into()) };
+        let from_here = if folder.is_empty() {
+            Some(real)
+        } else {
+            real.strip_prefix(folder).and_then(|real| real.strip_prefix('/'))
+        };
+        let written =
+            from_here.filter(|_| !path.starts_with('@')).map_or_else(|| format!("@{pack}/{real}"), String::from);
+        Err(error.help(format!("did you mean `{written}`?")).into())
+    }
+}
+
+/// `path` as seen from `folder`, unless it leaves the root.
+fn join(folder: &str, path: &str) -> Option<String> {
+    if path.starts_with(['/', '\\']) || path.contains(':') {
+        return None;
+    }
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(path.split(['/', '\\'])) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()?),
+            name => parts.push(name),
+        }
+    }
+    Some(parts.join("/"))
+}

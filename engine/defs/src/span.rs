@@ -1,0 +1,113 @@
+//! Text files, and the stretches of them that values come from.
+
+use crate::diagnostic::{Place, Report};
+use std::{
+    fmt,
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
+
+/// Who wrote a [`File`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Author {
+    Pack,
+    /// The starting fields of a built-in kind.
+    Engine,
+    /// A `--set`.
+    CommandLine,
+}
+
+pub struct File {
+    pub author: Author,
+    /// The pack in which its bare names and paths resolve.
+    pub pack: Arc<str>,
+    /// Its path within that pack.
+    pub path: String,
+    /// Its path as the user would open it.
+    pub shown: String,
+    pub text: Arc<str>,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl fmt::Debug for File {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.shown)
+    }
+}
+
+impl File {
+    pub fn new(author: Author, pack: &str, path: &str, shown: String, text: &str) -> Arc<Self> {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let text =
+            if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() };
+        Arc::new(Self { author, pack: pack.into(), path: path.into(), shown, text, line_starts: OnceLock::new() })
+    }
+
+    /// A pack's file. One that isn't UTF-8 is reported, and comes back empty.
+    pub fn decode(pack: &str, path: &str, shown: String, bytes: &[u8], report: &Report) -> Arc<Self> {
+        let whole = File::new(Author::Pack, pack, path, shown.clone(), &String::from_utf8_lossy(bytes));
+        if str::from_utf8(bytes).is_ok() {
+            return whole;
+        }
+        let bad = whole.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        let at = whole.span(bad..bad + char::REPLACEMENT_CHARACTER.len_utf8());
+        report.add(at.error("this file is not UTF-8").help("save it again, choosing UTF-8 as the encoding"));
+        File::new(Author::Pack, pack, path, shown, "")
+    }
+
+    pub fn span(self: &Arc<Self>, bytes: Range<usize>) -> Span {
+        Span { file: self.clone(), start: bytes.start as u32, end: bytes.end as u32 }
+    }
+
+    /// The words of line `number`, or of the nearest line that there is.
+    pub fn line(self: &Arc<Self>, number: usize) -> Span {
+        let start = self.line_starts()[number.clamp(1, self.line_starts().len()) - 1];
+        let line = self.text[start..].lines().next().unwrap_or("").trim_end();
+        self.span(start + line.len() - line.trim_start().len()..start + line.len())
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts
+            .get_or_init(|| [0].into_iter().chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Span {
+    pub file: Arc<File>,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn text(&self) -> &str {
+        &self.file.text[self.start as usize..self.end as usize]
+    }
+
+    pub fn pack(&self) -> &Arc<str> {
+        &self.file.pack
+    }
+
+    /// The full id that `name` stands for here.
+    pub fn qualify(&self, name: &str) -> String {
+        if name.contains(':') { name.into() } else { format!("{}:{name}", self.pack()) }
+    }
+
+    pub fn place(&self) -> Place {
+        /// Bytes of a long line that an excerpt keeps on each side.
+        const CONTEXT: usize = 160;
+        let (text, start) = (&*self.file.text, self.start as usize);
+        let line = self.file.line_starts().partition_point(|&first| first <= start);
+        let line_start = self.file.line_starts()[line - 1];
+        let line_end = self.file.line_starts().get(line).map_or(text.len(), |next| next - 1);
+        let from = text.ceil_char_boundary(line_start.max(start.saturating_sub(CONTEXT)));
+        let to = text.floor_char_boundary(line_end.min(start + CONTEXT));
+        Place {
+            pack: (self.file.author == Author::Pack).then(|| self.pack().clone()),
+            file: self.file.shown.clone(),
+            line,
+            column: text[line_start..start].chars().count() + 1,
+            excerpt: Some((text[from..to].into(), start - from..to.min(self.end as usize) - from)),
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! End-to-end tests, which run the binary as a user would. None needs a display.
+
+mod support;
+
+mod packs;
