@@ -1,5 +1,6 @@
 //! The command line. Each subcommand is a module with its `Args` and a `run`.
 
+mod bench;
 mod check;
 mod options;
 mod output;
@@ -23,12 +24,16 @@ enum Command {
     Check(check::Args),
     /// Print a value, and each place that shaped it
     Show(show::Args),
+    /// Time the engine on a standard workload
+    #[command(subcommand)]
+    Bench(bench::Args),
 }
 
 fn run(cli: Cli) -> Outcome {
     match cli.command {
         Command::Check(args) => check::run(args),
         Command::Show(args) => show::run(args),
+        Command::Bench(args) => bench::run(args),
     }
 }
 

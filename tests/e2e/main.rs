@@ -2,4 +2,5 @@
 
 mod support;
 
+mod bench_paths;
 mod packs;

@@ -1,21 +1,29 @@
-//! `bench paths`: a Moving AI scenario through the planner that bodies use.
+//! `gloaming bench paths`: a Moving AI scenario through the planner that bodies use.
 
+use crate::output::{self, Failure, Outcome};
 use cpu_time::ProcessTime;
-use serde_json::{Value, json};
+use defs::limits::MAP_SIDE;
+use serde_json::json;
 use space::nav::Planner;
 use space::{IVec2, Tile, Tiles, ivec2};
 use std::f64::consts::SQRT_2;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// How many of a scenario's queries are run, evenly spaced from shortest to longest, as the peers do.
 const QUERIES: usize = 200;
 const PASSES: usize = 3;
 
-/// The longest side of a map, in tiles.
-const LARGEST: usize = 1024;
-
 /// Any body that is no wider than a tile takes the same paths.
 const RADIUS: f32 = 0.4;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A .map file
+    map: PathBuf,
+    /// A .scen file of queries on that map
+    #[arg(value_name = "SCEN")]
+    scenario: PathBuf,
+}
 
 #[derive(Clone, Copy)]
 struct Query {
@@ -26,9 +34,9 @@ struct Query {
 }
 
 /// Times the planner and checks its paths, before smoothing. Times are process CPU time, from the best pass.
-pub fn run(map: &Path, scenario: &Path) -> Result<Value, String> {
-    let tiles = parse(map, read_map)?;
-    let queries = parse(scenario, |text| read_queries(text, &tiles))?;
+pub fn run(Args { map, scenario }: Args) -> Outcome {
+    let tiles = parse(&map, read_map)?;
+    let queries = parse(&scenario, |text| read_queries(text, &tiles))?;
 
     let (planner, before) = (Planner::default(), ProcessTime::now());
     planner.prepare(&tiles, RADIUS);
@@ -46,7 +54,7 @@ pub fn run(map: &Path, scenario: &Path) -> Result<Value, String> {
     // Published lengths have six significant digits.
     let optimal = walked.iter().filter(|(query, length)| (length - query.length).abs() <= query.length * 1e-5).count();
     let count = queries.len() as f64;
-    Ok(json!({
+    output::json(&json!({
         "peer": "gloaming",
         "map": map.file_stem().unwrap_or_default().to_string_lossy(),
         "queries": queries.len(),
@@ -54,7 +62,8 @@ pub fn run(map: &Path, scenario: &Path) -> Result<Value, String> {
         "build_ms": (build.as_secs_f64() * 1e4).round() / 10.0,
         "optimal": optimal as f64 / count,
         "legal": walked.len() as f64 / count,
-    }))
+    }));
+    if optimal == queries.len() { Ok(()) } else { Err(Failure::Reported) }
 }
 
 /// The length of a path, if it joins the query's ends and neither meets a wall nor cuts a corner.
@@ -79,16 +88,17 @@ fn is_free(tiles: &Tiles, cell: IVec2) -> bool {
 /// A line number and what is wrong there.
 type Fault = (usize, String);
 
-fn parse<T>(file: &Path, read: impl FnOnce(&str) -> Result<T, Fault>) -> Result<T, String> {
-    let text = std::fs::read_to_string(file).map_err(|error| format!("{}: {error}", file.display()))?;
-    read(&text).map_err(|(line, fault)| format!("{}:{line}: {fault}", file.display()))
+fn parse<T>(file: &Path, read: impl FnOnce(&str) -> Result<T, Fault>) -> Result<T, Failure> {
+    let name = file.display();
+    let text = std::fs::read_to_string(file).map_err(|error| Failure::Usage(format!("{name}: {error}")))?;
+    read(&text).map_err(|(line, fault)| Failure::Usage(format!("{name}:{line}: {fault}")))
 }
 
 fn read_map(text: &str) -> Result<Tiles, Fault> {
     let rows: Vec<(usize, &str)> = (1..).zip(text.lines()).skip(4).filter(|row| !row.1.is_empty()).collect();
     let columns = rows.first().ok_or((5, "expected rows of tiles after four lines of header".into()))?.1.len();
-    if columns.max(rows.len()) > LARGEST {
-        return Err((5, format!("a map may be at most {LARGEST} tiles a side")));
+    if columns.max(rows.len()) > MAP_SIDE {
+        return Err((5, format!("a map may be at most {MAP_SIDE} tiles a side")));
     }
     let mut tiles = Tiles::new(columns as i32, rows.len() as i32, 1.0);
     for (y, (line, row)) in (0..).zip(rows) {

@@ -1,0 +1,17 @@
+//! `gloaming bench`: the peers' workloads through the real engine. Each prints the peers' JSON line.
+
+mod paths;
+
+use crate::output::Outcome;
+
+#[derive(clap::Subcommand)]
+pub enum Args {
+    /// Time and check the planner on a Moving AI benchmark
+    Paths(paths::Args),
+}
+
+pub fn run(args: Args) -> Outcome {
+    match args {
+        Args::Paths(args) => paths::run(args),
+    }
+}
