@@ -4,9 +4,13 @@
 //! trigonometry, and sums in a fixed order. This crate knows nothing of entities or content.
 
 pub mod nav;
+mod crowd;
+mod maths;
 mod tiles;
 
+pub use crowd::{Crowd, Found, Goal, Simd, Surroundings, Traits};
 pub use glam::{IVec2, Vec2, ivec2, vec2};
+pub use maths::{FARTHEST, angle_of, first_contact, heading};
 pub use tiles::{Tile, Tiles, WallHit};
 
 /// Ticks in a second.

@@ -1,0 +1,65 @@
+//! Square cells, wrapped round a table whose size follows the head count and not the map.
+//!
+//! Far-apart cells may share an entry. That costs a distance test and is never wrong, and it keeps a
+//! huge, nearly empty map as cheap as a small one.
+
+use glam::Vec2;
+use std::ops::Range;
+
+#[derive(Clone, Default)]
+pub(super) struct Grid {
+    /// The largest radius in it. A cell is twice as wide.
+    pub widest: f32,
+    /// The rows that it sorts.
+    pub rows: Range<usize>,
+    /// Entries from a cell to the one below it.
+    pub stride: u32,
+    /// A power of two.
+    pub entries: u32,
+    per_pixel: f32,
+    first_key: u32,
+}
+
+impl Grid {
+    pub fn new(widest: f32, first_key: u32, rows: Range<usize>) -> Self {
+        let entries = (rows.len() as u32 * 2).next_power_of_two().max(16);
+        Self { widest, rows, stride: entries.isqrt() | 1, entries, per_pixel: 0.5 / widest.max(1.0), first_key }
+    }
+
+    pub fn end_key(&self) -> u32 {
+        self.first_key + self.entries
+    }
+
+    /// The column or line of cells that holds `coordinate`, counted from somewhere arbitrary.
+    #[inline(always)]
+    pub fn line(&self, coordinate: f32) -> u32 {
+        // Adding 1.5 × 2²³ leaves a float's nearest integer in its low bits, and is cheaper than a cast.
+        (coordinate * self.per_pixel + 12_582_912.0).to_bits()
+    }
+
+    #[inline(always)]
+    pub fn entry(&self, column: u32, line: u32) -> u32 {
+        line.wrapping_mul(self.stride).wrapping_add(column) & (self.entries - 1)
+    }
+
+    #[inline(always)]
+    pub fn entry_at(&self, at: Vec2) -> u32 {
+        self.entry(self.line(at.x), self.line(at.y))
+    }
+
+    #[inline(always)]
+    pub fn key(&self, at: Vec2) -> u32 {
+        self.first_key + self.entry_at(at)
+    }
+
+    /// The rows in `count` entries from `entry` on. The second run is what wraps round the table's end.
+    #[inline(always)]
+    pub fn runs(&self, starts: &[u32], entry: u32, count: u32) -> [Range<usize>; 2] {
+        let start = |entry: u32| starts[(self.first_key + entry) as usize] as usize;
+        let entry = entry & (self.entries - 1);
+        match (entry + count).checked_sub(self.entries) {
+            None => [start(entry)..start(entry + count), 0..0],
+            Some(over) => [start(entry)..self.rows.end, self.rows.start..start(over)],
+        }
+    }
+}

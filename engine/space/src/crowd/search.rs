@@ -1,0 +1,99 @@
+//! Finding circles by place.
+
+use super::{Crowd, Grid, within_reach};
+use glam::Vec2;
+use std::ops::Range;
+
+/// A circle that a search came upon.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Found {
+    /// The caller's name for it.
+    pub id: u32,
+    /// Its centre.
+    pub at: Vec2,
+    /// Its size.
+    pub radius: f32,
+}
+
+impl Crowd {
+    /// Every circle, in no particular order.
+    pub fn iter(&self) -> impl Iterator<Item = Found> {
+        (0..self.rows.len()).map(|row| self.found(row)).filter(|found| found.radius >= 0.0)
+    }
+
+    /// Visits each circle whose bounding square meets the box, and returns how many rows it read.
+    #[inline]
+    pub fn each_in_box(&self, min: Vec2, max: Vec2, mut visit: impl FnMut(Found)) -> usize {
+        let mut read = 0;
+        let mut scan = |rows: Range<usize>| {
+            read += rows.len();
+            for row in rows {
+                let found = self.found(row);
+                if (min - found.at).max(found.at - max).max_element() <= found.radius && found.radius >= 0.0 {
+                    visit(found);
+                }
+            }
+        };
+        for grid in &self.grids {
+            self.runs_in_box(grid, min, max, &mut scan);
+        }
+        scan(self.loose());
+        read
+    }
+
+    /// Visits each circle that overlaps the given one, and returns how many rows it read.
+    #[inline]
+    pub fn each_in_circle(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(Found)) -> usize {
+        self.each_in_box(centre - radius, centre + radius, |found| {
+            let reach = radius + found.radius;
+            if found.at.distance_squared(centre) < reach * reach {
+                visit(found);
+            }
+        })
+    }
+
+    /// The wanted circle within `radius` whose centre is nearest, and how many rows were read.
+    pub fn nearest(&self, centre: Vec2, radius: f32, mut wanted: impl FnMut(Found) -> bool) -> (Option<Found>, usize) {
+        let (mut best, mut read): (Option<(f32, Found)>, usize) = (None, 0);
+        // In a big crowd, look close by first.
+        let mut reach = if self.rows.len() > 256 { radius.min(self.grids[0].widest * 4.0 + 8.0) } else { radius };
+        loop {
+            read += self.each_in_circle(centre, reach, |found| {
+                let distance = found.at.distance_squared(centre);
+                if best.is_none_or(|(least, other)| (distance, found.id) < (least, other.id)) && wanted(found) {
+                    best = Some((distance, found));
+                }
+            });
+            if reach >= radius || best.is_some_and(|(distance, _)| distance < reach * reach) {
+                return (best.map(|(_, found)| found), read);
+            }
+            reach = if read > self.rows.len() { radius } else { radius.min(reach * 3.0) };
+        }
+    }
+
+    /// Gives `scan` runs of `grid`'s rows that hold all that can reach into the box, none twice.
+    #[inline]
+    pub(super) fn runs_in_box(&self, grid: &Grid, min: Vec2, max: Vec2, scan: &mut impl FnMut(Range<usize>)) {
+        if grid.rows.is_empty() {
+            return;
+        }
+        let (min, max) = (within_reach(min - grid.widest), within_reach(max + grid.widest));
+        let (left, top) = (grid.line(min.x), grid.line(min.y));
+        let (columns, lines) = (grid.line(max.x).saturating_sub(left) + 1, grid.line(max.y).saturating_sub(top) + 1);
+        if columns > grid.stride || lines >= grid.entries / grid.stride {
+            return scan(grid.rows.clone());
+        }
+        for line in top..top + lines {
+            let [run, wrapped] = grid.runs(&self.starts, grid.entry(left, line), columns);
+            scan(run);
+            if !wrapped.is_empty() {
+                scan(wrapped);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn found(&self, row: usize) -> Found {
+        Found { id: self.rows.id[row], at: self.rows.at(row), radius: self.classes[self.rows.class[row]].traits.radius }
+    }
+}
