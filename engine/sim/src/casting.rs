@@ -1,0 +1,98 @@
+//! The tick of every attachment: running out, cooling, winding up and going off.
+
+use crate::{Args, AttachmentId, Cue, Filter, Handler, Hooks, World, ticks};
+use defs::{Side, Stat};
+use space::TICK_RATE;
+
+/// Less than this much of a tick is rounding error.
+const READY: f32 = 1e-3;
+
+impl World {
+    pub(crate) fn run_attachments(&mut self, hooks: &dyn Hooks) {
+        for slot in 0..self.attachments.slots() {
+            if let Some((id, _)) = self.attachments.in_slot(slot) {
+                self.run_attachment(hooks, id);
+            }
+        }
+    }
+
+    fn run_attachment(&mut self, hooks: &dyn Hooks, id: AttachmentId) -> Option<()> {
+        let attachment = self.attachments.get_mut(id)?;
+        if let Some(remaining) = &mut attachment.remaining {
+            let Some(less) = remaining.checked_sub(1) else {
+                self.remove(hooks, id.into());
+                return None;
+            };
+            *remaining = less;
+        }
+        // What was overshot counts towards the next cast only if that comes at once.
+        attachment.cooling = if attachment.cooling > READY { attachment.cooling - 1.0 } else { 0.0 };
+
+        let spec = attachment.spec(&self.content);
+        let (carrier, automatic, needs_target) = (attachment.carrier, spec.automatic, spec.needs_target);
+        let mut wanted = automatic;
+        if let Some(action) = spec.action
+            && let Some(seat) = self.entities.get(carrier)?.seat()
+        {
+            let seat = &self.seats[seat as usize];
+            let held = seat.holds(action.id);
+            wanted |= held;
+            if held != seat.held(action.id) {
+                self.fire(hooks, id.into(), if held { Handler::Press } else { Handler::Release }, &mut Args::None);
+            }
+        }
+
+        let attachment = self.attachments.get_mut(id)?;
+        if attachment.winding.is_none() && (!wanted || attachment.cooling > READY) {
+            return None;
+        }
+        let entity = self.entities.get(carrier)?;
+        let gear = entity.gear()?;
+        if gear.cannot_cast || !entity.alive() {
+            attachment.winding = None;
+            return None;
+        }
+        if let Some(left) = attachment.winding {
+            attachment.winding = (left > 1).then(|| left - 1);
+            return attachment.winding.is_none().then(|| self.go_off(hooks, id))?;
+        }
+
+        let (windup, range) = (ticks(attachment.stats[Stat::WINDUP]), attachment.stats[Stat::RANGE]);
+        let occupied =
+            || self.tick < gear.busy_until || self.carried_specs(carrier).any(|(it, _)| it.winding.is_some());
+        let foes = Filter { side: Side::Foes, team: entity.team, ..Filter::default() };
+        if !automatic && occupied() || needs_target && self.nearest(self.position(carrier)?, range, &foes).0.is_none() {
+            return None;
+        }
+        if !self.fire(hooks, id.into(), Handler::BeforeCast, &mut Args::None) {
+            return None;
+        }
+        if windup == 0 {
+            return self.go_off(hooks, id);
+        }
+        self.attachments.get_mut(id)?.winding = Some(windup);
+        None
+    }
+
+    fn go_off(&mut self, hooks: &dyn Hooks, id: AttachmentId) -> Option<()> {
+        // Charged first, so that the handler can change what it costs.
+        let attachment = self.attachments.get_mut(id)?;
+        attachment.cooling += attachment.stats[Stat::COOLDOWN] * TICK_RATE;
+        let (def, carrier) = (attachment.def, attachment.carrier);
+        if !self.cast(hooks, id, 1.0) {
+            self.attachments.get_mut(id)?.cooling = 0.0;
+            return None;
+        }
+        self.cues.push(Cue::Cast { id: carrier, def, at: self.position(carrier)? });
+        let until = self.tick.saturating_add(ticks(self.stat_of(id.into(), Stat::ENDLAG).unwrap_or(0.0)));
+        let gear = self.gear_mut(carrier)?;
+        gear.busy_until = gear.busy_until.max(until);
+        self.tell(hooks, carrier, Handler::AfterCast, &mut Args::Other(id.into()));
+        None
+    }
+
+    /// Runs the `cast` handlers of `id` and nothing else: no cooldown, and no `after_cast` to set off another.
+    pub fn cast(&mut self, hooks: &dyn Hooks, id: AttachmentId, power: f32) -> bool {
+        self.fire(hooks, id.into(), Handler::Cast, &mut Args::Power(power))
+    }
+}

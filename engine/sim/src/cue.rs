@@ -1,0 +1,44 @@
+//! What a step leaves for the view to show and play. Nothing in the world depends on it.
+
+use crate::{Data, EntityId, Team};
+use defs::{Colour, DefId};
+use space::Vec2;
+
+/// One thing that happened in the last step.
+#[derive(Clone, Debug)]
+#[expect(missing_docs, reason = "the fields are the same throughout: who, of what definition, and where")]
+pub enum Cue {
+    /// An entity appeared.
+    Appear { id: EntityId, def: DefId, at: Vec2 },
+    /// It lost health.
+    Hurt { id: EntityId, def: DefId, at: Vec2, amount: f32 },
+    /// It gained health.
+    Heal { id: EntityId, def: DefId, at: Vec2, amount: f32 },
+    /// It died, was collected, or was spent on a touch or a wall.
+    Death { id: EntityId, def: DefId, at: Vec2 },
+    /// It cast the attachment `def`.
+    Cast { id: EntityId, def: DefId, at: Vec2 },
+    /// It was put somewhere without travelling there.
+    Jump { id: EntityId },
+    /// A script asked for an effect or a sound.
+    Show(Box<Show>),
+}
+
+/// An `Effect` or a `Sound`, and how this showing of it differs from its definition.
+#[derive(Clone, Debug)]
+pub struct Show {
+    /// Which.
+    pub def: DefId,
+    /// Where. Without a place it belongs to the whole screen.
+    pub at: Option<Vec2>,
+    /// The far end of a bolt or a beam.
+    pub to: Option<Vec2>,
+    /// Its size.
+    pub radius: Option<f32>,
+    /// Its colour.
+    pub colour: Option<Colour>,
+    /// Words to float: a string, a number or a table by language.
+    pub text: Data,
+    /// Only this team sees and hears it.
+    pub team: Option<Team>,
+}

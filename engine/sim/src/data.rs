@@ -1,0 +1,88 @@
+//! Plain data that scripts leave with the world.
+
+use crate::Handle;
+use serde::{Deserialize, Serialize};
+use space::Vec2;
+use std::{
+    hash::{Hash, Hasher},
+    sync::Arc,
+};
+
+/// A value with no code and no identity, so it can be cloned, saved and hashed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Data {
+    /// Nothing.
+    #[default]
+    Nil,
+    /// `true` or `false`.
+    Bool(bool),
+    /// A number.
+    Number(f64),
+    /// A string.
+    Text(Arc<str>),
+    /// A point or a direction.
+    Vector(Vec2),
+    /// Something in the world, perhaps gone by now.
+    Handle(Handle),
+    /// Keys and their values, in the order of [`Data::order`].
+    Table(Arc<[(Data, Data)]>),
+}
+
+impl Data {
+    /// A table of `entries`, whatever order they come in.
+    pub fn table(mut entries: Vec<(Data, Data)>) -> Self {
+        entries.sort_by(|a, b| a.0.order(&b.0));
+        Self::Table(entries.into())
+    }
+
+    /// The value under the string `key`, if this is a table.
+    pub fn get(&self, key: &str) -> Option<&Data> {
+        let Self::Table(entries) = self else { return None };
+        entries.iter().find(|entry| matches!(&entry.0, Self::Text(own) if **own == *key)).map(|entry| &entry.1)
+    }
+
+    /// The fixed order of table keys: numbers first, so that a list is rebuilt as a list.
+    pub fn order(&self, other: &Self) -> std::cmp::Ordering {
+        match (self, other) {
+            (Self::Number(a), Self::Number(b)) => a.total_cmp(b),
+            (Self::Text(a), Self::Text(b)) => a.cmp(b),
+            (Self::Bool(a), Self::Bool(b)) => a.cmp(b),
+            (Self::Vector(a), Self::Vector(b)) => a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)),
+            (Self::Handle(a), Self::Handle(b)) => a.cmp(b),
+            _ => self.rank().cmp(&other.rank()),
+        }
+    }
+
+    fn rank(&self) -> u8 {
+        match self {
+            Self::Number(_) => 0,
+            Self::Text(_) => 1,
+            Self::Bool(_) => 2,
+            Self::Vector(_) => 3,
+            Self::Handle(_) => 4,
+            Self::Table(_) => 5,
+            Self::Nil => 6,
+        }
+    }
+}
+
+impl Hash for Data {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.rank().hash(state);
+        match self {
+            Self::Nil => {}
+            Self::Bool(value) => value.hash(state),
+            Self::Number(value) => value.to_bits().hash(state),
+            Self::Text(value) => value.hash(state),
+            Self::Vector(value) => value.to_array().map(f32::to_bits).hash(state),
+            Self::Handle(value) => value.hash(state),
+            Self::Table(entries) => entries.hash(state),
+        }
+    }
+}
+
+impl From<&str> for Data {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}

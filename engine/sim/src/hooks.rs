@@ -1,0 +1,217 @@
+//! The boundary with scripts: what the world tells them, and when.
+
+use crate::{AttachmentId, Data, EntityId, Hit, Offer, World};
+use defs::DefId;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+use space::Vec2;
+use std::sync::Arc;
+
+/// Anything that a script can hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Handle {
+    /// Something in the world.
+    Entity(EntityId),
+    /// Something carried.
+    Attachment(AttachmentId),
+    /// An index into [`World::seats`].
+    Seat(u32),
+}
+
+impl From<EntityId> for Handle {
+    fn from(id: EntityId) -> Self {
+        Self::Entity(id)
+    }
+}
+
+impl From<AttachmentId> for Handle {
+    fn from(id: AttachmentId) -> Self {
+        Self::Attachment(id)
+    }
+}
+
+macro_rules! handlers {
+    ($($(#[$doc:meta])* $variant:ident $name:literal,)*) => {
+        /// A function that the engine calls in a script, if the script has it.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Handler {
+            $($(#[$doc])* $variant,)*
+        }
+
+        impl Handler {
+            /// Each handler, in order, with its name in scripts.
+            pub const ALL: &[(Self, &str)] = &[$((Self::$variant, $name),)*];
+        }
+    };
+}
+
+handlers! {
+    /// It has appeared.
+    Start "start",
+    /// It is about to go, for whatever reason.
+    Stop "stop",
+    /// A tick has passed.
+    Think "think",
+    /// An attachment's level has changed.
+    Changed "changed",
+    /// An ability's action went down.
+    Press "press",
+    /// An ability's action came up.
+    Release "release",
+    /// An ability is about to wind up. Refusing leaves it ready.
+    BeforeCast "before_cast",
+    /// A weapon or ability goes off. Refusing leaves it ready.
+    Cast "cast",
+    /// Told to a carrier: one of its attachments has been cast.
+    AfterCast "after_cast",
+    /// It touches a body, or a pickup is reached. Refusing undoes the touch.
+    Touch "touch",
+    /// A shot meets a wall, or the edge.
+    HitWall "hit_wall",
+    /// Told to an attacker, who may change or refuse the hit.
+    BeforeDeal "before_deal",
+    /// Told to a victim, likewise.
+    BeforeDamage "before_damage",
+    /// Told to a victim.
+    Damaged "damaged",
+    /// Told to an attacker.
+    Dealt "dealt",
+    /// Told to a victim. Giving it health again saves it.
+    Died "died",
+    /// Told to an attacker.
+    Killed "killed",
+    /// Any entity has appeared.
+    AnyStart "any_start",
+    /// Any hit is about to land, and may be changed or refused.
+    AnyBeforeDamage "any_before_damage",
+    /// Any hit has landed.
+    AnyDamaged "any_damaged",
+    /// Any entity has died.
+    AnyDied "any_died",
+    /// Any offer is about to be made, and may be changed or refused.
+    BeforeOffer "before_offer",
+    /// A script has sent a signal.
+    Signal "signal",
+}
+
+/// A set of [`Handler`]s.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Handlers(u32);
+
+impl Handlers {
+    /// Those that hear of everything, wherever it happens.
+    pub(crate) const LISTENING: Self = Self(u32::MAX << Handler::AnyStart as u32);
+
+    /// Whether `handler` is in it.
+    #[inline]
+    pub fn has(self, handler: Handler) -> bool {
+        self.0 >> handler as u32 & 1 == 1
+    }
+
+    /// This set and `handler`.
+    pub fn with(self, handler: Handler) -> Self {
+        Self(self.0 | 1 << handler as u32)
+    }
+
+    pub(crate) fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// What a handler is given after `self`.
+pub enum Args<'a> {
+    /// Nothing.
+    None,
+    /// Whom or what it concerns.
+    Other(Handle),
+    /// Which way a wall faces.
+    Normal(Vec2),
+    /// How strong a cast is; usually 1.
+    Power(f32),
+    /// A hit. Only the `before` handlers' changes to it count.
+    Hit(&'a mut Hit),
+    /// A seat, and what it is about to be offered.
+    Offer(u32, &'a mut Offer),
+    /// A signal's name and contents.
+    Signal(&'a str, &'a Data),
+}
+
+/// A script's function by name, which unlike a closure can be kept in a snapshot.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Callback {
+    /// Whose script.
+    pub who: Handle,
+    /// Which of its scripts: a key of `behaviours`, or empty for the main one.
+    pub script: Arc<str>,
+    /// Which function.
+    pub name: Arc<str>,
+}
+
+/// Whatever runs the scripts. Any call may change the world in any way, even remove `who`.
+pub trait Hooks {
+    /// What the scripts of `def` handle. The world fires nothing else at it.
+    fn handlers(&self, def: DefId) -> Handlers;
+
+    /// Runs `handler` in each script of `who`. Returns false as soon as one refuses.
+    fn fire(&self, world: &mut World, who: Handle, handler: Handler, args: &mut Args) -> bool;
+
+    /// Runs a timer's or an offer's function.
+    fn call(&self, world: &mut World, callback: &Callback, args: &[Data]);
+
+    /// Drops what the scripts of `who` kept.
+    fn forget(&self, who: Handle);
+}
+
+impl World {
+    /// Fires at `who` alone, if it lives and handles this.
+    #[inline]
+    pub(crate) fn fire(&mut self, hooks: &dyn Hooks, who: Handle, handler: Handler, args: &mut Args) -> bool {
+        !self.handled.has(handler)
+            || !self.def_of(who).is_some_and(|def| self.kind(def).handlers.has(handler))
+            || hooks.fire(self, who, handler, args)
+    }
+
+    /// Fires at an entity and then at all that it carries.
+    #[inline]
+    pub(crate) fn tell(&mut self, hooks: &dyn Hooks, id: EntityId, handler: Handler, args: &mut Args) -> bool {
+        if !self.handled.has(handler) {
+            return true;
+        }
+        let carried: SmallVec<[AttachmentId; 16]> = self.carried(id).into();
+        self.fire(hooks, id.into(), handler, args)
+            && carried.into_iter().all(|attachment| self.fire(hooks, attachment.into(), handler, args))
+    }
+
+    /// Fires at every listener, oldest first.
+    #[inline]
+    pub(crate) fn announce(&mut self, hooks: &dyn Hooks, handler: Handler, args: &mut Args) -> bool {
+        !self.handled.has(handler)
+            || (0..self.listeners.len()).all(|at| self.fire(hooks, self.listeners[at], handler, args))
+    }
+
+    /// Lets every `signal` handler hear `name`.
+    pub fn signal(&mut self, hooks: &dyn Hooks, name: &str, data: &Data) {
+        self.announce(hooks, Handler::Signal, &mut Args::Signal(name, data));
+    }
+
+    /// Drops what the scripts of `who` left behind.
+    pub(crate) fn forget(&mut self, hooks: &dyn Hooks, who: Handle) {
+        self.timers.cancel(who, |_| true);
+        hooks.forget(who);
+    }
+
+    /// Puts `who` on the lists that its handlers call for.
+    pub(crate) fn enlist(&mut self, who: Handle, def: DefId) {
+        let handlers = self.kind(def).handlers;
+        if handlers.has(Handler::Think) {
+            self.thinkers.push(who);
+        }
+        if handlers.meets(Handlers::LISTENING) {
+            self.listeners.push(who);
+        }
+    }
+}

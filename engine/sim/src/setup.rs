@@ -1,0 +1,29 @@
+//! All that a match starts from, besides its content.
+
+use crate::Data;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// Saved data, by pack and then by key.
+pub type Profile = BTreeMap<String, BTreeMap<String, Data>>;
+
+/// How a match begins. It names content by id, so it outlives any one load.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    /// The full id of the mode.
+    pub mode: String,
+    /// Decides every random draw.
+    pub seed: u64,
+    /// In place of the mode's own map.
+    pub map: Option<String>,
+    /// In place of the mode's own character for the first seat.
+    pub character: Option<String>,
+    /// Whether a bot fills the first seat.
+    pub bot: bool,
+    /// A word for how well bots should play. Its meaning is the game's.
+    pub bot_level: Option<String>,
+    /// Whatever else the screen that started the match wants its rules to know.
+    pub options: Data,
+    /// A copy of the player's saved data.
+    pub profile: Profile,
+}

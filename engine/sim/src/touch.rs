@@ -1,0 +1,153 @@
+//! Who touches whom, and what follows.
+
+use crate::{Args, Attach, EntityId, Handler, Hooks, World, team::on_side, ticks};
+use defs::{Layer, Side, Stat};
+use space::{DT, Vec2, first_contact};
+
+/// Bodies met along one path, each with how far along. Kept between paths, to save allocating.
+pub(crate) type Contacts = Vec<(f32, EntityId)>;
+
+impl World {
+    /// Has `id` touch each body that its circle meets between two points, nearest first.
+    pub(crate) fn touch_along(
+        &mut self,
+        hooks: &dyn Hooks,
+        id: EntityId,
+        from: Vec2,
+        to: Vec2,
+        contacts: &mut Contacts,
+    ) {
+        let Some(entity) = self.entities.get(id) else { return };
+        let side = entity.spec(&self.content).touches;
+        if side == Side::Nobody || entity.layer == Layer::Pickup {
+            return;
+        }
+        let radius = self.stat(entity, Stat::RADIUS);
+        contacts.clear();
+        self.layer(Layer::Body).each_in_box(from.min(to) - radius, from.max(to) + radius, |found| {
+            if let Some(along) = first_contact(from, to - from, found.at, radius + found.radius)
+                && let Some((other, body)) = self.entities.in_slot(found.id)
+                && on_side(side, entity.team, body.team)
+            {
+                contacts.push((along, other));
+            }
+        });
+        contacts.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        self.forgive(id);
+        for &(along, other) in contacts.iter() {
+            self.touch(hooks, id, other, from.lerp(to, along));
+        }
+    }
+
+    /// Has hostile bodies touch each other. Only those outside the biggest team look round, so a horde costs nothing.
+    pub(crate) fn touch_foes(&mut self, hooks: &dyn Hooks) {
+        let biggest = (0..self.teams.len()).max_by_key(|&team| self.teams[team].bodies.len());
+        let mut pairs = Vec::new();
+        for (_, roster) in self.teams.iter().enumerate().filter(|&(team, _)| Some(team) != biggest) {
+            for &id in &roster.bodies {
+                let entity = self.entities.get(id).expect("rosters hold the living");
+                let bodies = self.layer(Layer::Body);
+                bodies.each_in_circle(bodies.position(id.slot()), self.stat(entity, Stat::RADIUS), |found| {
+                    let (other, body) = self.entities.in_slot(found.id).expect("crowds hold the living");
+                    if on_side(Side::Foes, entity.team, body.team) {
+                        pairs.push((id, other));
+                        if body.team.map(|team| team.0 as usize) == biggest {
+                            pairs.push((other, id));
+                        }
+                    }
+                });
+            }
+        }
+        pairs.retain(|pair| self.entities.get(pair.0).is_some_and(|it| it.spec(&self.content).touches == Side::Foes));
+        pairs.sort_unstable();
+        for (id, other) in pairs {
+            self.forgive(id);
+            if let Some(at) = self.position(id) {
+                self.touch(hooks, id, other, at);
+            }
+        }
+    }
+
+    /// Lets `id` touch again those whose `rehit` has passed.
+    fn forgive(&mut self, id: EntityId) {
+        if let Some(entity) = self.entities.get_mut(id).filter(|entity| !entity.spared.is_empty()) {
+            entity.spared.retain(|spared| spared.1 > self.tick);
+        }
+    }
+
+    /// One touch of `other` by `id`, which is at `at`.
+    fn touch(&mut self, hooks: &dyn Hooks, id: EntityId, other: EntityId, at: Vec2) -> Option<()> {
+        let entity = self.entities.get(id).filter(|entity| entity.alive())?;
+        let spec = entity.spec(&self.content);
+        let unwanted = spec.only.as_ref().is_some_and(|tag| !self.has_tag(other, tag));
+        if id == other || unwanted || !self.entities.get(other)?.alive() {
+            return None;
+        }
+        let place = entity.spared.binary_search_by_key(&other, |spared| spared.0).err()?;
+        let (rehit, applies) = (ticks(self.stat(entity, Stat::REHIT)), !spec.applies.is_empty());
+        let share = if spec.continuous { DT } else { 1.0 };
+        if rehit > 0 {
+            self.entities.get_mut(id)?.spared.insert(place, (other, self.tick.saturating_add(rehit)));
+        }
+        if !self.fire(hooks, id.into(), Handler::Touch, &mut Args::Other(other.into())) {
+            return None;
+        }
+
+        let entity = self.entities.get(id)?;
+        let [damage, knockback, recoil, pierce] =
+            [Stat::DAMAGE, Stat::KNOCKBACK, Stat::RECOIL, Stat::PIERCE].map(|stat| self.stat(entity, stat));
+        let direction = (self.position(other)? - at).normalize_or(entity.facing);
+        let def = entity.def;
+        if damage > 0.0 {
+            self.hurt(hooks, self.hit(other, damage * share, Some(id.into()), direction));
+        }
+        if applies {
+            let content = self.content.clone();
+            for grant in content.get::<defs::EntityDef>(def)?.applies.values() {
+                // At the limit on attachments a touch gives none. There is no script to blame.
+                self.attach(hooks, other, grant.id.id, Attach::granted(grant, Some(id.into()))).ok();
+            }
+        }
+        for (who, distance) in [(other, knockback), (id, -recoil)] {
+            if distance != 0.0 {
+                self.shove(who, direction * distance);
+            }
+        }
+        let entity = self.entities.get_mut(id)?;
+        entity.touches = entity.touches.saturating_add(1);
+        if pierce > 0.0 && entity.touches as f32 >= pierce {
+            self.layers[entity.layer as usize].place(id.slot(), at);
+            self.destroy(hooks, id);
+        }
+        None
+    }
+
+    /// Has each body with a `magnet` take the pickups that it overlaps, and draw those near it.
+    pub(crate) fn collect_pickups(&mut self, hooks: &dyn Hooks) {
+        let mut near = Vec::new();
+        for at in 0..self.collectors.len() {
+            let id = self.collectors[at];
+            let Some(entity) = self.entities.get(id).filter(|entity| entity.alive()) else { continue };
+            let (radius, magnet) = (self.stat(entity, Stat::RADIUS), self.stat(entity, Stat::MAGNET));
+            let centre = self.layer(entity.layer).position(id.slot());
+            self.layer(Layer::Pickup).each_in_circle(centre, magnet.max(radius), |found| {
+                let (other, pickup) = self.entities.in_slot(found.id).expect("crowds hold the living");
+                let distance = found.at.distance(centre);
+                let reached = distance < radius + found.radius;
+                let drawn = distance <= magnet && pickup.target.is_none() && self.stat(pickup, Stat::SPEED) > 0.0;
+                let allowed = || pickup.spec(&self.content).only.as_ref().is_none_or(|tag| self.has_tag(id, tag));
+                if magnet > 0.0 && (reached || drawn) && allowed() {
+                    near.push((other, reached));
+                }
+            });
+            near.sort_unstable();
+            for (pickup, reached) in near.drain(..) {
+                if !reached {
+                    self.set_target(pickup, Some(id));
+                } else if self.fire(hooks, pickup.into(), Handler::Touch, &mut Args::Other(id.into())) {
+                    self.destroy(hooks, pickup);
+                }
+            }
+        }
+    }
+}
