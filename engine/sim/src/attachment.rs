@@ -51,6 +51,11 @@ impl Attachment {
         self.level
     }
 
+    /// Seconds until it can be cast again.
+    pub fn seconds_to_ready(&self) -> f32 {
+        if self.cooling > crate::casting::READY { self.cooling * space::DT } else { 0.0 }
+    }
+
     /// Its stats at its level, with modifiers.
     pub fn stats(&self) -> &Stats {
         &self.stats

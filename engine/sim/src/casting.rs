@@ -5,7 +5,7 @@ use defs::{Side, Stat};
 use space::TICK_RATE;
 
 /// Less than this much of a tick is rounding error.
-const READY: f32 = 1e-3;
+pub(crate) const READY: f32 = 1e-3;
 
 impl World {
     pub(crate) fn run_attachments(&mut self, hooks: &dyn Hooks) {

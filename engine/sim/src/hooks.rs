@@ -193,9 +193,10 @@ impl World {
             || (0..self.listeners.len()).all(|at| self.fire(hooks, self.listeners[at], handler, args))
     }
 
-    /// Lets every `signal` handler hear `name`.
-    pub fn signal(&mut self, hooks: &dyn Hooks, name: &str, data: &Data) {
+    /// Lets every `signal` handler hear `name`, and returns how many listeners there were to ask.
+    pub fn signal(&mut self, hooks: &dyn Hooks, name: &str, data: &Data) -> usize {
         self.announce(hooks, Handler::Signal, &mut Args::Signal(name, data));
+        self.listeners.len()
     }
 
     /// Drops what the scripts of `who` left behind.

@@ -55,20 +55,24 @@ impl World {
     }
 
     /// Sets the tile at `cell` by its character in the legend, and moves aside whatever a new wall covers.
-    pub fn set_tile(&mut self, cell: IVec2, symbol: char) -> Result<(), Error> {
+    /// Returns how much work that was.
+    pub fn set_tile(&mut self, cell: IVec2, symbol: char) -> Result<usize, Error> {
         let tile = tile(self.map_def(), symbol).ok_or_else(|| Error::Not(symbol.into(), "in the map's legend"))?;
         if cell.cmplt(IVec2::ZERO).any() || cell.cmpge(self.tiles.size()).any() {
-            return Ok(());
+            return Ok(0);
         }
+        let mut work = 0;
         self.tiles.set(cell, tile);
         if tile.solid {
             let around = Shape::Circle { at: self.tiles.centre(cell), radius: self.tiles.side() };
             for layer in [Layer::Body, Layer::Pickup] {
-                for id in self.find(around, &Filter { layer, ..Filter::default() }).0 {
+                let (covered, rows) = self.find(around, &Filter { layer, ..Filter::default() });
+                work += rows + covered.len() * 16;
+                for id in covered {
                     self.free_from_walls(id);
                 }
             }
         }
-        Ok(())
+        Ok(work)
     }
 }

@@ -33,8 +33,6 @@ impl Default for Filter<'_> {
 #[derive(Clone, Copy, Debug)]
 #[expect(missing_docs, reason = "each variant explains its fields")]
 pub enum Shape {
-    /// The whole world.
-    Everywhere,
     /// Within `radius` of `at`.
     Circle { at: Vec2, radius: f32 },
     /// The part of a circle within half of `arc` radians either side of the unit vector `facing`.
@@ -72,7 +70,6 @@ impl World {
             }
         };
         match shape {
-            Shape::Everywhere => crowd.iter().inspect(|&found| offer(found, 0.0)).count(),
             Shape::Circle { at, radius } => {
                 crowd.each_in_circle(at, radius, |found| offer(found, found.at.distance(at)))
             }

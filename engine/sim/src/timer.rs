@@ -33,14 +33,16 @@ impl Timers {
         self.due.insert((tick, self.set), task);
     }
 
-    /// Drops the timers of `who` that `unwanted` picks.
-    pub fn cancel(&mut self, who: Handle, unwanted: impl Fn(&Callback) -> bool) {
+    /// Drops the timers of `who` that `unwanted` picks, and returns how many `who` had.
+    pub fn cancel(&mut self, who: Handle, unwanted: impl Fn(&Callback) -> bool) -> usize {
         let own = self.calls.range((who, (0, 0))..=(who, (u32::MAX, u64::MAX)));
+        let count = own.clone().count();
         let picked = |when| matches!(&self.due[when], Task::Call { callback, .. } if unwanted(callback));
         for key in own.filter(|key| picked(&key.1)).copied().collect::<Vec<_>>() {
             self.calls.remove(&key);
             self.due.remove(&key.1);
         }
+        count
     }
 
     pub fn ticks(&self) -> impl Iterator<Item = u32> {
@@ -52,15 +54,18 @@ impl World {
     /// Runs `callback` after `seconds`, at least one tick, and if `repeat` again at that interval.
     pub fn set_timer(&mut self, callback: Callback, seconds: f32, repeat: bool, argument: Data) -> Result<(), Error> {
         Error::check(self.timers.calls.len(), MAX_ENTITIES, "timers")?;
+        if self.def_of(callback.who).is_none() {
+            return Ok(());
+        }
         let wait = ticks(seconds).max(1);
         self.timers
             .add(self.tick.saturating_add(wait), Task::Call { callback, argument, every: repeat.then_some(wait) });
         Ok(())
     }
 
-    /// Stops every timer that would run `callback`.
-    pub fn cancel_timers(&mut self, callback: &Callback) {
-        self.timers.cancel(callback.who, |other| other == callback);
+    /// Stops every timer that would run `callback`, and returns how many it looked at.
+    pub fn cancel_timers(&mut self, callback: &Callback) -> usize {
+        self.timers.cancel(callback.who, |other| other == callback)
     }
 
     pub(crate) fn ring_timers(&mut self, hooks: &dyn Hooks) {
@@ -70,7 +75,7 @@ impl World {
                 (when, Task::Call { callback, argument, every }) => {
                     self.timers.calls.remove(&(callback.who, when));
                     // Set again first, so that the handler can cancel it.
-                    if let Some(wait) = every.filter(|_| self.def_of(callback.who).is_some()) {
+                    if let Some(wait) = every {
                         let again = Task::Call { callback: callback.clone(), argument: argument.clone(), every };
                         self.timers.add(self.tick.saturating_add(wait), again);
                     }

@@ -3,9 +3,9 @@
 //! Every result is the same on every processor: no fused or approximate instructions, `libm` for
 //! trigonometry, and sums in a fixed order. This crate knows nothing of entities or content.
 
-pub mod nav;
 mod crowd;
 mod maths;
+pub mod nav;
 mod tiles;
 
 pub use crowd::{Crowd, Found, Goal, Simd, Surroundings, Traits};
