@@ -3,8 +3,8 @@
 use crate::{
     Content, Def, DefId, Library, Link, PackInfo, ScriptUse, Spec, SpriteDef, Text, Value,
     address::Set,
-    checks,
-    diagnostic::{Diagnostic, Diagnostics, Report},
+    checks, defaults,
+    diagnostic::{Diagnostics, Report},
     draft::{Draft, Drafts, State},
     fault::Fault,
     levels,
@@ -48,18 +48,6 @@ impl<'a> Plan<'a> {
             }
         };
         allowed && self.pack(pack).is_none()
-    }
-
-    /// The pack to leave out for `error`, or none if a `--set` is at fault.
-    ///
-    /// Of the packs with a part in it, that is the last to load: the others were sound without it.
-    pub fn blame(&self, error: &Diagnostic) -> Option<&'a Pack> {
-        let places = || error.notes.iter().map(|(place, _)| place).chain([&error.place]);
-        if !self.sets.is_empty() && places().any(|place| place.pack.is_none()) {
-            return None;
-        }
-        let involved = |pack: &&&Pack| places().any(|place| place.pack.as_ref() == Some(pack.id()));
-        self.packs.iter().rfind(involved).or(self.packs.last()).copied()
     }
 }
 
@@ -184,6 +172,7 @@ fn read(draft: &Draft, kind: &Kind, scope: &Scope, report: &Report) -> Def {
     let mut others = schema::COMMON.to_vec();
     others.extend(scope.schema.stat_names().filter(|_| kind.has_stats()));
     others.extend(schema::LEVELS.iter().filter(|_| kind.has_levels()));
+    defaults::settle(node, &kind.family, &others, &reading);
     let spec = reading.attempt(node, Role::Rest(&others), |reader| spec(kind, reader));
     if let Some(spec) = spec.as_ref().filter(|_| draft.is_live() && reading.is_sound()) {
         checks::check(spec, node, report);

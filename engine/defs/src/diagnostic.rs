@@ -237,6 +237,10 @@ impl Report {
         }
     }
 
+    pub fn spent(&self) -> usize {
+        self.values.get()
+    }
+
     pub fn halted(&self) -> bool {
         self.errors.get() >= Self::MOST || self.values.get() > limits::VALUES
     }

@@ -19,6 +19,7 @@ mod value;
 
 // From the disk to trees.
 mod address;
+mod blame;
 mod files;
 mod library;
 mod node;
@@ -37,6 +38,7 @@ mod schema;
 // From trees to structs.
 mod build;
 mod checks;
+mod defaults;
 mod fault;
 mod levels;
 mod own_kind;

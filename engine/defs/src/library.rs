@@ -3,6 +3,7 @@
 use crate::{
     Content, ModeDef,
     address::Set,
+    blame::Blame,
     build::{Built, Plan, build},
     diagnostic::{Diagnostic, Diagnostics, Place, Report},
     files::Files,
@@ -106,13 +107,16 @@ impl Library {
                 diagnostics.extend(mode.and_then(|mode| self.missing_mode(mode, &built.content)));
                 return (built, diagnostics);
             }
-            for error in found.errors() {
-                match plan.blame(error) {
-                    Some(pack) => drop(dropped.insert(pack.id().clone())),
-                    None => plan.sets.clear(),
+            let (mut blame, mut bad_set) = (Blame::new(&plan), false);
+            for mut error in found {
+                match error.is_error().then(|| blame.find(&mut error)) {
+                    Some(Some(pack)) => dropped.extend([pack.id().clone()]),
+                    Some(None) => bad_set = true,
+                    None => {}
                 }
+                diagnostics.extend([error]);
             }
-            diagnostics.extend(found);
+            plan.sets.retain(|_| !bad_set);
             plan.packs.retain(|pack| !dropped.contains(pack.id()));
             while let Some((index, lost)) = plan
                 .packs

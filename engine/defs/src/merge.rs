@@ -34,16 +34,14 @@ impl Merge<'_> {
 
     /// Applies one entry of a patch to `fields`.
     pub fn entry(self, fields: &mut Fields, key: &Arc<str>, patch: &Entry) {
-        if let Some(entry) = fields.entries.get_mut(key).filter(|entry| !(self.sparse && entry.value.is_deleted())) {
-            return self.apply(&mut entry.value, &patch.value);
-        }
-        let mut value = Node::new(Shape::Deleted, patch.value.at.clone());
-        self.apply(&mut value, &patch.value);
+        let absent = || Entry { key: patch.key.clone(), value: Node::new(Shape::Deleted, patch.value.at.clone()) };
+        let value = &mut fields.entries.entry(key.clone()).or_insert_with(absent).value;
+        let fresh = value.is_deleted();
+        self.apply(value, &patch.value);
         // A map whose every operator was passed over is no reason to add a row.
-        if self.sparse && value.entries().next().is_none() && patch.value.entries().next().is_some() {
+        if self.sparse && fresh && value.entries().next().is_none() && patch.value.entries().next().is_some() {
             value.shape = Shape::Deleted;
         }
-        fields.entries.insert(key.clone(), Entry { key: patch.key.clone(), value });
     }
 
     /// Records that `patch` was the last to shape `node`.

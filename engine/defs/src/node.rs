@@ -125,7 +125,7 @@ impl Node {
     }
 
     /// Calls `visit` on it and on everything within it.
-    pub fn walk(&self, visit: &mut impl FnMut(&Node)) {
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
         visit(self);
         match &self.shape {
             Shape::List(items) => items.iter().for_each(|item| item.walk(visit)),

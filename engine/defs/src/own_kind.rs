@@ -42,7 +42,7 @@ impl Type {
     fn check(&self, reader: Reader) -> Result<(), Fault> {
         match self {
             Self::Number => reader.number().map(drop),
-            Self::Whole => i32::deserialize(reader).map(|whole| reader.settle(whole.into())),
+            Self::Whole => i32::deserialize(reader).map(drop),
             Self::Between(least, most) => match reader.number()? {
                 number if (*least..=*most).contains(&number) => Ok(()),
                 number => {

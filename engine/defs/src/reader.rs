@@ -5,7 +5,7 @@ use crate::{
     fault::{Cause, Fault},
     node::{Entry, Node, Shape},
     reading::{Mark, Reading, address},
-    request::{ASSET, LINK, SCRIPT, STAT},
+    request::{ASSET, CASELESS, LINK, SCRIPT, STAT},
     scope::Scope,
 };
 use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
@@ -50,19 +50,15 @@ impl<'a> Reader<'a> {
     pub fn link(self, wanted: Option<&str>) -> Result<u32, Fault> {
         let name = if let Some(("Id", [name])) = self.node.call() { self.to(name) } else { self };
         let (index, id) = self.scope()?.link(name.text("an id as a string")?, &name.node.at, wanted)?;
-        self.resolved(id);
+        self.mark(Mark::Resolved(id));
         Ok(index)
     }
 
-    fn resolved(self, full: Arc<str>) {
+    /// A key's node is only borrowed for the moment, so there is nothing to mark.
+    fn mark(self, mark: Mark) {
         if !matches!(self.role, Role::Key) {
-            self.reading.mark(self.node, Mark::Resolved(full));
+            self.reading.mark(self.node, mark);
         }
-    }
-
-    /// Makes `number` the plain data of this node.
-    pub fn settle(self, number: f64) {
-        self.reading.mark(self.node, Mark::Number(number));
     }
 
     fn scope(self) -> Result<&'a Scope<'a>, Fault> {
@@ -75,7 +71,9 @@ impl<'a> Reader<'a> {
 
     pub fn number(self) -> Result<f64, Fault> {
         let key = || self.node.text().filter(|_| matches!(self.role, Role::Key))?.parse().ok();
-        match self.node.number().or_else(key) {
+        let settled =
+            || if let Some(Mark::Number(number)) = self.reading.mark_of(self.node) { Some(number) } else { None };
+        match self.node.number().or_else(key).or_else(settled) {
             Some(number) if (number as f32).is_finite() => Ok(number),
             Some(_) => Err(self.node.error("the result is not a finite number between -3e38 and 3e38").into()),
             None => Err(Fault::unexpected(self.node, "a number")),
@@ -84,8 +82,10 @@ impl<'a> Reader<'a> {
 
     fn whole(self, least: f64, most: f64) -> Result<f64, Fault> {
         let number = self.number()?;
-        let number = if matches!(self.node.shape, Shape::Computed(_)) { number.round() } else { number };
+        let number =
+            if matches!(self.node.shape, Shape::Computed(_) | Shape::Change { .. }) { number.round() } else { number };
         if number.fract() == 0.0 && (least..=most).contains(&number) {
+            self.mark(Mark::Number(number));
             return Ok(number);
         }
         Err(self.node.error(format!("expected a whole number from {least} to {most}, found {number}")).into())
@@ -190,7 +190,10 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         if self.node.is_none() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &str, visitor: V) -> Result<V::Value, Fault> {
+        if name == CASELESS {
+            self.mark(Mark::Resolved(self.text("a string")?.to_lowercase().into()));
+        }
         visitor.visit_newtype_struct(self)
     }
 
@@ -222,12 +225,12 @@ impl<'de> Deserializer<'de> for Reader<'_> {
             }
             (SCRIPT, _) => {
                 let key = self.scope()?.script(self.text("a path as a string")?, at)?;
-                self.resolved(key.clone());
+                self.mark(Mark::Resolved(key.clone()));
                 return visitor.visit_str(&key);
             }
             (ASSET, _) => {
                 let asset = self.scope()?.asset(self.text("a path as a string")?, at)?;
-                self.resolved(asset.path.clone());
+                self.mark(Mark::Resolved(asset.path.clone()));
                 asset::HANDED.set(Some(asset));
                 return visitor.visit_unit();
             }

@@ -22,9 +22,9 @@ use std::{
 pub enum Mark {
     /// It is faulty or dropped.
     SetAside,
-    /// It is an id or a path, and this is its full form.
+    /// It is an id, a path or a colour, and this is its standard form.
     Resolved(Arc<str>),
-    /// It stands for this number: it is rounded, or an operator on a stat's default.
+    /// It stands for this number: it is rounded, or an operator on a default.
     Number(f64),
     /// It is an enum's variant, so its name matters.
     Variant,

@@ -14,6 +14,13 @@ pub const SCRIPT: &str = "$script";
 /// A file, which is left in [`HANDED`](crate::asset::HANDED).
 pub const ASSET: &str = "$asset";
 
+/// The name of [`Caseless`].
+pub const CASELESS: &str = "Caseless";
+
+/// A string whose letter case means nothing, so a definition's data and hash have it in lower case.
+#[derive(serde::Deserialize)]
+pub struct Caseless(pub String);
+
 pub fn resolve<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     from: D,
     request: &'static str,

@@ -1,7 +1,7 @@
 //! The final value at an address, and the places that shaped it.
 
 use crate::{
-    AttachmentDef, Def, Family, Library, Stat, StatInfo, Value, address,
+    Def, Library, Stat, StatInfo, Value, address,
     build::Built,
     diagnostic::{Diagnostic, Diagnostics, Place},
     node::{Node, Shape},
@@ -37,7 +37,7 @@ fn show(built: &Built, address: &str) -> Result<Shown, Box<Diagnostic>> {
         .zip(built.drafts.all.get(id))
         .ok_or_else(|| built.drafts.unknown(id, error(format!("there is no `{id}`"))))?;
     let has_stats = draft.kind.as_ref().is_some_and(|kind| kind.has_stats());
-    let has_levels = draft.kind.as_ref().is_some_and(|kind| *kind.family == *AttachmentDef::NAME);
+    let has_levels = draft.kind.as_ref().is_some_and(|kind| kind.has_levels());
     let stats = if has_stats { &built.content.stats[..] } else { &[] };
 
     // The data lacks defaults and level rows, so those that are asked for are added to it.

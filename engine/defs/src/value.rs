@@ -1,6 +1,6 @@
 //! The small values that fields hold.
 
-use crate::{merge::is_language, node::index};
+use crate::{merge::is_language, node::index, request::Caseless};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::{collections::BTreeMap, fmt};
 
@@ -147,9 +147,14 @@ impl Text {
 }
 
 /// Red, green, blue and opacity, written `#rrggbb` or `#rrggbbaa`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Colour(pub [u8; 4]);
+
+impl<'de> Deserialize<'de> for Colour {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Self::try_from(Caseless::deserialize(from)?.0).map_err(de::Error::custom)
+    }
+}
 
 impl TryFrom<String> for Colour {
     type Error = String;

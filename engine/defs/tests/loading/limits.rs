@@ -1,0 +1,52 @@
+//! Input just inside each limit loads, and input past it is refused by name.
+
+use crate::*;
+
+#[track_caller]
+fn edge(limit: usize, message: &str, sources: impl Fn(usize) -> Sources) {
+    assert_eq!(sources(limit).diagnostics(), []);
+    assert_has(&sources(limit + 1).complaint(), message);
+}
+
+#[test]
+fn text_files() {
+    edge(8 << 20, "limit of 8 MiB", |size| modded("").file("big.ron", " ".repeat(size)));
+    edge(8 << 20, "limit of 8 MiB", |size| modded("").file("big.lua", " ".repeat(size)));
+}
+
+#[test]
+fn nesting() {
+    let nested = |depth: usize| {
+        modded(&format!(r#"Enemy(id: "a", params: (x: {}{}))"#, "[".repeat(depth - 3), "]".repeat(depth - 3)))
+    };
+    edge(64, "limit of 64", nested);
+    assert_has(&nested(1_000_000).complaint(), "limit of 64");
+}
+
+#[test]
+fn maps_and_levels() {
+    let map = |fields: String| modded(&format!(r#"Map(id: "a", {fields})"#));
+    edge(1024, "limit of 1024 × 1024", |side| map(format!("tile: 10, size: (10, {side}0)")));
+    edge(1024, "limit of 1024 × 1024", |side| map(format!("rows: [{:?}]", " ".repeat(side))));
+    let legend = |count| ('一'..).take(count).map(|letter| format!("'{letter}': (),")).collect::<String>();
+    edge(255, "limit of 255", |count| map(format!("size: (1, 1), legend: {{{}}}", legend(count))));
+    edge(999, "limit of 999", |level| modded(&format!(r#"Weapon(id: "a", max_level: {level})"#)));
+}
+
+#[test]
+fn a_small_file_cannot_multiply_without_bound() {
+    let children: String = (0..2000).map(|number| format!(r#"Weapon(id: "w{number}", like: "a"),"#)).collect();
+    assert_has(
+        &modded(&format!(r#"Weapon(id: "a", max_level: 999), {children}"#)).complaint(),
+        "limit of 20000000 values",
+    );
+}
+
+#[test]
+fn long_chains_do_not_overflow_the_stack() {
+    let chain: String =
+        (0..20_000).map(|number| format!(r#"Enemy(id: "e{number}", like: "e{}"),"#, number + 1)).collect();
+    let patches = r#"Patch(id: "e0", hp: Plus(1)),"#.repeat(20_000);
+    let sources = Sources::default().pack("mod", "", &format!(r#"[{chain} Enemy(id: "e20000", hp: 1), {patches}]"#));
+    assert_eq!(sources.value("mod:e0.hp"), "20001");
+}
