@@ -19,6 +19,10 @@ impl Asset {
     /// The endings that an asset's name may have.
     pub(crate) const ENDINGS: [&str; 3] = ["png", "ogg", "wav"];
 
+    pub(crate) fn is_image(&self) -> bool {
+        crate::files::ending(&self.path) == "png"
+    }
+
     /// Checks the header only, which is enough to refuse a renamed or an oversized file.
     pub(crate) fn new(path: Arc<str>, bytes: Arc<[u8]>) -> Result<Self, String> {
         let ending = crate::files::ending(&path);

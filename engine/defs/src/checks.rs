@@ -1,6 +1,6 @@
 //! Rules for built-in kinds that their types don't express, each reported at the field that breaks it.
 
-use crate::{MapDef, Spec, diagnostic::Report, limits, node::Node, span::Span};
+use crate::{Asset, Spec, diagnostic::Report, limits, node::Node, span::Span};
 
 pub fn check(spec: &Spec, node: &Node, report: &Report) {
     let require = |holds: bool, path: &[&str], message: &str| {
@@ -28,7 +28,7 @@ pub fn check(spec: &Spec, node: &Node, report: &Report) {
                 &["legend"],
                 &format!("this legend has more than the limit of {} entries", limits::LEGEND),
             );
-            legend(map, node, report);
+            letters(&map.rows, map.legend.keys().copied(), "legend", node, report);
         }
         Spec::Mode(mode) => {
             require((0.0..=1.0).contains(&mode.firmness), &["firmness"], "`firmness` must be from 0 to 1");
@@ -40,6 +40,37 @@ pub fn check(spec: &Spec, node: &Node, report: &Report) {
                 require(group.period >= 1, &["groups", key, "period"], "`period` must be at least 1");
             }
         }
+        Spec::Sprite(sprite) => {
+            let (side, frames) = (limits::IMAGE_SIDE as usize, usize::from(sprite.frames));
+            let width = sprite.rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
+            require(sprite.file.is_some() != (width > 0), &["rows"], "a sprite needs either `rows` or a `file`");
+            require(sprite.file.as_ref().is_none_or(Asset::is_image), &["file"], "a sprite's file must be a PNG");
+            require(
+                width.max(sprite.rows.len()) <= side,
+                &["rows"],
+                &format!("this sprite is larger than the limit of {side} × {side} pixels"),
+            );
+            require(
+                frames > 0 && width.is_multiple_of(frames),
+                &["frames"],
+                &format!("rows {width} wide can't be cut into {frames} equal frames"),
+            );
+            require(sprite.rate > 0.0, &["rate"], "`rate` must be more than 0");
+            letters(&sprite.rows, sprite.palette.keys().copied().chain(['.']), "palette", node, report);
+        }
+        Spec::Sound(sound) => {
+            require(sound.file.is_some() || !sound.notes.is_empty(), &["notes"], "a sound needs `notes` or a `file`");
+            require(
+                !sound.file.as_ref().is_some_and(Asset::is_image),
+                &["file"],
+                "a sound's file must be an OGG or a WAV",
+            );
+            require((0.0..=1.0).contains(&sound.volume), &["volume"], "`volume` must be from 0 to 1");
+            for (number, note) in (1..).zip(&sound.notes) {
+                let sounds = note.hz.min(note.length).min(note.slide) > 0.0;
+                require(sounds, &["notes", &number.to_string()], "`hz`, `length` and `slide` must be more than 0");
+            }
+        }
         _ => {}
     }
 }
@@ -49,16 +80,16 @@ fn field<'a>(node: &'a Node, path: &[&str]) -> &'a Node {
     path.iter().fold(node, |node, key| node.child(key).unwrap_or(node))
 }
 
-/// Reports the first use of each character that the legend lacks.
-fn legend(map: &MapDef, node: &Node, report: &Report) {
-    let mut known: std::collections::BTreeSet<_> = map.legend.keys().copied().chain([' ']).collect();
-    for (number, row) in (1..).zip(&map.rows) {
+/// Reports the first use of each character that is neither a space nor one of the `keys` of the field `table`.
+fn letters(rows: &[String], keys: impl Iterator<Item = char>, table: &str, node: &Node, report: &Report) {
+    let mut known: std::collections::BTreeSet<_> = keys.chain([' ']).collect();
+    for (number, row) in (1..).zip(rows) {
         for letter in row.chars().filter(|&letter| known.insert(letter)).take_while(|_| !report.halted()) {
             let row = &field(node, &["rows", &number.to_string()]).at;
             let start = row.start + row.text().find(letter).unwrap_or(0) as u32;
             let error = Span { start, end: row.end.min(start + letter.len_utf8() as u32), ..row.clone() }
-                .error(format!("`{letter}` is not in the map's legend"));
-            let removed = node.get("legend").and_then(|legend| legend.child(&letter.to_string()));
+                .error(format!("`{letter}` is not in the {table}"));
+            let removed = node.get(table).and_then(|table| table.child(&letter.to_string()));
             report.add(removed.into_iter().fold(error, |error, entry| error.note(&entry.at, "it is removed here")));
         }
     }

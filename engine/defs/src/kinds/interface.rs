@@ -33,7 +33,7 @@ pub struct ScreenDef {
 macro_rules! buttons {
     ($($name:ident)*) => {
         /// A key, by its place on a US keyboard, or a button of the mouse or a gamepad.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, serde::Serialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
         pub enum Button {
             $(#[doc = stringify!($name)] $name,)*
         }

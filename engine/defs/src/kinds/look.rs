@@ -1,6 +1,6 @@
 //! What is seen. None of it can change a match.
 
-use crate::{Colour, Link, SoundDef, Text};
+use crate::{Asset, Colour, Link, SoundDef, Text};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -152,10 +152,12 @@ impl Default for HealthBar {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct SpriteDef {
-    /// One character for each pixel. A character that is not in the palette is clear.
+    /// One character for each pixel. A dot or a space is clear.
     pub rows: Vec<String>,
     /// What each character stands for.
     pub palette: BTreeMap<char, Colour>,
+    /// A PNG, in place of the rows.
+    pub file: Option<Asset>,
     /// How many frames there are.
     pub frames: u16,
     /// Frames a second.
@@ -164,7 +166,7 @@ pub struct SpriteDef {
 
 impl Default for SpriteDef {
     fn default() -> Self {
-        Self { rows: Vec::new(), palette: BTreeMap::new(), frames: 1, rate: 8.0 }
+        Self { rows: Vec::new(), palette: BTreeMap::new(), file: None, frames: 1, rate: 8.0 }
     }
 }
 

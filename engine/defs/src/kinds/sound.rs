@@ -1,5 +1,6 @@
 //! What is heard. None of it can change a match.
 
+use crate::Asset;
 use serde::Deserialize;
 
 /// The fields of `Sound`: notes to synthesise, or an OGG or WAV file.
@@ -8,6 +9,8 @@ use serde::Deserialize;
 pub struct SoundDef {
     /// Played together, each from its own `start`.
     pub notes: Vec<Note>,
+    /// An OGG or a WAV, played with them.
+    pub file: Option<Asset>,
     /// From 0 to 1.
     pub volume: f32,
     /// How many of it can sound at once. More are dropped.
@@ -20,7 +23,7 @@ pub struct SoundDef {
 
 impl Default for SoundDef {
     fn default() -> Self {
-        Self { notes: Vec::new(), volume: 0.5, voices: 4, gap: 0.03, music: false }
+        Self { notes: Vec::new(), file: None, volume: 0.5, voices: 4, gap: 0.03, music: false }
     }
 }
 

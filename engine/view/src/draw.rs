@@ -1,0 +1,265 @@
+//! The draw list: every frame is one run of quads, cut into batches only where clipping changes.
+
+use crate::atlas::Region;
+use bytemuck::{Pod, Zeroable};
+use defs::{Colour, Shape};
+use space::{Vec2, vec2};
+use std::f32::consts::PI;
+
+pub(crate) const CLEAR: Colour = Colour([0; 4]);
+pub(crate) const WHITE: Colour = Colour([255; 4]);
+pub(crate) const BLACK: Colour = Colour([0, 0, 0, 255]);
+
+/// `colour` with its opacity multiplied by `opacity`.
+pub(crate) fn faded(Colour([r, g, b, a]): Colour, opacity: f32) -> Colour {
+    Colour([r, g, b, (f32::from(a) * opacity.clamp(0.0, 1.0)) as u8])
+}
+
+/// An upright rectangle.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rect {
+    /// Its top left corner.
+    pub min: Vec2,
+    /// Its width and height.
+    pub size: Vec2,
+}
+
+impl Rect {
+    /// The rectangle of `size` whose middle is `centre`.
+    pub fn around(centre: Vec2, size: Vec2) -> Self {
+        Self { min: centre - size / 2.0, size }
+    }
+
+    /// Its bottom right corner.
+    pub fn max(self) -> Vec2 {
+        self.min + self.size
+    }
+
+    /// Its middle.
+    pub fn centre(self) -> Vec2 {
+        self.min + self.size / 2.0
+    }
+
+    /// Whether `point` lies in it.
+    pub fn contains(self, point: Vec2) -> bool {
+        point.cmpge(self.min).all() && point.cmplt(self.max()).all()
+    }
+
+    pub(crate) fn inset(self, by: Vec2) -> Self {
+        Self { min: self.min + by, size: (self.size - by * 2.0).max(Vec2::ZERO) }
+    }
+
+    pub(crate) fn intersection(self, other: Self) -> Self {
+        let min = self.min.max(other.min);
+        Self { min, size: (self.max().min(other.max()) - min).max(Vec2::ZERO) }
+    }
+}
+
+/// What the shader makes of a quad. The numbers are repeated in the shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Figure {
+    Image = 0,
+    Box = 1,
+    Ellipse = 2,
+    Diamond = 3,
+    Triangle = 4,
+    /// `fill` in the middle, fading to nothing at the rim.
+    Glow = 5,
+    /// Nothing in the middle, `fill` at the edges.
+    Vignette = 6,
+    /// `fill` at the top, `edge` at the bottom.
+    Gradient = 7,
+    /// A comet's tail, whose head is on the right.
+    Streak = 8,
+}
+
+/// One instance, as the GPU reads it.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Quad {
+    /// Its middle, in window pixels.
+    pub centre: [f32; 2],
+    /// Half its size. A negative width mirrors it.
+    pub half: [f32; 2],
+    /// An image's corners in the atlas; or a figure's line width, corner radius, and the middle and half span of its arc.
+    pub detail: [f32; 4],
+    /// Radians, clockwise.
+    pub angle: f32,
+    /// A figure's inside, or an image's tint.
+    pub fill: [u8; 4],
+    /// A figure's outline, or the colour that an image flashes.
+    pub edge: [u8; 4],
+    /// Its figure, then whether it adds light.
+    pub mode: [u8; 4],
+}
+
+impl Quad {
+    pub(crate) fn new(figure: Figure, centre: Vec2, half: Vec2, fill: Colour) -> Self {
+        let (centre, half, mode) = (centre.into(), half.into(), [figure as u8, 0, 0, 0]);
+        Self { centre, half, detail: [0.0, 0.0, 0.0, PI], angle: 0.0, fill: fill.0, edge: CLEAR.0, mode }
+    }
+
+    pub(crate) fn rect(rect: Rect, fill: Colour) -> Self {
+        Self::new(Figure::Box, rect.centre(), rect.size / 2.0, fill)
+    }
+
+    pub(crate) fn glow(centre: Vec2, half: Vec2, colour: Colour) -> Self {
+        Self::new(Figure::Glow, centre, half, colour).lit(true)
+    }
+
+    pub(crate) fn line(from: Vec2, to: Vec2, width: f32, colour: Colour) -> Self {
+        let half = vec2(from.distance(to) + width, width) / 2.0;
+        Self::new(Figure::Box, from.midpoint(to), half, colour).rounded(width / 2.0).turned((to - from).to_angle())
+    }
+
+    pub(crate) fn image(region: Region, centre: Vec2, half: Vec2, tint: Colour) -> Self {
+        let (min, max) = (region.min, region.max());
+        Self { detail: [min.x, min.y, max.x, max.y], ..Self::new(Figure::Image, centre, half, tint) }
+    }
+
+    /// One of the shapes that content can name. `arc` is in degrees.
+    pub(crate) fn shape(shape: Shape, centre: Vec2, half: Vec2, paint: Paint, arc: f32) -> Option<Self> {
+        let figure = match shape {
+            Shape::Nothing => return None,
+            Shape::Rect => Figure::Box,
+            Shape::Diamond => Figure::Diamond,
+            Shape::Triangle => Figure::Triangle,
+            Shape::Circle | Shape::Ring | Shape::Arc | Shape::Sector => Figure::Ellipse,
+        };
+        let (fill, outline) = match shape {
+            Shape::Ring | Shape::Arc => (None, paint.outline.or(paint.fill)),
+            _ => (paint.fill, paint.outline),
+        };
+        let mut quad = Self::new(figure, centre, half, fill.unwrap_or(CLEAR));
+        if let Some(outline) = outline {
+            (quad.edge, quad.detail[0]) = (outline.0, paint.line);
+        }
+        let partial = matches!(shape, Shape::Arc | Shape::Sector);
+        Some(if partial { quad.sliced(0.0, arc.to_radians()) } else { quad })
+    }
+
+    pub(crate) fn turned(self, angle: f32) -> Self {
+        Self { angle, ..self }
+    }
+
+    pub(crate) fn rounded(mut self, radius: f32) -> Self {
+        self.detail[1] = radius;
+        self
+    }
+
+    /// Only the `span` radians about the direction `middle`.
+    pub(crate) fn sliced(mut self, middle: f32, span: f32) -> Self {
+        (self.detail[2], self.detail[3]) = (middle, span / 2.0);
+        self
+    }
+
+    pub(crate) fn edged(self, edge: Colour) -> Self {
+        Self { edge: edge.0, ..self }
+    }
+
+    pub(crate) fn lit(mut self, adds_light: bool) -> Self {
+        self.mode[1] = adds_light.into();
+        self
+    }
+}
+
+/// The colours of a shape.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Paint {
+    pub fill: Option<Colour>,
+    pub outline: Option<Colour>,
+    pub line: f32,
+}
+
+/// From some space to another: scaled, then moved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transform {
+    /// How much larger things become.
+    pub scale: f32,
+    /// Where the origin lands.
+    pub offset: Vec2,
+}
+
+impl Default for Transform {
+    fn default() -> Self {
+        Self { scale: 1.0, offset: Vec2::ZERO }
+    }
+}
+
+impl Transform {
+    /// Where `point` lands.
+    pub fn apply(self, point: Vec2) -> Vec2 {
+        point * self.scale + self.offset
+    }
+
+    /// What lands at `point`.
+    pub fn undo(self, point: Vec2) -> Vec2 {
+        (point - self.offset) / self.scale
+    }
+
+    pub(crate) fn rect(self, rect: Rect) -> Rect {
+        Rect { min: self.apply(rect.min), size: rect.size * self.scale }
+    }
+}
+
+/// Everything to draw in one frame, back to front.
+#[derive(Debug, Default)]
+pub struct DrawList {
+    quads: Vec<Quad>,
+    /// Each clip, with the first quad that it applies to.
+    clips: Vec<(Rect, usize)>,
+    /// From the space of what is pushed to window pixels.
+    pub(crate) transform: Transform,
+    /// Multiplies the opacity of what is pushed.
+    pub(crate) opacity: f32,
+}
+
+impl DrawList {
+    /// Starts a frame in a window of `size`.
+    pub fn begin(&mut self, size: Vec2) {
+        self.quads.clear();
+        self.clips.clear();
+        self.clips.push((Rect { min: Vec2::ZERO, size }, 0));
+        (self.transform, self.opacity) = (Transform::default(), 1.0);
+    }
+
+    /// Each run of quads, with the part of the window that it may touch.
+    pub fn batches(&self) -> impl Iterator<Item = (Rect, &[Quad])> {
+        let ends = self.clips.iter().skip(1).map(|&(_, start)| start).chain([self.quads.len()]);
+        let batches = self.clips.iter().zip(ends).map(|(&(clip, start), end)| (clip, &self.quads[start..end]));
+        batches.filter(|(clip, quads)| !quads.is_empty() && clip.size.min_element() >= 1.0)
+    }
+
+    pub(crate) fn clip(&self) -> Rect {
+        self.clips.last().map_or_else(Rect::default, |&(clip, _)| clip)
+    }
+
+    /// Keeps what `draw` pushes inside `area`, which is in window pixels.
+    pub(crate) fn clipped(&mut self, area: Rect, draw: impl FnOnce(&mut Self)) {
+        let outer = self.clip();
+        self.clips.push((outer.intersection(area), self.quads.len()));
+        draw(self);
+        self.clips.push((outer, self.quads.len()));
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, mut quad: Quad) {
+        let scale = self.transform.scale;
+        quad.centre = self.transform.apply(quad.centre.into()).into();
+        quad.half = [quad.half[0] * scale, quad.half[1] * scale];
+        if quad.mode[0] != Figure::Image as u8 {
+            quad.detail[0] *= scale;
+            quad.detail[1] *= scale;
+        }
+        if self.opacity < 1.0 {
+            quad.fill = faded(Colour(quad.fill), self.opacity).0;
+            quad.edge = faded(Colour(quad.edge), self.opacity).0;
+        }
+        self.quads.push(quad);
+    }
+
+    /// The nearest point that lands on a whole window pixel, where pixel art is sharp.
+    pub(crate) fn snap(&self, point: Vec2) -> Vec2 {
+        self.transform.undo(self.transform.apply(point).round())
+    }
+}

@@ -1,0 +1,152 @@
+//! From a [`Look`] to quads.
+
+use crate::{
+    atlas::Atlas,
+    draw::{BLACK, CLEAR, DrawList, Figure, Paint, Quad, Rect, WHITE, faded},
+};
+use defs::{Content, DefId, Layer, Look, Spec};
+use space::{Vec2, vec2};
+use std::f32::consts::TAU;
+
+/// The look of `def`, if it is something that has one.
+#[inline]
+pub(crate) fn look(content: &Content, def: DefId) -> Option<&Look> {
+    match &content[def].spec {
+        Spec::Entity(entity) => Some(&entity.look),
+        Spec::Attachment(attachment) => attachment.look.as_ref(),
+        _ => None,
+    }
+}
+
+/// One look to draw in this frame.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Seen {
+    pub def: DefId,
+    pub at: Vec2,
+    pub facing: Vec2,
+    /// How far it moved in the last tick.
+    pub stride: Vec2,
+    pub radius: f32,
+    pub age: f32,
+    /// From 1 just after a hit, down to 0.
+    pub flash: f32,
+    /// The share of its health that is left, if it has any to lose.
+    pub health: Option<f32>,
+}
+
+/// What is in view, sorted by `order` and then by layer. Within a band things keep the order they came in, so
+/// that those that overlap do not flicker.
+#[derive(Debug, Default)]
+pub(crate) struct Bands(Vec<Vec<Seen>>);
+
+impl Bands {
+    pub fn clear(&mut self) {
+        self.0.resize_with(256 * 3, Vec::new);
+        self.0.iter_mut().for_each(Vec::clear);
+    }
+
+    #[inline]
+    pub fn add(&mut self, look: &Look, layer: Layer, seen: Seen) {
+        let rank = match layer {
+            Layer::Pickup => 0,
+            Layer::Body => 1,
+            Layer::Shot => 2,
+        };
+        self.0[usize::from(look.order.abs_diff(i8::MIN)) * 3 + rank].push(seen);
+    }
+
+    pub fn draw(&self, list: &mut DrawList, atlas: &mut Atlas, content: &Content) {
+        for band in &self.0 {
+            let looks = || band.iter().filter_map(|seen| Some((seen, look(content, seen.def)?)));
+            looks().for_each(|(seen, look)| seen.draw_under(list, look));
+            looks().for_each(|(seen, look)| seen.draw(list, atlas, content, look));
+            looks().for_each(|(seen, look)| seen.draw_bar(list, look));
+        }
+    }
+}
+
+/// How far from its middle anything of a look can be drawn.
+#[inline]
+pub(crate) fn reach(look: &Look, radius: f32) -> f32 {
+    let size = if look.glow.is_some() { look.glow_size } else { 1.5 }.max(look.sprite_scale * 1.5);
+    radius * look.scale * (1.0 + look.pulse.abs()) * size + look.trail + look.bob.abs() + 16.0
+}
+
+impl Seen {
+    /// Its middle and its radius, with the bob and the pulse.
+    #[inline]
+    fn pose(&self, look: &Look) -> (Vec2, f32) {
+        let wave = if look.bob == 0.0 && look.pulse == 0.0 { 0.0 } else { (self.age * look.rate * TAU).sin() };
+        (self.at - vec2(0.0, wave * look.bob), self.radius * look.scale * (1.0 + wave * look.pulse))
+    }
+
+    #[inline]
+    fn draw_under(&self, list: &mut DrawList, look: &Look) {
+        if look.shadow {
+            let half = proportions(look.aspect) * self.radius * look.scale;
+            list.push(Quad::new(
+                Figure::Ellipse,
+                self.at + vec2(0.0, half.y),
+                vec2(half.x, half.x * 0.35),
+                faded(BLACK, 0.45),
+            ));
+        }
+        if let Some(colour) = look.glow {
+            let (at, radius) = self.pose(look);
+            list.push(Quad::glow(at, Vec2::splat(radius * look.glow_size), colour));
+        }
+        if let Some(heading) = (look.trail > 0.0).then(|| self.stride.try_normalize()).flatten() {
+            let ((at, radius), length) =
+                (self.pose(look), look.trail.min(self.stride.length() * self.age * space::TICK_RATE));
+            let colour = faded(look.fill.or(look.glow).unwrap_or(WHITE), 0.7);
+            let streak = Quad::new(Figure::Streak, at - heading * length / 2.0, vec2(length / 2.0, radius), colour);
+            list.push(streak.turned(heading.to_angle()).lit(true));
+        }
+    }
+
+    #[inline]
+    fn draw(&self, list: &mut DrawList, atlas: &mut Atlas, content: &Content, look: &Look) {
+        let (at, radius) = self.pose(look);
+        let mirror = vec2(if look.flips && self.facing.x < 0.0 { -1.0 } else { 1.0 }, 1.0);
+        let angle = self.age * look.spin * TAU + if look.turns { (self.facing * mirror.x).to_angle() } else { 0.0 };
+        let flash = look.flash.filter(|_| self.flash > 0.0);
+
+        let bare = look.outline.is_none() && look.sprite.is_none();
+        let fill = look.fill.or(bare.then_some(WHITE));
+        if fill.or(look.outline).is_some() {
+            let half = proportions(look.aspect) * radius * mirror;
+            let mut shape =
+                |paint| Quad::shape(look.shape, at, half, paint, look.arc).map(|quad| list.push(quad.turned(angle)));
+            shape(Paint { fill, outline: look.outline, line: look.line });
+            flash.and_then(|colour| {
+                shape(Paint { fill: Some(faded(colour, self.flash)), outline: None, line: look.line })
+            });
+        }
+        if let Some(region) = look.sprite.and_then(|link| atlas.sprite(content, link.id, self.age)) {
+            let half = region.size / region.size.max_element() * radius * look.sprite_scale * mirror;
+            let flash = flash.map_or(CLEAR, |colour| faded(colour, self.flash));
+            list.push(Quad::image(region, at, half, look.tint).turned(angle).edged(flash));
+        }
+    }
+
+    #[inline]
+    fn draw_bar(&self, list: &mut DrawList, look: &Look) {
+        let Some((bar, health)) =
+            look.bar.as_ref().zip(self.health).filter(|(bar, health)| bar.always || *health < 1.0)
+        else {
+            return;
+        };
+        let half = proportions(look.aspect) * self.radius * look.scale;
+        let top = half.y * if look.sprite.is_some() { look.sprite_scale.clamp(1.0, 1.4) } else { 1.0 };
+        let track = Rect::around(self.at - vec2(0.0, top + 5.0), vec2(half.x * 2.0, 3.0));
+        list.push(Quad::rect(track.inset(-Vec2::ONE), faded(BLACK, 0.7)));
+        let full = Rect { size: track.size * vec2(health.clamp(0.0, 1.0), 1.0), ..track };
+        list.push(Quad::rect(full, if health < bar.low { bar.low_colour } else { bar.colour }));
+    }
+}
+
+/// Half a width and half a height in the ratio `aspect`, of which the longer is 1.
+#[inline]
+fn proportions(aspect: f32) -> Vec2 {
+    if aspect < 1.0 { vec2(aspect, 1.0) } else { vec2(1.0, aspect.recip()) }
+}

@@ -1,0 +1,256 @@
+//! A match as the first seat sees and hears it.
+
+use crate::{
+    Atlas, Camera, DrawList, Playing, Sounds,
+    effects::{Amount, Effects, Occasion},
+    ground,
+    looks::{self, Bands, Seen, look},
+};
+use defs::{DefId, EffectDef, Link, Look, Stat, Text};
+use sim::{Cue, Data, Entity, EntityId, Show, Team, World};
+use space::{DT, Vec2};
+
+/// Seconds that a hit flashes for. A trickle of damage shows its effect only this often.
+const FLASH: f32 = 0.12;
+/// Effects are skipped this far outside the view, and sounds have faded to nothing.
+const EARSHOT: f32 = 400.0;
+
+/// What is remembered of an entity, since the world keeps only the present.
+#[derive(Clone, Copy, Debug, Default)]
+struct Track {
+    id: Option<EntityId>,
+    before: Vec2,
+    now: Vec2,
+    /// Seconds since its hit was last shown, and the damage since.
+    unhurt: f32,
+    hurt: f32,
+}
+
+/// The camera, the effects in flight, and where everything was a tick ago.
+#[derive(Debug, Default)]
+pub struct Stage {
+    /// What part of the world is shown.
+    pub camera: Camera,
+    /// What the camera follows in place of the seat's own entity.
+    pub target: Option<EntityId>,
+    /// By slot.
+    tracks: Vec<Track>,
+    /// How far the frame is from the last tick but one to the last.
+    between: f32,
+    /// The seat's side, which it keeps seeing for after its entity has gone.
+    team: Option<Team>,
+    effects: Effects,
+    bands: Bands,
+}
+
+impl Stage {
+    /// A stage whose camera is on the start of `world`.
+    pub fn new(world: &World, window: Vec2) -> Self {
+        let mut stage = Self::default();
+        stage.track(world);
+        stage.advance(world, 0.0, 1.0, window);
+        stage
+    }
+
+    /// Takes note of a step: where everything now is, and what happened.
+    pub fn observe(&mut self, world: &World, sounds: &mut Sounds, language: &str) {
+        self.track(world);
+        let mut show = |stage: &mut Self, def, occasion: Occasion| stage.show(world, def, &occasion, sounds, language);
+        for cue in &world.cues {
+            if let Some((def, occasion)) = self.interpret(world, cue, language) {
+                show(self, def, occasion);
+            }
+        }
+        if !world.paused()
+            && world.content.defs().any(|(def, _)| look(&world.content, def).is_some_and(|look| look.idle.is_some()))
+        {
+            let carried = world.attachments().map(|(_, it)| (it.carrier, it.def, it.born));
+            for (id, def, born) in world.entities().map(|(id, it)| (id, worn(it), it.born)).chain(carried) {
+                let beat = |look: &Look, age: f32| (age * look.rate).floor();
+                let due = |look: &Look| {
+                    look.idle.filter(|_| beat(look, world.since(born)) != beat(look, world.since(born) - DT))
+                };
+                if let Some((def, occasion)) =
+                    world.position(id).and_then(|at| self.about(world, id, def, at, due, Amount::Nothing))
+                {
+                    show(self, def, occasion);
+                }
+            }
+        }
+    }
+
+    fn track(&mut self, world: &World) {
+        for (id, entity) in world.entities() {
+            let (slot, now) = (id.slot() as usize, world.layer(entity.layer()).position(id.slot()));
+            if slot >= self.tracks.len() {
+                self.tracks.resize(slot + 1, Track::default());
+            }
+            let track = &mut self.tracks[slot];
+            *track = if track.id == Some(id) {
+                // Something that wraps round the map did not cross it.
+                let wrapped = (now - track.now).abs().cmpgt(world.size * 0.75).any();
+                Track { before: if wrapped { now } else { track.now }, now, unhurt: track.unhurt + DT, ..*track }
+            } else {
+                Track { id: Some(id), before: now, now, unhurt: FLASH, hurt: 0.0 }
+            };
+        }
+        self.team = world.seats[0].entity().and_then(|id| world.entity(id)).map_or(self.team, Entity::team);
+    }
+
+    fn track_mut(&mut self, id: EntityId) -> Option<&mut Track> {
+        self.tracks.get_mut(id.slot() as usize).filter(|track| track.id == Some(id))
+    }
+
+    /// The effect or sound that `cue` calls for.
+    fn interpret(&mut self, world: &World, cue: &Cue, language: &str) -> Option<(DefId, Occasion)> {
+        match *cue {
+            Cue::Appear { id, def, at } => self.about(world, id, def, at, |look| look.appear, Amount::Nothing),
+            Cue::Death { id, def, at } => self.about(world, id, def, at, |look| look.death, Amount::Nothing),
+            Cue::Cast { id, def, at } => self.about(world, id, def, at, |look| look.cast, Amount::Nothing),
+            Cue::Heal { id, def, at, amount } => {
+                self.about(world, id, def, at, |look| look.heal, Amount::Number(amount))
+            }
+            Cue::Hurt { id, def, at, mut amount } => {
+                if let Some(track) = self.track_mut(id) {
+                    track.hurt += amount;
+                    if amount < 1.0 && track.unhurt < FLASH {
+                        return None;
+                    }
+                    (amount, track.unhurt) = (std::mem::take(&mut track.hurt), 0.0);
+                }
+                self.about(world, id, def, at, |look| look.hurt, Amount::Number(amount))
+            }
+            Cue::Jump { id } => {
+                let track = self.track_mut(id)?;
+                track.before = track.now;
+                None
+            }
+            Cue::Show(ref show) => {
+                let Show { def, at, to, radius, colour, ref text, team } = **show;
+                let at = at.unwrap_or(self.camera.visible().centre());
+                let occasion = Occasion { at, to, radius, colour, fill: None, amount: amount(text, language) };
+                (team.is_none() || team == self.team).then_some((def, occasion))
+            }
+        }
+    }
+
+    /// The effect that `pick` takes from the look of `def`, unless `id` is hidden from the seat.
+    fn about(
+        &self,
+        world: &World,
+        id: EntityId,
+        def: DefId,
+        at: Vec2,
+        pick: impl Fn(&Look) -> Option<Link<EffectDef>>,
+        amount: Amount,
+    ) -> Option<(DefId, Occasion)> {
+        let look = look(&world.content, def)?;
+        let effect = pick(look).filter(|_| world.entity(id).is_none_or(|entity| entity.visible_to(self.team)))?;
+        Some((effect.id, Occasion { at, fill: look.fill, amount, ..Occasion::default() }))
+    }
+
+    fn show(&mut self, world: &World, def: DefId, occasion: &Occasion, sounds: &mut Sounds, language: &str) {
+        let view = self.camera.visible();
+        let outside = |point: Vec2| point.distance(point.max(view.min).min(view.max()));
+        let nearness = 1.0 - outside(occasion.at).min(occasion.to.map_or(f32::MAX, outside)) / EARSHOT;
+        if nearness <= 0.0 {
+            return;
+        }
+        let effect = world.content.get::<EffectDef>(def);
+        if let Some(effect) = effect {
+            self.effects.start(effect, occasion, language);
+            self.camera.shake(effect.shake * nearness);
+        }
+        if let Some(sound) = effect.map_or(Some(def), |effect| effect.sound.map(|link| link.id)) {
+            let pan = ((occasion.at.x - view.centre().x) / view.size.x).clamp(-0.8, 0.8);
+            sounds.play(&world.content, Playing { volume: nearness, pan, ..Playing::of(sound) });
+        }
+    }
+
+    /// Follows a change of content, in which the sprites of particles may be other things.
+    pub fn reload(&mut self) {
+        self.effects = Effects::default();
+    }
+
+    /// Moves on to a frame `dt` seconds after the last, and `between` of the way through the last tick.
+    pub fn advance(&mut self, world: &World, dt: f32, between: f32, window: Vec2) {
+        self.between = between;
+        self.effects.advance(dt);
+        let target = self.target.filter(|&id| world.entity(id).is_some()).or(world.seats[0].entity());
+        let view = world.rules().view.into();
+        self.camera.follow(target.and_then(|id| self.position(id)), view, world.size, dt);
+        self.camera.frame(view, window, self.effects.jolt());
+    }
+
+    /// Where `id` is drawn in this frame.
+    pub fn position(&self, id: EntityId) -> Option<Vec2> {
+        let track = self.tracks.get(id.slot() as usize).filter(|track| track.id == Some(id))?;
+        Some(track.before.lerp(track.now, self.between))
+    }
+
+    /// Draws the map, all that is on it, and the effects.
+    pub fn draw(&mut self, list: &mut DrawList, atlas: &mut Atlas, world: &World) {
+        let visible = self.camera.visible();
+        self.gather(world);
+        list.transform = self.camera.transform;
+        list.clipped(self.camera.viewport, |list| {
+            ground::draw(list, atlas, world, visible, world.time() as f32);
+            self.bands.draw(list, atlas, &world.content);
+            self.effects.draw(list, atlas, &world.content, visible);
+        });
+    }
+
+    /// Sorts what is in view into the bands.
+    fn gather(&mut self, world: &World) {
+        let (content, visible) = (&*world.content, self.camera.visible());
+        let age = |born| (world.since(born) - (1.0 - self.between) * DT).max(0.0);
+        self.bands.clear();
+        for (id, entity) in world.entities().filter(|(_, entity)| entity.visible_to(self.team)) {
+            let Some(track) = self.tracks.get(id.slot() as usize).filter(|track| track.id == Some(id)) else {
+                continue;
+            };
+            let (at, radius) = (track.before.lerp(track.now, self.between), world.stat(entity, Stat::RADIUS));
+            let mut add = |def, radius, born, health: &dyn Fn() -> Option<f32>| {
+                let Some(look) = look(content, def) else { return };
+                if visible.inset(-Vec2::splat(looks::reach(look, radius))).contains(at) {
+                    let facing = (look.turns || look.flips).then(|| world.facing(id)).flatten().unwrap_or(Vec2::X);
+                    let (stride, flash) = (track.now - track.before, 1.0 - track.unhurt / FLASH);
+                    let health = look.bar.as_ref().and_then(|_| health());
+                    self.bands.add(
+                        look,
+                        entity.layer(),
+                        Seen { def, at, facing, stride, radius, age: age(born), flash, health },
+                    );
+                }
+            };
+            let health = || Some(world.stat(entity, Stat::HP)).filter(|&full| full > 0.0).map(|full| entity.hp / full);
+            add(worn(entity), radius, entity.born, &health);
+            for carried in
+                entity.gear().map_or(&[][..], |_| world.carried(id)).iter().filter_map(|&id| world.attachment(id))
+            {
+                let range = carried.stats()[Stat::RANGE];
+                add(carried.def, if range > 0.0 { range } else { radius }, carried.born, &|| None);
+            }
+        }
+    }
+}
+
+/// The definition whose look `entity` has.
+fn worn(entity: &Entity) -> DefId {
+    entity.gear().and_then(|gear| gear.look).unwrap_or(entity.def)
+}
+
+fn amount(text: &Data, language: &str) -> Amount {
+    match text {
+        Data::Number(number) => Amount::Number(*number as f32),
+        Data::Text(words) => Amount::Words(words.clone()),
+        Data::Table(entries) => {
+            let translations = entries.iter().filter_map(|entry| match entry {
+                (Data::Text(tag), Data::Text(words)) => Some((tag.to_string(), words.to_string())),
+                _ => None,
+            });
+            Amount::Words(Text(translations.collect()).get(language).into())
+        }
+        _ => Amount::Nothing,
+    }
+}

@@ -1,0 +1,166 @@
+//! Pixel text: glyphs, measuring, wrapping and drawing.
+
+use crate::{
+    atlas::Atlas,
+    draw::{DrawList, Quad},
+};
+use defs::Colour;
+use font8x8::{BASIC_FONTS, LATIN_FONTS, UnicodeFonts};
+use space::{Vec2, vec2};
+
+/// The height of a line, in text sizes.
+const LEADING: f32 = 1.25;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Font {
+    /// Unifont, which has nearly every script.
+    Plain,
+    /// An arcade face for Latin letters, and Unifont for the rest.
+    Bold,
+}
+
+pub(crate) struct Glyph {
+    pub width: usize,
+    pub height: usize,
+    bits: Bits,
+}
+
+enum Bits {
+    Arcade([u8; 8]),
+    Unifont(&'static unifont::Glyph),
+}
+
+impl Font {
+    pub fn glyph(self, character: char) -> Glyph {
+        let arcade = || BASIC_FONTS.get(character).or_else(|| LATIN_FONTS.get(character));
+        if let Some(rows) = (self == Self::Bold).then(arcade).flatten() {
+            // Letters are trimmed to their ink. Digits are not, so that a clock holds still.
+            let ink = if character.is_ascii_digit() { 0x7f } else { rows.iter().fold(0, |ink, row| ink | row) };
+            let left = ink.trailing_zeros() % 8;
+            let width = if ink == 0 { 4 } else { 9 - ink.leading_zeros() - left };
+            return Glyph { width: width as usize, height: 8, bits: Bits::Arcade(rows.map(|row| row >> left)) };
+        }
+        let known = unifont::get_glyph(character).filter(|_| !character.is_control());
+        let glyph = known.or(unifont::get_glyph('?')).expect("Unifont has ASCII");
+        Glyph { width: glyph.get_width(), height: 16, bits: Bits::Unifont(glyph) }
+    }
+}
+
+impl Glyph {
+    pub fn is_set(&self, x: usize, y: usize) -> bool {
+        match self.bits {
+            Bits::Arcade(rows) => u16::from(rows[y]) >> x & 1 == 1,
+            Bits::Unifont(glyph) => glyph.get_pixel(x, y),
+        }
+    }
+}
+
+/// A font at a size.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Type {
+    pub font: Font,
+    /// The height of a glyph.
+    pub size: f32,
+}
+
+impl Type {
+    fn advance(self, character: char) -> f32 {
+        let glyph = self.font.glyph(character);
+        self.size * glyph.width as f32 / glyph.height as f32
+    }
+
+    pub fn width(self, line: &str) -> f32 {
+        line.chars().map(|character| self.advance(character)).sum()
+    }
+
+    pub fn line_height(self) -> f32 {
+        self.size * LEADING
+    }
+
+    /// Cuts `text` at its newlines, and wherever a line would pass `limit`.
+    pub fn wrap(self, text: &str, limit: f32) -> Vec<&str> {
+        let mut lines = Vec::new();
+        for paragraph in text.lines() {
+            let (mut start, mut width, mut previous) = (0, 0.0, ' ');
+            // The last place where the line may end, and the line's width up to there.
+            let mut chance = None;
+            for (at, character) in paragraph.char_indices() {
+                if at > start && may_break(previous, character) {
+                    chance = Some((at, width));
+                }
+                let advance = self.advance(character);
+                // Rounding must not wrap a text that is laid out again at exactly its own width.
+                if at > start && character != ' ' && width + advance > limit + 0.01 {
+                    let (end, used) = chance.take().unwrap_or((at, width));
+                    lines.push(paragraph[start..end].trim_end());
+                    (start, width) = (end, width - used);
+                }
+                (width, previous) = (width + advance, character);
+            }
+            lines.push(&paragraph[start..]);
+        }
+        lines
+    }
+
+    pub fn measure(self, text: &str, limit: f32) -> Vec2 {
+        let lines = self.wrap(text, limit);
+        vec2(lines.iter().map(|line| self.width(line)).fold(0.0, f32::max), lines.len() as f32 * self.line_height())
+    }
+
+    /// Draws one line from the top left corner of its box, over its shadow if it has one.
+    pub fn draw(
+        self,
+        list: &mut DrawList,
+        atlas: &mut Atlas,
+        line: &str,
+        corner: Vec2,
+        colour: Colour,
+        shadow: Option<Colour>,
+    ) {
+        let drop = Vec2::splat((self.size / 16.0).ceil());
+        for (colour, offset) in shadow.map(|shadow| (shadow, drop)).into_iter().chain([(colour, Vec2::ZERO)]) {
+            let mut pen = corner + offset + vec2(0.0, (self.line_height() - self.size) / 2.0);
+            for character in line.chars() {
+                let size = vec2(self.advance(character), self.size);
+                if let Some(region) = atlas.glyph(character, self.font).filter(|_| character != ' ') {
+                    // The arcade face leaves its last row for tails, so it sits high unless moved down.
+                    let sink = if region.size.y == 8.0 { self.size / 16.0 } else { 0.0 };
+                    list.push(Quad::image(region, list.snap(pen + vec2(0.0, sink)) + size / 2.0, size / 2.0, colour));
+                }
+                pen.x += size.x;
+            }
+        }
+    }
+}
+
+/// Lines end after a space or beside an ideograph, but never part punctuation from its word.
+fn may_break(before: char, after: char) -> bool {
+    let ideograph =
+        |character| ('\u{2e80}'..='\u{9fff}').contains(&character) || ('\u{ff00}'..='\u{ffef}').contains(&character);
+    let clings = " ，。、！？：；）》」』”…,.!?:;)%".contains(after) || "（《「『“(".contains(before);
+    !clings && (before == ' ' || ideograph(before) || ideograph(after))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PLAIN: Type = Type { font: Font::Plain, size: 16.0 };
+
+    #[test]
+    fn english_wraps_at_spaces_and_a_long_word_is_cut() {
+        assert_eq!(PLAIN.wrap("one two three\n\nabcdefghijk", 64.0), ["one two", "three", "", "abcdefgh", "ijk"]);
+    }
+
+    #[test]
+    fn chinese_wraps_anywhere_but_before_punctuation() {
+        assert_eq!(PLAIN.wrap("暗夜幸存，飞刀", 64.0), ["暗夜幸", "存，飞刀"]);
+    }
+
+    #[test]
+    fn bold_digits_share_one_width() {
+        let bold = Type { font: Font::Bold, size: 16.0 };
+        assert_eq!(bold.width("11:11"), bold.width("08:40"));
+        assert!(bold.width("i") < bold.width("m"));
+    }
+}

@@ -1,0 +1,183 @@
+//! What the keyboard, a gamepad, the mouse and a finger do to the widgets last painted.
+
+use super::{Handler, Spot, Ui};
+use defs::DefId;
+use space::Vec2;
+
+/// Window pixels that a pointer must travel before a press becomes a scroll.
+const DRAG: f32 = 12.0;
+
+/// A handler to call.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Trigger {
+    /// Which.
+    pub handler: Handler,
+    /// A slider's new value.
+    pub value: Option<f32>,
+    /// The sound that goes with it.
+    pub sound: Option<DefId>,
+}
+
+/// A pointer that is down on a widget or a pane.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Grab {
+    spot: Option<u64>,
+    pane: Option<u64>,
+    last: Vec2,
+}
+
+impl Spot {
+    fn pressed(&self) -> Option<Trigger> {
+        let handler = self.press.filter(|_| !self.disabled)?;
+        Some(Trigger { handler, value: None, sound: self.sound })
+    }
+
+    fn slid(&self, to: f32) -> Option<Trigger> {
+        let slider = self.slider.filter(|_| !self.disabled)?;
+        let value = if slider.step > 0.0 { (to / slider.step).round() * slider.step } else { to }.clamp(0.0, 1.0);
+        let trigger = Trigger { handler: slider.change, value: Some(value), sound: self.sound };
+        ((value - slider.value).abs() > 1e-4).then_some(trigger)
+    }
+}
+
+impl Ui {
+    /// Presses the topmost widget whose shortcut is one of `actions`.
+    pub fn shortcut(&self, actions: &[DefId]) -> Option<Trigger> {
+        let answers = |spot: &&Spot| spot.shortcut.is_some_and(|action| actions.contains(&action));
+        self.spots.iter().rev().filter(answers).find_map(Spot::pressed)
+    }
+
+    /// Presses the widget that has the focus.
+    pub fn confirm(&self) -> Option<Trigger> {
+        self.focused()?.pressed()
+    }
+
+    /// Moves the focus one step in `direction`, or slides the slider that has it.
+    pub fn navigate(&mut self, direction: Vec2) -> Option<Trigger> {
+        self.hovered = None;
+        let from = *self.focused()?;
+        if let Some(slider) = from.slider.filter(|_| direction.x != 0.0) {
+            return from.slid(slider.value + slider.step * direction.x.signum());
+        }
+        // Distances are between edges, and straying sideways counts for more, so that a wide button is next to
+        // each of the narrow ones over it.
+        let cost = |spot: &Spot| {
+            let (offset, reach) = (spot.area.centre() - from.area.centre(), (spot.area.size + from.area.size) / 2.0);
+            let (gap, sideways) = (offset.abs() - reach, direction.perp().abs());
+            let ahead = offset.dot(direction) > 0.0 && gap.dot(direction.abs()) > -1.0;
+            ahead.then(|| {
+                gap.dot(direction.abs()) + gap.dot(sideways).max(0.0) * 3.0 + offset.abs().dot(sideways) * 0.01
+            })
+        };
+        let costs = self.focusable().filter_map(|spot| Some((cost(spot)?, *spot)));
+        if let Some((_, next)) = costs.min_by(|a, b| a.0.total_cmp(&b.0)) {
+            self.focus_on(&next);
+            self.reveal(&next);
+        } else {
+            // Past the last button there may still be words to read.
+            self.scroll_by(from.pane.or(self.panes.last().map(|pane| pane.key)), direction.y * 60.0 * self.scale);
+        }
+        None
+    }
+
+    /// The mouse or a finger has moved to `point`.
+    pub fn point(&mut self, point: Vec2) -> Option<Trigger> {
+        let Some(grab) = self.grab else {
+            let spot = self.spot_at(point);
+            self.hovered = spot.map(|spot| spot.key);
+            self.focus_on(&spot?);
+            return None;
+        };
+        let held = self.spots.iter().find(|spot| Some(spot.key) == grab.spot);
+        if let Some(spot) = held.filter(|spot| spot.slider.is_some()) {
+            return spot.slid((point.x - spot.area.min.x) / spot.area.size.x.max(1.0));
+        }
+        if grab.pane.is_some() && (grab.spot.is_none() || (point.y - grab.last.y).abs() > DRAG) {
+            self.scroll_by(grab.pane, grab.last.y - point.y);
+            self.grab = Some(Grab { spot: None, last: point, ..grab });
+        }
+        None
+    }
+
+    /// Whether a press at `point` is for the widgets, and not for the match.
+    pub fn covers(&self, point: Vec2) -> bool {
+        self.is_modal() || self.spot_at(point).is_some() || self.pane_at(point).is_some()
+    }
+
+    /// The mouse button or a finger has gone down at `point`.
+    pub fn grab(&mut self, point: Vec2) -> Option<Trigger> {
+        self.grab = None;
+        self.point(point);
+        self.grab = Some(Grab { spot: self.hovered, pane: self.pane_at(point), last: point });
+        self.point(point)
+    }
+
+    /// It has come up at `point`, or with none, the press was called off.
+    pub fn release(&mut self, point: Option<Vec2>) -> Option<Trigger> {
+        let grab = self.grab.take()?;
+        self.spot_at(point?).filter(|spot| Some(spot.key) == grab.spot)?.pressed()
+    }
+
+    /// The pointer has gone, as a finger does when it lifts.
+    pub fn leave(&mut self) {
+        self.hovered = None;
+    }
+
+    /// Scrolls what is under `point` down by `pixels`.
+    pub fn wheel(&mut self, point: Vec2, pixels: f32) {
+        self.scroll_by(self.pane_at(point), pixels);
+    }
+
+    pub(super) fn highlights(&self, key: u64) -> bool {
+        self.hovered == Some(key) || self.focus.last().is_some_and(|(_, focus)| *focus == Some(key))
+    }
+
+    /// Gives the focus a home if it has none.
+    pub(super) fn settle_focus(&mut self) {
+        let first = self.focusable().find(|spot| spot.autofocus).or(self.focusable().next()).copied();
+        if let Some(first) = first.filter(|_| self.focused().is_none()) {
+            self.focus_on(&first);
+        }
+        if !self.spots.iter().any(|spot| Some(spot.key) == self.hovered) {
+            self.hovered = None;
+        }
+    }
+
+    /// A widget with no size is only a shortcut.
+    fn focusable(&self) -> impl Iterator<Item = &Spot> {
+        self.spots.iter().filter(|spot| Some(spot.layer) == self.modal && spot.area.size.min_element() > 0.0)
+    }
+
+    fn focused(&self) -> Option<&Spot> {
+        let key = self.focus.last()?.1?;
+        self.focusable().find(|spot| spot.key == key)
+    }
+
+    fn focus_on(&mut self, spot: &Spot) {
+        if let Some((_, focus)) = self.focus.last_mut().filter(|_| Some(spot.layer) == self.modal) {
+            *focus = Some(spot.key);
+        }
+    }
+
+    fn reveal(&mut self, spot: &Spot) {
+        if let Some(pane) = self.panes.iter().find(|pane| Some(pane.key) == spot.pane) {
+            let (above, below) =
+                (spot.area.min.y - pane.area.min.y - DRAG, spot.area.max().y - pane.area.max().y + DRAG);
+            self.scroll_by(spot.pane, below.max(0.0).min(above));
+        }
+    }
+
+    fn scroll_by(&mut self, pane: Option<u64>, pixels: f32) {
+        if let Some(offset) = pane.and_then(|key| self.scrolls.get_mut(&key)) {
+            *offset += pixels / self.scale;
+        }
+    }
+
+    fn spot_at(&self, point: Vec2) -> Option<Spot> {
+        self.spots.iter().rev().find(|spot| spot.shown.contains(point)).copied()
+    }
+
+    fn pane_at(&self, point: Vec2) -> Option<u64> {
+        self.panes.iter().rev().find(|pane| pane.area.contains(point)).map(|pane| pane.key)
+    }
+}

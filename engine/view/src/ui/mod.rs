@@ -1,0 +1,151 @@
+//! Widgets: laid out and painted afresh each frame. Only focus and scrolling are remembered.
+
+mod focus;
+mod layout;
+mod paint;
+mod widget;
+
+pub use focus::Trigger;
+pub use widget::{Align, Anchor, Handler, Highlight, Widget};
+
+use crate::{
+    atlas::Atlas,
+    draw::{DrawList, Rect, Transform},
+};
+use defs::{Content, DefId};
+use paint::Painter;
+use space::{Vec2, vec2};
+use std::{collections::HashMap, sync::Arc};
+
+/// The canvas that screens are laid out on is at least this large, and has the window's shape.
+const LEAST_CANVAS: Vec2 = vec2(960.0, 720.0);
+
+/// What one screen drew this frame.
+#[derive(Debug)]
+pub struct Layer {
+    /// Its widgets.
+    pub root: Widget,
+    /// Whether it takes the focus and keeps input from the layers under it.
+    pub modal: bool,
+}
+
+/// Something that can be pressed or slid, as it was last painted.
+#[derive(Clone, Copy, Debug)]
+struct Spot {
+    key: u64,
+    layer: usize,
+    pane: Option<u64>,
+    /// In window pixels, like `shown`, which is the part that is not scrolled away.
+    area: Rect,
+    shown: Rect,
+    press: Option<Handler>,
+    slider: Option<Slider>,
+    shortcut: Option<DefId>,
+    sound: Option<DefId>,
+    disabled: bool,
+    autofocus: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Slider {
+    change: Handler,
+    value: f32,
+    step: f32,
+}
+
+impl Spot {
+    fn of(widget: &Widget, layer: usize, pane: Option<u64>, area: Rect, clip: Rect) -> Self {
+        Self {
+            key: widget.key,
+            layer,
+            pane,
+            area,
+            shown: area.intersection(clip),
+            press: widget.press,
+            slider: widget.change.map(|change| Slider {
+                change,
+                value: widget.value.unwrap_or(0.0),
+                step: widget.step,
+            }),
+            shortcut: widget.shortcut,
+            sound: widget.sound,
+            disabled: widget.disabled,
+            autofocus: widget.autofocus,
+        }
+    }
+}
+
+/// A box that scrolls, as it was last painted.
+#[derive(Clone, Copy, Debug)]
+struct Pane {
+    key: u64,
+    layer: usize,
+    area: Rect,
+}
+
+/// The widgets of every open screen, and the player's place among them.
+#[derive(Debug, Default)]
+pub struct Ui {
+    spots: Vec<Spot>,
+    panes: Vec<Pane>,
+    words: Vec<(Arc<str>, Rect)>,
+    scrolls: HashMap<u64, f32>,
+    /// Window pixels to a canvas unit.
+    scale: f32,
+    /// Each modal layer's root and the widget that has its focus, so that closing one returns the focus.
+    focus: Vec<(u64, Option<u64>)>,
+    /// The topmost modal layer.
+    modal: Option<usize>,
+    hovered: Option<u64>,
+    grab: Option<focus::Grab>,
+}
+
+impl Ui {
+    /// From canvas units to the pixels of a window of `size`.
+    pub fn canvas(size: Vec2) -> Transform {
+        Transform { scale: (size / LEAST_CANVAS).min_element().max(1e-3), offset: Vec2::ZERO }
+    }
+
+    /// Lays out and paints `layers`, the last on top. `world` takes the world's points to window pixels.
+    pub fn show(
+        &mut self,
+        layers: &mut [Layer],
+        list: &mut DrawList,
+        atlas: &mut Atlas,
+        content: &Content,
+        world: Transform,
+        seconds: f32,
+    ) {
+        let window = list.clip().size;
+        list.transform = Self::canvas(window);
+        self.scale = list.transform.scale;
+        let world = Transform { scale: world.scale / self.scale, offset: world.offset / self.scale };
+
+        let focus_of = |root| self.focus.iter().find(|(key, _)| *key == root).copied().unwrap_or((root, None));
+        self.focus = layers.iter().filter(|layer| layer.modal).map(|layer| focus_of(layer.root.key)).collect();
+        self.modal = layers.iter().rposition(|layer| layer.modal);
+        self.spots.clear();
+        self.panes.clear();
+        self.words.clear();
+        for (index, layer) in layers.iter_mut().enumerate() {
+            layout::lay_out(&mut layer.root, window / self.scale, world);
+            Painter { ui: self, atlas, content, seconds, layer: index, pane: None }.paint(list, &layer.root);
+        }
+
+        self.scrolls.retain(|key, _| self.panes.iter().any(|pane| pane.key == *key));
+        let lowest = self.modal.unwrap_or(0);
+        self.spots.retain(|spot| spot.layer >= lowest);
+        self.panes.retain(|pane| pane.layer >= lowest);
+        self.settle_focus();
+    }
+
+    /// Whether a modal screen is showing.
+    pub fn is_modal(&self) -> bool {
+        self.modal.is_some()
+    }
+
+    /// Every text that was last painted, and where in the window.
+    pub fn words(&self) -> &[(Arc<str>, Rect)] {
+        &self.words
+    }
+}

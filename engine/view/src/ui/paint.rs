@@ -1,0 +1,127 @@
+//! From a tree that is laid out to quads, noting on the way what can be pressed.
+
+use super::{
+    Pane, Spot, Ui, layout,
+    widget::{Highlight, Widget},
+};
+use crate::{
+    atlas::Atlas,
+    draw::{DrawList, Figure, Paint, Quad, Rect, Transform, WHITE, faded},
+};
+use defs::{Content, SpriteDef};
+use space::{Vec2, vec2};
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+pub(super) struct Painter<'a> {
+    pub ui: &'a mut Ui,
+    pub atlas: &'a mut Atlas,
+    pub content: &'a Content,
+    pub seconds: f32,
+    pub layer: usize,
+    /// The innermost pane that holds what is being painted.
+    pub pane: Option<u64>,
+}
+
+impl Painter<'_> {
+    pub fn paint(&mut self, list: &mut DrawList, widget: &Widget) {
+        let (transform, opacity) = (list.transform, list.opacity);
+        let interactive = widget.press.is_some() || widget.change.is_some();
+        if interactive {
+            self.ui.spots.push(Spot::of(widget, self.layer, self.pane, transform.rect(widget.rect), list.clip()));
+        }
+        let highlight =
+            if interactive && self.ui.highlights(widget.key) { widget.focused } else { Highlight::default() };
+
+        let (middle, scale) = (widget.rect.centre(), transform.scale * widget.scale.max(1e-3));
+        list.transform =
+            Transform { scale, offset: transform.apply(middle - vec2(0.0, highlight.lift)) - middle * scale };
+        list.opacity *= widget.opacity;
+        self.background(list, widget, highlight);
+        self.foreground(list, widget, highlight);
+        if widget.scroll {
+            self.scrolled(list, widget);
+        } else {
+            widget.children.iter().for_each(|child| self.paint(list, child));
+        }
+        (list.transform, list.opacity) = (transform, opacity);
+    }
+
+    fn background(&mut self, list: &mut DrawList, widget: &Widget, highlight: Highlight) {
+        let min = list.snap(widget.rect.min);
+        let rect = Rect { min, size: list.snap(widget.rect.max()) - min };
+        let (centre, half) = (rect.centre(), rect.size / 2.0);
+        let (mut fill, outline) = (highlight.fill.or(widget.fill), highlight.outline.or(widget.outline));
+        if let Some(glow) = highlight.glow.or(widget.glow) {
+            list.push(Quad::glow(centre, half * 2.0, glow));
+        }
+        if let Some((top, bottom)) = fill.zip(widget.fade) {
+            list.push(Quad::new(Figure::Gradient, centre, half, top).edged(bottom).turned(widget.angle));
+            fill = None;
+        }
+        let shape = Quad::shape(widget.shape, centre, half, Paint { fill, outline, line: widget.line }, 360.0);
+        if let Some(quad) = shape.filter(|_| fill.or(outline).is_some()) {
+            let sweep = widget.sweep.unwrap_or(1.0).clamp(-1.0, 1.0) * TAU;
+            list.push(quad.rounded(widget.corner).turned(widget.angle).sliced(sweep / 2.0 - FRAC_PI_2, sweep.abs()));
+        }
+        if let Some(value) = widget.value {
+            let track = rect.inset(Vec2::splat(outline.map_or(0.0, |_| widget.line)));
+            let full = Rect { size: track.size * vec2(value.clamp(0.0, 1.0), 1.0), ..track };
+            list.push(Quad::rect(full, highlight.colour.unwrap_or(widget.colour)).rounded(widget.corner - widget.line));
+            if widget.change.is_some() {
+                let knob = Rect::around(vec2(full.max().x, centre.y), vec2(8.0, rect.size.y + 8.0));
+                list.push(Quad::rect(knob, highlight.outline.unwrap_or(WHITE)).rounded(2.0));
+            }
+        }
+        if let Some(colour) = widget.vignette {
+            list.push(Quad::new(Figure::Vignette, centre, half, colour));
+        }
+    }
+
+    fn foreground(&mut self, list: &mut DrawList, widget: &Widget, highlight: Highlight) {
+        let (inner, colour) = (widget.rect.inset(widget.inset()), highlight.colour.unwrap_or(widget.colour));
+        if let Some((id, sprite)) = widget.sprite.and_then(|id| Some((id, self.content.get::<SpriteDef>(id)?))) {
+            let seconds = widget.frame.map_or(self.seconds, |frame| (frame as f32 - 0.5) / sprite.rate);
+            if let Some(region) = self.atlas.sprite(self.content, id, seconds) {
+                let half = region.size * (inner.size / region.size).min_element() / 2.0;
+                list.push(
+                    Quad::image(region, list.snap(inner.centre() - half) + half, half, colour).turned(widget.angle),
+                );
+            }
+        }
+        if let Some(text) = &widget.text {
+            let face = widget.typeface();
+            let lines = face.wrap(text, inner.size.x);
+            let mut top = inner.centre().y - lines.len() as f32 * face.line_height() / 2.0;
+            for line in lines {
+                let left = inner.min.x + (inner.size.x - face.width(line)) * widget.align.share();
+                face.draw(list, self.atlas, line, vec2(left, top), colour, widget.shadow);
+                top += face.line_height();
+            }
+            self.ui.words.push((text.clone(), list.transform.rect(inner)));
+        }
+    }
+
+    fn scrolled(&mut self, list: &mut DrawList, widget: &Widget) {
+        let (rect, inset) = (widget.rect, widget.inset());
+        let whole = layout::extent(widget, rect.size.x - inset.x * 2.0).y + inset.y * 2.0;
+        let before = self.ui.scrolls.get(&widget.key).copied().unwrap_or(0.0);
+        let offset = before.min(whole - rect.size.y).max(0.0);
+        self.ui.scrolls.insert(widget.key, offset);
+
+        let (transform, area) = (list.transform, list.transform.rect(rect));
+        self.ui.panes.push(Pane { key: widget.key, layer: self.layer, area });
+        let outer = self.pane.replace(widget.key);
+        list.transform.offset.y -= offset * transform.scale;
+        list.clipped(area, |list| widget.children.iter().for_each(|child| self.paint(list, child)));
+        (list.transform, self.pane) = (transform, outer);
+
+        if whole > rect.size.y {
+            let shown = rect.size.y / whole;
+            let thumb = Rect {
+                min: vec2(rect.max().x - 4.0, rect.min.y + offset * shown),
+                size: vec2(4.0, rect.size.y * shown),
+            };
+            list.push(Quad::rect(thumb, faded(widget.colour, 0.4)).rounded(2.0));
+        }
+    }
+}

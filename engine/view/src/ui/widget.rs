@@ -1,0 +1,244 @@
+//! The widget tree that a screen returns.
+
+use crate::{
+    draw::{Rect, WHITE},
+    text::{Font, Type},
+};
+use defs::{Colour, DefId, Shape};
+use space::{Vec2, vec2};
+use std::sync::Arc;
+
+/// A box that can be painted, hold words or a sprite, take input and hold more boxes. Lengths are canvas units.
+#[derive(Clone, Debug)]
+pub struct Widget {
+    /// Whether its children stand side by side, and not one under another.
+    pub row: bool,
+    /// Whether a row goes on to another line when it is full.
+    pub wrap: bool,
+    /// Whether what overflows its height is clipped and can be scrolled to.
+    pub scroll: bool,
+    /// Between its children.
+    pub gap: f32,
+    /// Inside its edges.
+    pub padding: f32,
+    /// Inside its left and right edges, if not `padding`.
+    pub padding_x: Option<f32>,
+    /// Its width, if not that of what it holds.
+    pub width: Option<f32>,
+    /// Its height, likewise.
+    pub height: Option<f32>,
+    /// Its share of the room left over in its parent.
+    pub grow: f32,
+    /// Where its children stand across its direction, and where its words stand.
+    pub align: Align,
+    /// Where its children stand along its direction.
+    pub justify: Align,
+    /// Takes it out of the flow and pins it to this part of its parent.
+    pub anchor: Option<Anchor>,
+    /// Takes it out of the flow and pins its `anchor` (or its middle) to this point of the world.
+    pub world: Option<Vec2>,
+    /// Moves it right.
+    pub x: f32,
+    /// Moves it down.
+    pub y: f32,
+
+    /// The figure that `fill` and `outline` paint.
+    pub shape: Shape,
+    /// Inside the shape.
+    pub fill: Option<Colour>,
+    /// Makes the fill a rectangle that turns to this colour at the bottom.
+    pub fade: Option<Colour>,
+    /// The shape's edge.
+    pub outline: Option<Colour>,
+    /// The outline's width.
+    pub line: f32,
+    /// The radius of a rectangle's corners.
+    pub corner: f32,
+    /// Light behind it.
+    pub glow: Option<Colour>,
+    /// A colour that gathers at its edges.
+    pub vignette: Option<Colour>,
+    /// Radians that its shape and sprite are turned by, clockwise.
+    pub angle: f32,
+    /// The share of the shape that is painted, clockwise from the top; or if negative, anticlockwise.
+    pub sweep: Option<f32>,
+    /// Of it and all that it holds.
+    pub opacity: f32,
+    /// Enlarges it and all that it holds about its middle, without moving anything else.
+    pub scale: f32,
+
+    /// Fitted into it.
+    pub sprite: Option<DefId>,
+    /// Holds the sprite at this frame, counting from 1.
+    pub frame: Option<u32>,
+    /// Its words, which wrap.
+    pub text: Option<Arc<str>>,
+    /// Their height.
+    pub size: f32,
+    /// Whether they are in the arcade face.
+    pub bold: bool,
+    /// The colour under and to the right of them.
+    pub shadow: Option<Colour>,
+    /// Of its words, its sprite's tint, and the full part of its bar.
+    pub colour: Colour,
+    /// Makes it a bar this full, from 0 to 1.
+    pub value: Option<f32>,
+
+    /// The handler of a press.
+    pub press: Option<Handler>,
+    /// The handler of a new `value`, which makes a bar a slider.
+    pub change: Option<Handler>,
+    /// What one key press adds to a slider.
+    pub step: f32,
+    /// An action that presses it.
+    pub shortcut: Option<DefId>,
+    /// Played when it is pressed or changed.
+    pub sound: Option<DefId>,
+    /// It takes the focus, but does nothing.
+    pub disabled: bool,
+    /// Whether it has the focus at first.
+    pub autofocus: bool,
+    /// How it differs while it has the focus or is pointed at.
+    pub focused: Highlight,
+
+    /// What it holds.
+    pub children: Vec<Widget>,
+    /// The same from frame to frame, so that focus and scrolling stay with it.
+    pub key: u64,
+    /// Where layout put it.
+    pub rect: Rect,
+}
+
+/// Names a function to call, in a way that only whoever made the widget understands.
+pub type Handler = u32;
+
+impl Default for Widget {
+    fn default() -> Self {
+        Self {
+            row: false,
+            wrap: false,
+            scroll: false,
+            gap: 0.0,
+            padding: 0.0,
+            padding_x: None,
+            width: None,
+            height: None,
+            grow: 0.0,
+            align: Align::Start,
+            justify: Align::Start,
+            anchor: None,
+            world: None,
+            x: 0.0,
+            y: 0.0,
+            shape: Shape::Rect,
+            fill: None,
+            fade: None,
+            outline: None,
+            line: 2.0,
+            corner: 0.0,
+            glow: None,
+            vignette: None,
+            angle: 0.0,
+            sweep: None,
+            opacity: 1.0,
+            scale: 1.0,
+            sprite: None,
+            frame: None,
+            text: None,
+            size: 16.0,
+            bold: false,
+            shadow: None,
+            colour: WHITE,
+            value: None,
+            press: None,
+            change: None,
+            step: 0.1,
+            shortcut: None,
+            sound: None,
+            disabled: false,
+            autofocus: false,
+            focused: Highlight::default(),
+            children: Vec::new(),
+            key: 0,
+            rect: Rect::default(),
+        }
+    }
+}
+
+impl Widget {
+    pub(crate) fn inset(&self) -> Vec2 {
+        vec2(self.padding_x.unwrap_or(self.padding), self.padding)
+    }
+
+    pub(crate) fn flows(&self) -> bool {
+        self.anchor.is_none() && self.world.is_none()
+    }
+
+    pub(crate) fn typeface(&self) -> Type {
+        Type { font: if self.bold { Font::Bold } else { Font::Plain }, size: self.size }
+    }
+}
+
+/// What replaces a widget's own fields while it has the focus.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Highlight {
+    /// Its `fill`.
+    pub fill: Option<Colour>,
+    /// Its `outline`.
+    pub outline: Option<Colour>,
+    /// Its `glow`.
+    pub glow: Option<Colour>,
+    /// Its `colour`.
+    pub colour: Option<Colour>,
+    /// How far it rises.
+    pub lift: f32,
+}
+
+/// A place along one axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Align {
+    /// Left or top.
+    Start,
+    /// The middle.
+    Centre,
+    /// Right or bottom.
+    End,
+    /// From end to end: children are stretched across, or spread along.
+    Stretch,
+}
+
+impl Align {
+    /// The share of the spare room that comes before.
+    pub(crate) fn share(self) -> f32 {
+        match self {
+            Self::Start | Self::Stretch => 0.0,
+            Self::Centre => 0.5,
+            Self::End => 1.0,
+        }
+    }
+}
+
+/// A part of a box.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Anchor {
+    TopLeft,
+    Top,
+    TopRight,
+    Left,
+    Centre,
+    Right,
+    BottomLeft,
+    Bottom,
+    BottomRight,
+    /// All of it.
+    Fill,
+}
+
+impl Anchor {
+    /// From (0, 0) at the top left to (1, 1) at the bottom right.
+    pub(crate) fn share(self) -> Vec2 {
+        let place = if self == Self::Fill { Self::Centre } else { self } as u8;
+        vec2(f32::from(place % 3), f32::from(place / 3)) / 2.0
+    }
+}
