@@ -1,1 +1,19 @@
-//! The Lua sandbox and its API.
+//! The Lua sandbox and its API. The only user of mlua; it knows nothing of files or the window.
+//!
+//! A [`Vm`] runs one content's scripts. Scripts keep nothing but plain data, so a [`Memory`] taken from one
+//! `Vm` carries on in another, and their budgets count work, so they trip on the same tick everywhere.
+
+mod api;
+mod context;
+mod convert;
+mod fault;
+mod memory;
+mod meter;
+mod modules;
+mod rules;
+mod sandbox;
+mod vm;
+
+pub use fault::Fault;
+pub use memory::Memory;
+pub use vm::Vm;

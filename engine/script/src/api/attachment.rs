@@ -1,0 +1,46 @@
+//! What only attachments have.
+
+use super::{Api, handle::restated};
+use crate::convert::options;
+use defs::{Modifier, Stat};
+use mlua::Result;
+use sim::{Attachment, AttachmentId, World, ticks};
+use space::{DT, TICK_RATE};
+use std::sync::Arc;
+
+options! {
+    struct ModifierOptions { flat: f32, percent: f32, times: f32, of: Arc<str> }
+}
+
+fn change(world: &mut World, id: AttachmentId, change: impl FnOnce(&mut Attachment)) {
+    world.attachment_mut(id).map(change);
+}
+
+pub(super) fn register(api: &Api) -> Result<()> {
+    api.get("level", |world, id| world.attachment(id).map_or(0, Attachment::level))?;
+    api.setters.acts("level", |vm, world, (id, level)| {
+        world.set_level(vm, id, level);
+        restated(vm, world, id.into())
+    })?;
+    api.get("giver", |world, id| world.attachment(id)?.giver)?;
+    api.get("remaining", |world, id| Some(world.attachment(id)?.remaining? as f32 * DT))?;
+    api.set("remaining", |world, id, seconds: Option<f32>| change(world, id, |it| it.remaining = seconds.map(ticks)))?;
+    api.get("cooling", |world, id| world.attachment(id).map_or(0.0, Attachment::seconds_to_ready))?;
+    api.set("cooling", |world, id, seconds: f32| change(world, id, |it| it.cooling = seconds.max(0.0) * TICK_RATE))?;
+    api.get("winding", |world, id| Some(world.attachment(id)?.winding? as f32 * DT))?;
+    api.set("winding", |world, id, seconds: Option<f32>| change(world, id, |it| it.winding = seconds.map(ticks)))?;
+
+    let methods = &api.methods;
+    methods.acts("cast", |vm, world, (id, power): (_, Option<f32>)| Ok(world.cast(vm, id, power.unwrap_or(1.0))))?;
+    methods.reads("made", |_, world, (id,)| Ok(world.made_by(id).collect::<Vec<_>>()))?;
+    methods.acts("modify", |vm, world, (id, stat, options): (AttachmentId, Stat, Option<ModifierOptions>)| {
+        let modifier = options.map(|ModifierOptions { flat, percent, times, of }| Modifier {
+            flat: flat.unwrap_or(0.0),
+            percent: percent.unwrap_or(0.0),
+            times: times.unwrap_or(1.0),
+            of: of.map(|tag| tag.to_string()),
+        });
+        world.modify(id, stat, modifier);
+        restated(vm, world, id.into())
+    })
+}

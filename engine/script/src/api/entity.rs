@@ -1,0 +1,147 @@
+//! What only entities have, and spawning them.
+
+use super::{
+    Api,
+    handle::{entries, is, restated},
+    refused,
+};
+use crate::{
+    Vm,
+    convert::{options, word},
+};
+use defs::{DefId, Layer, Stat};
+use mlua::{Result, Table, Value};
+use sim::{Attach, Dash, EntityId, Gear, Handle, Spawn, Visibility, World, ticks};
+use space::{DT, Vec2};
+use std::sync::Arc;
+
+const VISIBILITY: [(&str, Visibility); 3] =
+    [("all", Visibility::All), ("team", Visibility::Team), ("nobody", Visibility::Nobody)];
+
+options! {
+    struct SpawnOptions { at: Vec2, facing: Vec2, owner: EntityId, team: Arc<str>, target: EntityId, stats: Table, set: Table }
+}
+
+options! {
+    struct AttachOptions { level: u32, duration: f32, by: Handle }
+}
+
+options! {
+    struct HurtOptions { by: Handle, direction: Vec2 }
+}
+
+pub(super) fn register(api: &Api) -> Result<()> {
+    properties(api)?;
+    api.world.acts("spawn", |vm, world, (def, options)| spawn(vm, world, None, def, options))?;
+    let methods = &api.methods;
+    methods.acts("spawn", |vm, world, (by, def, options)| spawn(vm, world, Some(by), def, options))?;
+    methods.acts("hurt", |vm, world, (victim, amount, options): (EntityId, f32, HurtOptions)| {
+        let by = options.by.or(vm.frame.get().who);
+        let apart = || Some(world.position(victim)? - world.position(world.body_of(by?)?)?);
+        let direction = options.direction.or_else(apart).unwrap_or_default().normalize_or_zero();
+        vm.meter.charge(8)?;
+        Ok(world.hurt(vm, world.hit(victim, amount, by, direction)))
+    })?;
+    methods.acts("heal", |_, world, (id, amount)| Ok(world.heal(id, amount)))?;
+    methods.acts("attach", |vm, world, (id, def, options): (EntityId, DefId, AttachOptions)| {
+        restated(vm, world, id.into())?;
+        let attach = Attach { level: options.level, duration: options.duration, by: options.by.or(vm.frame.get().who) };
+        world.attach(vm, id, def, attach).map_err(refused)
+    })?;
+    methods.reads("find", |vm, world, (id, what): (EntityId, Arc<str>)| {
+        Ok(world.carried(id).iter().copied().find(|&it| is(vm, world, it.into(), &what)))
+    })?;
+    methods.reads("attachments", |vm, world, (id, what): (EntityId, Option<Arc<str>>)| {
+        let wanted = |it: Handle| what.as_ref().is_none_or(|what| is(vm, world, it, what));
+        Ok(world.carried(id).iter().copied().filter(|&it| wanted(it.into())).collect::<Vec<_>>())
+    })?;
+    methods.acts("shove", |_, world, (id, offset)| {
+        world.shove(id, offset);
+        Ok(())
+    })?;
+    methods.acts("dash", |_, world, (id, offset, seconds): (EntityId, Option<Vec2>, Option<f32>)| {
+        world.set_dash(id, offset.map(|offset| Dash::new(offset, seconds.unwrap_or(0.0))));
+        Ok(())
+    })?;
+    methods.reads("sees", |vm, world, (id, other): (EntityId, EntityId)| {
+        let Some(((eye, from), (seen, to))) = placed(world, id).zip(placed(world, other)) else { return Ok(false) };
+        if from.distance(to) > world.stat(eye, Stat::SIGHT) || !seen.visible_to(eye.team()) {
+            return Ok(false);
+        }
+        super::query::charge_ray(vm, world, from, to)?;
+        Ok(world.tiles.sees(from, to))
+    })
+}
+
+fn placed(world: &World, id: EntityId) -> Option<(&sim::Entity, Vec2)> {
+    world.entity(id).zip(world.position(id))
+}
+
+fn gear(world: &World, id: EntityId) -> Option<&Gear> {
+    world.entity(id)?.gear()
+}
+
+fn change_gear(world: &mut World, id: EntityId, change: impl FnOnce(&mut Gear)) {
+    world.gear_mut(id).map(change);
+}
+
+fn properties(api: &Api) -> Result<()> {
+    api.get("hp", |world, id| world.entity(id).map_or(0.0, |entity| entity.hp))?;
+    api.set("hp", World::set_hp)?;
+    api.set("pos", World::place)?;
+    api.set("facing", World::face)?;
+    api.set("owner", |world, id, owner| world.entity_mut(id).into_iter().for_each(|entity| entity.owner = owner))?;
+    api.get("weapon", |world, id| world.entity(id)?.weapon)?;
+    api.get("target", |world, id| world.entity(id)?.target)?;
+    api.set("target", World::set_target)?;
+    api.get("chase", |world, id| world.chase(id).map(String::from))?;
+    api.setters.acts("chase", |_, world, (id, tag): (_, Option<Arc<str>>)| {
+        world.set_chase(id, tag.as_deref()).map_err(refused)
+    })?;
+    api.setters.acts("team", |_, world, (id, name): (_, Option<Arc<str>>)| {
+        let team = name.map(|name| world.team(&name)).transpose().map_err(refused)?;
+        world.set_team(id, team);
+        Ok(())
+    })?;
+    api.get("layer", |world, id| {
+        let layer: Layer = world.entity(id)?.layer();
+        super::query::LAYERS.iter().find(|word| word.1 == layer).map(|word| word.0)
+    })?;
+    api.get("heading", |world, id| gear(world, id).map_or(Vec2::ZERO, |gear| gear.heading))?;
+    api.set("heading", |world, id, heading| change_gear(world, id, |gear| gear.heading = heading))?;
+    api.get("dashing", |world, id| gear(world, id).is_some_and(|gear| gear.dash.is_some()))?;
+    api.get("busy", |world, id| {
+        gear(world, id).map_or(0.0, |gear| gear.busy_until.saturating_sub(world.tick) as f32 * DT)
+    })?;
+    api.set("busy", |world, id, seconds| {
+        let until = world.tick.saturating_add(ticks(seconds));
+        change_gear(world, id, |gear| gear.busy_until = until);
+    })?;
+    api.get("look", |world, id| gear(world, id)?.look)?;
+    api.set("look", |world, id, look| change_gear(world, id, |gear| gear.look = look))?;
+    api.get("visibility", |world, id| {
+        let visibility = gear(world, id).map_or(Visibility::All, |gear| gear.visibility);
+        VISIBILITY.iter().find(|word| word.1 == visibility).map(|word| word.0)
+    })?;
+    api.setters.acts("visibility", |_, world, (id, value): (_, Value)| {
+        let visibility = word(&value, "visibility", &VISIBILITY)?;
+        change_gear(world, id, |gear| gear.visibility = visibility);
+        Ok(())
+    })
+}
+
+fn spawn(vm: &Vm, world: &mut World, by: Option<Handle>, def: DefId, options: SpawnOptions) -> Result<EntityId> {
+    vm.meter.charge(16)?;
+    let by = options.owner.map(Handle::from).or(by);
+    let maker = by.and_then(|by| world.body_of(by));
+    let spawn = Spawn {
+        at: options.at.or_else(|| world.position(maker?)).unwrap_or_default(),
+        facing: options.facing.or_else(|| world.facing(maker?)),
+        by,
+        team: options.team.map(|name| world.team(&name)).transpose().map_err(refused)?,
+        target: options.target,
+        stats: entries(vm, options.stats)?.into_iter().collect(),
+        notes: entries(vm, options.set)?,
+    };
+    world.spawn(vm, def, &spawn).map_err(refused)
+}

@@ -1,0 +1,159 @@
+//! What entities and attachments have in common.
+
+use super::{Api, refused};
+use crate::{
+    Vm,
+    context::{Power, ScriptId},
+    convert::{Give, SeatId},
+};
+use defs::{Content, Stat};
+use mlua::{Error, Result, Value};
+use sim::{Data, Handle, World};
+use std::{collections::BTreeMap, sync::Arc};
+
+/// The most keys that `set` may put on one thing.
+const MAX_NOTES: usize = 1024;
+
+/// Makes each stat a property. Setting one sets the base that modifiers work on.
+pub(super) fn stats(api: &Api, content: &Content) -> Result<()> {
+    for (stat, info) in (0..).map(Stat).zip(&content.stats) {
+        let name = if stat == Stat::HP { "max_hp" } else { &info.name };
+        api.get(name, move |world, who| world.stat_of(who, stat).unwrap_or(0.0))?;
+        api.setters.acts(name, move |vm, world, (who, value)| {
+            world.set_base(who, stat, value);
+            restated(vm, world, who)
+        })?;
+    }
+    Ok(())
+}
+
+/// Charges for working out again the stats of all that is carried with `who`.
+pub(super) fn restated(vm: &Vm, world: &World, who: Handle) -> Result<()> {
+    let carried = world.body_of(who).map_or(0, |body| world.carried(body).len());
+    vm.meter.charge(8 + carried * (8 + carried))
+}
+
+pub(super) fn register(api: &Api) -> Result<()> {
+    api.get("id", |world, who| world.def_of(who))?;
+    api.getters.reads("def", |vm, world, (who,)| world.def_of(who).map(|def| vm.def_table(def)).transpose())?;
+    api.getters.reads("params", |vm, world, (who,)| match script_on(vm, world, who) {
+        Some(id) => vm.params(id),
+        None => vm.lua.create_table()?.give(vm),
+    })?;
+    api.getters.reads("state", |vm, world, (who,)| {
+        let frame = vm.frame.get();
+        if frame.power != Power::Act && frame.who != Some(who) {
+            return Err(Error::runtime("screens and bots can't read another's `state`: share it with `set` and `get`"));
+        }
+        match script_on(vm, world, who).filter(|_| world.def_of(who).is_some()) {
+            Some(id) => vm.state(who, &vm.usage(id).name),
+            None => vm.lua.create_table(),
+        }
+    })?;
+    api.get("alive", |world, who| match who {
+        Handle::Entity(id) => world.entity(id).is_some_and(|entity| entity.alive()),
+        _ => world.body_of(who).is_some(),
+    })?;
+    api.get("age", |world, who| match who {
+        Handle::Entity(id) => world.entity(id).map_or(0.0, |entity| world.since(entity.born)),
+        Handle::Attachment(id) => world.attachment(id).map_or(0.0, |attachment| world.since(attachment.born)),
+        Handle::Seat(_) => 0.0,
+    })?;
+    api.get("owner", |world, who| match who {
+        Handle::Entity(id) => world.entity(id)?.owner,
+        _ => world.body_of(who),
+    })?;
+    api.get("pos", |world, who| world.body_of(who).and_then(|id| world.position(id)).unwrap_or_default())?;
+    api.get("facing", |world, who| world.body_of(who).and_then(|id| world.facing(id)).unwrap_or_default())?;
+    api.get("team", |world, who| world.team_of(who).map(|team| world.team_name(team).clone()))?;
+    api.get("seat", |world, who| world.entity(world.body_of(who)?)?.seat().map(SeatId))?;
+
+    let methods = &api.methods;
+    methods.reads("is", |vm, world, (who, tag): (Handle, Arc<str>)| Ok(is(vm, world, who, &tag)))?;
+    methods.acts("remove", |vm, world, (who,)| {
+        world.remove(vm, who);
+        vm.meter.charge(16)
+    })?;
+    methods.reads("get", |vm, world, (who, key): (Handle, Arc<str>)| {
+        notes(world, who).and_then(|it| it.get(&key)).give(vm)
+    })?;
+    methods.acts("set", |_, world, (who, key, value): (Handle, Arc<str>, Data)| {
+        let Some(notes) = notes_mut(world, who) else { return Ok(()) };
+        if value == Data::Nil {
+            notes.remove(&key);
+        } else if notes.len() < MAX_NOTES || notes.contains_key(&key) {
+            notes.insert(key, value);
+        } else {
+            return Err(Error::runtime(format!("the limit of {MAX_NOTES} keys on one thing has been reached")));
+        }
+        Ok(())
+    })?;
+    methods.acts("send", |vm, world, (who, name, data): (Handle, Arc<str>, Data)| {
+        let (scripts, args) = (world.def_of(who).into_iter().flat_map(|def| vm.scripts_of(def)), [data]);
+        let answers = scripts.filter_map(|id| vm.send(world, who, id, &name, &args));
+        Ok(answers.fold(Data::Nil, |first, answer| if first == Data::Nil { answer } else { first }))
+    })?;
+    for (name, repeat) in [("after", false), ("every", true)] {
+        methods.acts(name, move |vm, world, (who, seconds, name, data)| {
+            own(vm, who)?;
+            vm.meter.charge(16)?;
+            world.set_timer(vm.callback(name)?, seconds, repeat, data).map_err(refused)
+        })?;
+    }
+    methods.acts("cancel", |vm, world, (who, name)| {
+        own(vm, who)?;
+        vm.meter.charge(world.cancel_timers(&vm.callback(name)?))
+    })
+}
+
+/// Whether `who` has a tag, or is made from the definition with that id.
+pub(super) fn is(vm: &Vm, world: &World, who: Handle, what: &str) -> bool {
+    world.def_of(who).is_some_and(|def| {
+        let id = &*vm.content[def].id;
+        let tagged = match who {
+            Handle::Entity(id) => world.has_tag(id, what),
+            _ => vm.content[def].has_tag(what),
+        };
+        let own_pack = |pack: &str| vm.frame.get().script.is_some_and(|script| **vm.pack_of(script) == *pack);
+        tagged || id == what || id.split_once(':').is_some_and(|(pack, name)| name == what && own_pack(pack))
+    })
+}
+
+/// The script that `who.state` and `who.params` mean: the running one, or that same file on `who`, or its first.
+fn script_on(vm: &Vm, world: &World, who: Handle) -> Option<ScriptId> {
+    let frame = vm.frame.get();
+    if frame.who == Some(who) {
+        return frame.script;
+    }
+    let def = world.def_of(who)?;
+    let same_file = |id: &ScriptId| frame.script.is_some_and(|running| vm.usage(running).path == vm.usage(*id).path);
+    vm.scripts_of(def).find(same_file).or(vm.scripts_of(def).next())
+}
+
+fn own(vm: &Vm, who: Handle) -> Result<()> {
+    let own = vm.frame.get().who == Some(who);
+    own.then_some(()).ok_or_else(|| Error::runtime("a script can set and cancel timers only on `self`"))
+}
+
+fn notes(world: &World, who: Handle) -> Option<&BTreeMap<Arc<str>, Data>> {
+    match who {
+        Handle::Attachment(id) => Some(&world.attachment(id)?.notes),
+        _ => Some(&world.entity(world.body_of(who)?)?.gear()?.notes),
+    }
+}
+
+fn notes_mut(world: &mut World, who: Handle) -> Option<&mut BTreeMap<Arc<str>, Data>> {
+    match who {
+        Handle::Attachment(id) => Some(&mut world.attachment_mut(id)?.notes),
+        _ => Some(&mut world.gear_mut(world.body_of(who)?)?.notes),
+    }
+}
+
+/// The entries of a table, in the order of their keys.
+pub(super) fn entries<K: crate::convert::Take + Ord, V: crate::convert::Take>(
+    vm: &Vm,
+    table: Option<mlua::Table>,
+) -> Result<BTreeMap<K, V>> {
+    let pairs = table.iter().flat_map(|table| table.pairs::<Value, Value>());
+    pairs.map(|pair| pair.and_then(|(key, value)| Ok((K::take(vm, key)?, V::take(vm, value)?)))).collect()
+}

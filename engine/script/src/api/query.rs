@@ -1,0 +1,118 @@
+//! Searching the world, and acting on all that a search finds in one call.
+
+use super::Api;
+use crate::{
+    Vm,
+    convert::{Give, Take, options, word},
+};
+use defs::{DefId, Layer, Side};
+use mlua::{Error, Result, Value};
+use sim::{EntityId, Filter, Handle, Shape, World};
+use space::{FARTHEST, Vec2};
+use std::sync::Arc;
+
+pub(super) const LAYERS: [(&str, Layer); 3] = [("body", Layer::Body), ("shot", Layer::Shot), ("pickup", Layer::Pickup)];
+
+impl Take for Layer {
+    fn take(_: &Vm, value: Value) -> Result<Self> {
+        word(&value, "layer", &LAYERS)
+    }
+}
+
+impl Take for Side {
+    fn take(_: &Vm, value: Value) -> Result<Self> {
+        word(&value, "side", &[("foes", Side::Foes), ("allies", Side::Allies), ("anyone", Side::Anyone)])
+    }
+}
+
+options! {
+    struct Query {
+        of: Handle, at: Vec2, radius: f32, to: Vec2, facing: Vec2, arc: f32,
+        layer: Layer, side: Side, tag: Arc<str>, id: DefId, except: Vec<EntityId>, seen: bool,
+    }
+}
+
+impl Query {
+    /// Where the search starts, where it looks, and what it wants.
+    fn plan(&self, vm: &Vm, world: &World) -> (Vec2, Shape, Filter<'_>) {
+        let searcher = self.of.or(vm.frame.get().who);
+        let body = searcher.and_then(|who| world.body_of(who));
+        let at = self.at.or_else(|| world.position(body?)).unwrap_or_default();
+        let radius = self.radius.map(|radius| radius.clamp(0.0, 4.0 * FARTHEST));
+        let shape = match (self.to, radius, self.arc) {
+            (Some(to), radius, _) => Shape::Line { from: at, to, radius: radius.unwrap_or(0.0) },
+            (None, Some(radius), Some(arc)) => {
+                let facing = self.facing.or_else(|| world.facing(body?)).unwrap_or_default().normalize_or(Vec2::X);
+                Shape::Sector { at, radius, facing, arc }
+            }
+            (None, radius, _) => Shape::Circle { at, radius: radius.unwrap_or(4.0 * FARTHEST) },
+        };
+        let filter = Filter {
+            layer: self.layer.unwrap_or(Layer::Body),
+            side: self.side.unwrap_or(Side::Anyone),
+            team: searcher.and_then(|who| world.team_of(who)),
+            tag: self.tag.as_deref(),
+            def: self.id,
+            except: self.except.as_deref().unwrap_or_default(),
+            seen_from: (self.seen == Some(true)).then_some(at),
+        };
+        (at, shape, filter)
+    }
+
+    fn charge(&self, vm: &Vm, rows: usize) -> Result<()> {
+        let each = 1 + self.except.as_ref().map_or(0, Vec::len) / 8 + if self.seen == Some(true) { 8 } else { 0 };
+        vm.meter.charge(8 + rows * each / 2)
+    }
+}
+
+/// Charges for walking the tiles between two points.
+pub(super) fn charge_ray(vm: &Vm, world: &World, from: Vec2, to: Vec2) -> Result<()> {
+    vm.meter.charge((from.distance(to).min(world.size.length()) / world.tiles.side()) as usize)
+}
+
+pub(super) fn register(api: &Api) -> Result<()> {
+    let group = &api.world;
+    group.reads("find", |vm, world, (query,): (Query,)| {
+        let (_, shape, filter) = query.plan(vm, world);
+        let (found, rows) = world.find(shape, &filter);
+        query.charge(vm, rows).map(|()| found)
+    })?;
+    group.reads("nearest", |vm, world, (query,): (Query,)| {
+        let (found, rows) = match query.plan(vm, world) {
+            (_, Shape::Circle { at, radius }, filter) => world.nearest(at, radius, &filter),
+            (_, shape, filter) => {
+                let (found, rows) = world.find(shape, &filter);
+                (found.first().copied(), rows)
+            }
+        };
+        query.charge(vm, rows).map(|()| found)
+    })?;
+    group.reads("count", |_, world, (def,)| Ok(world.count(def)))?;
+    group.reads("pressure", |vm, world, (query,): (Query,)| {
+        let (at, shape, filter) = query.plan(vm, world);
+        let reach = query.radius.filter(|&it| it > 0.0).ok_or_else(|| Error::runtime("`pressure` needs a `radius`"))?;
+        let mut sum = Vec2::ZERO;
+        let rows = world.each_in(shape, &filter, |_, found, _| {
+            let nearness = (1.0 - (at.distance(found.at) - found.radius) / reach).clamp(0.0, 1.0);
+            sum += (at - found.at).normalize_or_zero() * nearness * nearness;
+        });
+        query.charge(vm, rows).map(|()| sum)
+    })?;
+    group.acts("repel", |vm, world, (query, distance): (Query, f32)| {
+        let (at, shape, filter) = query.plan(vm, world);
+        let (found, rows) = world.find(shape, &filter);
+        for &id in &found {
+            let apart = world.position(id).unwrap_or(at) - at;
+            world.shove(id, apart.normalize_or_zero() * distance.clamp(-apart.length(), FARTHEST));
+        }
+        query.charge(vm, rows + found.len() * 4).map(|()| found.len() as u32)
+    })?;
+    group.reads("ray", |vm, world, (from, to, radius): (Vec2, Vec2, Option<f32>)| {
+        let radius = radius.unwrap_or(0.0).clamp(0.0, 1e4);
+        charge_ray(vm, world, from, to)?;
+        vm.meter.charge(((radius / world.tiles.side()) as usize).pow(2))?;
+        let Some(wall) = world.tiles.sweep(from, to, radius) else { return Ok(None) };
+        Ok(Some([("at", from.lerp(to, wall.fraction).give(vm)?), ("normal", wall.normal.give(vm)?)]))
+    })?;
+    group.reads("sees", |vm, world, (from, to)| charge_ray(vm, world, from, to).map(|()| world.tiles.sees(from, to)))
+}

@@ -1,0 +1,50 @@
+//! Random draws, from the match's streams.
+
+use super::Group;
+use crate::{
+    Vm,
+    context::{Power, with_world},
+};
+use mlua::{Error, Lua, Result, Table, Value};
+use rand::RngExt;
+use rand_pcg::Pcg32;
+use sim::Stream;
+
+/// Draws from `stream`. Screens and bots draw from their VM's own instead, and so leave the match as it is.
+fn draw<R>(vm: &Vm, stream: Stream, draw: impl FnOnce(&mut Pcg32) -> R) -> Result<R> {
+    match vm.frame.get().power {
+        Power::Watch => Ok(draw(&mut vm.rng.borrow_mut())),
+        _ => with_world(vm, Power::Act, |world| Ok(draw(world.rng(stream)))),
+    }
+}
+
+fn source(lua: &Lua, stream: Stream) -> Result<Group<'_>> {
+    let group = Group::new(lua)?;
+    group.plain("number", move |vm, (low, high): (Option<f64>, Option<f64>)| {
+        let (low, high) = high.map_or((0.0, low.unwrap_or(1.0)), |high| (low.unwrap_or(0.0), high));
+        draw(vm, stream, |rng| low + (high - low) * rng.random::<f64>())
+    })?;
+    group.plain("integer", move |vm, (low, high): (f64, f64)| {
+        let range = low.ceil() as i64..=high.floor() as i64;
+        if range.is_empty() {
+            return Err(Error::runtime(format!("there is no whole number from {low} to {high}")));
+        }
+        draw(vm, stream, |rng| rng.random_range(range) as f64)
+    })?;
+    group.plain("chance", move |vm, (odds,): (f64,)| draw(vm, stream, |rng| rng.random::<f64>() < odds))?;
+    group.plain("direction", move |vm, ()| {
+        draw(vm, stream, |rng| space::heading(rng.random::<f32>() * std::f32::consts::TAU))
+    })?;
+    group.plain("pick", move |vm, (list,): (Table,)| match list.raw_len() as u32 {
+        0 => Ok(Value::Nil),
+        count => list.raw_get(draw(vm, stream, |rng| rng.random_range(1..=count))?),
+    })?;
+    Ok(group)
+}
+
+pub(super) fn register(lua: &Lua) -> Result<()> {
+    let random = source(lua, Stream::Combat)?;
+    random.table.raw_set("spawns", source(lua, Stream::Spawns)?.table)?;
+    random.table.raw_set("offers", source(lua, Stream::Offers)?.table)?;
+    random.publish("random")
+}

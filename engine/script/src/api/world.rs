@@ -1,0 +1,105 @@
+//! The match as a whole: its clock, its tiles, its figures, its end, and what it shows.
+
+use super::{Api, refused};
+use crate::{
+    Vm,
+    convert::{Give, options},
+};
+use defs::{Colour, DefId, Spec};
+use mlua::{Error, Result};
+use sim::{Cue, Data, Show};
+use space::Vec2;
+use std::sync::Arc;
+
+/// The most metrics in a match, and the most keys that a pack can save in one.
+const MAX_KEYS: usize = 4096;
+
+options! {
+    struct ShowOptions { at: Vec2, to: Vec2, radius: f32, colour: Colour, text: Data, team: Arc<str> }
+}
+
+fn room(count: usize, what: &str) -> Result<()> {
+    let full = || Error::runtime(format!("the limit of {MAX_KEYS} {what} has been reached"));
+    (count <= MAX_KEYS).then_some(()).ok_or_else(full)
+}
+
+fn pack(vm: &Vm) -> &str {
+    vm.pack_of(vm.frame.get().script.expect("only a script's handlers reach the world"))
+}
+
+fn has_handle(data: &Data) -> bool {
+    match data {
+        Data::Table(entries) => entries.iter().any(|(key, value)| has_handle(key) || has_handle(value)),
+        other => matches!(other, Data::Handle(_)),
+    }
+}
+
+pub(super) fn register(api: &Api) -> Result<()> {
+    let (facts, group) = (&api.facts, &api.world);
+    facts.reads("time", |_, world, ()| Ok(world.time()))?;
+    facts.reads("tick", |_, world, ()| Ok(world.tick))?;
+    facts.reads("size", |_, world, ()| Ok(world.size))?;
+    facts.reads("tile_size", |_, world, ()| Ok(world.tiles.side()))?;
+    facts.reads("match", |_, world, ()| Ok(world.root))?;
+    facts.reads("outcome", |_, world, ()| Ok(world.outcome.clone()))?;
+    facts.reads("options", |vm, world, ()| match &world.setup.options {
+        Data::Nil => vm.lua.create_table()?.give(vm),
+        options => options.give(vm),
+    })?;
+    facts.reads("bot_level", |_, world, ()| Ok(world.setup.bot_level.clone()))?;
+
+    group.acts("finish", |_, world, (outcome,): (Arc<str>,)| world.finish(&outcome).map_err(refused))?;
+    group.acts("signal", |vm, world, (name, data): (Arc<str>, Data)| {
+        let listeners = world.signal(vm, &name, &data);
+        vm.meter.charge(listeners)
+    })?;
+    group.acts("show", |vm, world, (def, options): (DefId, ShowOptions)| {
+        if !matches!(vm.content[def].spec, Spec::Effect(_) | Spec::Sound(_)) {
+            return Err(Error::runtime(format!("`{}` is not an effect or a sound", vm.content[def].id)));
+        }
+        let ShowOptions { at, to, radius, colour, text, team } = options;
+        let team = team.map(|name| world.team(&name)).transpose().map_err(refused)?;
+        world.cues.push(Cue::Show(Box::new(Show {
+            def,
+            at,
+            to,
+            radius,
+            colour,
+            text: text.unwrap_or_default(),
+            team,
+        })));
+        vm.meter.charge(32)
+    })?;
+
+    group.reads("tile", |_, world, (at,)| Ok(world.symbol_at(world.tiles.cell_at(at)).to_string()))?;
+    group.acts("set_tile", |vm, world, (at, symbol): (Vec2, Arc<str>)| {
+        let symbol = symbol.parse().map_err(|_| Error::runtime("a tile is one character of the map's legend"))?;
+        let work = world.set_tile(world.tiles.cell_at(at), symbol).map_err(refused)?;
+        vm.meter.charge(work)
+    })?;
+
+    group.reads("metric", |_, world, (name,): (Arc<str>,)| Ok(world.metrics.get(&name).copied().unwrap_or(0.0)))?;
+    for (name, adds) in [("record", false), ("add", true)] {
+        group.acts(name, move |_, world, (name, value): (Arc<str>, f64)| {
+            room(world.metrics.len() + usize::from(!world.metrics.contains_key(&name)), "metrics")?;
+            let metric = world.metrics.entry(name).or_default();
+            *metric = if adds { (*metric + value).clamp(f64::MIN, f64::MAX) } else { value };
+            Ok(())
+        })?;
+    }
+    group.reads("tally", |vm, world, (def,)| {
+        let tally = world.tally(def);
+        Ok([("damage", tally.damage.give(vm)?), ("kills", tally.kills.give(vm)?)])
+    })?;
+
+    group.reads("saved", |vm, world, (key,): (Arc<str>,)| world.saved(pack(vm), &key).give(vm))?;
+    group.acts("save", |vm, world, (key, value): (Arc<str>, Data)| {
+        if has_handle(&value) {
+            return Err(Error::runtime("entities, attachments and seats end with the match, so they can't be saved"));
+        }
+        let saves = world.saves.entry(pack(vm).into()).or_default();
+        room(saves.len() + usize::from(!saves.contains_key(&*key)), "saved keys")?;
+        saves.insert(key.to_string(), value);
+        Ok(())
+    })
+}

@@ -1,0 +1,65 @@
+//! What an API call can reach: the VM that is running, the script that called, and the world.
+
+use crate::Vm;
+use defs::DefId;
+use mlua::{Error, Result};
+use scoped_tls_hkt::scoped_thread_local;
+use sim::{Handle, World};
+
+// Scoped, so that the world can be lent on down: a script hurts, the world tells another script, and so on.
+scoped_thread_local!(static VM: Vm);
+scoped_thread_local!(static mut WORLD: World);
+
+/// What a running script may do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Power {
+    /// A file's top level: read content.
+    #[default]
+    Load,
+    /// A screen or a bot: read the world too.
+    Watch,
+    /// The rules: change it.
+    Act,
+}
+
+/// One script of one definition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ScriptId {
+    pub def: DefId,
+    /// Its place in `Def::scripts`.
+    pub index: usize,
+}
+
+/// The call that is running.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Frame {
+    pub power: Power,
+    pub script: Option<ScriptId>,
+    /// The script's `self`.
+    pub who: Option<Handle>,
+}
+
+/// Makes `vm`, and `world` if there is one, reachable for the length of `call`.
+pub(crate) fn lend<R>(vm: &Vm, world: Option<&mut World>, call: impl FnOnce() -> R) -> R {
+    VM.set(vm, || match world {
+        Some(world) => WORLD.set(world, call),
+        None => call(),
+    })
+}
+
+/// The VM whose script is calling.
+#[inline]
+pub(crate) fn with_vm<R>(call: impl FnOnce(&Vm) -> R) -> R {
+    VM.with(call)
+}
+
+/// The world, if the calling script has `power` over it.
+#[inline]
+pub(crate) fn with_world<R>(vm: &Vm, power: Power, call: impl FnOnce(&mut World) -> Result<R>) -> Result<R> {
+    match (vm.frame.get().power, power) {
+        (Power::Load, _) => Err(Error::runtime("there is no world while a file loads: do this in a handler")),
+        (Power::Watch, Power::Act) => Err(Error::runtime("screens and bots can't change the world")),
+        _ if !WORLD.is_set() => Err(Error::runtime("no match is being played")),
+        _ => WORLD.with(call),
+    }
+}

@@ -1,0 +1,67 @@
+//! Loading a file once, and `require`.
+
+use crate::{
+    Vm,
+    context::{Frame, with_vm},
+    fault::unknown,
+    meter::CALL_WORK,
+    sandbox::COMPILER,
+};
+use mlua::{Error, Result, Value};
+use std::sync::Arc;
+
+impl Vm {
+    /// What the file `path` returns. Its top level runs once, and can leave nothing behind that changes.
+    pub(crate) fn module(&self, path: &Arc<str>) -> Result<Value> {
+        if let Some(loaded) = self.modules.borrow().get(path) {
+            return loaded.clone();
+        }
+        let circle = Error::runtime(format!("`{path}` requires itself, directly or through other files"));
+        self.modules.borrow_mut().insert(path.clone(), Err(circle));
+        // On a meter of its own, since whether a caller finds it loaded must not change what the caller spends.
+        let (loaded, _) = self.run(Frame::default(), None, CALL_WORK, || self.load(path));
+        self.modules.borrow_mut().insert(path.clone(), loaded.clone());
+        loaded
+    }
+
+    fn load(&self, path: &Arc<str>) -> Result<Value> {
+        let environment = self.lua.create_table()?;
+        self.lua.globals().for_each(|name: Value, value: Value| environment.raw_set(name, value))?;
+        let from = path.clone();
+        let require = move |_: &_, name: String| with_vm(|vm| vm.module(&vm.resolve_file(&from, &name)?));
+        environment.raw_set("require", self.lua.create_function(require)?)?;
+        environment.set_readonly(true);
+        environment.set_safeenv(true);
+
+        let bytecode = COMPILER.compile(self.content.scripts[path].as_bytes()).map_err(|error| match error {
+            Error::SyntaxError { message, .. } => Error::runtime(format!("{path}:{message}")),
+            other => other,
+        })?;
+        let value: Value = self.lua.load(bytecode).set_name(format!("@{path}")).set_environment(environment).eval()?;
+        self.prelude.freeze.call::<()>(&value)?;
+        Ok(value)
+    }
+
+    /// The script that `require(name)` means in the file `from`.
+    fn resolve_file(&self, from: &str, name: &str) -> Result<Arc<str>> {
+        let (mut parts, rest): (Vec<&str>, _) = match name.strip_prefix('@') {
+            Some(rest) => (Vec::new(), rest),
+            None if name.starts_with("./") || name.starts_with("../") => {
+                (from.rsplit_once('/').map_or("", |it| it.0).split('/').collect(), name)
+            }
+            None => return Err(Error::runtime(format!("write `./{name}`, `@scripts/{name}` or `@pack/{name}`"))),
+        };
+        for part in rest.split('/') {
+            match part {
+                "." => {}
+                ".." if parts.len() > 1 => drop(parts.pop()),
+                ".." => return Err(Error::runtime(format!("`{name}` leads out of the pack"))),
+                _ => parts.push(part),
+            }
+        }
+        let (stem, scripts) = (parts.join("/"), &self.content.scripts);
+        let found = ["", ".luau", ".lua"].into_iter().find_map(|end| scripts.get_key_value(&*format!("{stem}{end}")));
+        let stems = scripts.keys().filter_map(|path| Some(path.rsplit_once('.')?.0));
+        found.map(|(path, _)| path.clone()).ok_or_else(|| unknown("script", &stem, stems))
+    }
+}

@@ -1,0 +1,177 @@
+--!strict
+-- Runs once in each new VM, before any content. It shapes the standard library into what scripts may
+-- use, and holds the parts of the API that are quicker in Lua than across the border to Rust.
+
+type Anything = { [any]: any }
+type Function = (...any) -> ...any
+
+local host: Anything = ...
+local globals: Anything, charge: (number) -> () = host.globals, host.charge
+local describe, raw_tostring, raw_setmetatable, raw_getmetatable = debug.info, tostring, setmetatable, getmetatable
+local engine = describe(1, "s")
+
+for _, name in { "_G", "collectgarbage", "debug", "gcinfo", "getfenv", "loadstring", "newproxy", "require", "setfenv" } do
+	globals[name] = nil
+end
+-- These call the C library's trigonometry, or keep a seed of their own.
+globals.vector.angle, globals.math.randomseed = nil, nil
+
+-- A built-in is one step to the meter however long it takes, so the heavy ones pay by size.
+local function price(library: Anything, names: { string }, work: (...any) -> number)
+	for _, name in names do
+		local built_in = library[name]
+		library[name] = function(...)
+			local amount = work(...)
+			if amount > 16 then
+				charge(amount)
+			end
+			return built_in(...)
+		end
+	end
+end
+
+local function length(value: any): number
+	return if type(value) == "table" or type(value) == "string" then rawlen(value) else 0
+end
+
+local function amount(value: any): number
+	return math.abs(tonumber(value) or 0)
+end
+
+price(globals.table, { "clear", "clone", "concat", "find", "maxn", "unpack" }, length)
+price(globals.table, { "create" }, amount)
+price(globals.table, { "sort" }, function(list: any)
+	return length(list) * 16
+end)
+price(globals.table, { "move" }, function(_, first: any, last: any)
+	return amount(amount(last) - amount(first))
+end)
+price(globals.table, { "insert", "remove" }, function(list: any, at: any)
+	return if type(at) == "number" then (length(list) - at) / 8 else 0
+end)
+price(globals.string, { "find", "gmatch", "gsub", "lower", "match", "reverse", "split", "upper" }, function(text: any)
+	return length(text) / 4
+end)
+price(globals.string, { "rep" }, function(text: any, count: any)
+	return (length(text) + 1) * amount(count) / 16
+end)
+
+local natural_log = globals.math.log
+function globals.math.log(x: number, base: number?): number
+	return if base then natural_log(x) / natural_log(base) else natural_log(x)
+end
+
+-- Addresses differ from run to run.
+local function show(value: any): string
+	local kind = type(value)
+	local meta: any = raw_getmetatable(value)
+	local addressed = kind == "function" or kind == "thread" or kind == "table" and not (meta and meta.__tostring)
+	return if addressed then kind else raw_tostring(value)
+end
+globals.tostring = show
+
+function globals.print(...: any)
+	local words = table.pack(...)
+	for at = 1, words.n do
+		words[at] = show(words[at])
+	end
+	host.print(table.concat(words, "\t", 1, words.n))
+end
+
+-- So does the moment at which a weak table loses an entry.
+function globals.setmetatable(value: any, meta: any): any
+	if type(meta) == "table" and rawget(meta, "__mode") then
+		error("weak tables are not available", 2)
+	end
+	return raw_setmetatable(value, meta)
+end
+
+function globals.getmetatable(value: any): any
+	return if type(value) == "table" then raw_getmetatable(value) else nil
+end
+
+globals.vec = globals.vector.create
+
+local prelude = {}
+
+function prelude.hit(damage: number, victim: any, source: any, attacker: any, weapon: any, direction: vector): Anything
+	return { amount = damage, victim = victim, source = source, attacker = attacker, weapon = weapon, direction = direction }
+end
+
+local frozen: { [any]: boolean } = {}
+local locals: { { within: Function, index: number, value: any } } = {}
+
+function prelude.freeze(module: any)
+	local pending, count = { module }, 1
+	local function reach(value: any)
+		count += 1
+		pending[count] = value
+	end
+	while count > 0 do
+		local value = pending[count]
+		count -= 1
+		if type(value) == "table" and not frozen[value] then
+			frozen[value] = true
+			for key, item in next, value do
+				reach(key)
+				reach(item)
+			end
+			reach(raw_getmetatable(value))
+			pcall(table.freeze, value)
+		elseif type(value) == "function" and not frozen[value] then
+			frozen[value] = true
+			local source = describe(value, "s")
+			for index = 1, if source == engine or source == "[C]" then 0 else math.huge do
+				local name, upvalue = host.upvalue(value, index, false)
+				if not name then
+					break
+				end
+				table.insert(locals, { within = value, index = index, value = upvalue })
+				reach(upvalue)
+			end
+		end
+	end
+end
+
+function prelude.changed_local(): (string?, Function?)
+	for _, it in locals do
+		local name, value = host.upvalue(it.within, it.index, true, it.value)
+		local both_nan = value ~= value and it.value ~= it.value
+		if not rawequal(value, it.value) and not both_nan then
+			return name, it.within
+		end
+	end
+	return nil, nil
+end
+
+-- Returns the metatable of all handles.
+function prelude.seal(api: Anything): Anything
+	local getters, setters, methods, facts, missing = api.getters, api.setters, api.methods, api.facts, api.missing
+	local function read_fact(_: any, name: any): any
+		return (facts[name] or missing)(name, "world")
+	end
+	raw_setmetatable(globals.world, { __index = read_fact })
+
+	local random = globals.random
+	function globals.math.random(low: number?, high: number?): number
+		return if high then random.integer(low, high) elseif low then random.integer(1, low) else random.number()
+	end
+
+	prelude.freeze(globals)
+	table.freeze(raw_getmetatable("") :: any)
+	return {
+		__index = function(handle: any, name: any): any
+			local getter = getters[name]
+			if getter then
+				return getter(handle)
+			end
+			return methods[name] or missing(name, "read")
+		end,
+		__newindex = function(handle: any, name: any, value: any)
+			(setters[name] or missing(name, "write"))(handle, value)
+		end,
+		__tostring = api.describe,
+	}
+end
+
+return prelude

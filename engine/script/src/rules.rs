@@ -1,0 +1,201 @@
+//! Running the scripts of a match: the world's hooks, and the bots.
+
+use crate::{
+    Fault, Vm,
+    context::{Frame, Power, ScriptId},
+    convert::{Give, Take},
+    fault::unknown,
+};
+use defs::{Content, DefId, Diagnostic, ScreenDef, nearest};
+use mlua::{Error, Function, Result, Table, Value, Variadic};
+use sim::{Args, Callback, Data, Handle, Handler, Handlers, Hit, Hooks, Input, World};
+use std::sync::Arc;
+
+impl Vm {
+    /// Loads every script that a match of `content` can run. One that fails to load is switched off.
+    pub fn new(content: Arc<Content>, seed: u64) -> Self {
+        let vm = Self::open(content, seed, |_| Ok(()));
+        for (def, _) in vm.content.defs().filter(|&(def, _)| vm.content.get::<ScreenDef>(def).is_none()) {
+            for id in vm.scripts_of(def) {
+                let Some(module) = vm.handlers_of(id) else { continue };
+                let handlers = Handler::ALL.iter().map(|&(_, name)| module.raw_get(name).ok()).collect();
+                vm.script(id).handlers.get_or_init(|| handlers);
+            }
+        }
+        vm
+    }
+
+    /// Runs the top level of every script in use. A handler's name that looks like a slip is an error too.
+    pub fn check(content: Arc<Content>) -> Vec<Diagnostic> {
+        let vm = Self::open(content, 0, |_| Ok(()));
+        let mut slips = Vec::new();
+        for id in vm.every_script() {
+            let Some(module) = vm.handlers_of(id) else { continue };
+            let source = &vm.content.scripts[&vm.usage(id).path];
+            for (name, function) in module.pairs::<String, Function>().flatten() {
+                // Timers and offers name functions of the script's own, which are then mentioned twice.
+                let known = Handler::ALL.iter().map(|handler| handler.1).chain(["draw"]);
+                if nearest(&name, known.clone()).is_some_and(|near| near != name) && source.matches(&name).count() == 1
+                {
+                    let line = function.info().line_defined.unwrap_or(1) as u32;
+                    let error = unknown("handler", &name, known);
+                    slips.push(Fault::new(&vm.content, &error, vm.pack_of(id), &vm.usage(id).path, line));
+                }
+            }
+        }
+        slips.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        vm.take_faults().iter().chain(&slips).map(|fault| fault.diagnostic(&vm.content)).collect()
+    }
+
+    /// Whether the main script of `def` has been switched off.
+    pub fn has_failed(&self, def: DefId) -> bool {
+        self.scripts_of(def).any(|id| self.usage(id).name.is_empty() && self.script(id).off.get())
+    }
+
+    /// Starts the scripts that have not started yet: those just added to what lives, and those just mended.
+    pub fn resume(&self, world: &mut World) {
+        for (who, def) in world.everything().collect::<Vec<_>>() {
+            for id in self.scripts_of(def) {
+                self.start(world, Frame { power: Power::Act, script: Some(id), who: Some(who) });
+            }
+        }
+    }
+
+    /// Lets the bot of `seat` change `input`, which holds what it decided last.
+    pub fn think(&self, world: &mut World, seat: u32, input: &mut Input) {
+        let who = Handle::Seat(seat);
+        self.decision.replace(std::mem::take(input));
+        for id in world.def_of(who).into_iter().flat_map(|bot| self.scripts_of(bot)) {
+            let frame = Frame { power: Power::Watch, script: Some(id), who: Some(who) };
+            self.start(world, frame);
+            self.handle(world, frame, Handler::Think, &mut Args::None);
+        }
+        *input = self.decision.take();
+    }
+
+    /// Runs `start` unless it has run. Having a state is the sign of that.
+    fn start(&self, world: &mut World, frame: Frame) {
+        let (Some(id), Some(who)) = (frame.script, frame.who) else { return };
+        let name = &self.usage(id).name;
+        if self.handler(id, Handler::Start).is_some() && world.def_of(who).is_some() && !self.has_state(who, name) {
+            self.handle(world, frame, Handler::Start, &mut Args::None);
+            if self.script(id).off.get() {
+                self.drop_state(who, name);
+            }
+        }
+    }
+
+    /// Runs one handler of one script. Returns false if it refused.
+    fn handle(&self, world: &mut World, frame: Frame, handler: Handler, args: &mut Args) -> bool {
+        let (Some(id), Some(who)) = (frame.script, frame.who) else { return true };
+        let Some(function) = self.handler(id, handler) else { return true };
+        let refusable = matches!(
+            handler,
+            Handler::BeforeCast
+                | Handler::Cast
+                | Handler::Touch
+                | Handler::HitWall
+                | Handler::BeforeDeal
+                | Handler::BeforeDamage
+                | Handler::AnyBeforeDamage
+                | Handler::BeforeOffer
+        );
+        let answer = self.invoke(frame, Some(world), function, || {
+            if handler == Handler::Start {
+                self.state(who, &self.usage(id).name)?;
+            }
+            self.pass(function, who.give(self)?, args, refusable)
+        });
+        !refusable || !matches!(answer, Some(Value::Boolean(false)))
+    }
+
+    /// Calls `function` with `args` in their Lua form, and if they are `changeable` reads them back.
+    fn pass(&self, function: &Function, this: Value, args: &mut Args, changeable: bool) -> Result<Value> {
+        match args {
+            Args::None => function.call(this),
+            Args::Other(other) => function.call((this, other.give(self)?)),
+            Args::Normal(normal) => function.call((this, normal.give(self)?)),
+            Args::Power(power) => function.call((this, *power)),
+            Args::Signal(name, data) => function.call((this, *name, (*data).give(self)?)),
+            Args::Hit(hit) => {
+                let table = self.hit_table(hit)?;
+                let answer = function.call((this, &table))?;
+                if changeable {
+                    hit.amount = f32::field(self, "amount", table.raw_get("amount")?)?;
+                }
+                Ok(answer)
+            }
+            Args::Offer(seat, offer) => {
+                let options = offer.options.iter().collect::<Vec<_>>().give(self)?;
+                let table = self.lua.create_table_from([("kind", (&offer.kind).give(self)?), ("options", options)])?;
+                let answer = function.call((this, Handle::Seat(*seat).give(self)?, &table))?;
+                offer.options = Vec::field(self, "options", table.raw_get("options")?)?;
+                Ok(answer)
+            }
+        }
+    }
+
+    fn hit_table(&self, hit: &Hit) -> Result<Table> {
+        let (victim, direction) = (hit.victim.give(self)?, hit.direction.give(self)?);
+        let (source, attacker, weapon) = (hit.source.give(self)?, hit.attacker.give(self)?, hit.weapon.give(self)?);
+        self.prelude.hit.call((hit.amount, victim, source, attacker, weapon, direction))
+    }
+
+    /// The function `name` of a script, if it has one.
+    pub(crate) fn function(&self, id: ScriptId, name: &str) -> Option<Function> {
+        self.handlers_of(id)?.raw_get(name).ok()
+    }
+
+    /// The running script's function `name`, in a form that outlives the call.
+    pub(crate) fn callback(&self, name: Arc<str>) -> Result<Callback> {
+        let Frame { script: Some(id), who: Some(who), .. } = self.frame.get() else {
+            return Err(Error::runtime("only a handler can name a function to be called later"));
+        };
+        match self.handlers_of(id) {
+            Some(module) if self.function(id, &name).is_none() => {
+                let known: Vec<String> = module.pairs::<String, Function>().flatten().map(|pair| pair.0).collect();
+                Err(unknown("function in this script called", &name, known.iter().map(String::as_str)))
+            }
+            _ => Ok(Callback { who, script: self.usage(id).name.clone(), name }),
+        }
+    }
+
+    /// Runs the function `name` of one script of `who`, and returns what it returned.
+    pub(crate) fn send(&self, world: &mut World, who: Handle, id: ScriptId, name: &str, args: &[Data]) -> Option<Data> {
+        let function = self.function(id, name)?;
+        self.invoke(Frame { power: Power::Act, script: Some(id), who: Some(who) }, Some(world), &function, || {
+            let args: Variadic<Value> = args.iter().map(|arg| arg.give(self)).collect::<Result<_>>()?;
+            Data::field(self, "the value returned", function.call((who.give(self)?, args))?)
+        })
+    }
+}
+
+impl Hooks for Vm {
+    fn handlers(&self, def: DefId) -> Handlers {
+        let present = |handler: &Handler| self.scripts_of(def).any(|id| self.handler(id, *handler).is_some());
+        Handler::ALL.iter().map(|handler| handler.0).filter(present).fold(Handlers::default(), Handlers::with)
+    }
+
+    fn fire(&self, world: &mut World, who: Handle, handler: Handler, args: &mut Args) -> bool {
+        world.def_of(who).into_iter().flat_map(|def| self.scripts_of(def)).all(|id| {
+            let frame = Frame { power: Power::Act, script: Some(id), who: Some(who) };
+            if handler == Handler::Start {
+                self.start(world, frame);
+                return true;
+            }
+            world.def_of(who).is_none() || self.handle(world, frame, handler, args)
+        })
+    }
+
+    fn call(&self, world: &mut World, callback: &Callback, args: &[Data]) {
+        if let Some(id) = world.def_of(callback.who).and_then(|def| self.named(def, &callback.script)) {
+            self.send(world, callback.who, id, &callback.name, args);
+        }
+    }
+
+    fn forget(&self, who: Handle) {
+        for name in self.states.borrow().keys() {
+            self.drop_state(who, name);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! A Luau state with no way out: no files, no clock, and nothing that differs between machines.
+
+use crate::context::with_vm;
+use mlua::{Function, Lua, LuaOptions, LuaString, Result, StdLib, Table, Value, VmState, chunk::Compiler, ffi};
+use std::{io::Write, sync::LazyLock};
+
+/// The most bytes that the scripts of one VM may hold.
+pub(crate) const MEMORY: usize = 128 << 20;
+
+/// The chunk name of `prelude.luau`.
+pub(crate) const PRELUDE: &str = "engine";
+
+/// The work of a `print`, beside its length. It keeps a runaway loop from flooding the terminal.
+const PRINT_WORK: usize = 2_000;
+
+type Unary = (&'static str, fn(f64) -> f64);
+type Binary = (&'static str, fn(f64, f64) -> f64);
+
+/// The C library's versions of these round differently from system to system.
+const UNARY: [Unary; 12] = [
+    ("sin", libm::sin),
+    ("cos", libm::cos),
+    ("tan", libm::tan),
+    ("asin", libm::asin),
+    ("acos", libm::acos),
+    ("atan", libm::atan),
+    ("sinh", libm::sinh),
+    ("cosh", libm::cosh),
+    ("tanh", libm::tanh),
+    ("exp", libm::exp),
+    ("log", libm::log),
+    ("log10", libm::log10),
+];
+const BINARY: [Binary; 2] = [("atan2", libm::atan2), ("pow", libm::pow)];
+
+/// Work is counted in the bytecode's own steps, so the optimisation level is part of a match's result.
+pub(crate) static COMPILER: LazyLock<Compiler> = LazyLock::new(|| {
+    let maths = UNARY.map(|it| it.0).into_iter().chain(BINARY.map(|it| it.0)).map(|name| format!("math.{name}"));
+    Compiler::new()
+        .set_optimization_level(1)
+        .set_debug_level(2)
+        .set_vector_ctor("vec")
+        .set_mutable_globals(["world", "app"])
+        .set_disabled_builtins(maths.chain(["tostring", "setmetatable", "getmetatable"].map(String::from)))
+});
+
+/// What `prelude.luau` hands back.
+pub(crate) struct Prelude {
+    /// Makes the handles' and `world`'s properties work, then makes all the globals read-only.
+    pub seal: Function,
+    /// Makes all that a module's value can reach read-only.
+    pub freeze: Function,
+    /// Finds a file's `local` that a handler has changed, and puts it back.
+    pub changed_local: Function,
+    /// Makes a hit's table, faster than Rust can.
+    pub hit: Function,
+}
+
+pub(crate) fn open() -> Result<(Lua, Prelude)> {
+    let libraries = StdLib::COROUTINE | StdLib::TABLE | StdLib::STRING | StdLib::UTF8 | StdLib::BIT | StdLib::MATH;
+    let lua = Lua::new_with(libraries | StdLib::VECTOR | StdLib::DEBUG, LuaOptions::default())?;
+    let maths: Table = lua.globals().get("math")?;
+    for (name, function) in UNARY {
+        maths.set(name, lua.create_function(move |_, x| Ok(function(x)))?)?;
+    }
+    for (name, function) in BINARY {
+        maths.set(name, lua.create_function(move |_, (x, y)| Ok(function(x, y)))?)?;
+    }
+
+    let host = lua.create_table()?;
+    host.set("globals", lua.globals())?;
+    host.set("charge", lua.create_function(|_, work: f64| with_vm(|vm| vm.meter.charge(work as usize)))?)?;
+    host.set("upvalue", lua.create_function(upvalue)?)?;
+    host.set("print", lua.create_function(|_, text: LuaString| print(&text))?)?;
+
+    static BYTECODE: LazyLock<Vec<u8>> =
+        LazyLock::new(|| COMPILER.compile(include_str!("prelude.luau")).expect("the prelude compiles"));
+    let parts: Table = lua.load(&BYTECODE[..]).set_name(format!("={PRELUDE}")).call(host)?;
+    let prelude = Prelude {
+        seal: parts.get("seal")?,
+        freeze: parts.get("freeze")?,
+        changed_local: parts.get("changed_local")?,
+        hit: parts.get("hit")?,
+    };
+    Ok((lua, prelude))
+}
+
+/// From here on, all Lua runs on the meter and under the memory limit.
+pub(crate) fn guard(lua: &Lua) -> Result<()> {
+    lua.globals().set_safeenv(true);
+    lua.set_interrupt(|_| with_vm(|vm| vm.meter.interrupt()).map(|()| VmState::Continue));
+    lua.set_memory_limit(MEMORY).map(drop)
+}
+
+fn print(text: &LuaString) -> Result<()> {
+    with_vm(|vm| vm.meter.charge(PRINT_WORK + text.as_bytes().len() * 10))?;
+    let safe = |line: &str| line.split('\t').map(defs::printable).collect::<Vec<_>>().join("\t") + "\n";
+    let line: String = text.to_string_lossy().split('\n').map(safe).collect();
+    // A closed stderr is no fault of the script's.
+    std::io::stderr().write_all(line.as_bytes()).ok();
+    Ok(())
+}
+
+/// The name and value of a function's `index`th upvalue. With `set`, it then becomes `new`.
+#[expect(unsafe_code, reason = "mlua has no safe access to upvalues")]
+fn upvalue(lua: &Lua, (function, index, set, new): (Function, i32, bool, Value)) -> Result<(Option<LuaString>, Value)> {
+    // SAFETY: the stack holds the function and `new`, `exec_raw` leaves room for the two values pushed, and
+    // both calls return null, touching nothing, for an index that the function lacks.
+    unsafe {
+        lua.exec_raw((function, new), |state| {
+            let name = ffi::lua_getupvalue(state, 1, index);
+            if name.is_null() {
+                return ffi::lua_settop(state, 0);
+            }
+            if set {
+                ffi::lua_pushvalue(state, 2);
+                ffi::lua_setupvalue(state, 1, index);
+            }
+            ffi::lua_pushstring(state, name);
+            ffi::lua_replace(state, 2);
+            ffi::lua_remove(state, 1);
+        })
+    }
+}

@@ -1,0 +1,238 @@
+//! One Lua state, and how anything is run in it.
+
+use crate::{
+    Fault, api,
+    context::{Frame, ScriptId, lend},
+    convert::Give,
+    fault::unknown,
+    meter::{CALL_WORK, Meter, STEP_WORK},
+    sandbox::{self, Prelude},
+};
+use defs::{Content, DefId, ScriptUse};
+use mlua::{Error, Function, Lua, Result, Table, Value};
+use rand::SeedableRng;
+use rand_pcg::Pcg32;
+use sim::{Handler, Input, World};
+use std::{
+    borrow::Cow,
+    cell::{Cell, OnceCell, RefCell},
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
+
+/// How far one handler may set off another, or one file require another.
+const DEEPEST: u32 = 32;
+
+/// One script of one definition, as this VM knows it.
+#[derive(Default)]
+pub(crate) struct Script {
+    /// What its file returned, once loaded.
+    pub module: OnceCell<Table>,
+    /// By `Handler`, for the scripts that the world runs.
+    pub handlers: OnceCell<Vec<Option<Function>>>,
+    pub off: Cell<bool>,
+    params: OnceCell<Value>,
+    /// The last step in which it ran, and the work that it did then.
+    spent: Cell<(u64, u64)>,
+}
+
+/// Runs the scripts of one content.
+pub struct Vm {
+    pub(crate) lua: Lua,
+    pub(crate) content: Arc<Content>,
+    pub(crate) prelude: Prelude,
+    pub(crate) meter: Meter,
+    pub(crate) frame: Cell<Frame>,
+    pub(crate) modules: RefCell<HashMap<Arc<str>, Result<Value>>>,
+    /// By behaviour name, a table from handle to `self.state`.
+    pub(crate) states: RefCell<BTreeMap<Arc<str>, Table>>,
+    /// What bots and screens draw from, so that they leave the world's streams alone.
+    pub(crate) rng: RefCell<Pcg32>,
+    /// What the bot that is thinking has decided.
+    pub(crate) decision: RefCell<Input>,
+    pub(crate) faults: RefCell<Vec<Fault>>,
+    scripts: Vec<Vec<Script>>,
+    defs: Vec<OnceCell<Value>>,
+    depth: Cell<u32>,
+    step: Cell<u64>,
+}
+
+impl Vm {
+    /// A sandbox with the API, whatever globals `extend` adds, and no script loaded yet.
+    pub(crate) fn open(content: Arc<Content>, seed: u64, extend: impl FnOnce(&Lua) -> Result<()>) -> Self {
+        let build = || {
+            let (lua, prelude) = sandbox::open()?;
+            extend(&lua)?;
+            api::install(&lua, &prelude, &content)?;
+            sandbox::guard(&lua)?;
+            Ok::<_, Error>((lua, prelude))
+        };
+        let (lua, prelude) = build().expect("no content has run yet, so only the engine's own code can have failed");
+        Self {
+            lua,
+            prelude,
+            meter: Meter::default(),
+            frame: Cell::default(),
+            modules: RefCell::default(),
+            states: RefCell::default(),
+            // Unlike any of the world's streams for the same seed.
+            rng: RefCell::new(Pcg32::seed_from_u64(!seed)),
+            decision: RefCell::default(),
+            faults: RefCell::default(),
+            scripts: content.defs().map(|(_, def)| def.scripts.iter().map(|_| Script::default()).collect()).collect(),
+            defs: content.defs().map(|_| OnceCell::new()).collect(),
+            depth: Cell::new(0),
+            step: Cell::new(0),
+            content,
+        }
+    }
+
+    /// Renews every script's budget.
+    pub fn begin_step(&self) {
+        self.step.set(self.step.get() + 1);
+        self.meter.begin_step();
+    }
+
+    /// The faults since this was last called, oldest first.
+    pub fn take_faults(&self) -> Vec<Fault> {
+        self.faults.take()
+    }
+
+    /// Runs `call` as `frame`, and returns the work that it did.
+    pub(crate) fn run<R>(
+        &self,
+        frame: Frame,
+        world: Option<&mut World>,
+        allowance: u64,
+        call: impl FnOnce() -> Result<R>,
+    ) -> (Result<R>, u64) {
+        if self.depth.get() == DEEPEST {
+            let message =
+                format!("scripts set each other off past the limit of {DEEPEST} deep: do two trigger each other?");
+            return (Err(Error::runtime(message)), 0);
+        }
+        let (outer, depth) = (self.frame.replace(frame), self.depth.replace(self.depth.get() + 1));
+        let result = lend(self, world, || self.meter.allow(allowance, call));
+        self.frame.set(outer);
+        self.depth.set(depth);
+        result
+    }
+
+    /// Runs `call`, which calls `function` of the frame's script, on that script's budget. If it fails, the
+    /// script is switched off and the fault recorded.
+    pub(crate) fn invoke<R>(
+        &self,
+        frame: Frame,
+        mut world: Option<&mut World>,
+        function: &Function,
+        call: impl FnOnce() -> Result<R>,
+    ) -> Option<R> {
+        let id = frame.script.expect("only scripts are invoked");
+        let script = self.script(id);
+        if script.off.get() {
+            return None;
+        }
+        let spent = || Some(script.spent.get()).filter(|spent| spent.0 == self.step.get()).map_or(0, |spent| spent.1);
+        let (result, work) =
+            self.run(frame, world.as_deref_mut(), STEP_WORK.saturating_sub(spent()).min(CALL_WORK), call);
+        script.spent.set((self.step.get(), spent() + work + 1));
+        if let Err(error) = &result {
+            self.fail(id, error, function.info().line_defined.unwrap_or(1) as u32);
+            if self.lua.used_memory() > sandbox::MEMORY / 4 {
+                // What it hoarded would otherwise get the next script blamed too.
+                world.inspect(|world| self.drop_states(world, id));
+                self.lua.gc_collect().ok();
+            }
+        }
+        result.ok()
+    }
+
+    /// Switches a script off. `line` is blamed if the error names none.
+    pub(crate) fn fail(&self, id: ScriptId, error: &Error, line: u32) {
+        if self.script(id).off.replace(true) {
+            return;
+        }
+        let fault = Fault::new(&self.content, error, self.pack_of(id), &self.usage(id).path, line);
+        let mut faults = self.faults.borrow_mut();
+        if !faults.contains(&fault) {
+            faults.push(fault);
+        }
+    }
+
+    /// The table of handlers that a script's file returns, or nothing if it is switched off, perhaps just now.
+    pub(crate) fn handlers_of(&self, id: ScriptId) -> Option<&Table> {
+        let script = self.script(id);
+        if script.module.get().is_none() && !script.off.get() {
+            match self.module(&self.usage(id).path) {
+                Ok(Value::Table(module)) => drop(script.module.set(module)),
+                Ok(_) => self.fail(id, &Error::runtime("a script must end by returning its table of handlers"), 1),
+                Err(error) => self.fail(id, &error, 1),
+            }
+        }
+        script.module.get().filter(|_| !script.off.get())
+    }
+
+    #[inline]
+    pub(crate) fn script(&self, id: ScriptId) -> &Script {
+        &self.scripts[id.def.0 as usize][id.index]
+    }
+
+    /// The scripts of `def`.
+    #[inline]
+    pub(crate) fn scripts_of(&self, def: DefId) -> impl Iterator<Item = ScriptId> + use<> {
+        (0..self.scripts[def.0 as usize].len()).map(move |index| ScriptId { def, index })
+    }
+
+    /// The script's function for `handler`, if the world runs it and it has one.
+    #[inline]
+    pub(crate) fn handler(&self, id: ScriptId, handler: Handler) -> Option<&Function> {
+        self.script(id).handlers.get()?[handler as usize].as_ref()
+    }
+
+    #[inline]
+    pub(crate) fn usage(&self, id: ScriptId) -> &ScriptUse {
+        &self.content[id.def].scripts[id.index]
+    }
+
+    /// The pack that a script's bare ids and saved data belong to: its file's, unless that is the library.
+    pub(crate) fn pack_of(&self, id: ScriptId) -> &Arc<str> {
+        let owner = self.usage(id).path.split('/').next();
+        let pack = self.content.packs.iter().find(|pack| Some(&*pack.id) == owner);
+        pack.map_or(&self.content[id.def].pack, |pack| &pack.id)
+    }
+
+    /// The definition that the running script means by `id`.
+    pub(crate) fn find(&self, id: &str) -> Option<DefId> {
+        self.content.find(&self.in_full(id))
+    }
+
+    /// The same, or an error with the nearest real id.
+    pub(crate) fn resolve(&self, id: &str) -> Result<DefId> {
+        let known = self.content.defs().map(|(_, def)| &*def.id);
+        self.find(id).ok_or_else(|| unknown("definition", &self.in_full(id), known))
+    }
+
+    fn in_full<'a>(&self, id: &'a str) -> Cow<'a, str> {
+        match self.frame.get().script {
+            Some(script) if !id.contains(':') => [self.pack_of(script), ":", id].concat().into(),
+            _ => id.into(),
+        }
+    }
+
+    /// A script's `params`, read-only.
+    pub(crate) fn params(&self, id: ScriptId) -> Result<Value> {
+        self.cached(&self.script(id).params, &self.usage(id).params)
+    }
+
+    /// All the fields of a definition, read-only.
+    pub(crate) fn def_table(&self, def: DefId) -> Result<Value> {
+        self.cached(&self.defs[def.0 as usize], &self.content[def].data)
+    }
+
+    fn cached(&self, cell: &OnceCell<Value>, value: &defs::Value) -> Result<Value> {
+        match cell.get() {
+            Some(table) => Ok(table.clone()),
+            None => value.give(self).map(|table| cell.get_or_init(|| table).clone()),
+        }
+    }
+}

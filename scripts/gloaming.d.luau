@@ -1,0 +1,307 @@
+-- The script API: each name's type, and what it means. Distances are pixels, times seconds, angles radians.
+
+--- Nil, a boolean, a number, a string, a vector, a handle, or tables of these.
+export type Data = any
+
+--- `pack:name`, a bare name from the script's own pack, or a definition.
+export type Id = string | Def
+
+--- Every field of a definition, read-only, with ids written in full.
+export type Def = { id: string, kind: string, pack: string, [string]: any }
+
+--- Numbers that levels and modifiers change. Setting one sets its base. A pack's own stats are properties too.
+export type Stats = {
+	--- Full health: `hp` in RON.
+	max_hp: number,
+	speed: number,
+	damage: number,
+	radius: number,
+	mass: number,
+	range: number,
+	cooldown: number,
+	count: number,
+	duration: number,
+	windup: number,
+	endlag: number,
+	pierce: number,
+	rehit: number,
+	knockback: number,
+	recoil: number,
+	acceleration: number,
+	magnet: number,
+	sight: number,
+	damage_taken: number,
+}
+
+--- What entities and attachments share. Once one has gone it reads as zero, false or nil, and ignores changes.
+export type Thing = Stats & {
+	--- The full id of its definition.
+	id: string,
+	def: Def,
+	--- The running script's `params`. On another thing, those of the same file there, or else of its first script.
+	params: any,
+	--- Plain data that the engine keeps for the script, chosen as `params` is.
+	state: any,
+	alive: boolean,
+	--- Seconds since it appeared.
+	age: number,
+	--- Where it, or its carrier, is. Setting it puts an entity there, or at the nearest spot clear of walls.
+	pos: vector,
+	--- The way it, or its carrier, faces. A shot flies that way.
+	facing: vector,
+	--- Any two different teams are foes. With none, it is nobody's.
+	team: string?,
+	--- The seat that it, or its carrier, obeys.
+	seat: Seat?,
+	--- Whether it has this tag, or this id.
+	is: (self: any, what: string) -> boolean,
+	--- Removes it, with all that it carries and all that those made.
+	remove: (self: any) -> (),
+	--- Reads what any script has `set` on it. Screens and bots can too.
+	get: (self: any, key: string) -> Data,
+	set: (self: any, key: string, value: Data) -> (),
+	--- Calls the function `name` in each of its scripts that has one, and returns the first answer.
+	send: (self: any, name: string, data: Data) -> Data,
+	--- Calls this script's function `name` with `self` and `data`, once, at least a tick from now.
+	after: (self: any, seconds: number, name: string, data: Data) -> (),
+	--- The same, again and again.
+	every: (self: any, seconds: number, name: string, data: Data) -> (),
+	--- Stops this script's timers for `name`.
+	cancel: (self: any, name: string) -> (),
+	--- Spawns something that is credited to it and is on its team. An attachment's go when it goes.
+	spawn: (self: any, id: Id, options: SpawnOptions?) -> Entity,
+}
+
+--- Something in the world: a fighter, a shot, a zone, a pickup, a prop, or the match itself.
+export type Entity = Thing & {
+	--- Setting it to 0 kills. Setting it above 0 in `died` or `any_died` saves.
+	hp: number,
+	--- Who is credited with its hits, and whom it orbits or follows.
+	owner: Entity?,
+	--- The attachment that made it.
+	weapon: Attachment?,
+	layer: Layer,
+	--- What it steers straight at.
+	target: Entity?,
+	--- The tag that a body chases when it has no target or seat.
+	chase: string?,
+	--- The way a body walks when it has neither. A length of 1 is full speed.
+	heading: vector,
+	dashing: boolean,
+	--- Seconds until it can start an ability again.
+	busy: number,
+	--- The definition whose look it wears in place of its own.
+	look: string?,
+	visibility: "all" | "team" | "nobody",
+	--- Deals a hit, by `self` unless told, and returns the health taken.
+	hurt: (self: any, amount: number, options: { by: Thing?, direction: vector? }?) -> number,
+	--- Returns the health given.
+	heal: (self: any, amount: number) -> number,
+	--- Gives it an attachment, or stacks one. Returns nil if it resists.
+	attach: (self: any, id: Id, options: { level: number?, duration: number?, by: Thing? }?) -> Attachment?,
+	--- The oldest attachment with this tag or id.
+	find: (self: any, what: string) -> Attachment?,
+	--- All its attachments, or those with this tag or id, oldest first.
+	attachments: (self: any, what: string?) -> { Attachment },
+	--- Moves it at once. Walls stop a body.
+	shove: (self: any, offset: vector) -> (),
+	--- Moves it over `seconds`, in place of walking. With no offset, ends a dash.
+	dash: (self: any, offset: vector?, seconds: number?) -> (),
+	--- Whether `other` is within its `sight`, visible to its team, and behind no opaque tile.
+	sees: (self: any, other: Entity) -> boolean,
+}
+
+--- Something carried: a weapon, an ability, a passive or a status. The match carries its map and waves.
+export type Attachment = Thing & {
+	--- Who carries it.
+	owner: Entity,
+	--- Who gave it, and is credited with its hits.
+	giver: Entity?,
+	level: number,
+	--- Seconds until it goes by itself.
+	remaining: number?,
+	--- Seconds until it is ready.
+	cooling: number,
+	--- Seconds until the cast that it is winding up. Setting nil cancels that.
+	winding: number?,
+	--- Runs its `cast` handlers at no cost, and without `after_cast`. Returns false if one refused.
+	cast: (self: any, power: number?) -> boolean,
+	--- Sets what it does to one of its carrier's stats, for as long as it lasts. With nil, stops that.
+	modify: (self: any, stat: string, modifier: Modifier?) -> (),
+	--- The living entities that it has spawned, oldest first.
+	made: (self: any) -> { Entity },
+}
+
+--- A source of input, filled by a person or a bot. A bot's script has its seat as `self`.
+export type Seat = {
+	--- What it controls.
+	entity: Entity?,
+	--- The id of whom it is meant to play. The rules do the spawning.
+	character: string?,
+	--- The id of the bot that fills it.
+	bot: string?,
+	--- The way it asks to walk. Its bot sets this, which stands until the bot changes it.
+	movement: vector,
+	--- The point that it aims at. Its bot sets this too.
+	aim: vector?,
+	--- The first offer that it has yet to answer. `number` counts the match's offers.
+	pending: { kind: string, options: { Data }, number: number }?,
+	--- A bot's own.
+	params: any,
+	state: any,
+	--- Whether it holds an action down.
+	holds: (self: Seat, action: Id) -> boolean,
+	--- Whether that began on this tick.
+	pressed: (self: Seat, action: Id) -> boolean,
+	--- Puts a choice to it. The answer calls this script's function `name` with `self`, the seat and the option.
+	offer: (self: Seat, name: string, offer: { options: { Data }, kind: string?, pauses: boolean? }) -> boolean,
+	--- Takes back its unanswered offers of this kind.
+	withdraw: (self: Seat, kind: string) -> (),
+	--- For its bot: holds an action down, or lets go.
+	hold: (self: Seat, action: Id, down: boolean) -> (),
+	--- For its bot: takes an option of the pending offer, counting from 1.
+	answer: (self: Seat, option: number) -> (),
+}
+
+--- A `before` handler may change `amount`, or return false to refuse the hit.
+export type Hit = {
+	amount: number,
+	victim: Entity,
+	--- The shot, body or attachment that dealt it.
+	source: Thing?,
+	attacker: Entity?,
+	weapon: Attachment?,
+	--- The way it was travelling, or zero.
+	direction: vector,
+}
+
+--- A stat is (base + flat) × (1 + the sum of percent ÷ 100) × every times. With `of`, it changes the carried
+--- attachments that have that tag, and not the carrier.
+export type Modifier = { flat: number?, percent: number?, times: number?, of: string? }
+
+export type Layer = "body" | "shot" | "pickup"
+
+export type SpawnOptions = {
+	--- Where its maker is, unless told.
+	at: vector?,
+	facing: vector?,
+	--- Credits it to this one, without tying its life to an attachment's.
+	owner: Entity?,
+	team: string?,
+	target: Entity?,
+	--- Stats of its own, by their names in RON.
+	stats: { [string]: number }?,
+	--- What `get` finds on it from the start.
+	set: { [string]: Data }?,
+}
+
+--- A circle, or with `arc` a sector, or with `to` a line as thick as `radius`. An entity is found if it reaches in.
+export type Query = {
+	--- Whose place, facing and team it starts from: `self` unless told.
+	of: (Thing | Seat)?,
+	at: vector?,
+	--- Without one, everywhere.
+	radius: number?,
+	to: vector?,
+	arc: number?,
+	facing: vector?,
+	--- Bodies, unless told.
+	layer: Layer?,
+	side: ("foes" | "allies" | "anyone")?,
+	tag: string?,
+	id: Id?,
+	except: { Entity }?,
+	--- Only what is visible to the team and behind no opaque tile.
+	seen: boolean?,
+}
+
+export type ShowOptions = {
+	at: vector?,
+	--- The far end of a beam.
+	to: vector?,
+	radius: number?,
+	colour: string?,
+	text: Data,
+	--- Only this team sees and hears it.
+	team: string?,
+}
+
+--- The match. Screens and bots can read it, but not change it.
+export type World = {
+	time: number,
+	tick: number,
+	--- The map's width and height. Its top left corner is the origin.
+	size: vector,
+	tile_size: number,
+	--- The entity that runs the mode's scripts.
+	match: Entity,
+	--- The first is the local player's.
+	seats: { Seat },
+	outcome: string?,
+	--- What the screen that started the match passed on.
+	options: Data,
+	bot_level: string?,
+	spawn: (id: Id, options: SpawnOptions?) -> Entity,
+	--- Adds a seat, filled by the mode's bot unless told.
+	add_seat: (options: { bot: Id?, character: Id? }?) -> Seat,
+	--- Nearest first.
+	find: (query: Query?) -> { Entity },
+	nearest: (query: Query?) -> Entity?,
+	--- How many of this definition live.
+	count: (id: Id) -> number,
+	--- The sum of the ways away from all that is found, each longer the nearer it is, up to 1.
+	pressure: (query: Query) -> vector,
+	--- Shoves all that is found away from the query's start, or with a negative distance towards it. Returns how many.
+	repel: (query: Query, distance: number) -> number,
+	--- Where a circle that moves between two points first meets a solid tile.
+	ray: (from: vector, to: vector, radius: number?) -> { at: vector, normal: vector }?,
+	--- Whether no opaque tile lies between two points.
+	sees: (from: vector, to: vector) -> boolean,
+	--- The legend's character for the tile at a point. A space is bare ground.
+	tile: (at: vector) -> string,
+	set_tile: (at: vector, character: string) -> (),
+	--- Shows an `Effect` or plays a `Sound`.
+	show: (id: Id, options: ShowOptions?) -> (),
+	--- Calls every script's `signal` handler.
+	signal: (name: string, data: Data) -> (),
+	--- A figure that screens can show and `gloaming sim` reports. It starts at 0.
+	metric: (name: string) -> number,
+	record: (name: string, value: number) -> (),
+	add: (name: string, amount: number) -> (),
+	--- What a weapon, or an enemy that needs none, has done in this match.
+	tally: (id: Id) -> { damage: number, kills: number },
+	--- The pack's saved data. Changes reach the disk when the match ends.
+	saved: (key: string) -> Data,
+	save: (key: string, value: Data) -> (),
+	--- Ends the match with one of the mode's `outcomes`. The first stands.
+	finish: (outcome: string) -> (),
+}
+
+export type Content = {
+	get: (id: Id) -> Def,
+	has: (id: string) -> boolean,
+	--- In load order.
+	list: (selection: { kind: string?, tag: string?, pack: string? }?) -> { Def },
+	--- A definition's stat at a level, before modifiers.
+	stat: (id: Id, stat: string, level: number?) -> number,
+}
+
+export type Stream = {
+	--- From 0 to 1, from 0 to `a`, or from `a` to `b`.
+	number: (a: number?, b: number?) -> number,
+	--- Both ends included.
+	integer: (low: number, high: number) -> number,
+	chance: (odds: number) -> boolean,
+	--- A vector of length 1.
+	direction: () -> vector,
+	--- Nil from an empty list.
+	pick: <T>(list: { T }) -> T,
+}
+
+declare world: World
+declare content: Content
+
+--- Seeded by the match. Draw spawns and offers from their own streams, and a change to combat leaves them as they were.
+declare random: Stream & { spawns: Stream, offers: Stream }
+
+declare function vec(x: number, y: number): vector
