@@ -20,7 +20,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let library = Library::open(&with_packs(args.content.sources(), &args.packs)?);
-    let found = library.check();
+    let mut found = library.check();
+    found.extend(script::Vm::check(library.load(None).content));
     let outcome = output::diagnostics(&found);
     if args.report.json {
         output::json(&serde_json::json!({ "diagnostics": found.iter().collect::<Vec<_>>() }));

@@ -5,6 +5,7 @@ mod check;
 mod options;
 mod output;
 mod show;
+mod simulate;
 
 use clap::{Parser, Subcommand};
 use output::Outcome;
@@ -24,6 +25,8 @@ enum Command {
     Check(check::Args),
     /// Print a value, and each place that shaped it
     Show(show::Args),
+    /// Play matches with bots, and report how they went
+    Sim(simulate::Args),
     /// Time the engine on a standard workload
     #[command(subcommand)]
     Bench(bench::Args),
@@ -33,6 +36,7 @@ fn run(cli: Cli) -> Outcome {
     match cli.command {
         Command::Check(args) => check::run(args),
         Command::Show(args) => show::run(args),
+        Command::Sim(args) => simulate::run(args),
         Command::Bench(args) => bench::run(args),
     }
 }

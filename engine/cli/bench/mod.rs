@@ -1,17 +1,21 @@
 //! `gloaming bench`: the peers' workloads through the real engine. Each prints the peers' JSON line.
 
+mod horde;
 mod paths;
 
 use crate::output::Outcome;
 
 #[derive(clap::Subcommand)]
 pub enum Args {
+    /// Time a horde that marches, jostles and is shot at
+    Horde(horde::Args),
     /// Time and check the planner on a Moving AI benchmark
     Paths(paths::Args),
 }
 
 pub fn run(args: Args) -> Outcome {
     match args {
+        Args::Horde(args) => horde::run(args),
         Args::Paths(args) => paths::run(args),
     }
 }

@@ -1,1 +1,7 @@
-//! Batches of bot matches and their statistics.
+//! Batches of bot matches and their statistics. It knows nothing of the window.
+
+mod run;
+mod summary;
+
+pub use run::{Batch, Run, ScriptError};
+pub use summary::{Figure, Summary};

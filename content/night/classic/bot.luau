@@ -1,0 +1,43 @@
+--!strict
+-- Keeps moving, and takes a new weapon over an upgrade unless it needs healing.
+
+local kite = require("@scripts/bots/kite")
+local levels = require("./levels")
+
+type Style = kite.Style & { heal_below: number, careless: number }
+
+local bot = {}
+
+local function choose(cards: { levels.Card }, body: Entity, style: Style): number
+	if random.chance(style.careless) then
+		return random.integer(1, #cards)
+	end
+	local wanted = if body.hp < body.max_hp * style.heal_below then "heal" else "weapon"
+	for index, card in cards do
+		if card.card == wanted then
+			return index
+		end
+	end
+	return 1
+end
+
+function bot.start(self: Seat)
+	local level = world.bot_level or self.params.level
+	assert(self.params.levels[level], `there is no bot level "{level}"`)
+end
+
+function bot.think(self: Seat)
+	local body, params = self.entity, self.params
+	if not body then
+		return
+	end
+	local style: Style = params.levels[world.bot_level or params.level]
+	local offer = self.pending
+	if offer then
+		self:answer(choose(offer.options, body, style))
+	else
+		self.movement = kite(body, style)
+	end
+end
+
+return bot

@@ -1,0 +1,88 @@
+--!strict
+-- Experience, and the three cards of each level. A player has "level", "xp" and "need" set on it, for the HUD.
+
+export type Card =
+	{ card: "upgrade", weapon: string, from: number }
+	| { card: "weapon", weapon: string }
+	| { card: "heal", amount: number }
+
+local levels = {}
+
+local function reach(self: Entity, player: Entity, level: number, xp: number)
+	local params = self.params
+	player:set("level", level)
+	player:set("xp", xp)
+	player:set("need", if level == 1 then params.cost else math.floor(params.cost * math.pow(params.growth, level)))
+	world.record("level", level)
+end
+
+local function draw(cards: { Card }): Card?
+	return if #cards > 0 then table.remove(cards, random.offers.integer(1, #cards)) else nil
+end
+
+local function deal(self: Entity, player: Entity): { Card }
+	local upgrades: { Card }, weapons: { Card } = {}, {}
+	for _, weapon in player:attachments("weapon") do
+		if weapon.level < weapon.def.max_level then
+			table.insert(upgrades, { card = "upgrade", weapon = weapon.id, from = weapon.level })
+		end
+	end
+	for _, def in content.list({ tag = self.params.pool }) do
+		if not player:find(def.id) then
+			table.insert(weapons, { card = "weapon", weapon = def.id })
+		end
+	end
+	local cards: { Card } = {}
+	for _, first_choice in { upgrades, weapons } do
+		local card = draw(first_choice) or draw(upgrades) or draw(weapons)
+		if card then
+			table.insert(cards, card)
+		end
+	end
+	table.insert(cards, { card = "heal", amount = self.params.heal })
+	return cards
+end
+
+-- One level at a time, so that each hand is dealt after the last card was played.
+local function level_up_if_due(self: Entity, player: Entity)
+	local seat, spare = player.seat, player:get("xp") - player:get("need")
+	if seat and spare >= 0 and not self.state.choosing[seat] then
+		reach(self, player, player:get("level") + 1, spare)
+		self.state.choosing[seat] = seat:offer("pick", { kind = "level_up", options = deal(self, player), pauses = true })
+	end
+end
+
+function levels.start(self: Entity)
+	self.state.choosing = {}
+	for _, seat in world.seats do
+		reach(self, seat.entity :: Entity, 1, 0)
+	end
+end
+
+function levels.signal(self: Entity, name: string, gain: { to: Entity, amount: number })
+	if name == "xp" and gain.to:get("xp") then
+		gain.to:set("xp", gain.to:get("xp") + gain.amount)
+		level_up_if_due(self, gain.to)
+	end
+end
+
+function levels.pick(self: Entity, seat: Seat, card: Card)
+	self.state.choosing[seat] = nil
+	local player = seat.entity
+	if not player then
+		return
+	end
+	if card.card == "heal" then
+		player:heal(card.amount)
+	elseif content.has(card.weapon) then
+		local owned = player:find(card.weapon)
+		if owned then
+			owned.level += 1
+		else
+			player:attach(card.weapon)
+		end
+	end
+	level_up_if_due(self, player)
+end
+
+return levels
