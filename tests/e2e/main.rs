@@ -3,4 +3,5 @@
 mod support;
 
 mod bench_paths;
+mod navigation;
 mod packs;

@@ -1,7 +1,8 @@
 //! What is in the world, and how it comes and goes.
 
 use crate::{
-    Args, Attach, AttachmentId, Cue, Dash, Data, Error, Handle, Handler, Hooks, Id, MAX_ENTITIES, Team, World, ticks,
+    Args, Attach, AttachmentId, Cue, Dash, Data, Errand, Error, Handle, Handler, Hooks, Id, MAX_ENTITIES, Team, World,
+    navigation::Journey, ticks,
 };
 use defs::{Barrier, Content, DefId, EntityDef, Layer, Motion, Side, Stat, Stats};
 use smallvec::SmallVec;
@@ -92,6 +93,9 @@ pub struct Gear {
     pub(crate) seat: Option<u32>,
     /// In place of its definition's `chase`.
     pub(crate) chase: Option<Option<Arc<str>>>,
+    /// Where the rules have sent it.
+    pub(crate) errand: Option<Errand>,
+    pub(crate) journey: Option<Box<Journey>>,
     pub(crate) attachments: Vec<AttachmentId>,
     /// Its stats with their modifiers, once it has carried anything.
     pub(crate) stats: Option<Stats>,

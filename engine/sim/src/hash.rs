@@ -9,7 +9,7 @@ impl World {
     /// Covers what has happened and what would, and not where content came from or what else it defines.
     pub fn hash(&self) -> u64 {
         let state = &mut Xxh3::new();
-        (self.tick, &self.outcome, &self.saves).hash(state);
+        (self.tick, &self.outcome, &self.saves, self.stuck).hash(state);
         for (id, entity) in self.entities.iter() {
             let at = self.layer(entity.layer).position(id.slot());
             [at.x, at.y, entity.facing.x, entity.facing.y, entity.hp, entity.gained].map(f32::to_bits).hash(state);

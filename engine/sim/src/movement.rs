@@ -29,7 +29,7 @@ impl Dash {
 #[derive(Clone)]
 pub(crate) struct Quarry {
     tag: Arc<str>,
-    members: BTreeSet<EntityId>,
+    pub members: BTreeSet<EntityId>,
 }
 
 impl World {
@@ -89,10 +89,11 @@ impl World {
         self.refit(id);
     }
 
-    /// The tag that `id` chases, when it has no target or seat.
+    /// The tag that `id` chases, when it has no target, errand or seat.
     pub fn chase(&self, id: EntityId) -> Option<&str> {
         let entity = self.entities.get(id).filter(|entity| entity.target.is_none() && entity.seat().is_none())?;
         match entity.gear().and_then(|gear| gear.chase.as_ref()) {
+            _ if entity.gear().is_some_and(|gear| gear.errand.is_some()) => None,
             Some(own) => own.as_deref(),
             None => entity.spec(&self.content).chase.as_deref(),
         }
@@ -178,6 +179,7 @@ impl World {
             goal.points.clear();
             goal.points.extend(members.map(|(id, entity)| self.layers[entity.layer as usize].position(id.slot())));
         }
+        self.update_fields();
         let firmness = self.rules().firmness;
         let around =
             Surroundings { goals: &self.goals, area: self.size, tiles: &self.tiles, firmness, simd: self.simd };
@@ -198,15 +200,16 @@ impl World {
             return None;
         }
         let stride = self.stat(entity, Stat::SPEED) * DT;
-        let step = match entity.target.map(|target| self.position(target)) {
-            Some(Some(target)) => (target - self.position(id)?).clamp_length_max(stride),
-            Some(None) => {
-                self.set_target(id, None);
-                return None;
+        let aims = entity.seat().is_some_and(|seat| self.seats[seat as usize].input.aim.is_some());
+        let step = match self.errand(id) {
+            Some(errand) => self.travel(id, errand, stride)?,
+            None => {
+                let gear = self.gear_mut(id)?;
+                gear.journey = None;
+                gear.heading.clamp_length_max(1.0) * stride
             }
-            None => gear.heading.clamp_length_max(1.0) * stride,
         };
-        if entity.seat().is_none() {
+        if !aims {
             self.face(id, step);
         }
         (step != Vec2::ZERO).then_some(step)

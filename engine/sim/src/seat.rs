@@ -14,6 +14,8 @@ const MAX_OFFERS: usize = 256;
 pub struct Input {
     /// The way to walk. A length of 1 or more is full speed.
     pub movement: Vec2,
+    /// A place to find its own way to, at full speed, while `movement` is zero. Repeat it for as long as it stands.
+    pub destination: Option<Vec2>,
     /// The point in the world that it aims at.
     pub aim: Option<Vec2>,
     /// The `Action`s that it holds down.
@@ -132,6 +134,7 @@ impl World {
             let mut input = inputs.get(index).cloned().unwrap_or_default();
             // A recording is outside input, so it may hold anything.
             input.movement = if input.movement.is_finite() { input.movement.clamp_length_max(1.0) } else { Vec2::ZERO };
+            input.destination = input.destination.filter(|place| place.is_finite());
             input.aim = input.aim.filter(|aim| aim.is_finite());
             let (movement, aim, seat) = (input.movement, input.aim, &mut self.seats[index]);
             seat.held_before = std::mem::replace(&mut seat.input, input).held;

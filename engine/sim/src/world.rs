@@ -2,12 +2,12 @@
 
 use crate::{
     Attach, Attachment, Cue, Data, Entity, EntityId, Handle, Handlers, Hit, Hooks, Profile, Seat, Setup, Spawn, Tally,
-    Team, arena::Arena, movement::Quarry, team::Roster, timer::Timers,
+    Team, arena::Arena, movement::Quarry, navigation::Navigation, team::Roster, timer::Timers,
 };
 use defs::{Content, DefId, EntityDef, Family, Layer, MapDef, ModeDef};
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
-use space::{Crowd, DT, Goal, Simd, TICK_RATE, Tiles, Vec2};
+use space::{Crowd, DT, Goal, Simd, TICK_RATE, Tiles, Vec2, nav::Stuck};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// The most entities that can live at once, and likewise attachments and timers.
@@ -44,15 +44,6 @@ pub enum Stream {
     Offers,
     /// All else in the rules.
     Combat,
-}
-
-/// How often navigation had to free a body.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct Stuck {
-    /// Times that one was found stuck and planned afresh.
-    pub recoveries: u32,
-    /// Times that one had to be moved.
-    pub teleports: u32,
 }
 
 /// What the world works out once for each definition, and counts of it.
@@ -109,6 +100,7 @@ pub struct World {
     pub(crate) quarries: Vec<Quarry>,
     pub(crate) goals: Vec<Goal>,
     streams: [Pcg32; 3],
+    pub(crate) navigation: Navigation,
 
     // So that a tick visits only what needs it. These only grow until `sweep` drops the departed, which
     // lets a phase walk one by index while scripts add and remove.
@@ -168,6 +160,7 @@ impl World {
             quarries: Vec::new(),
             goals: Vec::new(),
             streams: std::array::from_fn(|_| Pcg32::from_rng(&mut seeds)),
+            navigation: Navigation::new(&mut seeds),
             thinkers: Vec::new(),
             listeners: Vec::new(),
             geared: Vec::new(),

@@ -102,6 +102,10 @@ impl Classes {
         }
     }
 
+    pub fn in_use(&self) -> impl Iterator<Item = &Traits> {
+        self.by_key.values().map(|&class| &self[class].traits)
+    }
+
     /// The widest radius and the head count of the usual bodies and of the large, out of `count`.
     ///
     /// Cells must be as wide as the widest body in them, so a few giants get a grid of their own.

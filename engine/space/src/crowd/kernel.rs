@@ -5,7 +5,7 @@
 //! processor's own width, so every sum has the same terms in the same order everywhere.
 
 use super::{Crowd, Grid, Rows, classes::Class};
-use crate::{FARTHEST, Tiles};
+use crate::{FARTHEST, Tiles, nav::FlowField};
 use fearless_simd::{Level, f32x8, prelude::*, u32x8};
 use glam::Vec2;
 use std::ops::Range;
@@ -41,6 +41,8 @@ impl Simd {
 pub struct Goal {
     /// Each body makes for the nearest of these.
     pub points: Vec<Vec2>,
+    /// The way to them round walls, for bodies of some widths. Any other body goes straight.
+    pub fields: Vec<FlowField>,
 }
 
 /// What a crowd moves through.
@@ -92,6 +94,22 @@ impl Crowd {
         std::mem::swap(&mut self.rows.y, &mut next.y);
         self.scratch.rows = next;
         self.sort(around.simd);
+    }
+
+    /// Replaces the offset that each of `rows` steers along, wherever a flow field knows the way.
+    fn follow_fields(&self, rows: Range<usize>, around: &Surroundings, x: &mut [f32], y: &mut [f32]) {
+        let (mut class, mut field) = (None, None);
+        for (lane, row) in rows.enumerate() {
+            if class.replace(self.rows.class[row]) != Some(self.rows.class[row]) {
+                let traits = &self.classes[self.rows.class[row]].traits;
+                let fields = traits.goal.filter(|_| traits.walled).map(|goal| &around.goals[goal as usize].fields);
+                let width = around.tiles.width_of(traits.radius);
+                field = fields.and_then(|fields| fields.iter().find(|field| field.width() == width));
+            }
+            if let Some(aim) = field.and_then(|field| field.aim(self.rows.at(row))) {
+                (x[lane], y[lane]) = (aim - self.rows.at(row)).into();
+            }
+        }
     }
 
     /// Parts each large body from the usual ones that it overlaps.
@@ -207,7 +225,7 @@ impl<'a, S: fearless_simd::Simd> Block<'a, S> {
 
     #[inline(always)]
     fn advance(&self, grid: Option<&Grid>, around: &Surroundings, next: &mut Rows) {
-        let mut step = self.steer(around.goals);
+        let mut step = self.steer(around);
         if let Some(grid) = grid {
             let push = self.part(grid, around.firmness);
             step = [step[0] + push[0], step[1] + push[1]];
@@ -227,11 +245,11 @@ impl<'a, S: fearless_simd::Simd> Block<'a, S> {
 
     /// Each body's step towards the nearest point of its goal.
     #[inline(always)]
-    fn steer(&self, goals: &[Goal]) -> [f32x8<S>; 2] {
+    fn steer(&self, around: &Surroundings) -> [f32x8<S>; 2] {
         let zero = f32x8::splat(self.simd, 0.0);
         let own_goal = self.gather(|class| class.traits.goal.map_or(-1.0, f32::from));
         let (mut dx, mut dy, mut least) = (zero, zero, zero + f32::MAX);
-        for (index, goal) in goals.iter().enumerate() {
+        for (index, goal) in around.goals.iter().enumerate() {
             let follows = own_goal.simd_eq(index as f32);
             if follows.any_true() {
                 for point in &goal.points {
@@ -242,6 +260,12 @@ impl<'a, S: fearless_simd::Simd> Block<'a, S> {
                     least = nearer.select(distance, least);
                 }
             }
+        }
+        if around.tiles.has_walls() {
+            let (mut to_x, mut to_y): ([f32; LANES], [f32; LANES]) = (dx.into(), dy.into());
+            self.crowd.follow_fields(self.rows.clone(), around, &mut to_x, &mut to_y);
+            (dx, dy) = (f32x8::from_slice(self.simd, &to_x), f32x8::from_slice(self.simd, &to_y));
+            least = dx * dx + dy * dy;
         }
         let share = (self.gather(|class| class.step) / (least + TINY).sqrt()).min(1.0);
         [dx * share, dy * share]

@@ -119,6 +119,11 @@ impl Crowd {
         }
     }
 
+    /// Each different set of traits that its circles have, narrowest first.
+    pub fn kinds(&self) -> impl Iterator<Item = &Traits> {
+        self.classes.in_use()
+    }
+
     /// Sorts, if enough has changed since the last sort to slow searches down.
     pub fn tidy(&mut self, simd: Simd) {
         if self.loose().len() + self.gone > 32 + self.rows.len() / 32 {

@@ -109,7 +109,8 @@ fn every_instruction_set_gives_the_same_bits() {
             let inset = (id % 5 == 0).then_some(traits.radius);
             crowd.set_traits(id, Traits { goal: Some(id as u16 % 2), speed: 90.0, inset, ..traits });
         }
-        let goals = [vec![vec2(10.0, 20.0)], vec![vec2(500.0, 0.0), vec2(0.0, 400.0)]].map(|points| Goal { points });
+        let goals = [vec![vec2(10.0, 20.0)], vec![vec2(500.0, 0.0), vec2(0.0, 400.0)]]
+            .map(|points| Goal { points, ..Goal::default() });
         (0..200).for_each(|_| advance(&mut crowd, &goals, simd));
         crowd.iter().map(|found| (found.id, found.at.to_array().map(f32::to_bits))).collect::<Vec<_>>()
     });

@@ -134,7 +134,8 @@ impl Follower {
     ) -> Stride {
         let scene = Scene { tiles, planner, body: Walker { goal: onto_map(tiles, walker.goal), ..walker } };
         let Walker { at, goal, step, .. } = scene.body;
-        if self.progress == Progress::Arrived {
+        let had_arrived = self.progress == Progress::Arrived;
+        if had_arrived {
             self.progress = Progress::Walking;
         }
         if at.distance(goal) <= walker.within.max(REACH) && tiles.passable(at, goal, 0.0) {
@@ -151,7 +152,7 @@ impl Follower {
         if !(self.keep_route(&scene) || self.plan(&scene)) {
             return self.recover(&scene, 0, rng, counts);
         }
-        if self.is_at_end(&scene) {
+        if self.is_at_end(&scene, had_arrived) {
             if self.progress == Progress::Walking {
                 return self.arrive(self.planned.0);
             }
@@ -161,7 +162,7 @@ impl Follower {
         }
         match self.watch.observe(at, step, at.distance(self.route[self.route.len() - 1])) {
             Some(strikes) => self.recover(&scene, strikes, rng, counts),
-            None => Stride::Walk(self.walk(&scene)),
+            None => Stride::Walk(self.walk(&scene, rng)),
         }
     }
 
@@ -171,9 +172,14 @@ impl Follower {
         Stride::Stand
     }
 
-    fn is_at_end(&self, Scene { tiles, body, .. }: &Scene) -> bool {
+    fn is_at_end(&self, Scene { tiles, body, .. }: &Scene, had_arrived: bool) -> bool {
         let end = self.route[0];
-        let held_by = |other: &Neighbour| other.holds(end, body) && tiles.passable(body.at, other.at, 0.0);
+        // It joins a queue only once it has tried to get round, or a mob would stand in single file.
+        let settles = had_arrived || self.watch.is_stalled();
+        let held_by = |other: &Neighbour| {
+            (other.covers(end, body) || (settles && other.queues_for(end, body)))
+                && tiles.passable(body.at, other.at, 0.0)
+        };
         (self.route.len() == 1 && body.at.distance(end) <= REACH) || body.neighbours.iter().any(held_by)
     }
 
@@ -204,7 +210,8 @@ impl Follower {
             self.next_waypoint();
             return true;
         }
-        scene.passable(body.at, self.route[self.route.len() - 1])
+        // A new plan knows nothing of bodies, and would lead straight back to the one that it is passing.
+        self.steering.is_busy() || scene.passable(body.at, self.route[self.route.len() - 1])
     }
 
     fn plan(&mut self, scene: &Scene) -> bool {
@@ -226,9 +233,10 @@ impl Follower {
     }
 
     /// Spends the tick's step along the route, or round whoever is in the way.
-    fn walk(&mut self, scene: &Scene) -> Vec2 {
+    fn walk(&mut self, scene: &Scene, rng: &mut impl Rng) -> Vec2 {
         let Scene { tiles, body, .. } = scene;
-        if let Some(heading) = self.steering.swerve(tiles, body, self.route[self.route.len() - 1]) {
+        let on_course = !self.steering.is_busy();
+        if let Some(heading) = self.steering.swerve(tiles, body, self.route[self.route.len() - 1], rng) {
             self.checked = None;
             return tiles.slide(body.at, body.at + heading * body.step.min(2.0 * body.radius), body.radius);
         }
@@ -251,7 +259,7 @@ impl Follower {
                 break;
             }
         }
-        self.checked = Some((at, body.radius, tiles.wall_stamp()));
+        self.checked = on_course.then_some((at, body.radius, tiles.wall_stamp()));
         at
     }
 

@@ -36,7 +36,7 @@ impl Watch {
     pub fn observe(&mut self, at: Vec2, step: f32, left: f32) -> Option<usize> {
         self.clock += 1;
         let (_, gained) =
-            *self.nearest.insert(self.nearest.filter(|best| best.0 <= left).unwrap_or((left, self.clock)));
+            *self.nearest.insert(self.nearest.filter(|best| best.0 <= left + step).unwrap_or((left, self.clock)));
         let mut stuck = self.clock - gained >= PATIENCE;
         if self.since_sample == 0 {
             // A body too slow to cover the distance is judged against a quarter of what it tried.
@@ -54,6 +54,11 @@ impl Watch {
             self.strikes = [Some(self.clock), self.strikes[0], self.strikes[1]];
             self.strikes.iter().flatten().filter(|&&when| self.clock - when <= MEMORY).count()
         })
+    }
+
+    /// Whether the body has come no nearer to its waypoint for a moment: less long than it takes to be found stuck.
+    pub fn is_stalled(&self) -> bool {
+        self.nearest.is_some_and(|(_, gained)| self.clock - gained >= SAMPLE / 2)
     }
 
     /// The body has a new waypoint.

@@ -28,8 +28,9 @@ impl Tiles {
     }
 
     /// How many tiles wide a gap must be for a circle to pass.
+    #[inline]
     pub fn width_of(&self, radius: f32) -> i32 {
-        (((2.0 * radius - self.skin() / 4.0) / self.side).ceil() as i32).max(1)
+        (((2.0 * radius - self.skin() / 4.0) * self.per_pixel) as i32).saturating_add(1)
     }
 
     /// Where a circle that overlaps walls should stand instead: just clear of them if that is near, or else on the

@@ -118,7 +118,9 @@ fn a_route_follows_walls_that_come_and_go() {
 #[test]
 fn a_body_goes_round_others_without_touching_them() {
     let mut walk = hall();
-    walk.others = [100.0, 72.0].map(|y| Neighbour { at: vec2(200.0, y), radius: 14.0, arrived_at: None }).into();
+    walk.others = [100.0, 72.0]
+        .map(|y| Neighbour { at: vec2(200.0, y), radius: 14.0, heading: Vec2::ZERO, arrived_at: None })
+        .into();
     while !walk.arrives_within(1) {
         assert!(walk.ticks < 200 && walk.others.iter().all(|other| other.at.distance(walk.body.at) >= 28.0));
     }
@@ -127,7 +129,7 @@ fn a_body_goes_round_others_without_touching_them() {
 #[test]
 fn a_goal_that_another_body_stands_on_is_reached_beside_it() {
     let mut walk = hall();
-    walk.others = vec![Neighbour { at: walk.body.goal, radius: 14.0, arrived_at: None }];
+    walk.others = vec![Neighbour { at: walk.body.goal, radius: 14.0, heading: Vec2::ZERO, arrived_at: None }];
     assert!(walk.arrives_within(200));
     assert!((28.0..=32.0).contains(&walk.body.at.distance(walk.body.goal)));
 }

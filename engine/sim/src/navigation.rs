@@ -1,0 +1,228 @@
+//! Bodies that find their own way: one by one along routes, or as a crowd down flow fields.
+
+use crate::{Cue, EntityId, World};
+use defs::{Barrier, Layer, Stat};
+use rand::SeedableRng;
+use rand_pcg::Pcg32;
+use smallvec::SmallVec;
+use space::nav::{FlowField, Follower, Neighbour, Planner, Progress, Stride, Walker};
+use space::{TICK_RATE, Vec2};
+
+/// Ticks between one body's turns to improve its route.
+const REPLAN_EVERY: u32 = TICK_RATE as u32 / 2;
+
+/// The most bodies that one steers round. In a thicker crowd it can only push.
+const MAX_NEIGHBOURS: usize = 16;
+
+/// One flow field serves each tag that is chased, for each width in tiles of its chasers. Chasers beyond that many
+/// steer straight.
+const MAX_FIELDS: usize = 16;
+
+/// How near a body comes to the entity that it is after before it stops planning and just presses on.
+const CLOSING_GAP: f32 = 2.0;
+
+/// The share of their two radii by which it then tries to overlap: enough to stay in touch, and too little to bulldoze.
+const PRESS: f32 = 0.1;
+
+/// Where a body is sent.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Destination {
+    /// A place.
+    Point(Vec2),
+    /// Wherever an entity is, for as long as it lives.
+    Entity(EntityId),
+}
+
+/// An order to walk somewhere. It stands after the body arrives, so one that is pushed away walks back.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Errand {
+    /// Where.
+    pub to: Destination,
+    /// How near is near enough, between centres. At zero a body keeps touching the entity that it is after.
+    pub within: f32,
+}
+
+/// What a body keeps while it has somewhere to go.
+#[derive(Clone, Default)]
+pub(crate) struct Journey {
+    follower: Follower,
+    /// Where it was going in the last tick, and how that went.
+    last: Option<(Vec2, Progress)>,
+}
+
+/// The world's own part of navigation.
+#[derive(Clone)]
+pub(crate) struct Navigation {
+    planner: Planner,
+    /// For detours, which must not disturb the rules' streams.
+    rng: Pcg32,
+}
+
+impl Navigation {
+    pub fn new(seeds: &mut Pcg32) -> Self {
+        Self { planner: Planner::default(), rng: Pcg32::from_rng(seeds) }
+    }
+}
+
+impl World {
+    /// Answers questions about routes over [`World::tiles`]. Asking never changes what the world does.
+    pub fn planner(&self) -> &Planner {
+        &self.navigation.planner
+    }
+
+    /// Sends a body somewhere, in place of its heading, its target and the tag that it chases. `None` ends that.
+    pub fn send(&mut self, id: EntityId, errand: Option<Errand>) {
+        let Some(gear) = self.gear_mut(id) else { return };
+        let old = std::mem::replace(&mut gear.errand, errand);
+        if let Some(journey) = gear.journey.as_mut().filter(|_| old != errand) {
+            journey.last = None;
+        }
+        if old.is_some() != errand.is_some() {
+            self.refit(id);
+        }
+    }
+
+    /// How a body's walk stands, if it has somewhere to go.
+    pub fn progress(&self, id: EntityId) -> Option<Progress> {
+        self.errand(id)?;
+        let last = self.entities.get(id)?.gear()?.journey.as_ref().and_then(|journey| journey.last);
+        Some(last.map_or(Progress::Walking, |last| last.1))
+    }
+
+    /// The waypoints that a body has yet to reach.
+    pub fn waypoints(&self, id: EntityId) -> impl Iterator<Item = Vec2> {
+        let journey = self.entities.get(id).and_then(|entity| entity.gear()?.journey.as_ref());
+        journey.into_iter().flat_map(|journey| journey.follower.waypoints())
+    }
+
+    /// Where a body is to go: what the rules sent it to, or else its target, or else its seat's destination.
+    pub(crate) fn errand(&self, id: EntityId) -> Option<Errand> {
+        let entity = self.entities.get(id).filter(|entity| entity.layer == Layer::Body)?;
+        let input = entity.seat().map(|seat| &self.seats[seat as usize].input);
+        let asked = input.filter(|input| input.movement == Vec2::ZERO).and_then(|input| input.destination);
+        let to = entity.target.map(Destination::Entity).or(asked.map(Destination::Point));
+        entity.gear()?.errand.or(to.map(|to| Errand { to, within: 0.0 }))
+    }
+
+    /// This tick's step of a body on an errand.
+    pub(crate) fn travel(&mut self, id: EntityId, errand: Errand, stride: f32) -> Option<Vec2> {
+        let (entity, at) = (self.entities.get(id)?, self.position(id)?);
+        let (spec, radius) = (entity.spec(&self.content), self.stat(entity, Stat::RADIUS));
+        let (mut goal, pursued) = match errand.to {
+            Destination::Point(point) => (point, None),
+            Destination::Entity(other) => match self.position(other) {
+                Some(point) => (point, Some(other)),
+                None => {
+                    self.give_up(id, other);
+                    return None;
+                }
+            },
+        };
+        if spec.edge != Barrier::Ignore {
+            goal = goal.min(self.size - (radius - spec.margin)).max(Vec2::splat(radius - spec.margin));
+        }
+        let touch = pursued.filter(|_| errand.within == 0.0).and_then(|other| self.entities.get(other));
+        let within = touch.map_or(errand.within, |other| radius + self.stat(other, Stat::RADIUS) + CLOSING_GAP);
+        let (presses, walled) = (touch.is_some(), spec.walls != Barrier::Ignore);
+        let may_replan = (self.tick + id.slot()).is_multiple_of(REPLAN_EVERY);
+        let walker = Walker { at, radius, goal, within, step: stride, may_replan, neighbours: &[] };
+
+        // Whatever only closes on its prey over open ground needs no plan, and may come in thousands.
+        let (decision, progress) = if !walled || (presses && !self.tiles.has_walls()) {
+            beeline(walker)
+        } else {
+            let neighbours = if spec.solid { self.neighbours(id, pursued, &walker) } else { SmallVec::new() };
+            let journey = self.entities.get_mut(id)?.gear.as_mut()?.journey.get_or_insert_default();
+            let (walker, Navigation { planner, rng }) =
+                (Walker { neighbours: &neighbours, ..walker }, &mut self.navigation);
+            (journey.follower.advance(&self.tiles, planner, walker, rng, &mut self.stuck), journey.follower.progress())
+        };
+        self.gear_mut(id)?.journey.get_or_insert_default().last = Some((goal, progress));
+
+        let bodies = &mut self.layers[Layer::Body as usize];
+        match decision {
+            Stride::Stand if presses && progress == Progress::Arrived => {
+                let gap = at.distance(goal) - (within - CLOSING_GAP) * (1.0 - PRESS);
+                Some((goal - at).clamp_length_max(gap.max(0.0).min(stride)))
+            }
+            Stride::Stand => None,
+            Stride::Walk(to) if !walled || self.tiles.passable(at, to, radius) => Some(to - at),
+            // The step bends round a corner, and the crowd only moves in straight lines.
+            Stride::Walk(to) => {
+                bodies.place(id.slot(), to);
+                None
+            }
+            Stride::Jump(to) => {
+                bodies.place(id.slot(), to);
+                self.cues.push(Cue::Jump { id });
+                None
+            }
+        }
+    }
+
+    /// Forgets an entity that a body was after, now that it has gone.
+    fn give_up(&mut self, id: EntityId, gone: EntityId) {
+        match self.gear_mut(id).and_then(|gear| gear.errand) {
+            Some(errand) if errand.to == Destination::Entity(gone) => self.send(id, None),
+            _ => self.set_target(id, None),
+        }
+    }
+
+    /// The solid bodies that a walker may have to go round.
+    fn neighbours(&self, id: EntityId, pursued: Option<EntityId>, walker: &Walker) -> SmallVec<[Neighbour; 8]> {
+        let mut neighbours = SmallVec::new();
+        self.layer(Layer::Body).each_in_circle(walker.at, walker.radius + walker.lookahead(), |found| {
+            if neighbours.len() < MAX_NEIGHBOURS
+                && let Some((other, body)) = self.entities.in_slot(found.id)
+                && other != id
+                && Some(other) != pursued
+                && body.spec(&self.content).solid
+            {
+                let last = body.gear().and_then(|gear| gear.journey.as_ref()?.last);
+                let arrived_at = last.filter(|last| last.1 == Progress::Arrived).map(|last| last.0);
+                let walks = body.gear().filter(|gear| !gear.cannot_move && arrived_at.is_none());
+                let way = walks.map(|gear| self.waypoints(other).next().map_or(gear.heading, |next| next - found.at));
+                let heading = way.unwrap_or_default().normalize_or_zero();
+                neighbours.push(Neighbour { at: found.at, radius: found.radius, heading, arrived_at });
+            }
+        });
+        neighbours
+    }
+
+    /// Keeps a flow field for each kind of chaser, on a map with walls.
+    pub(crate) fn update_fields(&mut self) {
+        if !self.tiles.has_walls() {
+            return self.goals.iter_mut().for_each(|goal| goal.fields.clear());
+        }
+        let chasers = self.layers[Layer::Body as usize].kinds().filter(|traits| traits.walled);
+        let mut wanted: SmallVec<[(usize, i32); MAX_FIELDS]> = SmallVec::new();
+        for kind in chasers.filter_map(|traits| Some((usize::from(traits.goal?), self.tiles.width_of(traits.radius)))) {
+            if wanted.len() < MAX_FIELDS && !wanted.contains(&kind) {
+                wanted.push(kind);
+            }
+        }
+        for &(quarry, width) in &wanted {
+            if self.goals[quarry].fields.iter().all(|field| field.width() != width) {
+                // An idle field is kept while there is room, since its chasers may only be stunned.
+                if self.goals.iter().map(|goal| goal.fields.len()).sum::<usize>() == MAX_FIELDS {
+                    for (other, goal) in self.goals.iter_mut().enumerate() {
+                        goal.fields.retain(|field| wanted.contains(&(other, field.width())));
+                    }
+                }
+                self.goals[quarry].fields.push(FlowField::new(&self.tiles, width));
+            }
+            let goal = &mut self.goals[quarry];
+            let keys = self.quarries[quarry].members.iter().map(|id| id.bits());
+            let targets: SmallVec<[(u64, Vec2); 8]> = keys.zip(goal.points.iter().copied()).collect();
+            for field in goal.fields.iter_mut().filter(|field| field.width() == width) {
+                field.update(&self.tiles, &targets);
+            }
+        }
+    }
+}
+
+/// The walk of a body that nothing can stand in the way of.
+fn beeline(Walker { at, goal, within, step, .. }: Walker) -> (Stride, Progress) {
+    let to = at.move_towards(goal, step);
+    if at.distance(goal) <= within { (Stride::Stand, Progress::Arrived) } else { (Stride::Walk(to), Progress::Walking) }
+}
