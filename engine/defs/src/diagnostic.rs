@@ -260,15 +260,18 @@ impl Span {
     }
 }
 
+/// How many names a suggestion is chosen from, so that a huge faulty pack doesn't cost its size squared.
+pub const GUESSES: usize = 3000;
+
 /// The one of `names` that `wrong` is most likely a slip for.
 pub fn nearest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    // Bounds keep a huge faulty pack from costing its size squared.
     const LONGEST: usize = 200;
-    const MOST: usize = 5000;
     let allowed = (wrong.rsplit([':', '/']).next()?.len() + 1).div_ceil(3);
     let wrong = wrong.to_lowercase();
-    let near =
-        names.into_iter().take(MOST).filter(|name| name.len() < LONGEST && name.len().abs_diff(wrong.len()) <= allowed);
+    let near = names
+        .into_iter()
+        .take(GUESSES)
+        .filter(|name| name.len() < LONGEST && name.len().abs_diff(wrong.len()) <= allowed);
     let scored = near.map(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), name));
     scored.filter(|(distance, _)| *distance <= allowed).min().map(|(_, name)| name)
 }

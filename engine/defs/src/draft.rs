@@ -3,7 +3,7 @@
 use crate::{
     build::Plan,
     conflict,
-    diagnostic::{Diagnostic, Report},
+    diagnostic::{Diagnostic, GUESSES, Report},
     fault::{Cause, Fault},
     merge::Merge,
     node::{Node, Shape},
@@ -68,6 +68,8 @@ pub struct Drafts {
     /// The ids of definitions that could not be parsed.
     unreadable: HashSet<String>,
     sweeps: Vec<Sweep>,
+    /// The modes that some patch is limited to.
+    pub retuned: HashSet<Arc<str>>,
 }
 
 impl Drafts {
@@ -140,6 +142,7 @@ impl Drafts {
                 return Err(mode.error(format!("`{}` is not a Mode", draft.id)).into());
             }
             applies = plan.mode == Some(&draft.id);
+            self.retuned.insert(draft.id.clone());
         }
         match (patch.take("id"), patch.take("all")) {
             (Some(id), None) => {
@@ -189,7 +192,7 @@ impl Drafts {
     /// Adds a guess at what `id` was meant to be: a slip of the keys, or the same name in another pack.
     pub fn unknown(&self, id: &str, error: Diagnostic) -> Diagnostic {
         let name = id.rsplit(':').next();
-        match self.all.keys().find(|other| other.rsplit(':').next() == name) {
+        match self.all.keys().take(GUESSES).find(|other| other.rsplit(':').next() == name) {
             Some(other) => error.help(format!("did you mean `{other}`?")),
             None => error.suggest(id, self.all.keys().map(|id| &**id)),
         }

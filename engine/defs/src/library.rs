@@ -88,8 +88,12 @@ impl Library {
     /// What is wrong in the hall's content or in that of any mode.
     pub fn check(&self) -> Diagnostics {
         let (hall, mut diagnostics) = self.build(None);
-        for (mode, _) in hall.content.all::<ModeDef>() {
-            diagnostics.extend(self.build(Some(&hall.content[mode].id)).1);
+        let mut games = BTreeSet::new();
+        for mode in hall.content.all::<ModeDef>().map(|(id, _)| &hall.content[id]) {
+            // A pack's modes all have the same content, but for those with patches of their own.
+            if hall.drafts.retuned.contains(&mode.id) || games.insert(&mode.pack) {
+                diagnostics.extend(self.build(Some(&mode.id)).1);
+            }
         }
         diagnostics
     }

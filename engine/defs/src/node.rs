@@ -124,6 +124,17 @@ impl Node {
         past.chain([&self.at]).filter(|span| span.file.author != Author::Engine)
     }
 
+    /// How many values reading it counts as, leaving aside what its children hold.
+    pub fn weight(&self) -> usize {
+        let of = |text: &str| 1 + text.len() / size_of::<Self>();
+        match &self.shape {
+            Shape::Text(text) | Shape::Name(text) => of(text),
+            Shape::Map(fields) => fields.entries.keys().map(|key| of(key)).sum(),
+            Shape::List(items) => items.len(),
+            _ => 1,
+        }
+    }
+
     /// Calls `visit` on it and on everything within it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
         visit(self);

@@ -37,7 +37,7 @@ impl<'a> Reader<'a> {
     /// Runs `read`, and makes this node answer for any fault in it.
     pub fn within<T>(self, read: impl FnOnce(Self) -> Result<T, Fault>) -> Result<T, Fault> {
         let report = self.reading.report;
-        report.spend(1 + self.node.text().map_or(0, |text| text.len() / size_of::<Node>()), &self.node.at);
+        report.spend(self.node.weight(), &self.node.at);
         let result = if report.halted() { Err(Fault::new(Cause::Consequence, "")) } else { read(self) };
         result.map_err(|fault| {
             let mut fault = self.reading.locate(self.node, fault);

@@ -87,7 +87,7 @@ impl<'a> Reading<'a> {
             self.marks.borrow_mut().insert(*culprit, Mark::SetAside);
             self.damaged.borrow_mut().extend(holders);
         }
-        if let Some(error) = gone.filter(|_| !self.partial) {
+        if let Some(error) = gone.filter(|_| !self.partial && !self.report.halted()) {
             self.report.add(error);
         }
         None

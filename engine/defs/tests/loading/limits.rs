@@ -34,6 +34,21 @@ fn maps_and_levels() {
 }
 
 #[test]
+fn images_and_sounds() {
+    let sprite = |png: Vec<u8>| modded(r#"Sprite(id: "a", file: "a.png")"#).file("a.png", png);
+    let png = |width: usize| {
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        image::GrayImage::new(width as u32, 1).write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+        bytes.into_inner()
+    };
+    edge(4096, "limit of 4096 × 4096", |width| sprite(png(width)));
+    assert_has(&sprite("GIF89a".into()).complaint(), "not a PNG");
+    assert_has(&modded(r#"Sound(id: "a", file: "a.ogg")"#).file("a.ogg", "ID3").complaint(), "not the OGG file");
+    let [small, large] = [1, 2].map(|width| Library::open(&sprite(png(width))).content(None).unwrap());
+    assert_eq!((small.hash == large.hash, small.diff(&large)), (false, vec!["mod/a.png changed".into()]));
+}
+
+#[test]
 fn a_small_file_cannot_multiply_without_bound() {
     let children: String = (0..2000).map(|number| format!(r#"Weapon(id: "w{number}", like: "a"),"#)).collect();
     assert_has(

@@ -1,0 +1,4 @@
+--!strict
+return function(number: number): number
+    return number * 2
+end
