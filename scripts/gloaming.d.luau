@@ -81,11 +81,11 @@ export type Entity = Thing & {
 	--- The attachment that made it.
 	weapon: Attachment?,
 	layer: Layer,
-	--- What it steers straight at.
+	--- What it steers at: a body round walls, a shot straight.
 	target: Entity?,
-	--- The tag that a body chases when it has no target or seat.
+	--- The tag that a body chases when it has no target, seat or `go_to`.
 	chase: string?,
-	--- The way a body walks when it has neither. A length of 1 is full speed.
+	--- The way a body walks when it has none of those. A length of 1 is full speed.
 	heading: vector,
 	dashing: boolean,
 	--- Seconds until it can start an ability again.
@@ -107,6 +107,15 @@ export type Entity = Thing & {
 	shove: (self: any, offset: vector) -> (),
 	--- Moves it over `seconds`, in place of walking. With no offset, ends a dash.
 	dash: (self: any, offset: vector?, seconds: number?) -> (),
+	--- Sends a body to a point, or after an entity, round walls and other bodies. It stops `within` this of it, or else
+	--- touching it. The order stands until `stop`, and outranks its seat, `target`, `chase` and `heading`.
+	go_to: (self: any, to: Place, within: number?) -> (),
+	stop: (self: any) -> (),
+	--- How its walk to a `go_to`, a `target` or its seat's `destination` went in the last tick. It is "recovering"
+	--- while it is stuck or cut off, and going somewhere else before it tries again.
+	travel: ("walking" | "arrived" | "recovering")?,
+	--- What is left of its route.
+	waypoints: { vector },
 	--- Whether `other` is within its `sight`, visible to its team, and behind no opaque tile.
 	sees: (self: any, other: Entity) -> boolean,
 }
@@ -142,6 +151,8 @@ export type Seat = {
 	bot: string?,
 	--- The way it asks to walk. Its bot sets this, which stands until the bot changes it.
 	movement: vector,
+	--- A point to find its own way to while `movement` is zero. Its bot sets this, and sets nil to stand still.
+	destination: vector?,
 	--- The point that it aims at. Its bot sets this too.
 	aim: vector?,
 	--- The first offer that it has yet to answer. `number` counts the match's offers.
@@ -178,6 +189,9 @@ export type Hit = {
 --- A stat is (base + flat) × (1 + the sum of percent ÷ 100) × every times. With `of`, it changes the carried
 --- attachments that have that tag, and not the carrier.
 export type Modifier = { flat: number?, percent: number?, times: number?, of: string? }
+
+--- A point, or wherever an entity is. A question that starts from an entity is for its radius, unless told.
+export type Place = vector | Entity
 
 export type Layer = "body" | "shot" | "pickup"
 
@@ -257,6 +271,18 @@ export type World = {
 	ray: (from: vector, to: vector, radius: number?) -> { at: vector, normal: vector }?,
 	--- Whether no opaque tile lies between two points.
 	sees: (from: vector, to: vector) -> boolean,
+	--- The waypoints of the shortest way for a body, or nil if there is none. For an end that is in a wall, the
+	--- nearest free cell stands in.
+	route: (from: Place, to: Place, radius: number?) -> { vector }?,
+	--- The length of that route.
+	path_distance: (from: Place, to: Place, radius: number?) -> number?,
+	--- Whether there is one. This is much cheaper than finding it.
+	reachable: (from: Place, to: Place, radius: number?) -> boolean,
+	--- The place itself if a body fits there, or else the nearest cell where one does.
+	free_spot: (near: Place, radius: number?) -> vector?,
+	--- Where to run: a cell that it reaches before the threats do, far from them by path, and not in a dead end if
+	--- there is a choice. It looks `range` from them (24 tiles unless told), and is nil if it is already farther.
+	flee: (from: Place, threats: { Place }, range: number?, radius: number?) -> vector?,
 	--- The legend's character for the tile at a point. A space is bare ground.
 	tile: (at: vector) -> string,
 	set_tile: (at: vector, character: string) -> (),
@@ -294,6 +320,8 @@ export type Stream = {
 	chance: (odds: number) -> boolean,
 	--- A vector of length 1.
 	direction: () -> vector,
+	--- The middle of a free cell that a body can reach, anywhere or at most `within` away along either axis.
+	spot: (from: Place, within: number?, radius: number?) -> vector?,
 	--- Nil from an empty list.
 	pick: <T>(list: { T }) -> T,
 }

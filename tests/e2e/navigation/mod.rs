@@ -1,6 +1,7 @@
 //! Bodies finding their way, in a world made from a small pack.
 
 mod crowds;
+mod scripts;
 mod walkers;
 
 use crate::support::manifest;

@@ -6,6 +6,7 @@ mod attachment;
 mod content;
 mod entity;
 mod handle;
+mod navigation;
 mod query;
 mod random;
 mod seat;
@@ -124,9 +125,15 @@ pub(crate) fn install(lua: &Lua, prelude: &Prelude, content: &Content) -> Result
     let api = Api { getters: group()?, setters: group()?, methods: group()?, facts: group()?, world: group()? };
     // Stats first, so that a pack's stat can't take the place of anything else.
     handle::stats(&api, content)?;
-    for register in
-        [handle::register, entity::register, attachment::register, seat::register, query::register, world::register]
-    {
+    for register in [
+        handle::register,
+        entity::register,
+        attachment::register,
+        seat::register,
+        query::register,
+        navigation::register,
+        world::register,
+    ] {
         register(&api)?;
     }
     api.world.publish("world")?;

@@ -11,7 +11,7 @@ use rand_pcg::Pcg32;
 use sim::Stream;
 
 /// Draws from `stream`. Screens and bots draw from their VM's own instead, and so leave the match as it is.
-fn draw<R>(vm: &Vm, stream: Stream, draw: impl FnOnce(&mut Pcg32) -> R) -> Result<R> {
+pub(super) fn draw<R>(vm: &Vm, stream: Stream, draw: impl FnOnce(&mut Pcg32) -> R) -> Result<R> {
     match vm.frame.get().power {
         Power::Watch => Ok(draw(&mut vm.rng.borrow_mut())),
         _ => with_world(vm, Power::Act, |world| Ok(draw(world.rng(stream)))),
@@ -39,6 +39,7 @@ fn source(lua: &Lua, stream: Stream) -> Result<Group<'_>> {
         0 => Ok(Value::Nil),
         count => list.raw_get(draw(vm, stream, |rng| rng.random_range(1..=count))?),
     })?;
+    super::navigation::register_spot(&group, stream)?;
     Ok(group)
 }
 

@@ -105,7 +105,7 @@ impl Scene<'_> {
 
     /// A route from the body's real position, last waypoint first, if every leg of it is clear.
     fn route_to(&self, goal: Vec2) -> Option<Vec<Vec2>> {
-        let mut route = self.planner.route(self.tiles, self.body.at, goal, self.body.radius)?;
+        let mut route = self.planner.route(self.tiles, self.body.at, goal, self.body.radius)?.waypoints;
         route.iter().try_fold(self.body.at, |from, &to| self.passable(from, to).then_some(to))?;
         route.reverse();
         Some(route)

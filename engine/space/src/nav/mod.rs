@@ -20,5 +20,5 @@ mod watch;
 
 pub use flow::FlowField;
 pub use follower::{Follower, Progress, Stride, Stuck, Walker};
-pub use planner::Planner;
+pub use planner::{Planner, Route};
 pub use steering::Neighbour;

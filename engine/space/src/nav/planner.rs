@@ -17,6 +17,22 @@ const MOST_CHARTS: usize = 8;
 /// The most nodes that landmarks are measured over after one search.
 const MOST_MEASURED: usize = 1500;
 
+/// A way for one body to go.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Route {
+    /// Where it turns and then where it ends, each in a straight line from the last.
+    pub waypoints: Vec<Vec2>,
+    /// How far it walks.
+    pub length: f32,
+}
+
+impl Route {
+    fn new(from: Vec2, waypoints: Vec<Vec2>) -> Self {
+        let (_, length) = waypoints.iter().fold((from, 0.0), |(at, length), &next| (next, length + at.distance(next)));
+        Self { waypoints, length }
+    }
+}
+
 /// Finds routes. Every answer depends only on the tiles and the question.
 ///
 /// It holds nothing but a cache, which catches up with whatever tiles it is shown. So clones share one, a snapshot
@@ -44,14 +60,14 @@ impl Planner {
         self.with_chart(tiles, radius, |chart| chart.measure(usize::MAX));
     }
 
-    /// The waypoints that take a body from one point to another, each in a straight line from the last.
+    /// The way from one point to another.
     ///
     /// An end that is in a wall is stood in for by the nearest free cell. The last waypoint is as near to `to` as the
     /// body can get from there.
-    pub fn route(&self, tiles: &Tiles, from: Vec2, to: Vec2, radius: f32) -> Option<Vec<Vec2>> {
+    pub fn route(&self, tiles: &Tiles, from: Vec2, to: Vec2, radius: f32) -> Option<Route> {
         let to = onto_map(tiles, to);
         if in_plain_reach(tiles, from, to, radius) {
-            return Some(vec![to]);
+            return Some(Route::new(from, vec![to]));
         }
         let mut points: Vec<Vec2> = self.with_chart(tiles, radius, |chart| {
             let ends = chart.ends(tiles, from, to, radius)?;
@@ -64,7 +80,7 @@ impl Planner {
                 tiles.sweep(last, to, radius).filter(|_| !whole_way).map_or(to, |hit| last.lerp(to, hit.fraction)),
             );
         }
-        Some(smooth(tiles, from, &points, radius))
+        Some(Route::new(from, smooth(tiles, from, &points, radius)))
     }
 
     /// The turning points of the shortest path in eight directions that `route` smooths, both ends included.
@@ -72,12 +88,6 @@ impl Planner {
     /// A body wider than a tile is placed by the top left cell of those it covers.
     pub fn path(&self, tiles: &Tiles, from: IVec2, to: IVec2, radius: f32) -> Option<Vec<IVec2>> {
         self.with_chart(tiles, radius, |chart| chart.joins(from, to).then(|| chart.path([from, to]))?)
-    }
-
-    /// The length of `route`.
-    pub fn distance(&self, tiles: &Tiles, from: Vec2, to: Vec2, radius: f32) -> Option<f32> {
-        let route = self.route(tiles, from, to, radius)?;
-        Some(route.iter().fold((from, 0.0), |(at, length), &next| (next, length + at.distance(next))).1)
     }
 
     /// Whether there is a `route`. It needs no search.

@@ -32,7 +32,7 @@ fn a_path_exists_exactly_when_the_goal_is_reachable_and_is_the_shortest() {
             outcomes[usize::from(walked.is_some())] += 1;
 
             let (from, to) = (oracle.position(from), oracle.position(to));
-            let distance = planner.distance(&tiles, from, to, radius);
+            let distance = planner.route(&tiles, from, to, radius).map(|route| route.length);
             assert_eq!(distance.is_some(), planner.reachable(&tiles, from, to, radius));
             if let Some(cost) = walked {
                 assert!(distance.unwrap() <= cost as f32 / 2378.0 * tiles.side() + 0.1);
@@ -72,7 +72,7 @@ fn answers_are_the_same_from_a_warm_a_mended_and_a_new_planner() {
 #[test]
 fn a_wide_body_takes_the_wide_corridor() {
     let tiles = drawn(&["...#...", ".......", "...#...", "...#...", ".......", ".......", "...#..."]);
-    let distance = |radius| Planner::default().distance(&tiles, vec2(60.0, 60.0), vec2(220.0, 60.0), radius);
+    let distance = |radius| Some(Planner::default().route(&tiles, vec2(60.0, 60.0), vec2(220.0, 60.0), radius)?.length);
     assert_eq!(distance(20.0), Some(160.0));
     assert!(distance(21.0).unwrap() > 300.0 && distance(40.0).unwrap() > 300.0);
     assert_eq!(distance(41.0), None);
@@ -82,7 +82,7 @@ fn a_wide_body_takes_the_wide_corridor() {
 fn the_nearest_free_cell_stands_in_for_an_end_in_a_wall() {
     let tiles = drawn(&["##..###", "##..###", "#######"]);
     let route = Planner::default().route(&tiles, vec2(20.0, 20.0), vec2(260.0, 70.0), 14.0);
-    assert_eq!(route, Some(vec![vec2(100.0, 20.0), vec2(140.0, 60.0)]));
+    assert_eq!(route.unwrap().waypoints, [vec2(100.0, 20.0), vec2(140.0, 60.0)]);
 }
 
 #[test]
@@ -120,7 +120,8 @@ fn huge_numbers_and_empty_maps_are_harmless() {
     for tiles in [drawn(&["...", ".#.", "..."]), drawn(&["#"]), Tiles::new(0, 0, 40.0), Tiles::new(0, 3, 40.0)] {
         for at in [Vec2::ZERO, vec2(1e9, -1e9), Vec2::MAX, Vec2::MIN] {
             for size in [0.0, 14.0, 1e9, f32::MAX] {
-                let route = planner.route(&tiles, at, vec2(100.0, 100.0), size).into_iter().flatten();
+                let route =
+                    planner.route(&tiles, at, vec2(100.0, 100.0), size).into_iter().flat_map(|route| route.waypoints);
                 let others = [
                     planner.flee(&tiles, at, 14.0, &[-at], size),
                     planner.random_spot(&tiles, at, 14.0, size, &mut rng),

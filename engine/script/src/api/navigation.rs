@@ -1,0 +1,122 @@
+//! Sending bodies places, and asking the way.
+//!
+//! What a question really costs depends on what the planner has cached, and a budget must trip on the same tick
+//! everywhere. So each is charged by the area that its answer shows a search could have covered.
+
+use super::{
+    Api, Group,
+    random::draw,
+    seat::{decide, seat},
+};
+use crate::{
+    Vm,
+    context::{Power, with_world},
+    convert::Take,
+};
+use defs::Stat;
+use mlua::{Error, Result, Value};
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg32;
+use sim::{Destination, EntityId, Errand, Progress, Stream, World};
+use space::{Vec2, nav::Route};
+
+/// How far `flee` looks unless told, in tiles.
+const FLEE_RANGE: f32 = 24.0;
+
+impl Take for Destination {
+    fn take(vm: &Vm, value: Value) -> Result<Self> {
+        match value {
+            Value::Vector(_) => Vec2::take(vm, value).map(Self::Point),
+            _ => EntityId::take(vm, value)
+                .map(Self::Entity)
+                .map_err(|_| Error::runtime("expected a vector or an entity")),
+        }
+    }
+}
+
+/// Where a place is, unless it is an entity that has gone.
+fn locate(world: &World, place: Destination) -> Option<Vec2> {
+    match place {
+        Destination::Point(at) => Some(at),
+        Destination::Entity(id) => world.position(id),
+    }
+}
+
+/// Where a question starts, and the radius that it is asked for: an entity's own, unless told.
+fn traveller(world: &World, from: Destination, radius: Option<f32>) -> Option<(Vec2, f32)> {
+    let own = if let Destination::Entity(id) = from { world.stat_of(id.into(), Stat::RADIUS) } else { None };
+    Some((locate(world, from)?, radius.or(own).unwrap_or(0.0).max(0.0)))
+}
+
+/// Charges for a search that went `reach` pixels in every direction, and for keeping up with the map.
+fn charge(vm: &Vm, world: &World, reach: f32) -> Result<()> {
+    let cells = world.tiles.size().element_product() as f32;
+    let across = 2.0 * reach / world.tiles.side();
+    vm.meter.charge((64.0 + cells / 64.0 + (across * across).min(cells)) as usize)
+}
+
+type Trip = (Destination, Destination, Option<f32>);
+
+fn route(vm: &Vm, world: &World, (from, to, radius): Trip) -> Result<Option<Route>> {
+    let Some(((from, radius), to)) = traveller(world, from, radius).zip(locate(world, to)) else { return Ok(None) };
+    let route = world.planner().route(&world.tiles, from, to, radius);
+    charge(vm, world, route.as_ref().map_or(0.0, |route| route.length / 4.0))?;
+    Ok(route)
+}
+
+pub(super) fn register(api: &Api) -> Result<()> {
+    api.methods.acts("go_to", |vm, world, (id, to, within): (EntityId, Destination, Option<f32>)| {
+        world.send(id, Some(Errand { to, within: within.unwrap_or(0.0).max(0.0) }));
+        vm.meter.charge(16)
+    })?;
+    api.methods.acts("stop", |_, world, (id,)| {
+        world.send(id, None);
+        Ok(())
+    })?;
+    api.get("travel", |world, id| {
+        world.progress(id).map(|progress| match progress {
+            Progress::Walking => "walking",
+            Progress::Arrived => "arrived",
+            Progress::Recovering => "recovering",
+        })
+    })?;
+    api.get("waypoints", |world, id| world.waypoints(id).collect::<Vec<_>>())?;
+    api.getters.reads("destination", |_, world, (id,)| Ok(seat(world, id)?.input.destination))?;
+    api.setters.plain("destination", |vm, (id, place)| decide(vm, id, |input| input.destination = place))?;
+
+    let group = &api.world;
+    group.reads("route", |vm, world, trip| Ok(route(vm, world, trip)?.map(|found| found.waypoints)))?;
+    group.reads("path_distance", |vm, world, trip| Ok(route(vm, world, trip)?.map(|found| found.length)))?;
+    group.reads("reachable", |vm, world, (from, to, radius): Trip| {
+        charge(vm, world, 0.0)?;
+        let trip = traveller(world, from, radius).zip(locate(world, to));
+        Ok(trip.is_some_and(|((from, radius), to)| world.planner().reachable(&world.tiles, from, to, radius)))
+    })?;
+    group.reads("free_spot", |vm, world, (near, radius)| {
+        let Some((at, radius)) = traveller(world, near, radius) else { return Ok(None) };
+        let spot = world.tiles.nearest_free(at, radius);
+        charge(vm, world, spot.map_or(f32::MAX, |spot| spot.distance(at) + radius))?;
+        Ok(spot)
+    })?;
+    group.reads("flee", |vm, world, (from, threats, range, radius): (_, Vec<Destination>, Option<f32>, _)| {
+        let Some((at, radius)) = traveller(world, from, radius) else { return Ok(None) };
+        let range = range.unwrap_or(FLEE_RANGE * world.tiles.side()).max(0.0);
+        let threats: Vec<Vec2> = threats.into_iter().filter_map(|threat| locate(world, threat)).collect();
+        threats.iter().try_for_each(|_| charge(vm, world, range))?;
+        Ok(world.planner().flee(&world.tiles, at, radius, &threats, range))
+    })
+}
+
+/// Adds `spot` to one of the random streams.
+pub(super) fn register_spot(group: &Group, stream: Stream) -> Result<()> {
+    group.plain("spot", move |vm, (from, within, radius): (Destination, Option<f32>, Option<f32>)| {
+        // One draw whatever the map, so that a change to the walls leaves the rest of the stream as it was.
+        let rng = &mut Pcg32::seed_from_u64(draw(vm, stream, |rng| rng.next_u64())?);
+        with_world(vm, Power::Watch, |world| {
+            let Some((at, radius)) = traveller(world, from, radius) else { return Ok(None) };
+            let within = within.unwrap_or(f32::MAX);
+            charge(vm, world, within.min(world.size.max_element()) / 4.0)?;
+            Ok(world.planner().random_spot(&world.tiles, at, radius, within, rng))
+        })
+    })
+}
