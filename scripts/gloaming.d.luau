@@ -333,3 +333,135 @@ declare content: Content
 declare random: Stream & { spawns: Stream, offers: Stream }
 
 declare function vec(x: number, y: number): vector
+
+-- Screens. Only their scripts have `app` and `text`. Lengths here are canvas units; see docs/screens.md.
+
+--- The `self` of a screen's script.
+export type Screen = {
+	--- Kept while the screen is open, and across a reload if it is plain data.
+	state: any,
+	params: any,
+	--- What `app.open` was given.
+	args: any,
+	--- Seconds since it opened.
+	age: number,
+}
+
+--- A box. Its list part holds its children, in which `false` and nil are skipped. Colours are "#rrggbb" or "#rrggbbaa".
+export type Widget = {
+	[number]: any,
+	--- Keeps focus and scrolling with it wherever it moves. Without one, its place among its siblings does.
+	id: string?,
+
+	--- Whether its children stand side by side, and not one under another.
+	row: boolean?,
+	wrap: boolean?,
+	scroll: boolean?,
+	gap: number?,
+	padding: number?,
+	padding_x: number?,
+	width: number?,
+	height: number?,
+	--- Its share of the room left over in its parent.
+	grow: number?,
+	--- "start", "centre", "end" or "stretch": where its children stand across its direction, and where its words do.
+	align: string?,
+	--- The same, along its direction.
+	justify: string?,
+	--- "top_left", "top" and so on, "centre" or "fill": pins it to that part of its parent, out of the flow.
+	anchor: string?,
+	--- Pins its `anchor`, or its middle, to a point or an entity in the world.
+	world: (vector | Entity)?,
+	x: number?,
+	y: number?,
+
+	--- "rect", "circle", "diamond" or "triangle".
+	shape: string?,
+	fill: string?,
+	--- The colour that the fill turns to at the bottom.
+	fade: string?,
+	outline: string?,
+	line: number?,
+	corner: number?,
+	glow: string?,
+	vignette: string?,
+	angle: number?,
+	--- The share of the shape that is painted, clockwise from the top; or if negative, anticlockwise.
+	sweep: number?,
+	opacity: number?,
+	scale: number?,
+
+	sprite: string?,
+	frame: number?,
+	text: string?,
+	size: number?,
+	bold: boolean?,
+	shadow: string?,
+	--- Of its words, its sprite's tint, and the full part of its bar.
+	colour: string?,
+	--- Makes it a bar this full, from 0 to 1.
+	value: number?,
+
+	press: (() -> ())?,
+	--- Makes a bar a slider.
+	change: ((value: number) -> ())?,
+	step: number?,
+	--- An `Action` that presses it.
+	shortcut: string?,
+	sound: string?,
+	disabled: boolean?,
+	autofocus: boolean?,
+	--- How it differs while it has the focus or is pointed at.
+	focused: { fill: string?, outline: string?, glow: string?, colour: string?, lift: number? }?,
+}
+
+export type PlayOptions = { character: Id?, map: Id?, seed: number?, bot: boolean?, bot_level: string?, options: Data }
+
+--- The program. What a screen asks of it is done once the handler has returned.
+export type App = {
+	--- Seconds since the program started.
+	time: number,
+	--- The canvas, which is at least 960 by 720.
+	size: vector,
+	--- The size of the part of the canvas that shows the world. It is in the middle.
+	view: vector,
+	pointer: vector,
+	--- The stick under a finger.
+	stick: { at: vector, lean: vector, reach: number }?,
+	--- The local seat, or nil outside a match.
+	seat: Seat?,
+	--- Whether a person's input is moving a match along.
+	in_control: boolean,
+	settings: { volume: number, music: number, muted: boolean, fullscreen: boolean, language: string },
+	--- The last few things that the engine has had to say, such as what a reload changed.
+	notices: { { text: string, age: number } },
+
+	play: (mode: Id, options: PlayOptions?) -> (),
+	restart: () -> (),
+	home: () -> (),
+	quit: () -> (),
+	open: (screen: Id, args: Data) -> (),
+	close: (screen: Id) -> (),
+	is_open: (screen: Id) -> boolean,
+	--- Takes an option of the seat's pending offer, counting from 1.
+	answer: (option: number) -> (),
+	--- Runs the match at this many times its own pace, from 0 to 16.
+	set_speed: (times: number) -> (),
+	--- Points the camera at an entity, or with nil at the seat's own.
+	follow: (entity: Entity?) -> (),
+	--- Where a point of the world is on the canvas.
+	project: (point: vector) -> vector?,
+	sound: (sound: Id, options: { volume: number?, pitch: number?, pan: number? }?) -> (),
+	stop_music: () -> (),
+	--- The names of the buttons that do an action.
+	buttons: (action: Id) -> { string },
+	--- The saved data of the script's own pack.
+	saved: (key: string) -> Data,
+	save: (key: string, value: Data) -> (),
+}
+
+declare app: App
+
+--- In the player's language: a `Text`, or the name of any other definition, by its id; a table by language; or just
+--- these words. Each `{name}` in it is replaced from `args`.
+declare function text(source: any, args: { [string]: any }?): string

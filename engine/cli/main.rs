@@ -4,6 +4,7 @@ mod bench;
 mod check;
 mod options;
 mod output;
+mod play;
 mod show;
 mod simulate;
 
@@ -13,14 +14,19 @@ use std::process::ExitCode;
 
 /// An engine for top-down action games in which a game is just a mod.
 #[derive(Parser)]
-#[command(version)]
+#[command(version, args_conflicts_with_subcommands = true)]
 struct Cli {
+    /// With none, opens the hall
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    content: options::ContentArgs,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Go straight into a match
+    Play(play::Args),
     /// List every error and warning in the packs
     Check(check::Args),
     /// Print a value, and each place that shaped it
@@ -33,7 +39,9 @@ enum Command {
 }
 
 fn run(cli: Cli) -> Outcome {
-    match cli.command {
+    let Some(command) = cli.command else { return play::hall(&cli.content) };
+    match command {
+        Command::Play(args) => play::run(args),
         Command::Check(args) => check::run(args),
         Command::Show(args) => show::run(args),
         Command::Sim(args) => simulate::run(args),

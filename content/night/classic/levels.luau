@@ -48,7 +48,8 @@ local function level_up_if_due(self: Entity, player: Entity)
 	local seat, spare = player.seat, player:get("xp") - player:get("need")
 	if seat and spare >= 0 and not self.state.choosing[seat] then
 		reach(self, player, player:get("level") + 1, spare)
-		self.state.choosing[seat] = seat:offer("pick", { kind = "level_up", options = deal(self, player), pauses = true })
+		self.state.choosing[seat] =
+			seat:offer("pick", { kind = "level_up", options = deal(self, player), pauses = true })
 	end
 end
 

@@ -12,8 +12,10 @@ mod meter;
 mod modules;
 mod rules;
 mod sandbox;
+mod screens;
 mod vm;
 
 pub use fault::Fault;
 pub use memory::Memory;
+pub use screens::{Command, Notice, Scene, Screens, Settings, Stick, Surroundings};
 pub use vm::Vm;

@@ -27,7 +27,7 @@ impl Vm {
 
     /// Runs the top level of every script in use. A handler's name that looks like a slip is an error too.
     pub fn check(content: Arc<Content>) -> Vec<Diagnostic> {
-        let vm = Self::open(content, 0, |_| Ok(()));
+        let vm = Self::open(content, 0, crate::screens::install);
         let mut slips = Vec::new();
         for id in vm.every_script() {
             let Some(module) = vm.handlers_of(id) else { continue };

@@ -45,13 +45,22 @@ impl Sounds {
         }
     }
 
-    /// Follows a change of content: the music starts again as it is now defined.
-    pub fn reload(&mut self, content: &Content) {
-        let music = self.music.as_ref().and_then(|id| content.find(id));
-        self.orders.clear();
+    /// Follows a change of content. Music starts again only if it has changed.
+    pub fn reload(&mut self, old: &Content, new: &Content) {
         self.resting.clear();
-        self.stop_music();
-        music.into_iter().for_each(|music| self.play(content, Playing::of(music)));
+        self.orders.retain_mut(|order| match order {
+            Audio::Play(playing) => new.find(&old[playing.sound].id).map(|sound| playing.sound = sound).is_some(),
+            _ => true,
+        });
+        let Some(id) = self.music.clone() else { return };
+        let [before, after] = [old, new].map(|content| {
+            let def = content.find(&id)?;
+            Some((&content[def].data, &content.get::<SoundDef>(def)?.file))
+        });
+        if before != after {
+            self.stop_music();
+            new.find(&id).into_iter().for_each(|music| self.play(new, Playing::of(music)));
+        }
     }
 
     /// Ends a frame of `dt` seconds, and gives its orders.

@@ -167,8 +167,9 @@ impl Stage {
         }
     }
 
-    /// Follows a change of content, in which the sprites of particles may be other things.
-    pub fn reload(&mut self) {
+    /// Follows a change of content, which may have moved things, and in which particles' sprites are other things.
+    pub fn reload(&mut self, world: &World) {
+        self.track(world);
         self.effects = Effects::default();
     }
 

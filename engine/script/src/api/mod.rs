@@ -12,6 +12,8 @@ mod random;
 mod seat;
 mod world;
 
+pub(crate) use {seat::of_kind, world::savable};
+
 use crate::{
     Vm,
     context::{Power, with_vm, with_world},
@@ -46,8 +48,8 @@ arguments!(() (A 0) (A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
 
 /// A table that the API is being put into.
 pub(crate) struct Group<'a> {
-    lua: &'a Lua,
-    table: Table,
+    pub lua: &'a Lua,
+    pub table: Table,
 }
 
 impl<'a> Group<'a> {

@@ -24,7 +24,7 @@ pub(super) fn seat(world: &World, id: SeatId) -> Result<&Seat> {
     world.seats.get(id.0 as usize).ok_or_else(|| Error::runtime("that seat is not in this match"))
 }
 
-fn of_kind<T: Family>(vm: &Vm, def: DefId) -> Result<DefId> {
+pub(crate) fn of_kind<T: Family>(vm: &Vm, def: DefId) -> Result<DefId> {
     let wrong = || Error::runtime(format!("`{}` is not of the kind {}", vm.content[def].id, T::NAME));
     vm.content.get::<T>(def).map(|_| def).ok_or_else(wrong)
 }

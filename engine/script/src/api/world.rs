@@ -34,6 +34,13 @@ fn has_handle(data: &Data) -> bool {
     }
 }
 
+pub(crate) fn savable(value: Data) -> Result<Data> {
+    if has_handle(&value) {
+        return Err(Error::runtime("entities, attachments and seats end with the match, so they can't be saved"));
+    }
+    Ok(value)
+}
+
 pub(super) fn register(api: &Api) -> Result<()> {
     let (facts, group) = (&api.facts, &api.world);
     facts.reads("time", |_, world, ()| Ok(world.time()))?;
@@ -94,9 +101,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
 
     group.reads("saved", |vm, world, (key,): (Arc<str>,)| world.saved(pack(vm), &key).give(vm))?;
     group.acts("save", |vm, world, (key, value): (Arc<str>, Data)| {
-        if has_handle(&value) {
-            return Err(Error::runtime("entities, attachments and seats end with the match, so they can't be saved"));
-        }
+        let value = savable(value)?;
         let saves = world.saves.entry(pack(vm).into()).or_default();
         room(saves.len() + usize::from(!saves.contains_key(&*key)), "saved keys")?;
         saves.insert(key.to_string(), value);

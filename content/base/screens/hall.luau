@@ -1,0 +1,119 @@
+--!strict
+-- A card for every game installed.
+
+local buttons = require("./buttons")
+local dusk = require("./dusk")
+local ui = require("@scripts/ui/widgets")
+
+local hall = {}
+
+type Game = { name: any, description: any, icon: string?, colour: string, modes: { Def }, screen: string? }
+
+-- The cards that packs declare, then a plain one for each mode that none of them accounts for.
+local function games(): { Game }
+	local found: { Game }, covered: { [string]: boolean } = {}, {}
+	for _, card in content.list({ kind = "Card" }) do
+		local game, keys = table.clone(card) :: any, {}
+		for key in card.modes do
+			table.insert(keys, key)
+		end
+		table.sort(keys)
+		game.modes = {}
+		for _, key in keys do
+			table.insert(game.modes, content.get(card.modes[key]))
+			covered[card.modes[key]] = true
+		end
+		covered[card.pack] = true
+		table.insert(found, game)
+	end
+	for _, mode in content.list({ kind = "Mode" }) do
+		if not covered[mode.id] and not covered[mode.pack] then
+			local name = mode.name or mode.id
+			table.insert(found, {
+				name = name,
+				description = mode.description,
+				icon = mode.icon,
+				colour = ui.theme.dim,
+				modes = { mode },
+			})
+		end
+	end
+	return found
+end
+
+local function card(game: Game): Widget
+	local ways = ui.column({ align = "stretch" })
+	for _, mode in game.modes do
+		local name = if mode.name and mode.name ~= game.name then mode.name else "text_play"
+		table.insert(
+			ways,
+			ui.button({
+				text = text(name),
+				press = function()
+					app.play(mode.id)
+				end,
+			})
+		)
+	end
+	local screen = game.screen
+	if screen then
+		table.insert(
+			ways,
+			ui.button({
+				text = text("text_play"),
+				press = function()
+					app.open(screen)
+				end,
+			})
+		)
+	end
+	local portrait = ui.icon(game.icon or "icon_game", 128)
+	portrait.anchor, portrait.y = "bottom", 8
+	return ui.panel({
+		width = 296,
+		padding = 16,
+		gap = 12,
+		align = "stretch",
+		{ height = 136, fill = "#0b0817", fade = string.sub(game.colour, 1, 7) .. "a0", portrait },
+		ui.heading({ text = text(game.name), size = 24, colour = game.colour }),
+		ui.label({ text = text(game.description or {}), height = 40, align = "centre", colour = ui.theme.dim }),
+		ways,
+	})
+end
+
+function hall.draw(_: Screen): Widget
+	local cards = ui.row({ wrap = true, gap = 20, justify = "centre", align = "start" })
+	for _, game in games() do
+		table.insert(cards, card(game))
+	end
+	if #cards == 0 then
+		table.insert(cards, ui.label({ text = text("text_no_games") }))
+	end
+	return {
+		dusk(),
+		ui.column({
+			anchor = "fill",
+			align = "stretch",
+			padding = 28,
+			padding_x = 8,
+			ui.heading({ text = "GLOAMING", size = 80, colour = ui.theme.accent, shadow = "#7a2a4d", y = 16 }),
+			ui.label({ text = text("text_tagline"), align = "centre", padding = 8 }),
+			{ grow = 1, scroll = true, align = "stretch", justify = "centre", cards },
+			ui.row({
+				justify = "centre",
+				gap = 12,
+				ui.button({
+					text = text("text_settings"),
+					width = 180,
+					press = function()
+						app.open("settings")
+					end,
+				}),
+				ui.button({ text = text("text_quit"), width = 180, press = app.quit }),
+			}),
+		}),
+		ui.row({ anchor = "bottom_right", padding = 12, buttons.mute(), buttons.fullscreen() }),
+	}
+end
+
+return hall

@@ -1,0 +1,22 @@
+--!strict
+-- Every match can be paused and left, whatever screens its mode has.
+
+local ui = require("@scripts/ui/widgets")
+
+local keys = {}
+
+local function pause()
+	app.open("pause")
+end
+
+function keys.draw(_: Screen): Widget?
+	return if app.seat then { ui.shortcut("toggle_pause", pause) } else nil
+end
+
+function keys.blur(_: Screen)
+	if app.in_control and app.saved("auto_pause") ~= false then
+		pause()
+	end
+end
+
+return keys

@@ -1,0 +1,33 @@
+--!strict
+
+local ui = require("@scripts/ui/widgets")
+
+local pause = {}
+
+local function resume()
+	app.close("pause")
+end
+
+function pause.draw(self: Screen): Widget
+	return ui.dialog(
+		self.age,
+		ui.panel({
+			width = 340,
+			gap = 10,
+			align = "stretch",
+			ui.heading({ text = text("text_paused"), size = 32, padding = 8, colour = ui.theme.accent }),
+			ui.button({ text = text("text_resume"), shortcut = "toggle_pause", press = resume }),
+			ui.button({
+				text = text("text_settings"),
+				press = function()
+					app.open("settings")
+				end,
+			}),
+			ui.button({ text = text("text_restart"), press = app.restart }),
+			ui.button({ text = text("text_to_hall"), press = app.home }),
+			ui.shortcut("back", resume),
+		})
+	)
+end
+
+return pause

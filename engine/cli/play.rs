@@ -1,0 +1,49 @@
+//! `gloaming` and `gloaming play`: the game in a window.
+
+use crate::{
+    options::{ContentArgs, MatchArgs},
+    output::{self, Failure, Outcome},
+};
+use defs::Library;
+use runtime::{App, Launch};
+use sim::Setup;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The mode, such as night:classic
+    mode: String,
+    /// Let a bot take the player's seat
+    #[arg(long)]
+    bot: bool,
+    #[command(flatten)]
+    game: MatchArgs,
+    #[command(flatten)]
+    content: ContentArgs,
+}
+
+pub fn hall(content: &ContentArgs) -> Outcome {
+    open(Launch { sources: content.sources(), home: defs::home(), ..Launch::default() })
+}
+
+pub fn run(args: Args) -> Outcome {
+    let sources = args.content.sources();
+    let loaded = Library::open(&sources).load(None);
+    // A mode that is missing because its pack is broken is the pack's fault, not the command line's.
+    let setup = args
+        .game
+        .setup(&loaded.content, &args.mode, 0)
+        .map_err(|usage| output::diagnostics(&loaded.diagnostics).err().unwrap_or(usage))?;
+    let start = Some(Setup { bot: args.bot, ..setup });
+    open(Launch { sources, home: defs::home(), start, seed: args.game.seed, language: None })
+}
+
+fn open(launch: Launch) -> Outcome {
+    let app = match App::new(launch) {
+        Ok(app) => app,
+        Err(errors) => return output::diagnostics(&errors),
+    };
+    window::run(app).map_err(|cause| {
+        output::note(format_args!("error: {cause}"));
+        Failure::Reported
+    })
+}

@@ -1,0 +1,255 @@
+//! The whole program but its window: events go in, and frames come out.
+
+mod controls;
+mod input;
+mod problems;
+mod reload;
+mod saves;
+mod scenes;
+mod session;
+mod settings;
+mod watcher;
+
+pub use controls::{Event, Touch};
+
+use controls::{Controls, STICK_REACH};
+use defs::{Content, Diagnostics, Library, Sources};
+use problems::Problems;
+use saves::Saves;
+use script::{Notice, Scene, Screens, Settings, Stick, Surroundings};
+use session::Session;
+use sim::{Setup, World};
+use space::Vec2;
+use std::{collections::VecDeque, path::PathBuf, sync::Arc};
+use view::{Atlas, Audio, DrawList, Playing, Rect, Sounds, Trigger, Ui};
+use watcher::Watcher;
+
+/// After a longer frame the match loses time, and does not leap.
+const LONGEST_FRAME: f32 = 0.1;
+/// How many notices screens can read back.
+const NOTICES: usize = 4;
+
+/// How the program starts.
+#[derive(Clone, Debug, Default)]
+pub struct Launch {
+    /// Where packs come from. Those on disk are watched.
+    pub sources: Sources,
+    /// The folder for saves. With none, nothing is saved.
+    pub home: Option<PathBuf>,
+    /// A match to go straight into. Its seed and profile are filled in.
+    pub start: Option<Setup>,
+    /// The seed of every match, in place of a fresh one each time.
+    pub seed: Option<u64>,
+    /// The language until the player chooses one, if not the system's.
+    pub language: Option<String>,
+}
+
+/// What one frame shows and plays.
+pub struct Frame<'a> {
+    /// What to draw.
+    pub list: &'a DrawList,
+    /// The texture that it is drawn with.
+    pub atlas: &'a mut Atlas,
+    /// What to play.
+    pub audio: Vec<Audio>,
+    /// What the sounds are defined in.
+    pub content: &'a Arc<Content>,
+    /// Whether the window should fill its screen.
+    pub fullscreen: bool,
+    /// Whether the player has asked to leave.
+    pub quit: bool,
+}
+
+/// A scene, which is some screens over at most one match, and all that outlasts it.
+pub struct App {
+    /// The packs as they last were sound.
+    library: Library,
+    watcher: Option<Watcher>,
+    content: Arc<Content>,
+    screens: Screens,
+    session: Option<Session>,
+    seed: Option<u64>,
+
+    events: VecDeque<Event>,
+    controls: Controls,
+    ui: Ui,
+    list: DrawList,
+    atlas: Atlas,
+    sounds: Sounds,
+    /// Those that the mixer was last told.
+    volumes: Option<Audio>,
+
+    saves: Saves,
+    settings: Settings,
+    system_language: String,
+    problems: Problems,
+    notices: Vec<Notice>,
+    window: Vec2,
+    time: f64,
+    quit: bool,
+}
+
+impl App {
+    /// Starts in the hall, or in the match that `launch` names. Only that match can fail: broken packs are left out.
+    pub fn new(launch: Launch) -> Result<Self, Diagnostics> {
+        let Launch { sources, home, start, seed, language } = launch;
+        // So that there is somewhere to drop a mod, and something to watch.
+        sources.user_mods.iter().for_each(|folder| _ = std::fs::create_dir_all(folder));
+        let watcher =
+            Watcher::start(sources.clone()).inspect_err(|cause| log(format_args!("edits will not reload: {cause}")));
+        let (content, saves) = (Arc::<Content>::default(), Saves::open(home.as_deref()));
+        let system_language = language.or_else(sys_locale::get_locale).unwrap_or_default();
+        let mut app = Self {
+            library: Library::open(&sources),
+            watcher: watcher.ok(),
+            screens: Screens::new(content.clone(), None),
+            content,
+            session: None,
+            seed,
+            events: VecDeque::new(),
+            controls: Controls::default(),
+            ui: Ui::default(),
+            list: DrawList::default(),
+            atlas: Atlas::default(),
+            sounds: Sounds::default(),
+            volumes: None,
+            settings: settings::read(&saves, &system_language),
+            saves,
+            system_language,
+            problems: Problems::default(),
+            notices: Vec::new(),
+            window: Vec2::ONE,
+            time: 0.0,
+            quit: false,
+        };
+        match start {
+            Some(setup) => app.play(setup, None)?,
+            None => app.go_home(),
+        }
+        Ok(app)
+    }
+
+    /// Queues `event` for the next frame.
+    pub fn event(&mut self, event: Event) {
+        self.events.push_back(event);
+    }
+
+    /// Moves on by `dt` seconds, in a window of `window` pixels.
+    pub fn frame(&mut self, dt: f32, window: Vec2) -> Frame<'_> {
+        let dt = dt.min(LONGEST_FRAME);
+        (self.time, self.window) = (self.time + f64::from(dt), window.max(Vec2::ONE));
+        if let Some(rebuilt) = self.watcher.as_ref().and_then(Watcher::poll) {
+            self.reload(rebuilt);
+        }
+        self.take_events(dt);
+        self.obey();
+        self.play_ticks(dt);
+        self.draw();
+        self.collect_troubles();
+
+        let (list, atlas, content) = (&self.list, &mut self.atlas, &self.content);
+        let loudness = if self.settings.muted { 0.0 } else { 1.0 };
+        let volumes =
+            Audio::Volumes { effects: self.settings.volume * loudness, music: self.settings.music * loudness };
+        let changed = (self.volumes.replace(volumes) != Some(volumes)).then_some(volumes);
+        let audio = changed.into_iter().chain(self.sounds.finish(dt)).collect();
+        Frame { list, atlas, audio, content, fullscreen: self.settings.fullscreen, quit: self.quit }
+    }
+
+    /// The match being played.
+    pub fn world(&self) -> Option<&World> {
+        self.session.as_ref().map(Session::world)
+    }
+
+    /// Every text that the last frame's widgets showed, and where in the window.
+    pub fn words(&self) -> &[(Arc<str>, Rect)] {
+        self.ui.words()
+    }
+
+    fn play_ticks(&mut self, dt: f32) {
+        let Some(session) = &mut self.session else { return };
+        if self.ui.is_modal() {
+            self.controls.forget_taps();
+        }
+        let controls = Some(&mut self.controls).filter(|_| !self.ui.is_modal());
+        if !self.screens.pause() {
+            session.play(dt, controls, &mut self.sounds, &self.settings.language);
+        }
+        session.look(dt, self.window);
+        if session.world().outcome.is_some() {
+            session.pay(&mut self.saves);
+        }
+    }
+
+    fn draw(&mut self) {
+        let mut layers = self.with_screens(Screens::draw);
+        let halted = self.session.as_ref().is_some_and(Session::halted);
+        layers.extend(self.problems.panel(halted));
+        self.list.begin(self.window);
+        let camera = self.session.as_mut().map(|session| session.draw(&mut self.list, &mut self.atlas));
+        self.ui.show(
+            &mut layers,
+            &mut self.list,
+            &mut self.atlas,
+            &self.content,
+            camera.unwrap_or_default(),
+            self.time as f32,
+        );
+    }
+
+    fn pull(&mut self, trigger: Trigger) {
+        if trigger.handler == problems::DISMISS {
+            return self.problems.dismiss();
+        }
+        trigger.sound.into_iter().for_each(|sound| self.sounds.play(&self.content, Playing::of(sound)));
+        self.with_screens(|screens, scene| screens.pull(scene, trigger));
+    }
+
+    fn with_screens<R>(&mut self, call: impl FnOnce(&mut Screens, &mut Scene) -> R) -> R {
+        let in_control =
+            self.session.as_ref().is_some_and(Session::takes_input) && !self.ui.is_modal() && !self.screens.pause();
+        let (world, stage) = self.session.as_mut().map(Session::lend).unzip();
+        let around = Surroundings {
+            time: self.time,
+            window: self.window,
+            pointer: self.controls.pointer,
+            stick: self.controls.stick.map(|stick| Stick { at: stick.origin, lean: stick.lean, reach: STICK_REACH }),
+            stage,
+            in_control,
+            settings: &self.settings,
+            profile: &self.saves.profile,
+            notices: &self.notices,
+        };
+        call(&mut self.screens, &mut Scene { world, around })
+    }
+
+    fn collect_troubles(&mut self) {
+        let faults = self.session.as_ref().map_or(&[][..], |session| session.game.faults());
+        for fault in faults.iter().chain(&self.screens.take_faults()) {
+            self.problems.add_fault(fault.diagnostic(&self.content));
+        }
+        for trouble in std::mem::take(&mut self.saves.troubles) {
+            log(&trouble);
+            self.notify(trouble);
+        }
+    }
+
+    fn notify(&mut self, text: String) {
+        self.notices.push(Notice { text, time: self.time });
+        self.notices.drain(..self.notices.len().saturating_sub(NOTICES));
+    }
+}
+
+impl Drop for App {
+    fn drop(&mut self) {
+        self.leave_match();
+        self.saves.flush();
+        self.saves.troubles.iter().for_each(log);
+    }
+}
+
+/// Writes a line to stderr, which a game started from a desktop may not have.
+fn log(line: impl std::fmt::Display) {
+    use std::io::Write;
+    let _ = writeln!(std::io::stderr(), "{}", defs::printable(&line.to_string()));
+}

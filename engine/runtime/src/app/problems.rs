@@ -1,0 +1,99 @@
+//! Errors, on screen. The engine draws these itself, since the pack that draws everything else may be the broken one.
+
+use super::log;
+use defs::{Colour, Diagnostic, Diagnostics};
+use view::{Anchor, Handler, Layer, Widget};
+
+/// The handler of a click on the panel.
+pub(super) const DISMISS: Handler = Handler::MAX;
+/// More are only counted: the first is usually the cause of the rest.
+const SHOWN: usize = 3;
+const WIDTH: f32 = 880.0;
+const PANEL: Colour = Colour([40, 8, 14, 240]);
+const ALARM: Colour = Colour([255, 107, 107, 255]);
+const PLAIN: Colour = Colour([255, 240, 240, 255]);
+const FAINT: Colour = Colour([205, 160, 165, 255]);
+
+/// All that is wrong.
+#[derive(Debug, Default)]
+pub(super) struct Problems {
+    /// Why what is on disk is not what plays.
+    pub refused: Vec<Diagnostic>,
+    /// The scripts of this scene that have failed.
+    pub faults: Vec<Diagnostic>,
+    /// Why some packs are no part of what plays.
+    pub left_out: Vec<Diagnostic>,
+    /// Those that the player has clicked away.
+    pub dismissed: Vec<Diagnostic>,
+}
+
+impl Problems {
+    /// Starts a scene whose content was loaded with `diagnostics`.
+    pub fn begin(&mut self, diagnostics: &Diagnostics) {
+        diagnostics
+            .errors()
+            .filter(|error| !self.left_out.contains(error))
+            .for_each(|error| log(format_args!("error: {error}")));
+        (self.left_out, self.faults) = (diagnostics.errors().cloned().collect(), Vec::new());
+    }
+
+    pub fn add_fault(&mut self, fault: Diagnostic) {
+        if !self.faults.contains(&fault) {
+            log(format_args!("error: {fault}"));
+            self.faults.push(fault);
+        }
+    }
+
+    pub fn dismiss(&mut self) {
+        self.dismissed = self.all().cloned().collect();
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.refused.iter().chain(&self.faults).chain(&self.left_out)
+    }
+
+    /// What has not been dismissed. A match that has `halted` must always say why.
+    pub fn panel(&self, halted: bool) -> Option<Layer> {
+        let shown: Vec<_> = self.all().filter(|problem| halted || !self.dismissed.contains(problem)).collect();
+        let status = match shown.first()? {
+            first if self.refused.contains(first) => "Reload failed: the last good version plays on",
+            _ if halted => "The rules have failed: the match waits until they are fixed",
+            first if self.faults.contains(first) => "Something has failed, and is off until it is fixed",
+            _ => "A pack is left out until it is fixed",
+        };
+        Some(panel(&shown, status))
+    }
+}
+
+fn panel(problems: &[&Diagnostic], status: &str) -> Layer {
+    let line = |text: &str, colour| Widget {
+        text: Some(text[..text.floor_char_boundary(600)].into()),
+        colour,
+        ..Widget::default()
+    };
+    let mut children = vec![Widget { bold: true, ..line(status, ALARM) }];
+    for Diagnostic { place, message, help, .. } in problems.iter().take(SHOWN) {
+        let pack = place.pack.as_ref().map_or(String::new(), |pack| format!("[{pack}] "));
+        let mut lines = vec![line(&format!("{pack}{}:{}", place.file, place.line), ALARM), line(message, PLAIN)];
+        let extras = [place.excerpt().trim(), help.as_deref().unwrap_or_default()];
+        lines.extend(extras.into_iter().filter(|extra| !extra.is_empty()).map(|extra| line(extra, FAINT)));
+        children.push(Widget { children: lines, ..Widget::default() });
+    }
+    if problems.len() > SHOWN {
+        children.push(line(&format!("and {} more, which `gloaming check` lists", problems.len() - SHOWN), FAINT));
+    }
+    let root = Widget {
+        anchor: Some(Anchor::Top),
+        y: 12.0,
+        width: Some(WIDTH),
+        padding: 16.0,
+        gap: 10.0,
+        corner: 6.0,
+        fill: Some(PANEL),
+        outline: Some(ALARM),
+        press: Some(DISMISS),
+        children,
+        ..Widget::default()
+    };
+    Layer { root, modal: false }
+}

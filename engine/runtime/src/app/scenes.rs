@@ -1,0 +1,105 @@
+//! Going from scene to scene, and all else that screens ask for.
+
+use super::{App, session::Session, settings};
+use crate::Match;
+use defs::{Content, Diagnostic, Diagnostics, Loaded, Place};
+use script::{Command, Screens};
+use sim::Setup;
+use std::{
+    hash::{BuildHasher, RandomState},
+    sync::Arc,
+};
+use view::{Atlas, Ui};
+
+/// Fresh seeds are short enough to pass on by word of mouth.
+const SEEDS: u64 = 1_000_000;
+
+impl App {
+    pub(super) fn obey(&mut self) {
+        let mut saved = false;
+        for command in self.screens.take_commands() {
+            // The rest were meant for the scene that this one ends, and name its content.
+            let leaves = matches!(command, Command::Play(..) | Command::Restart | Command::Home);
+            saved |= matches!(command, Command::Save(..));
+            if let Err(errors) = self.carry_out(command) {
+                errors.errors().for_each(|error| self.problems.add_fault(error.clone()));
+            }
+            if leaves {
+                break;
+            }
+        }
+        if saved {
+            self.saves.flush();
+            self.settings = settings::read(&self.saves, &self.system_language);
+        }
+    }
+
+    fn carry_out(&mut self, command: Command) -> Result<(), Diagnostics> {
+        match (command, &mut self.session) {
+            (Command::Play(setup, seed), _) => self.play(*setup, seed)?,
+            (Command::Home, _) => self.go_home(),
+            (Command::Quit, _) => self.quit = true,
+            (Command::Open(screen, args), _) => self.screens.open(screen, args),
+            (Command::Close(screen), _) => self.screens.close(screen),
+            (Command::Sound(playing), _) => self.sounds.play(&self.content, playing),
+            (Command::StopMusic, _) => self.sounds.stop_music(),
+            (Command::Save(pack, key, value), _) => self.saves.set(&pack, &key, value),
+            (Command::Restart, Some(session)) => {
+                let (setup, seed) = (Setup::clone(&session.world().setup), session.chosen_seed);
+                self.play(setup, seed)?;
+            }
+            (Command::Answer(option), Some(session)) => session.answer = Some(option),
+            (Command::Follow(target), Some(session)) => session.stage.target = target,
+            (Command::Speed(times), Some(session)) => session.speed = times,
+            (Command::Restart | Command::Answer(_) | Command::Follow(_) | Command::Speed(_), None) => {}
+        }
+        Ok(())
+    }
+
+    /// Starts a match. If it can't start, the scene stays as it is.
+    pub(super) fn play(&mut self, mut setup: Setup, seed: Option<u64>) -> Result<(), Diagnostics> {
+        let Loaded { content, diagnostics } = self.library.load(Some(&setup.mode));
+        if content.find(&setup.mode).is_none() {
+            return Err(diagnostics);
+        }
+        // The new match must see what the old one earned.
+        self.session.iter_mut().for_each(|session| session.pay(&mut self.saves));
+        setup.profile = self.saves.profile.clone();
+        setup.seed = seed.or(self.seed).unwrap_or_else(|| RandomState::new().hash_one(()) % SEEDS);
+        let place = Place::whole(&setup.mode);
+        let game = Match::new(content.clone(), setup).map_err(|cause| Diagnostic::error(place, cause.to_string()))?;
+
+        self.enter(content, Some(game.world.mode()), &diagnostics);
+        self.session = Some(Session::new(game, seed, self.window, &mut self.sounds, &self.settings.language));
+        Ok(())
+    }
+
+    pub(super) fn go_home(&mut self) {
+        self.leave_match();
+        let Loaded { content, diagnostics } = self.library.load(None);
+        self.enter(content, None, &diagnostics);
+    }
+
+    pub(super) fn leave_match(&mut self) {
+        if let Some(mut session) = self.session.take() {
+            session.pay(&mut self.saves);
+        }
+    }
+
+    fn enter(&mut self, content: Arc<Content>, mode: Option<defs::DefId>, diagnostics: &Diagnostics) {
+        self.watcher.iter().for_each(|watcher| watcher.build_for(mode.map(|mode| &*content[mode].id)));
+        self.screens = Screens::new(content.clone(), mode);
+        self.sounds.stop_music();
+        self.controls.forget_taps();
+        self.ui = Ui::default();
+        self.problems.begin(diagnostics);
+        self.adopt(content);
+    }
+
+    /// Lets go of all that names the old content's definitions.
+    pub(super) fn adopt(&mut self, content: Arc<Content>) {
+        self.atlas = Atlas::default();
+        self.sounds.reload(&self.content, &content);
+        self.content = content;
+    }
+}

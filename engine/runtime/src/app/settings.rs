@@ -1,0 +1,24 @@
+//! The settings that the engine itself obeys. They are the `base` pack's saved data, so only it can change them.
+
+use super::saves::Saves;
+use script::Settings;
+use sim::Data;
+
+const PACK: &str = "base";
+
+/// What is saved, or where nothing is, the default. `language` is the system's.
+pub(super) fn read(saves: &Saves, language: &str) -> Settings {
+    let on = |key| saves.get(PACK, key) == Some(&Data::Bool(true));
+    let share = |key, default| match saves.get(PACK, key) {
+        Some(&Data::Number(value)) if value.is_finite() => value.clamp(0.0, 1.0) as f32,
+        _ => default,
+    };
+    let language = if let Some(Data::Text(chosen)) = saves.get(PACK, "language") { chosen } else { language };
+    Settings {
+        volume: share("volume", 0.8),
+        music: share("music", 0.6),
+        muted: on("muted"),
+        fullscreen: on("fullscreen"),
+        language: language.into(),
+    }
+}

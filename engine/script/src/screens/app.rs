@@ -1,0 +1,255 @@
+//! The `app` global: what a screen knows of the program, and what it may ask of it.
+
+use crate::{
+    Vm,
+    api::{Group, of_kind},
+    convert::{Give, SeatId, options},
+    fault::unknown,
+};
+use defs::{ActionDef, DefId, EntityDef, MapDef, ModeDef, ScreenDef, SoundDef};
+use mlua::{AppDataRefMut, Error, Lua, Result, Value};
+use scoped_tls_hkt::scoped_thread_local;
+use sim::{Data, EntityId, Profile, Setup};
+use space::Vec2;
+use std::sync::Arc;
+use view::{Playing, Stage, Transform, Ui};
+
+/// The work of one command, which bounds how many a frame can hold.
+const COMMAND_WORK: usize = 5_000;
+/// How many times its own pace a match can be run at.
+const FASTEST: f32 = 16.0;
+
+/// The program's state in one frame, as screens read it.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    /// Seconds since the program started.
+    pub time: f64,
+    /// The window's size in pixels.
+    pub window: Vec2,
+    /// The mouse, in window pixels.
+    pub pointer: Vec2,
+    /// The touch stick, while a finger holds it.
+    pub stick: Option<Stick>,
+    /// The match's stage, if one is being played.
+    pub stage: Option<&'a Stage>,
+    /// Whether a person's input is moving a match along.
+    pub in_control: bool,
+    /// The settings.
+    pub settings: &'a Settings,
+    /// Every pack's saved data.
+    pub profile: &'a Profile,
+    /// The latest things that the engine has had to say.
+    pub notices: &'a [Notice],
+}
+
+/// What the engine itself lets the player choose.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    /// Of all that is not music, from 0 to 1.
+    pub volume: f32,
+    /// Of music.
+    pub music: f32,
+    /// Whether both are silenced.
+    pub muted: bool,
+    /// Whether the window fills its screen.
+    pub fullscreen: bool,
+    /// A tag such as `en` or `zh-CN`.
+    pub language: String,
+}
+
+/// The stick under a finger, in window pixels.
+#[derive(Clone, Copy, Debug)]
+pub struct Stick {
+    /// Its middle.
+    pub at: Vec2,
+    /// How it leans, at most 1 long.
+    pub lean: Vec2,
+    /// From its middle to its rim.
+    pub reach: f32,
+}
+
+/// Something for the player to know, such as what a reload changed.
+#[derive(Clone, Debug)]
+pub struct Notice {
+    /// A few lines.
+    pub text: String,
+    /// When it was given.
+    pub time: f64,
+}
+
+/// What a screen asks of the program.
+#[derive(Clone, Debug)]
+pub enum Command {
+    /// Start a match, on this seed or else a fresh one.
+    Play(Box<Setup>, Option<u64>),
+    /// Start this match again.
+    Restart,
+    /// Leave the match, or close all that is over the home screen.
+    Home,
+    /// End the program.
+    Quit,
+    /// Open a screen, with arguments.
+    Open(DefId, Data),
+    /// Close one.
+    Close(DefId),
+    /// Take this option of the seat's offer, counting from 0.
+    Answer(u32),
+    /// Play a sound.
+    Sound(Playing),
+    /// Fade the music out.
+    StopMusic,
+    /// Point the camera at this, or with none at the seat's own entity.
+    Follow(Option<EntityId>),
+    /// Run the match at this many times its own pace.
+    Speed(f32),
+    /// Save a value under a pack and a key.
+    Save(Arc<str>, Arc<str>, Data),
+}
+
+/// What passes between [`Screens`](super::Screens) and the API.
+#[derive(Default)]
+pub(super) struct Desk {
+    pub commands: Vec<Command>,
+    pub open: Vec<DefId>,
+}
+
+pub(super) fn desk(vm: &Vm) -> AppDataRefMut<'_, Desk> {
+    vm.lua.app_data_mut().expect("set by `install`")
+}
+
+scoped_thread_local!(static AROUND: for<'a> &'a Surroundings<'a>);
+
+pub(super) fn lend<R>(around: &Surroundings, call: impl FnOnce() -> R) -> R {
+    AROUND.set(around, call)
+}
+
+pub(super) fn around<R>(vm: &Vm, read: impl FnOnce(&Surroundings) -> Result<R>) -> Result<R> {
+    pack(vm)?;
+    AROUND.with(|around| read(around))
+}
+
+/// The pack whose script is running.
+fn pack(vm: &Vm) -> Result<&Arc<str>> {
+    let loading = || Error::runtime("there is no `app` or `text` while a file loads: do this in a handler");
+    vm.frame.get().script.map(|script| vm.pack_of(script)).ok_or_else(loading)
+}
+
+fn ask(vm: &Vm, command: Command) -> Result<()> {
+    pack(vm)?;
+    vm.meter.charge(COMMAND_WORK)?;
+    desk(vm).commands.push(command);
+    Ok(())
+}
+
+options! {
+    struct PlayOptions { character: DefId, map: DefId, seed: u32, bot: bool, bot_level: Arc<str>, options: Data }
+}
+
+options! {
+    struct SoundOptions { volume: f32, pitch: f32, pan: f32 }
+}
+
+type Fact = fn(&Vm, &Surroundings, Transform) -> Result<Value>;
+
+/// `app.name`. Each is given the transform from canvas units to window pixels.
+const FACTS: [(&str, Fact); 9] = [
+    ("time", |vm, around, _| around.time.give(vm)),
+    ("size", |vm, around, canvas| canvas.undo(around.window).give(vm)),
+    ("view", |vm, around, canvas| {
+        canvas.undo(around.stage.map_or(around.window, |it| it.camera.viewport.size)).give(vm)
+    }),
+    ("pointer", |vm, around, canvas| canvas.undo(around.pointer).give(vm)),
+    ("seat", |vm, around, _| around.stage.map(|_| SeatId(0)).give(vm)),
+    ("in_control", |vm, around, _| around.in_control.give(vm)),
+    ("stick", |vm, around, canvas| {
+        let Some(Stick { at, lean, reach }) = around.stick else { return Ok(Value::Nil) };
+        [("at", canvas.undo(at).give(vm)?), ("lean", lean.give(vm)?), ("reach", (reach / canvas.scale).give(vm)?)]
+            .give(vm)
+    }),
+    ("settings", |vm, around, _| {
+        let Settings { volume, music, muted, fullscreen, ref language } = *around.settings;
+        let (volume, music, language) = (volume.give(vm)?, music.give(vm)?, language.as_str().give(vm)?);
+        let (muted, fullscreen) = (muted.give(vm)?, fullscreen.give(vm)?);
+        [("volume", volume), ("music", music), ("muted", muted), ("fullscreen", fullscreen), ("language", language)]
+            .give(vm)
+    }),
+    ("notices", |vm, around, _| {
+        let record =
+            |it: &Notice| Ok([("text", it.text.as_str().give(vm)?), ("age", (around.time - it.time).give(vm)?)]);
+        around.notices.iter().map(record).collect::<Result<Vec<_>>>()?.give(vm)
+    }),
+];
+
+pub(super) fn install(lua: &Lua) -> Result<()> {
+    lua.set_app_data(Desk::default());
+    let (app, meta) = (Group::new(lua)?, Group::new(lua)?);
+    scenes(&app)?;
+    senses(&app)?;
+    app.plain("save", |vm, (key, value): (Arc<str>, Data)| {
+        ask(vm, Command::Save(pack(vm)?.clone(), key, crate::api::savable(value)?))
+    })?;
+    app.plain("saved", |vm, (key,): (Arc<str>,)| {
+        let pack = pack(vm)?;
+        let just_saved = desk(vm).commands.iter().rev().find_map(|command| match command {
+            Command::Save(by, under, value) if by == pack && *under == key => Some(value.clone()),
+            _ => None,
+        });
+        around(vm, |around| just_saved.as_ref().or_else(|| around.profile.get(&**pack)?.get(&*key)).give(vm))
+    })?;
+
+    let functions: Vec<String> = app.table.pairs::<String, Value>().flatten().map(|(name, _)| name).collect();
+    meta.plain("__index", move |vm, (_, name): (Value, Arc<str>)| match FACTS.iter().find(|fact| *fact.0 == *name) {
+        Some((_, read)) => around(vm, |around| read(vm, around, Ui::canvas(around.window))),
+        None => Err(unknown(
+            "property or function",
+            &name,
+            FACTS.iter().map(|fact| fact.0).chain(functions.iter().map(String::as_str)),
+        )),
+    })?;
+    app.table.set_metatable(Some(meta.table))?;
+    app.publish("app")
+}
+
+fn scenes(app: &Group) -> Result<()> {
+    app.plain("play", |vm, (mode, given): (DefId, PlayOptions)| {
+        let id = |def: DefId| vm.content[def].id.to_string();
+        let setup = Setup {
+            mode: id(of_kind::<ModeDef>(vm, mode)?),
+            map: given.map.map(|map| of_kind::<MapDef>(vm, map)).transpose()?.map(id),
+            character: given.character.map(|character| of_kind::<EntityDef>(vm, character)).transpose()?.map(id),
+            bot: given.bot.unwrap_or(false),
+            bot_level: given.bot_level.map(|level| level.to_string()),
+            options: given.options.unwrap_or_default(),
+            ..Setup::default()
+        };
+        ask(vm, Command::Play(Box::new(setup), given.seed.map(u64::from)))
+    })?;
+    for (name, command) in [("restart", Command::Restart), ("home", Command::Home), ("quit", Command::Quit)] {
+        app.plain(name, move |vm, ()| ask(vm, command.clone()))?;
+    }
+    app.plain("open", |vm, (screen, args)| ask(vm, Command::Open(of_kind::<ScreenDef>(vm, screen)?, args)))?;
+    app.plain("close", |vm, (screen,)| ask(vm, Command::Close(of_kind::<ScreenDef>(vm, screen)?)))?;
+    app.plain("is_open", |vm, (screen,): (DefId,)| Ok(desk(vm).open.contains(&screen)))?;
+    app.plain("answer", |vm, (option,): (u32,)| {
+        ask(vm, Command::Answer(option.checked_sub(1).ok_or_else(|| Error::runtime("options count from 1"))?))
+    })?;
+    app.plain("set_speed", |vm, (times,): (f32,)| ask(vm, Command::Speed(times.clamp(0.0, FASTEST))))
+}
+
+fn senses(app: &Group) -> Result<()> {
+    app.plain("sound", |vm, (sound, SoundOptions { volume, pitch, pan })| {
+        let (volume, pitch, pan) = (volume.unwrap_or(1.0), pitch.unwrap_or(1.0), pan.unwrap_or(0.0));
+        ask(vm, Command::Sound(Playing { sound: of_kind::<SoundDef>(vm, sound)?, volume, pitch, pan }))
+    })?;
+    app.plain("stop_music", |vm, ()| ask(vm, Command::StopMusic))?;
+    app.plain("follow", |vm, (entity,)| ask(vm, Command::Follow(entity)))?;
+    app.plain("project", |vm, (point,): (Vec2,)| {
+        around(vm, |around| {
+            Ok(around.stage.map(|stage| Ui::canvas(around.window).undo(stage.camera.transform.apply(point))))
+        })
+    })?;
+    app.plain("buttons", |vm, (action,)| {
+        let action = vm.content.get::<ActionDef>(of_kind::<ActionDef>(vm, action)?);
+        Ok(action.iter().flat_map(|action| &action.buttons).map(|button| format!("{button:?}")).collect::<Vec<_>>())
+    })
+}

@@ -1,0 +1,50 @@
+//! The `text` global: words in the player's language.
+
+use super::app::around;
+use crate::{Vm, api::Group, convert::Take};
+use defs::Text;
+use mlua::{Error, Lua, Result, Table, Value};
+use std::sync::Arc;
+
+pub(super) fn install(lua: &Lua) -> Result<()> {
+    Group { lua, table: lua.globals() }.plain("text", |vm, (source, args): (Value, Option<Table>)| {
+        let text = translations(vm, source)?;
+        around(vm, |around| fill(vm, text.get(&around.settings.language), args))
+    })
+}
+
+/// A table by language, a `Text` by its id, the name of any other definition by its id, or just some words.
+fn translations(vm: &Vm, source: Value) -> Result<Text> {
+    let string = |value| Arc::<str>::take(vm, value).map(|text| text.to_string());
+    let named = source.as_string().and_then(|id| vm.find(&id.to_str().ok()?));
+    let table = match named {
+        Some(def) if &*vm.content[def].kind != "Text" => return Ok(vm.content[def].name.clone()),
+        Some(def) => Table::take(vm, vm.def_table(def)?)?.raw_get("text")?,
+        None => source,
+    };
+    let Value::Table(table) = table else { return Ok(string(table)?.as_str().into()) };
+    vm.meter.charge(8)?;
+    table
+        .pairs()
+        .map(|pair| pair.and_then(|(tag, words)| Ok((string(tag)?, string(words)?))))
+        .collect::<Result<_>>()
+        .map(Text)
+}
+
+/// Replaces each `{name}` that `args` has a value for.
+fn fill(vm: &Vm, words: &str, args: Option<Table>) -> Result<String> {
+    let Some(args) = args else { return Ok(words.into()) };
+    let mut pieces = words.split('{');
+    let mut filled = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (name, rest) = piece.split_once('}').unwrap_or_default();
+        let value = match args.raw_get(name)? {
+            Value::Nil => format!("{{{piece}"),
+            value @ (Value::String(_) | Value::Number(_) | Value::Integer(_)) => value.to_string()? + rest,
+            _ => return Err(Error::runtime(format!("`{name}` must be a string or a number"))),
+        };
+        vm.meter.charge(value.len())?;
+        filled += &value;
+    }
+    Ok(filled)
+}

@@ -1,0 +1,112 @@
+//! From notan's and gilrs's events to the app's.
+
+use defs::Button;
+use gilrs::{Axis, EventType, Gilrs};
+use notan::prelude::{KeyCode, MouseButton};
+use runtime::{Event, Touch};
+use space::{Vec2, vec2};
+use std::collections::BTreeSet;
+
+/// The keyboard, the mouse and the touch screen.
+#[derive(Default)]
+pub(crate) struct Devices {
+    /// So that one Shift coming up does not let go of the other.
+    keys: BTreeSet<KeyCode>,
+}
+
+impl Devices {
+    pub fn translate(&mut self, event: notan::Event) -> Option<Event> {
+        use notan::Event::*;
+        let finger = |id, x, y, touch| Some(Event::Touch(id, vec2(x, y), touch));
+        match event {
+            KeyDown { key } => self.keys.insert(key).then_some(Event::Down(key_button(key)?)),
+            KeyUp { key } => {
+                self.keys.remove(&key);
+                let button = key_button(key)?;
+                self.keys.iter().all(|&other| key_button(other) != Some(button)).then_some(Event::Up(button))
+            }
+            MouseDown { button, .. } => mouse_button(button).map(Event::Down),
+            MouseUp { button, .. } => mouse_button(button).map(Event::Up),
+            MouseMove { x, y } => Some(Event::Pointer(vec2(x as f32, y as f32))),
+            MouseWheel { delta_y, .. } => Some(Event::Wheel(-delta_y)),
+            TouchStart { id, x, y } => finger(id, x, y, Touch::Start),
+            TouchMove { id, x, y } => finger(id, x, y, Touch::Move),
+            TouchEnd { id, x, y } => finger(id, x, y, Touch::End),
+            TouchCancel { id, x, y } => finger(id, x, y, Touch::Cancel),
+            _ => None,
+        }
+    }
+}
+
+/// Every gamepad plays the one local seat. Where the system has no way to list them, there are none.
+pub(crate) struct Gamepads(Option<Gilrs>);
+
+impl Gamepads {
+    pub fn open() -> Self {
+        Self(Gilrs::new().ok())
+    }
+
+    pub fn poll(&mut self, mut send: impl FnMut(Event)) {
+        let Some(pads) = &mut self.0 else { return };
+        while let Some(event) = pads.next_event() {
+            let pad = pads.gamepad(event.id);
+            let stick = |x, y| vec2(pad.value(x), -pad.value(y));
+            match event.event {
+                EventType::ButtonPressed(button, _) => {
+                    pad_button(button).map(Event::Down).into_iter().for_each(&mut send)
+                }
+                EventType::ButtonReleased(button, _) => {
+                    pad_button(button).map(Event::Up).into_iter().for_each(&mut send)
+                }
+                EventType::AxisChanged(..) => send(Event::Sticks {
+                    left: stick(Axis::LeftStickX, Axis::LeftStickY),
+                    right: stick(Axis::RightStickX, Axis::RightStickY),
+                }),
+                // A pad that is pulled out sends nothing more, so what it held is let go as on any interruption.
+                EventType::Disconnected => {
+                    send(Event::Sticks { left: Vec2::ZERO, right: Vec2::ZERO });
+                    send(Event::FocusLost);
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// A function from a library's buttons to ours. A name alone is the same in both.
+macro_rules! buttons {
+    ($function:ident($from:ty): $($same:ident)*; $($($theirs:ident)|+ => $ours:ident),* $(,)?) => {
+        fn $function(button: $from) -> Option<Button> {
+            type Theirs = $from;
+            match button {
+                $(Theirs::$same => Some(Button::$same),)*
+                $($(Theirs::$theirs)|+ => Some(Button::$ours),)*
+                _ => None,
+            }
+        }
+    };
+}
+
+buttons! { mouse_button(MouseButton): ; Left => MouseLeft, Right => MouseRight, Middle => MouseMiddle }
+
+buttons! {
+    pad_button(gilrs::Button): ;
+    South => PadSouth, East => PadEast, West => PadWest, North => PadNorth, Start => PadStart, Select => PadSelect,
+    DPadUp => PadUp, DPadDown => PadDown, DPadLeft => PadLeft, DPadRight => PadRight,
+    LeftTrigger => PadLeftBumper, RightTrigger => PadRightBumper, LeftTrigger2 => PadLeftTrigger,
+    RightTrigger2 => PadRightTrigger, LeftThumb => PadLeftStick, RightThumb => PadRightStick,
+}
+
+buttons! {
+    key_button(KeyCode):
+    F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12 Space Escape Tab Backspace Delete Insert Home End PageUp PageDown
+    Minus Equal Comma Period Slash Backslash Semicolon Quote Backquote BracketLeft BracketRight;
+    KeyA => A, KeyB => B, KeyC => C, KeyD => D, KeyE => E, KeyF => F, KeyG => G, KeyH => H, KeyI => I,
+    KeyJ => J, KeyK => K, KeyL => L, KeyM => M, KeyN => N, KeyO => O, KeyP => P, KeyQ => Q, KeyR => R,
+    KeyS => S, KeyT => T, KeyU => U, KeyV => V, KeyW => W, KeyX => X, KeyY => Y, KeyZ => Z,
+    Digit0 | Numpad0 => Digit0, Digit1 | Numpad1 => Digit1, Digit2 | Numpad2 => Digit2, Digit3 | Numpad3 => Digit3,
+    Digit4 | Numpad4 => Digit4, Digit5 | Numpad5 => Digit5, Digit6 | Numpad6 => Digit6, Digit7 | Numpad7 => Digit7,
+    Digit8 | Numpad8 => Digit8, Digit9 | Numpad9 => Digit9, Enter | NumpadEnter => Enter,
+    ArrowUp => Up, ArrowDown => Down, ArrowLeft => Left, ArrowRight => Right,
+    ShiftLeft | ShiftRight => Shift, ControlLeft | ControlRight => Control, AltLeft | AltRight => Alt,
+}

@@ -1,0 +1,81 @@
+//! One pipeline, one texture, and one instanced call for each batch of the draw list.
+
+use notan::prelude::*;
+use view::{Atlas, DrawList};
+
+pub(crate) struct Renderer {
+    pipeline: Pipeline,
+    quads: Buffer,
+    window: Buffer,
+    atlas: Texture,
+}
+
+impl Renderer {
+    pub fn new(graphics: &mut Graphics) -> Result<Self, String> {
+        // The fields of `view::Quad`, in order.
+        let layout = VertexInfo::new()
+            .attr(0, VertexFormat::Float32x4)
+            .attr(1, VertexFormat::Float32x4)
+            .attr(2, VertexFormat::Float32)
+            .attr(3, VertexFormat::UInt8x4Norm)
+            .attr(4, VertexFormat::UInt8x4Norm)
+            .attr(5, VertexFormat::UInt8x4)
+            .step_mode(VertexStepMode::Instance);
+        let pipeline = graphics
+            .create_pipeline()
+            .from_raw(include_bytes!("quad.vert"), include_bytes!("quad.frag"))
+            .with_vertex_info(&layout)
+            .with_texture_location(0, "u_atlas")
+            .with_color_blend(BlendMode::OVER)
+            .build()?;
+        Ok(Self {
+            pipeline,
+            quads: graphics.create_vertex_buffer().with_info(&layout).build()?,
+            window: graphics.create_uniform_buffer(0, "Window").build()?,
+            atlas: graphics.create_texture().from_empty_buffer(1, 1).build()?,
+        })
+    }
+
+    pub fn draw(&mut self, graphics: &mut Graphics, list: &DrawList, atlas: &mut Atlas) {
+        if let Err(cause) = self.upload(graphics, atlas) {
+            eprintln!("the sprites could not be sent to the graphics card: {cause}");
+        }
+        let (width, height) = graphics.size();
+        graphics.set_buffer_data(&self.window, &[width as f32, height as f32, graphics.dpi() as f32, 0.0]);
+
+        let mut pass = graphics.create_renderer();
+        pass.begin(Some(ClearOptions::color(Color::BLACK)));
+        pass.end();
+        graphics.render(&pass);
+        for (clip, quads) in list.batches() {
+            graphics.set_buffer_data(&self.quads, quads);
+            let (min, max) = (clip.min.round(), clip.max().round());
+            let mut pass = graphics.create_renderer();
+            pass.begin(None);
+            pass.set_pipeline(&self.pipeline);
+            pass.set_scissors(min.x, min.y, max.x - min.x, max.y - min.y);
+            pass.set_primitive(DrawPrimitive::TriangleStrip);
+            pass.bind_buffers(&[&self.quads, &self.window]);
+            pass.bind_texture(0, &self.atlas);
+            pass.draw_instanced(0, 4, quads.len() as i32);
+            pass.end();
+            graphics.render(&pass);
+        }
+    }
+
+    fn upload(&mut self, graphics: &mut Graphics, atlas: &mut Atlas) -> Result<(), String> {
+        let (width, height) = (Atlas::WIDTH as u32, atlas.height());
+        match atlas.take_changes() {
+            None => Ok(()),
+            Some((rows, bytes)) if rows.len() == height => {
+                let texture = graphics.create_texture().from_bytes(bytes, width, height as u32);
+                self.atlas = texture.with_filter(TextureFilter::Linear, TextureFilter::Linear).build()?;
+                Ok(())
+            }
+            Some((rows, bytes)) => {
+                let update = graphics.update_texture(&mut self.atlas).with_y_offset(rows.start as u32);
+                update.with_width(width).with_height(rows.len() as u32).with_data(bytes).update()
+            }
+        }
+    }
+}

@@ -1,0 +1,16 @@
+--!strict
+-- The colours and sounds of the stock widgets.
+
+return {
+	text = "#f2eefc",
+	dim = "#a79fc4",
+	shadow = "#000000b0",
+	accent = "#f6c453",
+	panel = "#171229f5",
+	border = "#463a73",
+	button = "#2a2148",
+	button_focused = "#43356f",
+	track = "#0b0817e0",
+	veil = "#06040fb8",
+	click = "base:click",
+}
