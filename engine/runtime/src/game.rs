@@ -2,7 +2,7 @@
 
 use defs::{BotDef, Content};
 use script::{Fault, Memory, Vm};
-use sim::{Error, Input, Setup, World, ticks};
+use sim::{Error, Hooks, Input, Setup, World, ticks};
 use std::sync::Arc;
 
 /// Ticks from one keyframe to the next. Changing it changes how matches go: see [`Vm::keyframe`].
@@ -12,12 +12,13 @@ pub const KEYFRAME: u32 = 300;
 pub struct Match {
     /// The world as the last step left it.
     pub world: World,
-    vm: Vm,
+    rules: Vm,
+    bots: Vm,
     /// What each seat said last. A bot's stands until it thinks again.
     inputs: Vec<Input>,
     faults: Vec<Fault>,
     /// The scripts' memory, for as long as the last step was a keyframe.
-    memory: Option<Memory>,
+    memory: Option<[Memory; 2]>,
 }
 
 /// A match at a keyframe, as plain data. It can be sent to another thread, and resumed any number of times.
@@ -26,15 +27,21 @@ pub struct Snapshot {
     world: World,
     inputs: Vec<Input>,
     faults: Vec<Fault>,
-    memory: Memory,
+    memory: [Memory; 2],
+}
+
+fn vms(content: &Arc<Content>, setup: &Setup) -> [Vm; 2] {
+    [Vm::for_rules(content.clone()), Vm::for_bots(content.clone(), setup.seed)]
 }
 
 impl Match {
     /// Begins a match. `content` should be what the library loads for the setup's mode.
     pub fn new(content: Arc<Content>, setup: Setup) -> Result<Self, Error> {
-        let vm = Vm::new(content.clone(), setup.seed);
-        let world = World::new(content, setup, &vm)?;
-        Ok(Self { world, faults: vm.take_faults(), vm, inputs: Vec::new(), memory: None })
+        let [rules, bots] = vms(&content, &setup);
+        let world = World::new(content, setup, &rules)?;
+        let mut game = Self { world, rules, bots, inputs: Vec::new(), faults: Vec::new(), memory: None };
+        game.gather_faults();
+        Ok(game)
     }
 
     /// Plays one step, with `player` in the first seat unless a bot has it.
@@ -42,7 +49,8 @@ impl Match {
         if self.halted() {
             return self.world.cues.clear();
         }
-        self.vm.begin_step();
+        self.rules.begin_step();
+        self.bots.begin_step();
         self.inputs.resize_with(self.world.seats.len(), Input::default);
         for seat in 0..self.inputs.len() {
             if seat == 0 && !self.world.setup.bot {
@@ -52,10 +60,10 @@ impl Match {
             }
         }
         let before = self.world.tick;
-        self.world.step(&self.inputs, &self.vm);
+        self.world.step(&self.inputs, &self.rules);
         let keyframe = self.world.tick != before && self.world.tick.is_multiple_of(KEYFRAME);
-        self.memory = keyframe.then(|| self.vm.keyframe(&self.world));
-        self.faults.extend(self.vm.take_faults());
+        self.memory = keyframe.then(|| self.keyframe());
+        self.gather_faults();
     }
 
     fn let_bot_decide(&mut self, index: usize) {
@@ -65,7 +73,7 @@ impl Match {
         input.answer = None;
         // Offset by seat, so that the bots don't all think on one tick.
         if every.is_some_and(|every| waited_for.is_some() || (self.world.tick + index as u32).is_multiple_of(every)) {
-            self.vm.think(&mut self.world, index as u32, input);
+            self.bots.think(&mut self.world, index as u32, input);
         }
         // No one else will answer for this seat, and the match must go on.
         if let Some(options) = waited_for {
@@ -73,9 +81,27 @@ impl Match {
         }
     }
 
+    fn keyframe(&self) -> [Memory; 2] {
+        [&self.rules, &self.bots].map(|vm| vm.keyframe(&self.world))
+    }
+
+    fn gather_faults(&mut self) {
+        self.faults.append(&mut self.rules.take_faults());
+        self.faults.append(&mut self.bots.take_faults());
+    }
+
+    /// Changes the world from outside its rules, between two steps. Scripts hear of it as usual.
+    pub fn edit<R>(&mut self, change: impl FnOnce(&mut World, &dyn Hooks) -> R) -> R {
+        self.rules.begin_step();
+        let result = change(&mut self.world, &self.rules);
+        self.gather_faults();
+        self.memory = None;
+        result
+    }
+
     /// Whether the mode's own script has failed. Nothing moves until a reload mends it.
     pub fn halted(&self) -> bool {
-        self.vm.has_failed(self.world.mode())
+        self.rules.has_failed(self.world.mode())
     }
 
     /// The scripts that have been switched off since the last reload, oldest first.
@@ -91,13 +117,16 @@ impl Match {
             *self = Self::new(content, Setup::clone(&self.world.setup))?;
             return Ok(Vec::new());
         }
-        let vm = Vm::new(content.clone(), self.world.setup.seed);
-        vm.restore(&self.vm.keyframe(&self.world).forgiving());
+        let [rules, bots] = vms(&content, &self.world.setup);
+        for (vm, memory) in [&rules, &bots].into_iter().zip(self.keyframe()) {
+            vm.restore(&memory.forgiving());
+        }
         let mut world = self.world.clone();
-        let notices = world.reload(content, &vm)?;
-        vm.resume(&mut world);
+        let notices = world.reload(content, &rules)?;
+        rules.resume(&mut world);
         let inputs = world.seats.iter().map(|seat| seat.input.clone()).collect();
-        *self = Self { world, faults: vm.take_faults(), vm, inputs, memory: None };
+        *self = Self { world, rules, bots, inputs, faults: Vec::new(), memory: None };
+        self.gather_faults();
         Ok(notices)
     }
 
@@ -109,12 +138,14 @@ impl Match {
 }
 
 impl From<Snapshot> for Match {
-    /// Resumes in a new VM.
+    /// Resumes in new VMs.
     fn from(Snapshot { world, inputs, faults, memory }: Snapshot) -> Self {
-        let vm = Vm::new(world.content.clone(), world.setup.seed);
-        // What failed to load has failed before, and is among `faults` already.
-        vm.take_faults();
-        vm.restore(&memory);
-        Self { world, vm, inputs, faults, memory: Some(memory) }
+        let [rules, bots] = vms(&world.content, &world.setup);
+        for (vm, memory) in [&rules, &bots].into_iter().zip(&memory) {
+            // What failed to load has failed before, and is among `faults` already.
+            vm.take_faults();
+            vm.restore(memory);
+        }
+        Self { world, rules, bots, inputs, faults, memory: Some(memory) }
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::{
     Vm,
+    collector::Collector,
     context::{Frame, ScriptId},
     convert::{Give, Take, handle_value, kind_of},
     sandbox::MEMORY,
@@ -26,6 +27,7 @@ pub struct Memory {
     /// The scripts that are switched off, by definition and behaviour name.
     off: Vec<(Arc<str>, Arc<str>)>,
     rng: Pcg32,
+    collector: Collector,
 }
 
 #[derive(Clone)]
@@ -170,6 +172,7 @@ impl Vm {
             self.script(id).off.set(true);
         }
         self.rng.replace(memory.rng.clone());
+        self.collector.set(memory.collector);
     }
 
     fn copy_out(&self, world: &World) -> Result<Memory> {
@@ -190,7 +193,16 @@ impl Vm {
         }
         let off = self.every_script().filter(|&id| self.script(id).off.get());
         let off = off.map(|id| (self.content[id.def].id.clone(), self.usage(id).name.clone())).collect();
-        Ok(Memory { states, tables: walk.tables, off, rng: self.rng.borrow().clone() })
+        // What a rebuild leaves behind counts as work, so that it is collected even if no script runs.
+        let tables = walk.tables.len() as u64;
+        let work = self.collector.get().work + walk.tables.iter().map(|table| 8 + table.len() as u64).sum::<u64>();
+        Ok(Memory {
+            states,
+            tables: walk.tables,
+            off,
+            rng: self.rng.borrow().clone(),
+            collector: Collector { work, tables },
+        })
     }
 
     /// A file's `local` is no part of a snapshot, so a script that changes one would play differently after a rewind.
@@ -229,7 +241,7 @@ impl Vm {
         self.lua.set_memory_limit(0).expect("Luau has a memory limit");
         let (result, _) = self.run(Frame::default(), None, u64::MAX, work);
         if self.lua.used_memory() > MEMORY / 2 {
-            self.lua.gc_collect().expect("collecting runs no script");
+            self.collect();
         }
         self.lua.set_memory_limit(MEMORY).expect("as above");
         self.meter.begin_step();

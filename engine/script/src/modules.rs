@@ -19,7 +19,9 @@ impl Vm {
         let circle = Error::runtime(format!("`{path}` requires itself, directly or through other files"));
         self.modules.borrow_mut().insert(path.clone(), Err(circle));
         // On a meter of its own, since whether a caller finds it loaded must not change what the caller spends.
+        let outer = self.loading.replace(Some(path.clone()));
         let (loaded, _) = self.run(Frame::default(), None, CALL_WORK, || self.load(path));
+        self.loading.replace(outer);
         self.modules.borrow_mut().insert(path.clone(), loaded.clone());
         loaded
     }

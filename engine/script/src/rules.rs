@@ -6,22 +6,32 @@ use crate::{
     convert::{Give, Take},
     fault::unknown,
 };
-use defs::{Content, DefId, Diagnostic, ScreenDef, nearest};
+use defs::{Content, DefId, Diagnostic, Spec, nearest};
 use mlua::{Error, Function, Result, Table, Value, Variadic};
 use sim::{Args, Callback, Data, Handle, Handler, Handlers, Hit, Hooks, Input, World};
 use std::sync::Arc;
 
 impl Vm {
-    /// Loads every script that a match of `content` can run. One that fails to load is switched off.
-    pub fn new(content: Arc<Content>, seed: u64) -> Self {
+    /// Loads every script that the world of a match can run. One that fails to load is switched off.
+    pub fn for_rules(content: Arc<Content>) -> Self {
+        Self::loading(content, 0, |spec| !matches!(spec, Spec::Screen(_) | Spec::Bot(_)))
+    }
+
+    /// Loads the bots' scripts. They have a VM to themselves, so a match goes the same when a recording stands in.
+    pub fn for_bots(content: Arc<Content>, seed: u64) -> Self {
+        Self::loading(content, seed, |spec| matches!(spec, Spec::Bot(_)))
+    }
+
+    fn loading(content: Arc<Content>, seed: u64, wanted: impl Fn(&Spec) -> bool) -> Self {
         let vm = Self::open(content, seed, |_| Ok(()));
-        for (def, _) in vm.content.defs().filter(|&(def, _)| vm.content.get::<ScreenDef>(def).is_none()) {
+        for (def, _) in vm.content.defs().filter(|(_, def)| wanted(&def.spec)) {
             for id in vm.scripts_of(def) {
                 let Some(module) = vm.handlers_of(id) else { continue };
                 let handlers = Handler::ALL.iter().map(|&(_, name)| module.raw_get(name).ok()).collect();
                 vm.script(id).handlers.get_or_init(|| handlers);
             }
         }
+        vm.collect();
         vm
     }
 

@@ -1,7 +1,7 @@
 //! A Luau state with no way out: no files, no clock, and nothing that differs between machines.
 
 use crate::context::with_vm;
-use mlua::{Function, Lua, LuaOptions, LuaString, Result, StdLib, Table, Value, VmState, chunk::Compiler, ffi};
+use mlua::{Error, Function, Lua, LuaOptions, LuaString, Result, StdLib, Table, Value, VmState, chunk::Compiler, ffi};
 use std::{io::Write, sync::LazyLock};
 
 /// The most bytes that the scripts of one VM may hold.
@@ -88,8 +88,21 @@ pub(crate) fn open() -> Result<(Lua, Prelude)> {
 /// From here on, all Lua runs on the meter and under the memory limit.
 pub(crate) fn guard(lua: &Lua) -> Result<()> {
     lua.globals().set_safeenv(true);
-    lua.set_interrupt(|_| with_vm(|vm| vm.meter.interrupt()).map(|()| VmState::Continue));
+    lua.set_interrupt(|lua| {
+        with_vm(|vm| vm.meter.interrupt()).map(|()| VmState::Continue).map_err(|error| placed(lua, error))
+    });
     lua.set_memory_limit(MEMORY).map(drop)
+}
+
+/// Puts the running line before an interrupt's error, whose traceback leaves that line out.
+#[cold]
+fn placed(lua: &Lua, error: Error) -> Error {
+    let place = |frame: &mlua::debug::Debug| Some((frame.source().short_src?.into_owned(), frame.current_line()?));
+    let mut places = (0..).map_while(|level| lua.inspect_stack(level, place)).flatten();
+    match (places.find(|place| place.0 != PRELUDE), error) {
+        (Some((file, line)), Error::RuntimeError(message)) => Error::runtime(format!("{file}:{line}: {message}")),
+        (_, error) => error,
+    }
 }
 
 fn print(text: &LuaString) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use crate::{
     Fault, api,
+    collector::Collector,
     context::{Frame, ScriptId, lend},
     convert::Give,
     fault::unknown,
@@ -22,6 +23,9 @@ use std::{
 
 /// How far one handler may set off another, or one file require another.
 const DEEPEST: u32 = 32;
+
+/// The work of being called at all.
+const CALLING: u64 = 4;
 
 /// One script of one definition, as this VM knows it.
 #[derive(Default)]
@@ -51,6 +55,11 @@ pub struct Vm {
     /// What the bot that is thinking has decided.
     pub(crate) decision: RefCell<Input>,
     pub(crate) faults: RefCell<Vec<Fault>>,
+    pub(crate) collector: Cell<Collector>,
+    /// The bytes that the last collection left.
+    pub(crate) survivors: Cell<usize>,
+    /// The file whose top level is running.
+    pub(crate) loading: RefCell<Option<Arc<str>>>,
     scripts: Vec<Vec<Script>>,
     defs: Vec<OnceCell<Value>>,
     depth: Cell<u32>,
@@ -79,6 +88,9 @@ impl Vm {
             rng: RefCell::new(Pcg32::seed_from_u64(!seed)),
             decision: RefCell::default(),
             faults: RefCell::default(),
+            collector: Cell::default(),
+            survivors: Cell::new(0),
+            loading: RefCell::default(),
             scripts: content.defs().map(|(_, def)| def.scripts.iter().map(|_| Script::default()).collect()).collect(),
             defs: content.defs().map(|_| OnceCell::new()).collect(),
             depth: Cell::new(0),
@@ -135,15 +147,16 @@ impl Vm {
         let spent = || Some(script.spent.get()).filter(|spent| spent.0 == self.step.get()).map_or(0, |spent| spent.1);
         let (result, work) =
             self.run(frame, world.as_deref_mut(), STEP_WORK.saturating_sub(spent()).min(CALL_WORK), call);
-        script.spent.set((self.step.get(), spent() + work + 1));
+        script.spent.set((self.step.get(), spent() + work + CALLING));
         if let Err(error) = &result {
             self.fail(id, error, function.info().line_defined.unwrap_or(1) as u32);
             if self.lua.used_memory() > sandbox::MEMORY / 4 {
                 // What it hoarded would otherwise get the next script blamed too.
                 world.inspect(|world| self.drop_states(world, id));
-                self.lua.gc_collect().ok();
+                self.collect();
             }
         }
+        self.count_towards_collection(work + CALLING, self.depth.get() == 0);
         result.ok()
     }
 
@@ -213,10 +226,13 @@ impl Vm {
     }
 
     fn in_full<'a>(&self, id: &'a str) -> Cow<'a, str> {
-        match self.frame.get().script {
-            Some(script) if !id.contains(':') => [self.pack_of(script), ":", id].concat().into(),
-            _ => id.into(),
+        if id.contains(':') {
+            return id.into();
         }
+        let loading = self.loading.borrow();
+        let of_file = || loading.as_ref()?.split('/').next();
+        let pack = self.frame.get().script.map(|script| &**self.pack_of(script)).or_else(of_file);
+        [pack.unwrap_or_default(), ":", id].concat().into()
     }
 
     /// A script's `params`, read-only.

@@ -9,6 +9,15 @@ pub(crate) const READY: f32 = 1e-3;
 
 impl World {
     pub(crate) fn run_attachments(&mut self, hooks: &dyn Hooks) {
+        // All run out first, so that a stun ends on the same tick for every ability.
+        for slot in 0..self.attachments.slots() {
+            if let Some((id, Some(remaining))) = self.attachments.in_slot(slot).map(|(id, it)| (id, it.remaining)) {
+                match remaining.checked_sub(1) {
+                    Some(less) => self.attachments.get_mut(id).expect("just found").remaining = Some(less),
+                    None => self.remove(hooks, id.into()),
+                }
+            }
+        }
         for slot in 0..self.attachments.slots() {
             if let Some((id, _)) = self.attachments.in_slot(slot) {
                 self.run_attachment(hooks, id);
@@ -18,13 +27,6 @@ impl World {
 
     fn run_attachment(&mut self, hooks: &dyn Hooks, id: AttachmentId) -> Option<()> {
         let attachment = self.attachments.get_mut(id)?;
-        if let Some(remaining) = &mut attachment.remaining {
-            let Some(less) = remaining.checked_sub(1) else {
-                self.remove(hooks, id.into());
-                return None;
-            };
-            *remaining = less;
-        }
         // What was overshot counts towards the next cast only if that comes at once.
         attachment.cooling = if attachment.cooling > READY { attachment.cooling - 1.0 } else { 0.0 };
 

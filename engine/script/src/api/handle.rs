@@ -89,7 +89,8 @@ pub(super) fn register(api: &Api) -> Result<()> {
         Ok(())
     })?;
     methods.acts("send", |vm, world, (who, name, data): (Handle, Arc<str>, Data)| {
-        let (scripts, args) = (world.def_of(who).into_iter().flat_map(|def| vm.scripts_of(def)), [data]);
+        let def = world.def_of(who).filter(|_| !matches!(who, Handle::Seat(_)));
+        let (scripts, args) = (def.into_iter().flat_map(|def| vm.scripts_of(def)), [data]);
         let answers = scripts.filter_map(|id| vm.send(world, who, id, &name, &args));
         Ok(answers.fold(Data::Nil, |first, answer| if first == Data::Nil { answer } else { first }))
     })?;
