@@ -1,7 +1,12 @@
 //! End-to-end tests, which run the binary as a user would. None needs a display.
 
-mod support;
-
 mod bench_paths;
+mod classic;
+mod determinism;
 mod navigation;
 mod packs;
+mod sandbox;
+mod scene;
+mod support;
+mod swap;
+mod world;
