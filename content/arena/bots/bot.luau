@@ -1,0 +1,49 @@
+--!strict
+-- One bot for both sides: it perceives, lets its side decide, and presses the buttons.
+
+local abilities = require("@scripts/bots/abilities")
+local killer = require("./killer")
+local mind = require("./mind")
+local senses = require("@scripts/bots/senses")
+local survivor = require("./survivor")
+
+local bot = {}
+
+--- Lets go before it runs out, and then waits until it has enough to be worth it.
+local function has_breath(state: any, body: Entity, style: mind.Style): boolean
+	local stamina = body:get("stamina")
+	state.winded = stamina < if state.winded then style.rested else style.reserve
+	return not state.winded
+end
+
+function bot.start(self: Seat)
+	local level = world.bot_level
+	assert(not level or content.has(level) and content.get(level).kind == "BotLevel", `there is no bot level "{level}"`)
+	self.state.foes, self.state.objectives = {}, {}
+end
+
+function bot.think(self: Seat)
+	local body, params, state = self.entity, self.params, self.state
+	if not body or world.time < world.match:get("starts") then
+		return
+	end
+	local team = body.team :: string
+	local style: mind.Style = content.get(world.bot_level or params.levels[team]) :: any
+	local foes = senses.perceive(state.foes, body, style, params.signs)
+	local wish: mind.Wish = { purposes = {}, sprint = false, work = false }
+	if team == "killer" then
+		killer(self, body, style, foes, wish)
+	else
+		survivor(self, body, style, foes, wish)
+	end
+
+	abilities.use(self, body, style, wish.purposes)
+	local sprint = wish.sprint and has_breath(state, body, style)
+	if sprint ~= state.sprint or wish.work ~= state.work then
+		state.sprint, state.work = sprint, wish.work
+		self:hold("sprint", sprint)
+		self:hold("interact", wish.work)
+	end
+end
+
+return bot

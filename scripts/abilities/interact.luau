@@ -1,0 +1,23 @@
+--!strict
+-- While its action is held, works on the nearest thing within `range`: each `cooldown` it sends that thing `work`,
+-- with a Work.
+--
+-- params: `tag`, which the thing must have; `interrupt`, the seconds for which being hurt stops it.
+
+export type Work = { by: Entity, seconds: number }
+
+local interact = {}
+
+function interact.cast(self: Attachment): boolean
+	local thing = world.nearest({ tag = self.params.tag, radius = self.range, seen = true })
+	if thing then
+		thing:send("work", { by = self.owner, seconds = self.cooldown })
+	end
+	return thing ~= nil
+end
+
+function interact.damaged(self: Attachment)
+	self.cooling = self.params.interrupt
+end
+
+return interact

@@ -1,0 +1,16 @@
+--!strict
+-- Giving the attachments that `params` lists, shaped like an entity's `applies`:
+--
+--     {"stun": (id: Id("stunned"), level: 2, duration: 4)}
+--
+-- A `duration` may instead name one of the giver's stats, so that modifiers can change it.
+
+export type Grants = { [string]: { id: string, level: number?, duration: (number | string)? } }
+
+return function(giver: Thing, to: Entity, grants: Grants?)
+	for _, grant in grants or {} :: Grants do
+		local duration = grant.duration
+		local seconds = if type(duration) == "string" then (giver :: any)[duration] else duration
+		to:attach(grant.id, { level = grant.level, duration = seconds, by = giver })
+	end
+end
