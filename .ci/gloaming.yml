@@ -4,6 +4,7 @@ globals:
   app: { any: true }
   content: { any: true }
   random: { any: true }
+  test: { any: true }
   text: { any: true }
   vec: { args: [{ type: number }, { type: number }] }
   world: { any: true }

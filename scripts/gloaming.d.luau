@@ -465,3 +465,47 @@ declare app: App
 --- In the player's language: a `Text`, or the name of any other definition, by its id; a table by language; or just
 --- these words. Each `{name}` in it is replaced from `args`.
 declare function text(source: any, args: { [string]: any }?): string
+
+-- Tests. Only files named `*.test.luau` have `test`, beside all that rules have.
+
+--- The match that a case starts in. Every scene can spawn `scene:dummy`, a foe of all with 1000 health that stands still.
+export type TestScene = {
+	--- Without one, an empty field of 2000 by 2000 with no rules, in which `world.set_tile(at, "#")` builds a wall.
+	mode: string?,
+	--- 1 unless told.
+	seed: number?,
+	map: string?,
+	character: string?,
+	--- Whether a bot fills the first seat, which otherwise stands still.
+	bot: boolean?,
+	bot_level: string?,
+	options: Data,
+	--- What the pack has saved before the match.
+	saved: { [string]: Data }?,
+	--- Changes to content, as `--set` takes them: `"night:classic.waves=Delete"`.
+	set: { string }?,
+	--- RON definitions for this case alone, with commas between. Their pack is `scene`.
+	defs: string?,
+}
+
+export type Test = {
+	--- Adds a case, which gets a match of its own. It fails if it raises an error, or if any script does.
+	case: ((name: string, run: () -> ()) -> ()) & ((name: string, scene: TestScene, run: () -> ()) -> ()),
+	--- Plays one tick, or this many.
+	step: (ticks: number?) -> (),
+	play: (seconds: number) -> (),
+	--- Plays until `condition` gives something, and returns that. It fails after `seconds`, or 10.
+	wait: <T>(condition: () -> T, seconds: number?) -> T,
+	--- Sets all that a seat, or the first, says from now on, in place of any bot.
+	input: (input: { movement: vector?, destination: vector?, aim: vector?, hold: { Id }? }, seat: Seat?) -> (),
+	--- Has a seat, or the first, take an option of its pending offer, and plays a tick.
+	answer: (option: number, seat: Seat?) -> (),
+	--- How often scripts have shown an `Effect` or a `Sound`.
+	shown: (id: Id) -> number,
+	--- Tables are compared by what they hold.
+	equal: (actual: any, expected: any) -> (),
+	--- For numbers and vectors. `within` is 0.001 unless told.
+	near: (actual: number | vector, expected: number | vector, within: number?) -> (),
+}
+
+declare test: Test

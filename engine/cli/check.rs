@@ -26,7 +26,6 @@ pub fn run(args: Args) -> Outcome {
     if args.report.json {
         output::json(&serde_json::json!({ "diagnostics": found.iter().collect::<Vec<_>>() }));
     } else {
-        let count = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         let (packs, errors) = (library.packs().filter(|pack| pack.on).count(), found.errors().count());
         let warnings = found.iter().count() - errors;
         output::line(format!(
@@ -37,6 +36,25 @@ pub fn run(args: Args) -> Outcome {
         ));
     }
     outcome
+}
+
+/// `1 pack`, `2 packs`.
+pub fn count(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `sources` with `pack`, an id or a path, switched on; and its id, unless its manifest is broken.
+pub fn with_pack(sources: Sources, pack: &str) -> Result<(Sources, Option<String>), Failure> {
+    let named = sources.mods.len();
+    let sources = with_packs(sources, &[pack.into()])?;
+    let id = match sources.mods.get(named) {
+        Some(path) => {
+            let alone = Library::open(&Sources { mods: vec![path.clone()], ..Sources::default() });
+            alone.packs().next().map(|pack| pack.id().to_string())
+        }
+        None => Some(pack.into()),
+    };
+    Ok((sources, id))
 }
 
 /// `sources` with each of `packs`, an id or a path, switched on.

@@ -7,6 +7,7 @@ mod output;
 mod play;
 mod show;
 mod simulate;
+mod test;
 
 use clap::{Parser, Subcommand};
 use output::Outcome;
@@ -31,6 +32,8 @@ enum Command {
     Check(check::Args),
     /// Print a value, and each place that shaped it
     Show(show::Args),
+    /// Run the Lua tests of packs
+    Test(test::Args),
     /// Play matches with bots, and report how they went
     Sim(simulate::Args),
     /// Time the engine on a standard workload
@@ -44,6 +47,7 @@ fn run(cli: Cli) -> Outcome {
         Command::Play(args) => play::run(args),
         Command::Check(args) => check::run(args),
         Command::Show(args) => show::run(args),
+        Command::Test(args) => test::run(args),
         Command::Sim(args) => simulate::run(args),
         Command::Bench(args) => bench::run(args),
     }

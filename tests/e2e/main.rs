@@ -3,6 +3,7 @@
 mod bench_paths;
 mod classic;
 mod determinism;
+mod lua_tests;
 mod navigation;
 mod packs;
 mod sandbox;

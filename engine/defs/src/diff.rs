@@ -1,6 +1,6 @@
 //! Telling two contents apart: by a hash, or change by change.
 
-use crate::{Content, Def, Stat, Value, printable};
+use crate::{Content, Def, Stat, Value, is_test, printable};
 use std::{
     collections::{BTreeMap, BTreeSet},
     sync::Arc,
@@ -18,7 +18,7 @@ impl Content {
             feed(def.data.to_string().as_bytes());
             feed(&def.levels.iter().flat_map(|row| &row.0).flat_map(|stat| stat.to_le_bytes()).collect::<Vec<_>>());
         }
-        for (key, source) in &self.scripts {
+        for (key, source) in self.scripts.iter().filter(|(key, _)| !is_test(key)) {
             feed(key.as_bytes());
             feed(source.as_bytes());
         }

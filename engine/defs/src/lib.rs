@@ -53,7 +53,7 @@ pub use content::{Content, Def, DefId, Family, Link, PackInfo, ScriptUse, Spec};
 pub use diagnostic::{Diagnostic, Diagnostics, Place, Severity, nearest, printable};
 pub use kinds::*;
 pub use library::{Library, Loaded};
-pub use pack::{Manifest, Pack};
+pub use pack::{Manifest, Pack, is_test};
 pub use show::Shown;
 pub use sources::{MemoryFiles, Origin, Root, Sources, home};
 pub use stat::{Stat, StatInfo, Stats};

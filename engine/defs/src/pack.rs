@@ -189,6 +189,11 @@ pub(crate) fn is_script(path: &str) -> bool {
     matches!(&*ending(path), "lua" | "luau") && !path.ends_with(".d.luau")
 }
 
+/// Whether the script at `path` holds tests, and so plays no part in a match.
+pub fn is_test(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(stem, _)| stem.ends_with(".test"))
+}
+
 pub(crate) fn scripts(files: &Files, pack: &str, report: &Report) -> Scripts {
     let paths = files.paths().filter(|path| is_script(path));
     paths.filter_map(|path| Some((format!("{pack}/{path}").into(), files.text(pack, path, report)?))).collect()

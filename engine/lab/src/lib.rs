@@ -2,6 +2,8 @@
 
 mod run;
 mod summary;
+mod testing;
 
 pub use run::{Batch, Run, ScriptError};
 pub use summary::{Figure, Summary};
+pub use testing::{Suite, Verdict};

@@ -2,7 +2,7 @@
 
 use defs::{BotDef, Content};
 use script::{Fault, Memory, Vm};
-use sim::{Error, Hooks, Input, Setup, World, ticks};
+use sim::{Error, Input, Setup, World, ticks};
 use std::sync::Arc;
 
 /// Ticks from one keyframe to the next. Changing it changes how matches go: see [`Vm::keyframe`].
@@ -46,6 +46,12 @@ impl Match {
 
     /// Plays one step, with `player` in the first seat unless a bot has it.
     pub fn step(&mut self, player: &Input) {
+        let person = !self.world.setup.bot;
+        self.step_seats(|seat| (seat == 0 && person).then(|| player.clone()));
+    }
+
+    /// Plays one step. A seat for which `given` has no input is left to its bot.
+    pub fn step_seats(&mut self, mut given: impl FnMut(u32) -> Option<Input>) {
         if self.halted() {
             return self.world.cues.clear();
         }
@@ -53,10 +59,9 @@ impl Match {
         self.bots.begin_step();
         self.inputs.resize_with(self.world.seats.len(), Input::default);
         for seat in 0..self.inputs.len() {
-            if seat == 0 && !self.world.setup.bot {
-                self.inputs[0].clone_from(player);
-            } else {
-                self.let_bot_decide(seat);
+            match given(seat as u32) {
+                Some(input) => self.inputs[seat] = input,
+                None => self.let_bot_decide(seat),
             }
         }
         let before = self.world.tick;
@@ -91,7 +96,7 @@ impl Match {
     }
 
     /// Changes the world from outside its rules, between two steps. Scripts hear of it as usual.
-    pub fn edit<R>(&mut self, change: impl FnOnce(&mut World, &dyn Hooks) -> R) -> R {
+    pub fn edit<R>(&mut self, change: impl FnOnce(&mut World, &Vm) -> R) -> R {
         self.rules.begin_step();
         let result = change(&mut self.world, &self.rules);
         self.gather_faults();

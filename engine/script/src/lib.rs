@@ -14,9 +14,11 @@ mod modules;
 mod rules;
 mod sandbox;
 mod screens;
+mod testing;
 mod vm;
 
 pub use fault::Fault;
 pub use memory::Memory;
 pub use screens::{Command, Notice, Scene, Screens, Settings, Stick, Surroundings};
+pub use testing::{Case, Request, Trial};
 pub use vm::Vm;

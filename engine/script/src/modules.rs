@@ -32,6 +32,12 @@ impl Vm {
         let from = path.clone();
         let require = move |_: &_, name: String| with_vm(|vm| vm.module(&vm.resolve_file(&from, &name)?));
         environment.raw_set("require", self.lua.create_function(require)?)?;
+        if defs::is_test(path) {
+            // The content's hash leaves tests out, so a match must not depend on one.
+            let test =
+                self.test.get().ok_or_else(|| Error::runtime(format!("`{path}` is a test, which only tests can use")));
+            environment.raw_set("test", test?)?;
+        }
         environment.set_readonly(true);
         environment.set_safeenv(true);
 

@@ -58,8 +58,10 @@ pub struct Vm {
     pub(crate) collector: Cell<Collector>,
     /// The bytes that the last collection left.
     pub(crate) survivors: Cell<usize>,
-    /// The file whose top level is running.
+    /// The file whose top level, or whose test, is running.
     pub(crate) loading: RefCell<Option<Arc<str>>>,
+    /// The `test` of test files, once one is being run.
+    pub(crate) test: OnceCell<Table>,
     scripts: Vec<Vec<Script>>,
     defs: Vec<OnceCell<Value>>,
     depth: Cell<u32>,
@@ -91,6 +93,7 @@ impl Vm {
             collector: Cell::default(),
             survivors: Cell::new(0),
             loading: RefCell::default(),
+            test: OnceCell::new(),
             scripts: content.defs().map(|(_, def)| def.scripts.iter().map(|_| Script::default()).collect()).collect(),
             defs: content.defs().map(|_| OnceCell::new()).collect(),
             depth: Cell::new(0),
@@ -229,10 +232,17 @@ impl Vm {
         if id.contains(':') {
             return id.into();
         }
-        let loading = self.loading.borrow();
-        let of_file = || loading.as_ref()?.split('/').next();
-        let pack = self.frame.get().script.map(|script| &**self.pack_of(script)).or_else(of_file);
-        [pack.unwrap_or_default(), ":", id].concat().into()
+        [self.own_pack(), ":", id].concat().into()
+    }
+
+    /// The pack of the running script, file or test.
+    pub(crate) fn own_pack(&self) -> &str {
+        let of_file = || {
+            let loading = self.loading.borrow();
+            let owner = loading.as_ref()?.split('/').next()?;
+            self.content.packs.iter().map(|pack| &pack.id).find(|id| ***id == *owner)
+        };
+        self.frame.get().script.map(|script| self.pack_of(script)).or_else(of_file).map_or("", |pack| pack)
     }
 
     /// A script's `params`, read-only.

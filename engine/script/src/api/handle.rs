@@ -115,8 +115,7 @@ pub(super) fn is(vm: &Vm, world: &World, who: Handle, what: &str) -> bool {
             Handle::Entity(id) => world.has_tag(id, what),
             _ => vm.content[def].has_tag(what),
         };
-        let own_pack = |pack: &str| vm.frame.get().script.is_some_and(|script| **vm.pack_of(script) == *pack);
-        tagged || id == what || id.split_once(':').is_some_and(|(pack, name)| name == what && own_pack(pack))
+        tagged || id == what || id.split_once(':').is_some_and(|(pack, name)| name == what && pack == vm.own_pack())
     })
 }
 

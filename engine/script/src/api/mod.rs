@@ -12,7 +12,10 @@ mod random;
 mod seat;
 mod world;
 
-pub(crate) use {seat::of_kind, world::savable};
+pub(crate) use {
+    seat::{of_kind, seat},
+    world::savable,
+};
 
 use crate::{
     Vm,

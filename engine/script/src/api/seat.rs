@@ -20,7 +20,7 @@ options! {
 }
 
 /// Seats are never taken away, but a screen may hold on to one from an earlier match.
-pub(super) fn seat(world: &World, id: SeatId) -> Result<&Seat> {
+pub(crate) fn seat(world: &World, id: SeatId) -> Result<&Seat> {
     world.seats.get(id.0 as usize).ok_or_else(|| Error::runtime("that seat is not in this match"))
 }
 

@@ -1,10 +1,7 @@
 //! The match as a whole: its clock, its tiles, its figures, its end, and what it shows.
 
 use super::{Api, refused};
-use crate::{
-    Vm,
-    convert::{Give, options},
-};
+use crate::convert::{Give, options};
 use defs::{Colour, DefId, Spec};
 use mlua::{Error, Result};
 use sim::{Cue, Data, Show};
@@ -21,10 +18,6 @@ options! {
 fn room(count: usize, what: &str) -> Result<()> {
     let full = || Error::runtime(format!("the limit of {MAX_KEYS} {what} has been reached"));
     (count <= MAX_KEYS).then_some(()).ok_or_else(full)
-}
-
-fn pack(vm: &Vm) -> &str {
-    vm.pack_of(vm.frame.get().script.expect("only a script's handlers reach the world"))
 }
 
 fn has_handle(data: &Data) -> bool {
@@ -99,10 +92,10 @@ pub(super) fn register(api: &Api) -> Result<()> {
         Ok([("damage", tally.damage.give(vm)?), ("kills", tally.kills.give(vm)?)])
     })?;
 
-    group.reads("saved", |vm, world, (key,): (Arc<str>,)| world.saved(pack(vm), &key).give(vm))?;
+    group.reads("saved", |vm, world, (key,): (Arc<str>,)| world.saved(vm.own_pack(), &key).give(vm))?;
     group.acts("save", |vm, world, (key, value): (Arc<str>, Data)| {
         let value = savable(value)?;
-        let saves = world.saves.entry(pack(vm).into()).or_default();
+        let saves = world.saves.entry(vm.own_pack().into()).or_default();
         room(saves.len() + usize::from(!saves.contains_key(&*key)), "saved keys")?;
         saves.insert(key.to_string(), value);
         Ok(())

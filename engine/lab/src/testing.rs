@@ -1,0 +1,119 @@
+//! Running a pack's Lua tests: each case gets a match of its own.
+
+use defs::{Content, Diagnostic, Diagnostics, Library, Place, Sources, is_test};
+use runtime::Match;
+use script::{Case, Request, Trial};
+use sim::{Data, Input};
+use std::{collections::HashMap, sync::Arc};
+
+/// The pack that holds a case's own definitions.
+const SCENE: &str = "scene";
+
+/// What every case can spawn.
+const PROPS: &str = r#"[Enemy(id: "dummy", team: "dummies", hp: 1000, radius: 10, touches: Nobody)]"#;
+
+/// The match of a case that names no mode.
+const EMPTY: &str = r#"[
+    Mode(id: "empty", map: "field", outcomes: ["win", "loss"]),
+    Map(id: "field", size: (2000, 2000), legend: {'#': (solid: true, opaque: true)}),
+]"#;
+
+/// How one case went.
+pub struct Verdict {
+    /// The case's name, or the file's if that did not load.
+    pub name: Arc<str>,
+    /// Where it is written.
+    pub place: Place,
+    /// Why it failed. A case that passed has none.
+    pub errors: Vec<Diagnostic>,
+}
+
+/// The tests of one pack.
+pub struct Suite<'a> {
+    sources: &'a Sources,
+    pack: &'a str,
+    /// Cases with the same mode, changes and definitions share their content.
+    contents: HashMap<Recipe, Result<Arc<Content>, Diagnostics>>,
+}
+
+type Recipe = (String, Vec<Arc<str>>, Option<Arc<str>>);
+
+impl<'a> Suite<'a> {
+    /// The tests of `pack`, which `sources` must have switched on.
+    pub fn new(sources: &'a Sources, pack: &'a str) -> Self {
+        Self { sources, pack, contents: HashMap::new() }
+    }
+
+    /// Runs the cases whose names are `wanted`, in order. `hall` is what the sources load for no mode.
+    pub fn run(&mut self, hall: &Arc<Content>, wanted: impl Fn(&str) -> bool, mut tell: impl FnMut(Verdict)) {
+        let pack = self.pack;
+        for file in hall.scripts.keys().filter(|file| is_test(file) && file.split('/').next() == Some(pack)) {
+            let place = |line: u32| hall.script_place(file, line as usize);
+            match Case::all_in(hall.clone(), file) {
+                Err(fault) => {
+                    tell(Verdict { name: file.clone(), place: place(1), errors: vec![fault.diagnostic(hall)] })
+                }
+                Ok(cases) => {
+                    for (index, case) in cases.into_iter().enumerate().filter(|(_, case)| wanted(&case.name)) {
+                        let errors = self.play(file, index, &case, place(case.line)).err().unwrap_or_default();
+                        tell(Verdict { name: case.name, place: place(case.line), errors });
+                    }
+                }
+            }
+        }
+    }
+
+    fn play(&mut self, file: &Arc<str>, index: usize, case: &Case, place: Place) -> Result<(), Vec<Diagnostic>> {
+        let mut setup = case.setup.clone();
+        if setup.mode.is_empty() {
+            setup.mode = format!("{SCENE}:empty");
+        }
+        let content = self.content(case, &setup.mode).map_err(|found| found.errors().cloned().collect::<Vec<_>>())?;
+        if !content.scripts.contains_key(file) {
+            let why = format!("`{}` does not load `{}`, which builds on another game", setup.mode, self.pack);
+            return Err(vec![Diagnostic::error(place, why)]);
+        }
+        let refused = |error: sim::Error| vec![Diagnostic::error(place, error.to_string())];
+        let mut game = Match::new(content.clone(), setup).map_err(refused)?;
+        let outcome = drive(&mut game, file, index);
+        // A script's fault comes first, since it is the likely cause of a failed assertion.
+        let faults = game.faults().iter().chain(outcome.as_ref().err());
+        let errors: Vec<_> = faults.map(|fault| fault.diagnostic(&content)).collect();
+        if errors.is_empty() { Ok(()) } else { Err(errors) }
+    }
+
+    fn content(&mut self, case: &Case, mode: &str) -> Result<Arc<Content>, Diagnostics> {
+        let load = || {
+            let manifest =
+                format!(r#"Mod(id: "{SCENE}", name: "", version: "1.0.0", needs: {{"{}": "*"}})"#, self.pack);
+            let own = format!("[{}\n]", case.defs.as_deref().unwrap_or_default());
+            let mut files = vec![("mod.ron", &*manifest), ("props.ron", PROPS), ("defs.ron", &*own)];
+            files.extend(case.setup.mode.is_empty().then_some(("empty.ron", EMPTY)));
+            let sources = case.sets.iter().fold(self.sources.clone().with_pack(files), |all, set| all.with_set(&**set));
+            Library::open(&sources).content(Some(mode))
+        };
+        self.contents.entry((mode.into(), case.sets.clone(), case.defs.clone())).or_insert_with(load).clone()
+    }
+}
+
+/// Runs a case until it ends or any script fails.
+fn drive(game: &mut Match, file: &Arc<str>, index: usize) -> Result<(), script::Fault> {
+    let mut trial = game.edit(|_, rules| Trial::new(rules, file, index))?;
+    let mut reply = Data::Nil;
+    while game.faults().is_empty() {
+        let Some(request) = game.edit(|world, rules| trial.resume(rules, world, &reply))? else { break };
+        reply = match request {
+            Request::Step(steps) => step(game, &trial, steps),
+        };
+    }
+    Ok(())
+}
+
+fn step(game: &mut Match, trial: &Trial, steps: u32) -> Data {
+    let person = !game.world.setup.bot;
+    for _ in 0..steps {
+        trial.watch(&mut game.world);
+        game.step_seats(|seat| trial.input(seat).or_else(|| (seat == 0 && person).then(Input::default)));
+    }
+    Data::Nil
+}

@@ -1,0 +1,90 @@
+--!strict
+-- The `test` of a test file. A case is a coroutine, which yields whenever the match must move.
+
+type Host = { [string]: (...any) -> ...any }
+
+local host: Host, cases: { any } = ...
+local TICKS_A_SECOND = 60
+
+local test: { [string]: any } = { input = host.input, shown = host.shown }
+
+local function describe(value: any, depth: number): string
+	if type(value) == "string" then
+		return `"{value}"`
+	elseif type(value) ~= "table" or depth == 0 then
+		return tostring(value)
+	end
+	local parts = {}
+	for key, item in value do
+		table.insert(parts, (if #value > 0 then "" else `{key} = `) .. describe(item, depth - 1))
+	end
+	return "{" .. table.concat(parts, ", ") .. "}"
+end
+
+local function same(a: any, b: any): boolean
+	if a == b or type(a) ~= "table" or type(b) ~= "table" then
+		return a == b
+	end
+	for key, item in a do
+		if not same(item, b[key]) then
+			return false
+		end
+	end
+	for key in b do
+		if a[key] == nil then
+			return false
+		end
+	end
+	return true
+end
+
+function test.case(name: string, scene: any, run: any)
+	if run == nil then
+		scene, run = nil, scene
+	end
+	if type(name) ~= "string" or type(run) ~= "function" then
+		error("write `test.case(name, function)` or `test.case(name, scene, function)`", 2)
+	end
+	table.insert(cases, { name, scene, run })
+end
+
+function test.step(ticks: number?)
+	host.step(ticks or 1)
+	coroutine.yield()
+end
+
+function test.play(seconds: number)
+	test.step(math.round(seconds * TICKS_A_SECOND))
+end
+
+function test.wait(condition: () -> any, seconds: number?): any
+	for _ = 0, (seconds or 10) * TICKS_A_SECOND do
+		local result = condition()
+		if result then
+			return result
+		end
+		test.step()
+	end
+	error(`this did not happen within {seconds or 10} seconds`, 2)
+end
+
+function test.answer(option: number, seat: any)
+	host.answer(seat or world.seats[1], option)
+	test.step()
+end
+
+function test.equal(actual: any, expected: any)
+	if not same(actual, expected) then
+		error(`expected {describe(expected, 3)}, but got {describe(actual, 3)}`, 2)
+	end
+end
+
+function test.near(actual: any, expected: any, within: number?)
+	local apart = actual - expected
+	local close = (if type(apart) == "number" then math.abs(apart) else vector.magnitude(apart)) <= (within or 0.001)
+	if not close then
+		error(`expected {expected} ± {within or 0.001}, but got {actual}`, 2)
+	end
+end
+
+return table.freeze(test)

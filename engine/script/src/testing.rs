@@ -1,0 +1,231 @@
+//! A pack's Lua tests. A case runs beside the rules of its match, with their powers, and pauses for the match to move.
+
+use crate::{
+    Fault, Vm,
+    api::{Group, of_kind, seat},
+    context::{Frame, Power},
+    convert::{SeatId, Take, options},
+    meter::CALL_WORK,
+    sandbox::{COMPILER, PRELUDE},
+};
+use defs::{ActionDef, Content, DefId};
+use mlua::{Error, Function, Result, Table, Thread, Value};
+use sim::{Cue, Data, Input, World};
+use space::Vec2;
+use std::{
+    cell::{Cell, RefCell},
+    collections::BTreeMap,
+    rc::Rc,
+    sync::Arc,
+};
+
+/// The work that one case may do, over all its turns.
+const CASE_WORK: u64 = 20 * CALL_WORK;
+
+/// The steps that one case may ask for: two hours of play.
+const CASE_STEPS: u32 = 2 * 3600 * 60;
+
+options! {
+    struct SceneOptions {
+        mode: Arc<str>, seed: u32, map: Arc<str>, character: Arc<str>, bot: bool, bot_level: Arc<str>,
+        options: Data, saved: Data, set: Vec<Arc<str>>, defs: Arc<str>,
+    }
+}
+
+options! {
+    struct InputOptions { movement: Vec2, destination: Vec2, aim: Vec2, hold: Vec<DefId> }
+}
+
+/// One `test.case`, and the match that it asks for.
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// What it shows.
+    pub name: Arc<str>,
+    /// Where its function starts.
+    pub line: u32,
+    /// The match, with ids in full. The mode is empty for an empty scene.
+    pub setup: sim::Setup,
+    /// Changes to content, as `--set` takes them.
+    pub sets: Vec<Arc<str>>,
+    /// RON definitions of its own.
+    pub defs: Option<Arc<str>>,
+}
+
+/// What a case needs done before it can go on.
+#[derive(Clone, Debug)]
+pub enum Request {
+    /// Play this many steps.
+    Step(u32),
+}
+
+/// What a case and its runner share.
+#[derive(Default)]
+struct Desk {
+    request: Cell<Option<Request>>,
+    inputs: RefCell<BTreeMap<u32, Input>>,
+    shown: RefCell<BTreeMap<DefId, u32>>,
+    steps: Cell<u32>,
+}
+
+/// A case under way.
+pub struct Trial {
+    file: Arc<str>,
+    line: u32,
+    thread: Thread,
+    desk: Rc<Desk>,
+    work: u64,
+}
+
+impl Case {
+    /// The cases of the test file whose key is `file`, in order.
+    pub fn all_in(content: Arc<Content>, file: &Arc<str>) -> std::result::Result<Vec<Self>, Fault> {
+        let vm = Vm::open(content, 0, |_| Ok(()));
+        let cases = vm.cases(file, &Rc::default()).map_err(|error| vm.blame(file, 1, &error))?;
+        let read = |(name, scene, run): (Value, Value, Function)| {
+            let line = first_line(&run);
+            let (case, _) = vm.run(Frame::default(), None, CALL_WORK, || Self::read(&vm, file, line, name, scene));
+            case.map_err(|error| vm.blame(file, line, &error))
+        };
+        cases.into_iter().map(read).collect()
+    }
+
+    fn read(vm: &Vm, file: &str, line: u32, name: Value, scene: Value) -> Result<Self> {
+        let (scene, pack) = (SceneOptions::take(vm, scene)?, pack_of(file));
+        let in_full = |id: Arc<str>| if id.contains(':') { id.to_string() } else { format!("{pack}:{id}") };
+        let mut setup = sim::Setup {
+            mode: scene.mode.map(in_full).unwrap_or_default(),
+            seed: scene.seed.unwrap_or(1).into(),
+            map: scene.map.map(in_full),
+            character: scene.character.map(in_full),
+            bot: scene.bot.unwrap_or(false),
+            bot_level: scene.bot_level.map(|level| level.to_string()),
+            options: scene.options.unwrap_or_default(),
+            ..Default::default()
+        };
+        if let Some(Data::Table(saved)) = scene.saved {
+            let named = |(key, value): &(Data, Data)| match key {
+                Data::Text(key) => Ok((key.to_string(), value.clone())),
+                _ => Err(Error::runtime("the keys of `saved` are strings")),
+            };
+            setup.profile.insert(pack.into(), saved.iter().map(named).collect::<Result<_>>()?);
+        }
+        Ok(Self { name: Arc::take(vm, name)?, line, setup, sets: scene.set.unwrap_or_default(), defs: scene.defs })
+    }
+}
+
+impl Trial {
+    /// Makes ready the `index`th case of `file`, in the VM that runs a match's rules.
+    pub fn new(vm: &Vm, file: &Arc<str>, index: usize) -> std::result::Result<Self, Fault> {
+        let desk = Rc::default();
+        let start = || {
+            let case = vm.cases(file, &desk)?.into_iter().nth(index);
+            let (.., run) = case.ok_or_else(|| Error::runtime("a file must have the same cases in every scene"))?;
+            Ok((first_line(&run), vm.lua.create_thread(run)?))
+        };
+        let (line, thread) = start().map_err(|error| vm.blame(file, 1, &error))?;
+        Ok(Self { file: file.clone(), line, thread, desk, work: 0 })
+    }
+
+    /// Gives the case `reply` to its last request, and runs it to its next. With none, it has passed.
+    pub fn resume(&mut self, vm: &Vm, world: &mut World, reply: &Data) -> std::result::Result<Option<Request>, Fault> {
+        let (frame, outer) =
+            (Frame { power: Power::Act, ..Frame::default() }, vm.loading.replace(Some(self.file.clone())));
+        let allowance = CASE_WORK.saturating_sub(self.work).min(CALL_WORK);
+        let turn = || self.thread.resume::<()>(crate::convert::Give::give(reply, vm)?);
+        let (result, work) = vm.run(frame, Some(world), allowance, turn);
+        vm.loading.replace(outer);
+        vm.count_towards_collection(work, true);
+        self.work += work;
+        let request = result.and_then(|()| match self.desk.request.take() {
+            _ if self.thread.is_finished() => Ok(None),
+            None => Err(Error::runtime("a case pauses only through `test.step`, `test.play` and `test.wait`")),
+            request => Ok(request),
+        });
+        request.map_err(|error| vm.blame(&self.file, self.line, &error))
+    }
+
+    /// What the case has `seat` say in this step, if it has taken that seat. An answer is given once.
+    pub fn input(&self, seat: u32) -> Option<Input> {
+        let mut inputs = self.desk.inputs.borrow_mut();
+        let standing = inputs.get_mut(&seat)?;
+        Some(Input { answer: standing.answer.take(), ..standing.clone() })
+    }
+
+    /// Counts the effects and sounds that `world` has shown, and takes them from it.
+    pub fn watch(&self, world: &mut World) {
+        for cue in world.cues.drain(..) {
+            if let Cue::Show(show) = cue {
+                *self.desk.shown.borrow_mut().entry(show.def).or_default() += 1;
+            }
+        }
+    }
+}
+
+impl Vm {
+    /// Loads a test file, and returns the name, the scene and the function of each case.
+    fn cases(&self, file: &Arc<str>, desk: &Rc<Desk>) -> Result<Vec<(Value, Value, Function)>> {
+        let (host, cases) = (host(self, desk)?, self.lua.create_table()?);
+        let chunk = self.lua.load(COMPILER.compile(include_str!("testing.luau"))?).set_name(format!("={PRELUDE}"));
+        let test = self.run(Frame::default(), None, CALL_WORK, || chunk.call((host, &cases))).0?;
+        self.test.get_or_init(|| test);
+        self.module(file)?;
+        let parts = |case: Table| Ok((case.raw_get(1)?, case.raw_get(2)?, case.raw_get(3)?));
+        cases.sequence_values().map(|case| parts(case?)).collect()
+    }
+
+    fn blame(&self, file: &Arc<str>, line: u32, error: &Error) -> Fault {
+        Fault::new(&self.content, error, &pack_of(file).into(), file, line)
+    }
+}
+
+/// What `testing.luau` calls.
+fn host(vm: &Vm, desk: &Rc<Desk>) -> Result<Table> {
+    let group = Group::new(&vm.lua)?;
+    let shared = desk.clone();
+    group.acts("step", move |_, _, (steps,): (u32,)| {
+        shared.steps.set(shared.steps.get().saturating_add(steps.max(1)));
+        if shared.steps.get() > CASE_STEPS {
+            return Err(Error::runtime(format!("this case passed the limit of {CASE_STEPS} steps")));
+        }
+        shared.request.set(Some(Request::Step(steps)));
+        Ok(())
+    })?;
+    let shared = desk.clone();
+    group.acts("input", move |vm, world, (said, id): (InputOptions, Option<SeatId>)| {
+        let id = id.unwrap_or(SeatId(0));
+        seat(world, id)?;
+        let held = said.hold.into_iter().flatten().map(|action| of_kind::<ActionDef>(vm, action));
+        let input = Input {
+            movement: said.movement.unwrap_or_default(),
+            destination: said.destination,
+            aim: said.aim,
+            held: held.collect::<Result<_>>()?,
+            answer: None,
+        };
+        shared.inputs.borrow_mut().insert(id.0, input);
+        Ok(())
+    })?;
+    let shared = desk.clone();
+    group.acts("answer", move |_, world, (id, option): (SeatId, u32)| {
+        let count = seat(world, id)?.offers.front().map_or(0, |offer| offer.options.len());
+        if !(1..=count).contains(&(option as usize)) {
+            return Err(Error::runtime(format!("there is no option {option}: the seat is offered {count}")));
+        }
+        shared.inputs.borrow_mut().entry(id.0).or_default().answer = Some(option - 1);
+        Ok(())
+    })?;
+    let shared = desk.clone();
+    group.reads("shown", move |_, world, (def,): (DefId,)| {
+        let just_now = world.cues.iter().filter(|cue| matches!(cue, Cue::Show(show) if show.def == def)).count();
+        Ok(shared.shown.borrow().get(&def).unwrap_or(&0) + just_now as u32)
+    })?;
+    Ok(group.table)
+}
+
+fn pack_of(file: &str) -> &str {
+    file.split('/').next().unwrap_or_default()
+}
+
+fn first_line(function: &Function) -> u32 {
+    function.info().line_defined.unwrap_or(1) as u32
+}

@@ -1,0 +1,94 @@
+//! `gloaming test`.
+
+use crate::support::Sandbox;
+use std::{fs, path::Path};
+
+/// A pack `mine`, whose `boom` fails when it starts, with `tests` as its one test file.
+fn with_tests(tests: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.pack("mine", r#"needs: {"night": "*"}"#, r#"[Prop(id: "boom", script: "boom.luau"), Action(id: "jump")]"#);
+    sandbox.write("mine/boom.luau", "return { start = function()\n error('boom') end }");
+    sandbox.write("mine/a.test.luau", tests);
+    sandbox
+}
+
+#[test]
+fn every_bundled_and_example_pack_passes_its_tests() {
+    let examples = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("content/examples"));
+    let examples = examples.into_iter().flatten().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir());
+    let sandbox = Sandbox::new();
+    assert!(sandbox.run(&["test", "--json"]).exits(0).json()["passed"].as_u64() > Some(0));
+    for example in examples {
+        let example = example.to_str().unwrap();
+        assert!(sandbox.run(&["test", example, "--json"]).exits(0).json()["passed"].as_u64() > Some(0), "{example}");
+        assert_eq!(sandbox.run(&["check", example]).exits(0).stderr, "", "{example}");
+    }
+}
+
+#[test]
+fn a_case_sets_a_scene_and_gives_input() {
+    let sandbox = with_tests(
+        r#"
+        local scene = { defs = 'Character(id: "runner", speed: 100)', saved = { best = 7 }, set = { "scene:dummy.hp=5" } }
+        test.case("runs", scene, function()
+            local runner = world.spawn("scene:runner", { at = vec(100, 100) })
+            world.seats[1].entity = runner
+            test.input({ movement = vec(1, 0), hold = { "jump" } })
+            test.play(1)
+            test.near(runner.pos, vec(200, 100), 0.1)
+            test.equal({ world.seats[1]:holds("jump"), world.saved("best"), world.spawn("scene:dummy").hp }, { true, 7, 5 })
+        end)
+        test.case("starts afresh", function() test.equal({ world.tick, world.count("scene:dummy") }, { 0, 0 }) end)
+        "#,
+    );
+    assert!(sandbox.run(&["test", "mine"]).exits(0).stdout.ends_with("2 tests: 2 passed, 0 failed\n"));
+    assert_eq!(sandbox.run(&["test", "mine", "--only", "afresh", "--json"]).exits(0).json()["passed"], 1);
+}
+
+#[test]
+fn each_failure_names_its_file_and_line_and_none_hangs() {
+    let cases = [
+        ("test.equal({ 1, 2 }, { 1, 3 })", "expected {1, 3}, but got {1, 2}"),
+        ("test.near(0 / 0, 1)", "but got"),
+        ("test.step() assert(false)", "assertion failed"),
+        ("world.spawn('night:bta')", "did you mean `night:bat`?"),
+        ("test.wait(function() return false end, 1)", "did not happen within 1 seconds"),
+        ("test.answer(1)", "there is no option 1"),
+        ("while true do pcall(function() while true do end end) end", "work limit"),
+        ("while true do test.step(0) end", "limit of 432000 steps"),
+        ("test.play(1e6)", "limit of 432000 steps"),
+        ("coroutine.yield()", "pauses only through"),
+    ];
+    let lines = cases.map(|(code, _)| format!("test.case('it', function() {code} end)\n")).concat();
+    let sandbox = with_tests(&(lines + "test.case('faulty', function() world.spawn('boom') end)"));
+    let report = sandbox.run(&["test", "mine", "--json"]).exits(1).json();
+    let expected = (1..).zip(cases).map(|(line, (_, message))| ("mine/a.test.luau", line, message));
+    assert_eq!(report["failed"], cases.len() + 1);
+    for (index, (file, line, message)) in expected.chain([("mine/boom.luau", 2, "boom")]).enumerate() {
+        let error = &report["tests"][index]["errors"][0];
+        assert_eq!((error["file"].as_str(), error["line"].as_u64()), (Some(file), Some(line)), "{error}");
+        assert!(error["message"].as_str().unwrap().contains(message), "{error}");
+    }
+}
+
+#[test]
+fn a_broken_test_file_or_pack_fails() {
+    let sandbox = with_tests("\ntest.case('it', { mdoe = 'x' }, function() end)");
+    let stderr = sandbox.run(&["test", "mine"]).exits(1).stderr;
+    assert!(stderr.contains("a.test.luau:2") && stderr.contains("did you mean `mode`?"), "{stderr}");
+    sandbox.write("mine/defs.ron", "[Prop(id: 1)]");
+    assert!(sandbox.run(&["test", "mine"]).exits(1).stderr.contains("defs.ron:1"));
+}
+
+#[test]
+fn tests_play_no_part_in_a_match() {
+    let sandbox = with_tests("return {}");
+    let hash = || {
+        sandbox.run(&["sim", "night:classic", "--mod", "mine", "--seconds", "1", "--json"]).json()["content"].clone()
+    };
+    let before = hash();
+    sandbox.write("mine/a.test.luau", "return { 1 }");
+    assert!(before.is_string() && hash() == before);
+    sandbox.write("mine/boom.luau", "return require('./a.test')");
+    assert!(sandbox.run(&["check", "mine"]).exits(1).stderr.contains("only tests can use"));
+}
