@@ -64,9 +64,15 @@ function score.signal(self: Entity, name: string, event: any)
 	end
 end
 
+-- A killing blow counts only for the health that was there to take.
+function score.any_before_damage(self: Entity, hit: Hit)
+	self.state.at_stake = hit.victim.hp
+end
+
 function score.any_damaged(self: Entity, hit: Hit)
-	credit(self, hit.attacker, "dealt", hit.amount)
-	credit(self, hit.victim, "taken", hit.amount)
+	local amount = if hit.victim.alive then hit.amount else math.min(hit.amount, self.state.at_stake)
+	credit(self, hit.attacker, "dealt", amount)
+	credit(self, hit.victim, "taken", amount)
 end
 
 function score.any_died(self: Entity, hit: Hit)

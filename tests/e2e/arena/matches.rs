@@ -1,0 +1,79 @@
+//! Whole matches between bots, watched on every tick.
+
+use super::setup;
+use defs::{Content, Layer, Library, Sources, Stat};
+use rayon::prelude::*;
+use runtime::Match;
+use sim::{EntityId, Input, Progress, Setup, World, ticks};
+use space::Vec2;
+use std::{collections::BTreeMap, ops::RangeInclusive, sync::Arc};
+
+/// The clock's four minutes, 40 s for each of four kills, and the last man's 73 s, after the countdown.
+const LONGEST: f32 = 3.0 + 240.0 + 4.0 * 40.0 + 73.0;
+
+/// Whether a body has somewhere to go and nothing forbids it.
+fn wants_to_move(world: &World, id: EntityId) -> bool {
+    let blocks = |&it| world.attachment(it).unwrap().spec(&world.content).blocks.contains(&defs::Block::Move);
+    world.progress(id).is_some_and(|progress| progress != Progress::Arrived) && !world.carried(id).iter().any(blocks)
+}
+
+fn play(content: &Arc<Content>, seed: u64) -> World {
+    let mut game = Match::new(content.clone(), Setup { seed, bot: true, ..setup("courier") }).unwrap();
+    // For each seat, where and when its body last made headway or had no wish to.
+    let mut anchors = vec![(Vec2::ZERO, 0); game.world.seats.len()];
+    while game.world.outcome.is_none() {
+        game.step(&Input::default());
+        let world = &game.world;
+        let place = || format!("seed {seed}, tick {}", world.tick);
+        assert_eq!(game.faults(), [], "{}", place());
+        assert!(world.tick <= ticks(LONGEST) + 1, "{}: the match goes on", place());
+        assert_eq!(world.stuck.teleports, 0, "{}", place());
+        for (id, body) in world.entities().filter(|(_, entity)| entity.layer() == Layer::Body) {
+            let at = world.position(id).unwrap();
+            assert!(world.tiles.fits(at, world.stat(body, Stat::RADIUS)), "{}: a body is in a wall at {at}", place());
+            let Some(anchor) = body.seat().map(|seat| &mut anchors[seat as usize]) else { continue };
+            if at.distance(anchor.0) >= 8.0 || !wants_to_move(world, id) {
+                *anchor = (at, world.tick);
+            }
+            assert!(world.since(anchor.1) < 2.0, "{}: a bot is held still at {at}", place());
+        }
+    }
+    game.world
+}
+
+/// Plays a match on each seed, and returns the mean of each metric, of "recoveries" and of the Killer's wins.
+fn soak(seeds: RangeInclusive<u64>) -> BTreeMap<String, f64> {
+    let content = Library::open(&Sources::bundled()).content(Some("arena:hunt")).unwrap();
+    let figures = |world: World| {
+        let own = [("recoveries", world.stuck.recoveries), ("killer", (world.outcome == Some("killer".into())).into())];
+        let metrics = world.metrics.iter().map(|(name, &value)| (name.to_string(), value));
+        metrics.chain(own.map(|(name, value)| (name.into(), value.into()))).collect::<Vec<_>>()
+    };
+    let runs: Vec<_> = seeds.into_par_iter().map(|seed| figures(play(&content, seed))).collect();
+    let mut means = BTreeMap::new();
+    for (name, value) in runs.concat() {
+        *means.entry(name).or_default() += value / runs.len() as f64;
+    }
+    println!("{means:#.3?}");
+
+    assert!(means["recoveries"] < 1.0);
+    let abilities = content.defs().filter(|(_, def)| def.has_tag("ability"));
+    let uses = abilities.map(|(_, def)| def.id.replace("arena:", "used_"));
+    for metric in uses.chain(["objectives", "fled", "healed", "stuns", "kills"].map(String::from)) {
+        assert!(means.get(&metric).is_some_and(|&mean| mean > 0.0), "no bot has {metric}");
+    }
+    means
+}
+
+#[test]
+fn bots_play_whole_matches_without_getting_stuck() {
+    soak(1..=6);
+}
+
+#[test]
+#[ignore = "takes minutes: run it with --release"]
+fn a_thousand_matches_are_clean_and_even() {
+    let means = soak(1..=1000);
+    assert!((0.4..=0.6).contains(&means["killer"]));
+    assert!((50.0..=80.0).contains(&means["coins"]));
+}
