@@ -357,6 +357,7 @@ export type Widget = {
 	row: boolean?,
 	wrap: boolean?,
 	scroll: boolean?,
+	clip: boolean?,
 	gap: number?,
 	padding: number?,
 	padding_x: number?,

@@ -3,10 +3,10 @@
 
 return {
 	text = "#f2eefc",
-	dim = "#a79fc4",
+	dim = "#bdb5da",
 	shadow = "#000000b0",
 	accent = "#f6c453",
-	panel = "#171229f5",
+	panel = "#171229",
 	border = "#463a73",
 	button = "#2a2148",
 	button_focused = "#43356f",

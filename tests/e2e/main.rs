@@ -1,5 +1,6 @@
 //! End-to-end tests, which run the binary as a user would. None needs a display.
 
+mod app;
 mod arena;
 mod bench_paths;
 mod classic;

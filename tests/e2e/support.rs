@@ -52,10 +52,25 @@ impl Sandbox {
         self.write(name, zip.finish().unwrap().into_inner());
     }
 
+    /// What holds the bundled packs.
+    pub fn root(&self) -> PathBuf {
+        Some(self.path("root")).filter(|root| root.exists()).unwrap_or(env!("CARGO_MANIFEST_DIR").into())
+    }
+
+    /// Fills `root/` with the checkout's packs and scripts, so that a test can edit them.
+    pub fn copy_checkout(&self) {
+        let checkout = Path::new(env!("CARGO_MANIFEST_DIR"));
+        let entries =
+            ["content", "scripts"].into_iter().flat_map(|folder| walkdir::WalkDir::new(checkout.join(folder)));
+        for file in entries.map(Result::unwrap).filter(|entry| entry.file_type().is_file()) {
+            let name = file.path().strip_prefix(checkout).unwrap();
+            self.write(&format!("root/{}", name.display()), fs::read(file.path()).unwrap());
+        }
+    }
+
     pub fn command(&self) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gloaming"));
-        let root = Some(self.path("root")).filter(|root| root.exists()).unwrap_or(env!("CARGO_MANIFEST_DIR").into());
-        command.current_dir(self.0.path()).env("GLOAMING_HOME", self.path("home")).env("GLOAMING_ROOT", root);
+        command.current_dir(self.0.path()).env("GLOAMING_HOME", self.path("home")).env("GLOAMING_ROOT", self.root());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env("NO_COLOR", "1");
         command
     }

@@ -1,5 +1,5 @@
 --!strict
--- The hall's backdrop: stars, a moon, and a castle among pines.
+-- The backdrop of the hall: stars, a moon, and a castle among pines.
 
 local STARS, PINE_GAP = 70, 44
 
@@ -46,7 +46,7 @@ return function(): Widget
 	end
 	table.insert(scene, {
 		anchor = "top_right",
-		x = -40,
+		x = 24,
 		y = 20,
 		width = 220,
 		height = 220,
@@ -55,7 +55,7 @@ return function(): Widget
 		glow = "#fbeecb38",
 	})
 	pines(scene, "#2a163f", 130, 90)
-	table.insert(scene, { anchor = "bottom_left", x = 48, y = -90, width = 280, height = 196, sprite = "castle" })
+	table.insert(scene, { anchor = "bottom_left", x = -50, y = -90, width = 280, height = 196, sprite = "castle" })
 	pines(scene, "#0a0717", 110, 44)
 	return scene
 end

@@ -7,7 +7,7 @@ local ui = require("@scripts/ui/widgets")
 
 local hall = {}
 
-type Game = { name: any, description: any, icon: string?, colour: string, modes: { Def }, screen: string? }
+type Game = { name: string, description: any, icon: string?, colour: string, modes: { Def }, screen: string? }
 
 -- The cards that packs declare, then a plain one for each mode that none of them accounts for.
 local function games(): { Game }
@@ -18,7 +18,7 @@ local function games(): { Game }
 			table.insert(keys, key)
 		end
 		table.sort(keys)
-		game.modes = {}
+		game.name, game.modes = card.id, {}
 		for _, key in keys do
 			table.insert(game.modes, content.get(card.modes[key]))
 			covered[card.modes[key]] = true
@@ -28,9 +28,8 @@ local function games(): { Game }
 	end
 	for _, mode in content.list({ kind = "Mode" }) do
 		if not covered[mode.id] and not covered[mode.pack] then
-			local name = mode.name or mode.id
 			table.insert(found, {
-				name = name,
+				name = mode.id,
 				description = mode.description,
 				icon = mode.icon,
 				colour = ui.theme.dim,
@@ -44,7 +43,7 @@ end
 local function card(game: Game): Widget
 	local ways = ui.column({ align = "stretch" })
 	for _, mode in game.modes do
-		local name = if mode.name and mode.name ~= game.name then mode.name else "text_play"
+		local name = if mode.id == game.name then "text_play" else mode.id
 		table.insert(
 			ways,
 			ui.button({
@@ -70,7 +69,7 @@ local function card(game: Game): Widget
 	local portrait = ui.icon(game.icon or "icon_game", 128)
 	portrait.anchor, portrait.y = "bottom", 8
 	return ui.panel({
-		width = 296,
+		width = 360,
 		padding = 16,
 		gap = 12,
 		align = "stretch",
@@ -81,7 +80,7 @@ local function card(game: Game): Widget
 	})
 end
 
-function hall.draw(_: Screen): Widget
+function hall.draw(_self: Screen): Widget
 	local cards = ui.row({ wrap = true, gap = 20, justify = "centre", align = "start" })
 	for _, game in games() do
 		table.insert(cards, card(game))

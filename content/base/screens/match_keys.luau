@@ -9,11 +9,11 @@ local function pause()
 	app.open("pause")
 end
 
-function keys.draw(_: Screen): Widget?
+function keys.draw(_self: Screen): Widget?
 	return if app.seat then { ui.shortcut("toggle_pause", pause) } else nil
 end
 
-function keys.blur(_: Screen)
+function keys.blur(_self: Screen)
 	if app.in_control and app.saved("auto_pause") ~= false then
 		pause()
 	end

@@ -6,7 +6,7 @@ local ui = require("@scripts/ui/widgets")
 
 local toolbar = {}
 
-function toolbar.draw(_: Screen): Widget
+function toolbar.draw(_self: Screen): Widget
 	local paused = app.is_open("pause")
 	return ui.column({
 		anchor = "bottom_right",

@@ -33,10 +33,10 @@ local function card(face: Face, place: number, age: number, guarded: boolean): W
 	local dealt = math.clamp(age * 5 - place * 0.25 + 0.25, 0, 1)
 	local shortcut = `base:choice_{place}`
 	return ui.panel({
-		width = 250,
-		height = 310,
-		padding = 18,
-		gap = 12,
+		width = 260,
+		height = 330,
+		padding = 16,
+		gap = 8,
 		y = (1 - dealt) ^ 2 * 60,
 		opacity = dealt,
 		disabled = guarded,
@@ -48,7 +48,7 @@ local function card(face: Face, place: number, age: number, guarded: boolean): W
 		end,
 		ui.heading({ anchor = "top_left", padding = 12, text = tostring(place), colour = ui.theme.dim }),
 		{ width = 128, height = 128, padding = 16, sprite = face.icon, glow = face.colour .. "30" },
-		ui.heading({ text = face.name, size = 24 }),
+		ui.heading({ text = face.name, size = 24, height = 56 }),
 		ui.heading({ text = face.note, colour = face.colour }),
 		ui.label({ text = face.line, align = "centre", colour = ui.theme.dim }),
 	})

@@ -28,6 +28,8 @@ pub(crate) struct Glyph {
 enum Bits {
     Arcade([u8; 8]),
     Unifont(&'static unifont::Glyph),
+    /// At twice the resolution, with strokes half as thick again: a whole pixel more would fill ideographs in.
+    Thickened(&'static unifont::Glyph),
 }
 
 impl Font {
@@ -42,7 +44,10 @@ impl Font {
         }
         let known = unifont::get_glyph(character).filter(|_| !character.is_control());
         let glyph = known.or(unifont::get_glyph('?')).expect("Unifont has ASCII");
-        Glyph { width: glyph.get_width(), height: 16, bits: Bits::Unifont(glyph) }
+        match self {
+            Self::Plain => Glyph { width: glyph.get_width(), height: 16, bits: Bits::Unifont(glyph) },
+            Self::Bold => Glyph { width: glyph.get_width() * 2 + 2, height: 32, bits: Bits::Thickened(glyph) },
+        }
     }
 }
 
@@ -51,6 +56,10 @@ impl Glyph {
         match self.bits {
             Bits::Arcade(rows) => u16::from(rows[y]) >> x & 1 == 1,
             Bits::Unifont(glyph) => glyph.get_pixel(x, y),
+            Bits::Thickened(glyph) => {
+                let near = |at: usize| [at / 2, at.saturating_sub(1) / 2];
+                near(x).into_iter().any(|x| x < glyph.get_width() && near(y).into_iter().any(|y| glyph.get_pixel(x, y)))
+            }
         }
     }
 }

@@ -14,6 +14,7 @@ use space::vec2;
 use speaker::Speaker;
 use std::{
     cell::Cell,
+    io::{self, Write},
     panic::{self, AssertUnwindSafe},
     rc::Rc,
     thread,
@@ -115,6 +116,8 @@ fn frame(host: &mut notan::app::App, graphics: &mut Graphics, shell: &mut Shell)
 
     let (width, height) = graphics.size();
     let frame = shell.app.frame(dt.as_secs_f32(), vec2(width as f32, height as f32));
+    // A closed stderr is no reason to stop the game.
+    frame.log.iter().for_each(|line| _ = writeln!(io::stderr(), "{line}"));
     renderer.draw(graphics, frame.list, frame.atlas);
     shell.speaker.play(frame.content, frame.audio);
     if std::mem::replace(&mut shell.fullscreen, frame.fullscreen) != frame.fullscreen {

@@ -54,6 +54,8 @@ pub struct Frame<'a> {
     pub audio: Vec<Audio>,
     /// What the sounds are defined in.
     pub content: &'a Arc<Content>,
+    /// Lines for stderr: what was reloaded, and what went wrong.
+    pub log: Vec<String>,
     /// Whether the window should fill its screen.
     pub fullscreen: bool,
     /// Whether the player has asked to leave.
@@ -84,6 +86,7 @@ pub struct App {
     system_language: String,
     problems: Problems,
     notices: Vec<Notice>,
+    log: Vec<String>,
     window: Vec2,
     time: f64,
     quit: bool,
@@ -95,8 +98,8 @@ impl App {
         let Launch { sources, home, start, seed, language } = launch;
         // So that there is somewhere to drop a mod, and something to watch.
         sources.user_mods.iter().for_each(|folder| _ = std::fs::create_dir_all(folder));
-        let watcher =
-            Watcher::start(sources.clone()).inspect_err(|cause| log(format_args!("edits will not reload: {cause}")));
+        let watcher = Watcher::start(sources.clone());
+        let log = watcher.as_ref().err().map(|cause| format!("edits will not reload: {cause}")).into_iter().collect();
         let (content, saves) = (Arc::<Content>::default(), Saves::open(home.as_deref()));
         let system_language = language.or_else(sys_locale::get_locale).unwrap_or_default();
         let mut app = Self {
@@ -118,6 +121,7 @@ impl App {
             system_language,
             problems: Problems::default(),
             notices: Vec::new(),
+            log,
             window: Vec2::ONE,
             time: 0.0,
             quit: false,
@@ -153,7 +157,8 @@ impl App {
             Audio::Volumes { effects: self.settings.volume * loudness, music: self.settings.music * loudness };
         let changed = (self.volumes.replace(volumes) != Some(volumes)).then_some(volumes);
         let audio = changed.into_iter().chain(self.sounds.finish(dt)).collect();
-        Frame { list, atlas, audio, content, fullscreen: self.settings.fullscreen, quit: self.quit }
+        let log = self.log.drain(..).map(|line| defs::printable(&line)).collect();
+        Frame { list, atlas, audio, content, log, fullscreen: self.settings.fullscreen, quit: self.quit }
     }
 
     /// The match being played.
@@ -168,13 +173,12 @@ impl App {
 
     fn play_ticks(&mut self, dt: f32) {
         let Some(session) = &mut self.session else { return };
-        if self.ui.is_modal() {
+        if self.ui.is_modal() || self.screens.pause() {
             self.controls.forget_taps();
         }
         let controls = Some(&mut self.controls).filter(|_| !self.ui.is_modal());
-        if !self.screens.pause() {
-            session.play(dt, controls, &mut self.sounds, &self.settings.language);
-        }
+        let dt = if self.screens.pause() { 0.0 } else { dt * session.speed };
+        session.play(dt, controls, &mut self.sounds, &self.settings.language);
         session.look(dt, self.window);
         if session.world().outcome.is_some() {
             session.pay(&mut self.saves);
@@ -225,11 +229,11 @@ impl App {
 
     fn collect_troubles(&mut self) {
         let faults = self.session.as_ref().map_or(&[][..], |session| session.game.faults());
-        for fault in faults.iter().chain(&self.screens.take_faults()) {
-            self.problems.add_fault(fault.diagnostic(&self.content));
-        }
+        let faults: Vec<_> =
+            faults.iter().chain(&self.screens.take_faults()).map(|fault| fault.diagnostic(&self.content)).collect();
+        faults.into_iter().for_each(|fault| self.add_fault(fault));
         for trouble in std::mem::take(&mut self.saves.troubles) {
-            log(&trouble);
+            self.log.push(trouble.clone());
             self.notify(trouble);
         }
     }
@@ -244,12 +248,6 @@ impl Drop for App {
     fn drop(&mut self) {
         self.leave_match();
         self.saves.flush();
-        self.saves.troubles.iter().for_each(log);
+        self.saves.troubles.iter().for_each(|trouble| eprintln!("{}", defs::printable(trouble)));
     }
-}
-
-/// Writes a line to stderr, which a game started from a desktop may not have.
-fn log(line: impl std::fmt::Display) {
-    use std::io::Write;
-    let _ = writeln!(std::io::stderr(), "{}", defs::printable(&line.to_string()));
 }

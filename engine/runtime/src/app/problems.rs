@@ -1,6 +1,6 @@
 //! Errors, on screen. The engine draws these itself, since the pack that draws everything else may be the broken one.
 
-use super::log;
+use super::App;
 use defs::{Colour, Diagnostic, Diagnostics};
 use view::{Anchor, Handler, Layer, Widget};
 
@@ -27,23 +27,23 @@ pub(super) struct Problems {
     pub dismissed: Vec<Diagnostic>,
 }
 
-impl Problems {
-    /// Starts a scene whose content was loaded with `diagnostics`.
-    pub fn begin(&mut self, diagnostics: &Diagnostics) {
-        diagnostics
-            .errors()
-            .filter(|error| !self.left_out.contains(error))
-            .for_each(|error| log(format_args!("error: {error}")));
-        (self.left_out, self.faults) = (diagnostics.errors().cloned().collect(), Vec::new());
+impl App {
+    /// Starts the problems of a scene whose content was loaded with `diagnostics`.
+    pub(super) fn begin_problems(&mut self, diagnostics: &Diagnostics) {
+        let fresh = diagnostics.errors().filter(|error| !self.problems.left_out.contains(error));
+        self.log.extend(fresh.map(|error| format!("error: {error}")));
+        (self.problems.left_out, self.problems.faults) = (diagnostics.errors().cloned().collect(), Vec::new());
     }
 
-    pub fn add_fault(&mut self, fault: Diagnostic) {
-        if !self.faults.contains(&fault) {
-            log(format_args!("error: {fault}"));
-            self.faults.push(fault);
+    pub(super) fn add_fault(&mut self, fault: Diagnostic) {
+        if !self.problems.faults.contains(&fault) {
+            self.log.push(format!("error: {fault}"));
+            self.problems.faults.push(fault);
         }
     }
+}
 
+impl Problems {
     pub fn dismiss(&mut self) {
         self.dismissed = self.all().cloned().collect();
     }

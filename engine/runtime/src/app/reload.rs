@@ -1,6 +1,6 @@
 //! Swapping in new content between ticks, or keeping the last that was good.
 
-use super::{App, log, watcher::Rebuilt};
+use super::{App, watcher::Rebuilt};
 use defs::{Content, Diagnostic, Loaded, Place};
 use script::{Screens, Vm};
 use std::sync::Arc;
@@ -29,7 +29,7 @@ impl App {
             Ok(changes) => {
                 let mended = !self.problems.refused.is_empty() || errors.len() < self.problems.left_out.len();
                 match errors.first().filter(|error| !self.problems.left_out.contains(error)) {
-                    Some(error) if changes.is_empty() => log(format_args!("reload failed: {error}")),
+                    Some(error) if changes.is_empty() => self.log.push(format!("reload failed: {error}")),
                     _ if mended || !changes.is_empty() => self.announce(&changes),
                     _ => {}
                 }
@@ -37,7 +37,7 @@ impl App {
                 (self.problems.left_out, self.problems.refused) = (errors, Vec::new());
             }
             Err(blockers) => {
-                log(format_args!("reload failed: {}", blockers[0]));
+                self.log.push(format!("reload failed: {}", blockers[0]));
                 self.problems.refused = blockers;
             }
         }
@@ -73,7 +73,7 @@ impl App {
     fn announce(&mut self, changes: &[String]) {
         let unchanged = ["nothing has changed".to_owned()];
         let changes = if changes.is_empty() { &unchanged } else { changes };
-        log(format_args!("reloaded: {}", changes.join(", ")));
+        self.log.push(format!("reloaded: {}", changes.join(", ")));
         let more = (changes.len() > TOASTED).then(|| format!("+{}", changes.len() - TOASTED));
         self.notify(changes.iter().take(TOASTED).cloned().chain(more).collect::<Vec<_>>().join("\n"));
     }

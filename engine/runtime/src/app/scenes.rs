@@ -22,7 +22,7 @@ impl App {
             let leaves = matches!(command, Command::Play(..) | Command::Restart | Command::Home);
             saved |= matches!(command, Command::Save(..));
             if let Err(errors) = self.carry_out(command) {
-                errors.errors().for_each(|error| self.problems.add_fault(error.clone()));
+                errors.errors().for_each(|error| self.add_fault(error.clone()));
             }
             if leaves {
                 break;
@@ -92,7 +92,7 @@ impl App {
         self.sounds.stop_music();
         self.controls.forget_taps();
         self.ui = Ui::default();
-        self.problems.begin(diagnostics);
+        self.begin_problems(diagnostics);
         self.adopt(content);
     }
 

@@ -52,7 +52,7 @@ impl Session {
 
     /// Plays the ticks that `dt` seconds bring due. Without `controls`, the seat does nothing but answer.
     pub fn play(&mut self, dt: f32, mut controls: Option<&mut Controls>, sounds: &mut Sounds, language: &str) {
-        self.owed += dt * self.speed;
+        self.owed += dt;
         while self.owed >= DT && !self.halted() {
             self.owed -= DT;
             let input = controls.as_deref_mut().map(|controls| self.input(controls)).unwrap_or_default();

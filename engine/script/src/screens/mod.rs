@@ -207,7 +207,8 @@ impl Open {
     }
 }
 
-/// Runs `work`, which calls `function` of the script `id`, with the scene lent to the API.
+/// Runs `work`, which calls `function` of the script `id`, with the scene lent to the API. If it fails, what it
+/// asked for is not done.
 fn call<R>(
     vm: &Vm,
     scene: &mut Scene,
@@ -216,5 +217,10 @@ fn call<R>(
     work: impl FnOnce() -> Result<R>,
 ) -> Option<R> {
     let frame = Frame { power: Power::Watch, script: Some(id), who: None };
-    app::lend(&scene.around, || vm.invoke(frame, scene.world.as_deref_mut(), function, work))
+    let asked = app::desk(vm).commands.len();
+    let result = app::lend(&scene.around, || vm.invoke(frame, scene.world.as_deref_mut(), function, work));
+    if result.is_none() {
+        app::desk(vm).commands.truncate(asked);
+    }
+    result
 }

@@ -104,7 +104,7 @@ impl<'a> Reader<'a> {
             }
             _ => set_field! {
                 vm, widget.name = value;
-                row wrap scroll gap padding padding_x width height grow align justify anchor world x y
+                row wrap scroll clip gap padding padding_x width height grow align justify anchor world x y
                 shape fill fade outline line corner glow vignette angle sweep opacity scale
                 frame text size bold shadow colour value step disabled autofocus focused;
                 "id" "press" "change" "sprite" "sound" "shortcut"

@@ -40,6 +40,9 @@ impl Painter<'_> {
         self.foreground(list, widget, highlight);
         if widget.scroll {
             self.scrolled(list, widget);
+        } else if widget.clip {
+            let area = list.transform.rect(widget.rect);
+            list.clipped(area, |list| widget.children.iter().for_each(|child| self.paint(list, child)));
         } else {
             widget.children.iter().for_each(|child| self.paint(list, child));
         }

@@ -17,6 +17,8 @@ pub struct Widget {
     pub wrap: bool,
     /// Whether what overflows its height is clipped and can be scrolled to.
     pub scroll: bool,
+    /// Whether what overflows it is cut off.
+    pub clip: bool,
     /// Between its children.
     pub gap: f32,
     /// Inside its edges.
@@ -118,6 +120,7 @@ impl Default for Widget {
             row: false,
             wrap: false,
             scroll: false,
+            clip: false,
             gap: 0.0,
             padding: 0.0,
             padding_x: None,

@@ -1,0 +1,196 @@
+//! The whole program but its window, played as a person would: by keys, clicks, touches and saved files.
+
+mod classic;
+mod controls;
+mod looks;
+mod reloading;
+mod saves;
+mod screens;
+
+use crate::support::Sandbox;
+use defs::{Button, Root, Sources, Stat};
+use runtime::{App, Event, Launch};
+use sim::{Setup, World};
+use space::{DT, Vec2, vec2};
+use std::{
+    thread,
+    time::{Duration, Instant},
+};
+use view::{Audio, Quad};
+
+const WINDOW: Vec2 = vec2(1280.0, 720.0);
+
+/// Sits at a running app, and remembers what came out of it.
+struct Player {
+    app: App,
+    /// The ids of all sounds so far.
+    heard: Vec<String>,
+    /// All lines for stderr so far.
+    log: Vec<String>,
+    volume: f32,
+    quads: Vec<Quad>,
+    fullscreen: bool,
+    quit: bool,
+}
+
+/// How to start in `sandbox`: on its copy of the checkout if it has one, and straight into `mode` if given.
+fn launch(sandbox: &Sandbox, mode: Option<&str>, sets: &[&str]) -> Launch {
+    let sources = Sources {
+        root: Root::Disk(sandbox.root()),
+        user_mods: Some(sandbox.path("home/mods")),
+        sets: sets.iter().map(|&set| set.into()).collect(),
+        ..Sources::default()
+    };
+    let start = mode.map(|mode| Setup { mode: mode.into(), ..Setup::default() });
+    Launch { sources, home: Some(sandbox.path("home")), start, seed: Some(1), language: Some("en-GB".into()) }
+}
+
+impl Player {
+    fn new(launch: Launch) -> Self {
+        let app = App::new(launch).unwrap();
+        let mut player = Self {
+            app,
+            heard: Vec::new(),
+            log: Vec::new(),
+            volume: 0.0,
+            quads: Vec::new(),
+            fullscreen: false,
+            quit: false,
+        };
+        player.frame(0.0);
+        player
+    }
+
+    fn in_hall(sandbox: &Sandbox) -> Self {
+        Self::new(launch(sandbox, None, &[]))
+    }
+
+    fn in_classic(sandbox: &Sandbox, sets: &[&str]) -> Self {
+        Self::new(launch(sandbox, Some("night:classic"), sets))
+    }
+
+    fn frame(&mut self, dt: f32) {
+        let frame = self.app.frame(dt, WINDOW);
+        for order in frame.audio {
+            match order {
+                Audio::Play(playing) => self.heard.push(frame.content[playing.sound].id.to_string()),
+                Audio::Volumes { effects, .. } => self.volume = effects,
+                Audio::StopMusic => {}
+            }
+        }
+        self.log.extend(frame.log);
+        self.quads = frame.list.batches().flat_map(|(_, quads)| quads).copied().collect();
+        (self.fullscreen, self.quit) = (frame.fullscreen, frame.quit);
+    }
+
+    fn wait(&mut self, seconds: f32) {
+        (0..sim::ticks(seconds)).for_each(|_| self.frame(DT));
+    }
+
+    /// Plays on until `done`, for at most a minute of the match.
+    #[track_caller]
+    fn play_until(&mut self, done: impl Fn(&Self) -> bool) {
+        for _ in 0..1200 {
+            if done(self) {
+                return;
+            }
+            self.frame(0.05);
+        }
+        panic!("it never happened; on screen: {:?}", self.words());
+    }
+
+    /// Waits for an edit to show `words`, while no time passes in the game.
+    #[track_caller]
+    fn await_words(&mut self, words: &str) {
+        self.await_edit(|player| player.sees(words));
+    }
+
+    #[track_caller]
+    fn await_edit(&mut self, done: impl Fn(&Self) -> bool) {
+        let start = Instant::now();
+        while !done(self) {
+            assert!(start.elapsed() < Duration::from_secs(30), "it never happened; on screen: {:?}", self.words());
+            thread::sleep(Duration::from_millis(10));
+            self.frame(0.0);
+        }
+    }
+
+    /// All within one frame, which is followed by enough for its effects to show.
+    fn send(&mut self, events: impl IntoIterator<Item = Event>) {
+        events.into_iter().for_each(|event| self.app.event(event));
+        self.wait(2.0 * DT);
+    }
+
+    fn tap(&mut self, button: Button) {
+        self.send([Event::Down(button), Event::Up(button)]);
+    }
+
+    #[track_caller]
+    fn click(&mut self, words: &str) {
+        self.send([Event::Pointer(self.place_of(words)), Event::Down(Button::MouseLeft), Event::Up(Button::MouseLeft)]);
+    }
+
+    /// The middle of the topmost text that is exactly `words`.
+    #[track_caller]
+    fn place_of(&self, words: &str) -> Vec2 {
+        let found = self.app.words().iter().rfind(|(text, _)| **text == *words);
+        found.unwrap_or_else(|| panic!("no `{words}` among {:?}", self.words())).1.centre()
+    }
+
+    fn words(&self) -> Vec<&str> {
+        self.app.words().iter().map(|(text, _)| &**text).collect()
+    }
+
+    fn sees(&self, words: &str) -> bool {
+        self.words().iter().any(|text| text.contains(words))
+    }
+
+    #[track_caller]
+    fn expect(&self, all: &[&str]) {
+        for words in all {
+            assert!(self.sees(words), "no `{words}` among {:?}", self.words());
+        }
+    }
+
+    fn times_heard(&self, sound: &str) -> usize {
+        self.heard.iter().filter(|heard| *heard == sound).count()
+    }
+
+    /// The quads of the last frame that are filled with the opaque colour `0xrrggbb`.
+    fn drawn_in(&self, colour: u32) -> Vec<Quad> {
+        self.quads.iter().filter(|quad| quad.fill == (colour << 8 | 0xff).to_be_bytes()).copied().collect()
+    }
+
+    fn world(&self) -> &World {
+        self.app.world().expect("a match")
+    }
+
+    fn position(&self) -> Vec2 {
+        self.world().position(self.world().seats[0].entity().unwrap()).unwrap()
+    }
+
+    /// A stat of the first living entity made from `id`.
+    fn stat(&self, id: &str, stat: Stat) -> Option<f32> {
+        let world = self.world();
+        world
+            .entities()
+            .find(|(_, entity)| *world.content[entity.def].id == *id)
+            .map(|(_, entity)| world.stat(entity, stat))
+    }
+}
+
+/// Installs the mod `test`, whose `defs` may use `screen.luau` and `rules.luau`, each given by its handlers on `it`.
+fn install(sandbox: &Sandbox, defs: &str, screen: &str, rules: &str) {
+    sandbox.write("home/mods/test/screen.luau", script(screen));
+    sandbox.write("home/mods/test/rules.luau", script(rules));
+    sandbox.pack("home/mods/test", r#"needs: {"base": "*", "night": "*"}"#, &format!("[{defs}]"));
+}
+
+/// The first line of `handlers` is the file's second.
+fn script(handlers: &str) -> String {
+    format!("local it = {{}}\n{handlers}\nreturn it\n")
+}
+
+/// A mod's own layer in Classic's HUD.
+const EXTRA_SCREEN: &str =
+    r#"Screen(id: "extra", script: "screen.luau"), Patch(id: "night:classic", screens: {"extra": "extra"})"#;

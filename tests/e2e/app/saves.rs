@@ -1,0 +1,114 @@
+//! Settings and profiles on disk.
+
+use super::*;
+use std::fs;
+
+const SETTINGS: &str = "home/saves/base.ron";
+
+fn read(sandbox: &Sandbox, name: &str) -> String {
+    fs::read_to_string(sandbox.path(name)).unwrap()
+}
+
+#[test]
+fn settings_are_changed_by_keys_alone_and_outlast_the_program() {
+    let sandbox = Sandbox::new();
+    let mut player = Player::in_hall(&sandbox);
+    use Button::{Down, Enter, Escape, Left};
+    [Down, Down, Down, Left, Enter].into_iter().for_each(|key| player.tap(key));
+    [Left, Left, Down, Down, Enter, Down, Enter, Escape].into_iter().for_each(|key| player.tap(key));
+    assert!(!player.sees("语言"));
+    drop(player);
+
+    let player = Player::in_hall(&sandbox);
+    player.expect(&["暗夜幸存者"]);
+    assert!(player.fullscreen && (player.volume - 0.6).abs() < 1e-6);
+}
+
+#[test]
+fn a_slider_follows_the_mouse() {
+    let sandbox = Sandbox::new();
+    let mut player = Player::in_hall(&sandbox);
+    player.click("Settings");
+    player.wait(0.2);
+    let middle = vec2(player.place_of("English").x, player.place_of("Sound").y);
+    player.send([Event::Pointer(middle), Event::Down(Button::MouseLeft)]);
+    assert_eq!(player.volume, 0.5);
+    player.send([Event::Pointer(WINDOW), Event::Up(Button::MouseLeft)]);
+    assert_eq!(player.volume, 1.0);
+}
+
+#[test]
+fn what_rules_save_is_there_for_the_next_match_even_after_their_pack_was_away() {
+    let sandbox = Sandbox::new();
+    let defs =
+        format!(r#"{EXTRA_SCREEN}, Patch(id: "night:classic", behaviours: {{"count": (script: "rules.luau")}})"#);
+    let rules = r#"function it.start() world.save("runs", (world.saved("runs") or 0) + 1) end"#;
+    let add_mod =
+        || install(&sandbox, &defs, r#"function it.draw() return { text = `Runs {app.saved("runs")}` } end"#, rules);
+    add_mod();
+    let mut player = Player::in_classic(&sandbox, &[]);
+    player.expect(&["Runs nil"]);
+    player.tap(Button::Escape);
+    player.wait(0.2);
+    player.click("Restart");
+    player.expect(&["Runs 1"]);
+    drop(player);
+
+    fs::remove_dir_all(sandbox.path("home/mods/test")).unwrap();
+    Player::in_classic(&sandbox, &[]).tap(Button::M);
+    add_mod();
+    Player::in_classic(&sandbox, &[]).expect(&["Runs 2"]);
+}
+
+#[test]
+fn a_damaged_save_is_kept_aside_and_its_backup_used() {
+    for damage in ["", "(format: 1, data: {\"mu"] {
+        let sandbox = Sandbox::new();
+        let mut player = Player::in_hall(&sandbox);
+        player.tap(Button::F11);
+        player.tap(Button::M);
+        drop(player);
+        sandbox.write(SETTINGS, damage);
+
+        let mut player = Player::in_hall(&sandbox);
+        player.wait(0.1);
+        player.expect(&["a damaged save was moved"]);
+        assert!(player.fullscreen);
+        assert_eq!(read(&sandbox, "home/saves/base.ron.damaged-1"), damage);
+    }
+}
+
+#[test]
+fn a_save_from_a_newer_version_is_never_overwritten() {
+    let (sandbox, newer) = (Sandbox::new(), "(format: 2, shelves: [1, 2, 3])");
+    sandbox.write(SETTINGS, newer);
+    let mut player = Player::in_hall(&sandbox);
+    player.tap(Button::M);
+    player.expect(&["was not saved: it was written by a newer version"]);
+    assert_eq!(player.volume, 0.0);
+    drop(player);
+    assert_eq!(read(&sandbox, SETTINGS), newer);
+}
+
+#[test]
+fn two_copies_of_the_game_keep_each_others_changes() {
+    let sandbox = Sandbox::new();
+    let (mut first, mut second) = (Player::in_hall(&sandbox), Player::in_hall(&sandbox));
+    first.tap(Button::F11);
+    second.tap(Button::M);
+    drop((first, second));
+    let third = Player::in_hall(&sandbox);
+    assert!(third.fullscreen && third.volume == 0.0);
+}
+
+#[test]
+fn a_save_that_can_not_be_written_is_reported_and_tried_again() {
+    let sandbox = Sandbox::new();
+    sandbox.write("home/saves", "a file where the folder should be");
+    let mut player = Player::in_hall(&sandbox);
+    player.tap(Button::F11);
+    player.expect(&["was not saved"]);
+    fs::remove_file(sandbox.path("home/saves")).unwrap();
+    drop(player);
+    assert!(Player::in_hall(&sandbox).fullscreen);
+}

@@ -1,0 +1,88 @@
+//! Screens as a modder writes them.
+
+use super::*;
+
+fn with_screen(sandbox: &Sandbox, screen: &str) -> Player {
+    install(sandbox, EXTRA_SCREEN, screen, "");
+    Player::in_classic(sandbox, &[])
+}
+
+#[test]
+fn a_mod_adds_to_the_hud_with_state_and_text_of_its_own() {
+    let sandbox = Sandbox::new();
+    let screen = r#"
+        function it.start(self) self.state.clicks = 0 end
+        function it.draw(self)
+            local words = text({ en = "{n} clicks at {hp} HP {unset}" }, { n = self.state.clicks, hp = app.seat.entity.hp })
+            return { anchor = "left", text = words, press = function() self.state.clicks += 1 end }
+        end"#;
+    let mut player = with_screen(&sandbox, screen);
+    player.click("0 clicks at 100 HP {unset}");
+    player.expect(&["1 clicks", "Wave 1"]);
+}
+
+#[test]
+fn a_faulty_screen_is_shown_with_its_place_and_the_match_plays_on() {
+    for (body, message) in [
+        ("while true do end", "work limit"),
+        ("app.seat.entity.hp = 1", "can't change the world"),
+        ("return { colur = '#ffffff' }", "did you mean `colour`?"),
+        ("return { width = 0 / 0 }", "width: expected a number"),
+        ("return { sprite = 'night:bat' }", "not of the kind Sprite"),
+        ("local w = {} w[1] = w return w", "limit of 64"),
+        ("return table.create(20000, {})", "limit of 10000 widgets"),
+        ("return table.create(100, { text = string.rep('a', 60000) })", "bytes of text"),
+        ("while true do app.quit() end", "work limit"),
+        ("return app.tiem", "did you mean `time`?"),
+    ] {
+        let sandbox = Sandbox::new();
+        let mut player = with_screen(&sandbox, &format!("function it.draw() {body} end"));
+        player.wait(0.1);
+        player.expect(&[message, "[test]", "screen.luau:2", "Wave 1"]);
+        assert_eq!((player.world().tick, player.log.len(), player.quit), (6, 1, false));
+    }
+}
+
+#[test]
+fn a_click_dismisses_an_error() {
+    let sandbox = Sandbox::new();
+    let mut player = with_screen(&sandbox, "function it.draw() error('oops') end");
+    player.wait(0.1);
+    player.click("oops");
+    assert!(!player.sees("oops"));
+}
+
+#[test]
+fn a_long_list_scrolls_by_the_wheel_and_follows_the_focus() {
+    let sandbox = Sandbox::new();
+    let screen = r#"function it.draw(self)
+        local list = { scroll = true, height = 200, width = 200 }
+        for n = 1, 50 do
+            list[n] = { text = `Row {n}`, height = 40, press = function() self.state.picked = n end }
+        end
+        return { list, { text = `Picked {self.state.picked}` } }
+    end"#;
+    install(&sandbox, r#"Screen(id: "list", script: "screen.luau", home: true, modal: true)"#, screen, "");
+    let mut player = Player::in_hall(&sandbox);
+    player.click("Row 10");
+    player.expect(&["Picked nil"]);
+
+    player.send([Event::Pointer(player.place_of("Row 1")), Event::Wheel(300.0)]);
+    player.click("Row 10");
+    player.expect(&["Picked 10"]);
+
+    (0..20).for_each(|_| player.tap(Button::PadDown));
+    player.tap(Button::Enter);
+    player.expect(&["Picked 30"]);
+    assert!((0.0..200.0).contains(&player.place_of("Row 30").y));
+}
+
+#[test]
+fn only_base_can_change_the_settings() {
+    let sandbox = Sandbox::new();
+    let mut player = with_screen(&sandbox, r#"function it.start() app.save("muted", true) end"#);
+    player.wait(0.1);
+    assert!(sandbox.path("home/saves/test.ron").exists() && player.volume > 0.0);
+    player.tap(Button::M);
+    assert_eq!(player.volume, 0.0);
+}
