@@ -43,6 +43,7 @@ pub struct Lattice {
     pub width: i32,
     pub size: IVec2,
     side: f32,
+    per_pixel: f32,
     /// The walls that the rest was derived from.
     walls: Arc<Bits>,
     blocked: Bits,
@@ -54,7 +55,8 @@ impl Lattice {
     pub fn new(tiles: &Tiles, width: i32) -> Self {
         let (size, walls) = (tiles.size(), tiles.walls().clone());
         let moves = vec![0; size.element_product() as usize];
-        let mut lattice = Self { width, size, side: tiles.side(), walls, blocked: Bits::new(size), moves };
+        let (side, per_pixel) = (tiles.side(), tiles.side().recip());
+        let mut lattice = Self { width, size, side, per_pixel, walls, blocked: Bits::new(size), moves };
         lattice.derive(lattice.whole());
         lattice
     }
@@ -153,7 +155,7 @@ impl Lattice {
     /// The inverse of `position`, with the fractions kept.
     #[inline]
     pub fn locate(&self, at: Vec2) -> Vec2 {
-        at / self.side - self.width as f32 / 2.0
+        at * self.per_pixel - self.width as f32 / 2.0
     }
 
     /// The nearest free cell that a circle at `at` can walk straight to, if there is one close by.

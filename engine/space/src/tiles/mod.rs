@@ -34,7 +34,9 @@ pub struct Tiles {
     size: IVec2,
     side: f32,
     per_pixel: f32,
-    cells: Arc<[Cell]>,
+    cells: Arc<[Tile]>,
+    /// For each cell, which of the nine round and in it are solid, row by row from bit 0. One load clears most bodies.
+    walls_near: Arc<[u16]>,
     /// The solid tiles again. Whatever is derived from them keeps a copy, and compares it to learn what changed.
     walls: Arc<Bits>,
     wall_count: u32,
@@ -42,22 +44,17 @@ pub struct Tiles {
     wall_stamp: u64,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Cell {
-    tile: Tile,
-    /// Solid tiles among this one and the eight round it, so that one load clears a body in the open.
-    walls_near: u8,
-}
-
 impl Tiles {
     /// Bare ground, in tiles of `side` pixels.
     pub fn new(columns: i32, rows: i32, side: f32) -> Self {
         let size = ivec2(columns, rows).max(IVec2::ZERO);
+        let count = size.x as usize * size.y as usize;
         Self {
             size,
             side,
             per_pixel: side.recip(),
-            cells: vec![Cell::default(); size.x as usize * size.y as usize].into(),
+            cells: vec![Tile::default(); count].into(),
+            walls_near: vec![0; count].into(),
             walls: Arc::new(Bits::new(size)),
             wall_count: 0,
             revision: 0,
@@ -80,25 +77,24 @@ impl Tiles {
     /// The tile in a cell.
     #[inline]
     pub fn get(&self, cell: IVec2) -> Tile {
-        self.index(cell).map_or_else(Tile::default, |index| self.cells[index].tile)
+        self.index(cell).map_or_else(Tile::default, |index| self.cells[index])
     }
 
     /// Changes a tile. A cell outside the grid stays bare.
     pub fn set(&mut self, cell: IVec2, tile: Tile) {
-        let Some(index) = self.index(cell).filter(|&index| self.cells[index].tile != tile) else { return };
-        let cells = Arc::make_mut(&mut self.cells);
-        let was = std::mem::replace(&mut cells[index].tile, tile);
+        let Some(index) = self.index(cell).filter(|&index| self.cells[index] != tile) else { return };
+        let was = std::mem::replace(&mut Arc::make_mut(&mut self.cells)[index], tile);
         self.revision += 1;
         if was.solid == tile.solid {
             return;
         }
-        let change = if tile.solid { 1 } else { -1 };
+        let walls_near = Arc::make_mut(&mut self.walls_near);
         for near in cells_between((cell - 1).max(IVec2::ZERO), (cell + 1).min(self.size - 1)) {
-            let count = &mut cells[(near.y * self.size.x + near.x) as usize].walls_near;
-            *count = count.wrapping_add_signed(change);
+            let place = cell - near + 1;
+            walls_near[(near.y * self.size.x + near.x) as usize] ^= 1 << (place.y * 3 + place.x);
         }
         Arc::make_mut(&mut self.walls).set(cell, tile.solid);
-        self.wall_count = self.wall_count.wrapping_add_signed(change.into());
+        self.wall_count = if tile.solid { self.wall_count + 1 } else { self.wall_count - 1 };
         self.wall_stamp ^= Pcg32::seed_from_u64(index as u64).next_u64();
     }
 
@@ -151,9 +147,16 @@ impl Tiles {
     /// True only if no wall is within `reach` of `at` along either axis. False means "look closer".
     #[inline]
     fn plainly_clear(&self, at: Vec2, reach: f32) -> bool {
+        let (place, reach) = (at * self.per_pixel, (reach + self.skin()) * self.per_pixel);
         // Truncation puts the strip just outside the grid in the edge cells, which errs on the safe side.
-        let index = self.index((at * self.per_pixel).as_ivec2());
-        !self.has_walls() || (reach < self.side && index.is_some_and(|index| self.cells[index].walls_near == 0))
+        let cell = place.as_ivec2();
+        let Some(index) = self.index(cell).filter(|_| reach < 1.0) else { return !self.has_walls() };
+        let near = self.walls_near[index];
+        // Which edges of the cell it reaches over is a coin toss, so tables stand in for branches.
+        let over = |within: f32| usize::from(within < reach) + 2 * usize::from(within + reach > 1.0);
+        let within = place - cell.as_vec2();
+        near == 0
+            || near & [0o222, 0o333, 0o666, 0o777][over(within.x)] & [0o070, 0o077, 0o770, 0o777][over(within.y)] == 0
     }
 
     /// The grid's cells that a box overlaps.

@@ -59,8 +59,9 @@ impl Tiles {
     }
 
     fn slide_near_walls(&self, from: Vec2, to: Vec2, radius: f32) -> Vec2 {
-        let (low, high) = (from.min(to) - radius, from.max(to) + radius);
-        if (high - low).max_element() < 4.0 * self.side && !self.cells_under(low, high).any(|at| self.get(at).solid) {
+        // Beside a corner, or for a body wider than a tile, there is often still room for the whole move.
+        let slop = from.distance(to) / 2.0 + 2.0 * self.skin();
+        if slop < self.side && self.wall_under(from.midpoint(to), radius + slop).is_none() {
             return to;
         }
         let Some(start) = self.push_out(from, radius) else { return from };
@@ -128,7 +129,8 @@ impl Move {
             }
         };
         let from = self.from - (cell.as_dvec2() + 0.5);
-        let open = [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y].map(|out| (out.as_dvec2(), !blocks(cell + out)));
+        let face = |out: IVec2| (out.as_dvec2(), !blocks(cell + out));
+        let open = [face(IVec2::X), face(IVec2::NEG_X), face(IVec2::Y), face(IVec2::NEG_Y)];
         for (normal, _) in open.into_iter().filter(|face| face.1) {
             let (height, closing) = (from.dot(normal) - 0.5, -self.by.dot(normal));
             if closing > 0.0 && height >= -SEAM {
@@ -141,7 +143,7 @@ impl Move {
         if self.radius == 0.0 {
             return;
         }
-        for (x, y) in [(0, 2), (0, 3), (1, 2), (1, 3)].map(|(x, y)| (open[x], open[y])) {
+        for (x, y) in [(open[0], open[2]), (open[0], open[3]), (open[1], open[2]), (open[1], open[3])] {
             let offset = from - (x.0 + y.0) / 2.0;
             let (closing, gap) = (-offset.dot(self.by), offset.length_squared() - self.radius * self.radius);
             let discriminant = closing * closing - self.by.length_squared() * gap;
