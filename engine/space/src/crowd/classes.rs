@@ -10,7 +10,7 @@ use std::{
 pub(super) const GONE: u32 = 0;
 
 /// A radius so far below zero that no other can make up for it.
-const ABSENT: f32 = -4.0 * FARTHEST;
+pub(super) const ABSENT: f32 = -4.0 * FARTHEST;
 
 /// What a circle is like.
 #[derive(Clone, Copy, Debug, PartialEq)]

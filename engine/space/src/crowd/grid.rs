@@ -6,6 +6,13 @@
 use glam::Vec2;
 use std::ops::Range;
 
+/// Runs of rows, in order. They may overlap.
+pub(super) enum Lines {
+    Three([Range<usize>; 3]),
+    /// Near the table's ends, each line may be cut in two.
+    Wrapped([Range<usize>; 6]),
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Grid {
     /// The largest radius in it. A cell is twice as wide.
@@ -61,5 +68,22 @@ impl Grid {
             None => [start(entry)..start(entry + count), 0..0],
             Some(over) => [start(entry)..self.rows.end, self.rows.start..start(over)],
         }
+    }
+
+    /// The rows in the lines above, through and below `count` cells that start one before `entry`, in order.
+    #[inline(always)]
+    pub fn lines_round(&self, starts: &[u32], entry: u32, count: u32) -> Lines {
+        let corner = entry.wrapping_sub(self.stride + 1);
+        if entry > self.stride && corner + 2 * self.stride + count <= self.entries {
+            let (stride, count) = (self.stride as usize, count as usize);
+            let starts = &starts[(self.first_key + corner) as usize..][..=2 * stride + count];
+            let line = |at: usize| starts[at] as usize..starts[at + count] as usize;
+            return Lines::Three([line(0), line(stride), line(2 * stride)]);
+        }
+        let line = |at: u32| self.runs(starts, corner.wrapping_add(at * self.stride), count.min(self.entries));
+        let ([a, b], [c, d], [e, f]) = (line(0), line(1), line(2));
+        let mut runs = [a, b, c, d, e, f];
+        runs.sort_unstable_by_key(|run| (run.start, run.end));
+        Lines::Wrapped(runs)
     }
 }

@@ -4,9 +4,11 @@
 //! grid, and the loose ones, which were added or moved since the last [`Crowd::sort`]. Searches read
 //! every loose row, so no change has to wait for a sort.
 
+mod block;
 mod classes;
 mod grid;
 mod kernel;
+mod parting;
 mod search;
 
 pub use classes::Traits;
@@ -32,6 +34,12 @@ impl Rows {
         self.id.len()
     }
 
+    fn shift(&mut self, row: usize, step: Vec2) {
+        self.x[row] += step.x;
+        self.y[row] += step.y;
+    }
+
+    #[inline]
     fn at(&self, row: usize) -> Vec2 {
         vec2(self.x[row], self.y[row])
     }
@@ -50,6 +58,7 @@ struct Scratch {
     rows: Rows,
     keys: Vec<u32>,
     ranks: Vec<u32>,
+    parting: parting::Parting,
 }
 
 impl Clone for Scratch {
@@ -137,7 +146,7 @@ impl Crowd {
         let [(usual, usual_count), (large, large_count)] = self.classes.tiers(live);
         let first = Grid::new(usual, 0, 0..usual_count);
         let second = Grid::new(large, first.end_key(), usual_count..live);
-        let (rows, Scratch { rows: sorted, keys, ranks }) = (&self.rows, &mut self.scratch);
+        let (rows, Scratch { rows: sorted, keys, ranks, .. }) = (&self.rows, &mut self.scratch);
 
         let nowhere = second.end_key();
         keys.resize(count, 0);
@@ -156,13 +165,13 @@ impl Crowd {
         }
 
         self.starts.clear();
-        self.starts.resize((nowhere as usize + 1).next_multiple_of(kernel::LANES), 0);
+        self.starts.resize((nowhere as usize + 1).next_multiple_of(block::LANES), 0);
         let starts = &mut self.starts[..];
         for (rank, &key) in ranks.iter_mut().zip(&*keys) {
             *rank = starts[key as usize];
             starts[key as usize] += 1;
         }
-        fearless_simd::dispatch!(simd.0, simd => kernel::running_totals(simd, starts));
+        fearless_simd::dispatch!(simd.0, simd => block::running_totals(simd, starts));
 
         sorted.resize(count);
         let (x, y, id, class) = (&rows.x[..count], &rows.y[..count], &rows.id[..count], &rows.class[..count]);
@@ -220,6 +229,7 @@ impl Crowd {
     }
 }
 
+#[inline]
 fn within_reach(at: Vec2) -> Vec2 {
     at.clamp(Vec2::splat(-FARTHEST), Vec2::splat(FARTHEST))
 }
