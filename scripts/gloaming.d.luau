@@ -503,6 +503,13 @@ export type Test = {
 	answer: (option: number, seat: Seat?) -> (),
 	--- How often scripts have shown an `Effect` or a `Sound`.
 	shown: (id: Id) -> number,
+	--- Has bots play whole matches of the scene (100, of up to an hour), and fails if a metric's mean leaves its band:
+	--- `{ win = { 0.4, 0.6 } }`. Returns every metric, with its 95% interval.
+	balance: (
+		bands: { [string]: { number } },
+		runs: number?,
+		seconds: number?
+	) -> { [string]: { mean: number, low: number, high: number } },
 	--- Tables are compared by what they hold.
 	equal: (actual: any, expected: any) -> (),
 	--- For numbers and vectors. `within` is 0.001 unless told.

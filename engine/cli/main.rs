@@ -1,12 +1,12 @@
 //! The command line. Each subcommand is a module with its `Args` and a `run`.
 
+mod balance;
 mod bench;
 mod check;
 mod options;
 mod output;
 mod play;
 mod show;
-mod simulate;
 mod test;
 
 use clap::{Parser, Subcommand};
@@ -35,7 +35,15 @@ enum Command {
     /// Run the Lua tests of packs
     Test(test::Args),
     /// Play matches with bots, and report how they went
-    Sim(simulate::Args),
+    Sim(balance::simulate::Args),
+    /// Play the same seeds with and without --mod and --set, and report what they change
+    Compare(balance::compare::Args),
+    /// Play over a range of values, or without each thing in turn
+    Sweep(balance::sweep::Args),
+    /// Search for the values that meet a target, and write them as a mod
+    Tune(balance::tune::Args),
+    /// Merge and show saved results of sim
+    Report(balance::report::Args),
     /// Time the engine on a standard workload
     #[command(subcommand)]
     Bench(bench::Args),
@@ -48,7 +56,11 @@ fn run(cli: Cli) -> Outcome {
         Command::Check(args) => check::run(args),
         Command::Show(args) => show::run(args),
         Command::Test(args) => test::run(args),
-        Command::Sim(args) => simulate::run(args),
+        Command::Sim(args) => balance::simulate::run(args),
+        Command::Compare(args) => balance::compare::run(args),
+        Command::Sweep(args) => balance::sweep::run(args),
+        Command::Tune(args) => balance::tune::run(args),
+        Command::Report(args) => balance::report::run(args),
         Command::Bench(args) => bench::run(args),
     }
 }

@@ -12,12 +12,15 @@ pub enum Failure {
     Reported,
     /// Exit 2: the command line asks for something that makes no sense.
     Usage(String),
+    /// Exit 130, as shells have it: Ctrl-C cut the work short.
+    Interrupted,
 }
 
 impl Failure {
     pub fn report(self) -> ExitCode {
         match self {
             Self::Reported => ExitCode::FAILURE,
+            Self::Interrupted => ExitCode::from(130),
             Self::Usage(why) => {
                 note(format_args!("error: {}", printable(&why)));
                 ExitCode::from(2)

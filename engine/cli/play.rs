@@ -4,7 +4,7 @@ use crate::{
     options::{ContentArgs, MatchArgs},
     output::{self, Failure, Outcome},
 };
-use defs::Library;
+use defs::{Library, Sources};
 use runtime::{App, Launch};
 use sim::Setup;
 
@@ -15,6 +15,9 @@ pub struct Args {
     /// Let a bot take the player's seat
     #[arg(long)]
     bot: bool,
+    /// Play as the lab does: with no saved data, and none of your own mods unless named
+    #[arg(long)]
+    fresh: bool,
     #[command(flatten)]
     game: MatchArgs,
     #[command(flatten)]
@@ -26,7 +29,7 @@ pub fn hall(content: &ContentArgs) -> Outcome {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let sources = args.content.sources();
+    let sources = Sources { user_mods_off: args.fresh, ..args.content.sources() };
     let loaded = Library::open(&sources).load(None);
     // A mode that is missing because its pack is broken is the pack's fault, not the command line's.
     let setup = args
@@ -34,7 +37,7 @@ pub fn run(args: Args) -> Outcome {
         .setup(&loaded.content, &args.mode, 0)
         .map_err(|usage| output::diagnostics(&loaded.diagnostics).err().unwrap_or(usage))?;
     let start = Some(Setup { bot: args.bot, ..setup });
-    open(Launch { sources, home: defs::home(), start, seed: args.game.seed, language: None })
+    open(Launch { sources, home: defs::home().filter(|_| !args.fresh), start, seed: args.game.seed, language: None })
 }
 
 fn open(launch: Launch) -> Outcome {

@@ -5,6 +5,7 @@ mod arena;
 mod bench_paths;
 mod classic;
 mod determinism;
+mod lab;
 mod lua_tests;
 mod navigation;
 mod packs;

@@ -47,7 +47,7 @@ mod reading;
 mod request;
 mod scope;
 
-pub use address::{check_address, check_set};
+pub use address::{check_address, check_set, split as split_address};
 pub use asset::Asset;
 pub use content::{Content, Def, DefId, Family, Link, PackInfo, ScriptUse, Spec};
 pub use diagnostic::{Diagnostic, Diagnostics, Place, Severity, nearest, printable};

@@ -1,9 +1,73 @@
-//! Batches of bot matches and their statistics. It knows nothing of the window.
+//! Batches of bot matches, their statistics, and reports of them. It knows nothing of the window.
+//!
+//! A [`Batch`] plays one match from a seed, and a [`Crew`] plays many at once. A [`Study`] is a batch that knows
+//! where its content came from, so it can vary it. Every answer is a function of content, setup and seeds: which
+//! thread or machine played a match never shows.
 
+// Playing.
+mod crew;
+mod observer;
 mod run;
-mod summary;
-mod testing;
+mod seeds;
+mod study;
 
+// Counting.
+mod figures;
+pub mod stats;
+mod summary;
+
+// Questions.
+mod ban;
+mod compare;
+mod forecast;
+mod patch;
+mod results;
+mod sweep;
+mod testing;
+mod tune;
+mod vary;
+
+// Showing the answers.
+mod page;
+mod present;
+
+pub use ban::Bans;
+pub use compare::{Compared, Comparison, Difference};
+pub use crew::{Crew, Watcher};
+pub use figures::{Figure, Goal};
+pub use forecast::{Forecast, Outlook};
+pub use page::{Page, Present, Sheet};
+pub use results::Results;
 pub use run::{Batch, Run, ScriptError};
-pub use summary::{Figure, Summary};
+pub use seeds::{Seeds, Shard};
+pub use study::Study;
+pub use summary::Summary;
+pub use sweep::Sweep;
 pub use testing::{Suite, Verdict};
+pub use tune::{Ending, Tuned, Tuning};
+pub use vary::Vary;
+
+/// Why the lab has no answer.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The content, or a variation of it, is faulty.
+    #[error("{}", .0.errors().next().map_or("", |error| &error.message))]
+    Content(defs::Diagnostics),
+    /// A match can't begin.
+    #[error(transparent)]
+    Setup(#[from] sim::Error),
+    /// A script failed in the match of this seed.
+    #[error("on seed {0}, {1}")]
+    Script(u64, ScriptError),
+    /// The question makes no sense.
+    #[error("{0}")]
+    Question(String),
+}
+
+impl Error {
+    /// Fails if a script did in any of `runs`.
+    fn unless_sound(runs: &[Run]) -> Result<(), Self> {
+        let first = runs.iter().find_map(|run| Some(Self::Script(run.seed, run.script_errors.first()?.clone())));
+        first.map_or(Ok(()), Err)
+    }
+}

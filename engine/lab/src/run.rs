@@ -1,24 +1,31 @@
-//! Playing matches with no one watching.
+//! Playing a match with no one watching.
 
-use defs::Content;
-use rayon::prelude::*;
+use crate::observer::{Observer, Seen};
+use defs::{Content, ModeDef};
 use runtime::Match;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sim::{Error, Input, Setup, Stuck};
 use space::Simd;
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
 /// The outcome of a match that was cut off, or whose rules failed.
-const UNFINISHED: &str = "unfinished";
+pub const UNFINISHED: &str = "unfinished";
 
 /// Rules that make this many offers in a row, with time standing still, will never stop.
 const LONGEST_PAUSE: u32 = 10_000;
 
 /// Matches that differ only in their seed.
+#[derive(Clone)]
 pub struct Batch {
     /// What they are made of.
     pub content: Arc<Content>,
-    /// How they begin. A bot takes the first seat, whatever it says.
+    /// How they begin. Its seed is the first to be played. A bot takes the first seat, whatever it says.
     pub setup: Setup,
     /// The tick at which each is cut off.
     pub ticks: u32,
@@ -27,7 +34,7 @@ pub struct Batch {
 }
 
 /// How one match went.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Run {
     /// Its seed.
     pub seed: u64,
@@ -43,10 +50,13 @@ pub struct Run {
     pub script_errors: Vec<ScriptError>,
     /// Navigation's troubles.
     pub stuck: Stuck,
+    #[serde(flatten)]
+    pub(crate) seen: Seen,
 }
 
 /// A script's failure, in the file that a user would open.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, thiserror::Error)]
+#[error("{file}:{line}: {message} (pack `{pack}`)")]
 pub struct ScriptError {
     /// The pack that runs it.
     pub pack: String,
@@ -59,49 +69,66 @@ pub struct ScriptError {
 }
 
 impl Batch {
-    /// Plays a match on each seed, on the threads of the current rayon pool. The runs come in the seeds' order.
-    pub fn play_all(&self, seeds: &[u64]) -> Result<Vec<Run>, Error> {
-        seeds.par_iter().with_max_len(1).map(|&seed| self.play(seed)).collect()
+    /// Matches of up to an hour.
+    pub fn new(content: Arc<Content>, setup: Setup) -> Self {
+        Self { content, setup, ticks: sim::ticks(3600.0), simd: Simd::best() }
     }
 
-    /// Plays one match.
-    pub fn play(&self, seed: u64) -> Result<Run, Error> {
+    pub(crate) fn rules(&self) -> Option<&ModeDef> {
+        self.content.get(self.content.find(&self.setup.mode)?)
+    }
+
+    /// The metrics that are rates: the mode's outcomes in its own order, and then `unfinished`.
+    pub fn outcomes(&self) -> Vec<String> {
+        self.rules().into_iter().flat_map(|rules| rules.outcomes.clone()).chain([UNFINISHED.into()]).collect()
+    }
+
+    /// Plays one match, unless `stop` is raised before its end.
+    pub(crate) fn play(&self, seed: u64, stop: &AtomicBool) -> Result<Option<Run>, Error> {
         let mut game = Match::new(self.content.clone(), Setup { seed, bot: true, ..self.setup.clone() })?;
         game.world.simd = self.simd;
-        let mut paused = 0;
+        let (mut observer, mut paused) = (Observer::new(&game.world), 0);
         while game.world.outcome.is_none() && game.world.tick < self.ticks && !game.halted() && paused < LONGEST_PAUSE {
+            if stop.load(Ordering::Relaxed) {
+                return Ok(None);
+            }
             let before = game.world.tick;
             game.step(&Input::default());
+            observer.watch(&game.world);
             paused = if game.world.tick == before { paused + 1 } else { 0 };
         }
 
         let world = &game.world;
-        let error = |pack: &str, script: &str, line: u32, message: &str| {
-            let file = self.content.script_place(script, line as usize).file;
-            ScriptError { pack: pack.into(), file, line, message: message.into() }
-        };
-        let mut script_errors: Vec<_> =
-            game.faults().iter().map(|fault| error(&fault.pack, &fault.file, fault.line, &fault.message)).collect();
-        let then = world.seats.iter().find_map(|seat| seat.offers.front()).map(|offer| &offer.then);
-        if let Some((then, def)) = then.and_then(|then| Some((then, &self.content[world.def_of(then.who)?])))
-            && let Some(script) = def.scripts.iter().find(|script| script.name == then.script)
-            && paused == LONGEST_PAUSE
-        {
-            let message = format!("`{}` passed the limit of {LONGEST_PAUSE} offers in one tick", then.name);
-            script_errors.push(error(&def.pack, &script.path, 1, &message));
-        }
-
         let outcome = world.outcome.as_deref().unwrap_or(UNFINISHED);
         let recorded = world.metrics.iter().map(|(name, &value)| (name.to_string(), value));
-        let rates = world.rules().outcomes.iter().map(|name| (name.clone(), f64::from(name == outcome)));
-        Ok(Run {
+        let rates = self.outcomes().into_iter().map(|name| (name.clone(), f64::from(name == outcome)));
+        Ok(Some(Run {
             seed,
             outcome: outcome.into(),
             seconds: world.time(),
             hash: format!("{:016x}", world.hash()),
             metrics: recorded.chain(rates).collect(),
-            script_errors,
+            script_errors: self.script_errors(&game, paused == LONGEST_PAUSE),
             stuck: world.stuck,
-        })
+            seen: observer.finish(world),
+        }))
+    }
+
+    fn script_errors(&self, game: &Match, offers_for_ever: bool) -> Vec<ScriptError> {
+        let error = |pack: &str, script: &str, line: u32, message: &str| {
+            let file = self.content.script_place(script, line as usize).file;
+            ScriptError { pack: pack.into(), file, line, message: message.into() }
+        };
+        let mut errors: Vec<_> =
+            game.faults().iter().map(|fault| error(&fault.pack, &fault.file, fault.line, &fault.message)).collect();
+        let then = game.world.seats.iter().find_map(|seat| seat.offers.front()).map(|offer| &offer.then);
+        if let Some((then, def)) = then.and_then(|then| Some((then, &self.content[game.world.def_of(then.who)?])))
+            && let Some(script) = def.scripts.iter().find(|script| script.name == then.script)
+            && offers_for_ever
+        {
+            let message = format!("`{}` passed the limit of {LONGEST_PAUSE} offers in one tick", then.name);
+            errors.push(error(&def.pack, &script.path, 1, &message));
+        }
+        errors
     }
 }

@@ -1,49 +1,80 @@
 //! Many runs in a few figures.
 
-use crate::Run;
+use crate::{Figure, Run, stats::Estimate};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// What a batch came to.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct Summary {
     /// How many matches.
     pub runs: usize,
     /// How many ended each way.
     pub outcomes: BTreeMap<String, usize>,
-    /// Each metric, and `seconds`. A run that never recorded a metric counts as 0.
+    /// What scripts recorded, each outcome's rate, and what the lab measures by itself.
     pub metrics: BTreeMap<String, Figure>,
+    /// How many players each thing killed.
+    pub(crate) deaths: BTreeMap<String, usize>,
+    /// By the kind of offer, and then by option.
+    pub(crate) picks: BTreeMap<String, BTreeMap<String, PickRate>>,
+    /// By a team, one of its characters, and a character of another team: the share of that last who died.
+    pub(crate) matchups: BTreeMap<String, BTreeMap<String, BTreeMap<String, Estimate>>>,
 }
 
-/// One metric over all the runs.
-#[derive(Debug, Serialize)]
-pub struct Figure {
-    /// The average.
-    pub mean: f64,
-    /// The least.
-    pub min: f64,
-    /// The most.
-    pub max: f64,
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct PickRate {
+    pub offered: u64,
+    pub taken: u64,
 }
 
-impl Figure {
-    fn of(values: impl ExactSizeIterator<Item = f64> + Clone) -> Self {
-        let mean = values.clone().sum::<f64>() / values.len() as f64;
-        Self { mean, min: values.clone().fold(mean, f64::min), max: values.fold(mean, f64::max) }
+impl PickRate {
+    pub fn rate(self) -> f64 {
+        self.taken as f64 / self.offered as f64
     }
 }
 
 impl Summary {
-    /// Sums `runs` up.
-    pub fn of(runs: &[Run]) -> Self {
-        let mut outcomes = BTreeMap::new();
+    /// Sums `runs` up. The metrics in `outcomes` are rates.
+    pub fn of(runs: &[Run], outcomes: &[String]) -> Self {
+        let mut summary = Self { runs: runs.len(), metrics: Figure::all(runs, outcomes), ..Self::default() };
         for run in runs {
-            *outcomes.entry(run.outcome.clone()).or_default() += 1;
+            *summary.outcomes.entry(run.outcome.clone()).or_default() += 1;
+            for death in &run.seen.deaths {
+                *summary.deaths.entry(death.cause.clone().unwrap_or("the rules".into())).or_default() += 1;
+            }
+            for (kind, options) in &run.seen.picks {
+                for (option, picked) in options {
+                    let sum = summary.picks.entry(kind.clone()).or_default().entry(option.clone()).or_default();
+                    sum.offered += u64::from(picked.offered);
+                    sum.taken += u64::from(picked.taken);
+                }
+            }
         }
-        let names: BTreeSet<&String> = runs.iter().flat_map(|run| run.metrics.keys()).collect();
-        let figure = |name: &String| Figure::of(runs.iter().map(|run| run.metrics.get(name).copied().unwrap_or(0.0)));
-        let mut metrics: BTreeMap<_, _> = names.into_iter().map(|name| (name.clone(), figure(name))).collect();
-        metrics.insert("seconds".into(), Figure::of(runs.iter().map(|run| run.seconds)));
-        Self { runs: runs.len(), outcomes, metrics }
+        for ((team, character, foe), shares) in fallen_shares(runs) {
+            let foes = summary.matchups.entry(team.into()).or_default().entry(character.into()).or_default();
+            let Estimate { mean, low, high } = Estimate::of_mean(&shares);
+            foes.insert(foe.into(), Estimate { mean, low: low.max(0.0), high: high.min(1.0) });
+        }
+        summary
     }
+}
+
+/// One share for each match in which the two met, since the fates of teammates are not independent.
+fn fallen_shares(runs: &[Run]) -> BTreeMap<(&str, &str, &str), Vec<f64>> {
+    let mut shares = BTreeMap::<_, Vec<_>>::new();
+    for seen in runs.iter().map(|run| &run.seen) {
+        let fallen: BTreeSet<_> = seen.deaths.iter().map(|death| death.seat).collect();
+        let mut fates = BTreeMap::<(&str, &str), Vec<f64>>::new();
+        for player in &seen.players {
+            if let Some(team) = &player.team {
+                fates.entry((team, &player.character)).or_default().push(fallen.contains(&player.seat).into());
+            }
+        }
+        for &(team, character) in fates.keys() {
+            for (&(_, foe), fates) in fates.iter().filter(|((other, _), _)| *other != team) {
+                shares.entry((team, character, foe)).or_default().push(crate::stats::mean(fates));
+            }
+        }
+    }
+    shares
 }

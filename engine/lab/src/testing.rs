@@ -1,9 +1,10 @@
 //! Running a pack's Lua tests: each case gets a match of its own.
 
+use crate::{Batch, Crew, Error, Figure, Seeds};
 use defs::{Content, Diagnostic, Diagnostics, Library, Place, Sources, is_test};
 use runtime::Match;
 use script::{Case, Request, Trial};
-use sim::{Data, Input};
+use sim::{Data, Input, Setup};
 use std::{collections::HashMap, sync::Arc};
 
 /// The pack that holds a case's own definitions.
@@ -104,6 +105,10 @@ fn drive(game: &mut Match, file: &Arc<str>, index: usize) -> Result<(), script::
         let Some(request) = game.edit(|world, rules| trial.resume(rules, world, &reply))? else { break };
         reply = match request {
             Request::Step(steps) => step(game, &trial, steps),
+            Request::Sim { runs, ticks } => {
+                let batch = Batch::new(game.world.content.clone(), Setup::clone(&game.world.setup));
+                simulate(&Batch { ticks, ..batch }, runs).unwrap_or_else(|why| why.to_string().as_str().into())
+            }
         };
     }
     Ok(())
@@ -116,4 +121,15 @@ fn step(game: &mut Match, trial: &Trial, steps: u32) -> Data {
         game.step_seats(|seat| trial.input(seat).or_else(|| (seat == 0 && person).then(Input::default)));
     }
     Data::Nil
+}
+
+/// The mean and the interval of each metric.
+fn simulate(batch: &Batch, runs: u32) -> Result<Data, Error> {
+    let runs = Crew::new(0)?.play(batch, &Seeds::new(batch.setup.seed, runs)?.all())?;
+    Error::unless_sound(&runs)?;
+    let entry = |(name, Figure { estimate, .. }): (String, Figure)| {
+        let parts = [("mean", estimate.mean), ("low", estimate.low), ("high", estimate.high)];
+        (name.as_str().into(), Data::table(parts.map(|(part, value)| (part.into(), Data::Number(value))).into()))
+    };
+    Ok(Data::table(Figure::all(&runs, &batch.outcomes()).into_iter().map(entry).collect()))
 }

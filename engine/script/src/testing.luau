@@ -73,6 +73,34 @@ function test.answer(option: number, seat: any)
 	test.step()
 end
 
+function test.balance(bands: { [string]: { number } }, runs: number?, seconds: number?): any
+	for name, band in bands do
+		if type(band) ~= "table" or type(band[1]) ~= "number" or type(band[2]) ~= "number" or band[1] > band[2] then
+			error(`write the band of {name} as \{ lowest, highest }`, 2)
+		end
+	end
+	host.sim(runs or 100, seconds or 3600)
+	local metrics = coroutine.yield()
+	if type(metrics) == "string" then
+		error(metrics, 2)
+	end
+	local misses = {}
+	for name, band in bands do
+		local figure = metrics[name]
+		if not figure then
+			table.insert(misses, `no match recorded a metric "{name}"`)
+		elseif figure.mean < band[1] or figure.mean > band[2] then
+			local found = string.format("%.4g (95%%: %.4g to %.4g)", figure.mean, figure.low, figure.high)
+			table.insert(misses, `{name} is {found}, outside its band of {band[1]} to {band[2]}`)
+		end
+	end
+	if #misses > 0 then
+		table.sort(misses)
+		error(table.concat(misses, "; "), 2)
+	end
+	return metrics
+end
+
 function test.equal(actual: any, expected: any)
 	if not same(actual, expected) then
 		error(`expected {describe(expected, 3)}, but got {describe(actual, 3)}`, 2)

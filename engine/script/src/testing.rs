@@ -25,6 +25,9 @@ const CASE_WORK: u64 = 20 * CALL_WORK;
 /// The steps that one case may ask for: two hours of play.
 const CASE_STEPS: u32 = 2 * 3600 * 60;
 
+/// The bot matches that one case may ask for.
+const CASE_RUNS: u32 = 10_000;
+
 options! {
     struct SceneOptions {
         mode: Arc<str>, seed: u32, map: Arc<str>, character: Arc<str>, bot: bool, bot_level: Arc<str>,
@@ -56,6 +59,13 @@ pub struct Case {
 pub enum Request {
     /// Play this many steps.
     Step(u32),
+    /// Play whole matches of the scene with bots. The reply is their metrics, or the words of a failure.
+    Sim {
+        /// How many.
+        runs: u32,
+        /// The tick at which each is cut off.
+        ticks: u32,
+    },
 }
 
 /// What a case and its runner share.
@@ -65,6 +75,7 @@ struct Desk {
     inputs: RefCell<BTreeMap<u32, Input>>,
     shown: RefCell<BTreeMap<DefId, u32>>,
     steps: Cell<u32>,
+    runs: Cell<u32>,
 }
 
 /// A case under way.
@@ -188,6 +199,15 @@ fn host(vm: &Vm, desk: &Rc<Desk>) -> Result<Table> {
             return Err(Error::runtime(format!("this case passed the limit of {CASE_STEPS} steps")));
         }
         shared.request.set(Some(Request::Step(steps)));
+        Ok(())
+    })?;
+    let shared = desk.clone();
+    group.acts("sim", move |_, _, (runs, seconds): (u32, f32)| {
+        shared.runs.set(shared.runs.get().saturating_add(runs));
+        if runs == 0 || shared.runs.get() > CASE_RUNS {
+            return Err(Error::runtime(format!("a case plays from 1 bot match up to the limit of {CASE_RUNS}")));
+        }
+        shared.request.set(Some(Request::Sim { runs, ticks: sim::ticks(seconds).min(CASE_STEPS) }));
         Ok(())
     })?;
     let shared = desk.clone();

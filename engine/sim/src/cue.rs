@@ -1,6 +1,6 @@
-//! What a step leaves for the view to show and play. Nothing in the world depends on it.
+//! What a step leaves for the view to show and the lab to count. Nothing in the world depends on it.
 
-use crate::{Data, EntityId, Team};
+use crate::{Data, EntityId, Offer, Team};
 use defs::{Colour, DefId};
 use space::Vec2;
 
@@ -16,6 +16,10 @@ pub enum Cue {
     Heal { id: EntityId, def: DefId, at: Vec2, amount: f32 },
     /// It died, was collected, or was spent on a touch or a wall.
     Death { id: EntityId, def: DefId, at: Vec2 },
+    /// What a seat controlled was killed, by a hit tallied under `cause`.
+    Fall { seat: u32, def: DefId, at: Vec2, cause: Option<DefId> },
+    /// A seat took this option of an offer.
+    Answer { offer: Box<Offer>, option: u32 },
     /// It cast the attachment `def`.
     Cast { id: EntityId, def: DefId, at: Vec2 },
     /// It was put somewhere without travelling there.

@@ -160,12 +160,18 @@ impl World {
             for mut hit in std::mem::take(&mut self.dying) {
                 let id = hit.victim;
                 let dying = |world: &Self| world.entities.get(id).is_some_and(|victim| victim.life == Life::Dying);
+                // Read first, since a handler may move the seat to another body.
+                let seated = self.entities.get(id).and_then(|victim| Some((victim.seat()?, victim.def)));
                 if dying(self) {
                     self.tell(hooks, id, Handler::Died, &mut Args::Hit(&mut hit));
                 }
                 if dying(self) {
                     if let Some(cause) = hit.cause {
                         self.kinds[cause.0 as usize].tally.kills += 1;
+                    }
+                    if let Some((seat, def)) = seated {
+                        let at = self.position(id).expect("it is dying");
+                        self.cues.push(Cue::Fall { seat, def, at, cause: hit.cause });
                     }
                     self.tell_attacker(hooks, Handler::Killed, &mut hit);
                     self.announce(hooks, Handler::AnyDied, &mut Args::Hit(&mut hit));

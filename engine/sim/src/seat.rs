@@ -1,6 +1,6 @@
 //! Seats, which a person, a bot or a recording fills with input, and the choices put to them.
 
-use crate::{Args, Callback, Data, EntityId, Error, Handle, Handler, Hooks, World};
+use crate::{Args, Callback, Cue, Data, EntityId, Error, Handle, Handler, Hooks, World};
 use defs::DefId;
 use smallvec::SmallVec;
 use space::Vec2;
@@ -120,6 +120,7 @@ impl World {
         for (seat, input) in inputs.iter().enumerate().take(self.seats.len()) {
             let Some(answer) = input.answer.map(|answer| answer as usize) else { continue };
             if let Some(mut offer) = self.seats[seat].offers.pop_front_if(|offer| answer < offer.options.len()) {
+                self.cues.push(Cue::Answer { offer: Box::new(offer.clone()), option: answer as u32 });
                 hooks.call(
                     self,
                     &offer.then,

@@ -120,6 +120,7 @@ impl Stage {
                 }
                 self.about(world, id, def, at, |look| look.hurt, Amount::Number(amount))
             }
+            Cue::Fall { .. } | Cue::Answer { .. } => None,
             Cue::Jump { id } => {
                 let track = self.track_mut(id)?;
                 track.before = track.now;

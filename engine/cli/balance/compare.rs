@@ -1,0 +1,35 @@
+//! `gloaming compare`: what a change does.
+
+use super::{LabArgs, runs};
+use crate::{
+    options::{self, ContentArgs},
+    output::Outcome,
+};
+use lab::Compared;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many matches on each side
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = runs())]
+    runs: u32,
+    #[command(flatten)]
+    lab: LabArgs,
+    #[command(flatten)]
+    change: ContentArgs,
+    /// Like --mod, but for both sides
+    #[arg(long = "base-mod", value_name = "PATH", value_parser = options::pack_path)]
+    base_mods: Vec<PathBuf>,
+    /// Like --set, but for both sides
+    #[arg(long = "base-set", value_name = "ADDRESS=VALUE", value_parser = options::set)]
+    base_sets: Vec<String>,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let mut content = ContentArgs { mods: args.base_mods, sets: args.base_sets };
+    let base = args.lab.study(content.sources())?;
+    content.mods.extend(args.change.mods);
+    content.sets.extend(args.change.sets);
+    let changed = args.lab.study(content.sources())?;
+    args.lab.ask(|crew| Compared::play(crew, &base, &changed, args.runs)).map(drop)
+}

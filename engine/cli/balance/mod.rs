@@ -1,0 +1,151 @@
+//! The balance lab's subcommands, and what they share.
+
+pub mod compare;
+mod progress;
+pub mod report;
+pub mod simulate;
+pub mod sweep;
+pub mod tune;
+
+use crate::{
+    options::{MatchArgs, ReportArgs},
+    output::{self, Failure, Outcome},
+};
+use defs::{Diagnostics, Library, Sources, printable};
+use lab::{Batch, Crew, Error, Present, ScriptError, Study};
+use progress::Progress;
+use serde::Serialize;
+use serde_json::json;
+use signal_hook::{consts::SIGINT, flag};
+use space::{Simd, TICK_RATE};
+use std::{
+    collections::BTreeSet,
+    fs::{self, File},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+/// For whatever plays many matches.
+#[derive(clap::Args)]
+struct LabArgs {
+    /// Such as night:classic
+    mode: String,
+    /// Cut each match off after this long
+    #[arg(long, value_name = "T", default_value_t = 3600.0, value_parser = seconds)]
+    seconds: f64,
+    /// How many matches to play at once [default: one for each core]
+    #[arg(long, value_name = "J", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Use only the instructions that every processor has. The results are the same
+    #[arg(long)]
+    no_simd: bool,
+    #[command(flatten)]
+    game: MatchArgs,
+    #[command(flatten)]
+    forms: Forms,
+}
+
+/// The forms that an answer is wanted in.
+#[derive(clap::Args)]
+struct Forms {
+    #[command(flatten)]
+    report: ReportArgs,
+    /// Write the figures as CSV too
+    #[arg(long, value_name = "FILE", value_parser = new_file)]
+    csv: Option<PathBuf>,
+    /// Write a page with plots too, as one HTML file
+    #[arg(long, value_name = "FILE", value_parser = new_file)]
+    html: Option<PathBuf>,
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|seconds| (0.0..=1e7).contains(seconds)).ok_or("expected seconds, from 0 to 10000000")
+}
+
+fn runs() -> clap::builder::RangedI64ValueParser<u32> {
+    clap::value_parser!(u32).range(1..=10_000_000)
+}
+
+/// Checked now, and not after an hour of matches.
+fn new_file(path: &str) -> Result<PathBuf, &'static str> {
+    let full = Path::new(".").join(path);
+    let sound = !full.is_dir() && full.parent().is_some_and(Path::is_dir);
+    sound.then(|| path.into()).ok_or("expected a file in a folder that exists")
+}
+
+impl LabArgs {
+    /// The matches that the options ask for, made from `sources` but with none of the user's own mods.
+    fn study(&self, sources: Sources) -> Result<Study, Failure> {
+        let sources = Sources { user_mods_off: true, ..sources };
+        let loaded = Library::open(&sources).load(Some(&self.mode));
+        self.diagnostics(&loaded.diagnostics)?;
+        let setup = self.game.setup(&loaded.content, &self.mode, 1)?;
+        let ticks = (self.seconds * f64::from(TICK_RATE)).round() as u32;
+        let simd = if self.no_simd { Simd::baseline() } else { Simd::best() };
+        Ok(Study { sources, batch: Batch { content: loaded.content, setup, ticks, simd } })
+    }
+
+    fn diagnostics(&self, found: &Diagnostics) -> Outcome {
+        if found.has_errors() && self.forms.report.json {
+            output::json(&json!({ "runs": [], "metrics": {}, "diagnostics": found.iter().collect::<Vec<_>>() }));
+        }
+        output::diagnostics(found)
+    }
+
+    fn failure(&self, error: Error) -> Failure {
+        match error {
+            Error::Content(found) => self.diagnostics(&found).err().unwrap_or(Failure::Reported),
+            other => Failure::Usage(other.to_string()),
+        }
+    }
+
+    /// Puts a question to a crew, with a progress bar, and gives the answer. Ctrl-C gets what answer there is so far.
+    fn ask<A: Present + Serialize>(&self, question: impl FnOnce(&Crew) -> Result<A, Error>) -> Result<A, Failure> {
+        let mut crew = Crew::new(self.jobs.map_or(0, usize::from)).map_err(|error| self.failure(error))?;
+        let progress = Arc::new(Progress::new(crew.jobs()));
+        crew.watcher = progress.clone();
+        // In this order, so that only a second Ctrl-C ends the process at once.
+        flag::register_conditional_default(SIGINT, crew.stop.clone())
+            .and_then(|_| flag::register(SIGINT, crew.stop.clone()))
+            .expect("SIGINT can be handled");
+
+        let answer = question(&crew);
+        let script_errors = progress.finish();
+        let answer = answer.map_err(|error| self.failure(error))?;
+        let outcome = self.forms.give(&answer).and(report_errors(&script_errors));
+        if crew.stopped() {
+            output::note("interrupted: this is from the matches that had finished");
+            return Err(Failure::Interrupted);
+        }
+        outcome.map(|()| answer)
+    }
+}
+
+impl Forms {
+    fn give(&self, answer: &(impl Present + Serialize)) -> Outcome {
+        let page = std::cell::LazyCell::new(|| answer.page());
+        if self.report.json {
+            output::json(answer)
+        } else {
+            output::line(page.text())
+        }
+        let save = |path: &Option<PathBuf>, write: &dyn Fn(&Path) -> std::io::Result<()>| {
+            let Some(path) = path else { return Ok(()) };
+            write(path).map_err(|cause| fail(&format!("can't write {}: {cause}", path.display())))
+        };
+        let csv = save(&self.csv, &|path| answer.sheet().write(File::create(path)?));
+        csv.and(save(&self.html, &|path| fs::write(path, page.html())))
+    }
+}
+
+fn fail(why: &str) -> Failure {
+    output::note(format_args!("error: {}", printable(why)));
+    Failure::Reported
+}
+
+fn report_errors(errors: &BTreeSet<ScriptError>) -> Outcome {
+    for error in errors {
+        fail(&error.to_string());
+    }
+    if errors.is_empty() { Ok(()) } else { Err(Failure::Reported) }
+}

@@ -1,0 +1,48 @@
+//! `gloaming sim`: bot matches with no window.
+
+use super::{LabArgs, runs};
+use crate::{
+    options::ContentArgs,
+    output::{self, Outcome},
+};
+use defs::printable;
+use lab::{Goal, Results, Shard};
+
+/// Where `--error` gives up, unless `--runs` says.
+const MOST: u32 = 100_000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many matches, on consecutive seeds [default: 1, or with --error at most 100000]
+    #[arg(long, value_name = "N", value_parser = runs())]
+    runs: Option<u32>,
+    /// Stop once a metric's 95% interval reaches no more than this either way, as in win=2%
+    #[arg(long, value_name = "METRIC=E", value_parser = error)]
+    error: Option<Goal>,
+    /// Play only the Ith of N shares of the seeds. `report` merges the shares' JSON
+    #[arg(long, value_name = "I/N", conflicts_with = "error")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    lab: LabArgs,
+    #[command(flatten)]
+    content: ContentArgs,
+}
+
+fn error(text: &str) -> Result<Goal, String> {
+    Some(text.parse::<Goal>()?).filter(|goal| goal.value > 0.0).ok_or("the error must be above zero".into())
+}
+
+pub fn run(args: Args) -> Outcome {
+    let study = args.lab.study(args.content.sources())?;
+    let results = args.lab.ask(|crew| match &args.error {
+        Some(error) => Results::play_to(crew, &study, error, args.runs.unwrap_or(MOST)),
+        None => Results::play(crew, &study, args.runs.unwrap_or(1), args.shard),
+    })?;
+    if let Some(Goal { metric, value }) = &args.error
+        && results.summary.metrics[metric].estimate.error() > *value
+    {
+        let (metric, runs) = (printable(metric), results.runs.len());
+        output::note(format_args!("warning: after {runs} runs, the error in `{metric}` is still above {value}"));
+    }
+    Ok(())
+}

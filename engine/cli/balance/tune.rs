@@ -1,0 +1,48 @@
+//! `gloaming tune`: the values that meet a target, as a mod.
+
+use super::{LabArgs, runs};
+use crate::{
+    options::ContentArgs,
+    output::{Failure, Outcome},
+};
+use lab::{Ending, Goal, Tuning, Vary};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A field that may change, as in arena:swipe.damage=5..40, or with :STEP after that. Repeatable
+    #[arg(long, value_name = "ADDRESS=LO..HI", required = true)]
+    vary: Vec<Vary>,
+    /// What a metric should come to, as in killer=50%
+    #[arg(long, value_name = "METRIC=VALUE")]
+    target: Goal,
+    /// How far off is near enough [default: 0.05 for a rate, or else a twentieth of the target]
+    #[arg(long, value_name = "AMOUNT", value_parser = tolerance)]
+    tolerance: Option<f64>,
+    /// How many matches confirm the answer. The search takes about twice as many
+    #[arg(long, value_name = "N", default_value_t = 400, value_parser = runs())]
+    runs: u32,
+    /// The folder to write the mod to
+    #[arg(short, long, value_name = "PATH")]
+    output: PathBuf,
+    #[command(flatten)]
+    lab: LabArgs,
+    #[command(flatten)]
+    content: ContentArgs,
+}
+
+fn tolerance(text: &str) -> Result<f64, String> {
+    Some(Goal::amount(text)?).filter(|&amount| amount >= 0.0).ok_or("it can't be below zero".into())
+}
+
+pub fn run(args: Args) -> Outcome {
+    let Args { vary: fields, target, tolerance, runs, output: folder, lab, content } = args;
+    let study = lab.study(content.sources())?;
+    let tuned = lab.ask(|crew| Tuning { fields, target, tolerance, runs, folder }.play(crew, &study))?;
+    match tuned.ending {
+        Ending::Reached => Ok(()),
+        Ending::OutOfReach => Err(super::fail("the target can't be reached within these ranges")),
+        Ending::Unconfirmed => Err(super::fail("no values were confirmed to meet the target")),
+        Ending::Stopped => Err(Failure::Interrupted),
+    }
+}

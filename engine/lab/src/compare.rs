@@ -1,0 +1,104 @@
+//! What a change did, from pairs of matches on the same seeds.
+
+use crate::{
+    Crew, Error, Run, Seeds, Study,
+    figures::columns,
+    stats::{Estimate, mean},
+    study::Conditions,
+};
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// Every metric, before and after.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Comparison {
+    /// How many seeds both sides played.
+    pub pairs: usize,
+    /// On how many of them the two matches were the same in every way.
+    pub identical: usize,
+    /// Each outcome's rate, `seconds`, and all else that a run has.
+    pub metrics: BTreeMap<String, Difference>,
+}
+
+/// What a change did to one metric.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Difference {
+    /// The mean without it.
+    pub base: f64,
+    /// The mean with it.
+    pub changed: f64,
+    /// The mean of `changed - base` over the pairs.
+    pub difference: f64,
+    /// The bottom of that mean's 95% interval. One pair gives no bottom, and no top.
+    pub low: f64,
+    /// Its top.
+    pub high: f64,
+    /// Whether the interval leaves out zero. If not, the difference is within noise.
+    pub clear: bool,
+    /// For one within noise: about how many more pairs would settle it, if it is as large as it looks.
+    pub more_runs: Option<u64>,
+}
+
+impl Difference {
+    fn of(base: &[f64], changed: &[f64], rate: bool, all_identical: bool) -> Self {
+        let steps: Vec<_> = base.iter().zip(changed).map(|(base, changed)| changed - base).collect();
+        let count = |step: f64| steps.iter().filter(|&&own| own == step).count() as f64;
+        let estimate = match (all_identical, rate) {
+            (true, _) => Estimate::exactly(0.0),
+            (false, true) => Estimate::of_paired_rates(count(1.0), count(-1.0), steps.len() as f64),
+            (false, false) => Estimate::of_mean(&steps),
+        };
+        let (clear, needed) = (estimate.low > 0.0 || estimate.high < 0.0, estimate.runs_to_settle(steps.len()));
+        let more_runs =
+            (!clear && needed.is_finite()).then(|| (needed as u64).saturating_sub(steps.len() as u64).max(1));
+        let Estimate { mean: difference, low, high } = estimate;
+        Self { base: mean(base), changed: mean(changed), difference, low, high, clear, more_runs }
+    }
+
+    /// The difference and its interval.
+    pub fn estimate(&self) -> Estimate {
+        Estimate { mean: self.difference, low: self.low, high: self.high }
+    }
+}
+
+impl Comparison {
+    /// Pairs the runs off in order. The metrics in `outcomes` are rates.
+    pub fn of(base: &[Run], changed: &[Run], outcomes: &[String]) -> Self {
+        let pairs = base.len().min(changed.len());
+        let identical = base.iter().zip(changed).filter(|(base, changed)| base == changed).count();
+        let (sides, zeros) = ([base, changed].map(|runs| columns(&runs[..pairs])), vec![0.0; pairs]);
+        let difference = |name: &String| {
+            let [base, changed] = sides.each_ref().map(|side| side.get(name).unwrap_or(&zeros));
+            (name.clone(), Difference::of(base, changed, outcomes.contains(name), identical == pairs))
+        };
+        let only_changed = sides[1].keys().filter(|name| !sides[0].contains_key(*name));
+        Self { pairs, identical, metrics: sides[0].keys().chain(only_changed).map(difference).collect() }
+    }
+}
+
+/// What `compare` finds.
+#[derive(Debug, Serialize)]
+pub struct Compared {
+    pub(crate) base: Conditions,
+    pub(crate) changed: Conditions,
+    /// The `--set`s that only the changed side has. Its mods show among its packs.
+    pub(crate) sets: Vec<String>,
+    pub(crate) seeds: Seeds,
+    #[serde(flatten)]
+    pub(crate) comparison: Comparison,
+    /// Those of the base, and those of the change.
+    #[serde(skip)]
+    pub(crate) runs: Vec<Vec<Run>>,
+}
+
+impl Compared {
+    /// Plays `pairs` seeds on both sides.
+    pub fn play(crew: &Crew, base: &Study, changed: &Study, pairs: u32) -> Result<Self, Error> {
+        let seeds = Seeds::new(base.batch.setup.seed, pairs)?;
+        crew.watcher.expect(2 * pairs as usize);
+        let runs = crew.play_each(&[&base.batch, &changed.batch], &seeds.all())?;
+        let comparison = Comparison::of(&runs[0], &runs[1], &changed.batch.outcomes());
+        let sets = changed.sources.sets.iter().skip(base.sources.sets.len()).cloned().collect();
+        Ok(Self { base: base.conditions(), changed: changed.conditions(), sets, seeds, comparison, runs })
+    }
+}

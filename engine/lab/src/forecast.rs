@@ -1,0 +1,110 @@
+//! A comparison that runs in the background while someone plays.
+
+use crate::{Batch, Comparison, Crew, Error, Run, Seeds};
+use defs::Content;
+use std::{
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
+        mpsc::{Receiver, Sender, channel},
+    },
+    thread,
+};
+
+/// Compares one edit after another with the same base, on threads of the lowest priority. No call blocks.
+pub struct Forecast {
+    base: Batch,
+    pairs: u32,
+    /// The base's runs so far, from its first seed on. Each edit after the first needs only its own side played.
+    base_runs: Arc<Mutex<Vec<Run>>>,
+    job: Option<Job>,
+}
+
+struct Job {
+    stop: Arc<AtomicBool>,
+    news: Receiver<Outlook>,
+    latest: Outlook,
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.stop.store(true, Ordering::Relaxed);
+    }
+}
+
+/// What is known so far.
+#[derive(Clone, Debug, Default)]
+pub struct Outlook {
+    /// It has no metrics until the first pair has been played.
+    pub comparison: Comparison,
+    /// Whether this is the last word.
+    pub done: bool,
+    /// Why it gave up: a match could not begin, or a script failed in one.
+    pub failure: Option<String>,
+}
+
+impl Forecast {
+    /// One that will play up to `pairs` seeds for each edit. Nothing starts until it is asked.
+    pub fn new(base: Batch, pairs: u32) -> Self {
+        Self { base, pairs, base_runs: Arc::default(), job: None }
+    }
+
+    /// Starts on `changed`, and abandons the edit before it.
+    pub fn ask(&mut self, changed: Arc<Content>) {
+        let (stop, (sender, news)) = (Arc::<AtomicBool>::default(), channel());
+        self.job = Some(Job { stop: stop.clone(), news, latest: Outlook::default() });
+        let (changed, base) = (Batch { content: changed, ..self.base.clone() }, self.base.clone());
+        let work = Work { base, changed, pairs: self.pairs, base_runs: self.base_runs.clone(), sender };
+        thread::spawn(move || {
+            if let Err(error) = Crew::in_background().and_then(|mut crew| {
+                crew.stop = stop;
+                work.run(&crew)
+            }) {
+                work.sender.send(Outlook { done: true, failure: Some(error.to_string()), ..Outlook::default() }).ok();
+            }
+        });
+    }
+
+    /// Abandons the edit, as dropping the forecast does. Its threads end within a tick of their matches.
+    pub fn cancel(&mut self) {
+        self.job = None;
+    }
+
+    /// The latest word on the edit, if there is an edit.
+    pub fn poll(&mut self) -> Option<&Outlook> {
+        let job = self.job.as_mut()?;
+        if let Some(outlook) = job.news.try_iter().last() {
+            job.latest = outlook;
+        }
+        Some(&job.latest)
+    }
+}
+
+struct Work {
+    base: Batch,
+    changed: Batch,
+    pairs: u32,
+    base_runs: Arc<Mutex<Vec<Run>>>,
+    sender: Sender<Outlook>,
+}
+
+impl Work {
+    fn run(&self, crew: &Crew) -> Result<(), Error> {
+        // An abandoned job lets go within a tick.
+        let mut base = self.base_runs.lock().map_err(|_| Error::Question("an earlier forecast broke down".into()))?;
+        let (seeds, outcomes) = (Seeds::new(self.base.setup.seed, self.pairs)?.all(), self.changed.outcomes());
+        let mut changed = Vec::new();
+        for round in seeds.chunks(crew.jobs()) {
+            changed.extend(crew.play(&self.changed, round)?);
+            let fresh = crew.play(&self.base, seeds.get(base.len()..changed.len()).unwrap_or_default())?;
+            if crew.stopped() {
+                break;
+            }
+            base.extend(fresh);
+            Error::unless_sound(&changed).and(Error::unless_sound(&base))?;
+            let comparison = Comparison::of(&base, &changed, &outcomes);
+            self.sender.send(Outlook { comparison, done: changed.len() == seeds.len(), failure: None }).ok();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,153 @@
+//! What can be learnt of any match from outside, with no help from its rules.
+
+use defs::{DefId, Spec};
+use serde::{Deserialize, Serialize};
+use sim::{Cue, Data, Offer, World};
+use std::collections::BTreeMap;
+
+/// All that was seen of one match.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Seen {
+    /// The first body of each seat that had one.
+    pub players: Vec<Player>,
+    /// Of bodies that seats controlled, in order.
+    pub deaths: Vec<Death>,
+    /// Health taken, by the id of what took it.
+    pub damage: BTreeMap<String, f64>,
+    /// Deaths of anything, by the id of what caused them.
+    pub kills: BTreeMap<String, u32>,
+    /// Uses of each weapon and ability.
+    pub casts: BTreeMap<String, u32>,
+    /// By the kind of offer, and then by the option's label.
+    pub picks: BTreeMap<String, BTreeMap<String, Picked>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Player {
+    pub seat: u32,
+    pub character: String,
+    pub team: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Death {
+    pub seat: u32,
+    pub character: String,
+    pub cause: Option<String>,
+    pub seconds: f64,
+    /// To the pixel.
+    pub at: [i32; 2],
+}
+
+/// The number of offers that had an option, and the number in which it was the answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Picked {
+    pub offered: u32,
+    pub taken: u32,
+}
+
+impl Seen {
+    /// When `player` first died.
+    pub fn fall_of(&self, player: &Player) -> Option<f64> {
+        self.deaths.iter().find(|death| death.seat == player.seat).map(|death| death.seconds)
+    }
+}
+
+pub struct Observer {
+    seen: Seen,
+    /// By seat: whether it is among the players yet.
+    met: Vec<bool>,
+    /// By definition. An ability that a player holds is counted from zero, so that one never used shows.
+    casts: Vec<Option<u32>>,
+}
+
+impl Observer {
+    pub fn new(world: &World) -> Self {
+        let mut observer =
+            Self { seen: Seen::default(), met: Vec::new(), casts: vec![None; world.content.defs().len()] };
+        observer.watch(world);
+        observer
+    }
+
+    /// Takes in the last step.
+    pub fn watch(&mut self, world: &World) {
+        if self.seen.players.len() < world.seats.len() {
+            self.meet_players(world);
+        }
+        let id = |def: DefId| world.content[def].id.to_string();
+        for cue in &world.cues {
+            match *cue {
+                Cue::Cast { def, .. } => *self.casts[def.0 as usize].get_or_insert(0) += 1,
+                Cue::Answer { ref offer, option } => self.count_pick(world, offer, option as usize),
+                Cue::Fall { seat, def, at, cause } => self.seen.deaths.push(Death {
+                    seat,
+                    character: id(def),
+                    cause: cause.map(id),
+                    seconds: world.time(),
+                    at: at.round().as_ivec2().into(),
+                }),
+                _ => {}
+            }
+        }
+    }
+
+    fn meet_players(&mut self, world: &World) {
+        self.met.resize(world.seats.len(), false);
+        for ((index, seat), met) in (0..).zip(&world.seats).zip(&mut self.met).filter(|(_, met)| !**met) {
+            let Some((id, body)) = seat.entity().and_then(|id| Some((id, world.entity(id)?))) else { continue };
+            *met = true;
+            self.seen.players.push(Player {
+                seat: index,
+                character: world.content[body.def].id.to_string(),
+                team: body.team().map(|team| world.team_name(team).to_string()),
+            });
+            let carried = world.carried(id).iter().filter_map(|&id| world.attachment(id));
+            for ability in carried.filter(|it| it.spec(&world.content).hint.is_some()) {
+                self.casts[ability.def.0 as usize].get_or_insert(0);
+            }
+        }
+    }
+
+    fn count_pick(&mut self, world: &World, offer: &Offer, taken: usize) {
+        let label = |at: usize| label(world, &offer.options[at]).unwrap_or_else(|| format!("option {}", at + 1));
+        let picks = self.seen.picks.entry(offer.kind.to_string()).or_default();
+        for option in (0..offer.options.len()).map(label).collect::<std::collections::BTreeSet<_>>() {
+            picks.entry(option).or_default().offered += 1;
+        }
+        picks.entry(label(taken)).or_default().taken += 1;
+    }
+
+    pub fn finish(mut self, world: &World) -> Seen {
+        for ((id, def), casts) in world.content.defs().zip(self.casts) {
+            let (name, tally) = (|| def.id.to_string(), world.tally(id));
+            self.seen.damage.extend((tally.damage > 0.0).then(|| (name(), tally.damage.min(f64::MAX))));
+            self.seen.kills.extend((tally.kills > 0).then(|| (name(), tally.kills)));
+            self.seen.casts.extend(casts.map(|casts| (name(), casts)));
+        }
+        self.seen
+    }
+}
+
+/// A name for an option, whatever shape its rules gave it. A table goes by its one-word strings and then its ids, as
+/// in `upgrade night:fire_aura`: its numbers, prose and icons would split one choice into many.
+fn label(world: &World, option: &Data) -> Option<String> {
+    let content = &world.content;
+    match option {
+        Data::Text(text) => Some(text.to_string()),
+        Data::Number(number) => Some(number.to_string()),
+        Data::Bool(flag) => Some(flag.to_string()),
+        Data::Handle(handle) => Some(content[world.def_of(*handle)?].id.to_string()),
+        Data::Nil | Data::Vector(_) => None,
+        Data::Table(fields) => {
+            let named = fields.iter().filter(|(_, value)| matches!(value, Data::Text(_) | Data::Handle(_)));
+            let mut words: Vec<_> = named.filter_map(|(_, value)| label(world, value)).collect();
+            words.retain(|word| match content.find(word) {
+                Some(def) => !matches!(content[def].spec, Spec::Sprite(_) | Spec::Sound(_) | Spec::Effect(_)),
+                None => !word.is_empty() && word.chars().all(|letter| letter.is_alphanumeric() || letter == '_'),
+            });
+            words.sort_by_key(|word| word.contains(':'));
+            words.dedup();
+            (!words.is_empty()).then(|| words.join(" "))
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! Rows for a spreadsheet.
+
+use std::io::Write;
+
+/// A table of exact values.
+pub struct Sheet {
+    pub(crate) head: Vec<String>,
+    pub(crate) rows: Vec<Vec<Entry>>,
+}
+
+pub enum Entry {
+    Text(String),
+    Number(f64),
+}
+
+/// A spreadsheet would run text that starts like a formula. An apostrophe keeps it text.
+fn inert(text: &str) -> String {
+    let text = defs::printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
+
+impl Sheet {
+    /// Writes it as CSV.
+    pub fn write(&self, to: impl Write) -> std::io::Result<()> {
+        let mut csv = csv::Writer::from_writer(to);
+        csv.write_record(self.head.iter().map(|name| inert(name)))?;
+        for row in &self.rows {
+            csv.write_record(row.iter().map(|entry| match entry {
+                Entry::Text(text) => inert(text),
+                Entry::Number(number) if number.is_finite() => number.to_string(),
+                Entry::Number(_) => String::new(),
+            }))?;
+        }
+        csv.flush()
+    }
+}

@@ -1,0 +1,196 @@
+//! The report of `sim` and `report`.
+
+use super::{
+    described, main_metrics, preamble, survival,
+    words::{Unit, count},
+};
+use crate::{
+    Figure, Results, Run,
+    figures::{BY_SOURCE, columns},
+    page::{Cell, Entry, Page, Plot, Present, Section, Series, Sheet, Table},
+    run::UNFINISHED,
+    stats::Estimate,
+};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The most runs that a page lists, and deaths that it draws.
+const LISTED: usize = 2000;
+/// The most bars in a plot.
+const BARS: usize = 20;
+
+impl Present for Results {
+    fn page(&self) -> Page {
+        let seeds = self.seeds.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
+        let shard = self.shard.map(|shard| format!("shard {shard} of ")).unwrap_or_default();
+        let title = format!("{}: {}, {shard}seeds {seeds}", self.conditions.mode, count(self.runs.len(), "run"));
+        let outcomes: Vec<_> = self.summary.outcomes.iter().map(|(name, count)| format!("{count} {name}")).collect();
+        let missing = self.missing.iter().map(|what| format!("Missing: {what}."));
+        let lone = (self.runs.len() == 1).then(|| "One run gives no error bars: try --runs 100.".into());
+        let words = [described(&self.conditions), outcomes.join(", ")].into_iter().chain(missing).chain(lone);
+
+        let mut metrics = self.metrics();
+        metrics.plots = survival(&[&self.runs], |_, _, character| character.into()).plots;
+        let first = [preamble(words), metrics, self.sources(), self.deaths()];
+        let last = [self.worth_watching(), self.all_runs()];
+        Page::new(title, first.into_iter().chain(self.matchups()).chain(self.picks()).chain(last))
+    }
+
+    fn sheet(&self) -> Sheet {
+        let columns = columns(&self.runs);
+        let head = ["seed", "outcome", "hash", "script_errors"].map(String::from);
+        let row = |(index, run): (usize, &Run)| {
+            let own =
+                [run.seed.to_string(), run.outcome.clone(), run.hash.clone(), run.script_errors.len().to_string()];
+            own.map(Entry::Text)
+                .into_iter()
+                .chain(columns.values().map(|values| Entry::Number(values[index])))
+                .collect()
+        };
+        let rows = self.runs.iter().enumerate().map(row).collect();
+        Sheet { head: head.into_iter().chain(columns.into_keys()).collect(), rows }
+    }
+}
+
+impl Results {
+    fn metrics(&self) -> Section {
+        let outcomes = &self.conditions.outcomes;
+        let row = |(name, figure): (&String, &Figure)| {
+            let unit = Unit::of(name, outcomes);
+            let ends =
+                [figure.min, figure.max].map(|end| if unit == Unit::Plain { unit.write(end) } else { String::new() });
+            let middle = [unit.write(figure.estimate.mean), unit.interval(figure.estimate)];
+            [Cell::Words(name.clone())].into_iter().chain(middle.into_iter().chain(ends).map(Cell::Number)).collect()
+        };
+        let main = main_metrics(&self.summary.metrics, outcomes).into_iter();
+        let rows = main.filter(|(name, figure)| *name != UNFINISHED || figure.max > 0.0).map(row);
+        Section::new("Metrics", Table::new(&["", "mean", "95% interval", "least", "most"], rows))
+    }
+
+    fn sources(&self) -> Section {
+        let (metrics, [damage, ..]) = (&self.summary.metrics, BY_SOURCE);
+        let of = |prefix: &str, id: &str| Figure::estimate(metrics, &format!("{prefix}{id}"));
+        let seen = self.runs.iter().map(|run| &run.seen);
+        let ids = seen.flat_map(|seen| seen.damage.keys().chain(seen.kills.keys()).chain(seen.casts.keys()));
+        let mut ids: Vec<_> = ids.collect::<BTreeSet<_>>().into_iter().map(|id| (id, of(damage, id))).collect();
+        ids.sort_by(|a, b| b.1.mean.total_cmp(&a.1.mean));
+        let total: f64 = ids.iter().map(|(_, dealt)| dealt.mean).sum();
+
+        let row = |&(id, dealt): &(&String, Estimate)| {
+            let mean = |prefix| metrics.get(&format!("{prefix}{id}")).map(|figure| figure.estimate.mean);
+            let [damage, kills, casts] = BY_SOURCE.map(|prefix| mean(prefix).map(|mean| Unit::Plain.write(mean)));
+            let share = damage.as_ref().map(|_| Unit::Rate.write(dealt.mean / total));
+            let numbers = [damage, share, kills, casts].map(|text| Cell::Number(text.unwrap_or_default()));
+            [Cell::Words(id.clone())].into_iter().chain(numbers).collect()
+        };
+        let table = Table::new(&["", "damage", "share", "kills", "uses"], ids.iter().map(row));
+        let share = |&(id, Estimate { mean, low, high }): &(&String, Estimate)| {
+            (id.clone(), Estimate { mean: mean / total, low: low.max(0.0) / total, high: high / total })
+        };
+        let bars = ids.iter().filter(|(_, dealt)| dealt.mean > 0.0).take(BARS).map(share).collect();
+        let plot = Plot::Bars { across: "share of all damage".into(), unit: Unit::Rate, bars };
+        Section {
+            plots: (total > 0.0).then_some(plot).into_iter().collect(),
+            ..Section::new("By source, in a match", table)
+        }
+    }
+
+    fn deaths(&self) -> Section {
+        let mut causes: Vec<_> = self.summary.deaths.iter().collect();
+        causes.sort_by_key(|&(_, &count)| std::cmp::Reverse(count));
+        let total: usize = self.summary.deaths.values().sum();
+        let rows = causes.into_iter().map(|(cause, &count)| {
+            vec![
+                Cell::Words(cause.clone()),
+                Unit::Plain.cell(count as f64),
+                Unit::Rate.cell(count as f64 / total as f64),
+            ]
+        });
+        let plots = (total > 0).then(|| self.map_of_deaths()).into_iter().collect();
+        Section { plots, ..Section::new("What killed players", Table::new(&["", "deaths", "share"], rows)) }
+    }
+
+    fn map_of_deaths(&self) -> Plot {
+        let mut dots = BTreeMap::<_, Vec<_>>::new();
+        for death in self.runs.iter().flat_map(|run| &run.seen.deaths).take(LISTED) {
+            dots.entry(death.character.clone()).or_default().push((death.at[0].into(), death.at[1].into()));
+        }
+        let (mut walls, ground, tile) = (Vec::new(), &self.ground, f64::from(self.ground.tile));
+        for (row, symbols) in ground.walls.iter().enumerate() {
+            let (top, mut left) = (row as f64 * tile, 0.0);
+            for alike in symbols.as_bytes().chunk_by(u8::eq) {
+                let right = left + alike.len() as f64 * tile;
+                walls.extend((alike[0] == b'#').then_some([(left, top), (right, top + tile)]));
+                left = right;
+            }
+        }
+        let dots = dots.into_iter().map(|(name, points)| Series { name, points }).collect();
+        Plot::Map { size: (ground.size.0.into(), ground.size.1.into()), walls, dots }
+    }
+
+    /// A matrix for each team that any foe fell to.
+    fn matchups(&self) -> impl Iterator<Item = Section> {
+        let teams = self.summary.matchups.iter();
+        teams.filter(|(_, rows)| rows.values().flatten().any(|(_, died)| died.mean > 0.0)).map(|(team, rows)| {
+            let foes: BTreeSet<_> = rows.values().flat_map(BTreeMap::keys).map(String::as_str).collect();
+            let row = |(character, own): (&String, &BTreeMap<String, Estimate>)| {
+                let cell = |foe: &&str| match own.get(*foe) {
+                    Some(&died) => Cell::Heat(Unit::Rate.in_full(died), died.mean),
+                    None => Cell::Number(String::new()),
+                };
+                [Cell::Words(character.clone())].into_iter().chain(foes.iter().map(cell)).collect()
+            };
+            let head: Vec<_> = ["against"].into_iter().chain(foes.iter().copied()).collect();
+            Section::new(
+                format!("The share who die against the team `{team}`"),
+                Table::new(&head, rows.iter().map(row)),
+            )
+        })
+    }
+
+    fn picks(&self) -> impl Iterator<Item = Section> {
+        self.summary.picks.iter().map(|(kind, options)| {
+            let mut options: Vec<_> = options.iter().collect();
+            options.sort_by(|a, b| b.1.rate().total_cmp(&a.1.rate()));
+            let rows = options.into_iter().map(|(option, picks)| {
+                let [offered, taken] = [picks.offered, picks.taken].map(|count| Unit::Plain.cell(count as f64));
+                vec![
+                    Cell::Words(option.clone()),
+                    offered,
+                    taken,
+                    Cell::Heat(Unit::Rate.write(picks.rate()), picks.rate()),
+                ]
+            });
+            Section::new(format!("Picks from `{kind}` offers"), Table::new(&["", "offered", "taken", "rate"], rows))
+        })
+    }
+
+    fn worth_watching(&self) -> Section {
+        let by_length = |a: &&Run, b: &&Run| a.seconds.total_cmp(&b.seconds);
+        let first = |wanted: &dyn Fn(&Run) -> bool| self.runs.iter().find(|run| wanted(run));
+        let outcomes = self.summary.outcomes.keys();
+        let notable = outcomes.map(|name| (format!("first `{name}`"), first(&|run| run.outcome == *name))).chain([
+            ("shortest".into(), self.runs.iter().min_by(by_length)),
+            ("longest".into(), self.runs.iter().rev().max_by(by_length)),
+            ("a script fails".into(), first(&|run| !run.script_errors.is_empty())),
+            ("a stuck body is teleported".into(), first(&|run| run.stuck.teleports > 0)),
+        ]);
+        let rows = notable.filter_map(|(why, run)| Some([vec![Cell::Words(why)], cells(run?)].concat()));
+        let commands = self.runs.first().map(|run| format!("{} {}", self.conditions.watch, run.seed));
+        let table = Table::new(&["", "seed", "outcome", "seconds"], rows);
+        Section {
+            commands: commands.into_iter().collect(),
+            ..Section::new("Any run can be watched from its seed", table)
+        }
+    }
+
+    fn all_runs(&self) -> Section {
+        let command = |run: &Run| Cell::Words(format!("{} {}", self.conditions.watch, run.seed));
+        let rows = self.runs.iter().take(LISTED).map(|run| [cells(run), vec![command(run)]].concat());
+        let title = if self.runs.len() > LISTED { format!("The first {LISTED} runs") } else { "Every run".into() };
+        Section { folded: true, ..Section::new(title, Table::new(&["seed", "outcome", "seconds", "to watch"], rows)) }
+    }
+}
+
+fn cells(run: &Run) -> Vec<Cell> {
+    vec![Cell::Number(run.seed.to_string()), Cell::Words(run.outcome.clone()), Unit::Plain.cell(run.seconds)]
+}

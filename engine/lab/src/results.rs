@@ -1,0 +1,140 @@
+//! What `sim` finds, and `report` puts together again.
+
+use crate::{Crew, Error, Figure, Goal, Run, Seeds, Shard, Study, Summary, study::Conditions};
+use defs::MapDef;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// An error from fewer runs than this is itself too uncertain to stop at.
+const FEWEST: usize = 30;
+
+/// The runs of one study.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Results {
+    #[serde(flatten)]
+    pub(crate) conditions: Conditions,
+    pub(crate) ground: Ground,
+    /// Those of the whole job, of which a shard plays a share.
+    pub(crate) seeds: Vec<Seeds>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) shard: Option<Shard>,
+    /// In the order of their seeds.
+    pub runs: Vec<Run>,
+    /// What they came to.
+    #[serde(skip_deserializing)]
+    pub summary: Summary,
+    /// The shards and seeds of the job that are not here, in words.
+    #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
+    pub missing: Vec<String>,
+}
+
+/// The map as its definition has it, to draw deaths on.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Ground {
+    pub size: (f32, f32),
+    pub tile: f32,
+    /// Rows in which `#` is solid. A generated map has none.
+    pub walls: Vec<String>,
+}
+
+impl Ground {
+    fn of(study: &Study) -> Option<Self> {
+        let batch = &study.batch;
+        let id = batch.setup.map.as_ref().map_or(Some(batch.rules()?.map.id), |id| batch.content.find(id))?;
+        let map: &MapDef = batch.content.get(id)?;
+        let symbol = |symbol| if map.legend.get(&symbol).is_some_and(|tile| tile.solid) { '#' } else { ' ' };
+        let walls = map.rows.iter().map(|row| row.chars().map(symbol).collect()).collect();
+        Some(Self { size: map.extent(), tile: map.tile, walls })
+    }
+}
+
+impl Results {
+    /// Plays `runs` matches, or a shard's share of them.
+    pub fn play(crew: &Crew, study: &Study, runs: u32, shard: Option<Shard>) -> Result<Self, Error> {
+        let seeds = Seeds::new(study.batch.setup.seed, runs)?;
+        let own = shard.map_or_else(|| seeds.all(), |shard| shard.share(seeds));
+        crew.watcher.expect(own.len());
+        Ok(Self::new(study, seeds, shard, crew.play(&study.batch, &own)?))
+    }
+
+    /// Plays until half the interval of a metric is down to the goal, or for `most` matches.
+    ///
+    /// It goes in rounds whose sizes follow from the results alone, so it stops at the same seed on any machine.
+    pub fn play_to(crew: &Crew, study: &Study, error: &Goal, most: u32) -> Result<Self, Error> {
+        let (all, outcomes) = (Seeds::new(study.batch.setup.seed, most)?.all(), study.batch.outcomes());
+        let (mut runs, mut wanted) = (Vec::new(), FEWEST.min(all.len()));
+        while runs.len() < wanted && !crew.stopped() {
+            runs.extend(crew.play(&study.batch, &all[runs.len()..wanted])?);
+            let figures = Figure::all(&runs, &outcomes);
+            Figure::check_name(&error.metric, figures.keys())?;
+            let estimate = Figure::estimate(&figures, &error.metric);
+            if estimate.error() > error.value && !crew.stopped() {
+                let needed = (estimate.runs_for(error.value, wanted) as usize).clamp(wanted, all.len());
+                crew.watcher.expect(needed - wanted);
+                // An early guess is rough, so go only part of the way on it.
+                wanted = needed.clamp(wanted + FEWEST / 3, wanted * 2).min(all.len());
+            }
+        }
+        Ok(Self::new(study, Seeds::new(all[0], wanted as u32)?, None, runs))
+    }
+
+    fn new(study: &Study, seeds: Seeds, shard: Option<Shard>, runs: Vec<Run>) -> Self {
+        let (conditions, ground) = (study.conditions(), Ground::of(study).unwrap_or_default());
+        let (summary, missing) = Default::default();
+        Self { conditions, ground, seeds: vec![seeds], shard, runs, summary, missing }.summed_up(Vec::new())
+    }
+
+    /// Joins results, each with the name of its file, into those that one machine would have got.
+    pub fn merge(parts: Vec<(String, Self)>) -> Result<Self, String> {
+        let (first_name, first) = parts.first().ok_or("there is nothing to merge")?;
+        let mut owners = BTreeMap::new();
+        for (name, part) in &parts {
+            if let Some((what, one, other)) = first.conditions.mismatch(&part.conditions) {
+                return Err(format!("{first_name} and {name} differ in {what}: {one} against {other}"));
+            }
+            if let Some((seed, owner)) =
+                part.runs.iter().find_map(|run| Some((run.seed, owners.insert(run.seed, name)?)))
+            {
+                return Err(format!("{owner} and {name} overlap: both have seed {seed}"));
+            }
+        }
+        let absent = absent_shards(&parts);
+        let merged = parts.into_iter().map(|(_, part)| part).reduce(|mut all, part| {
+            all.seeds.extend(part.seeds);
+            all.runs.extend(part.runs);
+            all
+        });
+        let mut merged = merged.expect("there is a first");
+        merged.runs.sort_by_key(|run| run.seed);
+        Ok(Self { seeds: Seeds::join(merged.seeds), shard: None, ..merged }.summed_up(absent))
+    }
+
+    fn summed_up(self, absent_shards: Vec<Shard>) -> Self {
+        let played: Vec<_> = self.runs.iter().map(|run| run.seed).collect();
+        let gaps: Vec<_> = self.seeds.iter().flat_map(|seeds| seeds.without(&played)).collect();
+        // The gaps in a shard are meant.
+        let named = self.shard.is_none() && !gaps.is_empty();
+        let missing = [listed("shard", &absent_shards), listed("seed", &gaps)].into_iter().flatten();
+        let missing = missing.filter(|_| named).collect();
+        Self { summary: Summary::of(&self.runs, &self.conditions.outcomes), missing, ..self }
+    }
+}
+
+/// Those that no part is, if the parts are shards of one job.
+fn absent_shards(parts: &[(String, Results)]) -> Vec<Shard> {
+    let job = |part: &Results| Some((part.shard?.of, part.seeds.clone()));
+    let Some((of, _)) = job(&parts[0].1).filter(|first| parts.iter().all(|part| job(&part.1).as_ref() == Some(first)))
+    else {
+        return Vec::new();
+    };
+    let here: BTreeSet<_> = parts.iter().filter_map(|(_, part)| Some(part.shard?.index)).collect();
+    (1..=of).filter(|index| !here.contains(index)).map(|index| Shard { index, of }).collect()
+}
+
+fn listed(what: &str, items: &[impl ToString]) -> Option<String> {
+    const SHOWN: usize = 20;
+    let list = items.iter().take(SHOWN).map(ToString::to_string).collect::<Vec<_>>().join(", ");
+    let plural = if list.contains([',', '-']) { "s" } else { "" };
+    let more = if items.len() > SHOWN { " and more" } else { "" };
+    (!items.is_empty()).then(|| format!("{what}{plural} {list}{more}"))
+}

@@ -1,0 +1,71 @@
+//! Metrics over a range of one or two fields.
+
+use crate::{Crew, Error, Figure, Seeds, Study, Vary, figures::headline, study::Conditions};
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// Each point holds a whole content in memory.
+pub const MOST_POINTS: usize = 1000;
+
+/// What `sweep --vary` finds.
+#[derive(Debug, Serialize)]
+pub struct Sweep {
+    #[serde(flatten)]
+    pub(crate) conditions: Conditions,
+    pub(crate) seeds: Seeds,
+    /// At each point.
+    pub(crate) runs: usize,
+    pub(crate) fields: Vec<Vary>,
+    /// The last field changes fastest.
+    pub(crate) points: Vec<Point>,
+    #[serde(skip)]
+    pub(crate) shown: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Point {
+    /// One for each field.
+    pub values: Vec<f64>,
+    pub metrics: BTreeMap<String, Figure>,
+}
+
+impl Sweep {
+    /// Plays the same `runs` seeds at every point. Reports will put the metrics in `shown` first.
+    pub fn play(crew: &Crew, study: &Study, fields: Vec<Vary>, runs: u32, shown: &[String]) -> Result<Self, Error> {
+        let (grid, seeds) = (grid(&fields)?, Seeds::new(study.batch.setup.seed, runs)?);
+        Vary::current(&fields, study)?;
+        let varied = |values: &Vec<f64>| study.with(fields.iter().zip(values).map(|(field, &value)| field.set(value)));
+        let studies = grid.iter().map(varied).collect::<Result<Vec<_>, _>>()?;
+        crew.watcher.expect(grid.len() * runs as usize);
+        let played = crew.play_each(&studies.iter().map(|study| &study.batch).collect::<Vec<_>>(), &seeds.all())?;
+
+        let conditions = study.conditions();
+        let metrics = played.iter().map(|runs| Figure::all(runs, &conditions.outcomes));
+        let points: Vec<_> = grid.into_iter().zip(metrics).map(|(values, metrics)| Point { values, metrics }).collect();
+        let known = points.iter().flat_map(|point| point.metrics.keys());
+        shown.iter().try_for_each(|metric| Figure::check_name(metric, known.clone()))?;
+        let shown = headline(shown, &conditions.outcomes);
+        Ok(Self { conditions, seeds, runs: played[0].len(), fields, points, shown })
+    }
+}
+
+/// Every combination of the fields' values.
+fn grid(fields: &[Vary]) -> Result<Vec<Vec<f64>>, Error> {
+    if fields.len() > 2 {
+        return Err(Error::Question("a sweep varies one field or two".into()));
+    }
+    let mut grid = vec![Vec::new()];
+    for field in fields {
+        let Vary { address, low, high, .. } = field;
+        let step =
+            field.step.ok_or_else(|| Error::Question(format!("give a step, as in {address}={low}..{high}:1")))?;
+        // A little over, so that rounding can't lose the top of the range.
+        let count = ((high - low) / step + 1e-9).floor() + 1.0;
+        if count * grid.len() as f64 > MOST_POINTS as f64 {
+            return Err(Error::Question(format!("this sweep passes the limit of {MOST_POINTS} points")));
+        }
+        let values: Vec<_> = (0..count as u32).map(|steps| field.after(steps.into(), step)).collect();
+        grid = grid.iter().flat_map(|point| values.iter().map(move |value| [&point[..], &[*value]].concat())).collect();
+    }
+    Ok(grid)
+}
