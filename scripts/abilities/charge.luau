@@ -7,6 +7,7 @@
 
 local dash = require("./dash")
 local grant = require("../grants")
+local vectors = require("../vectors")
 
 local charge = {}
 
@@ -22,7 +23,7 @@ function charge.feel(self: Attachment, power: number)
 	if foe then
 		self:cancel("feel")
 		owner:dash()
-		foe:dash(vector.normalize(foe.pos - owner.pos + owner.facing / 2) * self.knockback, self.knockback / self.speed)
+		foe:dash(vectors.unit(foe.pos - owner.pos + owner.facing) * self.knockback, self.knockback / self.speed)
 		world.show(params.effect, { at = owner.pos, to = foe.pos })
 		foe:hurt(self.damage * power)
 		grant(self, foe, params.applies)

@@ -51,11 +51,18 @@ local function noisy(foe: Entity, signs: Signs): boolean
 	return false
 end
 
---- Where `foe` seems to be, if anything tells, and whether it is in view.
-local function notice(body: Entity, foe: Entity, from: vector, style: Style, signs: Signs): (vector?, boolean)
+--- Where `foe` seems to be, if anything tells, and whether it is in view. Nothing beyond `reach` is seen or heard.
+local function notice(
+	body: Entity,
+	foe: Entity,
+	reach: number,
+	from: vector,
+	style: Style,
+	signs: Signs
+): (vector?, boolean)
 	local at = foe.pos
 	local distance = vector.magnitude(at - from)
-	if distance <= math.max(body.sight, style.hearing) and not foe:is(signs.hidden) then
+	if distance <= reach and not foe:is(signs.hidden) then
 		local seen = body:sees(foe)
 		if seen or distance <= style.hearing and noisy(foe, signs) then
 			return at, seen
@@ -91,8 +98,9 @@ end
 --- Brings `memory` up to date, and returns the foes that it can act on, nearest first as they really stand.
 function senses.perceive(memory: Memory, body: Entity, style: Style, signs: Signs): { Sighting }
 	local from, now, known = body.pos, world.time, {}
+	local reach = math.max(body.sight, style.hearing)
 	for _, foe in world.find({ side = "foes", tag = signs.foe }) do
-		local at, seen = notice(body, foe, from, style, signs)
+		local at, seen = notice(body, foe, reach, from, style, signs)
 		local sighting: Sighting? = if at then senses.note(memory, foe, at, from, seen) else memory[foe]
 		if not sighting then
 			continue

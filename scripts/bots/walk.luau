@@ -3,6 +3,7 @@
 -- `destination`: the engine finds the way. They keep their plan in the seat's `state.walk`.
 
 local senses = require("./senses")
+local vectors = require("../vectors")
 
 export type Style = {
 	--- Seconds that a wanderer waits where it arrives.
@@ -70,11 +71,13 @@ local function ahead_of(foe: senses.Sighting, seconds: number, radius: number): 
 	return if wall then wall.at else to
 end
 
---- Chases a foe while there is news of it. Then follows its trail, and searches round the end of that.
+--- Chases a foe, up to its edge, while there is news of it. Then follows its trail, and searches round the end of that.
 function walk.chase(seat: Seat, body: Entity, style: Style, foe: senses.Sighting)
 	local plan = plan_for(seat, "chase")
 	if foe.last == world.time then
-		head_for(seat, plan, ahead_of(foe, style.lead, body.radius))
+		local from, to = body.pos, ahead_of(foe, style.lead, body.radius)
+		local way = vectors.distance(from, to) - if foe.seen then body.radius + foe.entity.radius else 0
+		head_for(seat, plan, if way > 0 then from + vectors.unit(to - from) * way else nil)
 	elseif plan.trail ~= foe.last then
 		plan.trail = foe.last
 		head_for(seat, plan, ahead_of(foe, style.guess, body.radius))

@@ -4,7 +4,7 @@
 --
 -- It sets on the match "spots", open points in the rooms, and "rooms", each with the corners `low` and `high`.
 --
--- params, in tiles: `plots` across and down; `smallest` room; `corridor` width; `clearance` round an obstacle.
+-- params, in tiles: `plots` across and down; `smallest` room, over half a plot; `corridor` width; `clearance` round an obstacle.
 -- Also `loops`, the odds of each needless corridor; `wall`, a character of the legend; `spots` for each room; and
 -- `obstacles`, each with a `tile`, its `sizes`, `tries` for each room, and perhaps a `prop` to spawn on it.
 
@@ -102,15 +102,19 @@ local function choose_links(count: number, across: number, loops: number): { { n
 	return links
 end
 
---- Out of one room, sideways along the border between their plots, and into the other.
+--- Out of `a`, sideways half way, and into `b`, which is to its right or below it.
 local function dig(grid: Grid, a: Box, b: Box, width: number)
 	local brush = ONE * width
+	local along = if b.low.x > a.high.x then vec(1, 0) else vec(0, 1)
+	local across = vec(along.y, along.x)
 	local from, to = somewhere_in(a, brush).low, somewhere_in(b, brush).low
-	local border = vector.floor((a.high + b.low + ONE * 2 - brush) / 2)
-	local beside = b.low.x > a.high.x
-	local bends = if beside
-		then { from, vec(border.x, from.y), vec(border.x, to.y), to }
-		else { from, vec(from.x, border.y), vec(to.x, border.y), to }
+	-- A bend with no wall either side of it would merge the rooms.
+	if vector.dot(b.low - a.high, along) <= width + 2 then
+		local shared = somewhere_in({ low = vector.max(a.low, b.low), high = vector.min(a.high, b.high) }, brush).low
+		from, to = from * along + shared * across, to * along + shared * across
+	end
+	local half_way = vector.floor((a.high + b.low + ONE * 2 - brush) / 2) * along
+	local bends = { from, half_way + from * across, half_way + to * across, to }
 	for leg = 1, #bends - 1 do
 		local first, second = bends[leg], bends[leg + 1]
 		fill(grid, { low = vector.min(first, second), high = vector.max(first, second) + brush - ONE }, FLOOR)

@@ -19,17 +19,24 @@ end
 function bot.start(self: Seat)
 	local level = world.bot_level
 	assert(not level or content.has(level) and content.get(level).kind == "BotLevel", `there is no bot level "{level}"`)
-	self.state.foes, self.state.objectives = {}, {}
+	local state = self.state
+	state.foes, state.objectives, state.starts, state.idle_until = {}, {}, world.match:get("starts"), 0
 end
 
 function bot.think(self: Seat)
 	local body, params, state = self.entity, self.params, self.state
-	if not body or world.time < world.match:get("starts") then
+	local now = world.time
+	if not body or now < state.starts then
 		return
 	end
 	local team = body.team :: string
 	local style: mind.Style = content.get(world.bot_level or params.levels[team]) :: any
 	local foes = senses.perceive(state.foes, body, style, params.signs)
+	if #foes == 0 and not state.ability and now < state.idle_until then
+		return
+	end
+	state.idle_until = now + style.ponder
+
 	local wish: mind.Wish = { purposes = {}, sprint = false, work = false }
 	if team == "killer" then
 		killer(self, body, style, foes, wish)

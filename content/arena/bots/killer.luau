@@ -1,7 +1,7 @@
 --!strict
 -- Wanders, chases whom it notices, and searches where it lost them.
 --
--- Its purposes, all for prey in view: "attack"; "harass"; and "pursue", while the prey is running.
+-- Its purposes, all for prey in view: "attack"; "harass"; and "pursue", while the prey is getting away.
 
 local lists = require("@scripts/lists")
 local mind = require("./mind")
@@ -44,6 +44,7 @@ return function(seat: Seat, body: Entity, style: mind.Style, foes: { Sighting },
 	wish.sprint = prey.distance < style.killer.rush or body:get("stamina") > style.killer.hoard
 	if prey.seen then
 		wish.purposes.attack, wish.purposes.harass = prey, prey
-		wish.purposes.pursue = if prey.entity:get("sprinting") then prey else nil
+		local getting_away = prey.distance > style.killer.outrun and prey.entity:get("sprinting")
+		wish.purposes.pursue = if getting_away and not seat.state.winded then prey else nil
 	end
 end

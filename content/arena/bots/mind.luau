@@ -7,6 +7,8 @@ local walk = require("@scripts/bots/walk")
 
 --- A BotLevel.
 export type Style = senses.Style & walk.Style & abilities.Style & {
+	--- Seconds between decisions while it knows of no foe.
+	ponder: number,
 	--- The stamina at which it stops sprinting, and at which it will again.
 	reserve: number,
 	rested: number,
@@ -15,8 +17,9 @@ export type Style = senses.Style & walk.Style & abilities.Style & {
 		fear: number,
 		panic: number,
 		refuge: number,
-		--- How far it keeps from a hazard.
+		--- How far it keeps from a hazard, and the seconds that it keeps going once out of any danger.
 		shy: number,
+		wary: number,
 		--- The share of health under which someone needs healing, and how far it goes to heal or be healed.
 		hurt: number,
 		care: number,
@@ -27,6 +30,8 @@ export type Style = senses.Style & walk.Style & abilities.Style & {
 		--- It sprints at prey within `rush`, and anywhere while it has more stamina than `hoard`.
 		rush: number,
 		hoard: number,
+		--- Prey that sprints from farther than this is getting away.
+		outrun: number,
 		--- How much nearer another must be for it to leave its prey.
 		loyalty: number,
 		--- With the clock under `late`, it goes up to `pity` farther for the wounded.

@@ -24,6 +24,11 @@ local function should_rescue(body: Entity, style: mind.Style, threat: Sighting):
 		and world.nearest({ at = threat.at, side = "allies", tag = "fighter" }) ~= body
 end
 
+local function flee(seat: Seat, body: Entity, style: mind.Style, threat: Place)
+	seat.state.wary_until = world.time + style.survivor.wary
+	walk.flee(seat, body, style, { threat }, style.survivor.refuge)
+end
+
 local function face_threat(seat: Seat, body: Entity, style: mind.Style, threat: Sighting, wish: mind.Wish)
 	local killer, purposes = threat.entity, wish.purposes
 	wish.sprint = threat.distance < style.survivor.panic
@@ -38,15 +43,16 @@ local function face_threat(seat: Seat, body: Entity, style: mind.Style, threat: 
 			return
 		end
 	end
-	walk.flee(seat, body, style, { threat.at }, style.survivor.refuge)
+	flee(seat, body, style, threat.at)
 end
 
-local function avoid_hazard(seat: Seat, body: Entity, style: mind.Style): boolean
+local function keep_away(seat: Seat, body: Entity, style: mind.Style): boolean
 	local hazard = world.nearest({ side = "foes", tag = "hazard", radius = style.survivor.shy, seen = true })
 	if hazard then
-		walk.flee(seat, body, style, { hazard }, style.survivor.refuge)
+		flee(seat, body, style, hazard)
 	end
-	return hazard ~= nil
+	-- It keeps on for its refuge a while, or it would dither at the edge of any danger.
+	return world.time < (seat.state.wary_until or 0)
 end
 
 local function heal(seat: Seat, body: Entity, style: mind.Style, wish: mind.Wish): boolean
@@ -107,7 +113,7 @@ return function(seat: Seat, body: Entity, style: mind.Style, foes: { Sighting },
 	if threat and threat.distance < style.survivor.fear then
 		face_threat(seat, body, style, threat, wish)
 	elseif
-		not (avoid_hazard(seat, body, style) or heal(seat, body, style, wish) or work(seat, body, style, foes, wish))
+		not (keep_away(seat, body, style) or heal(seat, body, style, wish) or work(seat, body, style, foes, wish))
 	then
 		walk.wander(seat, body, style)
 	end
