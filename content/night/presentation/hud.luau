@@ -38,7 +38,7 @@ local function weapons(player: Entity): Widget
 			corner = 4,
 			fill = ui.theme.track,
 			outline = ui.theme.border,
-			sprite = weapon.def.icon,
+			sprite = weapon.def.icon or "icon_sun",
 			ui.cooldown(weapon.cooling / weapon.cooldown),
 			ui.heading({ anchor = "bottom_right", x = -2, text = tostring(weapon.level), colour = ui.theme.accent }),
 		})

@@ -24,7 +24,7 @@ local ENDINGS = {
 
 local function figure(label: string, value: string): Widget
 	return ui.column({
-		width = 150,
+		width = 188,
 		padding = 12,
 		gap = 4,
 		corner = 6,
@@ -66,9 +66,9 @@ function results.draw(self: Screen): Widget?
 			}),
 			ui.row({
 				gap = 12,
-				ui.button({ width = 231, text = text("base:text_restart"), disabled = guarded, press = app.restart }),
+				ui.button({ width = 288, text = text("base:text_restart"), disabled = guarded, press = app.restart }),
 				ui.button({
-					width = 231,
+					width = 288,
 					text = text("base:text_to_hall"),
 					disabled = guarded,
 					shortcut = "base:back",

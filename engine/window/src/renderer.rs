@@ -41,6 +41,10 @@ impl Renderer {
             eprintln!("the sprites could not be sent to the graphics card: {cause}");
         }
         let (width, height) = graphics.size();
+        // As when it is minimised.
+        if width == 0 || height == 0 {
+            return;
+        }
         graphics.set_buffer_data(&self.window, &[width as f32, height as f32, graphics.dpi() as f32, 0.0]);
 
         let mut pass = graphics.create_renderer();

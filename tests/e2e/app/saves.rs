@@ -112,3 +112,15 @@ fn a_save_that_can_not_be_written_is_reported_and_tried_again() {
     drop(player);
     assert!(Player::in_hall(&sandbox).fullscreen);
 }
+
+#[test]
+fn a_pack_that_saves_without_end_is_stopped_at_the_limit() {
+    let sandbox = Sandbox::new();
+    let screen = "function it.draw() for n = 1, 50 do app.save(`{app.time} {n}`, string.rep('a', 60000)) end end";
+    install(&sandbox, EXTRA_SCREEN, screen, "");
+    let mut player = Player::in_classic(&sandbox, &[]);
+    player.wait(0.2);
+    assert_eq!(player.log, ["`test` can save no more: the limit is 8 MiB"]);
+    drop(player);
+    assert!((8_000_000..9_000_000).contains(&read(&sandbox, "home/saves/test.ron").len()));
+}

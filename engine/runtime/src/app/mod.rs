@@ -142,6 +142,8 @@ impl App {
     pub fn frame(&mut self, dt: f32, window: Vec2) -> Frame<'_> {
         let dt = dt.min(LONGEST_FRAME);
         (self.time, self.window) = (self.time + f64::from(dt), window.max(Vec2::ONE));
+        // What the last frame's drawing asked for, before a reload changes what its ids mean.
+        self.obey();
         if let Some(rebuilt) = self.watcher.as_ref().and_then(Watcher::poll) {
             self.reload(rebuilt);
         }
@@ -149,6 +151,7 @@ impl App {
         self.obey();
         self.play_ticks(dt);
         self.draw();
+        self.saves.flush_if_due(dt);
         self.collect_troubles();
 
         let (list, atlas, content) = (&self.list, &mut self.atlas, &self.content);
@@ -233,8 +236,10 @@ impl App {
             faults.iter().chain(&self.screens.take_faults()).map(|fault| fault.diagnostic(&self.content)).collect();
         faults.into_iter().for_each(|fault| self.add_fault(fault));
         for trouble in std::mem::take(&mut self.saves.troubles) {
-            self.log.push(trouble.clone());
-            self.notify(trouble);
+            if self.notices.last().is_none_or(|last| last.text != trouble) {
+                self.log.push(trouble.clone());
+                self.notify(trouble);
+            }
         }
     }
 

@@ -16,6 +16,11 @@ impl App {
         }
         let Loaded { content, diagnostics } = loaded;
         let mut errors: Vec<_> = diagnostics.errors().cloned().collect();
+        // That the mode can't be played goes without saying when a file is to blame.
+        let unplayable = mode.is_some_and(|mode| content.find(&mode).is_none());
+        if unplayable && errors.iter().any(|error| error.place.pack.is_some()) {
+            errors.retain(|error| error.place.pack.is_some());
+        }
         errors.sort_by_key(|error| self.problems.left_out.contains(error));
 
         // What was broken already, and so is no part of what plays, must not hold up the rest.

@@ -12,8 +12,10 @@ use std::{
 
 /// Raised when an older program could no longer read a save.
 const FORMAT: u32 = 1;
-/// The most that one pack may save, which is also the most that is read.
+/// The most that one pack may save.
 const MAX_BYTES: usize = 8 << 20;
+/// The least seconds from one write to the next, or a dragged slider would wait for the disk on every frame.
+const REST: f32 = 0.5;
 
 type Entries = BTreeMap<String, Data>;
 type Failure = Box<dyn Error>;
@@ -38,6 +40,11 @@ pub(crate) struct Saves {
     pub profile: Profile,
     /// Only these are written, over whatever is on disk by then: another copy of the game may be open.
     unwritten: Profile,
+    /// What each pack's data weighs, once it has set any.
+    weights: BTreeMap<String, usize>,
+    /// Whether anything has been set since the last write, and the seconds until there can be another.
+    changed: bool,
+    resting: f32,
     /// What the player should be told.
     pub troubles: Vec<String>,
 }
@@ -45,13 +52,11 @@ pub(crate) struct Saves {
 impl Saves {
     pub fn open(home: Option<&Path>) -> Self {
         let mut saves = Self { folder: home.map(|home| home.join("saves")), ..Self::default() };
-        let files = saves.folder.iter().flat_map(fs::read_dir).flatten().flatten();
-        let packs: Vec<_> =
-            files.filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".ron")?.to_owned())).collect();
-        for (pack, folder) in packs.into_iter().zip(saves.folder.clone().iter().cycle()) {
-            let path = folder.join(format!("{pack}.ron"));
+        for file in saves.folder.clone().into_iter().flat_map(fs::read_dir).flatten().flatten() {
+            let (path, name) = (file.path(), file.file_name());
+            let Some(pack) = name.to_str().and_then(|name| name.strip_suffix(".ron")) else { continue };
             match saves.read(&path) {
-                Ok(entries) => drop(saves.profile.insert(pack, entries)),
+                Ok(entries) => drop(saves.profile.insert(pack.into(), entries)),
                 Err(cause) => saves.troubles.push(format!("{} is left as it is: {cause}", path.display())),
             }
         }
@@ -63,10 +68,27 @@ impl Saves {
     }
 
     pub fn set(&mut self, pack: &str, key: &str, value: Data) {
-        if *self.get(pack, key).unwrap_or(&Data::Nil) != value {
-            for profile in [&mut self.profile, &mut self.unwritten] {
-                profile.entry(pack.into()).or_default().insert(key.into(), value.clone());
-            }
+        if *self.get(pack, key).unwrap_or(&Data::Nil) == value {
+            return;
+        }
+        let entries = self.profile.entry(pack.into()).or_default();
+        let entry = |key: &str, value| key.len() + weight(value);
+        let total = self.weights.entry(pack.into()).or_insert_with(|| entries.iter().map(|it| entry(it.0, it.1)).sum());
+        let after = *total + entry(key, &value) - entries.get(key).map_or(0, |old| entry(key, old));
+        if after > MAX_BYTES.max(*total) {
+            return self.troubles.push(format!("`{pack}` can save no more: the limit is {} MiB", MAX_BYTES >> 20));
+        }
+        (*total, self.changed) = (after, true);
+        entries.insert(key.into(), value.clone());
+        self.unwritten.entry(pack.into()).or_default().insert(key.into(), value);
+    }
+
+    /// Ends a frame of `dt` seconds.
+    pub fn flush_if_due(&mut self, dt: f32) {
+        self.resting -= dt;
+        if self.resting <= 0.0 && std::mem::take(&mut self.changed) {
+            self.resting = REST;
+            self.flush();
         }
     }
 
@@ -119,17 +141,23 @@ impl Saves {
     }
 }
 
+/// About how many bytes `value` takes.
+fn weight(value: &Data) -> usize {
+    16 + match value {
+        Data::Text(text) => text.len(),
+        Data::Table(entries) => entries.iter().map(|(key, value)| weight(key) + weight(value)).sum(),
+        _ => 0,
+    }
+}
+
 fn parse(bytes: &[u8]) -> Option<Entries> {
-    (bytes.len() <= MAX_BYTES).then(|| ron::de::from_bytes(bytes).ok()).flatten().map(|save: Save| save.data)
+    ron::de::from_bytes(bytes).ok().map(|save: Save| save.data)
 }
 
 /// Whenever the program stops, `path` holds all of the old save or all of the new.
 fn replace(path: &Path, data: Entries) -> Result<(), Failure> {
     let text =
         ron::ser::to_string_pretty(&Save { format: FORMAT, data }, ron::ser::PrettyConfig::new().depth_limit(2))?;
-    if text.len() > MAX_BYTES {
-        return Err(format!("it is past the limit of {} MiB", MAX_BYTES >> 20).into());
-    }
     let mut file = tempfile::NamedTempFile::new_in(path.parent().ok_or("it is in no folder")?)?;
     file.write_all(text.as_bytes())?;
     file.as_file().sync_all()?;

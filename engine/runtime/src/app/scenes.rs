@@ -16,22 +16,15 @@ const SEEDS: u64 = 1_000_000;
 
 impl App {
     pub(super) fn obey(&mut self) {
-        let mut saved = false;
-        for command in self.screens.take_commands() {
-            // The rest were meant for the scene that this one ends, and name its content.
-            let leaves = matches!(command, Command::Play(..) | Command::Restart | Command::Home);
-            saved |= matches!(command, Command::Save(..));
+        // A change of scene goes last, since the other commands name this scene's content.
+        let leaves = |command: &Command| matches!(command, Command::Play(..) | Command::Restart | Command::Home);
+        let (mut exits, others): (Vec<_>, Vec<_>) = self.screens.take_commands().into_iter().partition(leaves);
+        for command in others.into_iter().chain(exits.pop()) {
             if let Err(errors) = self.carry_out(command) {
                 errors.errors().for_each(|error| self.add_fault(error.clone()));
             }
-            if leaves {
-                break;
-            }
         }
-        if saved {
-            self.saves.flush();
-            self.settings = settings::read(&self.saves, &self.system_language);
-        }
+        self.settings = settings::read(&self.saves, &self.system_language);
     }
 
     fn carry_out(&mut self, command: Command) -> Result<(), Diagnostics> {

@@ -98,7 +98,6 @@ impl Session {
             for (pack, changes) in &self.world().saves {
                 changes.iter().for_each(|(key, value)| saves.set(pack, key, value.clone()));
             }
-            saves.flush();
         }
     }
 }
