@@ -6,6 +6,7 @@ use defs::{Diagnostics, Layer, Library, Sources};
 use runtime::Match;
 use serde_json::json;
 use sim::{Input, Setup, World};
+use std::time::Instant;
 
 const WARM_UP: usize = 120;
 const TICKS: usize = 600;
@@ -26,9 +27,18 @@ pub struct Args {
     /// How many enemies
     #[arg(value_name = "N", value_parser = clap::value_parser!(u32).range(1..=240_000))]
     enemies: u32,
+    /// With more than one, times are the wall's and not the processor's
+    #[arg(long, value_name = "T", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: u16,
 }
 
-pub fn run(Args { enemies }: Args) -> Outcome {
+pub fn run(Args { enemies, threads }: Args) -> Outcome {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build();
+    let pool = pool.map_err(|error| Failure::Usage(format!("can't start {threads} threads: {error}")))?;
+    pool.install(|| measure(enemies, threads > 1))
+}
+
+fn measure(enemies: u32, by_wall: bool) -> Outcome {
     let side = (f64::from(enemies) * std::f64::consts::PI * f64::from(RADIUS).powi(2) / COVER).sqrt();
     let sources = Sources::default()
         .with_pack(PACK)
@@ -43,9 +53,9 @@ pub fn run(Args { enemies }: Args) -> Outcome {
     (0..WARM_UP).for_each(|_| game.step(&Input::default()));
     let (kills_before, mut times, mut overlaps) = (kills(&game.world), Vec::new(), 0.0);
     for tick in 1..=TICKS {
-        let before = ProcessTime::now();
+        let (processor, wall) = (ProcessTime::now(), Instant::now());
         game.step(&Input::default());
-        times.push(before.elapsed().as_secs_f64() * 1e3);
+        times.push(if by_wall { wall.elapsed() } else { processor.elapsed() }.as_secs_f64() * 1e3);
         if tick % SAMPLE_EVERY == 0 {
             overlaps += overlap(&game.world);
         }

@@ -132,6 +132,7 @@ macro_rules! specs {
         $(impl Family for $def {
             const NAME: &'static str = stringify!($name);
 
+            #[inline]
             fn of(spec: &Spec) -> Option<&Self> {
                 if let Spec::$name(def) = spec { Some(def) } else { None }
             }
@@ -194,6 +195,7 @@ impl Content {
     }
 
     /// The fields of `id`, if it is of `T`'s family.
+    #[inline]
     pub fn get<T: Family>(&self, id: DefId) -> Option<&T> {
         T::of(&self[id].spec)
     }
@@ -224,6 +226,7 @@ impl Content {
 impl Index<DefId> for Content {
     type Output = Def;
 
+    #[inline]
     fn index(&self, id: DefId) -> &Def {
         &self.defs[id.0 as usize]
     }

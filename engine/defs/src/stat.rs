@@ -93,12 +93,14 @@ pub struct Stats(pub Box<[f32]>);
 impl Index<Stat> for Stats {
     type Output = f32;
 
+    #[inline]
     fn index(&self, stat: Stat) -> &f32 {
         &self.0[stat.0 as usize]
     }
 }
 
 impl IndexMut<Stat> for Stats {
+    #[inline]
     fn index_mut(&mut self, stat: Stat) -> &mut f32 {
         &mut self.0[stat.0 as usize]
     }

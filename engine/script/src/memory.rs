@@ -100,11 +100,13 @@ impl Vm {
     /// The state of the script `name` of `who`, which starts empty.
     pub(crate) fn state(&self, who: Handle, name: &Arc<str>) -> Result<Table> {
         let mut states = self.states.borrow_mut();
-        if !states.contains_key(name) {
-            states.insert(name.clone(), self.lua.create_table()?);
-        }
-        if let Some(state) = states[name].raw_get(handle_value(who))? {
-            return Ok(state);
+        match states.get(name) {
+            Some(all) => {
+                if let Some(state) = all.raw_get(handle_value(who))? {
+                    return Ok(state);
+                }
+            }
+            None => drop(states.insert(name.clone(), self.lua.create_table()?)),
         }
         let state = self.lua.create_table()?;
         states[name].raw_set(handle_value(who), &state)?;

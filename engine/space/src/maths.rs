@@ -17,6 +17,7 @@ pub fn angle_of(direction: Vec2) -> f32 {
 }
 
 /// How far along `step`, from 0 to 1, a point leaving `from` first comes within `reach` of `centre`.
+#[inline]
 pub fn first_contact(from: Vec2, step: Vec2, centre: Vec2, reach: f32) -> Option<f32> {
     let apart = centre - from;
     if apart.length_squared() < reach * reach {

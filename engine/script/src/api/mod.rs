@@ -25,7 +25,7 @@ use crate::{
     sandbox::Prelude,
 };
 use defs::Content;
-use mlua::{Error, LightUserData, Lua, Result, Table, Value};
+use mlua::{Error, FromLuaMulti, LightUserData, Lua, Result, Table, Value};
 use sim::{Handle, World};
 
 /// The work of crossing into Rust at all.
@@ -33,14 +33,20 @@ const CALL: usize = 4;
 
 /// The arguments of one call.
 pub(crate) trait Arguments: Sized {
-    fn take(vm: &Vm, name: &str, values: (Value, Value, Value, Value)) -> Result<Self>;
+    /// As many Lua values as there are arguments.
+    type Values: FromLuaMulti;
+
+    fn take(vm: &Vm, name: &str, values: Self::Values) -> Result<Self>;
 }
 
 macro_rules! arguments {
+    (@value $type:ident) => { Value };
     ($(($($type:ident $index:tt),*))*) => {$(
         impl<$($type: Take),*> Arguments for ($($type,)*) {
+            type Values = ($(arguments!(@value $type),)*);
+
             #[inline]
-            fn take(_vm: &Vm, _name: &str, _values: (Value, Value, Value, Value)) -> Result<Self> {
+            fn take(_vm: &Vm, _name: &str, _values: Self::Values) -> Result<Self> {
                 Ok(($($type::field(_vm, format_args!("`{_name}`"), _values.$index)?,)*))
             }
         }

@@ -17,9 +17,9 @@ pub(super) struct Block<'a, S: Simd> {
     alike: Option<&'a Class>,
 }
 
+/// Up to sixteen values, with the last repeated to fill the lanes.
 #[inline(always)]
-fn lanes<T: Copy>(column: &[T], rows: &Range<usize>) -> [T; LANES] {
-    let values = &column[rows.clone()];
+pub(super) fn lanes<T: Copy>(values: &[T]) -> [T; LANES] {
     values.try_into().unwrap_or_else(|_| std::array::from_fn(|lane| values[lane.min(values.len() - 1)]))
 }
 
@@ -28,20 +28,16 @@ impl<'a, S: Simd> Block<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, crowd: &'a Crowd, first: usize, end: usize) -> Self {
         let rows = first..end.min(first + LANES);
-        let x = f32x16::from_slice(simd, &lanes(&crowd.rows.x, &rows));
-        let y = f32x16::from_slice(simd, &lanes(&crowd.rows.y, &rows));
-        let (classes, class) = (u32x16::from_slice(simd, &lanes(&crowd.rows.class, &rows)), crowd.rows.class[first]);
+        let x = f32x16::from_slice(simd, &lanes(&crowd.rows.x[rows.clone()]));
+        let y = f32x16::from_slice(simd, &lanes(&crowd.rows.y[rows.clone()]));
+        let (classes, class) =
+            (u32x16::from_slice(simd, &lanes(&crowd.rows.class[rows.clone()])), crowd.rows.class[first]);
         let alike = classes.simd_eq(class).all_true().then(|| &crowd.classes[class]);
         Self { simd, crowd, rows, x, y, alike }
     }
 
-    #[inline(always)]
-    pub fn load(&self, column: &[f32]) -> f32x16<S> {
-        f32x16::from_slice(self.simd, &lanes(column, &self.rows))
-    }
-
     pub fn ids(&self) -> [u32; LANES] {
-        lanes(&self.crowd.rows.id, &self.rows)
+        lanes(&self.crowd.rows.id[self.rows.clone()])
     }
 
     /// One number from each row's class.

@@ -1,16 +1,22 @@
 //! One tick of movement for a whole crowd: steer, part, and keep in bounds.
 
 use super::{
-    Crowd, Rows,
-    block::{Block, LANES},
+    Crowd, Grid,
+    block::{Block, LANES, lanes},
+    parting::{CHUNK, Parting, Pushes},
 };
 use crate::{FARTHEST, Tiles, nav::FlowField};
 use fearless_simd::{Level, f32x16, prelude::*};
 use glam::Vec2;
+use rayon::prelude::*;
 use std::ops::Range;
 
 /// Added to a squared distance, so that nothing divides by zero.
 const TINY: f32 = 1e-6;
+
+/// From this many bodies on, the threads of the current rayon pool share the work. Each row's result depends
+/// on nothing but the rows as they were, so it is the same on any number.
+const WORTH_SHARING: usize = 16_384;
 
 /// Which instructions to use. The results are the same with any.
 #[derive(Clone, Copy, Debug)]
@@ -66,37 +72,59 @@ impl Crowd {
         }
         self.part_tiers(around.firmness, &mut next);
         let mut parting = std::mem::take(&mut self.scratch.parting);
-        fearless_simd::dispatch!(around.simd.0, simd => {
-            let [usual, large] = self.grids.each_ref().map(|grid| (grid.rows.clone(), Some(grid)));
-            for (rows, grid) in [usual, large, (self.loose(), None)].into_iter().filter(|run| !run.0.is_empty()) {
-                if let Some(grid) = grid {
-                    parting.run(simd, self, grid);
-                }
-                for first in rows.clone().step_by(LANES) {
-                    let block = Block::new(simd, self, first, rows.end);
-                    let mut step = block.steer(around);
-                    if grid.is_some() {
-                        let push = parting.pushes(&block, first - rows.start, around.firmness);
-                        step = [step[0] + push[0], step[1] + push[1]];
-                    }
-                    block.take_step(step, around.area, &mut next);
-                }
+        let [usual, large] = self.grids.each_ref().map(|grid| (grid.rows.clone(), Some(grid)));
+        for (rows, grid) in [usual, large, (self.loose(), None)].into_iter().filter(|run| !run.0.is_empty()) {
+            if let Some(grid) = grid {
+                fearless_simd::dispatch!(around.simd.0, simd => parting.spell_out(simd, self, grid));
             }
-        });
-        self.scratch.parting = parting;
-        if around.tiles.has_walls() {
-            for (row, &class) in self.rows.class.iter().enumerate() {
-                let traits = &self.classes[class].traits;
-                if traits.walled {
-                    (next.x[row], next.y[row]) =
-                        around.tiles.slide(self.rows.at(row), next.at(row), traits.radius).into();
-                }
+            let (x, y) = (&mut next.x[rows.clone()], &mut next.y[rows.clone()]);
+            let advance = |(chunk, (x, y)): (usize, (&mut [f32], &mut [f32]))| {
+                let (first, parting) = (rows.start + chunk * CHUNK, grid.map(|grid| (&parting, grid)));
+                fearless_simd::dispatch!(around.simd.0, simd => self.advance_chunk(simd, around, parting, first, [x, y]));
+            };
+            if rows.len() >= WORTH_SHARING {
+                x.par_chunks_mut(CHUNK).zip(y.par_chunks_mut(CHUNK)).enumerate().with_min_len(8).for_each(advance);
+            } else {
+                x.chunks_mut(CHUNK).zip(y.chunks_mut(CHUNK)).enumerate().for_each(advance);
             }
         }
+        self.scratch.parting = parting;
         std::mem::swap(&mut self.rows.x, &mut next.x);
         std::mem::swap(&mut self.rows.y, &mut next.y);
         self.scratch.rows = next;
         self.sort(around.simd);
+    }
+
+    /// Turns the steps in `next`, which are those of the rows from `first` on, into new places.
+    #[inline(always)]
+    fn advance_chunk<S: fearless_simd::Simd>(
+        &self,
+        simd: S,
+        around: &Surroundings,
+        parting: Option<(&Parting, &Grid)>,
+        first: usize,
+        [x, y]: [&mut [f32]; 2],
+    ) {
+        let rows = first..first + x.len();
+        let mut pushes = Pushes::default();
+        if let Some((parting, grid)) = parting {
+            parting.push(simd, &self.starts, grid, rows.clone(), &mut pushes);
+        }
+        for (at, (x, y)) in (0..).step_by(LANES).zip(x.chunks_mut(LANES).zip(y.chunks_mut(LANES))) {
+            let block = Block::new(simd, self, first + at, rows.end);
+            let (step, push) = (block.steer(around), pushes.on(&block, at, around.firmness));
+            let inset = block.gather(|class| class.inset);
+            block.take_step(block.x + step[0] + push[0], inset, around.area.x, x);
+            block.take_step(block.y + step[1] + push[1], inset, around.area.y, y);
+        }
+        if around.tiles.has_walls() {
+            for ((row, x), y) in rows.zip(x).zip(y) {
+                let traits = &self.classes[self.rows.class[row]].traits;
+                if traits.walled {
+                    (*x, *y) = around.tiles.slide(self.rows.at(row), Vec2::new(*x, *y), traits.radius).into();
+                }
+            }
+        }
     }
 
     /// Replaces the offset that each of `rows` steers along, wherever a flow field knows the way.
@@ -145,19 +173,14 @@ impl<S: fearless_simd::Simd> Block<'_, S> {
         [dx * share, dy * share]
     }
 
-    /// Adds `step` to the one that `next` holds, and leaves there the place that they lead to.
+    /// Along one axis: adds the steps in `next` to `to`, and leaves in `next` the places that they lead to.
     #[inline(always)]
-    fn take_step(&self, step: [f32x16<S>; 2], area: Vec2, next: &mut Rows) {
-        let inset = self.gather(|class| class.inset);
-        for (column, from, step, extent) in
-            [(&mut next.x, self.x, step[0], area.x), (&mut next.y, self.y, step[1], area.y)]
-        {
-            let to = from + step + self.load(column);
-            let to = to.min(-inset + extent).max(inset).min(FARTHEST).max(-FARTHEST);
-            match &mut column[self.rows.clone()] {
-                full if full.len() == LANES => to.store_slice(full),
-                short => short.copy_from_slice(&to.as_slice()[..short.len()]),
-            }
+    fn take_step(&self, to: f32x16<S>, inset: f32x16<S>, extent: f32, next: &mut [f32]) {
+        let to = to + f32x16::from_slice(self.simd, &lanes(next));
+        let to = to.min(-inset + extent).max(inset).min(FARTHEST).max(-FARTHEST);
+        match next.len() {
+            LANES => to.store_slice(next),
+            short => next.copy_from_slice(&to.as_slice()[..short]),
         }
     }
 }

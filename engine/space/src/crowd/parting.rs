@@ -16,6 +16,9 @@ use std::ops::Range;
 
 const GROUP: usize = 4;
 
+/// The rows that are worked on together, which is few enough for their pushes to stay in the nearest cache.
+pub(super) const CHUNK: usize = 256;
+
 /// Neighbours read from each run however short it is. Most are no longer, so the branch is seldom mispredicted.
 const AT_LEAST: usize = 2 * GROUP;
 
@@ -36,7 +39,7 @@ fn rough_inverse_root<S: Simd>(simd: S, value: f32x16<S>) -> f32x16<S> {
     guess * (f32x16::splat(simd, ROOT_STEP) - value * guess * guess)
 }
 
-/// The rows of one grid, spelt out and padded with absent bodies, and the pushes on them.
+/// The rows of one grid, spelt out and padded with absent bodies.
 #[derive(Default)]
 pub(super) struct Parting {
     x: Vec<f32>,
@@ -45,26 +48,30 @@ pub(super) struct Parting {
     reach: Vec<f32>,
     mass: Vec<f32>,
     entry: Vec<u32>,
-    /// The pushes across and down, and the sum of the depths behind them.
-    sums: [Vec<f32>; 3],
+}
+
+/// The pushes across and down on one chunk of rows, and the sums of the depths behind them.
+pub(super) struct Pushes([[f32; CHUNK]; 3]);
+
+impl Default for Pushes {
+    fn default() -> Self {
+        Self([[0.0; CHUNK]; 3])
+    }
 }
 
 impl Parting {
-    /// Works out the pushes on the rows of `grid`.
+    /// Works out the pushes on `rows`, a chunk of the grid that was last spelt out.
     #[inline(always)]
-    pub fn run<S: Simd>(&mut self, simd: S, crowd: &Crowd, grid: &Grid) {
-        self.spell_out(simd, crowd, grid);
+    pub fn push<S: Simd>(&self, simd: S, starts: &[u32], grid: &Grid, rows: Range<usize>, pushes: &mut Pushes) {
         let count = grid.rows.len();
-        self.sums.iter_mut().for_each(|column| column.resize(count.next_multiple_of(LANES), 0.0));
-        let [across, down, depths] = self.sums.each_mut().map(|column| column.as_chunks_mut::<GROUP>().0);
+        let local = |run: Range<usize>| run.start - grid.rows.start..run.end - grid.rows.start;
         let padded = count + AT_LEAST;
         let columns = [&self.x[..padded], &self.y[..padded], &self.reach[..padded], &self.mass[..padded]];
-        for (((first, across), down), depths) in (0..count).step_by(GROUP).zip(across).zip(down).zip(depths) {
+        for (at, first) in (0..CHUNK).step_by(GROUP).zip(local(rows).step_by(GROUP)) {
             let mut group = Group::new(simd, columns, first);
             let entry = self.entry[first];
             let cells = self.entry[(first + GROUP).min(count) - 1] - entry + 3;
-            let local = |run: Range<usize>| run.start - grid.rows.start..run.end - grid.rows.start;
-            match grid.lines_round(&crowd.starts, entry, cells) {
+            match grid.lines_round(starts, entry, cells) {
                 Lines::Three([above, through, below]) => {
                     group.feel(local(above), cells);
                     group.feel(local(through), cells);
@@ -76,13 +83,14 @@ impl Parting {
                     }
                 }
             }
-            let [x, y, depth, _] = group.sums();
-            (*across, *down, *depths) = (x, y, depth);
+            for (column, sums) in pushes.0.iter_mut().zip(group.sums()) {
+                column[at..at + GROUP].copy_from_slice(&sums);
+            }
         }
     }
 
     #[inline(always)]
-    fn spell_out<S: Simd>(&mut self, simd: S, crowd: &Crowd, grid: &Grid) {
+    pub fn spell_out<S: Simd>(&mut self, simd: S, crowd: &Crowd, grid: &Grid) {
         let count = grid.rows.len();
         let padded = count.next_multiple_of(LANES) + AT_LEAST;
         for column in [&mut self.x, &mut self.y, &mut self.reach, &mut self.mass] {
@@ -102,14 +110,16 @@ impl Parting {
             *entry = grid.entry_at(Vec2::new(x, y));
         }
     }
+}
 
-    /// The pushes on `block`, which starts `first` rows into the grid that was last run.
+impl Pushes {
+    /// Those on `block`, which starts `first` rows into the chunk.
     #[inline(always)]
-    pub fn pushes<S: Simd>(&self, block: &Block<S>, first: usize, firmness: f32) -> [f32x16<S>; 2] {
+    pub fn on<S: Simd>(&self, block: &Block<S>, first: usize, firmness: f32) -> [f32x16<S>; 2] {
         let (simd, rows) = (block.simd, first..first + LANES);
-        let mut x = f32x16::from_slice(simd, &self.sums[0][rows.clone()]);
-        let mut y = f32x16::from_slice(simd, &self.sums[1][rows.clone()]);
-        let depth = f32x16::from_slice(simd, &self.sums[2][rows]);
+        let mut x = f32x16::from_slice(simd, &self.0[0][rows.clone()]);
+        let mut y = f32x16::from_slice(simd, &self.0[1][rows.clone()]);
+        let depth = f32x16::from_slice(simd, &self.0[2][rows]);
         let zero = f32x16::splat(simd, 0.0);
         let radius = block.gather(|class| class.solid_radius).max(zero);
 
