@@ -1,12 +1,12 @@
 //! A match as the first seat sees and hears it.
 
 use crate::{
-    Atlas, Camera, DrawList, Playing, Sounds,
+    Atlas, Camera, DrawList, Playing, Rect, Sounds,
     effects::{Amount, Effects, Occasion},
     ground,
     looks::{self, Bands, Seen, look},
 };
-use defs::{DefId, EffectDef, Link, Look, Stat, Text};
+use defs::{DefId, EffectDef, Layer, Link, Look, Stat, Text};
 use sim::{Cue, Data, Entity, EntityId, Show, Team, World};
 use space::{DT, Vec2};
 
@@ -14,6 +14,9 @@ use space::{DT, Vec2};
 const FLASH: f32 = 0.12;
 /// Effects are skipped this far outside the view, and sounds have faded to nothing.
 const EARSHOT: f32 = 400.0;
+
+/// An entity whose circle is farther than this outside the view is not drawn, whatever its glow or trail.
+const MARGIN: f32 = 600.0;
 
 /// What is remembered of an entity, since the world keeps only the present.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,6 +38,11 @@ pub struct Stage {
     pub target: Option<EntityId>,
     /// By slot.
     tracks: Vec<Track>,
+    /// What is tracked, in order of slot: all near the view, and whatever carries anything or is followed.
+    /// The rest of a horde costs nothing to watch.
+    near: Vec<EntityId>,
+    /// The part of the world that `near` was gathered from.
+    watched: Rect,
     /// How far the frame is from the last tick but one to the last.
     between: f32,
     /// The seat's side, which it keeps seeing for after its entity has gone.
@@ -64,8 +72,9 @@ impl Stage {
         if !world.paused()
             && world.content.defs().any(|(def, _)| look(&world.content, def).is_some_and(|look| look.idle.is_some()))
         {
+            let near = self.near.iter().filter_map(|&id| world.entity(id).map(|it| (id, worn(it), it.born)));
             let carried = world.attachments().map(|(_, it)| (it.carrier, it.def, it.born));
-            for (id, def, born) in world.entities().map(|(id, it)| (id, worn(it), it.born)).chain(carried) {
+            for (id, def, born) in near.chain(carried).collect::<Vec<_>>() {
                 let beat = |look: &Look, age: f32| (age * look.rate).floor();
                 let due = |look: &Look| {
                     look.idle.filter(|_| beat(look, world.since(born)) != beat(look, world.since(born) - DT))
@@ -80,8 +89,21 @@ impl Stage {
     }
 
     fn track(&mut self, world: &World) {
-        for (id, entity) in world.entities() {
+        self.watched = self.camera.visible().inset(-Vec2::splat(MARGIN));
+        let carriers = world.attachments().map(|(_, it)| it.carrier);
+        let followed = world.seats.iter().filter_map(|seat| seat.entity()).chain(self.target);
+        let mut slots: Vec<u32> = carriers.chain(followed).map(EntityId::slot).collect();
+        for layer in [Layer::Body, Layer::Shot, Layer::Pickup] {
+            world.layer(layer).each_in_box(self.watched.min, self.watched.max(), |found| slots.push(found.id));
+        }
+        slots.sort_unstable();
+        slots.dedup();
+        for id in self.near.drain(..).filter(|id| slots.binary_search(&id.slot()).is_err()) {
+            self.tracks[id.slot() as usize].id = None;
+        }
+        for (id, entity) in slots.into_iter().filter_map(|slot| world.in_slot(slot)) {
             let (slot, now) = (id.slot() as usize, world.layer(entity.layer()).position(id.slot()));
+            self.near.push(id);
             if slot >= self.tracks.len() {
                 self.tracks.resize(slot + 1, Track::default());
             }
@@ -180,14 +202,18 @@ impl Stage {
         self.effects.advance(dt);
         let target = self.target.filter(|&id| world.entity(id).is_some()).or(world.seats[0].entity());
         let view = world.rules().view.into();
-        self.camera.follow(target.and_then(|id| self.position(id)), view, world.size, dt);
+        self.camera.follow(target.and_then(|id| self.position(world, id)), view, world.size, dt);
         self.camera.frame(view, window, self.effects.jolt());
+        let visible = self.camera.visible();
+        if !self.watched.contains(visible.min) || !self.watched.contains(visible.max()) {
+            self.track(world);
+        }
     }
 
     /// Where `id` is drawn in this frame.
-    pub fn position(&self, id: EntityId) -> Option<Vec2> {
-        let track = self.tracks.get(id.slot() as usize).filter(|track| track.id == Some(id))?;
-        Some(track.before.lerp(track.now, self.between))
+    pub fn position(&self, world: &World, id: EntityId) -> Option<Vec2> {
+        let track = self.tracks.get(id.slot() as usize).filter(|track| track.id == Some(id));
+        track.map(|track| track.before.lerp(track.now, self.between)).or_else(|| world.position(id))
     }
 
     /// Draws the map, all that is on it, and the effects.
@@ -207,10 +233,9 @@ impl Stage {
         let (content, visible) = (&*world.content, self.camera.visible());
         let age = |born| (world.since(born) - (1.0 - self.between) * DT).max(0.0);
         self.bands.clear();
-        for (id, entity) in world.entities().filter(|(_, entity)| entity.visible_to(self.team)) {
-            let Some(track) = self.tracks.get(id.slot() as usize).filter(|track| track.id == Some(id)) else {
-                continue;
-            };
+        let near = self.near.iter().filter_map(|&id| Some((id, world.entity(id)?)));
+        for (id, entity) in near.filter(|(_, entity)| entity.visible_to(self.team)) {
+            let track = &self.tracks[id.slot() as usize];
             let (at, radius) = (track.before.lerp(track.now, self.between), world.stat(entity, Stat::RADIUS));
             let mut add = |def, radius, born, health: &dyn Fn() -> Option<f32>| {
                 let Some(look) = look(content, def) else { return };

@@ -5,6 +5,7 @@ use crate::{
     Vm,
     api::of_kind,
     context::ScriptId,
+    context::{Power, with_world},
     convert::{Take, kind_of, word},
     fault::unknown,
 };
@@ -99,7 +100,11 @@ impl<'a> Reader<'a> {
             "world" if value.is_light_userdata() => {
                 // Where it is drawn, which is between ticks, or a nameplate would shiver.
                 let entity = EntityId::field(vm, name, value)?;
-                let drawn = around(vm, |around| Ok(around.stage.and_then(|stage| stage.position(entity))))?;
+                let drawn = around(vm, |around| {
+                    with_world(vm, Power::Watch, |world| {
+                        Ok(around.stage.and_then(|stage| stage.position(world, entity)))
+                    })
+                })?;
                 widget.world = drawn.or(Some(Vec2::splat(-1e9)));
             }
             _ => set_field! {
