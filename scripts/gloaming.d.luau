@@ -255,6 +255,7 @@ export type World = {
 	--- What the screen that started the match passed on.
 	options: Data,
 	bot_level: string?,
+	seed: number,
 	spawn: (id: Id, options: SpawnOptions?) -> Entity,
 	--- Adds a seat, filled by the mode's bot unless told.
 	add_seat: (options: { bot: Id?, character: Id? }?) -> Seat,

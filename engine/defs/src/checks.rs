@@ -59,7 +59,19 @@ pub fn check(spec: &Spec, node: &Node, report: &Report) {
             letters(&sprite.rows, sprite.palette.keys().copied().chain(['.']), "palette", node, report);
         }
         Spec::Sound(sound) => {
-            require(sound.file.is_some() || !sound.notes.is_empty(), &["notes"], "a sound needs `notes` or a `file`");
+            let silent = sound.file.is_none() && sound.notes.is_empty() && sound.tunes.is_empty();
+            require(!silent, &["notes"], "a sound needs `notes`, `tunes` or a `file`");
+            for (name, tune) in &sound.tunes {
+                require(
+                    tune.step.min(tune.voice.slide) > 0.0,
+                    &["tunes", name],
+                    "`step` and `slide` must be more than 0",
+                );
+                if let Err(word) = tune.notes() {
+                    let message = format!("`{word:.20}` is not a note such as `A4` or `C#5`, a hold `-` or a rest `.`");
+                    require(false, &["tunes", name, "score"], &message);
+                }
+            }
             require(
                 !sound.file.as_ref().is_some_and(Asset::is_image),
                 &["file"],

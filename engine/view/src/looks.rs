@@ -122,7 +122,8 @@ impl Seen {
                 shape(Paint { fill: Some(faded(colour, self.flash)), outline: None, line: look.line })
             });
         }
-        if let Some(region) = look.sprite.and_then(|link| atlas.sprite(content, link.id, self.age)) {
+        let played = if look.walks && self.stride == Vec2::ZERO { 0.0 } else { self.age };
+        if let Some(region) = look.sprite.and_then(|link| atlas.sprite(content, link.id, played)) {
             let half = region.size / region.size.max_element() * radius * look.sprite_scale * mirror;
             let flash = flash.map_or(CLEAR, |colour| faded(colour, self.flash));
             list.push(Quad::image(region, at, half, look.tint).turned(angle).edged(flash));

@@ -94,14 +94,15 @@ impl Mixer {
         }
         playing.volume = (playing.volume * sound.volume).clamp(0.0, 1.0);
         playing.pitch = playing.pitch.clamp(0.05, 20.0);
-        let mut notes = sound.notes.clone();
+        let mut notes = sound.all_notes();
         notes.sort_by(|a, b| a.start.total_cmp(&b.start));
         for note in &mut notes {
             note.hz += (note.up_to.unwrap_or(note.hz) - note.hz) * self.random.random::<f32>();
         }
         let recorded =
             recording.as_ref().map_or(0.0, |file| file.frames.len() as f32 / file.rate as f32 / playing.pitch);
-        let length = notes.iter().map(|note| note.start + note.length).fold(recorded, f32::max).into();
+        let length =
+            notes.iter().map(|note| note.start + note.length).fold(recorded.max(sound.tunes_length()), f32::max).into();
         let (music, tones) = (sound.music, Vec::with_capacity(MAX_VOICES));
         self.voices.push(Voice {
             playing,
@@ -221,6 +222,21 @@ mod tests {
         let samples = second(&mut mixer);
         assert_eq!(samples.windows(2).filter(|pair| pair[0] > 0.0 && pair[1] < 0.0).count(), 100);
         assert_eq!(peak(&samples[RATE / 2 + 1..]), 0.0);
+    }
+
+    #[test]
+    fn a_tune_holds_and_rests_and_a_shorter_one_repeats() {
+        let cycles = |scores: &[&str]| {
+            let voice = Note { wave: Wave::Square, ..Note::default() };
+            let tune = |score: &str| defs::Tune { voice: voice.clone(), step: 0.125, score: score.into() };
+            let tunes = scores.iter().map(|&score| (score.into(), tune(score))).collect();
+            let mut mixer = Mixer::default();
+            mixer.play(Playing::of(DefId(0)), &SoundDef { tunes, ..SoundDef::default() }, None);
+            second(&mut mixer).windows(2).filter(|pair| pair[0] > 0.0 && pair[1] < 0.0).count()
+        };
+        assert_eq!(cycles(&["A4 - . - | A5"]), 110 + 110);
+        assert_eq!(cycles(&["G#4"]), cycles(&["Ab4"]));
+        assert_eq!(cycles(&["A4 .", ". . . . . ."]), 3 * 55);
     }
 
     #[test]

@@ -48,6 +48,8 @@ pub struct Look {
     pub flips: bool,
     /// Higher is drawn over lower.
     pub order: i8,
+    /// Whether its sprite stays on its first frame while it stands still.
+    pub walks: bool,
     /// Whether it casts a shadow on the ground.
     pub shadow: bool,
     /// A health bar over it.
@@ -92,6 +94,7 @@ impl Default for Look {
             turns: false,
             flips: false,
             order: 0,
+            walks: false,
             shadow: false,
             bar: None,
             flash: None,

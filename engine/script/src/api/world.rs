@@ -46,6 +46,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
         Data::Nil => vm.lua.create_table()?.give(vm),
         options => options.give(vm),
     })?;
+    facts.reads("seed", |_, world, ()| Ok(world.setup.seed as f64))?;
     facts.reads("bot_level", |_, world, ()| Ok(world.setup.bot_level.clone()))?;
 
     group.acts("finish", |_, world, (outcome,): (Arc<str>,)| world.finish(&outcome).map_err(refused))?;
