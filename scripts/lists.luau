@@ -24,4 +24,20 @@ function lists.best<T>(list: { T }, score: (T) -> number?): T?
 	return best
 end
 
+--- An index of `weights`, each as likely as its weight. Nil if all are 0.
+function lists.weighted(weights: { number }, stream: Stream): number?
+	local total = 0
+	for _, weight in weights do
+		total += weight
+	end
+	local mark = stream.number(total)
+	for index, weight in weights do
+		mark -= weight
+		if mark < 0 then
+			return index
+		end
+	end
+	return nil
+end
+
 return lists

@@ -59,7 +59,7 @@ local function card(game: Game): Widget
 		table.insert(
 			ways,
 			ui.button({
-				text = text("text_play"),
+				text = text(if content.get(screen).name then screen else "text_play"),
 				press = function()
 					app.open(screen)
 				end,

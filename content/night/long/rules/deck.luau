@@ -1,0 +1,95 @@
+--!strict
+-- Which cards a hero can use, and what playing one does. The pools are the tags "long_weapon" and "long_passive".
+
+local run = require("../run")
+
+--- "learn" takes `id` to `level`; "evolve" follows the Evolution `id`; "heal" and "gold" give an `amount`.
+export type Card = { card: string, id: string?, level: number?, amount: number? }
+
+local deck = {}
+
+--- The evolutions that `id` is a part of, and whose other part the hero holds.
+function deck.pairings(hero: Entity, id: string): { Def }
+	local found = {}
+	for _, recipe in content.list({ kind = "Evolution" }) do
+		if recipe.weapon == id and hero:find(recipe.passive) or recipe.passive == id and hero:find(recipe.weapon) then
+			table.insert(found, recipe)
+		end
+	end
+	return found
+end
+
+-- A passive that only changes weapons of a sort that the hero lacks would be a wasted card.
+local function is_useful(hero: Entity, def: Def): boolean
+	if not def.modifiers then
+		return true
+	end
+	for _, modifier in def.modifiers do
+		if not modifier.of or hero:find(modifier.of) then
+			return true
+		end
+	end
+	return #deck.pairings(hero, def.id) > 0
+end
+
+--- A card for each thing held that can gain a level.
+function deck.upgrades(hero: Entity, barred: { [string]: any }): { Card }
+	local cards: { Card } = {}
+	for _, held in hero:attachments() do
+		local pooled = held:is("long_weapon") or held:is("long_passive")
+		if pooled and held.level < (held.def.max_level or 1) and not barred[held.id] then
+			table.insert(cards, { card = "learn", id = held.id, level = held.level + 1 })
+		end
+	end
+	return cards
+end
+
+--- A card for each thing that there is a free slot and a use for.
+function deck.novelties(hero: run.Hero, barred: { [string]: any }): { Card }
+	local cards: { Card } = {}
+	local function offer(pool: string, free: number)
+		for _, def in content.list({ tag = pool }) do
+			if free > 0 and not barred[def.id] and not hero:find(def.id) and is_useful(hero, def) then
+				table.insert(cards, { card = "learn", id = def.id, level = 1 })
+			end
+		end
+	end
+	offer("long_weapon", hero.weapon_slots - #hero:attachments("weapon"))
+	offer("long_passive", hero.passive_slots - #hero:attachments("long_passive"))
+	return cards
+end
+
+--- An evolution whose weapon is at its last level and whose passive is held.
+function deck.evolution(hero: Entity): Card?
+	for _, weapon in hero:attachments("weapon") do
+		local recipe = deck.pairings(hero, weapon.id)[1]
+		if recipe and weapon.level == weapon.def.max_level then
+			return { card = "evolve", id = recipe.id }
+		end
+	end
+	return nil
+end
+
+function deck.play(hero: Entity, card: Card)
+	local id, amount = card.id, card.amount or 0
+	if card.card == "heal" then
+		hero:heal(amount)
+	elseif card.card == "gold" then
+		run.earn(amount)
+	elseif not (id and content.has(id)) then
+		-- A reload has taken it away since it was dealt.
+		return
+	elseif card.card == "evolve" then
+		local recipe = content.get(id)
+		local old = hero:find(recipe.weapon) :: Attachment
+		old:remove()
+		hero:attach(recipe.into)
+		world.add("evolutions", 1)
+		world.signal("evolved", id)
+	else
+		local held = hero:find(id) or hero:attach(id) :: Attachment
+		held.level = card.level or 1
+	end
+end
+
+return deck

@@ -1,0 +1,55 @@
+--!strict
+-- What the slain leave: a gem worth their `xp`, now and then a coin, and with the tag "chest_bearer" a chest.
+
+local run = require("../run")
+local vectors = require("@scripts/vectors")
+
+type Valuable = Entity & { xp: number }
+
+local loot = {}
+
+local function drop_gem(params: any, at: vector, xp: number)
+	local gem: Valuable?
+	if world.count(params.gem) >= params.most then
+		gem = world.nearest({ at = at, layer = "pickup", id = params.gem, radius = params.merge_range }) :: any
+		if not gem then
+			-- Otherwise the gems left behind would use up the cap, and nothing would drop where the fight is.
+			local anywhere = world.size * vec(random.number(), random.number())
+			local old: Valuable = world.nearest({ at = anywhere, layer = "pickup", id = params.gem }) :: any
+			xp += old.xp
+			old:remove()
+		end
+	end
+	if gem then
+		xp += gem.xp
+		gem.xp = xp
+	end
+	local shown: Entity = gem or world.spawn(params.gem, { at = at, stats = { xp = xp } })
+	for _, grade in params.looks do
+		if xp >= grade.xp then
+			shown.look = grade.look
+		end
+	end
+end
+
+function loot.any_died(self: Entity, hit: Hit)
+	local params, victim = self.params, hit.victim :: Valuable
+	local xp = victim.xp
+	if xp <= 0 then
+		return
+	end
+	local at = vectors.inside(victim.pos, victim.radius)
+	world.add("kills", 1)
+	drop_gem(params, at, xp)
+	if victim:is("chest_bearer") then
+		world.spawn(params.chest, { at = at })
+		if victim:is("long_boss") then
+			world.add("bosses", 1)
+			world.add(`slain.{victim.id}`, 1)
+		end
+	elseif random.chance(params.coin_odds * run.hero().luck) then
+		world.spawn(params.coin, { at = at })
+	end
+end
+
+return loot

@@ -1,0 +1,69 @@
+--!strict
+-- What every script of Long Night asks about the run in hand.
+
+export type Hero = Entity & {
+	crit: number,
+	luck: number,
+	wisdom: number,
+	greed: number,
+	regen: number,
+	revivals: number,
+	hand: number,
+	weapon_slots: number,
+	passive_slots: number,
+	foe_hp: number,
+	foe_count: number,
+}
+
+local run = {}
+
+--- Not the seat's entity, which is nil for the rest of the tick in which it falls.
+function run.hero(): Hero
+	return world.match:get("hero")
+end
+
+function run.span(): Def
+	return content.get(world.match:get("span"))
+end
+
+--- How far into the night it is, which in a short run is further than the clock says.
+function run.minute(): number
+	return world.time / 60 * run.span().pace
+end
+
+--- terms[1] + terms[2]·x + terms[3]·x² + …
+function run.curve(terms: { number }, x: number): number
+	local sum = 0
+	for index = #terms, 1, -1 do
+		sum = sum * x + terms[index]
+	end
+	return sum
+end
+
+function run.earn(gold: number)
+	world.add("gold", math.round(gold * run.hero().greed))
+end
+
+--- Puts a definition's name across the screen.
+function run.announce(id: string)
+	world.match:set("news", { id = id, at = world.time })
+end
+
+--- A random point of the map that lies `margin` outside what the player sees.
+function run.offstage(margin: number): vector
+	local view = world.match.def.view
+	local half, size = vec(view[1], view[2]) / 2, world.size
+	local centre = vector.min(vector.max(run.hero().pos, half), size - half)
+	local at = centre
+	-- At the map's edge some sides are off it. On a map no bigger than the view all are, and the last try stands.
+	for _ = 1, 8 do
+		local way = random.spawns.direction()
+		at = centre + way / math.max(math.abs(way.x) / (half.x + margin), math.abs(way.y) / (half.y + margin))
+		if at.x > 0 and at.y > 0 and at.x < size.x and at.y < size.y then
+			break
+		end
+	end
+	return at
+end
+
+return run

@@ -1,0 +1,37 @@
+--!strict
+-- What a pickup does for whoever takes it.
+--
+-- params, each optional: `heals`, health; `gold`; `draws`, the id of pickups that all fly to the taker; `smites`, how
+-- far round it all but bosses and elites die; `signal`, a name to send.
+
+local run = require("../run")
+
+local pickup = {}
+
+function pickup.touch(self: Entity, taker: Entity)
+	local params = self.params
+	if params.heals then
+		world.show("hero_healed", { at = taker.pos, text = taker:heal(params.heals) })
+		world.add("meals", 1)
+	end
+	if params.gold then
+		run.earn(params.gold)
+	end
+	if params.draws then
+		for _, other in world.find({ layer = "pickup", id = params.draws }) do
+			other.target = taker
+		end
+	end
+	if params.smites then
+		for _, foe in world.find({ of = taker, side = "foes", radius = params.smites }) do
+			if not foe:is("chest_bearer") then
+				foe.hp = 0
+			end
+		end
+	end
+	if params.signal then
+		world.signal(params.signal)
+	end
+end
+
+return pickup

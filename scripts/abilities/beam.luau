@@ -1,0 +1,26 @@
+--!strict
+-- `count` beams, evenly spaced round its carrier. Each deals `damage` along `range`, as thick as `radius`.
+--
+-- params: `effect`, the id of an Effect that is shown along each; `turns`, how often a second they wheel round.
+-- Without that, the first points at the nearest foe.
+
+local foes = require("../foes")
+local vectors = require("../vectors")
+
+local beam = {}
+
+function beam.cast(self: Attachment, power: number)
+	local params, from, count, damage = self.params, self.pos, math.floor(self.count), self.damage * power
+	local way = if params.turns
+		then vectors.heading(self.age * params.turns * 2 * math.pi)
+		else foes.way(self, self.range)
+	for index = 1, count do
+		local to = from + vectors.turn(way, 2 * math.pi * (index - 1) / count) * self.range
+		world.show(params.effect, { at = from, to = to })
+		for _, foe in world.find({ side = "foes", to = to, radius = self.radius }) do
+			foe:hurt(damage)
+		end
+	end
+end
+
+return beam

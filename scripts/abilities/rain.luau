@@ -1,0 +1,42 @@
+--!strict
+-- Drops `count` zones on foes within `range`, or with no range, where its carrier stands.
+-- Each takes the weapon's `damage`, `radius` and `speed`, and its `duration` if it has one.
+--
+-- params: `zone`, the id of a Zone; `scatter`, how far all but the first may miss by; `warning`, the id of a Zone that
+-- marks the spot first, for its own `duration`; `effect`, the id of an Effect that is shown as it lands.
+
+local foes = require("../foes")
+local vectors = require("../vectors")
+
+type Drop = { at: vector, power: number }
+
+local rain = {}
+
+function rain.cast(self: Attachment, power: number)
+	local params = self.params
+	for index = 1, self.count do
+		local foe = if self.range > 0 then foes.any(self, self.range) else nil
+		local miss = if index > 1 then random.direction() * random.number(params.scatter or 0) else vector.zero
+		local drop = { at = (if foe then foe.pos else self.pos) + miss, power = power }
+		if params.warning then
+			local warning = self:spawn(params.warning, { at = drop.at, stats = { radius = self.radius } })
+			self:after(warning.duration, "land", drop)
+		else
+			rain.land(self, drop)
+		end
+	end
+end
+
+function rain.land(self: Attachment, drop: Drop)
+	local params = self.params
+	local stats: { [string]: number } = { damage = self.damage * drop.power, radius = self.radius, speed = self.speed }
+	if self.duration > 0 then
+		stats.duration = self.duration
+	end
+	self:spawn(params.zone, { at = drop.at, facing = vectors.unit(drop.at - self.pos), stats = stats })
+	if params.effect then
+		world.show(params.effect, { at = drop.at, radius = self.radius })
+	end
+end
+
+return rain
