@@ -47,7 +47,8 @@ function pointers.draw(self: Screen): Widget
 	for _, tag in { "landmark", "long_boss" } do
 		for _, def in content.list({ tag = tag }) do
 			local layer: any = string.lower(def.layer)
-			for _, thing in if world.count(def) > 0 then world.find({ layer = layer, id = def }) else {} :: { Entity } do
+			local things: { Entity } = if world.count(def) > 0 then world.find({ layer = layer, id = def }) else {}
+			for _, thing in things do
 				table.insert(all, pointer(thing, self.params.inset) or false)
 			end
 		end
