@@ -12,6 +12,11 @@ type Drop = { at: vector, power: number }
 
 local rain = {}
 
+-- Its `duration` is for what it makes, and not for itself.
+function rain.start(self: Attachment)
+	self.remaining = nil
+end
+
 function rain.cast(self: Attachment, power: number)
 	local params = self.params
 	for index = 1, self.count do

@@ -9,6 +9,8 @@ local foes = require("../foes")
 local seek = {}
 
 function seek.start(self: Attachment)
+	-- Its `duration` is for what it makes, and not for itself.
+	self.remaining = nil
 	self:every(self.params.every, "steer")
 end
 

@@ -14,7 +14,7 @@ local function pines(scene: Widget, colour: string, height: number, base: number
 		local x = (n + scatter(n * height)) * PINE_GAP - tall / 2
 		table.insert(scene, {
 			anchor = "bottom_left",
-			sprite = "pine",
+			sprite = "base:pine",
 			colour = colour,
 			width = tall,
 			height = tall,
@@ -51,11 +51,11 @@ return function(): Widget
 		width = 220,
 		height = 220,
 		padding = 60,
-		sprite = "moon",
+		sprite = "base:moon",
 		glow = "#fbeecb38",
 	})
 	pines(scene, "#2a163f", 130, 90)
-	table.insert(scene, { anchor = "bottom_left", x = -50, y = -90, width = 280, height = 196, sprite = "castle" })
+	table.insert(scene, { anchor = "bottom_left", x = -50, y = -90, width = 280, height = 196, sprite = "base:castle" })
 	pines(scene, "#0a0717", 110, 44)
 	return scene
 end

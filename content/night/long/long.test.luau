@@ -72,21 +72,26 @@ test.case(
 	end
 )
 
-test.case("every weapon and every evolution does harm", quiet({ set = { "night:hunter.damage_taken=0" } }), function()
-	disarm()
-	for _, def in content.list({ tag = "weapon" }) do
-		if not table.find(def.tags, "classic_weapon") then
-			local weapon = hero():attach(def)
-			for _, distance in { 20, 105, 130 } do
-				world.spawn("scene:dummy", { at = hero().pos + vec(distance, 0) })
+test.case(
+	"every weapon and every evolution does harm, and lasts",
+	quiet({ set = { "night:hunter.damage_taken=0" } }),
+	function()
+		disarm()
+		for _, def in content.list({ tag = "weapon" }) do
+			if not table.find(def.tags, "classic_weapon") then
+				local weapon = hero():attach(def)
+				for _, distance in { 20, 105, 130 } do
+					world.spawn("scene:dummy", { at = hero().pos + vec(distance, 0) })
+				end
+				test.wait(function()
+					return world.tally(def).damage > 0
+				end)
+				test.equal(weapon.remaining, nil)
+				weapon:remove()
 			end
-			test.wait(function()
-				return world.tally(def).damage > 0
-			end)
-			weapon:remove()
 		end
 	end
-end)
+)
 
 test.case("cards run out only when six weapons and six passives are full, and each does something", quiet(), function()
 	local function levels()

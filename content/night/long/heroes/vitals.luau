@@ -11,8 +11,10 @@ function vitals.start(self: run.Hero)
 end
 
 function vitals.mend(self: run.Hero)
-	-- Wasting away never kills.
-	self.hp = math.max(self.hp + self.regen, math.min(self.hp, 1))
+	-- Mending never raises the fallen, and wasting away never kills.
+	if self.alive then
+		self.hp = math.max(self.hp + self.regen, math.min(self.hp, 1))
+	end
 end
 
 function vitals.before_deal(self: run.Hero, hit: Hit)

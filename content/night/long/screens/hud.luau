@@ -114,7 +114,7 @@ function hud.draw(self: Screen): Widget
 		padding = 8,
 		gap = 8,
 		align = "stretch",
-		vignette = if low then "#e01e3c70" else "#05030fb0",
+		vignette = if low then "#c0102c50" else "#05030fb0",
 		ui.bar({
 			height = 22,
 			value = match:get("xp") / match:get("need"),
@@ -136,6 +136,9 @@ function hud.draw(self: Screen): Widget
 		hint > 0 and app.in_control and ui.column({
 			anchor = "centre",
 			y = 150,
+			padding = 10,
+			corner = 6,
+			fill = ui.theme.veil,
 			opacity = hint,
 			ui.label({ text = text("text_controls") }),
 			ui.label({ text = text("text_gather") }),

@@ -6,9 +6,9 @@ local ui = require("@scripts/ui/widgets")
 
 local parts = { GOOD = "#7cf27a", DANGER = "#ff4d64", SOUL = "#4db8ff", EVOLVED = "#e59bff" }
 
---- A sprite held on its first frame, or as a dark outline if it is `hidden`.
+--- A sprite held on its first frame, or in shadow if it is `hidden`.
 function parts.icon(sprite: string?, side: number, hidden: any): Widget
-	return { sprite = sprite, frame = 0, width = side, height = side, colour = if hidden then "#000000c0" else nil }
+	return { sprite = sprite, frame = 0, width = side, height = side, colour = if hidden then "#3c3660" else nil }
 end
 
 function parts.note(widget: Widget): Widget

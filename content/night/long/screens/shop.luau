@@ -17,9 +17,10 @@ local function tile(boon: Def, purse: number, lock: Def?): Widget
 	cost.opacity = if affordable or full then 1 else 0.5
 	return ui.button({
 		width = 306,
-		height = 130,
+		height = 126,
+		padding = 8,
 		padding_x = 12,
-		gap = 4,
+		gap = 2,
 		align = "stretch",
 		fill = if affordable then nil else ui.theme.panel,
 		sound = if affordable then "coin_sound" else "denied_sound",
