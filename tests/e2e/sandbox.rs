@@ -93,6 +93,12 @@ fn hoarding_memory_stops_only_the_hoarder() {
 }
 
 #[test]
+fn so_does_hoarding_it_in_the_world() {
+    let body = "local text = string.rep('x', 60000) for _ = 1, 500 do world.spawn('dummy'):set('note', text) end";
+    assert_stopped(&play_file(&thinking(body), 8), 3, "limit of 128 MiB");
+}
+
+#[test]
 fn endless_spawning_and_recursion_are_stopped() {
     assert_refused("while true do world.spawn('dummy', { at = random.direction() * 1e4 }) end", "limit");
     assert_refused("local function down() return 1 + down() end down()", "stack overflow");

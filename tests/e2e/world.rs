@@ -88,6 +88,20 @@ fn the_lighter_body_gives_way_more() {
 }
 
 #[test]
+fn two_armies_and_their_fire_on_one_spot_do_not_meet_pair_by_pair() {
+    let defs = r#"Enemy(id: "ours", team: "blue", tags: ["ours"], chase: "theirs", hp: 1e9, damage: 60, speed: 1),
+        Enemy(id: "theirs", like: "ours", team: "red", tags: ["theirs"], chase: "ours"),
+        Zone(id: "fire", team: "blue", damage: 1, rehit: 0, radius: 500)"#;
+    let mut scene = scene(defs, &[]);
+    for id in ["ours", "theirs", "fire"].repeat(20_000) {
+        scene.spawn(id, vec2(500.0, 500.0));
+    }
+    scene.step(1);
+    let hits = ["ours", "theirs", "fire"].map(|id| scene.world().tally(scene.def(id)).damage);
+    assert!(hits.iter().all(|hits| (1e4..4e6).contains(hits)), "of 400 million pairs each: {hits:?}");
+}
+
+#[test]
 fn a_chaser_makes_for_the_nearest_with_its_tag() {
     let defs = r#"Enemy(id: "hound", chase: "hero", speed: 60), Status(id: "scent", grants: ["hero"], duration: 1)"#;
     let mut scene = scene(defs, &[]);

@@ -145,7 +145,10 @@ fn with_text<R>(value: &Value, what: &str, read: impl FnOnce(&str) -> Result<R>)
 
 impl Take for Arc<str> {
     fn take(vm: &Vm, value: Value) -> Result<Self> {
-        with_text(&value, "a string", |text| vm.meter.charge(text.len() / 8).map(|()| text.into()))
+        with_text(&value, "a string", |text| {
+            vm.unweighed.set(vm.unweighed.get() + text.len());
+            vm.meter.charge(text.len() / 8).map(|()| text.into())
+        })
     }
 }
 
@@ -178,6 +181,7 @@ impl Take for Data {
 
 fn plain(vm: &Vm, value: Value, depth: usize) -> Result<Data> {
     vm.meter.charge(2)?;
+    vm.unweighed.set(vm.unweighed.get() + size_of::<Data>());
     match value {
         Value::Nil => Ok(Data::Nil),
         Value::Boolean(value) => Ok(Data::Bool(value)),

@@ -58,6 +58,8 @@ pub struct Vm {
     pub(crate) collector: Cell<Collector>,
     /// The bytes that the last collection left.
     pub(crate) survivors: Cell<usize>,
+    /// The bytes of plain data taken from scripts since the world was last weighed.
+    pub(crate) unweighed: Cell<usize>,
     /// The file whose top level, or whose test, is running.
     pub(crate) loading: RefCell<Option<Arc<str>>>,
     /// The `test` of test files, once one is being run.
@@ -92,6 +94,7 @@ impl Vm {
             faults: RefCell::default(),
             collector: Cell::default(),
             survivors: Cell::new(0),
+            unweighed: Cell::new(0),
             loading: RefCell::default(),
             test: OnceCell::new(),
             scripts: content.defs().map(|(_, def)| def.scripts.iter().map(|_| Script::default()).collect()).collect(),

@@ -1,6 +1,6 @@
 //! Plain data that scripts leave with the world.
 
-use crate::Handle;
+use crate::{Handle, World};
 use serde::{Deserialize, Serialize};
 use space::Vec2;
 use std::{
@@ -53,6 +53,16 @@ impl Data {
         }
     }
 
+    /// Roughly the bytes that it takes.
+    fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Text(text) => text.len(),
+                Self::Table(entries) => entries.iter().map(|(key, value)| key.bytes() + value.bytes()).sum(),
+                _ => 0,
+            }
+    }
+
     fn rank(&self) -> u8 {
         match self {
             Self::Number(_) => 0,
@@ -63,6 +73,23 @@ impl Data {
             Self::Table(_) => 5,
             Self::Nil => 6,
         }
+    }
+}
+
+impl World {
+    /// Roughly the bytes of all the plain data that scripts have left with it.
+    pub fn data_bytes(&self) -> usize {
+        let of_entities = self.entities.iter().filter_map(|(_, entity)| entity.gear()).map(|gear| &gear.notes);
+        let notes = of_entities.chain(self.attachments.iter().map(|(_, attachment)| &attachment.notes)).flatten();
+        let saves = self.saves.values().flatten().map(|(key, value)| (key.len(), value));
+        let options = self.seats.iter().flat_map(|seat| &seat.offers).flat_map(|offer| &offer.options);
+        let unnamed = options.chain(self.timers.arguments()).map(|value| (0, value));
+        notes
+            .map(|(key, value)| (key.len(), value))
+            .chain(saves)
+            .chain(unnamed)
+            .map(|(key, value)| key + value.bytes())
+            .sum()
     }
 }
 

@@ -43,6 +43,8 @@ pub struct Entity {
     pub(crate) flying: bool,
     /// Whether it is in `World::collectors`.
     pub(crate) collecting: bool,
+    /// The tick on which its `duration` ends.
+    expires: Option<u32>,
     /// Speed gained from `acceleration`.
     pub(crate) gained: f32,
     /// Touches so far, against `pierce`.
@@ -236,6 +238,7 @@ impl World {
             life: Life::Alive,
             flying: false,
             collecting: false,
+            expires: None,
             gained: 0.0,
             touches: 0,
             spared: SmallVec::new(),
@@ -244,7 +247,9 @@ impl World {
         };
         entity.layer = entity.spec(&self.content).layer;
         entity.hp = self.stat(&entity, Stat::HP);
-        let (layer, duration) = (entity.layer, self.stat(&entity, Stat::DURATION));
+        let duration = self.stat(&entity, Stat::DURATION);
+        entity.expires = (duration > 0.0).then(|| self.tick.saturating_add(ticks(duration).max(1)));
+        let (layer, expires) = (entity.layer, entity.expires);
         let inherited = spawn.by.and_then(|by| self.team_of(by));
         let id = self.entities.insert(entity);
 
@@ -257,8 +262,8 @@ impl World {
         if let Some(Handle::Attachment(maker)) = spawn.by {
             self.adopt(maker, id);
         }
-        if duration > 0.0 {
-            self.timers.expire(self.tick.saturating_add(ticks(duration).max(1)), id);
+        if let Some(tick) = expires {
+            self.timers.expire(tick, id);
         }
         if !spawn.notes.is_empty() {
             self.gear_mut(id).expect("just made").notes = spawn.notes.clone();
@@ -326,6 +331,9 @@ impl World {
             let entity = self.entities.remove(id).expect("only this loop removes what is leaving");
             if let Some(seat) = entity.seat() {
                 self.seats[seat as usize].entity = None;
+            }
+            if let Some(tick) = entity.expires {
+                self.timers.cancel_expiry(tick, id);
             }
             self.layers[entity.layer as usize].remove(id.slot());
             self.kinds[entity.def.0 as usize].living -= 1;

@@ -9,7 +9,7 @@ const CLEARANCE: f32 = 0.05;
 
 impl World {
     pub(crate) fn fly(&mut self, hooks: &dyn Hooks) {
-        let mut contacts = Contacts::new();
+        let mut contacts = Contacts::default();
         for at in 0..self.flights.len() {
             self.fly_one(hooks, self.flights[at], &mut contacts);
         }

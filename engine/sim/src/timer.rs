@@ -12,6 +12,10 @@ enum Task {
 /// The tick on which a task is due, and then how many were set before it.
 type When = (u32, u64);
 
+fn expiry(tick: u32, id: EntityId) -> When {
+    (tick, 1 << 63 | id.bits())
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Timers {
     due: BTreeMap<When, Task>,
@@ -21,8 +25,17 @@ pub(crate) struct Timers {
 }
 
 impl Timers {
+    /// Has `id` removed on `tick`, after that tick's other tasks.
     pub fn expire(&mut self, tick: u32, id: EntityId) {
-        self.add(tick, Task::Expire(id));
+        self.due.insert(expiry(tick, id), Task::Expire(id));
+    }
+
+    pub fn cancel_expiry(&mut self, tick: u32, id: EntityId) {
+        self.due.remove(&expiry(tick, id));
+    }
+
+    pub fn arguments(&self) -> impl Iterator<Item = &Data> {
+        self.due.values().filter_map(|task| if let Task::Call { argument, .. } = task { Some(argument) } else { None })
     }
 
     fn add(&mut self, tick: u32, task: Task) {

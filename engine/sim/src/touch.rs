@@ -4,8 +4,23 @@ use crate::{Args, Attach, EntityId, Handler, Hooks, World, team::on_side, ticks}
 use defs::{Layer, Side, Stat};
 use space::{DT, Vec2, first_contact};
 
-/// Bodies met along one path, each with how far along. Kept between paths, to save allocating.
-pub(crate) type Contacts = Vec<(f32, EntityId)>;
+/// The rows that the searches of one phase may read. A hundred thousand bodies under fire need a fiftieth of it.
+const ALLOWANCE: usize = 1 << 21;
+
+/// What each search may read once that is spent, so that thousands heaped on thousands don't cost their product.
+const RATION: usize = 16;
+
+/// What the searches of one phase share.
+#[derive(Default)]
+pub(crate) struct Contacts {
+    /// Bodies met along one path, each with how far along. Kept between paths, to save allocating.
+    met: Vec<(f32, EntityId)>,
+    read: usize,
+}
+
+fn allowed(read: usize) -> usize {
+    if read < ALLOWANCE { usize::MAX } else { RATION }
+}
 
 impl World {
     /// Has `id` touch each body that its circle meets between two points, nearest first.
@@ -23,15 +38,21 @@ impl World {
             return;
         }
         let radius = self.stat(entity, Stat::RADIUS);
+        let Contacts { met: contacts, read } = contacts;
         contacts.clear();
-        self.layer(Layer::Body).each_in_box(from.min(to) - radius, from.max(to) + radius, |found| {
-            if let Some(along) = first_contact(from, to - from, found.at, radius + found.radius)
-                && let Some((other, body)) = self.entities.in_slot(found.id)
-                && on_side(side, entity.team, body.team)
-            {
-                contacts.push((along, other));
-            }
-        });
+        *read += self.layer(Layer::Body).some_in_box(
+            from.min(to) - radius,
+            from.max(to) + radius,
+            allowed(*read),
+            |found| {
+                if let Some(along) = first_contact(from, to - from, found.at, radius + found.radius)
+                    && let Some((other, body)) = self.entities.in_slot(found.id)
+                    && on_side(side, entity.team, body.team)
+                {
+                    contacts.push((along, other));
+                }
+            },
+        );
         contacts.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         self.forgive(id);
         for &(along, other) in contacts.iter() {
@@ -42,12 +63,13 @@ impl World {
     /// Has hostile bodies touch each other. Only those outside the biggest team look round, so a horde costs nothing.
     pub(crate) fn touch_foes(&mut self, hooks: &dyn Hooks) {
         let biggest = (0..self.teams.len()).max_by_key(|&team| self.teams[team].bodies.len());
-        let mut pairs = Vec::new();
+        let (mut pairs, mut read) = (Vec::new(), 0);
         for (_, roster) in self.teams.iter().enumerate().filter(|&(team, _)| Some(team) != biggest) {
             for &id in &roster.bodies {
                 let entity = self.entities.get(id).expect("rosters hold the living");
                 let bodies = self.layer(Layer::Body);
-                bodies.each_in_circle(bodies.position(id.slot()), self.stat(entity, Stat::RADIUS), |found| {
+                let (at, radius) = (bodies.position(id.slot()), self.stat(entity, Stat::RADIUS));
+                read += bodies.some_in_circle(at, radius, allowed(read), |found| {
                     let (other, body) = self.entities.in_slot(found.id).expect("crowds hold the living");
                     if on_side(Side::Foes, entity.team, body.team) {
                         pairs.push((id, other));
@@ -124,13 +146,13 @@ impl World {
 
     /// Has each body with a `magnet` take the pickups that it overlaps, and draw those near it.
     pub(crate) fn collect_pickups(&mut self, hooks: &dyn Hooks) {
-        let mut near = Vec::new();
+        let (mut near, mut read) = (Vec::new(), 0);
         for at in 0..self.collectors.len() {
             let id = self.collectors[at];
             let Some(entity) = self.entities.get(id).filter(|entity| entity.alive()) else { continue };
             let (radius, magnet) = (self.stat(entity, Stat::RADIUS), self.stat(entity, Stat::MAGNET));
             let centre = self.layer(entity.layer).position(id.slot());
-            self.layer(Layer::Pickup).each_in_circle(centre, magnet.max(radius), |found| {
+            read += self.layer(Layer::Pickup).some_in_circle(centre, magnet.max(radius), allowed(read), |found| {
                 let (other, pickup) = self.entities.in_slot(found.id).expect("crowds hold the living");
                 let distance = found.at.distance(centre);
                 let reached = distance < radius + found.radius;

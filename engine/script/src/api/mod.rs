@@ -22,7 +22,7 @@ use crate::{
     context::{Power, with_vm, with_world},
     convert::{Give, Take},
     fault::unknown,
-    sandbox::Prelude,
+    sandbox::{MEMORY, Prelude},
 };
 use defs::Content;
 use mlua::{Error, FromLuaMulti, LightUserData, Lua, Result, Table, Value};
@@ -93,7 +93,9 @@ impl<'a> Group<'a> {
         name: &str,
         call: impl Fn(&Vm, &mut World, A) -> Result<R> + 'static,
     ) -> Result<()> {
-        self.plain(name, move |vm, args| with_world(vm, Power::Act, |world| call(vm, world, args)))
+        self.plain(name, move |vm, args| {
+            with_world(vm, Power::Act, |world| weigh(vm, world).and_then(|()| call(vm, world, args)))
+        })
     }
 
     /// Makes the table a global.
@@ -176,6 +178,18 @@ pub(crate) fn install(lua: &Lua, prelude: &Prelude, content: &Content) -> Result
         parts.table.raw_set(name, group.table)?;
     }
     lua.set_type_metatable::<LightUserData>(prelude.seal.call(parts.table)?);
+    Ok(())
+}
+
+/// Holds the data that scripts leave with the world to the memory limit. It is weighed only now and then.
+#[inline]
+fn weigh(vm: &Vm, world: &World) -> Result<()> {
+    if vm.unweighed.get() > MEMORY / 4 {
+        vm.unweighed.set(0);
+        if world.data_bytes() > MEMORY {
+            return Err(Error::runtime(format!("the data kept in the world passed the limit of {} MiB", MEMORY >> 20)));
+        }
+    }
     Ok(())
 }
 

@@ -14,6 +14,9 @@ use std::ops::Range;
 /// Added to a squared distance, so that nothing divides by zero.
 const TINY: f32 = 1e-6;
 
+/// Past this many pairs of a body and a point of its goal, bodies weigh only a share of the points.
+const MOST_PAIRS: usize = 1 << 26;
+
 /// From this many bodies on, the threads of the current rayon pool share the work. Each row's result depends
 /// on nothing but the rows as they were, so it is the same on any number.
 const WORTH_SHARING: usize = 16_384;
@@ -154,7 +157,8 @@ impl<S: fearless_simd::Simd> Block<'_, S> {
         for (index, goal) in around.goals.iter().enumerate() {
             let follows = own_goal.simd_eq(index as f32);
             if follows.any_true() {
-                for point in &goal.points {
+                let spacing = 1 + goal.points.len() * self.crowd.rows.len() / MOST_PAIRS;
+                for point in goal.points.iter().step_by(spacing) {
                     let (to_x, to_y) = (-self.x + point.x, -self.y + point.y);
                     let distance = to_x * to_x + to_y * to_y;
                     let nearer = follows & distance.simd_lt(least);

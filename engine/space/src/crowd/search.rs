@@ -23,10 +23,17 @@ impl Crowd {
 
     /// Visits each circle whose bounding square meets the box, and returns how many rows it read.
     #[inline]
-    pub fn each_in_box(&self, min: Vec2, max: Vec2, mut visit: impl FnMut(Found)) -> usize {
+    pub fn each_in_box(&self, min: Vec2, max: Vec2, visit: impl FnMut(Found)) -> usize {
+        self.some_in_box(min, max, usize::MAX, visit)
+    }
+
+    /// The same, but it gives up after reading `most` rows.
+    #[inline]
+    pub fn some_in_box(&self, min: Vec2, max: Vec2, most: usize, mut visit: impl FnMut(Found)) -> usize {
         let mut read = 0;
         let mut scan = |rows: Range<usize>| {
-            read += rows.len();
+            let rows = rows.start..rows.start + (rows.end - rows.start).min(most - read);
+            read += rows.end - rows.start;
             for row in rows {
                 let found = self.found(row);
                 if (min - found.at).max(found.at - max).max_element() <= found.radius && found.radius >= 0.0 {
@@ -43,8 +50,14 @@ impl Crowd {
 
     /// Visits each circle that overlaps the given one, and returns how many rows it read.
     #[inline]
-    pub fn each_in_circle(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(Found)) -> usize {
-        self.each_in_box(centre - radius, centre + radius, |found| {
+    pub fn each_in_circle(&self, centre: Vec2, radius: f32, visit: impl FnMut(Found)) -> usize {
+        self.some_in_circle(centre, radius, usize::MAX, visit)
+    }
+
+    /// The same, but it gives up after reading `most` rows.
+    #[inline]
+    pub fn some_in_circle(&self, centre: Vec2, radius: f32, most: usize, mut visit: impl FnMut(Found)) -> usize {
+        self.some_in_box(centre - radius, centre + radius, most, |found| {
             let reach = radius + found.radius;
             if found.at.distance_squared(centre) < reach * reach {
                 visit(found);
