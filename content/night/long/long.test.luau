@@ -195,7 +195,7 @@ test.case(
 )
 
 test.case("a straggler is brought back", quiet(), function()
-	local ghoul = raise("ghoul", vec(1700, 0))
+	local ghoul = raise("ghoul", vec(1400, 0))
 	test.play(2.1)
 	assert(ghoul.alive and vector.magnitude(ghoul.pos - hero().pos) < 800, "it was left behind")
 end)

@@ -2,6 +2,7 @@
 
 mod classic;
 mod controls;
+mod long_night;
 mod looks;
 mod reloading;
 mod saves;

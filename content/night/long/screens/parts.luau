@@ -28,7 +28,7 @@ function parts.pips(level: number, most: number): Widget
 	local row = ui.row({ gap = 3 })
 	for index = 1, math.min(most, 12) do
 		local filled = index <= level
-		local colour = if filled then ui.theme.accent else ui.theme.border
+		local colour = if filled then ui.theme.accent else "#7a6cb0"
 		table.insert(
 			row,
 			{ width = 10, height = 10, line = 1, outline = colour, fill = if filled then colour else nil }

@@ -9,7 +9,7 @@ local results = {}
 
 local function figure(label: string, value: string): Widget
 	return ui.column({
-		grow = 1,
+		width = 209,
 		padding = 8,
 		gap = 2,
 		corner = 6,
@@ -99,14 +99,14 @@ function results.draw(self: Screen): Widget?
 			ui.row({
 				gap = 12,
 				ui.button({
-					grow = 1,
+					width = 430,
 					text = text("text_again"),
 					disabled = guarded,
 					shortcut = "reroll",
 					press = app.restart,
 				}),
 				ui.button({
-					grow = 1,
+					width = 430,
 					text = text("base:text_to_hall"),
 					disabled = guarded,
 					shortcut = "base:back",
