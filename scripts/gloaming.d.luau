@@ -190,7 +190,7 @@ export type Hit = {
 --- attachments that have that tag, and not the carrier.
 export type Modifier = { flat: number?, percent: number?, times: number?, of: string? }
 
---- A point, or wherever an entity is. A question that starts from an entity is for its radius, unless told.
+--- A point, or wherever an entity is. A question that starts from an entity is for its walls and radius.
 export type Place = vector | Entity
 
 export type Layer = "body" | "shot" | "pickup"
@@ -247,6 +247,8 @@ export type World = {
 	--- The map's width and height. Its top left corner is the origin.
 	size: vector,
 	tile_size: number,
+	--- The id of the `Map` being played.
+	map: string,
 	--- The entity that runs the mode's scripts.
 	match: Entity,
 	--- The first is the local player's.
@@ -272,7 +274,7 @@ export type World = {
 	ray: (from: vector, to: vector, radius: number?) -> { at: vector, normal: vector }?,
 	--- Whether no opaque tile lies between two points.
 	sees: (from: vector, to: vector) -> boolean,
-	--- The waypoints of the shortest way for a body, or nil if there is none. For an end that is in a wall, the
+	--- The waypoints of the cheapest way for a body, or nil if there is none. For an end that is in a wall, the
 	--- nearest free cell stands in.
 	route: (from: Place, to: Place, radius: number?) -> { vector }?,
 	--- The length of that route.
@@ -297,6 +299,8 @@ export type World = {
 	add: (name: string, amount: number) -> (),
 	--- What a weapon, or an enemy that needs none, has done in this match.
 	tally: (id: Id) -> { damage: number, kills: number },
+	--- What the player had chosen for a `Setting` when the match began.
+	setting: (id: Id) -> Data,
 	--- The pack's saved data. Changes reach the disk when the match ends.
 	saved: (key: string) -> Data,
 	save: (key: string, value: Data) -> (),
@@ -419,6 +423,21 @@ export type Widget = {
 
 export type PlayOptions = { character: Id?, map: Id?, seed: number?, bot: boolean?, bot_level: string?, options: Data }
 
+--- An installed pack. Its words are in the player's language.
+export type Pack = {
+	id: string,
+	name: string,
+	description: string,
+	version: string,
+	needs: { string },
+	on: boolean,
+	--- Each names its file and line. Conflicts between packs' values are among the warnings.
+	errors: { string },
+	warnings: { string },
+	--- How long its rules and bots ran in a tick of the latest match, on average.
+	milliseconds: number?,
+}
+
 --- The program. What a screen asks of it is done once the handler has returned.
 export type App = {
 	--- Seconds since the program started.
@@ -437,6 +456,8 @@ export type App = {
 	settings: { volume: number, music: number, muted: boolean, fullscreen: boolean, language: string },
 	--- The last few things that the engine has had to say, such as what a reload changed.
 	notices: { { text: string, age: number } },
+	--- Every installed pack, on or off.
+	packs: { Pack },
 
 	play: (mode: Id, options: PlayOptions?) -> (),
 	restart: () -> (),
@@ -457,6 +478,8 @@ export type App = {
 	stop_music: () -> (),
 	--- The names of the buttons that do an action.
 	buttons: (action: Id) -> { string },
+	--- What the player has now chosen for a `Setting`.
+	setting: (id: Id) -> Data,
 	--- The saved data of the script's own pack.
 	saved: (key: string) -> Data,
 	save: (key: string, value: Data) -> (),

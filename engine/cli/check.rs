@@ -4,7 +4,7 @@ use crate::{
     options::{ContentArgs, ReportArgs},
     output::{self, Failure, Outcome},
 };
-use defs::{Library, Sources};
+use defs::{Diagnostics, Library, Sources};
 use std::path::Path;
 
 #[derive(clap::Args)]
@@ -20,8 +20,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let library = Library::open(&with_packs(args.content.sources(), &args.packs)?);
-    let mut found = library.check();
-    found.extend(script::Vm::check(library.load(None).content));
+    let found = all(&library);
     let outcome = output::diagnostics(&found);
     if args.report.json {
         output::json(&serde_json::json!({ "diagnostics": found.iter().collect::<Vec<_>>() }));
@@ -36,6 +35,13 @@ pub fn run(args: Args) -> Outcome {
         ));
     }
     outcome
+}
+
+/// What is wrong with the packs' definitions, and with their scripts as they load.
+pub fn all(library: &Library) -> Diagnostics {
+    let mut found = library.check();
+    found.extend(script::Vm::check(library.load(None).content));
+    found
 }
 
 /// `1 pack`, `2 packs`.

@@ -3,8 +3,10 @@
 mod balance;
 mod bench;
 mod check;
+mod new;
 mod options;
 mod output;
+mod pack;
 mod play;
 mod show;
 mod test;
@@ -28,12 +30,16 @@ struct Cli {
 enum Command {
     /// Go straight into a match
     Play(play::Args),
+    /// Make a small working mod, with a test and editor settings
+    New(new::Args),
     /// List every error and warning in the packs
     Check(check::Args),
     /// Print a value, and each place that shaped it
     Show(show::Args),
     /// Run the Lua tests of packs
     Test(test::Args),
+    /// Check a pack, and zip it for sharing
+    Pack(pack::Args),
     /// Play matches with bots, and report how they went
     Sim(balance::simulate::Args),
     /// Play the same seeds with and without --mod and --set, and report what they change
@@ -53,6 +59,8 @@ fn run(cli: Cli) -> Outcome {
     let Some(command) = cli.command else { return play::hall(&cli.content) };
     match command {
         Command::Play(args) => play::run(args),
+        Command::New(args) => new::run(args),
+        Command::Pack(args) => pack::run(args),
         Command::Check(args) => check::run(args),
         Command::Show(args) => show::run(args),
         Command::Test(args) => test::run(args),

@@ -39,6 +39,12 @@ pub fn note(text: impl Display) {
     writeln!(anstream::stderr(), "{text}").ok();
 }
 
+/// Reports that `path` could not be written.
+pub fn failure(path: &std::path::Path, cause: impl Display) -> Failure {
+    note(format_args!("error: {}", printable(&format!("{}: {cause}", path.display()))));
+    Failure::Reported
+}
+
 /// Prints the one value that `--json` puts on stdout.
 pub fn json(value: &impl Serialize) {
     line(serde_json::to_string(value).expect("reports have only string keys"));

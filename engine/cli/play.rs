@@ -29,7 +29,8 @@ pub fn hall(content: &ContentArgs) -> Outcome {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let sources = Sources { user_mods_off: args.fresh, ..args.content.sources() };
+    let switches = args.mode.split_once(':').map(|(pack, _)| (pack.into(), true)).into_iter().collect();
+    let sources = Sources { user_mods_off: args.fresh, switches, ..args.content.sources() };
     let loaded = Library::open(&sources).load(None);
     // A mode that is missing because its pack is broken is the pack's fault, not the command line's.
     let setup = args

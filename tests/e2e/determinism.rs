@@ -31,6 +31,8 @@ fn assert_rebuilding_changes_nothing(sources: &Sources, mode: &str, keyframes: u
     let mut rebuilds = 0;
     while steady.world().tick < keyframes * KEYFRAME {
         assert_eq!((steady.game.faults(), &steady.world().outcome), (&[][..], &None));
+        // Timing scripts, as the Mods screen does, must change nothing either.
+        steady.game.take_times(&mut Default::default());
         steady.step(1);
         rebuilt.step(1);
         if let Some(snapshot) = rebuilt.game.snapshot() {

@@ -6,11 +6,16 @@ mod bench_paths;
 mod classic;
 mod determinism;
 mod lab;
+#[cfg(target_os = "linux")]
+mod limits;
 mod lua_tests;
+mod making;
+mod manual;
 mod navigation;
 mod packs;
 mod sandbox;
 mod scene;
 mod support;
 mod swap;
+mod terrain;
 mod world;

@@ -108,6 +108,13 @@ function hall.draw(_self: Screen): Widget
 						app.open("settings")
 					end,
 				}),
+				ui.button({
+					text = text("text_mods"),
+					width = 180,
+					press = function()
+						app.open("mods")
+					end,
+				}),
 				ui.button({ text = text("text_quit"), width = 180, press = app.quit }),
 			}),
 		}),

@@ -23,6 +23,12 @@ function pause.draw(self: Screen): Widget
 					app.open("settings")
 				end,
 			}),
+			ui.button({
+				text = text("text_mods"),
+				press = function()
+					app.open("mods")
+				end,
+			}),
 			ui.button({ text = text("text_restart"), press = app.restart }),
 			ui.button({ text = text("text_to_hall"), press = app.home }),
 			ui.shortcut("back", resume),

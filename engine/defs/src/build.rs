@@ -7,7 +7,7 @@ use crate::{
     diagnostic::{Diagnostics, Report},
     draft::{Draft, Drafts, State},
     fault::Fault,
-    levels,
+    levels, limits, lints,
     own_kind::{self, KindDef},
     pack::Pack,
     reader::{Reader, Role},
@@ -35,7 +35,7 @@ impl<'a> Plan<'a> {
     }
 
     pub fn builds_on(&self, pack: &str, other: &str) -> bool {
-        self.library.pack(pack).is_some_and(|pack| pack.builds_on.contains(other))
+        self.library.pack(pack).is_some_and(|pack| pack.builds_on(other))
     }
 
     /// Whether `pack` is absent, and whoever named it at `at` allowed for that.
@@ -74,6 +74,9 @@ pub fn build(plan: &Plan) -> (Built, Diagnostics) {
         .for_each(|draft| schema.declare(draft, &report));
     drafts.merge(|kind| !declares(kind), &schema, plan, &report);
 
+    foresee(&drafts, &report);
+    lints::translations(&drafts, plan, &report);
+
     let numbers =
         drafts.all.values().scan(0, |next, draft| Some(std::mem::replace(next, *next + u32::from(draft.is_live()))));
     let scope =
@@ -103,6 +106,19 @@ pub fn build(plan: &Plan) -> (Built, Diagnostics) {
     content.stats = schema.stats;
     content.hash = content.digest();
     (Built { content, drafts, left_out }, report.finish())
+}
+
+/// Halts if reading would pass the limit on values. Counting them first is far cheaper than finding out.
+fn foresee(drafts: &Drafts, report: &Report) {
+    /// Each value is read once for its type and once as plain data.
+    const READS: usize = 2;
+    let mut values = 0;
+    for draft in drafts.all.values().take_while(|_| !report.halted()) {
+        draft.node.walk(&mut |node| values += READS * node.weight());
+        if report.spent() + values > limits::VALUES {
+            report.spend(values, &draft.at);
+        }
+    }
 }
 
 /// The fields that every kind has. Those with no use here are read to check them.
@@ -172,7 +188,7 @@ fn read(draft: &Draft, kind: &Kind, scope: &Scope, report: &Report) -> Def {
     let mut others = schema::COMMON.to_vec();
     others.extend(scope.schema.stat_names().filter(|_| kind.has_stats()));
     others.extend(schema::LEVELS.iter().filter(|_| kind.has_levels()));
-    defaults::settle(node, &kind.family, &others, &reading);
+    defaults::settle(node, &kind.family, &reading);
     let spec = reading.attempt(node, Role::Rest(&others), |reader| spec(kind, reader));
     if let Some(spec) = spec.as_ref().filter(|_| draft.is_live() && reading.is_sound()) {
         checks::check(spec, node, report);

@@ -1,6 +1,6 @@
 //! Rules for built-in kinds that their types don't express, each reported at the field that breaks it.
 
-use crate::{Asset, Spec, diagnostic::Report, limits, node::Node, span::Span};
+use crate::{Asset, Spec, Value, diagnostic::Report, limits, lints, node::Node, span::Span};
 
 pub fn check(spec: &Spec, node: &Node, report: &Report) {
     let require = |holds: bool, path: &[&str], message: &str| {
@@ -28,7 +28,36 @@ pub fn check(spec: &Spec, node: &Node, report: &Report) {
                 &["legend"],
                 &format!("this legend has more than the limit of {} entries", limits::LEGEND),
             );
+            require(
+                map.exceptions().len() <= limits::EXCEPTIONS,
+                &["legend"],
+                &format!("its `speeds` name more than the limit of {} teams and tags", limits::EXCEPTIONS),
+            );
+            for (key, tile) in &map.legend {
+                let (key, sane) = (&*key.to_string(), |speed: &f32| (0.0..=100.0).contains(speed));
+                require(
+                    tile.speed > 0.0 && sane(&tile.speed),
+                    &["legend", key, "speed"],
+                    "`speed` must be more than 0, up to 100",
+                );
+                require(tile.speeds.values().all(sane), &["legend", key, "speeds"], "`speeds` must be from 0 to 100");
+                require(tile.cost >= 1.0, &["legend", key, "cost"], "`cost` must be at least 1");
+            }
             letters(&map.rows, map.legend.keys().copied(), "legend", node, report);
+            if columns.max(map.rows.len()) <= side {
+                lints::pockets(map, node, report);
+            }
+        }
+        Spec::Setting(setting) => {
+            let typed = matches!(setting.default, Value::Bool(_) | Value::Number(_) | Value::Text(_));
+            require(typed, &["default"], "a setting's `default` is `true`, `false`, a number or a string");
+            require(setting.step > 0.0, &["step"], "`step` must be more than 0");
+            require(setting.min < setting.max, &["max"], "`max` must be more than `min`");
+            require(
+                !typed || setting.allows(&setting.default),
+                &["default"],
+                "`default` must be from `min` to `max`, or a key of `options`",
+            );
         }
         Spec::Mode(mode) => {
             require((0.0..=1.0).contains(&mode.firmness), &["firmness"], "`firmness` must be from 0 to 1");

@@ -1,6 +1,7 @@
 //! The finished content: every definition, merged, checked and linked.
 
 use crate::{Diagnostic, Place, fault::Fault, kinds::*, pack::Scripts, reader::Reader, request, stat::*, value::*};
+use schemars::SchemaGenerator;
 use serde::Deserialize;
 use std::{
     collections::{BTreeMap, HashMap},
@@ -120,6 +121,11 @@ macro_rules! specs {
                 }
             }
 
+            /// The schema of each family's struct, by the family's name.
+            pub(crate) fn schemas(generator: &mut SchemaGenerator) -> Vec<(&'static str, schemars::Schema)> {
+                vec![$((stringify!($name), generator.subschema_for::<$def>()),)*]
+            }
+
             /// The names of the fields in the struct of `family`.
             pub(crate) fn fields(family: &str) -> &'static [&'static str] {
                 match family {
@@ -157,6 +163,8 @@ specs! {
     Action(ActionDef),
     /// `Screen`.
     Screen(ScreenDef),
+    /// `Setting`.
+    Setting(SettingDef),
     /// `Sprite`.
     Sprite(SpriteDef),
     /// `Sound`.

@@ -5,7 +5,7 @@ use crate::{
     conflict,
     diagnostic::{Diagnostic, GUESSES, Report},
     fault::{Cause, Fault},
-    merge::Merge,
+    merge::{Merge, WRITE},
     node::{Node, Shape},
     pack::check_name,
     schema::{Kind, Schema},
@@ -313,7 +313,7 @@ impl Drafts {
 fn heritage(parent: &Draft, kind: &Arc<Kind>, report: &Report) -> Node {
     let mut node = parent.node.clone();
     let Some(fields) = node.fields_mut() else { return node };
-    report.spend(fields.entries.len(), &parent.at);
+    report.spend(fields.entries.len() * WRITE, &parent.at);
     fields.entries.retain(|key, _| !matches!(&**key, "abstract" | "disabled"));
     if parent.kind.as_ref().is_some_and(|theirs| !Arc::ptr_eq(theirs, kind)) {
         // A `Zone` like a `Shot` is still a zone: only what a pack wrote comes across.

@@ -17,6 +17,7 @@ pub const MANIFEST: &str = "mod.ron";
 
 type Zip = zip::ZipArchive<Cursor<Arc<[u8]>>>;
 
+/// The files of a pack or of the script library, less litter.
 #[derive(Default)]
 pub struct Files {
     /// Where they are, as the user would say it.
@@ -40,7 +41,7 @@ enum Store {
 
 impl Files {
     /// The pack at `path`: a folder or a zip, with its `mod.ron` at the top or inside one wrapping folder.
-    pub fn pack(path: &Path) -> Result<Self, String> {
+    pub(crate) fn pack(path: &Path) -> Result<Self, String> {
         if fs::metadata(path).map_err(|error| format!("this pack can't be opened: {error}"))?.is_file() {
             return match path.file_name().is_some_and(|name| name == MANIFEST) {
                 true => Self::folder(path.parent().filter(|folder| *folder != "").unwrap_or(".".as_ref())),
@@ -55,7 +56,7 @@ impl Files {
         }
     }
 
-    pub fn folder(root: &Path) -> Result<Self, String> {
+    pub(crate) fn folder(root: &Path) -> Result<Self, String> {
         let real_root = root.canonicalize().map_err(|error| error.to_string())?;
         let mut files = Self { shown: root.components().as_path().display().to_string(), ..Self::default() };
         let walk = walkdir::WalkDir::new(root).min_depth(1).into_iter();
@@ -124,7 +125,7 @@ impl Files {
     }
 
     /// Those of `all` that are in `folder`, which is empty or ends with `/`.
-    pub fn memory(shown: &str, folder: &str, all: &[(String, Arc<[u8]>)]) -> Self {
+    pub(crate) fn memory(shown: &str, folder: &str, all: &[(String, Arc<[u8]>)]) -> Self {
         let mut files = Self { shown: shown.into(), ..Self::default() };
         for (name, bytes) in all {
             if let Some(name) = name.strip_prefix(folder).filter(|name| !name.split('/').any(is_litter)) {
@@ -143,7 +144,7 @@ impl Files {
         self.entries.keys().map(String::as_str)
     }
 
-    pub fn contains(&self, path: &str) -> bool {
+    pub(crate) fn contains(&self, path: &str) -> bool {
         self.entries.contains_key(path)
     }
 
@@ -157,7 +158,7 @@ impl Files {
     }
 
     /// The text file at `path`, as part of `pack`.
-    pub fn text(&self, pack: &str, path: &str, report: &Report) -> Option<Arc<File>> {
+    pub(crate) fn text(&self, pack: &str, path: &str, report: &Report) -> Option<Arc<File>> {
         let shown = format!("{}/{path}", self.shown);
         match self.read(path, limits::TEXT_BYTES) {
             Ok(bytes) => Some(File::decode(pack, path, shown, &bytes, report)),

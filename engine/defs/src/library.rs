@@ -18,7 +18,8 @@ pub struct Library {
     packs: Packs,
     /// The packs that are on and whose dependencies are met.
     order: Vec<Arc<str>>,
-    pub(crate) script_files: Files,
+    /// The files of the script library.
+    pub script_files: Files,
     pub(crate) scripts: Scripts,
     sets: Vec<Set>,
     /// What is wrong whatever the mode.

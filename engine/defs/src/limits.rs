@@ -14,6 +14,8 @@ pub const IMAGE_SIDE: u32 = 4096;
 pub const MAP_SIDE: usize = 1024;
 /// Entries in a map's legend.
 pub const LEGEND: usize = 255;
+/// Teams and tags in the `speeds` of one map's legend.
+pub const EXCEPTIONS: usize = 16;
 /// The highest level of an attachment.
 pub const LEVELS: u32 = 999;
 /// Stats, built in and declared.

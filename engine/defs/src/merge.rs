@@ -6,6 +6,9 @@ use crate::{
 };
 use std::{collections::HashSet, mem, sync::Arc};
 
+/// Changing or copying a value counts as reading this many, for the memory that its places take.
+pub const WRITE: usize = 12;
+
 #[derive(Clone, Copy)]
 pub struct Merge<'a> {
     pub report: &'a Report,
@@ -17,7 +20,7 @@ pub struct Merge<'a> {
 impl Merge<'_> {
     /// Changes what `patch` names in `node`, and nothing else.
     pub fn apply(self, node: &mut Node, patch: &Node) {
-        self.report.spend(1, &patch.at);
+        self.report.spend(WRITE, &patch.at);
         match (&patch.shape, patch.call()) {
             (Shape::Change { times, plus }, _) => self.change(node, *times, *plus, patch),
             (Shape::Map(fields), _) => self.map(node, fields, patch),
@@ -55,7 +58,7 @@ impl Merge<'_> {
 
     /// A copy of `shared` that can be changed, paid for if it has to be made.
     fn own<'t, T: Clone>(self, shared: &'t mut Arc<T>, size: usize, patch: &Node) -> &'t mut T {
-        self.report.spend(if Arc::strong_count(shared) > 1 { size } else { 0 }, &patch.at);
+        self.report.spend(if Arc::strong_count(shared) > 1 { size * WRITE } else { 0 }, &patch.at);
         Arc::make_mut(shared)
     }
 
@@ -99,7 +102,7 @@ impl Merge<'_> {
     }
 
     fn append(self, node: &mut Node, more: &[Node], patch: &Node) {
-        self.report.spend(more.len(), &patch.at);
+        self.report.spend(more.len() * WRITE, &patch.at);
         match (&mut node.shape, more) {
             (Shape::List(items), _) => self.own(items, items.len(), patch).extend_from_slice(more),
             (Shape::Deleted, _) => node.shape = Shape::List(more.to_vec().into()),
@@ -118,7 +121,7 @@ impl Merge<'_> {
                 // "bat" in one pack and "night:bat" in another are the same item.
                 let spellings = |item: &Node| [Some(item.canonical()), item.text().map(|name| item.at.qualify(name))];
                 let unwanted: HashSet<_> = unwanted.iter().flat_map(spellings).flatten().collect();
-                self.report.spend(items.len(), &patch.at);
+                self.report.spend(items.len() * WRITE, &patch.at);
                 Arc::make_mut(items)
                     .retain(|item| !spellings(item).iter().flatten().any(|name| unwanted.contains(name)));
             }

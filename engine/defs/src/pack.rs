@@ -64,7 +64,8 @@ pub struct Pack {
     pub(crate) needs: BTreeSet<Arc<str>>,
     /// Every pack that it builds on, however indirectly or optionally, and itself.
     pub(crate) builds_on: BTreeSet<Arc<str>>,
-    pub(crate) files: Files,
+    /// All that it holds.
+    pub files: Files,
     pub(crate) definitions: Definitions,
     pub(crate) scripts: Scripts,
     manifest_node: Node,
@@ -82,6 +83,11 @@ impl Pack {
     /// Its folder or zip, as the user would name it.
     pub fn location(&self) -> &str {
         &self.files.shown
+    }
+
+    /// Whether it is `other`, or loads after it because of `needs` or `optional`, however indirectly.
+    pub fn builds_on(&self, other: &str) -> bool {
+        self.builds_on.contains(other)
     }
 
     /// Reads the manifest, and nothing else yet.

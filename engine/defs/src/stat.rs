@@ -31,12 +31,15 @@ pub struct StatInfo {
 }
 
 macro_rules! built_in {
-    ($($(#[$doc:meta])* $index:literal $constant:ident $name:literal = $default:literal, $min:literal..$max:literal;)*) => {
+    ($(#[doc = $doc:literal] $index:literal $constant:ident $name:literal = $default:literal, $min:literal..$max:literal;)*) => {
         impl Stat {
-            $($(#[$doc])* pub const $constant: Self = Self($index);)*
+            $(#[doc = $doc] pub const $constant: Self = Self($index);)*
         }
 
         impl StatInfo {
+            /// What each built-in stat means.
+            pub const MEANINGS: &[&str] = &[$($doc,)*];
+
             /// The stats that the engine itself reads.
             pub fn built_in() -> Vec<Self> {
                 vec![$(Self { name: $name.into(), default: $default, min: $min, max: $max },)*]

@@ -156,6 +156,13 @@ impl<'de> Deserialize<'de> for Colour {
     }
 }
 
+impl Serialize for Colour {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let digits = format!("#{:08x}", u32::from_be_bytes(self.0));
+        to.serialize_str(digits.strip_suffix("ff").unwrap_or(&digits))
+    }
+}
+
 impl TryFrom<String> for Colour {
     type Error = String;
 

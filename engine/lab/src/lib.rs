@@ -43,7 +43,7 @@ pub use seeds::{Seeds, Shard};
 pub use study::Study;
 pub use summary::Summary;
 pub use sweep::Sweep;
-pub use testing::{Suite, Verdict};
+pub use testing::{SCENE, Suite, Verdict};
 pub use tune::{Ending, Tuned, Tuning};
 pub use vary::Vary;
 

@@ -8,7 +8,7 @@ use sim::{Data, Input, Setup};
 use std::{collections::HashMap, sync::Arc};
 
 /// The pack that holds a case's own definitions.
-const SCENE: &str = "scene";
+pub const SCENE: &str = "scene";
 
 /// What every case can spawn.
 const PROPS: &str = r#"[Enemy(id: "dummy", team: "dummies", hp: 1000, radius: 10, touches: Nobody)]"#;

@@ -3,7 +3,7 @@
 use defs::{BotDef, Content};
 use script::{Fault, Memory, Vm};
 use sim::{Error, Input, Setup, World, ticks};
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 /// Ticks from one keyframe to the next. Changing it changes how matches go: see [`Vm::keyframe`].
 pub const KEYFRAME: u32 = 300;
@@ -102,6 +102,11 @@ impl Match {
         self.gather_faults();
         self.memory = None;
         result
+    }
+
+    /// Adds to `times` how long each pack's rules and bots have run since this was last called.
+    pub fn take_times(&self, times: &mut BTreeMap<Arc<str>, Duration>) {
+        [&self.rules, &self.bots].into_iter().for_each(|vm| vm.take_times(times));
     }
 
     /// Whether the mode's own script has failed. Nothing moves until a reload mends it.

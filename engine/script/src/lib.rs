@@ -11,6 +11,8 @@ mod fault;
 mod memory;
 mod meter;
 mod modules;
+#[cfg(test)]
+mod reference;
 mod rules;
 mod sandbox;
 mod screens;
@@ -19,6 +21,6 @@ mod vm;
 
 pub use fault::Fault;
 pub use memory::Memory;
-pub use screens::{Command, Notice, Scene, Screens, Settings, Stick, Surroundings};
+pub use screens::{Command, Notice, Packs, Scene, Screens, Settings, Stick, Surroundings};
 pub use testing::{Case, Request, Trial};
 pub use vm::Vm;

@@ -19,6 +19,7 @@ use std::{
     cell::{Cell, OnceCell, RefCell},
     collections::{BTreeMap, HashMap},
     sync::Arc,
+    time::{Duration, Instant},
 };
 
 /// How far one handler may set off another, or one file require another.
@@ -38,6 +39,8 @@ pub(crate) struct Script {
     params: OnceCell<Value>,
     /// The last step in which it ran, and the work that it did then.
     spent: Cell<(u64, u64)>,
+    /// How long it has run since the times were last taken.
+    time: Cell<Duration>,
 }
 
 /// Runs the scripts of one content.
@@ -68,6 +71,8 @@ pub struct Vm {
     defs: Vec<OnceCell<Value>>,
     depth: Cell<u32>,
     step: Cell<u64>,
+    /// All the time that has been put down to scripts, once anyone has asked for times.
+    timed: Cell<Option<Duration>>,
 }
 
 impl Vm {
@@ -101,6 +106,7 @@ impl Vm {
             defs: content.defs().map(|_| OnceCell::new()).collect(),
             depth: Cell::new(0),
             step: Cell::new(0),
+            timed: Cell::new(None),
             content,
         }
     }
@@ -114,6 +120,14 @@ impl Vm {
     /// The faults since this was last called, oldest first.
     pub fn take_faults(&self) -> Vec<Fault> {
         self.faults.take()
+    }
+
+    /// Adds to `times` how long each pack's scripts have run since this was last called. Until then, none is timed.
+    pub fn take_times(&self, times: &mut BTreeMap<Arc<str>, Duration>) {
+        self.timed.set(Some(Duration::ZERO));
+        for id in self.every_script().filter(|&id| !self.script(id).time.get().is_zero()) {
+            *times.entry(self.pack_of(id).clone()).or_default() += self.script(id).time.take();
+        }
     }
 
     /// Runs `call` as `frame`, and returns the work that it did.
@@ -151,8 +165,15 @@ impl Vm {
             return None;
         }
         let spent = || Some(script.spent.get()).filter(|spent| spent.0 == self.step.get()).map_or(0, |spent| spent.1);
+        let began = self.timed.get().map(|timed| (Instant::now(), timed));
         let (result, work) =
             self.run(frame, world.as_deref_mut(), STEP_WORK.saturating_sub(spent()).min(CALL_WORK), call);
+        if let Some((start, before)) = began {
+            // Less the time of the scripts that it set off.
+            let whole = before + start.elapsed();
+            let own = whole.saturating_sub(self.timed.replace(Some(whole)).unwrap_or_default());
+            script.time.set(script.time.get() + own);
+        }
         script.spent.set((self.step.get(), spent() + work + CALLING));
         if let Err(error) = &result {
             self.fail(id, error, function.info().line_defined.unwrap_or(1) as u32);

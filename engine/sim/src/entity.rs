@@ -39,6 +39,8 @@ pub struct Entity {
     /// Its place in its team's roster.
     pub(crate) rank: u32,
     pub(crate) life: Life,
+    /// Its place in `World::terrains`.
+    pub(crate) terrain: u8,
     /// Whether it is in `World::flights`.
     pub(crate) flying: bool,
     /// Whether it is in `World::collectors`.
@@ -236,6 +238,7 @@ impl World {
             team: None,
             rank: 0,
             life: Life::Alive,
+            terrain: 0,
             flying: false,
             collecting: false,
             expires: None,
@@ -255,7 +258,7 @@ impl World {
 
         self.kinds[def.0 as usize].living += 1;
         self.layers[layer as usize].insert(id.slot(), spawn.at, Traits::inert(0.0));
-        self.set_team(id, spawn.team.or(self.kind(def).team).or(inherited));
+        self.enrol(id, spawn.team.or(self.kind(def).team).or(inherited));
         self.enlist(id.into(), def);
         self.refit(id);
         self.free_from_walls(id);
@@ -285,6 +288,7 @@ impl World {
 
     /// Brings the crowd and the lists into line with what `id` now is.
     pub(crate) fn refit(&mut self, id: EntityId) {
+        self.choose_terrain(id);
         let traits = self.traits(id);
         let entity = self.entities.get(id).expect("only the living are refitted");
         let spec = entity.spec(&self.content);
@@ -326,7 +330,7 @@ impl World {
             for attachment in SmallVec::<[AttachmentId; 8]>::from(self.carried(id)) {
                 doomed.extend(self.detach(hooks, attachment));
             }
-            self.set_team(id, None);
+            self.enrol(id, None);
             self.leave_quarries(id);
             let entity = self.entities.remove(id).expect("only this loop removes what is leaving");
             if let Some(seat) = entity.seat() {

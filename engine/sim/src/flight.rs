@@ -31,12 +31,13 @@ impl World {
         };
 
         let mut met = None;
-        if self.tiles.has_walls()
+        let (tiles, _) = self.ground(Some(id));
+        if tiles.has_walls()
             && !matches!(walls, Barrier::Ignore | Barrier::Wrap)
-            && let Some(wall) = self.tiles.sweep(from, to, radius)
+            && let Some(wall) = tiles.sweep(from, to, radius)
         {
             to = match walls {
-                Barrier::Stop => self.tiles.slide(from, to, radius),
+                Barrier::Stop => tiles.slide(from, to, radius),
                 _ => from.lerp(to, wall.fraction) + wall.normal * CLEARANCE,
             };
             met = Some((walls, wall.normal));

@@ -31,67 +31,70 @@ impl From<AttachmentId> for Handle {
 }
 
 macro_rules! handlers {
-    ($($(#[$doc:meta])* $variant:ident $name:literal,)*) => {
+    ($(#[doc = $doc:literal] $variant:ident $name:literal $arguments:literal,)*) => {
         /// A function that the engine calls in a script, if the script has it.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Handler {
-            $($(#[$doc])* $variant,)*
+            $(#[doc = $doc] $variant,)*
         }
 
         impl Handler {
             /// Each handler, in order, with its name in scripts.
             pub const ALL: &[(Self, &str)] = &[$((Self::$variant, $name),)*];
+
+            /// What each is called with, and when.
+            pub const MEANINGS: &[(&str, &str)] = &[$(($arguments, $doc),)*];
         }
     };
 }
 
 handlers! {
     /// It has appeared.
-    Start "start",
+    Start "start" "(self)",
     /// It is about to go, for whatever reason.
-    Stop "stop",
-    /// A tick has passed.
-    Think "think",
+    Stop "stop" "(self)",
+    /// A tick has passed. A bot's comes at its `every`.
+    Think "think" "(self)",
     /// An attachment's level has changed.
-    Changed "changed",
+    Changed "changed" "(self)",
     /// An ability's action went down.
-    Press "press",
+    Press "press" "(self)",
     /// An ability's action came up.
-    Release "release",
-    /// An ability is about to wind up. Refusing leaves it ready.
-    BeforeCast "before_cast",
-    /// A weapon or ability goes off. Refusing leaves it ready.
-    Cast "cast",
-    /// Told to a carrier: one of its attachments has been cast.
-    AfterCast "after_cast",
-    /// It touches a body, or a pickup is reached. Refusing undoes the touch.
-    Touch "touch",
-    /// A shot meets a wall, or the edge.
-    HitWall "hit_wall",
-    /// Told to an attacker, who may change or refuse the hit.
-    BeforeDeal "before_deal",
-    /// Told to a victim, likewise.
-    BeforeDamage "before_damage",
-    /// Told to a victim.
-    Damaged "damaged",
-    /// Told to an attacker.
-    Dealt "dealt",
-    /// Told to a victim. Giving it health again saves it.
-    Died "died",
-    /// Told to an attacker.
-    Killed "killed",
+    Release "release" "(self)",
+    /// An ability is about to wind up. Returning false leaves it ready.
+    BeforeCast "before_cast" "(self)",
+    /// A weapon or an ability goes off, usually at power 1. Returning false leaves it ready.
+    Cast "cast" "(self, power: number)",
+    /// To a carrier: one of its attachments has been cast.
+    AfterCast "after_cast" "(self, cast: Attachment)",
+    /// It touches a body, or a pickup is reached. Returning false undoes the touch.
+    Touch "touch" "(self, other: Entity)",
+    /// A shot meets a wall or the edge. Returning false keeps it from being removed.
+    HitWall "hit_wall" "(self, normal: vector)",
+    /// To an attacker and its shot, which may change the hit, or return false to refuse it.
+    BeforeDeal "before_deal" "(self, hit: Hit)",
+    /// To a victim, likewise.
+    BeforeDamage "before_damage" "(self, hit: Hit)",
+    /// To a victim.
+    Damaged "damaged" "(self, hit: Hit)",
+    /// To an attacker and its shot.
+    Dealt "dealt" "(self, hit: Hit)",
+    /// To a victim. Giving it health again saves it.
+    Died "died" "(self, hit: Hit)",
+    /// To an attacker and its shot.
+    Killed "killed" "(self, hit: Hit)",
     /// Any entity has appeared.
-    AnyStart "any_start",
+    AnyStart "any_start" "(self, other: Entity)",
     /// Any hit is about to land, and may be changed or refused.
-    AnyBeforeDamage "any_before_damage",
+    AnyBeforeDamage "any_before_damage" "(self, hit: Hit)",
     /// Any hit has landed.
-    AnyDamaged "any_damaged",
+    AnyDamaged "any_damaged" "(self, hit: Hit)",
     /// Any entity has died.
-    AnyDied "any_died",
-    /// Any offer is about to be made, and may be changed or refused.
-    BeforeOffer "before_offer",
-    /// A script has sent a signal.
-    Signal "signal",
+    AnyDied "any_died" "(self, hit: Hit)",
+    /// Any offer is about to be made. Its options may be changed, or false returned.
+    BeforeOffer "before_offer" "(self, seat: Seat, offer: { kind, options })",
+    /// A script has called `world.signal`.
+    Signal "signal" "(self, name: string, data: Data)",
 }
 
 /// A set of [`Handler`]s.

@@ -35,6 +35,7 @@ impl World {
             }
         }
         (self.tiles, self.size) = (tiles, size);
+        self.survey();
     }
 
     /// Follows a change of the map's definition from `old`. Tiles that scripts set stay unless the rows changed.
@@ -47,6 +48,7 @@ impl World {
         for cell in (0..shared.y).flat_map(|y| (0..shared.x).map(move |x| ivec2(x, y))) {
             self.tiles.set(cell, tile(self.map_def(), symbol(old, kept.get(cell))).unwrap_or_default());
         }
+        self.survey();
     }
 
     /// The legend's character for the tile at `cell`.
@@ -63,7 +65,8 @@ impl World {
         }
         let mut work = 0;
         self.tiles.set(cell, tile);
-        if tile.solid {
+        self.terrains.iter_mut().for_each(|terrain| terrain.set(cell, tile));
+        if tile.solid || !self.exceptions.is_empty() {
             let around = Shape::Circle { at: self.tiles.centre(cell), radius: self.tiles.side() };
             for layer in [Layer::Body, Layer::Pickup] {
                 let (covered, rows) = self.find(around, &Filter { layer, ..Filter::default() });

@@ -2,7 +2,8 @@
 
 use crate::{Cue, EntityId, Error, World, ticks};
 use defs::{Barrier, Layer, Stat};
-use space::{DT, Goal, Surroundings, Traits, Vec2};
+use smallvec::SmallVec;
+use space::{DT, Goal, Ground, Surroundings, Traits, Vec2};
 use std::{collections::BTreeSet, sync::Arc};
 
 /// Each tag that is chased costs a test for every block of the crowd.
@@ -48,10 +49,11 @@ impl World {
     }
 
     pub(crate) fn free_from_walls(&mut self, id: EntityId) {
-        let Some(entity) = self.entities.get(id).filter(|_| self.tiles.has_walls()) else { return };
+        let (tiles, _) = self.ground(Some(id));
+        let Some(entity) = self.entities.get(id).filter(|_| tiles.has_walls()) else { return };
         if entity.layer != Layer::Shot && entity.spec(&self.content).walls != Barrier::Ignore {
             let at = self.layer(entity.layer).position(id.slot());
-            if let Some(free) = self.tiles.nearest_free(at, self.stat(entity, Stat::RADIUS)) {
+            if let Some(free) = tiles.nearest_free(at, self.stat(entity, Stat::RADIUS)) {
                 self.layers[entity.layer as usize].place(id.slot(), free);
             }
         }
@@ -156,7 +158,7 @@ impl World {
             goal: goal.map(|goal| goal as u16),
             speed: goal.map_or(0.0, |_| self.stat(entity, Stat::SPEED)),
             inset: (spec.edge != Barrier::Ignore).then_some(radius - spec.margin),
-            walled: spec.walls != Barrier::Ignore,
+            ground: (spec.walls != Barrier::Ignore).then_some(entity.terrain),
         }
     }
 
@@ -181,8 +183,10 @@ impl World {
         }
         self.update_fields();
         let firmness = self.rules().firmness;
-        let around =
-            Surroundings { goals: &self.goals, area: self.size, tiles: &self.tiles, firmness, simd: self.simd };
+        let grounds =
+            self.terrains.iter().map(|it| Ground { tiles: it.walls.as_ref().unwrap_or(&self.tiles), paces: &it.paces });
+        let grounds: SmallVec<[Ground; 4]> = grounds.collect();
+        let around = Surroundings { goals: &self.goals, area: self.size, grounds: &grounds, firmness, simd: self.simd };
         let moves = self.shoves.drain(..).filter(|&(id, _)| self.entities.get(id).is_some());
         self.layers[Layer::Body as usize].advance(&around, moves.map(|(id, step)| (id.slot(), step)));
         self.layers[Layer::Pickup as usize].tidy(self.simd);
@@ -199,7 +203,8 @@ impl World {
         if entity.layer != Layer::Body || gear.cannot_move {
             return None;
         }
-        let stride = self.stat(entity, Stat::SPEED) * DT;
+        let floats = entity.spec(&self.content).walls == Barrier::Ignore;
+        let stride = self.stat(entity, Stat::SPEED) * DT * if floats { 1.0 } else { self.pace(id, self.position(id)?) };
         let aims = entity.seat().is_some_and(|seat| self.seats[seat as usize].input.aim.is_some());
         let step = match self.errand(id) {
             Some(errand) => self.travel(id, errand, stride)?,

@@ -14,7 +14,7 @@ const REPLAN_EVERY: u32 = TICK_RATE as u32 / 2;
 /// The most bodies that one steers round. In a thicker crowd it can only push.
 const MAX_NEIGHBOURS: usize = 16;
 
-/// One flow field serves each tag that is chased, for each width in tiles of its chasers. Chasers beyond that many
+/// One flow field serves each tag that is chased, for each terrain and width of its chasers. Chasers beyond that many
 /// steer straight.
 const MAX_FIELDS: usize = 16;
 
@@ -48,26 +48,27 @@ pub(crate) struct Journey {
     follower: Follower,
     /// Where it was going in the last tick, and how that went.
     last: Option<(Vec2, Progress)>,
+    /// Whether it is going round the dear tiles.
+    wary: bool,
 }
 
 /// The world's own part of navigation.
 #[derive(Clone)]
 pub(crate) struct Navigation {
-    planner: Planner,
     /// For detours, which must not disturb the rules' streams.
     rng: Pcg32,
 }
 
 impl Navigation {
     pub fn new(seeds: &mut Pcg32) -> Self {
-        Self { planner: Planner::default(), rng: Pcg32::from_rng(seeds) }
+        Self { rng: Pcg32::from_rng(seeds) }
     }
 }
 
 impl World {
     /// Answers questions about routes over [`World::tiles`]. Asking never changes what the world does.
     pub fn planner(&self) -> &Planner {
-        &self.navigation.planner
+        self.ground(None).1
     }
 
     /// Sends a body somewhere, in place of its heading, its target and the tag that it chases. `None` ends that.
@@ -128,35 +129,57 @@ impl World {
         let walker = Walker { at, radius, goal, within, step: stride, may_replan, neighbours: &[] };
 
         // Whatever only closes on its prey over open ground needs no plan, and may come in thousands.
-        let (decision, progress) = if !walled || (presses && !self.tiles.has_walls()) {
+        let (decision, progress) = if !walled || (presses && self.is_open(id)) {
             beeline(walker)
         } else {
             let neighbours = if spec.solid { self.neighbours(id, pursued, &walker) } else { SmallVec::new() };
-            let journey = self.entities.get_mut(id)?.gear.as_mut()?.journey.get_or_insert_default();
-            let (walker, Navigation { planner, rng }) =
-                (Walker { neighbours: &neighbours, ..walker }, &mut self.navigation);
-            (journey.follower.advance(&self.tiles, planner, walker, rng, &mut self.stuck), journey.follower.progress())
+            let wary = self.is_wary(id, &walker);
+            let entity = self.entities.get_mut(id)?;
+            let (terrain, journey) =
+                (&self.terrains[usize::from(entity.terrain)], entity.gear.as_mut()?.journey.get_or_insert_default());
+            let (tiles, planner) = match &terrain.wary {
+                Some((tiles, planner)) if wary => (tiles, planner),
+                _ => (terrain.walls.as_ref().unwrap_or(&self.tiles), &terrain.planner),
+            };
+            journey.wary = wary;
+            let (walker, rng) = (Walker { neighbours: &neighbours, ..walker }, &mut self.navigation.rng);
+            (journey.follower.advance(tiles, planner, walker, rng, &mut self.stuck), journey.follower.progress())
         };
         self.gear_mut(id)?.journey.get_or_insert_default().last = Some((goal, progress));
 
-        let bodies = &mut self.layers[Layer::Body as usize];
         match decision {
             Stride::Stand if presses && progress == Progress::Arrived => {
                 let gap = at.distance(goal) - (within - CLOSING_GAP) * (1.0 - PRESS);
                 Some((goal - at).clamp_length_max(gap.max(0.0).min(stride)))
             }
             Stride::Stand => None,
-            Stride::Walk(to) if !walled || self.tiles.passable(at, to, radius) => Some(to - at),
+            Stride::Walk(to) if !walled || self.ground(Some(id)).0.passable(at, to, radius) => Some(to - at),
             // The step bends round a corner, and the crowd only moves in straight lines.
             Stride::Walk(to) => {
-                bodies.place(id.slot(), to);
+                self.layers[Layer::Body as usize].place(id.slot(), to);
                 None
             }
             Stride::Jump(to) => {
-                bodies.place(id.slot(), to);
+                self.layers[Layer::Body as usize].place(id.slot(), to);
                 self.cues.push(Cue::Jump { id });
                 None
             }
+        }
+    }
+
+    /// Whether nothing on the map could make `id` turn aside.
+    fn is_open(&self, id: EntityId) -> bool {
+        !self.terrain(Some(id)).wary.as_ref().map_or(self.ground(Some(id)).0, |wary| &wary.0).has_walls()
+    }
+
+    /// Whether a walker should keep off dear tiles. It weighs that up as it sets out, and at its turns to replan.
+    fn is_wary(&self, id: EntityId, walker: &Walker) -> bool {
+        let Some((wary, _)) = &self.terrain(Some(id)).wary else { return false };
+        match self.entities.get(id).and_then(|entity| entity.gear()?.journey.as_ref()) {
+            Some(journey) if journey.last.is_some() && !walker.may_replan => {
+                journey.wary && wary.fits(walker.at, walker.radius)
+            }
+            _ => self.route(Some(id), walker.at, walker.goal, walker.radius).is_some_and(|(_, wary)| wary),
         }
     }
 
@@ -191,31 +214,35 @@ impl World {
 
     /// Keeps a flow field for each kind of chaser, on a map with walls.
     pub(crate) fn update_fields(&mut self) {
-        if !self.tiles.has_walls() {
+        let walls = |ground: u8| self.terrains[usize::from(ground)].walls.as_ref().unwrap_or(&self.tiles);
+        if (0..self.terrains.len() as u8).all(|ground| !walls(ground).has_walls()) {
             return self.goals.iter_mut().for_each(|goal| goal.fields.clear());
         }
-        let chasers = self.layers[Layer::Body as usize].kinds().filter(|traits| traits.walled);
-        let mut wanted: SmallVec<[(usize, i32); MAX_FIELDS]> = SmallVec::new();
-        for kind in chasers.filter_map(|traits| Some((usize::from(traits.goal?), self.tiles.width_of(traits.radius)))) {
+        let chasers = self.layers[Layer::Body as usize].kinds();
+        let mut wanted: SmallVec<[(usize, u8, i32); MAX_FIELDS]> = SmallVec::new();
+        for kind in chasers
+            .filter_map(|traits| Some((usize::from(traits.goal?), traits.ground?, self.tiles.width_of(traits.radius))))
+        {
             if wanted.len() < MAX_FIELDS && !wanted.contains(&kind) {
                 wanted.push(kind);
             }
         }
-        for &(quarry, width) in &wanted {
-            if self.goals[quarry].fields.iter().all(|field| field.width() != width) {
+        for &(quarry, ground, width) in &wanted {
+            let serves = |(own, field): &(u8, FlowField)| (*own, field.width()) == (ground, width);
+            if !self.goals[quarry].fields.iter().any(serves) {
                 // An idle field is kept while there is room, since its chasers may only be stunned.
                 if self.goals.iter().map(|goal| goal.fields.len()).sum::<usize>() == MAX_FIELDS {
                     for (other, goal) in self.goals.iter_mut().enumerate() {
-                        goal.fields.retain(|field| wanted.contains(&(other, field.width())));
+                        goal.fields.retain(|(ground, field)| wanted.contains(&(other, *ground, field.width())));
                     }
                 }
-                self.goals[quarry].fields.push(FlowField::new(&self.tiles, width));
+                self.goals[quarry].fields.push((ground, FlowField::new(walls(ground), width)));
             }
             let goal = &mut self.goals[quarry];
             let keys = self.quarries[quarry].members.iter().map(|id| id.bits());
             let targets: SmallVec<[(u64, Vec2); 8]> = keys.zip(goal.points.iter().copied()).collect();
-            for field in goal.fields.iter_mut().filter(|field| field.width() == width) {
-                field.update(&self.tiles, &targets);
+            for (_, field) in goal.fields.iter_mut().filter(|field| serves(field)) {
+                field.update(walls(ground), &targets);
             }
         }
     }

@@ -68,7 +68,7 @@ impl World {
             let entity = self.entities.get(id).expect("nothing has been removed since");
             let team = self.kind(entity.def).team;
             if entity.team == usual_team && team != usual_team {
-                self.set_team(id, team);
+                self.enrol(id, team);
             }
             self.restat_from(id, full);
             self.free_from_walls(id);

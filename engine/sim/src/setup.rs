@@ -1,6 +1,7 @@
 //! All that a match starts from, besides its content.
 
 use crate::Data;
+use defs::{SettingDef, Value};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -26,4 +27,23 @@ pub struct Setup {
     pub options: Data,
     /// A copy of the player's saved data.
     pub profile: Profile,
+    /// The `Setting`s that the player has changed, by id.
+    #[serde(default)]
+    pub settings: BTreeMap<String, Data>,
+}
+
+/// The value of a setting: what was `chosen`, unless its definition no longer allows that.
+pub fn setting(def: &SettingDef, chosen: Option<&Data>) -> Data {
+    let chosen = match chosen {
+        Some(Data::Bool(on)) => Some(Value::Bool(*on)),
+        Some(Data::Number(number)) => Some(Value::Number(*number)),
+        Some(Data::Text(key)) => Some(Value::Text(key.to_string())),
+        _ => None,
+    };
+    match chosen.as_ref().filter(|value| def.allows(value)).unwrap_or(&def.default) {
+        Value::Bool(on) => Data::Bool(*on),
+        Value::Number(number) => Data::Number(*number),
+        Value::Text(key) => key.as_str().into(),
+        Value::List(_) | Value::Map(_) => Data::Nil,
+    }
 }

@@ -51,6 +51,14 @@ impl World {
 
     /// Moves an entity to another side.
     pub fn set_team(&mut self, id: EntityId, team: Option<Team>) {
+        self.enrol(id, team);
+        if self.entities.get(id).is_some() {
+            self.refit(id);
+        }
+    }
+
+    /// The same, for one that is coming or going.
+    pub(crate) fn enrol(&mut self, id: EntityId, team: Option<Team>) {
         let Some(entity) = self.entities.get_mut(id) else { return };
         let (old, rank) = (std::mem::replace(&mut entity.team, team), entity.rank);
         if entity.layer != Layer::Body || old == team {

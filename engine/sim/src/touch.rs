@@ -116,8 +116,8 @@ impl World {
         }
 
         let entity = self.entities.get(id)?;
-        let [damage, knockback, recoil, pierce] =
-            [Stat::DAMAGE, Stat::KNOCKBACK, Stat::RECOIL, Stat::PIERCE].map(|stat| self.stat(entity, stat));
+        let [damage, knockback, recoil] =
+            [Stat::DAMAGE, Stat::KNOCKBACK, Stat::RECOIL].map(|stat| self.stat(entity, stat));
         let direction = (self.position(other)? - at).normalize_or(entity.facing);
         let def = entity.def;
         if damage > 0.0 {
@@ -135,6 +135,8 @@ impl World {
                 self.shove(who, direction * distance);
             }
         }
+        // Read only now, so that a handler of the hit can let the shot fly on.
+        let pierce = self.stat_of(id.into(), Stat::PIERCE)?;
         let entity = self.entities.get_mut(id)?;
         entity.touches = entity.touches.saturating_add(1);
         if pierce > 0.0 && entity.touches as f32 >= pierce {

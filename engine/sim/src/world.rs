@@ -2,7 +2,7 @@
 
 use crate::{
     Attach, Attachment, Cue, Data, Entity, EntityId, Handle, Handlers, Hit, Hooks, Profile, Seat, Setup, Spawn, Tally,
-    Team, arena::Arena, movement::Quarry, navigation::Navigation, team::Roster, timer::Timers,
+    Team, arena::Arena, movement::Quarry, navigation::Navigation, team::Roster, terrain::Terrain, timer::Timers,
 };
 use defs::{Content, DefId, EntityDef, Family, Layer, MapDef, ModeDef};
 use rand::SeedableRng;
@@ -101,6 +101,9 @@ pub struct World {
     pub(crate) goals: Vec<Goal>,
     streams: [Pcg32; 3],
     pub(crate) navigation: Navigation,
+    /// The teams and tags that the map treats differently, and the map as each mix of them finds it.
+    pub(crate) exceptions: Vec<Arc<str>>,
+    pub(crate) terrains: Vec<Terrain>,
 
     // So that a tick visits only what needs it. These only grow until `sweep` drops the departed, which
     // lets a phase walk one by index while scripts add and remove.
@@ -161,6 +164,8 @@ impl World {
             goals: Vec::new(),
             streams: std::array::from_fn(|_| Pcg32::from_rng(&mut seeds)),
             navigation: Navigation::new(&mut seeds),
+            exceptions: Vec::new(),
+            terrains: Vec::new(),
             thinkers: Vec::new(),
             listeners: Vec::new(),
             geared: Vec::new(),

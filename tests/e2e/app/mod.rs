@@ -2,8 +2,10 @@
 
 mod classic;
 mod controls;
+mod examples;
 mod long_night;
 mod looks;
+mod mods;
 mod reloading;
 mod saves;
 mod screens;

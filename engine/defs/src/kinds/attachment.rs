@@ -1,11 +1,12 @@
 //! What is carried: weapons, abilities, passives and statuses.
 
 use crate::{ActionDef, Link, Look, Stat};
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// The fields of `Weapon`, `Ability`, `Passive` and `Status`.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct AttachmentDef {
     /// Whether it casts by itself whenever it is ready.
@@ -31,7 +32,7 @@ pub struct AttachmentDef {
 }
 
 /// What a second copy of an attachment does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 pub enum Stacking {
     /// It is carried beside the first.
     #[default]
@@ -45,7 +46,7 @@ pub enum Stacking {
 }
 
 /// A stat is (base + `flat`) × (1 + the sum of `percent` ÷ 100) × every `times`.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Modifier {
     /// Added to the base.
@@ -65,7 +66,7 @@ impl Default for Modifier {
 }
 
 /// Something that a status can prevent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 pub enum Block {
     /// Walking.
     Move,
@@ -74,7 +75,7 @@ pub enum Block {
 }
 
 /// Advice to bots, so that they can play a character that they have never met.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Hint {
     /// What it is for, in a word that the game's bots know, such as `attack` or `escape`.

@@ -1,11 +1,12 @@
 //! What is in the world: fighters, shots, zones, pickups and props.
 
 use crate::{AttachmentDef, Link, Look};
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// The fields of `Character`, `Enemy`, `Prop`, `Shot`, `Zone` and `Pickup`.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct EntityDef {
     /// What it is to other entities.
@@ -63,7 +64,7 @@ impl Default for EntityDef {
 }
 
 /// The three groups that entities are kept and searched in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 pub enum Layer {
     /// Can be touched, hurt and jostled.
     Body,
@@ -74,7 +75,7 @@ pub enum Layer {
 }
 
 /// How a shot or a zone moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 pub enum Motion {
     /// The way it faces, turning to its `target` if it has one.
     Straight,
@@ -85,7 +86,7 @@ pub enum Motion {
 }
 
 /// Whom something concerns, seen from a team.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 pub enum Side {
     /// No one.
     Nobody,
@@ -98,7 +99,7 @@ pub enum Side {
 }
 
 /// What an entity does at a wall or at the map's edge. A body takes anything but `Ignore` as `Stop`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 pub enum Barrier {
     /// Passes through.
     Ignore,
@@ -113,7 +114,7 @@ pub enum Barrier {
 }
 
 /// An attachment to give.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Grant {
     /// Which.

@@ -1,9 +1,10 @@
 //! Screens and controls.
 
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 /// The fields of `Action`: something that a player can do, and the buttons that do it.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ActionDef {
     /// Any one of them does it.
@@ -15,7 +16,7 @@ pub struct ActionDef {
 }
 
 /// The fields of `Screen`. Its script's `draw` returns the widgets.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ScreenDef {
     /// Higher is drawn over lower. Among equals, the one opened last is on top.
@@ -33,7 +34,7 @@ pub struct ScreenDef {
 macro_rules! buttons {
     ($($name:ident)*) => {
         /// A key, by its place on a US keyboard, or a button of the mouse or a gamepad.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize, JsonSchema)]
         pub enum Button {
             $(#[doc = stringify!($name)] $name,)*
         }

@@ -1,13 +1,14 @@
 //! What is seen. None of it can change a match.
 
 use crate::{Asset, Colour, Link, SoundDef, Text};
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 const WHITE: Colour = Colour([255; 4]);
 
 /// How an entity or an attachment is drawn. With no `fill`, `outline` or `sprite`, its shape is white.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Look {
     /// Its figure, as large as its radius.
@@ -110,7 +111,7 @@ impl Default for Look {
 }
 
 /// A figure that stays sharp at any size.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 pub enum Shape {
     /// No figure.
     Nothing,
@@ -132,7 +133,7 @@ pub enum Shape {
 }
 
 /// A small bar over an entity.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct HealthBar {
     /// Its colour.
@@ -152,7 +153,7 @@ impl Default for HealthBar {
 }
 
 /// The fields of `Sprite`: pixel rows, or a PNG. Frames stand side by side, all of one width.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct SpriteDef {
     /// One character for each pixel. A dot or a space is clear.
@@ -174,7 +175,7 @@ impl Default for SpriteDef {
 }
 
 /// The fields of `Effect`: something shown at a point, or from one point to another.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct EffectDef {
     /// Bursts of particles, by any name.
@@ -194,7 +195,7 @@ pub struct EffectDef {
 }
 
 /// One burst of particles. Each pair is a range that every particle draws from.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Particles {
     /// How many.
@@ -240,7 +241,7 @@ impl Default for Particles {
 }
 
 /// A ring that grows and fades.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Ripple {
     /// Its colour.
@@ -260,7 +261,7 @@ impl Default for Ripple {
 }
 
 /// A glowing line between two points.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Beam {
     /// Its colour.
@@ -282,7 +283,7 @@ impl Default for Beam {
 }
 
 /// Words that float up and drift.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct FloatingText {
     /// The words, in which `{amount}` stands for the damage, the healing or a script's number.
@@ -305,7 +306,7 @@ impl Default for FloatingText {
 }
 
 /// A colour over the whole view, which fades.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Flash {
     /// Its colour at the start.

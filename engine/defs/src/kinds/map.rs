@@ -1,11 +1,12 @@
 //! The ground that a match is played on.
 
 use crate::{Colour, Link, SpriteDef};
+use schemars::JsonSchema;
 use serde::Deserialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The fields of `Map`. A generated map gives a `size`, and its script's `start` sets the tiles.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct MapDef {
     /// Width and height in pixels, for a map without `rows`.
@@ -30,6 +31,11 @@ impl Default for MapDef {
 }
 
 impl MapDef {
+    /// The teams and tags that its tiles treat differently, in order.
+    pub fn exceptions(&self) -> BTreeSet<&str> {
+        self.legend.values().flat_map(|tile| tile.speeds.keys()).map(String::as_str).collect()
+    }
+
     /// Width and height in pixels.
     pub fn extent(&self) -> (f32, f32) {
         let columns = || self.rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
@@ -38,15 +44,27 @@ impl MapDef {
 }
 
 /// One entry of a map's legend.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct TileDef {
     /// Whether it stops bodies and shots.
     pub solid: bool,
     /// Whether it stops sight.
     pub opaque: bool,
+    /// Multiplies the speed of a body that walks on it.
+    pub speed: f32,
+    /// In place of `solid` and `speed`, for whatever has one of these teams or tags. 0 is a wall; the least stands.
+    pub speeds: BTreeMap<String, f32>,
+    /// Routes count a step on it as this many, over its speed. One that chases a tag pays no heed.
+    pub cost: f32,
     /// Its fill.
     pub colour: Option<Colour>,
     /// Drawn over the fill.
     pub sprite: Option<Link<SpriteDef>>,
+}
+
+impl Default for TileDef {
+    fn default() -> Self {
+        Self { solid: false, opaque: false, speed: 1.0, speeds: BTreeMap::new(), cost: 1.0, colour: None, sprite: None }
+    }
 }

@@ -6,6 +6,7 @@ mod interface;
 mod look;
 mod map;
 mod mode;
+mod setting;
 mod sound;
 
 pub use attachment::*;
@@ -14,6 +15,7 @@ pub use interface::*;
 pub use look::*;
 pub use map::*;
 pub use mode::*;
+pub use setting::*;
 pub use sound::*;
 
 /// Each built-in kind: its name, its [`Family`](crate::Family), and the fields that it starts from.
@@ -34,6 +36,7 @@ pub const KINDS: &[(&str, &str, &str)] = &[
     ("Bot", "Bot", "()"),
     ("Action", "Action", "()"),
     ("Screen", "Screen", "()"),
+    ("Setting", "Setting", "()"),
     ("Sprite", "Sprite", "()"),
     ("Sound", "Sound", "()"),
     ("Effect", "Effect", "()"),

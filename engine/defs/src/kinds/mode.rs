@@ -1,11 +1,12 @@
 //! A way to play, and what it is made of.
 
 use crate::{EntityDef, Link, MapDef, ScreenDef};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
 /// The fields of `Mode`. Its scripts are the rules of the match.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ModeDef {
     /// Where it is played, unless the setup names another map.
@@ -41,7 +42,7 @@ fn usual_view() -> (f32, f32) {
 }
 
 /// The fields of `Waves`, which its script reads.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct WavesDef {
     /// Seconds from one wave to the next.
@@ -55,7 +56,7 @@ pub struct WavesDef {
 }
 
 /// Enemies that come in some waves.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct WaveGroup {
     /// Each one is drawn from the enemies with this tag.
@@ -71,7 +72,7 @@ pub struct WaveGroup {
 }
 
 /// The fields of `Bot`. Its script's `think` sets its seat's input.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct BotDef {
     /// Seconds from one `think` to the next.

@@ -1,11 +1,12 @@
 //! What is heard. None of it can change a match.
 
 use crate::Asset;
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// The fields of `Sound`: notes to synthesise, or an OGG or WAV file.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct SoundDef {
     /// Played together, each from its own `start`.
@@ -53,7 +54,7 @@ impl SoundDef {
 }
 
 /// One line of music.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Tune {
     /// How each note sounds. The score gives its `hz`, `start` and `length`.
@@ -107,7 +108,7 @@ fn pitch(name: &str) -> Option<f32> {
 }
 
 /// One synthesised tone.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Note {
     /// Its timbre.
@@ -148,7 +149,7 @@ impl Default for Note {
 }
 
 /// The shape of a tone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 pub enum Wave {
     /// Pure.
     Sine,

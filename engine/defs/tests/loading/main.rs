@@ -3,6 +3,7 @@
 mod faults;
 mod format;
 mod limits;
+mod lints;
 mod merging;
 mod packs;
 

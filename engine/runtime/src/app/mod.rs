@@ -2,6 +2,7 @@
 
 mod controls;
 mod input;
+mod mods;
 mod problems;
 mod reload;
 mod saves;
@@ -16,11 +17,15 @@ use controls::{Controls, STICK_REACH};
 use defs::{Content, Diagnostics, Library, Sources};
 use problems::Problems;
 use saves::Saves;
-use script::{Notice, Scene, Screens, Settings, Stick, Surroundings};
+use script::{Notice, Packs, Scene, Screens, Settings, Stick, Surroundings};
 use session::Session;
 use sim::{Setup, World};
 use space::Vec2;
-use std::{collections::VecDeque, path::PathBuf, sync::Arc};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    path::PathBuf,
+    sync::Arc,
+};
 use view::{Atlas, Audio, DrawList, Playing, Rect, Sounds, Trigger, Ui};
 use watcher::Watcher;
 
@@ -66,6 +71,10 @@ pub struct Frame<'a> {
 pub struct App {
     /// The packs as they last were sound.
     library: Library,
+    packs: Packs,
+    /// As launched, and the player's switches that `library` was opened with.
+    sources: Sources,
+    switches: BTreeMap<String, bool>,
     watcher: Option<Watcher>,
     content: Arc<Content>,
     screens: Screens,
@@ -98,12 +107,17 @@ impl App {
         let Launch { sources, home, start, seed, language } = launch;
         // So that there is somewhere to drop a mod, and something to watch.
         sources.user_mods.iter().for_each(|folder| _ = std::fs::create_dir_all(folder));
-        let watcher = Watcher::start(sources.clone());
-        let log = watcher.as_ref().err().map(|cause| format!("edits will not reload: {cause}")).into_iter().collect();
         let (content, saves) = (Arc::<Content>::default(), Saves::open(home.as_deref()));
+        let switches = mods::switches(&saves);
+        let switched = mods::switched(sources.clone(), &switches);
+        let watcher = Watcher::start(switched.clone());
+        let log = watcher.as_ref().err().map(|cause| format!("edits will not reload: {cause}")).into_iter().collect();
         let system_language = language.or_else(sys_locale::get_locale).unwrap_or_default();
         let mut app = Self {
-            library: Library::open(&sources),
+            library: Library::open(&switched),
+            packs: Packs { settings: mods::chosen(&saves), ..Packs::default() },
+            sources,
+            switches,
             watcher: watcher.ok(),
             screens: Screens::new(content.clone(), None),
             content,
@@ -182,6 +196,8 @@ impl App {
         let controls = Some(&mut self.controls).filter(|_| !self.ui.is_modal());
         let dt = if self.screens.pause() { 0.0 } else { dt * session.speed };
         session.play(dt, controls, &mut self.sounds, &self.settings.language);
+        session.game.take_times(&mut self.packs.times);
+        self.packs.ticks = session.world().tick;
         session.look(dt, self.window);
         if session.world().outcome.is_some() {
             session.pay(&mut self.saves);
@@ -226,6 +242,8 @@ impl App {
             settings: &self.settings,
             profile: &self.saves.profile,
             notices: &self.notices,
+            library: &self.library,
+            packs: &self.packs,
         };
         call(&mut self.screens, &mut Scene { world, around })
     }

@@ -30,6 +30,7 @@ pub(super) struct Problems {
 impl App {
     /// Starts the problems of a scene whose content was loaded with `diagnostics`.
     pub(super) fn begin_problems(&mut self, diagnostics: &Diagnostics) {
+        self.packs.diagnostics = diagnostics.iter().cloned().collect();
         let fresh = diagnostics.errors().filter(|error| !self.problems.left_out.contains(error));
         self.log.extend(fresh.map(|error| format!("error: {error}")));
         (self.problems.left_out, self.problems.faults) = (diagnostics.errors().cloned().collect(), Vec::new());
@@ -38,6 +39,7 @@ impl App {
     pub(super) fn add_fault(&mut self, fault: Diagnostic) {
         if !self.problems.faults.contains(&fault) {
             self.log.push(format!("error: {fault}"));
+            self.packs.diagnostics.push(fault.clone());
             self.problems.faults.push(fault);
         }
     }

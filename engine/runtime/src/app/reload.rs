@@ -38,7 +38,7 @@ impl App {
                     _ if mended || !changes.is_empty() => self.announce(&changes),
                     _ => {}
                 }
-                self.library = library;
+                (self.library, self.packs.diagnostics) = (library, diagnostics.into_iter().collect());
                 (self.problems.left_out, self.problems.refused) = (errors, Vec::new());
             }
             Err(blockers) => {
@@ -50,7 +50,7 @@ impl App {
     }
 
     /// Returns what changed.
-    fn swap(&mut self, content: Arc<Content>) -> Result<Vec<String>, Vec<Diagnostic>> {
+    pub(super) fn swap(&mut self, content: Arc<Content>) -> Result<Vec<String>, Vec<Diagnostic>> {
         if content.hash == self.content.hash {
             return Ok(Vec::new());
         }

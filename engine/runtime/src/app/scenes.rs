@@ -25,6 +25,7 @@ impl App {
             }
         }
         self.settings = settings::read(&self.saves, &self.system_language);
+        self.follow_choices();
     }
 
     fn carry_out(&mut self, command: Command) -> Result<(), Diagnostics> {
@@ -57,12 +58,13 @@ impl App {
         }
         // The new match must see what the old one earned.
         self.session.iter_mut().for_each(|session| session.pay(&mut self.saves));
-        setup.profile = self.saves.profile.clone();
+        (setup.profile, setup.settings) = (self.saves.profile.clone(), self.packs.settings.clone());
         setup.seed = seed.or(self.seed).unwrap_or_else(|| RandomState::new().hash_one(()) % SEEDS);
         let place = Place::whole(&setup.mode);
         let game = Match::new(content.clone(), setup).map_err(|cause| Diagnostic::error(place, cause.to_string()))?;
 
         self.enter(content, Some(game.world.mode()), &diagnostics);
+        self.packs.times.clear();
         self.session = Some(Session::new(game, seed, self.window, &mut self.sounds, &self.settings.language));
         Ok(())
     }

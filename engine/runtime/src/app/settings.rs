@@ -4,7 +4,7 @@ use super::saves::Saves;
 use script::Settings;
 use sim::Data;
 
-const PACK: &str = "base";
+pub(super) const PACK: &str = "base";
 
 /// What is saved, or where nothing is, the default. `language` is the system's.
 pub(super) fn read(saves: &Saves, language: &str) -> Settings {

@@ -14,7 +14,7 @@ mod world;
 
 pub(crate) use {
     seat::{of_kind, seat},
-    world::savable,
+    world::{savable, setting},
 };
 
 use crate::{
@@ -177,6 +177,8 @@ pub(crate) fn install(lua: &Lua, prelude: &Prelude, content: &Content) -> Result
     for (name, group) in tables {
         parts.table.raw_set(name, group.table)?;
     }
+    #[cfg(test)]
+    lua.set_named_registry_value("api", &parts.table)?;
     lua.set_type_metatable::<LightUserData>(prelude.seal.call(parts.table)?);
     Ok(())
 }

@@ -42,9 +42,14 @@ fn locate(world: &World, place: Destination) -> Option<Vec2> {
     }
 }
 
+/// The entity that a question starts from, and so is answered for.
+fn asker(from: Destination) -> Option<EntityId> {
+    if let Destination::Entity(id) = from { Some(id) } else { None }
+}
+
 /// Where a question starts, and the radius that it is asked for: an entity's own, unless told.
 fn traveller(world: &World, from: Destination, radius: Option<f32>) -> Option<(Vec2, f32)> {
-    let own = if let Destination::Entity(id) = from { world.stat_of(id.into(), Stat::RADIUS) } else { None };
+    let own = asker(from).and_then(|id| world.stat_of(id.into(), Stat::RADIUS));
     Some((locate(world, from)?, radius.or(own).unwrap_or(0.0).max(0.0)))
 }
 
@@ -58,8 +63,8 @@ fn charge(vm: &Vm, world: &World, reach: f32) -> Result<()> {
 type Trip = (Destination, Destination, Option<f32>);
 
 fn route(vm: &Vm, world: &World, (from, to, radius): Trip) -> Result<Option<Route>> {
-    let Some(((from, radius), to)) = traveller(world, from, radius).zip(locate(world, to)) else { return Ok(None) };
-    let route = world.planner().route(&world.tiles, from, to, radius);
+    let Some(((at, radius), to)) = traveller(world, from, radius).zip(locate(world, to)) else { return Ok(None) };
+    let route = world.route(asker(from), at, to, radius).map(|(route, _)| route);
     charge(vm, world, route.as_ref().map_or(0.0, |route| route.length / 4.0))?;
     Ok(route)
 }
@@ -90,11 +95,12 @@ pub(super) fn register(api: &Api) -> Result<()> {
     group.reads("reachable", |vm, world, (from, to, radius): Trip| {
         charge(vm, world, 0.0)?;
         let trip = traveller(world, from, radius).zip(locate(world, to));
-        Ok(trip.is_some_and(|((from, radius), to)| world.planner().reachable(&world.tiles, from, to, radius)))
+        let (tiles, planner) = world.ground(asker(from));
+        Ok(trip.is_some_and(|((from, radius), to)| planner.reachable(tiles, from, to, radius)))
     })?;
     group.reads("free_spot", |vm, world, (near, radius)| {
         let Some((at, radius)) = traveller(world, near, radius) else { return Ok(None) };
-        let spot = world.tiles.nearest_free(at, radius);
+        let spot = world.ground(asker(near)).0.nearest_free(at, radius);
         charge(vm, world, spot.map_or(f32::MAX, |spot| spot.distance(at) + radius))?;
         Ok(spot)
     })?;
@@ -103,7 +109,8 @@ pub(super) fn register(api: &Api) -> Result<()> {
         let range = range.unwrap_or(FLEE_RANGE * world.tiles.side()).max(0.0);
         let threats: Vec<Vec2> = threats.into_iter().filter_map(|threat| locate(world, threat)).collect();
         threats.iter().try_for_each(|_| charge(vm, world, range))?;
-        Ok(world.planner().flee(&world.tiles, at, radius, &threats, range))
+        let (tiles, planner) = world.ground(asker(from));
+        Ok(planner.flee(tiles, at, radius, &threats, range))
     })
 }
 
@@ -116,7 +123,8 @@ pub(super) fn register_spot(group: &Group, stream: Stream) -> Result<()> {
             let Some((at, radius)) = traveller(world, from, radius) else { return Ok(None) };
             let within = within.unwrap_or(f32::MAX);
             charge(vm, world, within.min(world.size.max_element()) / 4.0)?;
-            Ok(world.planner().random_spot(&world.tiles, at, radius, within, rng))
+            let (tiles, planner) = world.ground(asker(from));
+            Ok(planner.random_spot(tiles, at, radius, within, rng))
         })
     })
 }

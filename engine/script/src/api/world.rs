@@ -1,12 +1,15 @@
 //! The match as a whole: its clock, its tiles, its figures, its end, and what it shows.
 
 use super::{Api, refused};
-use crate::convert::{Give, options};
-use defs::{Colour, DefId, Spec};
+use crate::{
+    Vm,
+    convert::{Give, options},
+};
+use defs::{Colour, DefId, SettingDef, Spec};
 use mlua::{Error, Result};
 use sim::{Cue, Data, Show};
 use space::Vec2;
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 /// The most metrics in a match, and the most keys that a pack can save in one.
 const MAX_KEYS: usize = 4096;
@@ -34,6 +37,12 @@ pub(crate) fn savable(value: Data) -> Result<Data> {
     Ok(value)
 }
 
+/// The value of the `Setting` `def`, given all that the player has `chosen`.
+pub(crate) fn setting(vm: &Vm, def: DefId, chosen: &BTreeMap<String, Data>) -> Result<Data> {
+    let spec = vm.content.get(super::of_kind::<SettingDef>(vm, def)?).expect("just checked");
+    Ok(sim::setting(spec, chosen.get(&*vm.content[def].id)))
+}
+
 pub(super) fn register(api: &Api) -> Result<()> {
     let (facts, group) = (&api.facts, &api.world);
     facts.reads("time", |_, world, ()| Ok(world.time()))?;
@@ -41,6 +50,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
     facts.reads("size", |_, world, ()| Ok(world.size))?;
     facts.reads("tile_size", |_, world, ()| Ok(world.tiles.side()))?;
     facts.reads("match", |_, world, ()| Ok(world.root))?;
+    facts.reads("map", |_, world, ()| Ok(world.map))?;
     facts.reads("outcome", |_, world, ()| Ok(world.outcome.clone()))?;
     facts.reads("options", |vm, world, ()| match &world.setup.options {
         Data::Nil => vm.lua.create_table()?.give(vm),
@@ -93,6 +103,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
         Ok([("damage", tally.damage.give(vm)?), ("kills", tally.kills.give(vm)?)])
     })?;
 
+    group.reads("setting", |vm, world, (def,)| setting(vm, def, &world.setup.settings))?;
     group.reads("saved", |vm, world, (key,): (Arc<str>,)| world.saved(vm.own_pack(), &key).give(vm))?;
     group.acts("save", |vm, world, (key, value): (Arc<str>, Data)| {
         let value = savable(value)?;

@@ -1,12 +1,13 @@
 //! The `app` global: what a screen knows of the program, and what it may ask of it.
 
+use super::Packs;
 use crate::{
     Vm,
     api::{Group, of_kind},
     convert::{Give, SeatId, options},
     fault::unknown,
 };
-use defs::{ActionDef, DefId, EntityDef, MapDef, ModeDef, ScreenDef, SoundDef};
+use defs::{ActionDef, DefId, EntityDef, Library, MapDef, ModeDef, ScreenDef, SoundDef};
 use mlua::{AppDataRefMut, Error, Lua, Result, Value};
 use scoped_tls_hkt::scoped_thread_local;
 use sim::{Data, EntityId, Profile, Setup};
@@ -40,6 +41,10 @@ pub struct Surroundings<'a> {
     pub profile: &'a Profile,
     /// The latest things that the engine has had to say.
     pub notices: &'a [Notice],
+    /// Every pack that is installed.
+    pub library: &'a Library,
+    /// How they fare.
+    pub packs: &'a Packs,
 }
 
 /// What the engine itself lets the player choose.
@@ -149,10 +154,10 @@ options! {
     struct SoundOptions { volume: f32, pitch: f32, pan: f32 }
 }
 
-type Fact = fn(&Vm, &Surroundings, Transform) -> Result<Value>;
+pub(crate) type Fact = fn(&Vm, &Surroundings, Transform) -> Result<Value>;
 
 /// `app.name`. Each is given the transform from canvas units to window pixels.
-const FACTS: [(&str, Fact); 9] = [
+pub(crate) const FACTS: [(&str, Fact); 10] = [
     ("time", |vm, around, _| around.time.give(vm)),
     ("size", |vm, around, canvas| canvas.undo(around.window).give(vm)),
     ("view", |vm, around, canvas| {
@@ -161,6 +166,7 @@ const FACTS: [(&str, Fact); 9] = [
     ("pointer", |vm, around, canvas| canvas.undo(around.pointer).give(vm)),
     ("seat", |vm, around, _| around.stage.map(|_| SeatId(0)).give(vm)),
     ("in_control", |vm, around, _| around.in_control.give(vm)),
+    ("packs", |vm, around, _| around.packs.list(vm, around.library, &around.settings.language)),
     ("stick", |vm, around, canvas| {
         let Some(Stick { at, lean, reach }) = around.stick else { return Ok(Value::Nil) };
         [("at", canvas.undo(at).give(vm)?), ("lean", lean.give(vm)?), ("reach", (reach / canvas.scale).give(vm)?)]
@@ -188,6 +194,7 @@ pub(super) fn install(lua: &Lua) -> Result<()> {
     app.plain("save", |vm, (key, value): (Arc<str>, Data)| {
         ask(vm, Command::Save(pack(vm)?.clone(), key, crate::api::savable(value)?))
     })?;
+    app.plain("setting", |vm, (def,)| around(vm, |around| crate::api::setting(vm, def, &around.packs.settings)))?;
     app.plain("saved", |vm, (key,): (Arc<str>,)| {
         let pack = pack(vm)?;
         let just_saved = desk(vm).commands.iter().rev().find_map(|command| match command {

@@ -1,10 +1,12 @@
 //! Screens: scripts that turn what they can read into widgets, in a VM that can't change the world.
 
-mod app;
+pub(crate) mod app;
+mod packs;
 mod text;
 mod widgets;
 
 pub use app::{Command, Notice, Settings, Stick, Surroundings};
+pub use packs::Packs;
 
 use crate::{
     Fault, Vm,

@@ -27,21 +27,21 @@ pub struct Traits {
     pub speed: f32,
     /// How far inside the area its centre has to stay, if it has to.
     pub inset: Option<f32>,
-    /// Whether walls stop it.
-    pub walled: bool,
+    /// Which of [`Surroundings::grounds`](super::Surroundings::grounds) it walks on, if tiles affect it.
+    pub ground: Option<u8>,
 }
 
-type Key = (u32, u32, bool, Option<u16>, u32, Option<u32>, bool);
+type Key = (u32, u32, bool, Option<u16>, u32, Option<u32>, Option<u8>);
 
 impl Traits {
     /// A circle that stays where it is put.
     pub fn inert(radius: f32) -> Self {
-        Self { radius, mass: 1.0, solid: false, goal: None, speed: 0.0, inset: None, walled: false }
+        Self { radius, mass: 1.0, solid: false, goal: None, speed: 0.0, inset: None, ground: None }
     }
 
     fn key(&self) -> Key {
-        let Self { radius, mass, solid, goal, speed, inset, walled } = *self;
-        (radius.to_bits(), mass.to_bits(), solid, goal, speed.to_bits(), inset.map(f32::to_bits), walled)
+        let Self { radius, mass, solid, goal, speed, inset, ground } = *self;
+        (radius.to_bits(), mass.to_bits(), solid, goal, speed.to_bits(), inset.map(f32::to_bits), ground)
     }
 }
 

@@ -42,8 +42,29 @@ impl Simd {
 pub struct Goal {
     /// Each body makes for the nearest of these.
     pub points: Vec<Vec2>,
-    /// The way to them round walls, for bodies of some widths. Any other body goes straight.
-    pub fields: Vec<FlowField>,
+    /// The way to them round walls, for bodies of some grounds and widths. Any other body goes straight.
+    pub fields: Vec<(u8, FlowField)>,
+}
+
+/// The map as some bodies find it.
+#[derive(Clone, Copy)]
+pub struct Ground<'a> {
+    /// The walls.
+    pub tiles: &'a Tiles,
+    /// What multiplies a body's speed, by a tile's `kind`. Any that is missing or 0 counts as 1.
+    pub paces: &'a [f32],
+}
+
+impl Ground<'_> {
+    /// What multiplies the speed of a body at `at`.
+    #[inline]
+    pub fn pace(&self, at: Vec2) -> f32 {
+        if self.paces.is_empty() {
+            return 1.0;
+        }
+        let kind = self.tiles.get(self.tiles.cell_at(at)).kind;
+        self.paces.get(usize::from(kind)).copied().filter(|&pace| pace > 0.0).unwrap_or(1.0)
+    }
 }
 
 /// What a crowd moves through.
@@ -52,12 +73,20 @@ pub struct Surroundings<'a> {
     pub goals: &'a [Goal],
     /// The far corner of the area. The near one is the origin.
     pub area: Vec2,
-    /// The walls.
-    pub tiles: &'a Tiles,
+    /// Indexed by [`Traits::ground`](super::Traits::ground).
+    pub grounds: &'a [Ground<'a>],
     /// The share of an overlap that is undone in one tick.
     pub firmness: f32,
     /// The instructions to use.
     pub simd: Simd,
+}
+
+impl Surroundings<'_> {
+    /// Whether no tile stops or slows any body.
+    #[inline]
+    fn is_bare(&self) -> bool {
+        self.grounds.iter().all(|ground| !ground.tiles.has_walls() && ground.paces.is_empty())
+    }
 }
 
 impl Crowd {
@@ -120,11 +149,15 @@ impl Crowd {
             block.take_step(block.x + step[0] + push[0], inset, around.area.x, x);
             block.take_step(block.y + step[1] + push[1], inset, around.area.y, y);
         }
-        if around.tiles.has_walls() {
+        if !around.is_bare() {
             for ((row, x), y) in rows.zip(x).zip(y) {
                 let traits = &self.classes[self.rows.class[row]].traits;
-                if traits.walled {
-                    (*x, *y) = around.tiles.slide(self.rows.at(row), Vec2::new(*x, *y), traits.radius).into();
+                if let Some(ground) = traits.ground.map(|ground| &around.grounds[usize::from(ground)]) {
+                    let (from, to) = (self.rows.at(row), Vec2::new(*x, *y));
+                    // One that steers for itself has allowed for its pace already.
+                    let pace = if traits.goal.is_some() { ground.pace(from) } else { 1.0 };
+                    let to = if pace == 1.0 { to } else { from + (to - from) * pace };
+                    (*x, *y) = ground.tiles.slide(from, to, traits.radius).into();
                 }
             }
         }
@@ -136,9 +169,11 @@ impl Crowd {
         for (lane, row) in rows.enumerate() {
             if class.replace(self.rows.class[row]) != Some(self.rows.class[row]) {
                 let traits = &self.classes[self.rows.class[row]].traits;
-                let fields = traits.goal.filter(|_| traits.walled).map(|goal| &around.goals[goal as usize].fields);
-                let width = around.tiles.width_of(traits.radius);
-                field = fields.and_then(|fields| fields.iter().find(|field| field.width() == width));
+                field = traits.goal.zip(traits.ground).and_then(|(goal, ground)| {
+                    let width = around.grounds[usize::from(ground)].tiles.width_of(traits.radius);
+                    let mut fields = around.goals[goal as usize].fields.iter();
+                    fields.find(|(own, field)| (*own, field.width()) == (ground, width)).map(|(_, field)| field)
+                });
             }
             if let Some(aim) = field.and_then(|field| field.aim(self.rows.at(row))) {
                 (x[lane], y[lane]) = (aim - self.rows.at(row)).into();
@@ -167,7 +202,7 @@ impl<S: fearless_simd::Simd> Block<'_, S> {
                 }
             }
         }
-        if around.tiles.has_walls() {
+        if !around.is_bare() {
             let (mut to_x, mut to_y): ([f32; LANES], [f32; LANES]) = (dx.into(), dy.into());
             self.crowd.follow_fields(self.rows.clone(), around, &mut to_x, &mut to_y);
             (dx, dy) = (f32x16::from_slice(self.simd, &to_x), f32x16::from_slice(self.simd, &to_y));

@@ -12,7 +12,7 @@ mod parting;
 mod search;
 
 pub use classes::Traits;
-pub use kernel::{Goal, Simd, Surroundings};
+pub use kernel::{Goal, Ground, Simd, Surroundings};
 pub use search::Found;
 
 use crate::FARTHEST;

@@ -1,5 +1,4 @@
 use super::*;
-use crate::Tiles;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -8,7 +7,7 @@ fn body(radius: f32, mass: f32) -> Traits {
 }
 
 fn advance(crowd: &mut Crowd, goals: &[Goal], simd: Simd) {
-    let around = Surroundings { goals, area: vec2(800.0, 600.0), tiles: &Tiles::new(1, 1, 40.0), firmness: 1.0, simd };
+    let around = Surroundings { goals, area: vec2(800.0, 600.0), grounds: &[], firmness: 1.0, simd };
     crowd.advance(&around, []);
 }
 

@@ -1,0 +1,17 @@
+local support = require("../support.test")
+
+test.case("the beam ramps up on one victim", function()
+	support.hero_with("beam")
+	local dummy = support.dummy(100)
+	test.step(9)
+	test.near(dummy.hp, 1000 - 1 - 1.25 - 1.5)
+end)
+
+test.case("the beam sweeps round, and walls stop it", function()
+	support.hero_with("beam")
+	world.set_tile(vec(580, 500), "#")
+	local hidden, behind = support.dummy(160), support.dummy(-160)
+	test.play(5)
+	test.equal(hidden.hp, 1000)
+	assert(behind.hp < 1000)
+end)

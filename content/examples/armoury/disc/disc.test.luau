@@ -1,0 +1,12 @@
+local support = require("../support.test")
+
+test.case("the disc comes back off a wall a fifth stronger", function()
+	support.hero_with("disc")
+	world.set_tile(vec(820, 500), "#")
+	local dummy = support.dummy(100)
+	test.play(0.5)
+	test.equal(dummy.hp, 990)
+	test.play(1)
+	test.near(dummy.hp, 978)
+	test.equal(test.shown("sparks"), 1)
+end)

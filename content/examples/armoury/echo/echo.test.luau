@@ -1,0 +1,11 @@
+local support = require("../support.test")
+
+test.case("every fourth cast of a weapon repeats at half power", function()
+	local hero = support.hero_with("echo")
+	hero:attach("night:lightning")
+	local dummy = support.dummy(100)
+	test.play(5.9)
+	test.equal(dummy.hp, 1000 - 3 * 25)
+	test.play(9)
+	test.equal(dummy.hp, 1000 - 8 * 25 - 2 * 12.5)
+end)

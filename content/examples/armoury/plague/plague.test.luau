@@ -1,0 +1,21 @@
+local support = require("../support.test")
+
+test.case("the plague stacks, and jumps when its host dies", function()
+	local hero, flask = support.hero_with("flask")
+	local host, neighbour = support.dummy(100), support.dummy(160)
+	test.play(2)
+	flask:remove()
+	test.equal(host:find("plague").level, 2)
+	host.hp = 0
+	test.play(1.1)
+	test.equal({ neighbour.hp, neighbour:find("plague").giver }, { 994, hero })
+end)
+
+test.case("the plague explodes when its host burns", function()
+	support.hero_with("night:fire_aura")
+	local host, neighbour = support.dummy(50), support.dummy(120)
+	host:attach("plague", { level = 3 })
+	test.step()
+	test.equal(neighbour.hp, 1000 - 45)
+	test.equal(host:find("plague"), nil)
+end)

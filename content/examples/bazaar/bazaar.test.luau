@@ -1,0 +1,27 @@
+test.case("the shop opens after a wave, and charges its prices", { mode = "bazaar" }, function()
+	local seat = world.seats[1]
+	seat.entity.damage_taken = 0
+	test.play(20.1)
+	world.record("coins", 15)
+	local ware = seat.pending.options[1]
+	test.answer(1)
+	test.equal(world.metric("coins"), 15 - ware.price)
+	test.equal(seat.entity:find(ware.weapon).level, ware.level)
+
+	local too_dear = seat.pending.options[1]
+	test.answer(1)
+	local owned = seat.entity:find(too_dear.weapon)
+	test.equal(if owned then owned.level else 0, too_dear.level - 1)
+	test.equal({ world.metric("coins"), world.metric("wave") }, { 15 - ware.price, 2 })
+	test.equal(seat.pending, nil)
+end)
+
+test.case("a bot that can't be hurt shops its way through twenty waves", { mode = "bazaar", bot = true }, function()
+	local hero = world.seats[1].entity
+	hero.damage_taken = 0
+	test.wait(function()
+		return world.outcome
+	end, 450)
+	test.equal({ world.outcome, world.time, world.metric("wave") }, { "win", 400, 20 })
+	assert(#hero:attachments("weapon") > 1)
+end)

@@ -1,0 +1,20 @@
+--!strict
+-- The double is this status's own, so it goes when the status does.
+
+local vanished = {}
+
+function vanished.start(self: Attachment)
+	local owner = self.owner
+	local double = self:spawn("double")
+	double.look = owner.look or owner.id
+	double:go_to(
+		world.flee(owner, world.find({ side = "foes", tag = "fighter" }) :: { any }) or owner.pos + owner.facing * 1000
+	)
+	owner.visibility = "team"
+end
+
+function vanished.stop(self: Attachment)
+	self.owner.visibility = "all"
+end
+
+return vanished

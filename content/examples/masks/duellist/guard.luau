@@ -1,0 +1,20 @@
+--!strict
+
+local guard = {}
+
+function guard.before_damage(self: Attachment & { stun: number }, hit: Hit): boolean
+	-- Bleeding is no blow.
+	if not hit.attacker or hit.weapon and hit.weapon:is("status") then
+		return true
+	end
+	hit.attacker:attach("arena:stunned", { duration = self.stun })
+	local refunded = self.owner:find(self.params.refunds)
+	if refunded then
+		refunded.cooling = 0
+	end
+	world.show("parried", { at = self.pos })
+	self:remove()
+	return false
+end
+
+return guard

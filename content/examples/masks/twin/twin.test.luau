@@ -1,0 +1,12 @@
+local support = require("../support.test")
+
+test.case("tethered survivors share damage both ways, but only in view of each other", function()
+	local twin, partner = support.fighter("twin", 0), support.fighter("arena:skipper", 200)
+	test.play(0.2)
+	twin:hurt(20)
+	partner:hurt(40)
+	test.equal({ twin.hp, partner.hp }, { 70, 70 })
+	world.set_tile(vec(620, 500), "#")
+	twin:hurt(20)
+	test.equal({ twin.hp, partner.hp }, { 50, 70 })
+end)

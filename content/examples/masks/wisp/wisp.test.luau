@@ -1,0 +1,17 @@
+local support = require("../support.test")
+
+test.case("a full blink passes one wall, stops clear of the next, and tires", function()
+	local wisp = support.fighter("wisp", 0)
+	world.set_tile(vec(620, 500), "#")
+	world.set_tile(vec(810, 500), "#")
+	support.hold(wisp, "ability_1", 1.1)
+	test.equal(wisp.pos, vec(780, 500))
+	assert(wisp:find("arena:endlag"))
+end)
+
+test.case("half a charge goes less far", function()
+	local wisp = support.fighter("wisp", 0)
+	support.hold(wisp, "ability_1", 0.5)
+	test.step()
+	test.near(wisp.pos.x, 500 + 300 * 0.65, 5)
+end)

@@ -1,0 +1,102 @@
+//! `gloaming new`: a small working mod, from its game's `template/` folder or else the script library's.
+
+use crate::{
+    check,
+    options::ContentArgs,
+    output::{self, Failure, Outcome},
+};
+use defs::{Files, Library, ModeDef, Pack, limits, printable};
+use serde_json::json;
+use std::{
+    error::Error,
+    fs,
+    path::{self, Path, PathBuf},
+};
+
+/// A hidden folder, so no part of the pack, for the copies of scripts that an editor reads.
+const FOR_EDITOR: &str = ".gloaming";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder to make. Its name becomes the mod's id
+    path: PathBuf,
+    /// The game to mod: an id, such as night, or a path
+    #[arg(long = "for", value_name = "PACK")]
+    game: String,
+    #[command(flatten)]
+    content: ContentArgs,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let (sources, game) = check::with_pack(args.content.sources(), &args.game)?;
+    let library = Library::open(&sources);
+    let loaded = library.load(None);
+    output::diagnostics(&loaded.diagnostics)?;
+    let game = game.and_then(|id| library.pack(&id)).ok_or(Failure::Reported)?;
+    let mut modes = loaded.content.all::<ModeDef>().map(|(mode, _)| &loaded.content[mode]);
+    let no_mode = || Failure::Usage(format!("`{}` is not a game: it defines no Mode", game.id()));
+    let mode = modes.find(|mode| mode.pack == *game.id()).ok_or_else(no_mode)?;
+
+    let (path, id) = (&args.path, id_for(&args.path));
+    if fs::read_dir(path).map_or(path.exists(), |mut entries| entries.next().is_some()) {
+        return Err(Failure::Usage(format!("`{}` already exists, and is not an empty folder", path.display())));
+    }
+    if library.pack(&id).is_some() || [defs::LIBRARY, lab::SCENE].contains(&&*id) {
+        return Err(Failure::Usage(format!("the id `{id}` is taken: give the folder another name")));
+    }
+    write(path, &id, game, &mode.id, &library).map_err(|cause| output::failure(path, cause))?;
+    let shown = printable(&path.display().to_string());
+    let shown = if shown.contains(' ') { format!("\"{shown}\"") } else { shown };
+    output::line(format!(
+        "made the mod `{id}` in {shown}\n  play it:  gloaming play {} --mod {shown}\n  test it:  gloaming test {shown}",
+        mode.id
+    ));
+    Ok(())
+}
+
+fn id_for(path: &Path) -> String {
+    let name = path::absolute(path).ok().and_then(|path| Some(path.file_name()?.to_string_lossy().to_lowercase()));
+    let name = name.unwrap_or_default();
+    let words: Vec<_> =
+        name.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    if words.is_empty() { "my_mod".into() } else { words.join("_") }
+}
+
+fn write(folder: &Path, id: &str, game: &Pack, mode: &str, library: &Library) -> Result<(), Box<dyn Error>> {
+    let put = |path: &str, bytes: &[u8]| {
+        let path = folder.join(path);
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        fs::write(path, bytes)
+    };
+    let (name, version) = (game.id(), &game.manifest.version);
+    let needs = format!(r#"{{"{name}": "^{version}"}}"#);
+    put("mod.ron", format!("Mod(id: \"{id}\", name: \"{id}\", version: \"0.1.0\", needs: {needs})\n").as_bytes())?;
+
+    let source = if template(&game.files).next().is_some() { &game.files } else { &library.script_files };
+    for (from, to) in template(source) {
+        let text = String::from_utf8(source.read(from, limits::TEXT_BYTES)?.to_vec())?;
+        put(to, text.replace("$ID", id).replace("$MODE", mode).as_bytes())?;
+    }
+
+    let mut aliases = serde_json::Map::from_iter([(id.into(), ".".into())]);
+    let packs = library.packs().filter(|pack| game.builds_on(pack.id())).map(|pack| (&**pack.id(), &pack.files));
+    for (name, files) in packs.chain([(defs::LIBRARY, &library.script_files)]) {
+        aliases.insert(name.into(), format!("./{FOR_EDITOR}/{name}").into());
+        for path in files.paths().filter(|path| path.ends_with(".luau") || path.ends_with(".lua")) {
+            put(&format!("{FOR_EDITOR}/{name}/{path}"), &files.read(path, limits::TEXT_BYTES)?)?;
+        }
+    }
+    let editor = json!({
+        "luau-lsp.platform.type": "standard",
+        "luau-lsp.sourcemap.enabled": false,
+        "luau-lsp.types.definitionFiles": { "@gloaming": format!("{FOR_EDITOR}/scripts/gloaming.d.luau") },
+        "luau-lsp.ignoreGlobs": [format!("**/{FOR_EDITOR}/**")],
+    });
+    put(".luaurc", format!("{:#}\n", json!({ "languageMode": "strict", "aliases": aliases })).as_bytes())?;
+    Ok(put(".vscode/settings.json", format!("{editor:#}\n").as_bytes())?)
+}
+
+/// Each `template/NAME.in`, with its `NAME`. The ending keeps it from being loaded as part of the game.
+fn template(files: &Files) -> impl Iterator<Item = (&str, &str)> {
+    files.paths().filter_map(|path| Some((path, path.strip_prefix("template/")?.strip_suffix(".in")?)))
+}

@@ -1,0 +1,61 @@
+//! `gloaming pack`: a zip for sharing.
+
+use crate::{
+    check,
+    options::ContentArgs,
+    output::{self, Failure, Outcome},
+};
+use defs::{Library, Pack, limits, printable};
+use std::{
+    error::Error,
+    fs,
+    io::{Cursor, Write},
+    path::{Path, PathBuf},
+};
+use zip::{DateTime, ZipWriter, write::SimpleFileOptions};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// An id or a path
+    pack: String,
+    /// The zip to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    #[command(flatten)]
+    content: ContentArgs,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let (sources, id) = check::with_pack(args.content.sources(), &args.pack)?;
+    let library = Library::open(&sources);
+    output::diagnostics(&check::all(&library))?;
+    let pack = id.and_then(|id| library.pack(&id)).ok_or(Failure::Reported)?;
+    let files = write(pack, &args.output).map_err(|cause| output::failure(&args.output, cause))?;
+    let (id, version) = (pack.id(), &pack.manifest.version);
+    output::line(printable(&format!(
+        "packed {id} {version} into {}: {}",
+        args.output.display(),
+        check::count(files, "file")
+    )));
+    Ok(())
+}
+
+/// The same files give the same bytes. Returns how many there were.
+fn write(pack: &Pack, to: &Path) -> Result<usize, Box<dyn Error>> {
+    // An earlier zip may have been written into the pack's own folder.
+    let earlier = to.canonicalize().ok();
+    let is_earlier =
+        |path: &str| earlier.is_some() && Path::new(pack.location()).join(path).canonicalize().ok() == earlier;
+    let (mut zip, mut files, mut size) = (ZipWriter::new(Cursor::new(Vec::new())), 0, 0);
+    for path in pack.files.paths().filter(|path| !is_earlier(path)) {
+        let bytes = pack.files.read(path, limits::PACK_BYTES)?;
+        (files, size) = (files + 1, size + bytes.len() as u64);
+        if size > limits::PACK_BYTES {
+            return Err(format!("it would unpack to more than the limit of {} MiB", limits::PACK_BYTES >> 20).into());
+        }
+        zip.start_file(path, SimpleFileOptions::default().last_modified_time(DateTime::default()))?;
+        zip.write_all(&bytes)?;
+    }
+    fs::write(to, zip.finish()?.into_inner())?;
+    Ok(files)
+}

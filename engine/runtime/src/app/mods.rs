@@ -1,0 +1,47 @@
+//! Which packs the player has switched on or off, and the settings that they have chosen for them.
+
+use super::{App, saves::Saves, settings, watcher::Watcher};
+use defs::{Library, Sources};
+use sim::Data;
+use std::collections::BTreeMap;
+
+/// The entries of a table that `base` has saved.
+fn saved<'a>(saves: &'a Saves, key: &str) -> impl Iterator<Item = (String, &'a Data)> + use<'a> {
+    let entries = if let Some(Data::Table(entries)) = saves.get(settings::PACK, key) { &entries[..] } else { &[] };
+    entries
+        .iter()
+        .filter_map(|(key, value)| if let Data::Text(key) = key { Some((key.to_string(), value)) } else { None })
+}
+
+/// The `Setting`s that the player has changed.
+pub(super) fn chosen(saves: &Saves) -> BTreeMap<String, Data> {
+    saved(saves, "settings").map(|(id, value)| (id, value.clone())).collect()
+}
+
+/// The packs that the player has switched. `base` stays on, since it holds the screen that undoes this.
+pub(super) fn switches(saves: &Saves) -> BTreeMap<String, bool> {
+    let allowed = saved(saves, "packs").filter(|(id, _)| id != settings::PACK);
+    allowed.map(|(id, on)| (id, *on == Data::Bool(true))).collect()
+}
+
+/// `sources` with `switches`, where it has none of its own.
+pub(super) fn switched(sources: Sources, switches: &BTreeMap<String, bool>) -> Sources {
+    Sources { switches: switches.clone().into_iter().chain(sources.switches).collect(), ..sources }
+}
+
+impl App {
+    /// Follows what `base` has saved. A match keeps its packs and its settings, so only the hall changes at once.
+    pub(super) fn follow_choices(&mut self) {
+        self.packs.settings = chosen(&self.saves);
+        let switches = switches(&self.saves);
+        if self.session.is_some() || switches == self.switches {
+            return;
+        }
+        let sources = switched(self.sources.clone(), &switches);
+        (self.library, self.switches) = (Library::open(&sources), switches);
+        self.watcher = Watcher::start(sources).ok();
+        let loaded = self.library.load(None);
+        self.swap(loaded.content).expect("only a match can refuse new content");
+        self.begin_problems(&loaded.diagnostics);
+    }
+}

@@ -1,0 +1,102 @@
+//! Reading `gloaming.d.luau`, in which each member is indented once, under its `---` comment.
+
+use super::table;
+use sim::Handler;
+
+const SOURCE: &str = include_str!("../../../../scripts/gloaming.d.luau");
+
+/// The comments that begin the second and the third page.
+const BREAKS: [&str; 2] = ["\n-- Screens.", "\n-- Tests."];
+
+/// A type, a global, or a member of a type.
+#[derive(Default)]
+pub struct Item {
+    pub name: String,
+    pub is_global: bool,
+    /// All that follows the name on its line.
+    rest: String,
+    doc: String,
+    pub members: Vec<Item>,
+}
+
+/// Every type and global.
+pub fn all() -> Vec<Item> {
+    items(SOURCE)
+}
+
+fn items(source: &str) -> Vec<Item> {
+    let (mut items, mut doc) = (Vec::<Item>::new(), Vec::new());
+    let unwrapped = source
+        .replace('\r', "")
+        .replace("(\n\t\t", "(")
+        .replace("\n\t\t", " ")
+        .replace("\n\t)", ")")
+        .replace("\n\t}", " }");
+    for line in unwrapped.lines() {
+        if let Some(words) = line.trim_start().strip_prefix("--- ") {
+            doc.push(words);
+            continue;
+        }
+        let start = ["export type ", "declare function ", "declare ", "\t"].into_iter().find(|it| line.starts_with(it));
+        let Some(start) = start else { continue };
+        let text = line[start.len()..].trim_end_matches(',');
+        let (name, rest) = text.split_at(text.find([':', ' ', '(']).unwrap());
+        let (doc, is_global) = (std::mem::take(&mut doc).join(" "), start.starts_with("declare"));
+        let item = Item { name: name.into(), is_global, rest: rest.into(), doc, members: Vec::new() };
+        if start == "\t" { items.last_mut().unwrap().members.push(item) } else { items.push(item) }
+    }
+    items
+}
+
+/// The pages for rules, screens and tests.
+pub fn pages() -> [String; 3] {
+    let [screens, tests] = BREAKS.map(|mark| SOURCE.find(mark).unwrap());
+    let handlers = Handler::ALL.iter().zip(Handler::MEANINGS);
+    let handlers = handlers.map(|((_, name), (arguments, when))| [format!("`{name}{arguments}`"), when.to_string()]);
+    [
+        format!(
+            "# The script API\n\nDistances are pixels, times seconds and angles radians. [Scripts](../scripts.md) has the ideas \
+            behind it.\n\n## Handlers\n\nWhat is told to a carrier, an attacker or a victim is then told to all that it carries.\n{}{}",
+            table(["Handler", "Called when"], handlers),
+            render(&SOURCE[..screens])
+        ),
+        format!(
+            "# The API of screens\n\nOnly screens have `app` and `text`. [Screens](../screens.md) has the ideas behind them.\n{}",
+            render(&SOURCE[screens..tests])
+        ),
+        format!(
+            "# The API of tests\n\nOnly `*.test.luau` files have `test`, beside [all that rules have](api.md).\n{}",
+            render(&SOURCE[tests..])
+        ),
+    ]
+}
+
+fn render(source: &str) -> String {
+    let (long, short): (Vec<_>, Vec<_>) = items(source).into_iter().partition(|item| !item.members.is_empty());
+    let section = |item: &Item| {
+        let parent = item.rest.strip_prefix(" = ").and_then(|rest| rest.strip_suffix(" & {"));
+        let about = format!("{} {}", item.doc, parent.map(|it| format!("It has all of `{it}`.")).unwrap_or_default());
+        let about = if about.trim().is_empty() { String::new() } else { format!("\n{}\n", about.trim()) };
+        format!("\n## {}\n{about}{}", item.name, rows(&item.members))
+    };
+    format!("{}\n## Globals and other types\n{}", long.iter().map(section).collect::<String>(), rows(&short))
+}
+
+/// Neighbours that need no words share a row.
+fn rows(items: &[Item]) -> String {
+    let row = |group: &[Item]| [group.iter().map(spelling).collect::<Vec<_>>().join(", "), group[0].doc.clone()];
+    table(["Name", "Meaning"], items.chunk_by(|a, b| a.doc.is_empty() && b.doc.is_empty()).map(row))
+}
+
+/// As it is used: `hp: number`, `:hurt(amount: number) -> number` or `spawn(id: Id) -> Entity`.
+fn spelling(Item { name, rest, .. }: &Item) -> String {
+    let function =
+        rest.strip_prefix(": ").filter(|it| it.starts_with(['(', '<']) && !it.starts_with("((") && it.contains("->"));
+    let Some(function) = function.map(|it| it.trim_end_matches(" -> ()")) else { return format!("`{name}{rest}`") };
+    match function.strip_prefix("(self: ") {
+        Some(method) => {
+            format!("`:{name}({}`", method.trim_start_matches(char::is_alphabetic).trim_start_matches(", "))
+        }
+        None => format!("`{name}{function}`"),
+    }
+}

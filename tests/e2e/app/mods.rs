@@ -1,0 +1,93 @@
+//! The Mods screen.
+
+use super::*;
+
+fn on_page(sandbox: &Sandbox, pack: &str) -> Player {
+    let mut player = Player::in_hall(sandbox);
+    player.click("Mods");
+    player.wait(0.2);
+    player.click(pack);
+    player
+}
+
+#[test]
+fn a_pack_is_switched_off_and_on_and_stays_so() {
+    let sandbox = Sandbox::new();
+    sandbox.pack(
+        "home/mods/a_game",
+        "",
+        r#"[Mode(id: "it", name: "Tag", map: "map"), Map(id: "map", size: (99, 99))]"#,
+    );
+    let mut player = on_page(&sandbox, "a_game");
+    player.expect(&["a_game 1.0.0", "Tag"]);
+    player.click("On");
+    assert!(player.sees("Off") && !player.sees("Tag"));
+    drop(player);
+
+    let mut player = on_page(&sandbox, "a_game");
+    assert!(!player.sees("Tag"));
+    player.click("Off");
+    player.expect(&["Tag"]);
+    sandbox.pack(
+        "home/mods/a_game",
+        "",
+        r#"[Mode(id: "it", name: "Hide", map: "map"), Map(id: "map", size: (99, 99))]"#,
+    );
+    player.await_words("Hide");
+}
+
+#[test]
+fn errors_and_conflicts_are_listed_under_their_packs() {
+    let sandbox = Sandbox::new();
+    for (id, field) in [("a_one", "hp: 1"), ("a_two", "hp: 2"), ("a_typo", "hpp: 3")] {
+        sandbox.pack(
+            &format!("home/mods/{id}"),
+            r#"needs: {"night": "*"}"#,
+            &format!(r#"[Patch(id: "night:bat", {field})]"#),
+        );
+    }
+    let mut player = Player::in_hall(&sandbox);
+    player.click("A pack is left out until it is fixed");
+    player.click("Mods");
+    player.wait(0.2);
+    for (pack, conflict, error) in [("a_one", true, false), ("a_two", true, false), ("a_typo", false, true)] {
+        player.click(pack);
+        let seen = (player.sees("night:bat.hp"), player.sees("a_typo/defs.ron:1: unknown field `hpp`"));
+        assert_eq!(seen, (conflict, error), "{:?}", player.words());
+    }
+}
+
+#[test]
+fn settings_reach_the_next_match_whose_script_time_is_shown() {
+    let sandbox = Sandbox::new();
+    let defs = r#"[
+        Setting(id: "pace", default: "slow", options: {"slow": "Amble", "fast": "Gallop"}),
+        Setting(id: "lives", default: 3, min: 1, max: 9, step: 1),
+        Patch(id: "night:classic", behaviours: {"mine": (script: "rules.luau")}),
+    ]"#;
+    sandbox.pack("home/mods/a_mod", r#"needs: {"night": "*"}"#, defs);
+    let rules = "function it.think() world.record(world.setting('pace'), world.setting('lives')) end";
+    sandbox.write("home/mods/a_mod/rules.luau", script(rules));
+    let mut player = on_page(&sandbox, "a_mod");
+    player.click("Amble");
+    player.tap(Button::Down);
+    player.tap(Button::Right);
+    player.expect(&["Gallop"]);
+    drop(player);
+
+    let figures = || {
+        let mut player = Player::in_classic(&sandbox, &[]);
+        player.wait(0.5);
+        player.tap(Button::Escape);
+        player.wait(0.2);
+        player.click("Mods");
+        player.wait(0.2);
+        player.click("a_mod");
+        player.expect(&["ms a tick"]);
+        ["slow", "fast"].map(|pace| player.world().metrics.get(pace).copied())
+    };
+    assert_eq!(figures(), [None, Some(4.0)]);
+    // A new version no longer allows what was chosen.
+    sandbox.write("home/mods/a_mod/defs.ron", defs.replace("max: 9", "max: 3").replace("fast", "brisk"));
+    assert_eq!(figures(), [Some(3.0), None]);
+}
