@@ -18,7 +18,9 @@ pub fn translations(drafts: &Drafts, plan: &Plan, report: &Report) {
         let has_words = |field: &&str| *field != "text" || draft.kind_at.text() == "Text";
         for text in WORDS.into_iter().filter(has_words).filter_map(|field| draft.node.get(field)).filter(own) {
             // What another pack adds is that pack's affair.
-            let written = text.entries().filter(|(_, entry)| entry.key.pack() == pack).map(|(tag, _)| &**tag);
+            let was_plain = text.history().next().is_some_and(|first| first.text().starts_with('"'));
+            let written =
+                text.entries().filter(|(_, entry)| !was_plain && entry.key.pack() == pack).map(|(tag, _)| &**tag);
             packs.entry(pack).or_default().push((text, written.collect()));
         }
     }

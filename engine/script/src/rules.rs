@@ -43,10 +43,15 @@ impl Vm {
             let Some(module) = vm.handlers_of(id) else { continue };
             let source = &vm.content.scripts[&vm.usage(id).path];
             for (name, function) in module.pairs::<String, Function>().flatten() {
-                // Timers and offers name functions of the script's own, which are then mentioned twice.
+                // A function of the script's own is called in it, or named by a timer, another script or `params`.
+                let is_used = || {
+                    let (quoted, content) = (format!("\"{name}\""), &vm.content);
+                    source.matches(&name).count() > 1
+                        || vm.usage(id).params.to_string().contains(&quoted)
+                        || content.scripts.iter().any(|(path, other)| !defs::is_test(path) && other.contains(&quoted))
+                };
                 let known = Handler::ALL.iter().map(|handler| handler.1).chain(["draw"]);
-                if nearest(&name, known.clone()).is_some_and(|near| near != name) && source.matches(&name).count() == 1
-                {
+                if nearest(&name, known.clone()).is_some_and(|near| near != name) && !is_used() {
                     let line = function.info().line_defined.unwrap_or(1) as u32;
                     let error = unknown("handler", &name, known);
                     slips.push(Fault::new(&vm.content, &error, vm.pack_of(id), &vm.usage(id).path, line));

@@ -48,8 +48,12 @@ fn a_timing_check_shows_its_dial() {
 #[test]
 fn the_ball_game_is_played_to_its_own_results() {
     let sandbox = Sandbox::new();
-    let mut player =
-        with_example(&sandbox, "kickabout", "kickabout:match", &["kickabout:minutes=(min: 0, default: 0.05)"]);
+    let mut player = with_example(
+        &sandbox,
+        "kickabout",
+        "kickabout:match",
+        &["kickabout:minutes.min=0", "kickabout:minutes.default=0.05"],
+    );
     player.expect(&["00:03", "You"]);
     player.play_until(|player| player.sees("A draw"));
     player.wait(0.2);
