@@ -12,6 +12,8 @@ end
 function rules.begin_wave(self: Entity)
 	local params = self.params
 	world.add("wave", 1)
+	-- Night Survivors' results screen shows a level.
+	world.record("level", world.metric("wave"))
 	local count = params.count + params.more * world.metric("wave")
 	self:set("ends", world.time + params.seconds)
 	self:every(params.seconds / count, "bring")
