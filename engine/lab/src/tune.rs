@@ -172,12 +172,15 @@ impl Search<'_> {
             stretch = stretch.or_else(|| self.stretch(home));
             let rounds = if stretch.is_some() { rounds } else { 0 };
             self.crew.watcher.expect((rounds * round + runs) as usize);
-            for (stage, runs) in (0..rounds).map(|_| (Stage::Search, round)).chain([(Stage::Confirm, *runs)]) {
+            // Rounds fall on each side of the aim in turn. Aimed dead on, they would creep up to one lucky trial from
+            // one side, and never learn that it was luck.
+            let search = (0..rounds).map(|turn| (Stage::Search, round, if turn % 2 == 0 { 0.25 } else { -0.25 }));
+            for (stage, runs, aside) in search.chain([(Stage::Confirm, *runs, 0.0)]) {
                 if self.crew.stopped() {
                     return Ok(Ending::Stopped);
                 }
-                let place = stretch.as_ref().map_or_else(|| self.nearest(home), |stretch| self.aim(stretch));
-                self.try_out(stage, vec![self.values(place)], runs)?;
+                let (aim, width) = stretch.as_ref().map_or_else(|| (self.nearest(home), 0.0), |it| self.aim(it, round));
+                self.try_out(stage, vec![self.values((aim + aside * width).clamp(0.0, 1.0))], runs)?;
             }
             match self.trials.last().filter(|_| !self.crew.stopped()) {
                 None => return Ok(Ending::Stopped),
@@ -268,9 +271,19 @@ impl Search<'_> {
         Some(Stretch { places: first[0]..=last[0], slope: if first[1] < 0.0 { 1.0 } else { -1.0 } })
     }
 
-    fn aim(&self, stretch: &Stretch) -> f64 {
+    /// The likeliest place of the crossing, and the width over which a round of `runs` can't tell it from the target.
+    fn aim(&self, stretch: &Stretch, runs: u32) -> (f64, f64) {
         let within = self.points().into_iter().filter(|point| stretch.places.contains(&point[0]));
-        stats::crossing(within.map(|[place, above, runs]| [place, above * stretch.slope, runs]).collect(), 0.0)
+        let points: Vec<_> = within.map(|[place, above, runs]| [place, above * stretch.slope, runs]).collect();
+        let miss = |trial: &&Trial| (trial.estimate.mean - self.tuning.target.value).abs();
+        let closest = self.trials.iter().filter(|trial| trial.runs > 1).min_by(|a, b| miss(a).total_cmp(&miss(b)));
+        let noise = closest.map_or(0.0, |it| it.estimate.error() * (it.runs as f64 / f64::from(runs)).sqrt());
+        // Levels that the curve barely reaches would drag the aim towards its ends.
+        let [above, below] = [1.0, -1.0].map(|side| points.iter().map(|point| point[1] * side).fold(0.0, f64::max));
+        let noise = noise.min(above / 2.0).min(below / 2.0);
+        // Several levels, so that the aim rests on more trials than the two beside it.
+        let places = [-1.0, -0.5, 0.0, 0.5, 1.0].map(|level| stats::crossing(points.clone(), level * noise));
+        (stats::mean(&places), places[4] - places[0])
     }
 
     /// The place that came nearest to the target, and among equals the one nearest to `home`.
