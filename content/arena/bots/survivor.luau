@@ -77,7 +77,7 @@ local function heal(seat: Seat, body: Entity, style: mind.Style, wish: mind.Wish
 	return false
 end
 
---- The nearest by path that it can reach, that no one else is at and that no Killer was near.
+--- The nearest by path that it can reach, that no one else works on and that no Killer was near.
 local function choose_objective(seat: Seat, body: Entity, style: mind.Style, foes: { Sighting }): Entity?
 	return lists.best(mind.objectives(seat, body), function(objective: Entity): number?
 		local at = objective.pos
@@ -87,7 +87,8 @@ local function choose_objective(seat: Seat, body: Entity, style: mind.Style, foe
 			end
 		end
 		local taken = world.time - (objective:get("worked") or -math.huge) < style.rethink
-		local distance = if taken and objective ~= seat.state.objective then nil else world.path_distance(body, at)
+		local own = seat.state.work and objective == seat.state.objective
+		local distance = if taken and not own then nil else world.path_distance(body, at)
 		return distance and -distance
 	end)
 end
