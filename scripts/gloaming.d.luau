@@ -447,6 +447,8 @@ export type App = {
 	--- The size of the part of the canvas that shows the world. It is in the middle.
 	view: vector,
 	pointer: vector,
+	--- Whether a gamepad was used last, and not the keys or the mouse's buttons.
+	gamepad: boolean,
 	--- The stick under a finger.
 	stick: { at: vector, lean: vector, reach: number }?,
 	--- The local seat, or nil outside a match.
@@ -476,6 +478,8 @@ export type App = {
 	project: (point: vector) -> vector?,
 	sound: (sound: Id, options: { volume: number?, pitch: number?, pan: number? }?) -> (),
 	stop_music: () -> (),
+	--- Changes those two `settings`, from 0 to 1.
+	set_volumes: (volumes: { volume: number?, music: number? }) -> (),
 	--- The names of the buttons that do an action.
 	buttons: (action: Id) -> { string },
 	--- What the player has now chosen for a `Setting`.

@@ -4,6 +4,9 @@ use crate::{
     atlas::Atlas,
     draw::{DrawList, Quad, Rect, WHITE},
 };
+use defs::{Link, SpriteDef};
+use rand::{SeedableRng, seq::IndexedRandom};
+use rand_pcg::Pcg32;
 use sim::World;
 use space::{IVec2, Vec2, ivec2, vec2};
 
@@ -30,16 +33,26 @@ pub(crate) fn draw(list: &mut DrawList, atlas: &mut Atlas, world: &World, visibl
 
     let legend: Vec<_> = map.legend.values().collect();
     for cell in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| ivec2(x, y))) {
-        let Some(tile) = usize::from(world.tiles.get(cell).kind).checked_sub(1).and_then(|at| legend.get(at)) else {
-            continue;
-        };
+        let tile = usize::from(world.tiles.get(cell).kind).checked_sub(1).and_then(|at| legend.get(at));
         let min = corner(list, cell);
         let rect = Rect { min, size: corner(list, cell + 1) - min };
-        if let Some(colour) = tile.colour {
-            list.push(Quad::rect(rect, colour));
+        let mut lay = |list: &mut DrawList, sprite: Option<Link<SpriteDef>>| {
+            if let Some(region) = sprite.and_then(|link| atlas.sprite(&world.content, link.id, seconds)) {
+                list.push(Quad::image(region, rect.centre(), rect.size / 2.0, WHITE));
+            }
+        };
+        match tile.and_then(|tile| tile.colour) {
+            Some(colour) => list.push(Quad::rect(rect, colour)),
+            None => lay(list, pick(&map.floor, cell)),
         }
-        if let Some(region) = tile.sprite.and_then(|link| atlas.sprite(&world.content, link.id, seconds)) {
-            list.push(Quad::image(region, rect.centre(), rect.size / 2.0, WHITE));
+        if let Some(tile) = tile {
+            let face = pick(&tile.faces, cell).filter(|_| !world.tiles.get(cell + IVec2::Y).opaque);
+            lay(list, face.or(tile.sprite));
         }
     }
+}
+
+/// The same one for a cell every time, with no pattern to see among its neighbours.
+fn pick(sprites: &[Link<SpriteDef>], cell: IVec2) -> Option<Link<SpriteDef>> {
+    sprites.choose(&mut Pcg32::seed_from_u64((cell.x as u64) << 32 | cell.y as u64)).copied()
 }

@@ -4,6 +4,7 @@
 
 mod atlas;
 mod camera;
+mod darkness;
 mod draw;
 mod effects;
 mod ground;

@@ -2,6 +2,7 @@
 
 use crate::{
     Atlas, Camera, DrawList, Playing, Rect, Sounds,
+    darkness::Eye,
     effects::{Amount, Effects, Occasion},
     ground,
     looks::{self, Bands, Seen, look},
@@ -47,6 +48,8 @@ pub struct Stage {
     between: f32,
     /// The seat's side, which it keeps seeing for after its entity has gone.
     team: Option<Team>,
+    /// What the darkness is drawn round. It stays where it last was once there is nothing to follow.
+    eye: Option<Eye>,
     effects: Effects,
     bands: Bands,
 }
@@ -169,6 +172,11 @@ impl Stage {
     ) -> Option<(DefId, Occasion)> {
         let look = look(&world.content, def)?;
         let effect = pick(look).filter(|_| world.entity(id).is_none_or(|entity| entity.visible_to(self.team)))?;
+        if self.eye.is_some_and(|eye| eye.misses(world, world.entity(id).and_then(Entity::team), look, at)) {
+            // It is still heard.
+            let sound = world.content.get::<EffectDef>(effect.id)?.sound?;
+            return Some((sound.id, Occasion { at, ..Occasion::default() }));
+        }
         Some((effect.id, Occasion { at, fill: look.fill, amount, ..Occasion::default() }))
     }
 
@@ -193,7 +201,7 @@ impl Stage {
     /// Follows a change of content, which may have moved things, and in which particles' sprites are other things.
     pub fn reload(&mut self, world: &World) {
         self.track(world);
-        self.effects = Effects::default();
+        (self.effects, self.eye) = (Effects::default(), None);
     }
 
     /// Moves on to a frame `dt` seconds after the last, and `between` of the way through the last tick.
@@ -201,6 +209,7 @@ impl Stage {
         self.between = between;
         self.effects.advance(dt);
         let target = self.target.filter(|&id| world.entity(id).is_some()).or(world.seats[0].entity());
+        self.eye = target.and_then(|id| Eye::of(world, id, self.position(world, id)?, self.team)).or(self.eye);
         let view = world.rules().view.into();
         self.camera.follow(target.and_then(|id| self.position(world, id)), view, world.size, dt);
         self.camera.frame(view, window, self.effects.jolt());
@@ -223,6 +232,7 @@ impl Stage {
         list.transform = self.camera.transform;
         list.clipped(self.camera.viewport, |list| {
             ground::draw(list, atlas, world, visible, world.time() as f32);
+            self.eye.iter().for_each(|eye| eye.draw(list, world, visible));
             self.bands.draw(list, atlas, &world.content);
             self.effects.draw(list, atlas, &world.content, visible);
         });
@@ -239,7 +249,9 @@ impl Stage {
             let (at, radius) = (track.before.lerp(track.now, self.between), world.stat(entity, Stat::RADIUS));
             let mut add = |def, radius, born, health: &dyn Fn() -> Option<f32>| {
                 let Some(look) = look(content, def) else { return };
-                if visible.inset(-Vec2::splat(looks::reach(look, radius))).contains(at) {
+                if visible.inset(-Vec2::splat(looks::reach(look, radius))).contains(at)
+                    && !self.eye.is_some_and(|eye| eye.misses(world, entity.team(), look, at))
+                {
                     let facing = (look.turns || look.flips).then(|| world.facing(id)).flatten().unwrap_or(Vec2::X);
                     let (stride, flash) = (track.now - track.before, 1.0 - track.unhurt / FLASH);
                     let health = look.bar.as_ref().and_then(|_| health());

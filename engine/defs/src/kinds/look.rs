@@ -47,6 +47,8 @@ pub struct Look {
     pub turns: bool,
     /// Whether it is mirrored while it faces left.
     pub flips: bool,
+    /// Whether it is drawn even in a mode's `darkness`.
+    pub unhidden: bool,
     /// Higher is drawn over lower.
     pub order: i8,
     /// Whether its sprite stays on its first frame while it stands still.
@@ -94,6 +96,7 @@ impl Default for Look {
             spin: 0.0,
             turns: false,
             flips: false,
+            unhidden: false,
             order: 0,
             walks: false,
             shadow: false,

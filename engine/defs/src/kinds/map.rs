@@ -21,12 +21,22 @@ pub struct MapDef {
     pub ground: Colour,
     /// The colour of lines between the tiles.
     pub grid: Option<Colour>,
+    /// Drawn on the ground, under any tile. Each cell has one of them, picked by its place.
+    pub floor: Vec<Link<SpriteDef>>,
 }
 
 impl Default for MapDef {
     fn default() -> Self {
         let ground = Colour([0, 0, 0, 255]);
-        Self { size: None, tile: 40.0, rows: Vec::new(), legend: BTreeMap::new(), ground, grid: None }
+        Self {
+            size: None,
+            tile: 40.0,
+            rows: Vec::new(),
+            legend: BTreeMap::new(),
+            ground,
+            grid: None,
+            floor: Vec::new(),
+        }
     }
 }
 
@@ -61,10 +71,21 @@ pub struct TileDef {
     pub colour: Option<Colour>,
     /// Drawn over the fill.
     pub sprite: Option<Link<SpriteDef>>,
+    /// One of these takes the place of `sprite` where the tile below is not opaque: the front of a wall.
+    pub faces: Vec<Link<SpriteDef>>,
 }
 
 impl Default for TileDef {
     fn default() -> Self {
-        Self { solid: false, opaque: false, speed: 1.0, speeds: BTreeMap::new(), cost: 1.0, colour: None, sprite: None }
+        Self {
+            solid: false,
+            opaque: false,
+            speed: 1.0,
+            speeds: BTreeMap::new(),
+            cost: 1.0,
+            colour: None,
+            sprite: None,
+            faces: Vec::new(),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! A way to play, and what it is made of.
 
-use crate::{EntityDef, Link, MapDef, ScreenDef};
+use crate::{Colour, EntityDef, Link, MapDef, ScreenDef};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -31,6 +31,9 @@ pub struct ModeDef {
     /// The width and height of the world that the window shows.
     #[serde(default = "usual_view")]
     pub view: (f32, f32),
+    /// Covers whatever is out of the `sight` of the entity that the camera follows.
+    #[serde(default)]
+    pub darkness: Option<Colour>,
 }
 
 fn half() -> f32 {

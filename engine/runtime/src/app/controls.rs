@@ -77,6 +77,8 @@ pub(crate) struct Controls {
     pub stick: Option<TouchStick>,
     pub pointer: Vec2,
     pub aim: Option<Aim>,
+    /// Whether the last button or lean was a gamepad's.
+    pub gamepad: bool,
     /// The direction held in a menu, and the seconds until it repeats.
     repeat: Option<(Vec2, f32)>,
 }
@@ -93,6 +95,7 @@ impl Controls {
         if fresh {
             self.held.push(button);
             self.tapped.push(button);
+            self.gamepad = format!("{button:?}").starts_with("Pad");
         }
         fresh
     }
@@ -117,6 +120,7 @@ impl Controls {
             (lean.length() > LEAN).then_some(axis)
         };
         let (before, now) = (step(std::mem::replace(&mut self.pad, lean)), step(lean));
+        self.gamepad |= now.is_some();
         if before != now {
             self.repeat = None;
         }

@@ -236,6 +236,7 @@ impl App {
             time: self.time,
             window: self.window,
             pointer: self.controls.pointer,
+            gamepad: self.controls.gamepad,
             stick: self.controls.stick.map(|stick| Stick { at: stick.origin, lean: stick.lean, reach: STICK_REACH }),
             stage,
             in_control,

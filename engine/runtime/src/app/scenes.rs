@@ -37,6 +37,7 @@ impl App {
             (Command::Close(screen), _) => self.screens.close(screen),
             (Command::Sound(playing), _) => self.sounds.play(&self.content, playing),
             (Command::StopMusic, _) => self.sounds.stop_music(),
+            (Command::Volumes(volume, music), _) => settings::set_volumes(&mut self.saves, volume, music),
             (Command::Save(pack, key, value), _) => self.saves.set(&pack, &key, value),
             (Command::Restart, Some(session)) => {
                 let (setup, seed) = (Setup::clone(&session.world().setup), session.chosen_seed);

@@ -22,3 +22,10 @@ pub(super) fn read(saves: &Saves, language: &str) -> Settings {
         language: language.into(),
     }
 }
+
+/// The exception: a game's own settings screen may have the two volumes.
+pub(super) fn set_volumes(saves: &mut Saves, volume: Option<f32>, music: Option<f32>) {
+    for (key, share) in [("volume", volume), ("music", music)] {
+        share.into_iter().for_each(|share| saves.set(PACK, key, Data::Number(share.into())));
+    }
+}

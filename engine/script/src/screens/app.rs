@@ -29,6 +29,8 @@ pub struct Surroundings<'a> {
     pub window: Vec2,
     /// The mouse, in window pixels.
     pub pointer: Vec2,
+    /// Whether a gamepad was used last, and not the keys or the mouse.
+    pub gamepad: bool,
     /// The touch stick, while a finger holds it.
     pub stick: Option<Stick>,
     /// The match's stage, if one is being played.
@@ -103,6 +105,8 @@ pub enum Command {
     Sound(Playing),
     /// Fade the music out.
     StopMusic,
+    /// Change the setting for the volume of sounds, or of music, or both.
+    Volumes(Option<f32>, Option<f32>),
     /// Point the camera at this, or with none at the seat's own entity.
     Follow(Option<EntityId>),
     /// Run the match at this many times its own pace.
@@ -154,16 +158,21 @@ options! {
     struct SoundOptions { volume: f32, pitch: f32, pan: f32 }
 }
 
+options! {
+    struct Volumes { volume: f32, music: f32 }
+}
+
 pub(crate) type Fact = fn(&Vm, &Surroundings, Transform) -> Result<Value>;
 
 /// `app.name`. Each is given the transform from canvas units to window pixels.
-pub(crate) const FACTS: [(&str, Fact); 10] = [
+pub(crate) const FACTS: [(&str, Fact); 11] = [
     ("time", |vm, around, _| around.time.give(vm)),
     ("size", |vm, around, canvas| canvas.undo(around.window).give(vm)),
     ("view", |vm, around, canvas| {
         canvas.undo(around.stage.map_or(around.window, |it| it.camera.viewport.size)).give(vm)
     }),
     ("pointer", |vm, around, canvas| canvas.undo(around.pointer).give(vm)),
+    ("gamepad", |vm, around, _| around.gamepad.give(vm)),
     ("seat", |vm, around, _| around.stage.map(|_| SeatId(0)).give(vm)),
     ("in_control", |vm, around, _| around.in_control.give(vm)),
     ("packs", |vm, around, _| around.packs.list(vm, around.library, &around.settings.language)),
@@ -249,6 +258,7 @@ fn senses(app: &Group) -> Result<()> {
         ask(vm, Command::Sound(Playing { sound: of_kind::<SoundDef>(vm, sound)?, volume, pitch, pan }))
     })?;
     app.plain("stop_music", |vm, ()| ask(vm, Command::StopMusic))?;
+    app.plain("set_volumes", |vm, (Volumes { volume, music },)| ask(vm, Command::Volumes(volume, music)))?;
     app.plain("follow", |vm, (entity,)| ask(vm, Command::Follow(entity)))?;
     app.plain("project", |vm, (point,): (Vec2,)| {
         around(vm, |around| {
