@@ -1,5 +1,6 @@
 //! The whole program but its window, played as a person would: by keys, clicks, touches and saved files.
 
+mod arena;
 mod classic;
 mod controls;
 mod examples;

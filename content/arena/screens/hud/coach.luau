@@ -1,0 +1,40 @@
+--!strict
+-- Teaches the controls one at a time. A lesson that has been followed is saved, and never shown again.
+
+local keys = require("../keys")
+local profile = require("../profile")
+local style = require("../style")
+local ui = require("@scripts/ui/widgets")
+
+--- All but the first are actions.
+local LESSONS: { [string]: { string } } = {
+	survivors = { "move", "sprint", "show_details", "interact" },
+	killer = { "move", "sprint", "show_details", "attack" },
+}
+
+return function(eye: Entity): Widget?
+	local seat = app.seat :: Seat
+	if not app.in_control or world.time < world.match:get("starts") then
+		return nil
+	end
+	for _, lesson in LESSONS[eye.team :: string] do
+		if profile.knows(lesson) then
+			continue
+		end
+		if if lesson == "move" then seat.movement ~= vector.zero else seat:holds(lesson) then
+			profile.learn(lesson)
+			app.sound("ready_sound")
+		end
+		return ui.row({
+			anchor = "top",
+			y = 124,
+			padding = 8,
+			padding_x = 12,
+			fill = style.veil,
+			outline = style.gold,
+			keys.cap(if lesson == "move" then keys.walking() else keys.name(lesson)),
+			ui.label({ text = text(`text_lesson_{lesson}`), colour = style.gold }),
+		})
+	end
+	return nil
+end

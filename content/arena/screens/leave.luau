@@ -1,0 +1,20 @@
+--!strict
+-- One more button under the pause menu. A match that is left earns nothing.
+
+local style = require("./style")
+
+local leave = {}
+
+function leave.draw(_self: Screen): Widget
+	return style.button({
+		anchor = "centre",
+		y = 228,
+		width = 340,
+		text = text("text_to_lobby"),
+		press = function()
+			app.play("lobby")
+		end,
+	})
+end
+
+return leave

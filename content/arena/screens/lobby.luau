@@ -1,0 +1,106 @@
+--!strict
+-- What is drawn over the lobby. It is not modal, so the player walks about, and each button has a key.
+
+local keys = require("./keys")
+local profile = require("./profile")
+local style = require("./style")
+local tabs = require("./tabs")
+local ui = require("@scripts/ui/widgets")
+
+local lobby = {}
+
+local function opens(screen: string, args: Data): () -> ()
+	return function()
+		app.open(screen, args)
+	end
+end
+
+local function dress(visitor: Entity, character: Def)
+	local offer = (app.seat :: Seat).pending
+	if offer and visitor.look ~= character.id then
+		app.answer(table.find(offer.options, character.id) :: number)
+	end
+end
+
+local function signs(visitor: Entity): Widget
+	local all = ui.over_view({ clip = true })
+	for _, station in world.find({ tag = "station", layer = "shot" }) do
+		local near = vector.magnitude(station.pos - visitor.pos) < station.range
+		local sign: Widget = {
+			world = station.pos - vec(0, station.radius + 14),
+			padding = 6,
+			padding_x = 12,
+			press = opens(station.def.params.screen, station.def.params.args),
+		}
+		if near then
+			sign.shortcut = "interact"
+			table.insert(all, keys.button(sign, text(station.id)))
+		else
+			sign.text = text(station.id)
+			table.insert(all, style.choice(false, sign))
+		end
+	end
+	return all
+end
+
+local function buttons(character: Def): Widget
+	local side = profile.side()
+	return ui.column({
+		anchor = "bottom",
+		y = -16,
+		not profile.knows("walk") and ui.label({
+			text = text("text_walk_hint", { keys = keys.walking() }),
+			fill = style.veil,
+			padding = 6,
+			colour = style.gold,
+		}),
+		ui.row({
+			fill = style.veil,
+			padding = 2,
+			padding_x = 12,
+			style.picture(character, 40),
+			ui.heading({ text = text(character.id) }),
+			ui.label({ text = text(`text_{side}`), colour = if side == "killer" then style.red else style.blue }),
+		}),
+		ui.row({
+			keys.button({ shortcut = "ready_up", padding = 11, press = opens("selector") }),
+			keys.button({
+				shortcut = "start_match",
+				padding = 11,
+				fill = style.blood,
+				outline = style.red,
+				press = profile.start_match,
+			}),
+		}),
+	})
+end
+
+function lobby.start(_self: Screen)
+	app.sound("lobby_music")
+end
+
+function lobby.draw(_self: Screen): Widget
+	local seat, character = app.seat :: Seat, profile.character(profile.side())
+	local visitor, panels = seat.entity :: Entity, app.is_open("panels")
+	dress(visitor, character)
+	if seat.movement ~= vector.zero and not profile.knows("walk") then
+		profile.learn("walk")
+	end
+	return ui.over_view({
+		vignette = "#000000a0",
+		signs(visitor),
+		style.pointer(visitor),
+		not panels and tabs(function(panel: string)
+			app.open("panels", { [panel] = true })
+		end),
+		not panels and not app.is_open("selector") and buttons(character),
+		ui.row({
+			anchor = "top_right",
+			padding = 16,
+			keys.cap(keys.name("open_settings")),
+			style.icon_button({ sprite = "gear_icon", shortcut = "open_settings", press = opens("settings") }),
+		}),
+	})
+end
+
+return lobby

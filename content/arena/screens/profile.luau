@@ -1,0 +1,124 @@
+--!strict
+-- What the player has earned, bought and chosen. The rules add to "coins"; all else that is saved is written here.
+-- A save may name things from a mod that is now off, so each choice is checked as it is read.
+
+local profile = {}
+
+--- The tags of the characters for each side.
+profile.SIDES = { "survivor", "killer" }
+
+local SAVED = { "coins", "owned", "side", "survivor", "killer", "survivors", "bot_level", "learnt" }
+
+local function set(key: string): { [string]: boolean }
+	local saved = app.saved(key)
+	return if type(saved) == "table" then saved else {}
+end
+
+local function add(key: string, member: string)
+	local members = set(key)
+	members[member] = true
+	app.save(key, members)
+end
+
+function profile.coins(): number
+	return math.floor(tonumber(app.saved("coins")) or 0)
+end
+
+function profile.price(def: Def): number
+	return math.ceil(content.stat(def, "price"))
+end
+
+function profile.owns(def: Def): boolean
+	return profile.price(def) == 0 or set("owned")[def.id] == true
+end
+
+function profile.buy(def: Def)
+	local left = profile.coins() - profile.price(def)
+	if left >= 0 then
+		app.save("coins", left)
+		add("owned", def.id)
+	end
+	app.sound(if left >= 0 then "buy_sound" else "refuse_sound")
+end
+
+--- Cheapest first.
+function profile.wares(kind: string?, tag: string): { Def }
+	local wares = content.list({ kind = kind, tag = tag })
+	table.sort(wares, function(a: Def, b: Def)
+		local dearer = profile.price(a) - profile.price(b)
+		return if dearer == 0 then a.id < b.id else dearer < 0
+	end)
+	return wares
+end
+
+function profile.owned(kind: string?, tag: string): { Def }
+	local owned = {}
+	for _, def in profile.wares(kind, tag) do
+		if profile.owns(def) then
+			table.insert(owned, def)
+		end
+	end
+	return owned
+end
+
+function profile.side(): string
+	return if app.saved("side") == "killer" then "killer" else "survivor"
+end
+
+--- The character for a side: the one chosen, or else the lobby's starter, or else any that is owned.
+function profile.character(side: string): Def
+	local owned = profile.owned("Character", side)
+	local fallback = owned[1] or profile.wares("Character", side)[1]
+	for _, def in owned do
+		if def.id == app.saved(side) then
+			return def
+		elseif def.id == content.get("lobby").params.starters[side] then
+			fallback = def
+		end
+	end
+	return fallback
+end
+
+--- Equipping a character also takes its side.
+function profile.equip(def: Def, side: string)
+	app.save(side, def.id)
+	app.save("side", side)
+end
+
+function profile.survivors(): number
+	local params = content.get("hunt").params
+	return math.clamp(math.floor(tonumber(app.saved("survivors")) or params.survivors), params.fewest, params.most)
+end
+
+function profile.bot_level(): string
+	for _, level in content.list({ kind = "BotLevel" }) do
+		if level.id == app.saved("bot_level") then
+			return level.id
+		end
+	end
+	return content.get("bot").params.levels.killer
+end
+
+function profile.knows(lesson: string): boolean
+	return set("learnt")[lesson] == true
+end
+
+function profile.learn(lesson: string)
+	add("learnt", lesson)
+end
+
+function profile.reset()
+	for _, key in SAVED do
+		app.save(key, nil)
+	end
+end
+
+function profile.start_match()
+	app.play("hunt", {
+		character = profile.character(profile.side()),
+		bot_level = profile.bot_level(),
+		options = { survivors = profile.survivors() },
+	})
+end
+
+return profile

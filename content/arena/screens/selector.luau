@@ -1,0 +1,107 @@
+--!strict
+-- Ready Up: a side, then a character, and how the match is filled.
+
+local kit = require("./kit")
+local profile = require("./profile")
+local style = require("./style")
+local ui = require("@scripts/ui/widgets")
+
+local selector = {}
+
+local function close()
+	app.close("selector")
+end
+
+local function saves(key: string, value: Data): () -> ()
+	return function()
+		app.save(key, value)
+	end
+end
+
+local function sides(): Widget
+	local row = ui.row({ align = "stretch" })
+	for _, side in profile.SIDES do
+		local kills, chosen = side == "killer", side == profile.side()
+		table.insert(
+			row,
+			style.choice(chosen, {
+				width = 420,
+				padding = 8,
+				autofocus = chosen,
+				fill = if kills then style.blood else style.navy,
+				press = saves("side", side),
+				ui.heading({ text = text(`text_{side}`), size = 24, colour = if kills then style.red else style.blue }),
+				ui.label({ text = text(`text_{side}_goal`) }),
+			})
+		)
+	end
+	return row
+end
+
+local function characters(side: string, worn: Def): Widget
+	local row = ui.row({ wrap = true, justify = "centre" })
+	for _, def in profile.owned("Character", side) do
+		table.insert(
+			row,
+			style.choice(def.id == worn.id, {
+				id = def.id,
+				width = 112,
+				padding = 4,
+				padding_x = 4,
+				press = saves(side, def.id),
+				style.picture(def, 60),
+				ui.label({ text = text(def.id) }),
+			})
+		)
+	end
+	return row
+end
+
+local function setup(): Widget
+	local params, row = content.get("hunt").params, ui.row({ gap = 4 })
+	local function option(words: string, chosen: boolean, press: () -> ())
+		table.insert(row, style.choice(chosen, { text = words, padding = 8, padding_x = 10, press = press }))
+	end
+	table.insert(row, ui.label({ text = text("text_survivors"), padding_x = 4 }))
+	for count = params.fewest, params.most do
+		option(tostring(count), count == profile.survivors(), saves("survivors", count))
+	end
+	table.insert(row, ui.label({ text = text("text_bots"), padding_x = 4, grow = 1, align = "end" }))
+	local levels = content.list({ kind = "BotLevel" })
+	table.sort(levels, function(a: Def, b: Def)
+		return a.reaction > b.reaction
+	end)
+	for _, level in levels do
+		option(text(level.id), level.id == profile.bot_level(), saves("bot_level", level.id))
+	end
+	return row
+end
+
+function selector.draw(self: Screen): Widget
+	local side = profile.side()
+	local worn = profile.character(side)
+	return ui.dialog(
+		self.age,
+		style.panel({
+			width = 880,
+			height = 696,
+			padding = 16,
+			gap = 10,
+			style.header("ready_up", close),
+			sides(),
+			{ grow = 1, scroll = true, gap = 10, align = "stretch", characters(side, worn), kit.character(worn) },
+			setup(),
+			style.button({
+				text = text("start_match"),
+				size = 24,
+				padding = 8,
+				fill = style.blood,
+				outline = style.red,
+				press = profile.start_match,
+			}),
+			ui.shortcut("ready_up", close),
+		})
+	)
+end
+
+return selector

@@ -1,0 +1,83 @@
+--!strict
+-- A card for every Character with the tag of a side, so a mod's is on sale as soon as it has a `price`.
+
+local kit = require("./kit")
+local profile = require("./profile")
+local style = require("./style")
+local ui = require("@scripts/ui/widgets")
+
+local STARS = 5
+
+local function stars(def: Def): Widget
+	local row, difficulty = ui.row({ gap = 0, justify = "centre" }), math.round(content.stat(def, "difficulty"))
+	for star = 1, STARS do
+		table.insert(row, ui.icon("star_icon", 21, if star <= difficulty then style.gold else style.grey))
+	end
+	return row
+end
+
+local function deal(def: Def, side: string): Widget
+	local owned = profile.owns(def)
+	local equipped = owned and profile.character(side).id == def.id
+	local dull = equipped or not owned and profile.coins() < profile.price(def)
+	return style.button({
+		text = text(if equipped then "text_equipped" elseif owned then "text_equip" else "text_buy"),
+		padding = 6,
+		padding_x = 0,
+		autofocus = not owned,
+		fill = if dull then style.night else nil,
+		outline = if dull then style.grey else nil,
+		colour = if dull then style.dim else nil,
+		press = function()
+			if owned then
+				profile.equip(def, side)
+			else
+				profile.buy(def)
+			end
+		end,
+	})
+end
+
+local function card(def: Def, side: string): Widget
+	local kills = side == "killer"
+	return ui.column({
+		id = def.id,
+		width = 160,
+		padding = 8,
+		gap = 2,
+		align = "stretch",
+		fill = style.night,
+		outline = if kills then style.rust else "#3b4bb0",
+		style.button({
+			padding = 2,
+			fill = if kills then "#3a0808" else style.indigo,
+			outline = style.night,
+			press = function()
+				app.open("dossier", { character = def.id })
+			end,
+			style.picture(def, 80),
+			ui.heading({ anchor = "top_right", padding = 4, text = "?", colour = style.dim }),
+		}),
+		ui.heading({ text = text(def.id), padding = 2 }),
+		ui.label({ text = kit.role(def), align = "centre", colour = if kills then style.red else style.blue }),
+		stars(def),
+		ui.row({
+			height = 30,
+			justify = "centre",
+			if profile.owns(def)
+				then ui.heading({ text = text("text_owned"), colour = style.green })
+				else style.coins(profile.price(def), 16),
+		}),
+		deal(def, side),
+	})
+end
+
+return function(): Widget
+	local grid = ui.row({ wrap = true, align = "start" })
+	for _, side in profile.SIDES do
+		for _, def in profile.wares("Character", side) do
+			table.insert(grid, card(def, side))
+		end
+	end
+	return grid
+end
