@@ -66,6 +66,12 @@ impl Desktop {
         self.until("the window opens", || self.xdotool("getactivewindow getwindowname") == "Gloaming");
     }
 
+    /// Ends the game with no chance to tidy up.
+    pub fn kill(&mut self) {
+        self.game = None;
+        self.until("the window closes", || self.xdotool("getactivewindow getwindowname") != "Gloaming");
+    }
+
     pub fn stderr(&self) -> String {
         fs::read_to_string(self.sandbox.path("stderr")).unwrap_or_default()
     }

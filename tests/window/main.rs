@@ -2,6 +2,7 @@
 //!
 //! Each test waits for what it expects, so a slow machine only takes longer.
 
+mod arena;
 mod desktop;
 #[expect(dead_code, reason = "the end-to-end tests use the rest")]
 #[path = "../e2e/support.rs"]

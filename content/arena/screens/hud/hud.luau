@@ -39,6 +39,7 @@ function hud.draw(self: Screen): Widget
 	music(watch, params.music, state.music)
 	return ui.over_view({
 		clip = true,
+		watch.eye and { world = watch.eye, width = watch.eye.sight, height = watch.eye.sight, glow = params.lantern },
 		tracks(watch, params.tracks, state.tracks),
 		markers(watch),
 		watch.dead and spectate(watch, params.spectate, state.spectate),

@@ -40,6 +40,11 @@ local function ring(objective: Entity): Widget
 	}
 end
 
+local function in_view(point: vector): boolean
+	local past = vector.abs((app.project(point) :: vector) - app.size / 2) - app.view / 2
+	return math.max(past.x, past.y) < 0
+end
+
 local function arrow(from: vector, to: vector, colour: string, side: number): Widget
 	local way = to - from + vec(0.001, 0)
 	-- Near the edge of the map, the camera is not centred on whom it follows.
@@ -70,7 +75,7 @@ return function(watch: watching.Watch): Widget
 		table.insert(all, ring(objective))
 	end
 	local nearest = objectives[1]
-	if nearest and eye.team == "survivors" and not eye:sees(nearest) then
+	if nearest and eye.team == "survivors" and not in_view(nearest.pos) then
 		table.insert(all, arrow(eye.pos, nearest.pos, style.blue, 28))
 	end
 	for _, member in watch.roster do
