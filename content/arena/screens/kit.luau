@@ -11,8 +11,8 @@ local kit = {}
 kit.SLOTS = { "arena:attack", "arena:ability_1", "arena:ability_2", "arena:ability_3", "arena:ability_4" }
 
 local BODY = { "hp", "speed", "sprint_speed", "stamina" }
-local ABILITY = { "damage", "windup", "endlag", "duration", "cooldown" }
-local SEPARATOR = "  ·  "
+local ABILITY = { "damage", "range", "windup", "endlag", "duration", "cooldown" }
+local SEPARATOR = " · "
 --- How far to follow what an ability makes, and what that makes.
 local DEPTH = 7
 
@@ -32,8 +32,10 @@ end
 local function figures(def: Def, stats: { string }): { string }
 	local found = {}
 	for _, stat in stats do
-		if (def[stat] or 0) > 0 then
-			table.insert(found, text(`text_figure_{stat}`, { amount = rounded(def[stat]) }))
+		-- Every attachment has a cooldown by default, which a passive never uses.
+		local amount = if stat == "cooldown" then def.cooldown or 0 else content.stat(def, stat)
+		if amount > 0 then
+			table.insert(found, text(`text_figure_{stat}`, { amount = rounded(amount) }))
 		end
 	end
 	return found

@@ -94,12 +94,6 @@ function lobby.draw(_self: Screen): Widget
 			app.open("panels", { [panel] = true })
 		end),
 		not panels and not app.is_open("selector") and buttons(character),
-		ui.row({
-			anchor = "top_right",
-			padding = 16,
-			keys.cap(keys.name("open_settings")),
-			style.icon_button({ sprite = "gear_icon", shortcut = "open_settings", press = opens("settings") }),
-		}),
 	})
 end
 

@@ -1,5 +1,5 @@
 --!strict
--- The balance, and the buttons that toggle the two panels. The lobby shows them, and so do the panels, being modal.
+-- The balance, the gear and the two panels' toggles. The lobby shows them, as do the panels, being modal.
 
 local keys = require("./keys")
 local profile = require("./profile")
@@ -24,6 +24,17 @@ return function(toggle: (panel: string) -> ()): Widget
 		width = app.view.x - 32,
 		height = app.view.y - 32,
 		style.panel({ anchor = "top_left", padding = 4, padding_x = 12, style.coins(profile.coins(), 24) }),
+		ui.row({
+			anchor = "top_right",
+			keys.cap(keys.name("open_settings")),
+			style.icon_button({
+				sprite = "gear_icon",
+				shortcut = "open_settings",
+				press = function()
+					app.open("settings")
+				end,
+			}),
+		}),
 		tab("shop", "bottom_left", "coin_icon"),
 		tab("inventory", "bottom_right", "bag_icon"),
 	}

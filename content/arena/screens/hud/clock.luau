@@ -69,5 +69,14 @@ return function(watch: watching.Watch, params: any): Widget
 			scale = 1 + flash * 0.2 + (if urgent then style.pulse(1) * 0.1 else 0),
 		}),
 		row,
+		flash > 0 and not world.match:get("last_man") and ui.heading({
+			anchor = "top",
+			x = 130,
+			y = flash * 20,
+			text = text("text_seconds", { amount = string.format("%+d", jump.by) }),
+			size = 24,
+			colour = if jump.by > 0 then style.red else style.blue,
+			opacity = math.min(flash * 3, 1),
+		}),
 	})
 end

@@ -4,6 +4,7 @@
 local banners = require("./banners")
 local clock = require("./clock")
 local coach = require("./coach")
+local cues = require("./cues")
 local heart = require("./heart")
 local markers = require("./markers")
 local music = require("./music")
@@ -30,13 +31,15 @@ local function shy(eye: Entity?, anchor: vector, part: Widget?): Widget?
 end
 
 function hud.start(self: Screen)
-	self.state = { spectate = { seat = 1, speed = 1 }, heart = {}, music = {}, tracks = { walkers = {}, steps = {} } }
+	self.state =
+		{ spectate = { seat = 1, speed = 1 }, cues = {}, heart = {}, music = {}, tracks = { walkers = {}, steps = {} } }
 end
 
 function hud.draw(self: Screen): Widget
 	local params, state = self.params, self.state
 	local watch = watching.now(state.spectate)
 	music(watch, params.music, state.music)
+	cues(watch, params.cues, state.cues)
 	return ui.over_view({
 		clip = true,
 		watch.eye and { world = watch.eye, width = watch.eye.sight, height = watch.eye.sight, glow = params.lantern },
