@@ -8,6 +8,7 @@ mod options;
 mod output;
 mod pack;
 mod play;
+mod replay;
 mod show;
 mod test;
 
@@ -30,6 +31,8 @@ struct Cli {
 enum Command {
     /// Go straight into a match
     Play(play::Args),
+    /// Watch a recorded match, or check it
+    Replay(replay::Args),
     /// Make a small working mod, with a test and editor settings
     New(new::Args),
     /// List every error and warning in the packs
@@ -59,6 +62,7 @@ fn run(cli: Cli) -> Outcome {
     let Some(command) = cli.command else { return play::hall(&cli.content) };
     match command {
         Command::Play(args) => play::run(args),
+        Command::Replay(args) => replay::run(args),
         Command::New(args) => new::run(args),
         Command::Pack(args) => pack::run(args),
         Command::Check(args) => check::run(args),

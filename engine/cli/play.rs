@@ -7,6 +7,7 @@ use crate::{
 use defs::{Library, Sources};
 use runtime::{App, Launch};
 use sim::Setup;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,6 +19,9 @@ pub struct Args {
     /// Play as the lab does: with no saved data, and none of your own mods unless named
     #[arg(long)]
     fresh: bool,
+    /// Record the match here, with all the content that it uses
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     #[command(flatten)]
     game: MatchArgs,
     #[command(flatten)]
@@ -38,14 +42,15 @@ pub fn run(args: Args) -> Outcome {
         .setup(&loaded.content, &args.mode, 0)
         .map_err(|usage| output::diagnostics(&loaded.diagnostics).err().unwrap_or(usage))?;
     let start = Some(Setup { bot: args.bot, ..setup });
-    open(Launch { sources, home: defs::home().filter(|_| !args.fresh), start, seed: args.game.seed, language: None })
+    let home = defs::home().filter(|_| !args.fresh);
+    open(Launch { sources, home, start, seed: args.game.seed, language: None, record: args.record })
 }
 
 fn open(launch: Launch) -> Outcome {
-    let app = match App::new(launch) {
-        Ok(app) => app,
-        Err(errors) => return output::diagnostics(&errors),
-    };
+    App::new(launch).map_or_else(|errors| output::diagnostics(&errors), show)
+}
+
+pub fn show(app: App) -> Outcome {
     window::run(app).map_err(|cause| {
         output::note(format_args!("error: {cause}"));
         Failure::Reported

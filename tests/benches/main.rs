@@ -6,8 +6,10 @@ mod commands;
 mod crowds;
 mod scripts;
 mod trial;
+mod tuning;
 
-const BENCHMARKS: [(&str, fn()); 9] = [
+const BENCHMARKS: [(&str, fn()); 11] = [
+    ("rewind", tuning::rewind),
     ("memory", crowds::memory),
     ("real horde", crowds::real_horde),
     ("bad crowds", crowds::bad_crowds),
@@ -15,6 +17,7 @@ const BENCHMARKS: [(&str, fn()); 9] = [
     ("tile change", crowds::tile_change),
     ("handlers", scripts::handlers),
     ("snapshots", scripts::snapshots),
+    ("edits", tuning::edits),
     ("matches", commands::matches),
     ("commands", commands::loading),
 ];

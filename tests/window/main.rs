@@ -128,3 +128,46 @@ fn with_no_display_it_says_so_in_one_sentence() {
         assert!(stderr.contains("no display") && stderr.lines().count() == 1, "{stderr}");
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_slider_is_dragged_and_saved_and_only_that_number_changes() {
+    const RAIL: u32 = 0x7c5cd6;
+    const CHANGED: u32 = 0xf2c05a;
+    let mut desktop = Desktop::new();
+    desktop.sandbox.copy_checkout();
+    let path = desktop.sandbox.path("root/content/night/enemies.ron");
+    let before = fs::read_to_string(&path).unwrap();
+    desktop.start(&["play", "night:classic", "--set", "night:hero.damage_taken=0"]);
+    desktop.until("the match shows", || desktop.picture().find(HERO).is_some());
+    let window = desktop.xdotool("getactivewindow");
+    let point = |x: u32, y: u32| desktop.xdotool(&format!("mousemove --window {window} {x} {y} sleep 0.3"));
+    // Below the tabs and the search box, which have the rails' colour too.
+    let (left, top) = (870, 100);
+    let rows = |from: u32| desktop.picture().part(left, top + from, 400, 300);
+
+    desktop.xdotool("key F1");
+    desktop.until("the panel lists its numbers", || rows(60).find(RAIL).is_some());
+    point(1100, 50);
+    desktop.xdotool("click 1 sleep 1 type night:bat.speed");
+    desktop.until("one number is left", || rows(0).find(RAIL).is_some() && rows(60).find(RAIL).is_none());
+    let (x, y) = rows(0).find(RAIL).unwrap();
+    point(left + x + 20, top + y);
+    desktop.xdotool("mousedown 1");
+    point(left + x + 40, top + y);
+    point(left + x + 70, top + y);
+    desktop.xdotool("mouseup 1");
+    desktop.until("the row shows that it differs", || {
+        rows(0).0.pixels().any(|pixel| pixel.0 == CHANGED.to_be_bytes()[1..])
+    });
+    assert_eq!(fs::read_to_string(&path).unwrap(), before);
+
+    desktop.until("the save reloads", || {
+        desktop.xdotool("key ctrl+s sleep 0.5");
+        desktop.stderr().contains("reloaded: night:bat.speed 120 -> ")
+    });
+    let saved =
+        desktop.stderr().split("night:bat.speed 120 -> ").nth(1).unwrap().split([',', '\n']).next().unwrap().to_owned();
+    assert!(saved.parse::<f32>().unwrap() > 200.0, "{saved}");
+    assert_eq!(fs::read_to_string(&path).unwrap(), before.replacen("speed: 120", &format!("speed: {saved}"), 1));
+}

@@ -49,6 +49,7 @@ fn split_set(set: &str) -> Result<(Vec<Range<usize>>, usize), String> {
 }
 
 /// A `--set`, as the patch that it stands for.
+#[derive(Clone)]
 pub struct Set {
     pub id: Span,
     pub fields: Node,

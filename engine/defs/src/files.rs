@@ -18,7 +18,7 @@ pub const MANIFEST: &str = "mod.ron";
 type Zip = zip::ZipArchive<Cursor<Arc<[u8]>>>;
 
 /// The files of a pack or of the script library, less litter.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Files {
     /// Where they are, as the user would say it.
     pub shown: String,
@@ -27,12 +27,14 @@ pub struct Files {
 }
 
 /// A file that is read when it is first wanted.
+#[derive(Clone)]
 struct Stored {
     size: u64,
     from: Store,
     bytes: OnceLock<Result<Arc<[u8]>, String>>,
 }
 
+#[derive(Clone)]
 enum Store {
     Disk(PathBuf),
     Zip(Zip, usize),
@@ -137,6 +139,20 @@ impl Files {
 
     fn add(&mut self, name: String, size: u64, from: Store) {
         self.entries.insert(name, Stored { size, from, bytes: OnceLock::new() });
+    }
+
+    /// Puts `bytes` in place of the file at `path`, in memory only.
+    pub(crate) fn replace(&mut self, path: &str, bytes: &[u8]) {
+        self.add(path.into(), bytes.len() as u64, Store::Memory(bytes.into()));
+    }
+
+    /// Where the file at `path` lies, if it is a file of its own.
+    pub(crate) fn on_disk(&self, path: &str) -> Option<&Path> {
+        if let Store::Disk(path) = &self.entries.get(path)?.from { Some(path) } else { None }
+    }
+
+    pub(crate) fn already_read(&self) -> impl Iterator<Item = (&String, &Arc<[u8]>)> {
+        self.entries.iter().filter_map(|(path, stored)| Some((path, stored.bytes.get()?.as_ref().ok()?)))
     }
 
     /// In order.

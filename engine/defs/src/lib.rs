@@ -8,12 +8,15 @@
 
 // What comes out.
 mod asset;
+mod bundle;
 mod content;
 mod diagnostic;
 mod diff;
 mod fields;
 mod kinds;
 pub mod limits;
+mod numbers;
+pub mod patch;
 mod show;
 mod stat;
 mod value;
@@ -51,12 +54,14 @@ mod scope;
 
 pub use address::{check_address, check_set, split as split_address};
 pub use asset::Asset;
+pub use bundle::{Blob, Bundle};
 pub use content::{Content, Def, DefId, Family, Link, PackInfo, ScriptUse, Spec};
 pub use diagnostic::{Diagnostic, Diagnostics, Place, Severity, nearest, printable};
 pub use fields::FIELDS;
 pub use files::Files;
 pub use kinds::*;
 pub use library::{Library, Loaded};
+pub use numbers::{Number, Operator, Rewrite};
 pub use pack::{LIBRARY, Manifest, Pack, is_test};
 pub use show::Shown;
 pub use sources::{MemoryFiles, Origin, Root, Sources, home};

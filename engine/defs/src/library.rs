@@ -1,7 +1,7 @@
 //! The packs as they are now, and the content that they make for each mode.
 
 use crate::{
-    Content, ModeDef,
+    Content, ModeDef, Rewrite,
     address::Set,
     blame::Blame,
     build::{Built, Plan, build},
@@ -14,6 +14,7 @@ use crate::{
 use std::{collections::BTreeSet, fs, sync::Arc};
 
 /// Every pack that some [`Sources`] hold, ordered and parsed. To reload, open another.
+#[derive(Clone)]
 pub struct Library {
     packs: Packs,
     /// The packs that are on and whose dependencies are met.
@@ -21,7 +22,7 @@ pub struct Library {
     /// The files of the script library.
     pub script_files: Files,
     pub(crate) scripts: Scripts,
-    sets: Vec<Set>,
+    pub(crate) sets: Vec<Set>,
     /// What is wrong whatever the mode.
     diagnostics: Diagnostics,
 }
@@ -60,6 +61,18 @@ impl Library {
         let sets = sources.sets.iter().filter_map(|set| Set::parse(set, &report)).collect();
         diagnostics.extend(report.finish());
         Self { packs, order, script_files, scripts, sets, diagnostics }
+    }
+
+    /// The same packs, as they would be if `rewrites` were saved.
+    pub fn rewritten(&self, rewrites: &[Rewrite]) -> Self {
+        let mut library = self.clone();
+        for pack in library.packs.values_mut().filter(|pack| rewrites.iter().any(|it| it.pack == *pack.id())) {
+            let own = rewrites.iter().filter(|rewrite| rewrite.pack == pack.manifest.id);
+            own.for_each(|rewrite| pack.files.replace(&rewrite.path, &rewrite.after));
+            pack.definitions = Default::default();
+            library.diagnostics.extend(pack.read());
+        }
+        library
     }
 
     /// Every pack found, on or off, by id.

@@ -51,6 +51,7 @@ pub struct Manifest {
 }
 
 /// A pack that was found, whether or not it loads.
+#[derive(Clone)]
 pub struct Pack {
     /// Its `mod.ron`.
     pub manifest: Manifest,

@@ -21,7 +21,7 @@ pub fn value(file: &Arc<File>, start: usize, report: &Report) -> Option<Node> {
 }
 
 /// What a file of definitions holds.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Definitions {
     pub sound: Vec<Node>,
     /// The ids of those that could not be read. Naming one is no further error.

@@ -20,21 +20,14 @@ pub fn id_for(name: &str, content: &Content) -> String {
 /// The text of each of [`FILES`]. The mod loads after every pack of `study`, so that its values are the last word.
 pub fn write(id: &str, study: &Study, fields: &[Vary], values: &[f64]) -> [String; 2] {
     let touched = || fields.iter().map(|field| &field.address).chain([&study.batch.setup.mode]);
-    let packs = |needed: bool| {
-        let ids = study.batch.content.packs.iter().map(|pack| &*pack.id);
-        let ids = ids.filter(|&pack| needed == touched().any(|name| name.split(':').next() == Some(pack)));
-        ids.map(|pack| format!(r#""{pack}": "*""#)).collect::<Vec<_>>().join(", ")
-    };
-    let (needs, optional) = (packs(true), packs(false));
-    let manifest =
-        format!(r#"Mod(id: "{id}", name: "{id}", version: "1.0.0", needs: {{{needs}}}, optional: {{{optional}}})"#);
+    let needed = |pack: &str| touched().any(|name| name.split(':').next() == Some(pack));
+    let manifest = defs::patch::manifest(id, &study.batch.content, needed);
     let patches: String = fields.iter().zip(values).map(|(field, &value)| patch(&field.address, value)).collect();
-    [manifest + "\n", format!("// Found by `gloaming tune`.\n[\n{patches}]\n")]
+    [manifest, format!("// Found by `gloaming tune`.\n[\n{patches}]\n")]
 }
 
 fn patch(address: &str, value: f64) -> String {
     let parts = defs::split_address(address).expect("checked as it was read");
     let parts: Vec<_> = parts.into_iter().map(|part| &address[part]).collect();
-    let value = parts[2..].iter().rfold(value.to_string(), |inner, key| format!("{{{key:?}: {inner}}}"));
-    format!("    Patch(id: {:?}, {}: {value}),\n", parts[0], parts[1])
+    defs::patch::line(&format!("id: {:?}", parts[0]), &parts[1..], &value.to_string())
 }

@@ -2,8 +2,12 @@
 
 use defs::{BotDef, Content};
 use script::{Fault, Memory, Vm};
-use sim::{Error, Input, Setup, World, ticks};
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use sim::{Error, Handle, Input, Setup, World, ticks};
+use std::{
+    collections::BTreeMap,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 /// Ticks from one keyframe to the next. Changing it changes how matches go: see [`Vm::keyframe`].
 pub const KEYFRAME: u32 = 300;
@@ -19,6 +23,8 @@ pub struct Match {
     faults: Vec<Fault>,
     /// The scripts' memory, for as long as the last step was a keyframe.
     memory: Option<[Memory; 2]>,
+    /// The time that each phase has taken, once anyone has asked.
+    laps: Option<BTreeMap<&'static str, Duration>>,
 }
 
 /// A match at a keyframe, as plain data. It can be sent to another thread, and resumed any number of times.
@@ -28,6 +34,7 @@ pub struct Snapshot {
     inputs: Vec<Input>,
     faults: Vec<Fault>,
     memory: [Memory; 2],
+    pub(crate) weight: usize,
 }
 
 fn vms(content: &Arc<Content>, setup: &Setup) -> [Vm; 2] {
@@ -39,14 +46,14 @@ impl Match {
     pub fn new(content: Arc<Content>, setup: Setup) -> Result<Self, Error> {
         let [rules, bots] = vms(&content, &setup);
         let world = World::new(content, setup, &rules)?;
-        let mut game = Self { world, rules, bots, inputs: Vec::new(), faults: Vec::new(), memory: None };
+        let mut game = Self { world, rules, bots, inputs: Vec::new(), faults: Vec::new(), memory: None, laps: None };
         game.gather_faults();
         Ok(game)
     }
 
     /// Plays one step, with `player` in the first seat unless a bot has it.
     pub fn step(&mut self, player: &Input) {
-        let person = !self.world.setup.bot;
+        let person = self.has_person();
         self.step_seats(|seat| (seat == 0 && person).then(|| player.clone()));
     }
 
@@ -55,6 +62,12 @@ impl Match {
         if self.halted() {
             return self.world.cues.clear();
         }
+        let mut clock = self.laps.take().map(|laps| (laps, Instant::now()));
+        let mut lap = |phase| {
+            if let Some((laps, since)) = &mut clock {
+                *laps.entry(phase).or_default() += std::mem::replace(since, Instant::now()).elapsed();
+            }
+        };
         self.rules.begin_step();
         self.bots.begin_step();
         self.inputs.resize_with(self.world.seats.len(), Input::default);
@@ -64,10 +77,13 @@ impl Match {
                 None => self.let_bot_decide(seat),
             }
         }
+        lap("bots");
         let before = self.world.tick;
-        self.world.step(&self.inputs, &self.rules);
+        self.world.step_in_laps(&self.inputs, &self.rules, &mut lap);
         let keyframe = self.world.tick != before && self.world.tick.is_multiple_of(KEYFRAME);
         self.memory = keyframe.then(|| self.keyframe());
+        lap("keyframes");
+        self.laps = clock.map(|(laps, _)| laps);
         self.gather_faults();
     }
 
@@ -135,7 +151,7 @@ impl Match {
         let notices = world.reload(content, &rules)?;
         rules.resume(&mut world);
         let inputs = world.seats.iter().map(|seat| seat.input.clone()).collect();
-        *self = Self { world, rules, bots, inputs, faults: Vec::new(), memory: None };
+        *self = Self { world, rules, bots, inputs, faults: Vec::new(), memory: None, laps: None };
         self.gather_faults();
         Ok(notices)
     }
@@ -143,19 +159,49 @@ impl Match {
     /// All that the match is, if the last step ended on a keyframe.
     pub fn snapshot(&self) -> Option<Snapshot> {
         let memory = self.memory.clone()?;
-        Some(Snapshot { world: self.world.clone(), inputs: self.inputs.clone(), faults: self.faults.clone(), memory })
+        let (inputs, faults) = (self.inputs.clone(), self.faults.clone());
+        Some(Snapshot { world: self.world.clone(), inputs, faults, memory, weight: self.weight() })
+    }
+
+    pub(crate) fn at_keyframe(&self) -> bool {
+        self.memory.is_some()
+    }
+
+    /// About how many bytes a snapshot takes.
+    pub(crate) fn weight(&self) -> usize {
+        self.world.weight() + self.memory.iter().flatten().map(Memory::weight).sum::<usize>()
+    }
+
+    /// What each seat said last.
+    pub(crate) fn inputs(&self) -> &[Input] {
+        &self.inputs
+    }
+
+    /// Whether the first seat is a person's.
+    pub(crate) fn has_person(&self) -> bool {
+        !self.world.setup.bot && self.world.seats[0].bot.is_none()
+    }
+
+    /// What the scripts of `who` keep, in words.
+    pub(crate) fn state_of(&self, who: Handle) -> Vec<(String, String)> {
+        [&self.rules, &self.bots].into_iter().flat_map(|vm| vm.describe_state(&self.world, who)).collect()
+    }
+
+    /// The time that each phase has taken since this was last called. Until then, none is timed.
+    pub(crate) fn take_laps(&mut self) -> BTreeMap<&'static str, Duration> {
+        std::mem::take(self.laps.get_or_insert_default())
     }
 }
 
 impl From<Snapshot> for Match {
     /// Resumes in new VMs.
-    fn from(Snapshot { world, inputs, faults, memory }: Snapshot) -> Self {
+    fn from(Snapshot { world, inputs, faults, memory, .. }: Snapshot) -> Self {
         let [rules, bots] = vms(&world.content, &world.setup);
         for (vm, memory) in [&rules, &bots].into_iter().zip(&memory) {
             // What failed to load has failed before, and is among `faults` already.
             vm.take_faults();
             vm.restore(memory);
         }
-        Self { world, rules, bots, inputs, faults, memory: Some(memory) }
+        Self { world, rules, bots, inputs, faults, memory: Some(memory), laps: None }
     }
 }

@@ -1,8 +1,16 @@
-//! Matches, scenes, seats, saves and reloading. It knows nothing of the window.
+//! Matches, scenes, seats, saves, reloading, rewind, replays and tuning. It knows nothing of the window.
 
 mod app;
+mod cheat;
 mod game;
+mod history;
+pub mod replay;
+mod tuning;
 
-pub use app::{App, Event, Frame, Launch, Touch};
+pub use app::{App, Event, Frame, Launch, Session, Touch};
+pub use cheat::Cheat;
 pub use game::{KEYFRAME, Match, Snapshot};
+pub use history::{Divergence, Timeline};
+pub use replay::{Replay, Summary};
 pub use script::Fault;
+pub use tuning::{Figure, Gauges, Inspection, Mark, Overlay, Part, Sample, Sheet, StatLine, Tuner, entity_at};

@@ -28,7 +28,7 @@ pub(crate) fn handle_value(handle: Handle) -> Value {
     Value::LightUserData(LightUserData(std::ptr::without_provenance_mut((kind << 56 | bits).rotate_left(32) as usize)))
 }
 
-fn handle_of(value: &Value) -> Option<Handle> {
+pub(crate) fn handle_of(value: &Value) -> Option<Handle> {
     let bits = (value.as_light_userdata()?.0.addr() as u64).rotate_left(32);
     match (bits >> 56, bits << 8 >> 8) {
         (1, bits) => Id::from_bits(bits).map(Handle::Entity),

@@ -8,6 +8,7 @@ mod collector;
 mod context;
 mod convert;
 mod fault;
+mod inspect;
 mod memory;
 mod meter;
 mod modules;

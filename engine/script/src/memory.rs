@@ -37,6 +37,13 @@ enum Item {
 }
 
 impl Memory {
+    /// About how many bytes it takes.
+    pub fn weight(&self) -> usize {
+        let text = |item: &Item| if let Item::Plain(Data::Text(text)) = item { text.len() } else { 0 };
+        let entries = self.tables.iter().flatten().map(|entry| size_of_val(entry) + text(&entry.1));
+        entries.sum::<usize>() + size_of_val(&self.tables[..]) + size_of_val(&self.states[..])
+    }
+
     /// The same, but with every script given another chance.
     pub fn forgiving(self) -> Self {
         Self { off: Vec::new(), ..self }

@@ -12,6 +12,7 @@ mod damage;
 mod data;
 mod entity;
 mod flight;
+mod gauge;
 mod hash;
 mod hooks;
 mod map;

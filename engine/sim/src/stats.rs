@@ -1,7 +1,7 @@
 //! Stats: (base + flat) × (1 + summed percentages) × multipliers, worked out when something changes.
 
 use crate::{AttachmentId, Entity, EntityId, Handle, World, entity::Bases};
-use defs::{Block, Def, Modifier, Stat, Stats};
+use defs::{Block, Def, DefId, Modifier, Stat, Stats};
 
 /// Modifiers added up, for one stat.
 #[derive(Clone, Copy)]
@@ -107,27 +107,35 @@ impl World {
         self.refit(id);
     }
 
-    /// `row` under the modifiers that `carrier` carries: those for itself, or those for its attachment `of`.
+    /// The modifiers that `carrier` carries for itself, or for its attachment `of`: each with what it comes from,
+    /// the stat that it changes and how many times it counts.
+    pub fn modifiers(
+        &self,
+        carrier: EntityId,
+        of: Option<&Def>,
+    ) -> impl Iterator<Item = (DefId, Stat, &Modifier, u32)> {
+        let all = self.carried_specs(carrier).flat_map(|(it, spec)| {
+            let written = spec.modifiers.iter().map(|(&stat, modifier)| (it.def, stat, modifier, it.level));
+            written.chain(it.modifiers.iter().map(|(&stat, modifier)| (it.def, stat, modifier, 1)))
+        });
+        all.filter(move |(_, _, modifier, _)| match (&modifier.of, of) {
+            (Some(tag), Some(def)) => def.has_tag(tag),
+            (tag, def) => tag.is_none() && def.is_none(),
+        })
+    }
+
+    /// `row` under those modifiers.
     fn modified(&self, carrier: EntityId, row: &Stats, bases: &Bases, of: Option<&Def>) -> Stats {
         let mut sums: Vec<(Stat, Sum)> = Vec::new();
-        for (attachment, spec) in self.carried_specs(carrier) {
-            let written = spec.modifiers.iter().map(|entry| (entry, f64::from(attachment.level)));
-            for ((&stat, modifier), count) in written.chain(attachment.modifiers.iter().map(|entry| (entry, 1.0))) {
-                let applies = match (&modifier.of, of) {
-                    (Some(tag), Some(def)) => def.has_tag(tag),
-                    (tag, def) => tag.is_none() && def.is_none(),
-                };
-                if applies {
-                    let at = sums.iter().position(|sum| sum.0 == stat).unwrap_or_else(|| {
-                        sums.push((stat, Sum { flat: 0.0, percent: 0.0, times: 1.0 }));
-                        sums.len() - 1
-                    });
-                    let sum = &mut sums[at].1;
-                    sum.flat += f64::from(modifier.flat) * count;
-                    sum.percent += f64::from(modifier.percent) * count;
-                    sum.times *= libm::pow(f64::from(modifier.times), count);
-                }
-            }
+        for (_, stat, modifier, count) in self.modifiers(carrier, of) {
+            let at = sums.iter().position(|sum| sum.0 == stat).unwrap_or_else(|| {
+                sums.push((stat, Sum { flat: 0.0, percent: 0.0, times: 1.0 }));
+                sums.len() - 1
+            });
+            let (sum, count) = (&mut sums[at].1, f64::from(count));
+            sum.flat += f64::from(modifier.flat) * count;
+            sum.percent += f64::from(modifier.percent) * count;
+            sum.times *= libm::pow(f64::from(modifier.times), count);
         }
         let mut stats = row.clone();
         for &(stat, base) in bases {

@@ -5,6 +5,11 @@ use crate::{Args, Handler, Hooks, Input, World};
 impl World {
     /// Plays one tick, with an input for each seat. While an offer pauses the match, it only takes answers.
     pub fn step(&mut self, inputs: &[Input], hooks: &dyn Hooks) {
+        self.step_in_laps(inputs, hooks, &mut |_| {});
+    }
+
+    /// The same, telling `lap` the name of each phase as it ends, for whoever has a clock.
+    pub fn step_in_laps(&mut self, inputs: &[Input], hooks: &dyn Hooks, lap: &mut dyn FnMut(&'static str)) {
         self.cues.clear();
         if self.outcome.is_some() {
             return;
@@ -15,16 +20,25 @@ impl World {
         }
         self.take_inputs(inputs);
         self.run_attachments(hooks);
+        lap("attachments");
         self.move_bodies();
+        lap("movement");
         self.fly(hooks);
+        lap("flight");
         self.touch_foes(hooks);
+        lap("touches");
         self.collect_pickups(hooks);
+        lap("pickups");
         self.bury(hooks);
+        lap("deaths");
         self.tick += 1;
         self.ring_timers(hooks);
+        lap("timers");
         self.think(hooks);
+        lap("thinking");
         self.bury(hooks);
         self.sweep();
+        lap("deaths");
     }
 
     fn think(&mut self, hooks: &dyn Hooks) {

@@ -1,13 +1,15 @@
-//! The window, its renderer, sound and input devices: the thin shell round a [`runtime::App`].
+//! The window, its renderer, sound, input devices and tuning panel: the thin shell round a [`runtime::App`].
 //!
 //! This crate knows no game's rules, and decides nothing: events go in, and a draw list comes out.
 
 mod devices;
+mod panel;
 mod renderer;
 mod speaker;
 
 use devices::{Devices, Gamepads};
 use notan::prelude::{AppState, Graphics, WindowConfig};
+use panel::Panel;
 use renderer::Renderer;
 use runtime::{App, Event};
 use space::vec2;
@@ -40,8 +42,8 @@ pub enum Error {
 
 struct Shell {
     app: App,
-    /// None if it could not be made, in which case the first frame is the last.
-    renderer: Option<Renderer>,
+    /// None if they could not be made, in which case the first frame is the last.
+    graphics: Option<(Renderer, Panel)>,
     speaker: Speaker,
     devices: Devices,
     gamepads: Gamepads,
@@ -64,11 +66,11 @@ pub fn run(app: App) -> Result<(), Error> {
 
     let setup = move |graphics: &mut Graphics| {
         hook.take().into_iter().for_each(panic::set_hook);
-        let renderer = Renderer::new(graphics);
-        reported.set(renderer.as_ref().map(|_| ()).map_err(|cause| Error::Setup(cause.clone())));
+        let made = Renderer::new(graphics).and_then(|renderer| Ok((renderer, Panel::new(graphics)?)));
+        reported.set(made.as_ref().map(|_| ()).map_err(|cause| Error::Setup(cause.clone())));
         Shell {
             app,
-            renderer: renderer.ok(),
+            graphics: made.ok(),
             speaker: Speaker::open(),
             devices: Devices::default(),
             gamepads: Gamepads::open(),
@@ -96,13 +98,14 @@ pub fn run(app: App) -> Result<(), Error> {
 }
 
 fn event(shell: &mut Shell, event: notan::Event) {
-    if let Some(event) = shell.devices.translate(event) {
+    let taken = shell.graphics.as_mut().is_some_and(|(_, panel)| panel.takes(&event));
+    if !taken && let Some(event) = shell.devices.translate(event) {
         shell.app.event(event);
     }
 }
 
 fn frame(host: &mut notan::app::App, graphics: &mut Graphics, shell: &mut Shell) {
-    let Some(renderer) = &mut shell.renderer else { return host.exit() };
+    let Some((renderer, panel)) = &mut shell.graphics else { return host.exit() };
     thread::sleep(SHORTEST_FRAME.saturating_sub(shell.last_frame.elapsed()));
     let now = Instant::now();
     let dt = now - std::mem::replace(&mut shell.last_frame, now);
@@ -111,11 +114,13 @@ fn frame(host: &mut notan::app::App, graphics: &mut Graphics, shell: &mut Shell)
     if std::mem::replace(&mut shell.focused, window.is_focused()) && !shell.focused {
         shell.devices = Devices::default();
         shell.app.event(Event::FocusLost);
+        panel.blur();
     }
     shell.gamepads.poll(|event| shell.app.event(event));
 
     let (width, height) = graphics.size();
-    let frame = shell.app.frame(dt.as_secs_f32(), vec2(width as f32, height as f32));
+    let field = panel.make_room(&mut shell.app, vec2(width as f32, height as f32));
+    let frame = shell.app.frame(dt.as_secs_f32(), field);
     // A closed stderr is no reason to stop the game.
     frame.log.iter().for_each(|line| _ = writeln!(io::stderr(), "{line}"));
     renderer.draw(graphics, frame.list, frame.atlas);
@@ -126,4 +131,5 @@ fn frame(host: &mut notan::app::App, graphics: &mut Graphics, shell: &mut Shell)
     if frame.quit {
         host.exit();
     }
+    panel.draw(graphics, &mut shell.app);
 }

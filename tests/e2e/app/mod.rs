@@ -1,6 +1,7 @@
 //! The whole program but its window, played as a person would: by keys, clicks, touches and saved files.
 
 mod arena;
+mod churn;
 mod classic;
 mod controls;
 mod examples;
@@ -8,8 +9,11 @@ mod long_night;
 mod looks;
 mod mods;
 mod reloading;
+mod replays;
+mod rewind;
 mod saves;
 mod screens;
+mod tuning;
 
 use crate::support::Sandbox;
 use defs::{Button, Root, Sources, Stat};
@@ -46,12 +50,22 @@ fn launch(sandbox: &Sandbox, mode: Option<&str>, sets: &[&str]) -> Launch {
         ..Sources::default()
     };
     let start = mode.map(|mode| Setup { mode: mode.into(), ..Setup::default() });
-    Launch { sources, home: Some(sandbox.path("home")), start, seed: Some(1), language: Some("en-GB".into()) }
+    Launch {
+        sources,
+        home: Some(sandbox.path("home")),
+        start,
+        seed: Some(1),
+        language: Some("en-GB".into()),
+        record: None,
+    }
 }
 
 impl Player {
     fn new(launch: Launch) -> Self {
-        let app = App::new(launch).unwrap();
+        Self::of(App::new(launch).unwrap())
+    }
+
+    fn of(app: App) -> Self {
         let mut player = Self {
             app,
             heard: Vec::new(),

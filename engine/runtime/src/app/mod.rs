@@ -9,16 +9,18 @@ mod saves;
 mod scenes;
 mod session;
 mod settings;
+mod transport;
 mod watcher;
 
 pub use controls::{Event, Touch};
+pub use session::Session;
 
+use crate::{Replay, Tuner};
 use controls::{Controls, STICK_REACH};
 use defs::{Content, Diagnostics, Library, Sources};
 use problems::Problems;
 use saves::Saves;
 use script::{Notice, Packs, Scene, Screens, Settings, Stick, Surroundings};
-use session::Session;
 use sim::{Setup, World};
 use space::Vec2;
 use std::{
@@ -47,6 +49,8 @@ pub struct Launch {
     pub seed: Option<u64>,
     /// The language until the player chooses one, if not the system's.
     pub language: Option<String>,
+    /// Where to record the first match, with all its files inside. Any other is recorded in `home`.
+    pub record: Option<PathBuf>,
 }
 
 /// What one frame shows and plays.
@@ -69,14 +73,20 @@ pub struct Frame<'a> {
 
 /// A scene, which is some screens over at most one match, and all that outlasts it.
 pub struct App {
-    /// The packs as they last were sound.
-    library: Library,
+    /// The packs as they last were sound, with the panel's edits.
+    library: Arc<Library>,
+    tuner: Tuner,
     packs: Packs,
     /// As launched, and the player's switches that `library` was opened with.
     sources: Sources,
     switches: BTreeMap<String, bool>,
     watcher: Option<Watcher>,
+    /// What is shown, and the newest. They differ while a match shows its past.
     content: Arc<Content>,
+    latest: Arc<Content>,
+    /// Where the next match is recorded, and where any other is.
+    record: Option<PathBuf>,
+    replays: Option<PathBuf>,
     screens: Screens,
     session: Option<Session>,
     seed: Option<u64>,
@@ -103,8 +113,26 @@ pub struct App {
 
 impl App {
     /// Starts in the hall, or in the match that `launch` names. Only that match can fail: broken packs are left out.
-    pub fn new(launch: Launch) -> Result<Self, Diagnostics> {
-        let Launch { sources, home, start, seed, language } = launch;
+    pub fn new(mut launch: Launch) -> Result<Self, Diagnostics> {
+        let start = launch.start.take();
+        let mut app = Self::with_no_scene(launch);
+        match start {
+            Some(setup) => app.play(setup, None)?,
+            None => app.go_home(),
+        }
+        Ok(app)
+    }
+
+    /// Shows `replay`, or says why it can't be played. It has no data folder, so it can touch no save.
+    pub fn watch(replay: &Replay) -> Result<Self, String> {
+        let timeline = replay.timeline()?;
+        let mut app = Self::with_no_scene(Launch::default());
+        app.begin_match(timeline, None, &Diagnostics::default());
+        Ok(app)
+    }
+
+    fn with_no_scene(launch: Launch) -> Self {
+        let Launch { sources, home, seed, language, record, .. } = launch;
         // So that there is somewhere to drop a mod, and something to watch.
         sources.user_mods.iter().for_each(|folder| _ = std::fs::create_dir_all(folder));
         let (content, saves) = (Arc::<Content>::default(), Saves::open(home.as_deref()));
@@ -113,8 +141,13 @@ impl App {
         let watcher = Watcher::start(switched.clone());
         let log = watcher.as_ref().err().map(|cause| format!("edits will not reload: {cause}")).into_iter().collect();
         let system_language = language.or_else(sys_locale::get_locale).unwrap_or_default();
-        let mut app = Self {
-            library: Library::open(&switched),
+        let library = Arc::new(Library::open(&switched));
+        Self {
+            tuner: Tuner::new(library.clone(), sources.user_mods.clone()),
+            library,
+            record,
+            replays: home.as_deref().map(crate::replay::folder),
+            latest: content.clone(),
             packs: Packs { settings: mods::chosen(&saves), ..Packs::default() },
             sources,
             switches,
@@ -139,12 +172,7 @@ impl App {
             window: Vec2::ONE,
             time: 0.0,
             quit: false,
-        };
-        match start {
-            Some(setup) => app.play(setup, None)?,
-            None => app.go_home(),
         }
-        Ok(app)
     }
 
     /// Queues `event` for the next frame.
@@ -161,9 +189,14 @@ impl App {
         if let Some(rebuilt) = self.watcher.as_ref().and_then(Watcher::poll) {
             self.reload(rebuilt);
         }
+        if let Some(tuned) = self.tuner.poll() {
+            self.retune(tuned);
+        }
+        self.follow_match();
         self.take_events(dt);
         self.obey();
         self.play_ticks(dt);
+        self.follow_match();
         self.draw();
         self.saves.flush_if_due(dt);
         self.collect_troubles();
@@ -183,6 +216,26 @@ impl App {
         self.session.as_ref().map(Session::world)
     }
 
+    /// The same, with its time controls and cheats.
+    pub fn session(&mut self) -> Option<&mut Session> {
+        self.session.as_mut()
+    }
+
+    /// The numbers of the content, to change while it plays.
+    pub fn tuner(&mut self) -> &mut Tuner {
+        &mut self.tuner
+    }
+
+    /// The newest content.
+    pub fn latest(&self) -> &Arc<Content> {
+        &self.latest
+    }
+
+    /// The player's language.
+    pub fn language(&self) -> &str {
+        &self.settings.language
+    }
+
     /// Every text that the last frame's widgets showed, and where in the window.
     pub fn words(&self) -> &[(Arc<str>, Rect)] {
         self.ui.words()
@@ -194,9 +247,10 @@ impl App {
             self.controls.forget_taps();
         }
         let controls = Some(&mut self.controls).filter(|_| !self.ui.is_modal());
-        let dt = if self.screens.pause() { 0.0 } else { dt * session.speed };
-        session.play(dt, controls, &mut self.sounds, &self.settings.language);
-        session.game.take_times(&mut self.packs.times);
+        let dt = if self.screens.pause() { 0.0 } else { dt };
+        let dt = session.play(dt, controls, &mut self.sounds, &self.settings.language);
+        session.travel(self.window);
+        session.gauges.time_scripts(&session.timeline.game, &mut self.packs.times);
         self.packs.ticks = session.world().tick;
         session.look(dt, self.window);
         if session.world().outcome.is_some() {
@@ -250,10 +304,15 @@ impl App {
     }
 
     fn collect_troubles(&mut self) {
-        let faults = self.session.as_ref().map_or(&[][..], |session| session.game.faults());
+        let faults = self.session.as_ref().map_or(&[][..], |session| session.timeline.game.faults());
         let faults: Vec<_> =
             faults.iter().chain(&self.screens.take_faults()).map(|fault| fault.diagnostic(&self.content)).collect();
         faults.into_iter().for_each(|fault| self.add_fault(fault));
+        if let Some(session) = &mut self.session {
+            let unrecorded = session.timeline.recorder.as_mut().and_then(|recorder| recorder.trouble());
+            self.saves.troubles.extend(unrecorded.map(|cause| format!("the replay is not being recorded: {cause}")));
+            std::mem::take(&mut session.notices).into_iter().for_each(|notice| self.notify(notice));
+        }
         for trouble in std::mem::take(&mut self.saves.troubles) {
             if self.notices.last().is_none_or(|last| last.text != trouble) {
                 self.log.push(trouble.clone());

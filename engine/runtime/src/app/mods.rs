@@ -3,7 +3,7 @@
 use super::{App, saves::Saves, settings, watcher::Watcher};
 use defs::{Library, Sources};
 use sim::Data;
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 /// The entries of a table that `base` has saved.
 fn saved<'a>(saves: &'a Saves, key: &str) -> impl Iterator<Item = (String, &'a Data)> + use<'a> {
@@ -38,10 +38,11 @@ impl App {
             return;
         }
         let sources = switched(self.sources.clone(), &switches);
-        (self.library, self.switches) = (Library::open(&sources), switches);
+        (self.library, self.switches) = (Arc::new(Library::open(&sources)), switches);
+        self.tuner.follow_disk(self.library.clone());
         self.watcher = Watcher::start(sources).ok();
         let loaded = self.library.load(None);
-        self.swap(loaded.content).expect("only a match can refuse new content");
+        self.swap(loaded.content, self.library.bundle()).expect("only a match can refuse new content");
         self.begin_problems(&loaded.diagnostics);
     }
 }

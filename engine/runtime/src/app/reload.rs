@@ -1,7 +1,8 @@
 //! Swapping in new content between ticks, or keeping the last that was good.
 
 use super::{App, watcher::Rebuilt};
-use defs::{Content, Diagnostic, Loaded, Place};
+use crate::tuning::Tuned;
+use defs::{Bundle, Content, Diagnostic, Loaded, Place};
 use script::{Screens, Vm};
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use std::sync::Arc;
 const TOASTED: usize = 4;
 
 impl App {
-    pub(super) fn reload(&mut self, Rebuilt { library, mode, loaded, faults }: Rebuilt) {
+    pub(super) fn reload(&mut self, Rebuilt { library, mode, loaded, bundle, faults }: Rebuilt) {
         if mode.as_ref() != self.world().map(|world| &world.setup.mode) {
             // The scene changed while it was being built.
             return self.watcher.iter().for_each(|watcher| watcher.rebuild());
@@ -24,12 +25,18 @@ impl App {
         errors.sort_by_key(|error| self.problems.left_out.contains(error));
 
         // What was broken already, and so is no part of what plays, must not hold up the rest.
-        let loses_a_pack = self.content.packs.iter().any(|old| content.packs.iter().all(|new| new.id != old.id));
-        let old_faults = if faults.is_empty() { Vec::new() } else { Vm::check(self.content.clone()) };
+        let loses_a_pack = self.latest.packs.iter().any(|old| content.packs.iter().all(|new| new.id != old.id));
+        let old_faults = if faults.is_empty() { Vec::new() } else { Vm::check(self.latest.clone()) };
         let spoilt = faults.into_iter().filter(|fault| !old_faults.contains(fault));
         let blockers: Vec<_> = errors.iter().filter(|_| loses_a_pack).cloned().chain(spoilt).collect();
 
-        let outcome = if blockers.is_empty() { self.swap(content) } else { Err(blockers) };
+        // The panel's edits must be laid over the new files before they play.
+        let edited = (self.tuner.is_tuning() && !unplayable).then(|| self.tuner.sheet()).flatten();
+        let outcome = match &edited {
+            _ if !blockers.is_empty() => Err(blockers),
+            Some(sheet) => Ok(sheet.content.diff(&content)),
+            None => self.swap(content, bundle),
+        };
         match outcome {
             Ok(changes) => {
                 let mended = !self.problems.refused.is_empty() || errors.len() < self.problems.left_out.len();
@@ -38,7 +45,12 @@ impl App {
                     _ if mended || !changes.is_empty() => self.announce(&changes),
                     _ => {}
                 }
-                (self.library, self.packs.diagnostics) = (library, diagnostics.into_iter().collect());
+                let library = Arc::new(library);
+                self.tuner.follow_disk(library.clone());
+                if edited.is_none() {
+                    self.library = library;
+                }
+                self.packs.diagnostics = diagnostics.into_iter().collect();
                 (self.problems.left_out, self.problems.refused) = (errors, Vec::new());
             }
             Err(blockers) => {
@@ -49,30 +61,56 @@ impl App {
         self.problems.dismissed.clear();
     }
 
+    pub(super) fn retune(&mut self, Tuned { library, content, bundle }: Tuned) {
+        match self.swap(content, bundle) {
+            Ok(_) => self.library = library,
+            Err(errors) => self.problems.refused = errors,
+        }
+    }
+
     /// Returns what changed.
-    pub(super) fn swap(&mut self, content: Arc<Content>) -> Result<Vec<String>, Vec<Diagnostic>> {
-        if content.hash == self.content.hash {
+    pub(super) fn swap(&mut self, content: Arc<Content>, bundle: Bundle) -> Result<Vec<String>, Vec<Diagnostic>> {
+        if content.hash == self.latest.hash {
             return Ok(Vec::new());
         }
-        let mut changes = self.content.diff(&content);
-        if let Some(session) = &mut self.session {
-            let place = Place::whole(&session.world().setup.mode);
-            changes.extend(
-                session
-                    .game
-                    .reload(content.clone())
-                    .map_err(|cause| vec![Diagnostic::error(place, cause.to_string())])?,
-            );
-            session.stage.reload(&session.game.world);
+        let mut changes = self.latest.diff(&content);
+        match &mut self.session {
+            Some(session) => {
+                let place = Place::whole(&session.world().setup.mode);
+                let refusal = |cause: sim::Error| vec![Diagnostic::error(place, cause.to_string())];
+                changes.extend(session.reload(content.clone(), bundle).map_err(refusal)?);
+            }
+            None => self.show(content.clone(), true),
         }
+        self.latest = content;
+        Ok(changes)
+    }
+
+    /// Brings the screens into line with a match that has taken other content, or has been put back in time.
+    pub(super) fn follow_match(&mut self) {
+        let Some(session) = &mut self.session else { return };
+        let (leapt, content) = (std::mem::take(&mut session.leapt), session.world().content.clone());
+        if leapt || !Arc::ptr_eq(&content, &self.content) {
+            self.show(content, !leapt);
+        }
+    }
+
+    fn show(&mut self, content: Arc<Content>, screens_carry_on: bool) {
         let mut screens = Screens::new(content.clone(), self.world().map(sim::World::mode));
-        screens.succeed(&self.screens);
+        if screens_carry_on {
+            screens.succeed(&self.screens);
+        }
         self.screens = screens;
         self.problems.faults.clear();
-        self.adopt(content);
+        if !Arc::ptr_eq(&content, &self.content) {
+            self.adopt(content);
+        }
         // What was last painted names the old screens' handlers.
         self.draw();
-        Ok(changes)
+        if !screens_carry_on {
+            // Screens that start again would greet the match again.
+            self.obey_but(|command| matches!(command, script::Command::Sound(_)));
+        }
     }
 
     fn announce(&mut self, changes: &[String]) {

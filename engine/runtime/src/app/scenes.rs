@@ -1,7 +1,10 @@
 //! Going from scene to scene, and all else that screens ask for.
 
 use super::{App, session::Session, settings};
-use crate::Match;
+use crate::{
+    Timeline,
+    replay::{Recorder, Target},
+};
 use defs::{Content, Diagnostic, Diagnostics, Loaded, Place};
 use script::{Command, Screens};
 use sim::Setup;
@@ -16,10 +19,14 @@ const SEEDS: u64 = 1_000_000;
 
 impl App {
     pub(super) fn obey(&mut self) {
+        self.obey_but(|_| false);
+    }
+
+    pub(super) fn obey_but(&mut self, ignored: impl Fn(&Command) -> bool) {
         // A change of scene goes last, since the other commands name this scene's content.
         let leaves = |command: &Command| matches!(command, Command::Play(..) | Command::Restart | Command::Home);
         let (mut exits, others): (Vec<_>, Vec<_>) = self.screens.take_commands().into_iter().partition(leaves);
-        for command in others.into_iter().chain(exits.pop()) {
+        for command in others.into_iter().chain(exits.pop()).filter(|command| !ignored(command)) {
             if let Err(errors) = self.carry_out(command) {
                 errors.errors().for_each(|error| self.add_fault(error.clone()));
             }
@@ -30,6 +37,9 @@ impl App {
 
     fn carry_out(&mut self, command: Command) -> Result<(), Diagnostics> {
         match (command, &mut self.session) {
+            // A replay is all that there is to watch.
+            (Command::Restart, Some(session)) if !session.timeline.is_live() => session.seek(0),
+            (Command::Home | Command::Play(..), Some(session)) if !session.timeline.is_live() => self.quit = true,
             (Command::Play(setup, seed), _) => self.play(*setup, seed)?,
             (Command::Home, _) => self.go_home(),
             (Command::Quit, _) => self.quit = true,
@@ -62,12 +72,19 @@ impl App {
         (setup.profile, setup.settings) = (self.saves.profile.clone(), self.packs.settings.clone());
         setup.seed = seed.or(self.seed).unwrap_or_else(|| RandomState::new().hash_one(()) % SEEDS);
         let place = Place::whole(&setup.mode);
-        let game = Match::new(content.clone(), setup).map_err(|cause| Diagnostic::error(place, cause.to_string()))?;
-
-        self.enter(content, Some(game.world.mode()), &diagnostics);
-        self.packs.times.clear();
-        self.session = Some(Session::new(game, seed, self.window, &mut self.sounds, &self.settings.language));
+        let refusal = |cause: sim::Error| Diagnostic::error(place, cause.to_string());
+        let mut timeline = Timeline::new(content, self.library.bundle(), setup).map_err(refusal)?;
+        if let Some(target) = self.record.take().map(Target::File).or(self.replays.clone().map(Target::Shelf)) {
+            timeline.record(|setup, first| Recorder::start(target, setup, first));
+        }
+        self.begin_match(timeline, seed, &diagnostics);
         Ok(())
+    }
+
+    pub(super) fn begin_match(&mut self, timeline: Timeline, seed: Option<u64>, diagnostics: &Diagnostics) {
+        self.enter(timeline.world().content.clone(), Some(timeline.world().mode()), diagnostics);
+        self.packs.times.clear();
+        self.session = Some(Session::new(timeline, seed, self.window, &mut self.sounds, &self.settings.language));
     }
 
     pub(super) fn go_home(&mut self) {
@@ -84,6 +101,8 @@ impl App {
 
     fn enter(&mut self, content: Arc<Content>, mode: Option<defs::DefId>, diagnostics: &Diagnostics) {
         self.watcher.iter().for_each(|watcher| watcher.build_for(mode.map(|mode| &*content[mode].id)));
+        self.tuner.follow_scene(mode.map(|mode| &*content[mode].id));
+        self.latest = content.clone();
         self.screens = Screens::new(content.clone(), mode);
         self.sounds.stop_music();
         self.controls.forget_taps();

@@ -1,65 +1,140 @@
-//! A match being played by the local seat: its clock, its input and its stage.
+//! A match at the local seat: its clock, its input and its stage.
 
 use super::{
     controls::{Aim, Controls},
     saves::Saves,
+    transport::Errand,
 };
-use crate::Match;
+use crate::{Gauges, Timeline, history::Loop};
+use defs::{Bundle, Content};
 use sim::{Input, World};
 use space::{DT, Vec2};
+use std::sync::Arc;
 use view::{Atlas, DrawList, Sounds, Stage, Transform};
 
 /// How far ahead of its entity a stick aims.
 const STICK_AIM: f32 = 200.0;
 
-pub(super) struct Session {
-    pub game: Match,
-    pub stage: Stage,
+pub(super) const UNPAID: &str = "Cheats or rewind were used, so this match pays no coins or unlocks";
+
+/// The match that is being played or watched.
+pub struct Session {
+    pub(super) timeline: Timeline,
+    pub(super) stage: Stage,
+    /// The figures that the panel plots.
+    pub gauges: Gauges,
     /// The seed that whoever started it insisted on, which a restart keeps.
-    pub chosen_seed: Option<u64>,
-    /// How many times its own pace it runs at.
-    pub speed: f32,
+    pub(super) chosen_seed: Option<u64>,
+    /// How many times its own pace its screens run it at.
+    pub(super) speed: f32,
+    /// The same for the panel. The two multiply.
+    pub pace: f32,
+    /// Whether the panel holds it still. A match that has been wound back plays on from there once this is cleared.
+    pub paused: bool,
     /// The option that the next step takes.
-    pub answer: Option<u32>,
+    pub(super) answer: Option<u32>,
     /// Seconds that have passed and are not yet a tick.
     owed: f32,
+    pub(super) errand: Option<Errand>,
+    pub(super) looping: Option<Loop>,
+    /// The newest content. The past is shown as it was, so this waits until the match is played on.
+    pub(super) latest: Option<(Arc<Content>, Bundle)>,
+    /// Whether the match has been put back since the screens last saw it.
+    pub(super) leapt: bool,
+    /// Whether it has been said that it went differently from its tape.
+    pub(super) diverged: bool,
+    pub(super) cheated: bool,
     paid: bool,
+    /// What the player should be told.
+    pub(super) notices: Vec<String>,
 }
 
 impl Session {
-    pub fn new(game: Match, chosen_seed: Option<u64>, window: Vec2, sounds: &mut Sounds, language: &str) -> Self {
-        let mut stage = Stage::new(&game.world, window);
-        stage.observe(&game.world, sounds, language);
-        Self { game, stage, chosen_seed, speed: 1.0, answer: None, owed: 0.0, paid: false }
+    pub(super) fn new(
+        timeline: Timeline,
+        chosen_seed: Option<u64>,
+        window: Vec2,
+        sounds: &mut Sounds,
+        language: &str,
+    ) -> Self {
+        let mut stage = Stage::new(timeline.world(), window);
+        stage.observe(timeline.world(), sounds, language);
+        Self {
+            timeline,
+            stage,
+            gauges: Gauges::default(),
+            chosen_seed,
+            speed: 1.0,
+            pace: 1.0,
+            paused: false,
+            answer: None,
+            owed: 0.0,
+            errand: None,
+            looping: None,
+            latest: None,
+            leapt: false,
+            diverged: false,
+            cheated: false,
+            paid: false,
+            notices: Vec::new(),
+        }
     }
 
+    /// The world as it is shown.
     pub fn world(&self) -> &World {
-        &self.game.world
+        self.timeline.world()
     }
 
-    pub fn lend(&mut self) -> (&mut World, &Stage) {
-        (&mut self.game.world, &self.stage)
+    /// The match and its past.
+    pub fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    /// What shows it.
+    pub fn stage(&self) -> &Stage {
+        &self.stage
+    }
+
+    pub(super) fn lend(&mut self) -> (&mut World, &Stage) {
+        (&mut self.timeline.game.world, &self.stage)
     }
 
     /// Whether it waits for the mode's own script to be mended.
-    pub fn halted(&self) -> bool {
-        self.game.halted()
+    pub(super) fn halted(&self) -> bool {
+        self.timeline.game.halted()
     }
 
-    pub fn takes_input(&self) -> bool {
-        self.world().outcome.is_none() && self.world().seats[0].bot.is_none() && !self.halted()
+    pub(super) fn takes_input(&self) -> bool {
+        let free = self.timeline.is_live() && !self.paused && self.errand.is_none() && self.looping.is_none();
+        free && self.world().outcome.is_none() && self.world().seats[0].bot.is_none() && !self.halted()
     }
 
-    /// Plays the ticks that `dt` seconds bring due. Without `controls`, the seat does nothing but answer.
-    pub fn play(&mut self, dt: f32, mut controls: Option<&mut Controls>, sounds: &mut Sounds, language: &str) {
+    /// Plays the ticks that `dt` seconds bring due, and returns the seconds that passed for the match.
+    /// Without `controls`, the seat does nothing but answer.
+    pub(super) fn play(
+        &mut self,
+        dt: f32,
+        mut controls: Option<&mut Controls>,
+        sounds: &mut Sounds,
+        language: &str,
+    ) -> f32 {
+        let nudged = self.errand.take_if(|errand| matches!(errand, Errand::Step)).is_some();
+        let pace = if self.paused { 0.0 } else { (self.speed * self.pace).min(Self::PACES.1) };
+        let dt = if nudged { DT } else { dt * pace };
         self.owed += dt;
-        while self.owed >= DT && !self.halted() {
+        while self.owed >= DT && self.errand.is_none() {
             self.owed -= DT;
             let input = controls.as_deref_mut().map(|controls| self.input(controls)).unwrap_or_default();
-            self.game.step(&Input { answer: self.answer.take(), ..input });
-            self.stage.observe(&self.game.world, sounds, language);
+            let input = Input { answer: self.answer.take(), ..input };
+            if self.step(&input) {
+                self.gauges.observe(&mut self.timeline.game);
+            } else {
+                self.timeline.game.world.cues.clear();
+            }
+            self.stage.observe(self.timeline.world(), sounds, language);
         }
         self.owed %= DT;
+        dt
     }
 
     fn input(&self, controls: &mut Controls) -> Input {
@@ -81,23 +156,27 @@ impl Session {
     }
 
     /// Moves the camera and the effects on by `dt`.
-    pub fn look(&mut self, dt: f32, window: Vec2) {
-        let still = self.world().paused() || self.world().outcome.is_some() || self.halted();
-        self.stage.advance(&self.game.world, dt, if still { 1.0 } else { self.owed / DT }, window);
+    pub(super) fn look(&mut self, dt: f32, window: Vec2) {
+        let still = self.paused || self.world().paused() || self.world().outcome.is_some() || self.halted();
+        self.stage.advance(self.timeline.world(), dt, if still { 1.0 } else { self.owed / DT }, window);
     }
 
     /// Returns the camera's transform.
-    pub fn draw(&mut self, list: &mut DrawList, atlas: &mut Atlas) -> Transform {
-        self.stage.draw(list, atlas, &self.game.world);
+    pub(super) fn draw(&mut self, list: &mut DrawList, atlas: &mut Atlas) -> Transform {
+        self.stage.draw(list, atlas, self.timeline.world());
         self.stage.camera.transform
     }
 
-    /// Saves what the rules changed in the profile, once. A bot earns the player nothing.
-    pub fn pay(&mut self, saves: &mut Saves) {
-        if !std::mem::replace(&mut self.paid, true) && !self.world().setup.bot {
-            for (pack, changes) in &self.world().saves {
-                changes.iter().for_each(|(key, value)| saves.set(pack, key, value.clone()));
-            }
+    /// Saves what the rules changed in the profile, once. A bot, a replay or a cheat earns the player nothing.
+    pub(super) fn pay(&mut self, saves: &mut Saves) {
+        if std::mem::replace(&mut self.paid, true) || self.world().setup.bot || !self.timeline.is_live() {
+            return;
+        }
+        if self.cheated {
+            return self.notices.push(UNPAID.into());
+        }
+        for (pack, changes) in &self.world().saves {
+            changes.iter().for_each(|(key, value)| saves.set(pack, key, value.clone()));
         }
     }
 }

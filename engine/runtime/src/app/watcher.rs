@@ -1,6 +1,6 @@
 //! Watching the packs on disk, and building new content from them off the game's thread.
 
-use defs::{Diagnostic, Library, Loaded, Sources};
+use defs::{Bundle, Diagnostic, Library, Loaded, Sources};
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 use script::Vm;
 use std::{
@@ -19,6 +19,7 @@ pub(crate) struct Rebuilt {
     /// What `loaded` is for: a mode, or the hall.
     pub mode: Option<String>,
     pub loaded: Loaded,
+    pub bundle: Bundle,
     /// Its scripts that fail as they load.
     pub faults: Vec<Diagnostic>,
 }
@@ -55,7 +56,13 @@ impl Watcher {
                         let library = Library::open(&sources);
                         let loaded = library.load(mode.as_deref());
                         let faults = Vm::check(loaded.content.clone());
-                        let _ = outbox.send(Rebuilt { library, mode: mode.clone(), loaded, faults });
+                        let _ = outbox.send(Rebuilt {
+                            bundle: library.bundle(),
+                            library,
+                            mode: mode.clone(),
+                            loaded,
+                            faults,
+                        });
                     }
                 }
             }

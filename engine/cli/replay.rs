@@ -1,0 +1,93 @@
+//! `gloaming replay`: watch a recording, check it, or bundle it for sharing.
+
+use crate::{
+    options::ReportArgs,
+    output::{self, Failure, Outcome},
+    play,
+};
+use defs::printable;
+use runtime::{App, Replay, Session, Summary};
+use serde_json::json;
+use std::{fmt::Display, path::PathBuf};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// With none, your last match
+    file: Option<PathBuf>,
+    /// Play it with no window, and name the first tick that differs from the recording
+    #[arg(long, group = "action")]
+    verify: bool,
+    /// Only say what it holds
+    #[arg(long, group = "action")]
+    summary: bool,
+    /// Write a copy with all the content that it uses inside, which plays anywhere
+    #[arg(long, value_name = "FILE", group = "action")]
+    export: Option<PathBuf>,
+    /// Start watching at this second
+    #[arg(long, value_name = "SECONDS", default_value_t = 0, conflicts_with = "action")]
+    seek: u16,
+    /// Watch at this many times its pace, from 0.1 to 16
+    #[arg(long, value_name = "TIMES", default_value_t = 1.0, value_parser = pace, conflicts_with = "action")]
+    speed: f32,
+    #[command(flatten)]
+    report: ReportArgs,
+}
+
+fn pace(text: &str) -> Result<f32, String> {
+    let (slowest, fastest) = Session::PACES;
+    text.parse().ok().filter(|pace| (slowest..=fastest).contains(pace)).ok_or(format!("give {slowest} to {fastest}"))
+}
+
+pub fn run(args: Args) -> Outcome {
+    let last = || runtime::replay::newest(&runtime::replay::folder(&defs::home()?));
+    let path = args.file.clone().or_else(last).ok_or(Failure::Usage("no match has been recorded yet".into()))?;
+    std::fs::metadata(&path).map_err(|cause| Failure::Usage(format!("{}: {cause}", path.display())))?;
+    let fail = |cause: &dyn Display| {
+        output::note(printable(&format!("error: {}: {cause}", path.display())));
+        Failure::Reported
+    };
+    let replay = Replay::open(&path).map_err(|cause| fail(&cause))?;
+    let say = |text: &str| if args.report.json { output::note(printable(text)) } else { output::line(printable(text)) };
+    describe(&replay.summary).iter().for_each(|line| say(line));
+
+    let verdict = args.verify.then(|| replay.verify());
+    if args.report.json {
+        let played = verdict.as_ref().and_then(|verdict| verdict.as_ref().ok());
+        output::json(&json!({
+            "summary": replay.summary,
+            "verified": verdict.as_ref().map(|verdict| matches!(verdict, Ok(Ok(_)))),
+            "hash": played.and_then(|played| played.as_ref().ok()).map(|hash| format!("{hash:016x}")),
+            "first_difference": played.and_then(|played| played.as_ref().err()).map(|divergence| divergence.tick),
+        }));
+    }
+    match (verdict, &args.export) {
+        (Some(verdict), _) => {
+            let hash = verdict.map_err(|cause| fail(&cause))?.map_err(|divergence| fail(&divergence))?;
+            say(&format!("verified: every tick is as recorded, and the last hash is {hash:016x}"));
+            Ok(())
+        }
+        (_, Some(copy)) => replay.export(copy).map_err(|cause| fail(&format!("it was not exported: {cause}"))),
+        _ if args.summary => Ok(()),
+        _ => {
+            let mut app = App::watch(&replay).map_err(|cause| fail(&cause))?;
+            if let Some(session) = app.session() {
+                session.pace = args.speed;
+                session.seek(sim::ticks(args.seek.into()));
+            }
+            play::show(app)
+        }
+    }
+}
+
+fn describe(summary: &Summary) -> Vec<String> {
+    let Summary { header, seconds, outcome, edits, cheats, rewinds, script_errors, cut_short } = summary;
+    let (outcome, seconds) = (outcome.as_deref().unwrap_or("unfinished"), *seconds as u32);
+    let mut lines = vec![
+        format!("{}, seed {}: {outcome} after {}:{:02}", header.mode, header.seed, seconds / 60, seconds % 60),
+        format!("edits: {edits}, cheats: {cheats}, rewinds: {rewinds}"),
+        format!("recorded by Gloaming {}, simulation {}", header.release, header.simulation),
+    ];
+    lines.extend(script_errors.iter().map(|(tick, error)| format!("a script failed on tick {tick}: {error}")));
+    lines.extend(cut_short.then(|| "the file breaks off there, as it does when the game is killed".into()));
+    lines
+}

@@ -1,0 +1,223 @@
+//! Every number that is written in a pack, and changing one where it stands.
+
+use crate::{
+    Content, Library, Place, Value, limits,
+    node::{Node, Shape},
+    patch,
+    span::{File, Span},
+};
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+/// What a written number does to the value beneath it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    /// Replaces it.
+    Plain,
+    /// `Times(n)`.
+    Times,
+    /// `Plus(n)`.
+    Plus,
+}
+
+/// One number in a RON file.
+#[derive(Clone, Debug)]
+pub struct Number {
+    /// Tells it from every other, and stays the same when its file is edited round it.
+    pub key: Arc<str>,
+    /// The id that it is written for, or `all Enemy`.
+    pub owner: Arc<str>,
+    /// Its address within that.
+    pub field: String,
+    /// What it does.
+    pub operator: Operator,
+    /// As written.
+    pub value: f64,
+    /// The address of each value that it shapes in the mode. One that a patch overrides, say, has none.
+    pub shapes: Vec<String>,
+    span: Span,
+    keys: Vec<String>,
+    /// What a `Patch` must say to reach it.
+    aim: Arc<str>,
+    /// Whether a later operator works on it.
+    beneath: bool,
+}
+
+/// A pack's file, with some of its numbers changed and every other byte as it was.
+pub struct Rewrite {
+    pub(crate) pack: Arc<str>,
+    pub(crate) path: String,
+    /// Where it lies, unless it is built in or zipped.
+    pub file: Option<PathBuf>,
+    /// Its bytes as the library read them.
+    pub before: Arc<[u8]>,
+    /// Its bytes with the changes.
+    pub after: Vec<u8>,
+}
+
+/// The addresses that each span shapes, and whether a later operator works on it.
+type Shaped = HashMap<(usize, u32), (Vec<String>, bool)>;
+
+fn identity(span: &Span) -> (usize, u32) {
+    (Arc::as_ptr(&span.file).addr(), span.start)
+}
+
+impl Library {
+    /// The content for `mode`, and the numbers of every pack that is on, in the order in which they are written.
+    pub fn numbers(&self, mode: Option<&str>) -> (Content, Vec<Number>) {
+        let (built, mut shaped) = (self.build(mode).0, Shaped::new());
+        for draft in built.drafts.all.values() {
+            leaves(&draft.node, &mut Vec::new(), &mut |node, keys| {
+                for (depth, span) in node.history().rev().enumerate() {
+                    let (addresses, beneath) = shaped.entry(identity(span)).or_default();
+                    addresses.push(format!("{}.{}", draft.id, field(keys)));
+                    *beneath |= depth > 0;
+                    if !matches!(literal(span), Some((Operator::Times | Operator::Plus, ..))) {
+                        break;
+                    }
+                }
+            });
+        }
+        let (mut numbers, mut seen) = (Vec::new(), HashMap::<String, u32>::new());
+        for definition in self.packs().flat_map(|pack| &pack.definitions.sound) {
+            let Some((owner, aim)) = target(definition) else { continue };
+            leaves(definition, &mut Vec::new(), &mut |node, keys| {
+                let Some((operator, value, span)) = literal(&node.at) else { return };
+                let name = format!("{} {aim} {} {operator:?}", span.pack(), field(keys));
+                let key = format!("{name} {}", seen.entry(name.clone()).and_modify(|count| *count += 1).or_default());
+                let (shapes, beneath) = shaped.remove(&identity(&node.at)).unwrap_or_default();
+                let (key, owner, aim, field, keys) = (key.into(), owner.clone(), aim.clone(), field(keys), keys.into());
+                numbers.push(Number { key, owner, field, operator, value, shapes, span, keys, aim, beneath });
+            });
+        }
+        (built.content, numbers)
+    }
+
+    /// The files that `changes` to this library's numbers touch.
+    pub fn rewrites(&self, changes: &[(&Number, f64)]) -> Vec<Rewrite> {
+        let mut by_file = BTreeMap::<_, BTreeMap<_, _>>::new();
+        for (Number { span, .. }, value) in changes {
+            by_file.entry((span.pack(), &span.file.path)).or_default().insert(span.start, (span, *value));
+        }
+        let rewrite = |spans: BTreeMap<u32, (&Span, f64)>| {
+            let File { pack, path, .. } = &*spans.values().next()?.0.file;
+            let files = &self.pack(pack)?.files;
+            let before = files.read(path, limits::TEXT_BYTES).ok()?;
+            let mut after = before.to_vec();
+            // From the end, so that the places of the rest stay true.
+            for (span, value) in spans.values().rev() {
+                let start = byte_of(&before, span.start as usize);
+                let point = if span.text().contains('.') && value.fract() == 0.0 { ".0" } else { "" };
+                after.splice(start..start + span.text().len(), format!("{value}{point}").into_bytes());
+            }
+            let file = files.on_disk(path).map(Path::to_owned);
+            Some(Rewrite { pack: pack.clone(), path: path.clone(), file, before, after })
+        };
+        by_file.into_values().filter_map(rewrite).collect()
+    }
+
+    /// Whether `number` is in a file that can be written: one that is neither built in nor zipped.
+    pub fn can_rewrite(&self, number: &Number) -> bool {
+        self.pack(number.span.pack()).is_some_and(|pack| pack.files.on_disk(&number.span.file.path).is_some())
+    }
+}
+
+impl Number {
+    /// Such as `night:bat.hp`.
+    pub fn address(&self) -> String {
+        format!("{}.{}", self.owner, self.field)
+    }
+
+    /// The pack that wrote it.
+    pub fn pack(&self) -> &str {
+        self.span.pack()
+    }
+
+    /// Where it is written.
+    pub fn place(&self) -> Place {
+        self.span.place()
+    }
+
+    /// What its address comes to in `content`, after every patch.
+    pub fn result(&self, content: &Content) -> Option<f64> {
+        let def = &content[content.find(&self.owner)?];
+        let value = match &self.keys[..] {
+            [levels, level, stat] if levels == "levels" => &def.stats(level.parse().ok()?)[content.stat(stat)?].into(),
+            keys => keys.iter().try_fold(&def.data, |value, key| value.get(key))?,
+        };
+        if let Value::Number(number) = value { Some(*number) } else { None }
+    }
+
+    /// The `Patch` with which a later pack makes it `value`.
+    pub fn patch(&self, value: f64) -> String {
+        let scales = self.operator == Operator::Times || self.beneath;
+        let change = match self.operator {
+            Operator::Plus => format!("Plus({})", value - self.value),
+            _ if scales && self.value != 0.0 => format!("Times({})", value / self.value),
+            _ => value.to_string(),
+        };
+        patch::line(&self.aim, &self.keys, &change)
+    }
+}
+
+/// What a definition or a patch is for: as people read it, and as a `Patch` says it.
+fn target(definition: &Node) -> Option<(Arc<str>, Arc<str>)> {
+    let text = |key| definition.get(key).and_then(Node::text);
+    let id = |key| text(key).map(|name| definition.at.qualify(name));
+    let patches = definition.fields()?.name.as_deref() == Some("Patch");
+    let mode = id("mode").filter(|_| patches).map(|mode| format!(", mode: {mode:?}")).unwrap_or_default();
+    if let Some(id) = id("id") {
+        return Some((id.as_str().into(), format!("id: {id:?}{mode}").into()));
+    }
+    let kind = definition.get("all")?.at.text();
+    let tagged = text("tagged").map(|tag| format!(", tagged: {tag:?}")).unwrap_or_default();
+    Some((format!("all {kind}").into(), format!("all: {kind}{tagged}{mode}").into()))
+}
+
+/// Visits each number and operator within `node`, with the keys that lead to it.
+fn leaves(node: &Node, keys: &mut Vec<String>, visit: &mut impl FnMut(&Node, &[String])) {
+    let numbered = |items| (1..).map(|index: u32| index.to_string()).zip(items).collect();
+    let children: Vec<(String, &Node)> = match &node.shape {
+        Shape::Number(_) | Shape::Computed(_) | Shape::Change { .. } => return visit(node, keys),
+        Shape::Call(call) if call.1.len() == 1 => return leaves(&call.1[0], keys, visit),
+        Shape::Call(call) => numbered(&call.1[..]),
+        Shape::List(items) => numbered(&items[..]),
+        _ => node.entries().map(|(key, entry)| (key.to_string(), &entry.value)).collect(),
+    };
+    for (key, child) in children {
+        keys.push(key);
+        leaves(child, keys, visit);
+        keys.pop();
+    }
+}
+
+fn field(keys: &[String]) -> String {
+    keys.iter()
+        .map(|key| if key.contains('.') { format!("\"{key}\"") } else { key.clone() })
+        .collect::<Vec<_>>()
+        .join(".")
+}
+
+/// The number that `span` is, or that the operator at `span` holds, and the span of just its digits.
+fn literal(span: &Span) -> Option<(Operator, f64, Span)> {
+    let text = span.text();
+    let (operator, digits) = match text.strip_suffix(')').and_then(|call| call.split_once('(')) {
+        None => (Operator::Plain, text),
+        Some((name, inner)) => {
+            let operator =
+                [("Times", Operator::Times), ("Plus", Operator::Plus)].into_iter().find(|it| it.0 == name.trim())?;
+            (operator.1, inner.trim_matches(|letter: char| letter.is_whitespace() || letter == ','))
+        }
+    };
+    let start = span.start as usize + text.rfind(digits)?;
+    Some((operator, digits.replace('_', "").parse().ok()?, span.file.span(start..start + digits.len())))
+}
+
+/// Where in a file's `bytes` the byte `at` of its text is. The text has no BOM, and one byte for each line end.
+fn byte_of(bytes: &[u8], at: usize) -> usize {
+    let first = if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+    (first..bytes.len()).filter(|&byte| !bytes[byte..].starts_with(b"\r\n")).nth(at).unwrap_or(bytes.len())
+}

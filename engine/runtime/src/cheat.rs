@@ -1,0 +1,58 @@
+//! Changes to a match from outside its rules.
+
+use crate::Match;
+use defs::Stat;
+use serde::{Deserialize, Serialize};
+use sim::{Attach, EntityId, Error, Spawn};
+use space::Vec2;
+
+/// One cheat. It names content by id, so a recording can hold it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Cheat {
+    /// Makes entities.
+    Spawn {
+        /// Of what.
+        id: String,
+        /// Where.
+        at: Vec2,
+        /// How many, up to [`Cheat::MOST`].
+        count: u32,
+    },
+    /// Gives an entity an attachment, or one more level of it.
+    Grant(EntityId, String),
+    /// Stops an entity taking damage, or lets it again.
+    Invulnerable(EntityId, bool),
+    /// Lets the mode's bot play the first seat, or gives it back.
+    Autopilot(bool),
+}
+
+impl Cheat {
+    /// The most entities that one cheat makes.
+    pub const MOST: u32 = 1000;
+
+    pub(crate) fn apply(&self, game: &mut Match) -> Result<(), Error> {
+        let content = game.world.content.clone();
+        let find = |id: &str| content.find(id).ok_or_else(|| Error::Not(id.into(), "defined"));
+        game.edit(|world, hooks| {
+            match self {
+                Self::Spawn { id, at, count } => {
+                    let spawn = Spawn { at: at.max(Vec2::ZERO).min(world.size), ..Spawn::default() };
+                    for _ in 0..Self::MOST.min(*count) {
+                        world.spawn(hooks, find(id)?, &spawn)?;
+                    }
+                }
+                Self::Grant(to, id) => {
+                    let def = find(id)?;
+                    let mut carried = world.carried(*to).iter().filter_map(|&id| Some((id, world.attachment(id)?)));
+                    match carried.find(|(_, it)| it.def == def).map(|(id, it)| (id, it.level())) {
+                        Some((id, level)) => world.set_level(hooks, id, level + 1),
+                        None => drop(world.attach(hooks, *to, def, Attach::default())?),
+                    }
+                }
+                Self::Invulnerable(who, on) => world.set_base((*who).into(), Stat::DAMAGE_TAKEN, on.then_some(0.0)),
+                Self::Autopilot(on) => world.seats[0].bot = world.rules().bot.filter(|_| *on).map(|bot| bot.id),
+            }
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,53 @@
+//! What scripts keep in `self.state`, in words.
+
+use crate::{
+    Vm,
+    convert::{handle_of, handle_value, kind_of},
+};
+use mlua::{Table, Value};
+use sim::{Handle, World};
+
+/// A state can be huge, or hold itself.
+const MOST_LINES: usize = 200;
+const DEEPEST: usize = 4;
+const LONGEST_TEXT: usize = 80;
+
+impl Vm {
+    /// Each value that the scripts of `who` keep, by its path, such as `behaviour.field`. Reading runs no script.
+    pub fn describe_state(&self, world: &World, who: Handle) -> Vec<(String, String)> {
+        let mut lines = Vec::new();
+        for (name, states) in self.states.borrow().iter() {
+            if let Ok(state) = states.raw_get::<Table>(handle_value(who)) {
+                describe(world, name, &state, DEEPEST, &mut lines);
+            }
+        }
+        lines.sort();
+        lines
+    }
+}
+
+fn describe(world: &World, path: &str, table: &Table, depth: usize, lines: &mut Vec<(String, String)>) {
+    let entries: Vec<(Value, Value)> = table.pairs().flatten().take(MOST_LINES).collect();
+    for (key, value) in entries {
+        let path = format!("{path}{}{}", if path.is_empty() { "" } else { "." }, word(world, &key));
+        match value {
+            _ if lines.len() >= MOST_LINES => return,
+            Value::Table(inner) if depth > 0 && !inner.is_empty() => describe(world, &path, &inner, depth - 1, lines),
+            value => lines.push((path, word(world, &value))),
+        }
+    }
+}
+
+fn word(world: &World, value: &Value) -> String {
+    match (value, handle_of(value)) {
+        (_, Some(Handle::Seat(seat))) => format!("seat {}", seat + 1),
+        (_, Some(who)) => world.def_of(who).map_or("gone".into(), |def| world.content[def].id.to_string()),
+        (Value::Boolean(value), _) => value.to_string(),
+        (Value::Integer(value), _) => value.to_string(),
+        (Value::Number(value), _) => ((value * 1000.0).round() / 1000.0).to_string(),
+        (Value::Vector(point), _) => format!("({:.1}, {:.1})", point.x(), point.y()),
+        (Value::String(text), _) => text.to_string_lossy().chars().take(LONGEST_TEXT).collect(),
+        (Value::Table(table), _) => if table.is_empty() { "{}" } else { "{…}" }.into(),
+        _ => kind_of(value).into(),
+    }
+}

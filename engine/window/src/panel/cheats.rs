@@ -1,0 +1,98 @@
+//! The page of cheats.
+
+use super::search_box;
+use defs::{Def, Spec, Stat};
+use egui::{Button, DragValue, Label, RichText, ScrollArea, Ui};
+use runtime::{Cheat, Session};
+use sim::EntityId;
+use space::Vec2;
+
+pub(super) struct Cheats {
+    query: String,
+    /// What a click in the game spawns, and how many.
+    armed: Option<String>,
+    count: u32,
+    minute: f32,
+}
+
+impl Default for Cheats {
+    fn default() -> Self {
+        Self { query: String::new(), armed: None, count: 1, minute: 5.0 }
+    }
+}
+
+impl Cheats {
+    pub fn is_armed(&self) -> bool {
+        self.armed.is_some()
+    }
+
+    pub fn spawn_at(&self, session: &mut Session, at: Vec2) {
+        self.armed.iter().for_each(|id| session.cheat(Cheat::Spawn { id: id.clone(), at, count: self.count }));
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, subject: Option<EntityId>, language: &str) {
+        ui.weak("A match in which cheats or rewind were used pays no coins or unlocks.");
+        let content = session.world().content.clone();
+        if let Some((who, entity)) = subject.and_then(|id| Some((id, session.world().entity(id)?))) {
+            let mut on = session.world().stat(entity, Stat::DAMAGE_TAKEN) == 0.0;
+            if ui.checkbox(&mut on, format!("{} is invulnerable", content[entity.def].name.get(language))).changed() {
+                session.cheat(Cheat::Invulnerable(who, on));
+            }
+        }
+        let world = session.world();
+        let mut driven = world.seats[0].bot.is_some();
+        if !world.setup.bot && world.rules().bot.is_some() && ui.checkbox(&mut driven, "A bot plays for you").changed()
+        {
+            session.cheat(Cheat::Autopilot(driven));
+        }
+        ui.horizontal(|ui| {
+            if ui.button("Jump to minute").on_hover_text("A bot plays you there, and can't be hurt").clicked() {
+                session.jump(sim::ticks(self.minute * 60.0));
+            }
+            ui.add(DragValue::new(&mut self.minute).range(0.0..=600.0).speed(0.1).max_decimals(1));
+            if session.heading_for().is_some() && ui.button("Stop here").clicked() {
+                session.stop();
+            }
+        });
+        ui.horizontal(|ui| {
+            ui.label("Each click in the game spawns");
+            ui.add(DragValue::new(&mut self.count).range(1..=Cheat::MOST));
+            ui.monospace(self.armed.as_deref().unwrap_or("(choose below)"));
+        });
+        ui.separator();
+        search_box(ui, &mut self.query, "Search what to spawn or grant");
+
+        let query = self.query.to_lowercase();
+        let fits = |def: &&Def| {
+            let words = format!("{} {} {}", def.id, def.kind, def.name.get(language)).to_lowercase();
+            matches!(def.spec, Spec::Entity(_) | Spec::Attachment(_))
+                && query.split_whitespace().all(|word| words.contains(word))
+        };
+        let mut defs: Vec<_> = content.defs().map(|(_, def)| def).filter(fits).collect();
+        defs.sort_by_key(|def| &def.kind);
+        ScrollArea::vertical().auto_shrink(false).show_rows(
+            ui,
+            ui.spacing().interact_size.y,
+            defs.len(),
+            |ui, shown| {
+                for def in &defs[shown] {
+                    ui.horizontal(|ui| self.row(ui, session, subject, def, language));
+                }
+            },
+        );
+    }
+
+    fn row(&mut self, ui: &mut Ui, session: &mut Session, subject: Option<EntityId>, def: &Def, language: &str) {
+        let button = |name| Button::new(name).min_size(egui::vec2(52.0, 0.0));
+        if let Spec::Entity(_) = def.spec {
+            let armed = self.armed.as_deref() == Some(&def.id);
+            if ui.add(button("Spawn").selected(armed)).clicked() {
+                self.armed = (!armed).then(|| def.id.to_string());
+            }
+        } else if let (true, Some(who)) = (ui.add_enabled(subject.is_some(), button("Grant")).clicked(), subject) {
+            session.cheat(Cheat::Grant(who, def.id.to_string()));
+        }
+        ui.label(def.name.get(language));
+        ui.add(Label::new(RichText::new(format!("{} · {}", def.kind, def.id)).weak()).truncate());
+    }
+}

@@ -1,0 +1,45 @@
+//! The page that shows one entity.
+
+use super::style::GOLD;
+use egui::{CollapsingHeader, Grid, Label, RichText, ScrollArea, Ui};
+use runtime::{Inspection, Part, Session, StatLine};
+use sim::EntityId;
+
+/// Returns the id of a definition whose numbers were asked for.
+pub(super) fn show(ui: &mut Ui, session: &Session, subject: Option<EntityId>, language: &str) -> Option<String> {
+    ui.weak("Click anything in the game.");
+    let Inspection(parts) = Inspection::of(&session.timeline().game, subject?)?;
+    let mut wanted = None;
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        for (index, part) in parts.iter().enumerate() {
+            let def = &session.world().content[part.def];
+            let header = CollapsingHeader::new(format!("{}: {}", def.name.get(language), part.summary));
+            header.id_salt((index, &def.id)).default_open(index == 0).show(ui, |ui| {
+                if ui.link(RichText::new(&*def.id).monospace()).on_hover_text("Tune its numbers").clicked() {
+                    wanted = Some(def.id.to_string());
+                }
+                details(ui, part);
+            });
+        }
+    });
+    wanted
+}
+
+fn details(ui: &mut Ui, part: &Part) {
+    Grid::new("details").striped(true).num_columns(2).min_col_width(120.0).show(ui, |ui| {
+        for StatLine { name, base, value, modifiers } in &part.stats {
+            ui.label(&**name);
+            let causes: String = modifiers.iter().map(|modifier| format!("\n{modifier}")).collect();
+            match base == value && causes.is_empty() {
+                true => ui.label(value.to_string()),
+                false => ui.add(Label::new(RichText::new(format!("{value}, from {base}{causes}")).color(GOLD)).wrap()),
+            };
+            ui.end_row();
+        }
+        for (name, value) in &part.state {
+            ui.monospace(name);
+            ui.add(Label::new(RichText::new(value).monospace()).truncate());
+            ui.end_row();
+        }
+    });
+}

@@ -1,0 +1,186 @@
+//! The tuning panel, in egui. It only shows and steers: what it knows and does is in `runtime`.
+
+mod cheats;
+mod forecast;
+mod input;
+mod inspector;
+mod numbers;
+mod overlays;
+mod painter;
+mod plots;
+mod style;
+mod transport;
+
+use egui::{Context, RawInput, Rect, Ui, pos2};
+use notan::prelude::{Graphics, KeyCode, MouseButton};
+use runtime::{App, Session, entity_at};
+use space::{Vec2, vec2};
+use std::time::Instant;
+
+const WIDTH: f32 = 420.0;
+const BAR_HEIGHT: f32 = 88.0;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Tab {
+    #[default]
+    Numbers,
+    Inspect,
+    Cheats,
+    Plots,
+}
+
+pub(crate) struct Panel {
+    context: Context,
+    painter: painter::Painter,
+    input: input::Input,
+    began: Instant,
+    /// Whether the side is open, and whether the bar is, as it always is under a replay.
+    open: bool,
+    bar: bool,
+    /// The part of the window that is left to the game.
+    field: Vec2,
+    /// A click in that, which was meant for the panel.
+    click: Option<Vec2>,
+    pages: Pages,
+}
+
+#[derive(Default)]
+struct Pages {
+    tab: Tab,
+    /// What the inspector shows and cheats act on, in place of the player's own entity.
+    chosen: Option<sim::EntityId>,
+    numbers: numbers::Numbers,
+    cheats: cheats::Cheats,
+    transport: transport::Transport,
+    overlays: overlays::Overlays,
+}
+
+impl Panel {
+    pub fn new(graphics: &mut Graphics) -> Result<Self, String> {
+        let (context, painter, began) = (style::context(), painter::Painter::new(graphics)?, Instant::now());
+        let (input, pages) = Default::default();
+        Ok(Self { context, painter, input, began, open: false, bar: false, field: Vec2::ZERO, click: None, pages })
+    }
+
+    /// Whether `event` is the panel's alone. The game hears of everything that comes up, so nothing sticks down.
+    pub fn takes(&mut self, event: &notan::Event) -> bool {
+        use notan::Event::*;
+        if matches!(event, KeyDown { key: KeyCode::F1 }) {
+            self.open = !self.open;
+            return true;
+        }
+        let (shown, typing) = (self.open || self.bar, self.open && self.context.text_edit_focused());
+        self.input.take(event, typing);
+        if !shown {
+            self.input.events.clear();
+            return false;
+        }
+        let pointer = vec2(self.input.pointer.x, self.input.pointer.y);
+        let over = pointer.cmpge(self.field).any();
+        match event {
+            MouseDown { button: MouseButton::Left, .. } if !over && self.open && self.pages.wants_clicks() => {
+                self.click = Some(pointer);
+                true
+            }
+            MouseDown { .. } | MouseWheel { .. } => over,
+            KeyDown { .. } => typing || (self.open && self.input.modifiers.command),
+            _ => false,
+        }
+    }
+
+    /// The window will not hear of keys coming up.
+    pub fn blur(&mut self) {
+        self.input.modifiers = egui::Modifiers::NONE;
+    }
+
+    /// The part of `window` that is left to the game, from the top left.
+    pub fn make_room(&mut self, app: &mut App, window: Vec2) -> Vec2 {
+        self.bar = app.session().is_some_and(|session| self.open || !session.timeline().is_live());
+        self.field = window - vec2(if self.open { WIDTH } else { 0.0 }, if self.bar { BAR_HEIGHT } else { 0.0 });
+        self.field
+    }
+
+    pub fn draw(&mut self, graphics: &mut Graphics, app: &mut App) {
+        if !self.open {
+            self.pages.numbers.rest();
+            if !self.bar && self.pages.overlays.is_empty() {
+                return;
+            }
+        }
+        if let Some((click, session)) = self.click.take().zip(app.session()) {
+            self.pages.click(session, session.stage().camera.transform.undo(click));
+        }
+        let (width, height) = graphics.size();
+        let mut input = RawInput {
+            screen_rect: Some(Rect::from_min_max(pos2(0.0, 0.0), pos2(width as f32, height as f32))),
+            time: Some(self.began.elapsed().as_secs_f64()),
+            events: std::mem::take(&mut self.input.events),
+            ..RawInput::default()
+        };
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(graphics.dpi() as f32);
+        let output = self.context.run_ui(input, |ui| {
+            if self.open {
+                egui::Panel::right("side").resizable(false).exact_size(WIDTH).show(ui, |ui| self.pages.side(ui, app));
+            }
+            let Some(session) = app.session() else { return };
+            if self.bar {
+                egui::Panel::bottom("bar").resizable(false).exact_size(BAR_HEIGHT).show(ui, |ui| {
+                    self.pages.transport.show(ui, session);
+                    self.pages.overlays.switches(ui);
+                });
+            }
+            self.pages.overlays.draw(ui, session, self.pages.chosen.filter(|_| self.open));
+        });
+        let meshes = self.context.tessellate(output.shapes, output.pixels_per_point);
+        self.painter.paint(graphics, &meshes, output.textures_delta);
+    }
+}
+
+impl Pages {
+    fn wants_clicks(&self) -> bool {
+        self.tab == Tab::Inspect || (self.tab == Tab::Cheats && self.cheats.is_armed())
+    }
+
+    fn click(&mut self, session: &mut Session, point: Vec2) {
+        match self.tab {
+            Tab::Cheats => self.cheats.spawn_at(session, point),
+            _ => self.chosen = entity_at(session.world(), point),
+        }
+    }
+
+    fn side(&mut self, ui: &mut Ui, app: &mut App) {
+        ui.add_space(6.0);
+        ui.horizontal(|ui| {
+            let tabs =
+                [(Tab::Numbers, "Numbers"), (Tab::Inspect, "Inspect"), (Tab::Cheats, "Cheats"), (Tab::Plots, "Plots")];
+            for (tab, name) in tabs {
+                ui.selectable_value(&mut self.tab, tab, egui::RichText::new(name).size(15.0));
+            }
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| ui.weak("F1 closes"));
+        });
+        ui.separator();
+        let language = app.language().to_owned();
+        let watching = app.session().is_some_and(|session| !session.timeline().is_live());
+        match (self.tab, app.session()) {
+            (Tab::Numbers | Tab::Cheats, _) if watching => drop(ui.weak("A replay can't be changed.")),
+            (Tab::Numbers, _) => self.numbers.show(ui, app, &language),
+            (_, None) => drop(ui.weak("Start a match to use this page.")),
+            (Tab::Inspect, Some(session)) => {
+                if let Some(id) = inspector::show(ui, session, subject(session, self.chosen), &language) {
+                    (self.tab, self.numbers.query) = (Tab::Numbers, id);
+                }
+            }
+            (Tab::Cheats, Some(session)) => self.cheats.show(ui, session, subject(session, self.chosen), &language),
+            (Tab::Plots, Some(session)) => plots::show(ui, session, &language),
+        }
+    }
+}
+
+/// The entity that was `chosen` while it lives, and then the player's own.
+fn subject(session: &Session, chosen: Option<sim::EntityId>) -> Option<sim::EntityId> {
+    chosen.filter(|&id| session.world().entity(id).is_some()).or(session.world().seats[0].entity())
+}
+
+fn search_box(ui: &mut Ui, query: &mut String, hint: &str) {
+    ui.add(egui::TextEdit::singleline(query).hint_text(hint).desired_width(f32::INFINITY).margin(4.0));
+}

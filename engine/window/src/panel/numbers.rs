@@ -1,0 +1,175 @@
+//! The page of numbers: search, drag, undo and save.
+
+use super::{
+    forecast::Forecaster,
+    search_box,
+    style::{BAD, GOLD, GOOD},
+};
+use defs::{Content, Number, Operator};
+use egui::{Align, Button, Key, Label, Layout, Modifiers, RichText, ScrollArea, Slider, SliderClamping, Ui, vec2};
+use runtime::{App, Sheet, Tuner};
+use std::sync::Arc;
+
+const ROW: f32 = 20.0;
+const LABEL_WIDTH: f32 = 165.0;
+const LABEL_LETTERS: usize = 25;
+/// How many of the values that a number shapes its tooltip lists.
+const LISTED: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Numbers {
+    pub query: String,
+    only_changed: bool,
+    /// The last search: in what, for what, and what it found.
+    found: Option<(Arc<Sheet>, String, Vec<usize>)>,
+    forecaster: Forecaster,
+}
+
+enum Row<'a> {
+    Owner(&'a str),
+    Number(&'a Number),
+}
+
+impl Numbers {
+    /// Stops all work in the background.
+    pub fn rest(&mut self) {
+        self.forecaster.rest();
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, app: &mut App, language: &str) {
+        let Some(sheet) = app.tuner().sheet() else { return drop(ui.weak("Reading the packs…")) };
+        egui::Panel::bottom("forecast")
+            .resizable(false)
+            .frame(egui::Frame::NONE)
+            .show(ui, |ui| self.forecaster.show(ui, app, &sheet));
+        let content = app.latest().clone();
+        let tuner = app.tuner();
+        search_box(ui, &mut self.query, "Search every number: bat speed");
+        self.buttons(ui, tuner);
+        ui.separator();
+
+        self.found.take_if(|(searched, query, _)| !Arc::ptr_eq(searched, &sheet) || *query != self.query);
+        let (.., found) =
+            self.found.get_or_insert_with(|| (sheet.clone(), self.query.clone(), Tuner::search(&sheet, &self.query)));
+        let numbers: Vec<_> = match self.only_changed {
+            true => sheet.numbers.iter().filter(|number| tuner.edited(number).is_some()).collect(),
+            false => found.iter().map(|&at| &sheet.numbers[at]).collect(),
+        };
+        let groups = numbers.chunk_by(|a, b| a.owner == b.owner);
+        let rows: Vec<_> = groups
+            .flat_map(|group| [Row::Owner(&group[0].owner)].into_iter().chain(group.iter().map(|it| Row::Number(it))))
+            .collect();
+        if rows.is_empty() {
+            ui.weak(if self.only_changed {
+                "Nothing differs from the disk."
+            } else {
+                "No number is written for that."
+            });
+        }
+        ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, rows.len(), |ui, shown| {
+            for row in &rows[shown] {
+                let (size, layout) = (vec2(ui.available_width(), ROW), Layout::left_to_right(Align::Center));
+                ui.allocate_ui_with_layout(size, layout, |ui| {
+                    ui.set_height(ROW);
+                    match row {
+                        Row::Owner(id) => owner(ui, &content, id, language),
+                        Row::Number(number) => drop(ui.push_id(&number.key, |ui| slider(ui, tuner, &content, number))),
+                    }
+                });
+            }
+        });
+        if !ui.input(|input| input.pointer.any_down()) {
+            tuner.let_go();
+        }
+    }
+
+    fn buttons(&mut self, ui: &mut Ui, tuner: &mut Tuner) {
+        let (unsaved, (can_undo, can_redo)) = (tuner.unsaved(), tuner.can_undo());
+        let typing = ui.ctx().text_edit_focused();
+        ui.horizontal(|ui| {
+            let mut pressed = |name: &str, enabled: bool, key: Key| {
+                let button = ui.add_enabled(enabled, Button::new(name)).on_hover_text(format!("Ctrl+{}", key.name()));
+                let ours = enabled && (key == Key::S || !typing);
+                button.clicked() || (ours && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, key)))
+            };
+            if pressed("Save", unsaved > 0, Key::S) {
+                tuner.save();
+            }
+            if pressed("Undo", can_undo, Key::Z) {
+                tuner.undo();
+            }
+            if pressed("Redo", can_redo, Key::Y) {
+                tuner.redo();
+            }
+            if ui.add_enabled(unsaved > 0, Button::new("Revert all")).clicked() {
+                tuner.revert();
+            }
+            let changed = RichText::new(format!("Only the {unsaved} changed"));
+            ui.checkbox(&mut self.only_changed, if unsaved > 0 { changed.color(GOLD) } else { changed });
+        });
+    }
+}
+
+/// What the last edit or save had to say. It goes below the list, which must not move under a drag.
+pub(super) fn message(ui: &mut Ui, tuner: &Tuner) {
+    match &tuner.message {
+        Some(Ok(news)) => drop(ui.colored_label(GOOD, news)),
+        Some(Err(trouble)) => drop(ui.colored_label(BAD, trouble)),
+        None => {}
+    }
+}
+
+fn owner(ui: &mut Ui, content: &Content, id: &str, language: &str) {
+    ui.label(RichText::new(id).monospace().strong());
+    if let Some(def) = content.find(id).map(|def| &content[def]) {
+        ui.add(Label::new(RichText::new(format!("{} · {}", def.name.get(language), def.kind)).weak()).truncate());
+    }
+}
+
+fn slider(ui: &mut Ui, tuner: &mut Tuner, content: &Content, number: &Number) {
+    let edited = tuner.edited(number);
+    let patched = !number.owner.strip_prefix(number.pack()).is_some_and(|rest| rest.starts_with(':'));
+    let name = if patched { format!("{} ({})", number.field, number.pack()) } else { number.field.clone() };
+    // The end of a long address says the most.
+    let cut = name.char_indices().nth_back(LABEL_LETTERS - 2).filter(|_| name.chars().count() > LABEL_LETTERS);
+    let name = RichText::new(cut.map_or(name.clone(), |(at, _)| format!("…{}", &name[at..])));
+    ui.add_space(8.0);
+    ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, ROW), Layout::left_to_right(Align::Center), |ui| {
+        ui.set_width(LABEL_WIDTH);
+        let name = Label::new(if edited.is_some() { name.color(GOLD) } else { name });
+        ui.add(name.truncate().show_tooltip_when_elided(false)).on_hover_ui(|ui| explain(ui, content, number));
+    });
+
+    // The rail is only for the hand: any value can be typed, or dragged to on the figure itself.
+    let reach = if number.value == 0.0 { 10.0 } else { number.value.abs() * 3.0 };
+    let mut value = edited.unwrap_or(number.value);
+    let prefix = match number.operator {
+        Operator::Plain => "",
+        Operator::Times => "×",
+        Operator::Plus => "+",
+    };
+    ui.spacing_mut().slider_width = 105.0;
+    let rail =
+        Slider::new(&mut value, if number.value < 0.0 { -reach } else { 0.0 }..=reach).clamping(SliderClamping::Never);
+    if ui.add(rail.prefix(prefix).custom_formatter(|value, _| value.to_string()).update_while_editing(false)).changed()
+    {
+        tuner.set(number, value);
+    }
+    let was =
+        || Button::new(RichText::new(format!("was {}", number.value)).size(11.5).color(GOLD)).frame(false).truncate();
+    if edited.is_some() && ui.add(was()).on_hover_text("Put it back").clicked() {
+        tuner.set(number, number.value);
+    }
+}
+
+fn explain(ui: &mut Ui, content: &Content, number: &Number) {
+    let place = number.place();
+    let result = number.result(content).map(|result| format!(" = {result}")).unwrap_or_default();
+    ui.monospace(number.address() + &result);
+    ui.label(format!("Set by the pack {}, in {}:{}", number.pack(), place.file, place.line));
+    if number.shapes.len() > 1 {
+        let more = if number.shapes.len() > LISTED { ", …" } else { "" };
+        let listed: Vec<_> = number.shapes.iter().take(LISTED).map(String::as_str).collect();
+        ui.weak(format!("It shapes {} values: {}{more}", number.shapes.len(), listed.join(", ")));
+    }
+}

@@ -1,0 +1,58 @@
+//! Choosing overlays, and drawing them over the game.
+
+use super::{style::GOLD, subject};
+use defs::Stat;
+use egui::{Align2, Color32, FontId, Rect, Stroke, Ui, pos2};
+use runtime::{Figure, Mark, Overlay, Session};
+use sim::EntityId;
+use space::Vec2;
+use std::collections::BTreeSet;
+
+#[derive(Default)]
+pub(super) struct Overlays(BTreeSet<Overlay>);
+
+impl Overlays {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn switches(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            for (overlay, name) in Overlay::ALL {
+                if ui.checkbox(&mut self.0.contains(&overlay), name).changed() && !self.0.remove(&overlay) {
+                    self.0.insert(overlay);
+                }
+            }
+        });
+    }
+
+    pub fn draw(&self, ui: &Ui, session: &Session, chosen: Option<EntityId>) {
+        let (world, camera) = (session.world(), &session.stage().camera);
+        let plain = |point: Vec2| pos2(point.x, point.y);
+        let at = |point: Vec2| plain(camera.transform.apply(point));
+        let painter = ui.painter_at(Rect::from_min_max(plain(camera.viewport.min), plain(camera.viewport.max())));
+        let marks =
+            |overlay: &Overlay| overlay.marks(world, &session.gauges, camera.visible(), subject(session, chosen));
+        for Mark(figure, defs::Colour([red, green, blue, alpha])) in self.0.iter().flat_map(marks) {
+            let colour = Color32::from_rgba_unmultiplied(red, green, blue, alpha);
+            let stroke = Stroke::new(1.2, colour);
+            match figure {
+                Figure::Ring(centre, radius) => {
+                    _ = painter.circle_stroke(at(centre), radius * camera.transform.scale, stroke)
+                }
+                Figure::Line(points) => _ = painter.line(points.into_iter().map(at).collect(), stroke),
+                Figure::Block(rect) => {
+                    _ = painter.rect_filled(Rect::from_min_max(at(rect.min), at(rect.max())), 0, colour)
+                }
+                Figure::Label(point, words) => {
+                    painter.text(at(point), Align2::CENTER_BOTTOM, words, FontId::proportional(13.0), colour);
+                }
+            }
+        }
+        if let Some((point, radius)) =
+            chosen.and_then(|id| session.stage().position(world, id).zip(world.stat_of(id.into(), Stat::RADIUS)))
+        {
+            painter.circle_stroke(at(point), radius * camera.transform.scale + 5.0, Stroke::new(2.0, GOLD));
+        }
+    }
+}

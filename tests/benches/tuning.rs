@@ -1,0 +1,74 @@
+//! How soon an edit is felt, and what rewind costs.
+
+use crate::trial::{Times, Trial, side_for};
+use defs::{Bundle, Sources};
+use runtime::{App, Cheat, Launch, Timeline};
+use sim::{Input, Setup};
+use space::vec2;
+use std::{fs, thread, time::Duration, time::Instant};
+
+const EDITS: usize = 15;
+
+pub fn edits() {
+    let bundled = defs::Library::open(&Sources::bundled()).load(None).content.defs().len();
+    for (size, more) in [("all bundled content", 0), ("ten times its definitions", bundled * 9)] {
+        let pack = tempfile::tempdir().unwrap();
+        let write = |name: &str, text: String| fs::write(pack.path().join(name), text).unwrap();
+        let enemy = |index| format!("Enemy(id: \"bat{index}\", like: \"night:bat\", tags: [], hp: Plus({index})),\n");
+        write("mod.ron", r#"Mod(id: "many", name: "Many", version: "1.0.0", needs: {"night": "*"})"#.into());
+        write("enemies.ron", format!("[{}]", (0..more).map(enemy).collect::<String>()));
+        let sources = Sources { mods: vec![pack.path().into()], ..Sources::bundled() };
+        let start = Some(Setup { mode: "night:long".into(), bot: true, ..Setup::default() });
+        let app = &mut App::new(Launch { sources, start, seed: Some(1), ..Launch::default() }).unwrap();
+        app.session().unwrap().jump(sim::ticks(120.0));
+        while app.session().unwrap().heading_for().is_some() {
+            app.frame(0.0, vec2(1280.0, 720.0));
+        }
+
+        let saves = felt(app, |_, edit| write("edit.ron", format!(r#"[Patch(id: "night:bat", hp: {})]"#, 100 + edit)));
+        println!("| a saved file, with {size} | {saves} |");
+        while app.tuner().sheet().is_none() {
+            app.frame(0.0, vec2(1280.0, 720.0));
+        }
+        let sheet = app.tuner().sheet().unwrap();
+        let number = sheet.numbers.iter().find(|number| number.address() == "night:creature.recoil").unwrap();
+        let drags = felt(app, |app, edit| app.tuner().set(number, 100.0 + edit as f64));
+        println!("| a drag in the panel, with {size} | {drags} |");
+    }
+}
+
+/// The median time from `edit` to its effect, and that of the whole frame in which the content is swapped.
+fn felt(app: &mut App, mut edit: impl FnMut(&mut App, usize)) -> String {
+    let (mut waits, mut frames) = (Vec::new(), Vec::new());
+    for count in 0..EDITS {
+        let (before, start, mut frame) = (app.latest().hash, Instant::now(), 0.0);
+        edit(app, count);
+        while app.latest().hash == before {
+            thread::sleep(Duration::from_millis(1));
+            frame = Times::of(1, || _ = app.frame(0.0, vec2(1280.0, 720.0))).mean();
+        }
+        waits.push(start.elapsed().as_secs_f64() * 1e3);
+        frames.push(frame);
+    }
+    let [wait, frame] = [waits, frames].map(|mut times| *times.select_nth_unstable_by(EDITS / 2, f64::total_cmp).1);
+    format!("felt in {wait:.0} ms; the frame of the swap takes {frame:.1} ms")
+}
+
+/// The peak is the whole process's, so this goes first.
+pub fn rewind() {
+    let (count, side) = (100_000, side_for(100_000, 10.0));
+    let world = Trial::new("empty", side, &[]).game.world;
+    let mut timeline = Timeline::new(world.content.clone(), Bundle::default(), Setup::clone(&world.setup)).unwrap();
+    for heap in 0..count / 10 {
+        let at = vec2((heap % 100) as f32, (heap / 100) as f32) * side / 100.0;
+        timeline.cheat(Cheat::Spawn { id: "trial:small".into(), at, count: 10 }).unwrap();
+    }
+    (0..sim::ticks(150.0)).for_each(|_| assert!(timeline.play(&Input::default())));
+    let (first, last) = timeline.reach();
+    timeline.approach(last - sim::ticks(60.0)).unwrap();
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<u32>().ok());
+    let peak = peak.map_or("not measured".into(), |kib| format!("{} MiB at the peak", kib >> 10));
+    println!("| {count} enemies, with {} s of rewind | {peak} |", (last - first) / 60);
+}

@@ -1,0 +1,169 @@
+//! Recording matches, and what `gloaming replay` makes of the files.
+
+use super::{rewind::both_games, *};
+use flate2::{Compression, read::GzDecoder, write::GzEncoder};
+use runtime::{Cheat, Replay};
+use std::{
+    fs,
+    io::{Read, Write},
+    path::PathBuf,
+};
+
+fn last_replay(sandbox: &Sandbox) -> PathBuf {
+    runtime::replay::newest(&sandbox.path("home/replays")).unwrap()
+}
+
+fn pack(text: &[u8]) -> Vec<u8> {
+    let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+    packer.write_all(text).unwrap();
+    packer.finish().unwrap()
+}
+
+/// Records 400 ticks of Classic, and returns the lines of the file.
+fn recorded(sandbox: &Sandbox) -> String {
+    Player::in_classic(sandbox, &[]).fight_until(400);
+    let mut text = String::new();
+    GzDecoder::new(fs::File::open(last_replay(sandbox)).unwrap()).read_to_string(&mut text).unwrap();
+    text
+}
+
+/// Verifies `bytes`, beside the store of files.
+fn verify(sandbox: &Sandbox, bytes: &[u8]) -> crate::support::Run {
+    sandbox.write("home/replays/other.replay", bytes);
+    sandbox.run(&["replay", "home/replays/other.replay", "--verify", "--json"])
+}
+
+#[test]
+fn a_replay_with_edits_cheats_and_a_rewind_verifies_in_a_new_process_after_its_content_has_gone() {
+    let sandbox = Sandbox::new();
+    let defs = |hp| format!(r#"[Action(id: "early_{hp}", buttons: [Q]), Enemy(id: "post", hp: {hp}, speed: 5)]"#);
+    sandbox.pack("home/mods/any", "", &defs(1));
+    for (round, mut player) in (2..).zip(both_games(&sandbox)) {
+        player.fight_until(200);
+        player.session().cheat(Cheat::Spawn { id: "any:post".into(), at: vec2(300.0, 300.0), count: 3 });
+        sandbox.write("home/mods/any/defs.ron", defs(round));
+        player.await_edit(|player| player.stat("any:post", Stat::HP) == Some(round as f32));
+        player.fight_until(500);
+        player.drag("any:post.speed", 9.0);
+        player.fight_until(700);
+        player.seek(450);
+        let hash = player.fight_until(900);
+        drop(player);
+
+        let elsewhere = Sandbox::new();
+        elsewhere.write("root/content/.keep", "");
+        sandbox.run(&["replay", "--export", elsewhere.path("shared").to_str().unwrap()]).exits(0);
+        for run in
+            [sandbox.run(&["replay", "--verify", "--json"]), elsewhere.run(&["replay", "shared", "--verify", "--json"])]
+        {
+            let report = run.exits(0).json();
+            assert_eq!((&report["hash"], &report["summary"]["edits"]), (&format!("{hash:016x}").into(), &2.into()));
+        }
+        fs::copy(last_replay(&sandbox), elsewhere.path("bare")).unwrap();
+        assert!(elsewhere.run(&["replay", "bare", "--verify"]).exits(1).stderr.contains("--export"));
+    }
+}
+
+#[test]
+fn verify_names_the_first_tick_that_differs() {
+    let sandbox = Sandbox::new();
+    let text = recorded(&sandbox);
+    let line = text.lines().find(|line| line.contains(r#""tick":250,"#)).unwrap();
+    let altered = text.replace(line, &line.replace("[1.0,0.0]", "[0.0,1.0]"));
+    let run = verify(&sandbox, &pack(altered.as_bytes())).exits(1);
+    assert!(run.json()["first_difference"] == 250 && run.stderr.contains("tick 250"), "{}", run.stderr);
+}
+
+#[test]
+fn a_game_that_is_still_running_or_was_killed_has_its_replay() {
+    let sandbox = Sandbox::new();
+    let launch = Launch { record: Some(sandbox.path("live")), ..launch(&sandbox, Some("night:classic"), &[]) };
+    let mut player = Player::new(launch);
+    let hash = player.fight_until(120);
+    player.await_edit(|_| Replay::open(&sandbox.path("live")).is_ok_and(|replay| replay.summary.seconds == 2.0));
+    let report = sandbox.run(&["replay", "live", "--verify", "--json"]).exits(0).json();
+    assert_eq!((&report["hash"], &report["summary"]["cut_short"]), (&format!("{hash:016x}").into(), &true.into()));
+
+    let bytes = fs::read(sandbox.path("live")).unwrap();
+    for length in (0..24).map(|part| bytes.len() * part / 24).chain(bytes.len() - 8..bytes.len()) {
+        sandbox.write("cut", &bytes[..length]);
+        let played = Replay::open(&sandbox.path("cut")).and_then(|replay| replay.verify());
+        assert!(matches!(played, Ok(Ok(_))) || (played.is_err() && length < bytes.len() - 8), "{length}: {played:?}");
+    }
+}
+
+#[test]
+fn one_from_another_version_shows_its_summary_and_names_its_release() {
+    let sandbox = Sandbox::new();
+    let text = recorded(&sandbox);
+    let header = r#"{"format":1,"simulation":99,"release":"7.1.0","mode":"night:classic","seed":1,"more":0}"#;
+    let other = format!("{header}\n{{\"Unknown\":1}}\n{}", text.split_once('\n').unwrap().1);
+    let run = verify(&sandbox, &pack(other.as_bytes())).exits(1);
+    assert!(
+        run.stderr.contains("unfinished after 0:06") && run.stderr.contains("7.1.0 plays it exactly"),
+        "{}",
+        run.stderr
+    );
+}
+
+#[test]
+fn damaged_and_oversized_files_are_refused_by_name() {
+    let sandbox = Sandbox::new();
+    let text = recorded(&sandbox);
+    let with = |line: &str| pack(format!("{text}{line}\n").as_bytes());
+    let cases = [
+        (b"not gzip".to_vec(), "not a replay"),
+        (with("{]"), "is damaged"),
+        (with(r#"{"File":{"size":18446744073709551615}}"#), "limit of 512 MiB"),
+        (with(&" ".repeat(33 << 20)), "limit of 32 MiB"),
+        (with(&format!(r#"{{"Setup":{{"options":{}"#, r#"{"Table":[["Nil","#.repeat(100_000))), "is damaged"),
+        (with(r#"{"Content":{"hash":1,"files":{"packs/night/x":"../../saves"},"sets":[]}}"#), "hash is damaged"),
+        (with(r#"{"Content":{"hash":1,"files":{"packs/night/mod.ron":null},"sets":[]}}"#), "do not make the content"),
+        (
+            with(r#"{"Step":{"tick":0,"pulse":0,"said":[[4000000000,{}],[0,{"held":["night:bat","x"],"answer":9}]]}}"#),
+            "differs",
+        ),
+    ];
+    for (bytes, cause) in cases {
+        let stderr = verify(&sandbox, &bytes).exits(1).stderr;
+        assert!(stderr.contains(cause), "no `{cause}` in {stderr}");
+    }
+}
+
+#[test]
+fn a_watched_replay_seeks_both_ways_takes_no_input_and_pays_nothing() {
+    let sandbox = Sandbox::new();
+    let defs = r#"Patch(id: "night:classic", behaviours: {"prize": (script: "rules.luau")})"#;
+    install(
+        &sandbox,
+        defs,
+        "",
+        "function it.think() if world.tick == 700 then world.save('coins', 5) world.finish('win') end end",
+    );
+    let mut player = Player::in_classic(&sandbox, &[]);
+    let hashes = [100, 650, 700].map(|tick| player.fight_until(tick));
+    drop(player);
+    fs::remove_dir_all(sandbox.path("home/saves")).unwrap();
+
+    let mut viewer = Player::of(App::watch(&Replay::open(&last_replay(&sandbox)).unwrap()).unwrap());
+    assert_eq!([650, 100].map(|tick| viewer.seek(tick)), [hashes[1], hashes[0]]);
+    viewer.session().cheat(Cheat::Spawn { id: "night:bat".into(), at: Vec2::ZERO, count: 1 });
+    viewer.app.event(Event::Down(Button::W));
+    viewer.session().pace = 16.0;
+    viewer.wait(1.0);
+    assert_eq!(viewer.world().hash(), hashes[2]);
+    drop(viewer);
+    assert!(!sandbox.path("home/saves").exists());
+}
+
+#[test]
+fn the_last_twenty_matches_are_kept_with_each_file_stored_once() {
+    let sandbox = Sandbox::new();
+    let count = |folder| fs::read_dir(sandbox.path(folder)).unwrap().count();
+    recorded(&sandbox);
+    let stored = count("home/replays/files");
+    (0..25).for_each(|old| sandbox.write(&format!("home/replays/last-{old}-night-classic.replay"), ""));
+    sandbox.write("home/replays/favourite.replay", "");
+    recorded(&sandbox);
+    assert_eq!((count("home/replays"), count("home/replays/files")), (20 + ["files", "favourite"].len(), stored));
+}
