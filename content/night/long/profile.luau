@@ -47,7 +47,7 @@ end
 function profile.purse(saved: Saved): number
 	local purse, ranks = profile.records(saved).total.gold or 0, profile.ranks(saved)
 	for _, boon in content.list({ tag = "long_boon" }) do
-		for rank = 1, math.min(ranks[boon.id] or 0, boon.max_level) do
+		for rank = 1, math.min(ranks[boon.id] or 0, boon.max_level or 1) do
 			purse -= profile.price(boon, rank)
 		end
 	end

@@ -63,7 +63,7 @@ end
 -- Those left far behind are brought back, so that running away sheds nobody.
 function horde.round_up(self: Entity)
 	local hero = run.hero()
-	local all = world.find({ of = hero, tag = "hunter" })
+	local all = world.find({ of = hero, tag = "pursuer" })
 	for index = #all, 1, -1 do
 		if vectors.distance(all[index].pos, hero.pos) < self.params.stray then
 			break

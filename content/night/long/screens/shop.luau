@@ -10,8 +10,9 @@ local shop = {}
 
 local function tile(boon: Def, purse: number, lock: Def?): Widget
 	local ranks = profile.ranks(app.saved)
-	local rank = math.min(ranks[boon.id] or 0, boon.max_level)
-	local price, full = profile.price(boon, rank + 1), rank == boon.max_level
+	local most = boon.max_level or 1
+	local rank = math.min(ranks[boon.id] or 0, most)
+	local price, full = profile.price(boon, rank + 1), rank == most
 	local affordable = not lock and not full and price <= purse
 	local cost = if full then parts.note({ text = text("text_max") }) else parts.gold(price, 16)
 	cost.opacity = if affordable or full then 1 else 0.5
@@ -32,12 +33,12 @@ local function tile(boon: Def, purse: number, lock: Def?): Widget
 		end,
 		ui.row({
 			parts.icon(boon.icon, 48, lock),
-			{ grow = 1, gap = 6, ui.label({ text = text(boon.id), bold = true }), parts.pips(rank, boon.max_level) },
+			{ grow = 1, gap = 6, ui.label({ text = text(boon.id), bold = true }), parts.pips(rank, most) },
 			not lock and cost,
 		}),
 		if lock
 			then parts.note({ text = text("text_locked", { goal = parts.goal(lock) }) })
-			else figures.of_level(boon, math.min(rank + 1, boon.max_level)),
+			else figures.of_level(boon, math.min(rank + 1, most)),
 	})
 end
 

@@ -47,7 +47,7 @@ local function heroes(self: Screen, locks: Locks): Widget
 		)
 	end
 	local line = ui.row({ gap = 10, ui.heading({ text = text(hero.id), size = 24 }) })
-	for _, grant in hero.carries do
+	for _, grant in hero.carries or {} :: any do
 		local carried = content.get(grant.id)
 		if carried.kind == "Weapon" then
 			table.insert(line, parts.icon(carried.icon, 32))
