@@ -1,34 +1,11 @@
 --!strict
 -- What to press, on the device that the player is using.
 
+local prompt = require("@scripts/ui/prompt")
 local style = require("./style")
 local ui = require("@scripts/ui/widgets")
 
-local keys = {}
-
-local SHORT: { [string]: string } = {
-	MouseLeft = "LMB",
-	MouseRight = "RMB",
-	MouseMiddle = "MMB",
-	Escape = "Esc",
-	PadSouth = "A",
-	PadEast = "B",
-	PadWest = "X",
-	PadNorth = "Y",
-	PadLeftBumper = "LB",
-	PadRightBumper = "RB",
-	PadLeftTrigger = "LT",
-	PadRightTrigger = "RT",
-}
-
-function keys.name(action: string): string
-	for _, button in app.buttons(action) do
-		if (string.sub(button, 1, 3) == "Pad") == app.gamepad then
-			return SHORT[button] or (string.gsub((string.gsub(button, "^Pad", "")), "^Digit", ""))
-		end
-	end
-	return "-"
-end
+local keys = { name = prompt }
 
 function keys.walking(): string
 	if app.gamepad then

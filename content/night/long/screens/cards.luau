@@ -5,6 +5,7 @@ local deck = require("../rules/deck")
 local figures = require("./figures")
 local parts = require("./parts")
 local profile = require("../profile")
+local prompt = require("@scripts/ui/prompt")
 local ui = require("@scripts/ui/widgets")
 
 local cards = {}
@@ -56,7 +57,7 @@ end
 
 local function tool(action: string, left: string, usable: any, press: () -> ()): Widget
 	local label = `{text(action)} ×{world.match:get(left)}`
-	local key = parts.note({ anchor = "right", x = -10, text = app.buttons(action)[1] })
+	local key = parts.note({ anchor = "right", x = -10, text = prompt(action) })
 	return ui.button({ width = 224, text = label, shortcut = action, disabled = not usable, press = press, key })
 end
 

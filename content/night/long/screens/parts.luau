@@ -58,7 +58,7 @@ end
 function parts.setup(): string
 	local match = world.match
 	local words = {
-		map = text((match:find("long_stage") or match).id),
+		map = text(world.map),
 		tier = text(match:get("tier")),
 		span = text(match:get("span")),
 		seed = world.seed,

@@ -1,11 +1,11 @@
 --!strict
--- Lays a stage out from the match's seed: ground at random, and fixtures on a lattice, so that there is always a way
--- between them.
+-- Lays a stage out from the match's seed: fixtures on a lattice, so that there is always a way between them.
 --
--- params: `ground`, the weight of each character of the legend; `stripes`, characters for whole rows, by their number;
+-- params: `stripes`, characters of the legend for whole rows, by their number;
 -- `wall`, the character under a fixture; `fixtures`, each a `thing` to see, a `size` in tiles and a `weight`;
 -- `spacing`, tiles from one to the next; `jitter`, how many they may stray by; `chance`, the odds of each;
--- `clearing`, the distance from the start that is left open; `favours`, what the horde's weights are multiplied by.
+-- `clearing`, the distance from the start that is left open; `favours`, what the horde's weights are multiplied by,
+-- by tag; `music`, the id of a Sound.
 
 local lists = require("@scripts/lists")
 
@@ -15,20 +15,6 @@ local stage = {}
 
 local function middle(x: number, y: number): vector
 	return vec(x + 0.5, y + 0.5) * world.tile_size
-end
-
-local function lay_ground(params: any, tiles: vector)
-	local characters, weights = {}, {}
-	for character, weight in params.ground do
-		table.insert(characters, character)
-		table.insert(weights, weight)
-	end
-	for y = 0, tiles.y - 1 do
-		local stripe = params.stripes[tostring(y)]
-		for x = 0, tiles.x - 1 do
-			world.set_tile(middle(x, y), stripe or characters[lists.weighted(weights, random.spawns) or 1])
-		end
-	end
 end
 
 local function build(fixture: Fixture, left: number, top: number, wall: string)
@@ -43,7 +29,11 @@ end
 
 function stage.start(self: Attachment)
 	local params, tiles, dice = self.params, world.size // world.tile_size, random.spawns
-	lay_ground(params, tiles)
+	for row, character in params.stripes do
+		for x = 0, tiles.x - 1 do
+			world.set_tile(middle(x, tonumber(row) :: number), character)
+		end
+	end
 	local fixtures: { Fixture }, weights = {}, {}
 	for _, fixture in params.fixtures do
 		table.insert(fixtures, fixture)
