@@ -66,7 +66,7 @@ fn from_the_title_through_matches_to_buying_chief_who_is_still_owned_after_a_res
     desktop.xdotool("key Return");
     desktop.until_lobby();
 
-    // The shop opens on the cheapest thing that is not yet owned.
+    // The shop opens with the focus on his Buy.
     desktop.xdotool("key q");
     desktop.until("the shop opens", || desktop.picture().find(OWNED).is_some());
     desktop.xdotool("key Return");

@@ -103,7 +103,7 @@ fn with_no_sound_device_it_says_so_once_then_goes_fullscreen_and_quits() {
         let title = picture.part(0, 0, Desktop::SIZE.0, 160).find(GOLD);
         picture.0.dimensions() == Desktop::SIZE && title.is_some_and(|(x, _)| x.abs_diff(Desktop::SIZE.0 / 2) < 25)
     });
-    desktop.xdotool("key Down Down Down Right Return");
+    desktop.xdotool("key Down Down Down Right Right Return");
     assert_eq!(desktop.exit_code(), Some(0));
     assert_eq!(desktop.stderr(), "there is no sound device, so the game is silent\n");
 }

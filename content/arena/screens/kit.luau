@@ -98,7 +98,7 @@ function kit.abilities(defs: { Def }): Widget
 	for slot = 0, #kit.SLOTS do
 		for _, def in defs do
 			local tags = def.tags or {}
-			local listed = table.find(tags, "ability") or table.find(tags, "trait") or table.find(tags, "perk")
+			local listed = table.find(tags, "ability") or table.find(tags, "trait")
 			if listed and (table.find(kit.SLOTS, def.action) or 0) == slot then
 				table.insert(list, kit.ability(def))
 			end

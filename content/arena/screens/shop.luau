@@ -7,6 +7,7 @@ local style = require("./style")
 local ui = require("@scripts/ui/widgets")
 
 local STARS = 5
+local COLUMNS = 3
 
 local function stars(def: Def): Widget
 	local row, difficulty = ui.row({ gap = 0, justify = "centre" }), math.round(content.stat(def, "difficulty"))
@@ -16,7 +17,8 @@ local function stars(def: Def): Widget
 	return row
 end
 
-local function deal(def: Def, side: string): Widget
+-- The focus starts on something to buy only in the first row, where it can't be scrolled out of sight.
+local function deal(def: Def, side: string, place: number): Widget
 	local owned = profile.owns(def)
 	local equipped = owned and profile.character(side).id == def.id
 	local dull = equipped or not owned and profile.coins() < profile.price(def)
@@ -24,7 +26,7 @@ local function deal(def: Def, side: string): Widget
 		text = text(if equipped then "text_equipped" elseif owned then "text_equip" else "text_buy"),
 		padding = 6,
 		padding_x = 0,
-		autofocus = not owned,
+		autofocus = not owned and place <= COLUMNS,
 		fill = if dull then style.night else nil,
 		outline = if dull then style.grey else nil,
 		colour = if dull then style.dim else nil,
@@ -38,7 +40,7 @@ local function deal(def: Def, side: string): Widget
 	})
 end
 
-local function card(def: Def, side: string): Widget
+local function card(def: Def, side: string, place: number): Widget
 	local kills = side == "killer"
 	return ui.column({
 		id = def.id,
@@ -68,7 +70,7 @@ local function card(def: Def, side: string): Widget
 				then ui.heading({ text = text("text_owned"), colour = style.green })
 				else style.coins(profile.price(def), 16),
 		}),
-		deal(def, side),
+		deal(def, side, place),
 	})
 end
 
@@ -76,7 +78,7 @@ return function(): Widget
 	local grid = ui.row({ wrap = true, align = "start" })
 	for _, side in profile.SIDES do
 		for _, def in profile.wares("Character", side) do
-			table.insert(grid, card(def, side))
+			table.insert(grid, card(def, side, #grid + 1))
 		end
 	end
 	return grid
