@@ -15,8 +15,10 @@ function beam.cast(self: Attachment, power: number)
 		then vectors.heading(self.age * params.turns * 2 * math.pi)
 		else foes.way(self, self.range)
 	for index = 1, count do
-		local to = from + vectors.turn(way, 2 * math.pi * (index - 1) / count) * self.range
-		world.show(params.effect, { at = from, to = to })
+		local along = vectors.turn(way, 2 * math.pi * (index - 1) / count)
+		local to = from + along * self.range
+		-- Shown from clear of its carrier, so as not to hide it.
+		world.show(params.effect, { at = from + along * self.owner.radius * 3, to = to })
 		for _, foe in world.find({ side = "foes", to = to, radius = self.radius }) do
 			foe:hurt(damage)
 		end
