@@ -77,7 +77,15 @@ impl LabArgs {
     /// The matches that the options ask for, made from `sources` but with none of the user's own mods.
     fn study(&self, sources: Sources) -> Result<Study, Failure> {
         let sources = Sources { user_mods_off: true, ..sources };
-        let loaded = Library::open(&sources).load(Some(&self.mode));
+        let library = Library::open(&sources);
+        let loaded = library.load(Some(&self.mode));
+        if loaded.content.find(&self.mode).is_none() {
+            // Unless a broken pack is to blame, the command line is.
+            let hall = library.load(None);
+            if !hall.diagnostics.has_errors() {
+                self.game.setup(&hall.content, &self.mode, 1)?;
+            }
+        }
         self.diagnostics(&loaded.diagnostics)?;
         let setup = self.game.setup(&loaded.content, &self.mode, 1)?;
         let ticks = (self.seconds * f64::from(TICK_RATE)).round() as u32;
