@@ -301,9 +301,9 @@ export type World = {
 	tally: (id: Id) -> { damage: number, kills: number },
 	--- What the player had chosen for a `Setting` when the match began.
 	setting: (id: Id) -> Data,
-	--- The pack's saved data. Changes reach the disk when the match ends.
-	saved: (key: string) -> Data,
-	save: (key: string, value: Data) -> (),
+	--- The saved data of the script's own pack, or of one that it needs. Changes reach the disk when the match ends.
+	saved: (key: string, pack: string?) -> Data,
+	save: (key: string, value: Data, pack: string?) -> (),
 	--- Ends the match with one of the mode's `outcomes`. The first stands.
 	finish: (outcome: string) -> (),
 }
@@ -484,9 +484,9 @@ export type App = {
 	buttons: (action: Id) -> { string },
 	--- What the player has now chosen for a `Setting`.
 	setting: (id: Id) -> Data,
-	--- The saved data of the script's own pack.
-	saved: (key: string) -> Data,
-	save: (key: string, value: Data) -> (),
+	--- The saved data of the script's own pack, or of one that it needs.
+	saved: (key: string, pack: string?) -> Data,
+	save: (key: string, value: Data, pack: string?) -> (),
 }
 
 declare app: App
@@ -529,6 +529,10 @@ export type Test = {
 	input: (input: { movement: vector?, destination: vector?, aim: vector?, hold: { Id }? }, seat: Seat?) -> (),
 	--- Has a seat, or the first, take an option of its pending offer, and plays a tick.
 	answer: (option: number, seat: Seat?) -> (),
+	--- Draws the mode's screens once, in English, and returns their words. Screens run only here and in `press`.
+	draw: () -> { string },
+	--- Presses the topmost button that shows these words. If that answers an offer, a tick is played.
+	press: (label: string) -> (),
 	--- How often scripts have shown an `Effect` or a `Sound`.
 	shown: (id: Id) -> number,
 	--- Has bots play whole matches of the scene (100, of up to an hour), and fails if a metric's mean leaves its band:

@@ -33,9 +33,12 @@ pub fn run(args: Args) -> Outcome {
     let loaded = library.load(None);
     output::diagnostics(&loaded.diagnostics)?;
     let game = game.and_then(|id| library.pack(&id)).ok_or(Failure::Reported)?;
-    let mut modes = loaded.content.all::<ModeDef>().map(|(mode, _)| &loaded.content[mode]);
-    let no_mode = || Failure::Usage(format!("`{}` is not a game: it defines no Mode", game.id()));
-    let mode = modes.find(|mode| mode.pack == *game.id()).ok_or_else(no_mode)?;
+    let modes = loaded.content.all::<ModeDef>().filter(|&(mode, _)| loaded.content[mode].pack == *game.id());
+    let no_mode = || {
+        Failure::Usage(format!("`{}` is not a game: it defines no Mode. docs/recipes.md starts a new game", game.id()))
+    };
+    // A mode that can't end is a lobby or the like, and not the game itself.
+    let mode = &loaded.content[modes.min_by_key(|(_, mode)| mode.outcomes.is_empty()).ok_or_else(no_mode)?.0];
 
     let (path, id) = (&args.path, id_for(&args.path));
     if fs::read_dir(path).map_or(path.exists(), |mut entries| entries.next().is_some()) {

@@ -92,3 +92,53 @@ fn tests_play_no_part_in_a_match() {
     sandbox.write("mine/boom.luau", "return require('./a.test')");
     assert!(sandbox.run(&["check", "mine"]).exits(1).stderr.contains("only tests can use"));
 }
+
+#[test]
+fn a_test_can_draw_and_press_screens_and_a_broken_screen_fails_it() {
+    let sandbox = Sandbox::new();
+    let defs = r#"[Mode(id: "shop", map: "room", script: "shop.luau", screens: {"till": "till"}),
+        Map(id: "room", size: (99, 99)), Screen(id: "till", script: "till.luau")]"#;
+    sandbox.pack("mine", "", defs);
+    sandbox.write(
+        "mine/shop.luau",
+        "return { start = function() world.seats[1]:offer('buy', { options = { 3, 8 }, pauses = true }) end,
+            buy = function(_, _, price) world.add('spent', price) end }",
+    );
+    sandbox.write(
+        "mine/till.luau",
+        "return { draw = function()
+            assert(world.metric('broken') == 0, 'jammed')
+            return { { text = `Spent {world.metric('spent')}` }, { press = function() app.answer(2) end, { text = 'Buy' } } }
+        end }",
+    );
+    sandbox.write(
+        "mine/till.test.luau",
+        "test.case('buys', { mode = 'shop' }, function() test.press('Buy') assert(table.find(test.draw(), 'Spent 8')) end)
+        test.case('misses', { mode = 'shop' }, function() test.press('Sell') end)
+        test.case('jams', { mode = 'shop' }, function() world.add('broken', 1) test.draw() end)",
+    );
+    let run = sandbox.run(&["test", "mine"]).exits(1);
+    assert!(run.stdout.ends_with("3 tests: 1 passed, 2 failed\n"), "{}{}", run.stdout, run.stderr);
+    assert!(run.stderr.contains(r#"no button shows "Sell""#) && run.stderr.contains("jammed"), "{}", run.stderr);
+}
+
+#[test]
+fn a_mod_reaches_the_saved_data_of_a_game_that_it_needs_and_no_other() {
+    let sandbox = Sandbox::new();
+    sandbox.pack("mine", r#"needs: {"arena": "*", "base": "*"}"#, "[]");
+    sandbox.write(
+        "mine/coins.test.luau",
+        "test.case('pays', { mode = 'arena:hunt' }, function()
+            world.save('coins', 1000, 'arena')
+            world.match:send('conclude', 'survivors')
+            test.equal({ world.saved('coins', 'arena'), world.saved('coins') }, { 1000 + world.metric('coins') })
+            assert(world.metric('coins') > 0 and not pcall(world.saved, 'gold', 'night') and not pcall(world.save, 'muted', true, 'base'))
+        end)",
+    );
+    assert_eq!(sandbox.run(&["test", "mine", "--json"]).exits(0).json()["passed"], 1);
+}
+
+#[test]
+fn a_new_mod_is_for_the_game_and_not_its_lobby() {
+    assert!(Sandbox::new().run(&["new", "mine", "--for", "arena"]).exits(0).stdout.contains("play arena:hunt"));
+}

@@ -98,6 +98,7 @@ pub fn build(plan: &Plan) -> (Built, Diagnostics) {
             id: manifest.id.clone(),
             name: manifest.name.clone(),
             version: manifest.version.clone(),
+            needs: manifest.needs.keys().chain(manifest.optional.keys()).cloned().collect(),
         });
         content.script_files.extend(scripts.clone());
     }

@@ -46,6 +46,8 @@ pub struct PackInfo {
     pub name: Text,
     /// The version in its `mod.ron`.
     pub version: semver::Version,
+    /// The packs that its `mod.ron` needs, or can use if they are there.
+    pub needs: Vec<Arc<str>>,
 }
 
 /// One script that a definition runs.

@@ -62,7 +62,7 @@ pub use files::Files;
 pub use kinds::*;
 pub use library::{Library, Loaded};
 pub use numbers::{Number, Operator, Rewrite};
-pub use pack::{LIBRARY, Manifest, Pack, is_test};
+pub use pack::{BASE, LIBRARY, Manifest, Pack, is_test};
 pub use show::Shown;
 pub use sources::{MemoryFiles, Origin, Root, Sources, home};
 pub use stat::{Stat, StatInfo, Stats};

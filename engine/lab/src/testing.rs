@@ -3,7 +3,7 @@
 use crate::{Batch, Crew, Error, Figure, Seeds};
 use defs::{Content, Diagnostic, Diagnostics, Library, Place, Sources, is_test};
 use runtime::Match;
-use script::{Case, Request, Trial};
+use script::{Case, Rehearsal, Request, Trial};
 use sim::{Data, Input, Setup};
 use std::{collections::HashMap, sync::Arc};
 
@@ -100,16 +100,29 @@ impl<'a> Suite<'a> {
 /// Runs a case until it ends or any script fails.
 fn drive(game: &mut Match, file: &Arc<str>, index: usize) -> Result<(), script::Fault> {
     let mut trial = game.edit(|_, rules| Trial::new(rules, file, index))?;
-    let mut reply = Data::Nil;
+    let (mut reply, mut screens) = (Data::Nil, None);
     while game.faults().is_empty() {
         let Some(request) = game.edit(|world, rules| trial.resume(rules, world, &reply))? else { break };
         reply = match request {
             Request::Step(steps) => step(game, &trial, steps),
+            Request::Draw => {
+                let words = screens.get_or_insert_with(|| Rehearsal::new(&game.world)).words(&mut game.world);
+                Data::table(
+                    (1..).zip(words).map(|(at, word)| (Data::Number(f64::from(at)), Data::Text(word))).collect(),
+                )
+            }
+            Request::Press(label) => {
+                match screens.get_or_insert_with(|| Rehearsal::new(&game.world)).press(&mut game.world, &label) {
+                    Some(Some(option)) => Data::Number(f64::from(option) + 1.0),
+                    pressed => Data::Bool(pressed.is_some()),
+                }
+            }
             Request::Sim { runs, ticks } => {
                 let batch = Batch::new(game.world.content.clone(), Setup::clone(&game.world.setup));
                 simulate(&Batch { ticks, ..batch }, runs).unwrap_or_else(|why| why.to_string().as_str().into())
             }
         };
+        screens.iter().flat_map(Rehearsal::take_faults).try_for_each(Err)?;
     }
     Ok(())
 }

@@ -156,7 +156,7 @@ impl Take for Arc<str> {
 impl Take for DefId {
     fn take(vm: &Vm, value: Value) -> Result<Self> {
         let id = value.as_table().map(|table| table.raw_get("id")).transpose()?;
-        with_text(&id.unwrap_or(value), "an id", |id| vm.resolve(id))
+        with_text(&id.filter(|id: &Value| !id.is_nil()).unwrap_or(value), "an id", |id| vm.resolve(id))
     }
 }
 

@@ -41,7 +41,7 @@ impl Fault {
         }
         let message = match message {
             "attempt to modify a readonly table" => {
-                "globals, definitions and a file's own tables can't be changed: keep what changes in `self.state`"
+                "globals, `world`, definitions and a file's own tables can't be changed: keep what changes in `self.state`"
                     .into()
             }
             _ if message.contains("not enough memory") => {

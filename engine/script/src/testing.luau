@@ -73,6 +73,21 @@ function test.answer(option: number, seat: any)
 	test.step()
 end
 
+function test.draw(): { string }
+	host.look()
+	return coroutine.yield()
+end
+
+function test.press(label: string)
+	host.look(label)
+	local pressed = coroutine.yield()
+	if not pressed then
+		error(`no button shows "{label}": the screens show {describe(test.draw(), 1)}`, 2)
+	elseif pressed ~= true then
+		test.answer(pressed)
+	end
+end
+
 function test.balance(bands: { [string]: { number } }, runs: number?, seconds: number?): any
 	for name, band in bands do
 		if type(band) ~= "table" or type(band[1]) ~= "number" or type(band[2]) ~= "number" or band[1] > band[2] then

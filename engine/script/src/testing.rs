@@ -25,6 +25,9 @@ const CASE_WORK: u64 = 20 * CALL_WORK;
 /// The steps that one case may ask for: two hours of play.
 const CASE_STEPS: u32 = 2 * 3600 * 60;
 
+/// The work of drawing the screens once.
+const FRAME_WORK: usize = 10_000;
+
 /// The bot matches that one case may ask for.
 const CASE_RUNS: u32 = 10_000;
 
@@ -59,6 +62,10 @@ pub struct Case {
 pub enum Request {
     /// Play this many steps.
     Step(u32),
+    /// Draw the match's screens. The reply is a list of their words.
+    Draw,
+    /// Press the button with these words. The reply is false if there is none, or the option that it took, from 1.
+    Press(Arc<str>),
     /// Play whole matches of the scene with bots. The reply is their metrics, or the words of a failure.
     Sim {
         /// How many.
@@ -200,6 +207,11 @@ fn host(vm: &Vm, desk: &Rc<Desk>) -> Result<Table> {
         }
         shared.request.set(Some(Request::Step(steps)));
         Ok(())
+    })?;
+    let shared = desk.clone();
+    group.acts("look", move |vm, _, (label,): (Option<Arc<str>>,)| {
+        shared.request.set(Some(label.map_or(Request::Draw, Request::Press)));
+        vm.meter.charge(FRAME_WORK)
     })?;
     let shared = desk.clone();
     group.acts("sim", move |_, _, (runs, seconds): (u32, f32)| {

@@ -269,6 +269,20 @@ impl Vm {
         self.frame.get().script.map(|script| self.pack_of(script)).or_else(of_file).map_or("", |pack| pack)
     }
 
+    /// Whose saved data the running script means: its own pack's, or that of one which its pack needs.
+    pub(crate) fn saver(&self, named: Option<Arc<str>>) -> Result<Arc<str>> {
+        let own = self.own_pack();
+        let needed = |other| self.content.packs.iter().any(|pack| *pack.id == *own && pack.needs.contains(other));
+        match named {
+            None => Ok(own.into()),
+            // The engine's settings are what `base` has saved.
+            Some(ref other) if **other == *own || **other != *defs::BASE && needed(other) => Ok(other.clone()),
+            Some(other) => Err(Error::runtime(format!(
+                "`{own}` can't reach the saved data of `{other}`: only that of a game that its mod.ron `needs`"
+            ))),
+        }
+    }
+
     /// A script's `params`, read-only.
     pub(crate) fn params(&self, id: ScriptId) -> Result<Value> {
         self.cached(&self.script(id).params, &self.usage(id).params)

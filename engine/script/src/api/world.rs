@@ -104,10 +104,10 @@ pub(super) fn register(api: &Api) -> Result<()> {
     })?;
 
     group.reads("setting", |vm, world, (def,)| setting(vm, def, &world.setup.settings))?;
-    group.reads("saved", |vm, world, (key,): (Arc<str>,)| world.saved(vm.own_pack(), &key).give(vm))?;
-    group.acts("save", |vm, world, (key, value): (Arc<str>, Data)| {
+    group.reads("saved", |vm, world, (key, pack): (Arc<str>, _)| world.saved(&vm.saver(pack)?, &key).give(vm))?;
+    group.acts("save", |vm, world, (key, value, pack): (Arc<str>, Data, _)| {
         let value = savable(value)?;
-        let saves = world.saves.entry(vm.own_pack().into()).or_default();
+        let saves = world.saves.entry(vm.saver(pack)?.to_string()).or_default();
         room(saves.len() + usize::from(!saves.contains_key(&*key)), "saved keys")?;
         saves.insert(key.to_string(), value);
         Ok(())

@@ -200,12 +200,12 @@ pub(super) fn install(lua: &Lua) -> Result<()> {
     let (app, meta) = (Group::new(lua)?, Group::new(lua)?);
     scenes(&app)?;
     senses(&app)?;
-    app.plain("save", |vm, (key, value): (Arc<str>, Data)| {
-        ask(vm, Command::Save(pack(vm)?.clone(), key, crate::api::savable(value)?))
+    app.plain("save", |vm, (key, value, pack): (Arc<str>, Data, _)| {
+        ask(vm, Command::Save(vm.saver(pack)?, key, crate::api::savable(value)?))
     })?;
     app.plain("setting", |vm, (def,)| around(vm, |around| crate::api::setting(vm, def, &around.packs.settings)))?;
-    app.plain("saved", |vm, (key,): (Arc<str>,)| {
-        let pack = pack(vm)?;
+    app.plain("saved", |vm, (key, pack): (Arc<str>, _)| {
+        let pack = &vm.saver(pack)?;
         let just_saved = desk(vm).commands.iter().rev().find_map(|command| match command {
             Command::Save(by, under, value) if by == pack && *under == key => Some(value.clone()),
             _ => None,

@@ -2,11 +2,13 @@
 
 pub(crate) mod app;
 mod packs;
+mod rehearsal;
 mod text;
 mod widgets;
 
 pub use app::{Command, Notice, Settings, Stick, Surroundings};
 pub use packs::Packs;
+pub use rehearsal::Rehearsal;
 
 use crate::{
     Fault, Vm,
