@@ -1,6 +1,7 @@
 //! How soon an edit is felt, and what rewind costs.
 
 use crate::trial::{Times, Trial, side_for};
+use cpu_time::{ProcessTime, ThreadTime};
 use defs::{Bundle, Sources};
 use runtime::{App, Cheat, Launch, Timeline};
 use sim::{Input, Setup};
@@ -37,21 +38,25 @@ pub fn edits() {
     }
 }
 
-/// The median time from `edit` to its effect, and that of the whole frame in which the content is swapped.
+/// Medians: the time from `edit` to its effect, the processor time of the other threads meanwhile, and that of the
+/// whole frame in which the content is swapped. Only the first grows on a busy machine.
 fn felt(app: &mut App, mut edit: impl FnMut(&mut App, usize)) -> String {
-    let (mut waits, mut frames) = (Vec::new(), Vec::new());
+    let [mut waits, mut works, mut frames] = [const { Vec::new() }; 3];
     for count in 0..EDITS {
         let (before, start, mut frame) = (app.latest().hash, Instant::now(), 0.0);
+        let (all, own) = (ProcessTime::now(), ThreadTime::now());
         edit(app, count);
         while app.latest().hash == before {
             thread::sleep(Duration::from_millis(1));
             frame = Times::of(1, || _ = app.frame(0.0, vec2(1280.0, 720.0))).mean();
         }
         waits.push(start.elapsed().as_secs_f64() * 1e3);
+        works.push(all.elapsed().saturating_sub(own.elapsed()).as_secs_f64() * 1e3);
         frames.push(frame);
     }
-    let [wait, frame] = [waits, frames].map(|mut times| *times.select_nth_unstable_by(EDITS / 2, f64::total_cmp).1);
-    format!("felt in {wait:.0} ms; the frame of the swap takes {frame:.1} ms")
+    let [wait, work, frame] =
+        [waits, works, frames].map(|mut times| *times.select_nth_unstable_by(EDITS / 2, f64::total_cmp).1);
+    format!("felt in {wait:.0} ms, after {work:.0} ms of work; the frame of the swap takes {frame:.1} ms")
 }
 
 /// The peak is the whole process's, so this goes first.

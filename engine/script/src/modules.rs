@@ -8,7 +8,29 @@ use crate::{
     sandbox::COMPILER,
 };
 use mlua::{Error, Result, Value};
-use std::sync::Arc;
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+/// A file's source, and its bytecode.
+type Compiled = (Arc<str>, Arc<[u8]>);
+
+/// The last version of each file. A reload checks its scripts off the game's thread, so the swap compiles nothing.
+static COMPILED: Mutex<BTreeMap<Arc<str>, Compiled>> = Mutex::new(BTreeMap::new());
+
+fn compile(path: &Arc<str>, source: &Arc<str>) -> Result<Arc<[u8]>> {
+    let compiled = || COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, bytecode)) = compiled().get(path).filter(|known| known.0 == *source) {
+        return Ok(bytecode.clone());
+    }
+    let bytecode: Arc<[u8]> = COMPILER.compile(source.as_bytes()).map(Arc::from).map_err(|error| match error {
+        Error::SyntaxError { message, .. } => Error::runtime(format!("{path}:{message}")),
+        other => other,
+    })?;
+    compiled().insert(path.clone(), (source.clone(), bytecode.clone()));
+    Ok(bytecode)
+}
 
 impl Vm {
     /// What the file `path` returns. Its top level runs once, and can leave nothing behind that changes.
@@ -41,11 +63,9 @@ impl Vm {
         environment.set_readonly(true);
         environment.set_safeenv(true);
 
-        let bytecode = COMPILER.compile(self.content.scripts[path].as_bytes()).map_err(|error| match error {
-            Error::SyntaxError { message, .. } => Error::runtime(format!("{path}:{message}")),
-            other => other,
-        })?;
-        let value: Value = self.lua.load(bytecode).set_name(format!("@{path}")).set_environment(environment).eval()?;
+        let bytecode = compile(path, &self.content.scripts[path])?;
+        let chunk = self.lua.load(&*bytecode).set_name(format!("@{path}"));
+        let value: Value = chunk.set_environment(environment).eval()?;
         self.prelude.freeze.call::<()>(&value)?;
         Ok(value)
     }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 const TOASTED: usize = 4;
 
 impl App {
-    pub(super) fn reload(&mut self, Rebuilt { library, mode, loaded, bundle, faults }: Rebuilt) {
+    pub(super) fn reload(&mut self, Rebuilt { library, mode, loaded, bundle, changes, faults }: Rebuilt) {
         if mode.as_ref() != self.world().map(|world| &world.setup.mode) {
             // The scene changed while it was being built.
             return self.watcher.iter().for_each(|watcher| watcher.rebuild());
@@ -32,10 +32,12 @@ impl App {
 
         // The panel's edits must be laid over the new files before they play.
         let edited = (self.tuner.is_tuning() && !unplayable).then(|| self.tuner.sheet()).flatten();
+        let before = edited.as_ref().map_or(&self.latest, |sheet| &sheet.content);
+        let changes = if changes.1 == before.hash { changes.0 } else { before.diff(&content) };
         let outcome = match &edited {
             _ if !blockers.is_empty() => Err(blockers),
-            Some(sheet) => Ok(sheet.content.diff(&content)),
-            None => self.swap(content, bundle),
+            Some(_) => Ok(changes),
+            None => self.swap(content, bundle).map(|notices| [changes, notices].concat()),
         };
         match outcome {
             Ok(changes) => {
@@ -48,7 +50,7 @@ impl App {
                 let library = Arc::new(library);
                 self.tuner.follow_disk(library.clone());
                 if edited.is_none() {
-                    self.library = library;
+                    discard(std::mem::replace(&mut self.library, library));
                 }
                 self.packs.diagnostics = diagnostics.into_iter().collect();
                 (self.problems.left_out, self.problems.refused) = (errors, Vec::new());
@@ -63,27 +65,32 @@ impl App {
 
     pub(super) fn retune(&mut self, Tuned { library, content, bundle }: Tuned) {
         match self.swap(content, bundle) {
-            Ok(_) => self.library = library,
+            Ok(_) => discard(std::mem::replace(&mut self.library, library)),
             Err(errors) => self.problems.refused = errors,
         }
     }
 
-    /// Returns what changed.
+    /// Returns notices for the player.
     pub(super) fn swap(&mut self, content: Arc<Content>, bundle: Bundle) -> Result<Vec<String>, Vec<Diagnostic>> {
         if content.hash == self.latest.hash {
             return Ok(Vec::new());
         }
-        let mut changes = self.latest.diff(&content);
+        let mut notices = Vec::new();
         match &mut self.session {
             Some(session) => {
                 let place = Place::whole(&session.world().setup.mode);
                 let refusal = |cause: sim::Error| vec![Diagnostic::error(place, cause.to_string())];
-                changes.extend(session.reload(content.clone(), bundle).map_err(refusal)?);
+                notices = session.reload(content.clone(), bundle).map_err(refusal)?;
             }
             None => self.show(content.clone(), true),
         }
+        self.set_latest(content);
+        Ok(notices)
+    }
+
+    pub(super) fn set_latest(&mut self, content: Arc<Content>) {
+        self.watcher.iter().for_each(|watcher| watcher.compare_with(content.clone()));
         self.latest = content;
-        Ok(changes)
     }
 
     /// Brings the screens into line with a match that has taken other content, or has been put back in time.
@@ -120,4 +127,9 @@ impl App {
         let more = (changes.len() > TOASTED).then(|| format!("+{}", changes.len() - TOASTED));
         self.notify(changes.iter().take(TOASTED).cloned().chain(more).collect::<Vec<_>>().join("\n"));
     }
+}
+
+/// Freeing content takes a good part of a frame, so another thread does it.
+pub(super) fn discard(old: impl Send + 'static) {
+    std::thread::spawn(|| drop(old));
 }

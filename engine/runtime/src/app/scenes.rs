@@ -1,6 +1,6 @@
 //! Going from scene to scene, and all else that screens ask for.
 
-use super::{App, session::Session, settings};
+use super::{App, reload::discard, session::Session, settings};
 use crate::{
     Timeline,
     replay::{Recorder, Target},
@@ -102,7 +102,7 @@ impl App {
     fn enter(&mut self, content: Arc<Content>, mode: Option<defs::DefId>, diagnostics: &Diagnostics) {
         self.watcher.iter().for_each(|watcher| watcher.build_for(mode.map(|mode| &*content[mode].id)));
         self.tuner.follow_scene(mode.map(|mode| &*content[mode].id));
-        self.latest = content.clone();
+        self.set_latest(content.clone());
         self.screens = Screens::new(content.clone(), mode);
         self.sounds.stop_music();
         self.controls.forget_taps();
@@ -115,6 +115,6 @@ impl App {
     pub(super) fn adopt(&mut self, content: Arc<Content>) {
         self.atlas = Atlas::default();
         self.sounds.reload(&self.content, &content);
-        self.content = content;
+        discard(std::mem::replace(&mut self.content, content));
     }
 }

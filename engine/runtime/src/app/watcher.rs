@@ -1,11 +1,14 @@
 //! Watching the packs on disk, and building new content from them off the game's thread.
 
-use defs::{Bundle, Diagnostic, Library, Loaded, Sources};
+use defs::{Bundle, Content, Diagnostic, Library, Loaded, Sources};
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 use script::Vm;
 use std::{
     path::{self, PathBuf},
-    sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel},
+    sync::{
+        Arc,
+        mpsc::{Receiver, RecvTimeoutError, Sender, channel},
+    },
     thread,
     time::Duration,
 };
@@ -20,6 +23,8 @@ pub(crate) struct Rebuilt {
     pub mode: Option<String>,
     pub loaded: Loaded,
     pub bundle: Bundle,
+    /// What has changed, and since the content of which hash.
+    pub changes: (Vec<String>, u64),
     /// Its scripts that fail as they load.
     pub faults: Vec<Diagnostic>,
 }
@@ -27,6 +32,7 @@ pub(crate) struct Rebuilt {
 enum Signal {
     Changed,
     Mode(Option<String>),
+    Playing(Arc<Content>),
     Stop,
 }
 
@@ -42,10 +48,12 @@ impl Watcher {
         let (first, sender) = (watch(&sources, &signals)?, signals.clone());
         thread::spawn(move || {
             let (mut _watching, mut mode, mut dirty) = (first, None, false);
+            let mut playing = Arc::<Content>::default();
             loop {
                 match inbox.recv_timeout(if dirty { QUIET } else { Duration::MAX }) {
                     Ok(Signal::Changed) => dirty = true,
                     Ok(Signal::Mode(new)) => mode = new,
+                    Ok(Signal::Playing(content)) => playing = content,
                     Ok(Signal::Stop) | Err(RecvTimeoutError::Disconnected) => return,
                     Err(RecvTimeoutError::Timeout) => {
                         dirty = false;
@@ -56,13 +64,8 @@ impl Watcher {
                         let library = Library::open(&sources);
                         let loaded = library.load(mode.as_deref());
                         let faults = Vm::check(loaded.content.clone());
-                        let _ = outbox.send(Rebuilt {
-                            bundle: library.bundle(),
-                            library,
-                            mode: mode.clone(),
-                            loaded,
-                            faults,
-                        });
+                        let (bundle, changes) = (library.bundle(), (playing.diff(&loaded.content), playing.hash));
+                        let _ = outbox.send(Rebuilt { library, mode: mode.clone(), loaded, bundle, changes, faults });
                     }
                 }
             }
@@ -73,6 +76,11 @@ impl Watcher {
     /// Says which mode to build content for, or with none, the hall.
     pub fn build_for(&self, mode: Option<&str>) {
         let _ = self.signals.send(Signal::Mode(mode.map(Into::into)));
+    }
+
+    /// Says what to compare new content with.
+    pub fn compare_with(&self, content: Arc<Content>) {
+        let _ = self.signals.send(Signal::Playing(content));
     }
 
     /// Builds again, as if something had changed.

@@ -82,7 +82,9 @@ impl Tuner {
                 let named = |word| names().any(|name| name.to_lowercase().contains(word));
                 query.split_whitespace().all(|word| address.contains(word) || number.pack() == word || named(word))
             };
-            number.shapes.iter().any(|address| has(address))
+            // The numbers in a kind's `fields` are bounds on other numbers, and change nothing in play.
+            let kind = sheet.content.find(&number.owner).is_some_and(|def| &*sheet.content[def].kind == "Kind");
+            !(kind && number.field.starts_with("fields.")) && number.shapes.iter().any(|address| has(address))
         };
         (0..sheet.numbers.len()).filter(|&at| fits(&sheet.numbers[at])).collect()
     }

@@ -147,7 +147,7 @@ fn intentions(world: &World) -> Vec<Mark> {
         marks.extend([Mark(Figure::Line(vec![at, goal]), PINK), Mark(Figure::Ring(goal, 6.0), PINK)]);
         marks.extend(input.aim.map(|aim| Mark(Figure::Line(vec![at, aim]), RED)));
         let held: Vec<_> = input.held.iter().map(|&action| world.content[action].name.get("en")).collect();
-        marks.extend((!held.is_empty()).then(|| Mark(Figure::Label(at - Vec2::Y * 24.0, held.join(", ")), PINK)));
+        marks.extend((!held.is_empty()).then(|| Mark(Figure::Label(at + Vec2::Y * 36.0, held.join(", ")), PINK)));
     }
     marks
 }

@@ -104,7 +104,7 @@ impl Numbers {
             if ui.add_enabled(unsaved > 0, Button::new("Revert all")).clicked() {
                 tuner.revert();
             }
-            let changed = RichText::new(format!("Only the {unsaved} changed"));
+            let changed = RichText::new(format!("Only changed ({unsaved})"));
             ui.checkbox(&mut self.only_changed, if unsaved > 0 { changed.color(GOLD) } else { changed });
         });
     }
