@@ -531,7 +531,8 @@ export type Test = {
 	answer: (option: number, seat: Seat?) -> (),
 	--- Draws the mode's screens once, in English, and returns their words. Screens run only here and in `press`.
 	draw: () -> { string },
-	--- Presses the topmost button that shows these words. If that answers an offer, a tick is played.
+	--- Presses the topmost button that shows these words. If that answers an offer, a tick is played. Leaving or
+	--- restarting the match is not carried out.
 	press: (label: string) -> (),
 	--- How often scripts have shown an `Effect` or a `Sound`.
 	shown: (id: Id) -> number,

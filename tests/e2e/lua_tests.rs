@@ -142,3 +142,16 @@ fn a_mod_reaches_the_saved_data_of_a_game_that_it_needs_and_no_other() {
 fn a_new_mod_is_for_the_game_and_not_its_lobby() {
     assert!(Sandbox::new().run(&["new", "mine", "--for", "arena"]).exits(0).stdout.contains("play arena:hunt"));
 }
+
+#[test]
+fn a_test_can_draw_the_screens_of_each_bundled_game() {
+    let sandbox = Sandbox::new();
+    sandbox.pack("mine", r#"needs: {"arena": "*", "night": "*"}"#, "[]");
+    sandbox.write(
+        "mine/huds.test.luau",
+        "for mode, clock in { ['night:classic'] = '00:02', ['night:long'] = '00:02', ['arena:hunt'] = '4:00' } do
+            test.case(mode, { mode = mode }, function() test.play(2) assert(table.find(test.draw(), clock)) end)
+        end",
+    );
+    assert_eq!(sandbox.run(&["test", "mine", "--json"]).exits(0).json()["passed"], 3);
+}

@@ -6,12 +6,14 @@ use defs::{Library, Sources};
 use sim::{Profile, World};
 use space::vec2;
 use std::sync::Arc;
-use view::{Handler, Trigger, Widget};
+use view::{Handler, Stage, Trigger, Widget};
 
 /// The screens of one match, and the little that they need round them.
 pub struct Rehearsal {
     screens: Screens,
     profile: Profile,
+    /// Whether the match's own saves are in the profile.
+    paid: bool,
     library: Library,
 }
 
@@ -19,7 +21,7 @@ impl Rehearsal {
     /// Opens the screens of `world`'s mode, in English.
     pub fn new(world: &World) -> Self {
         let screens = Screens::new(world.content.clone(), Some(world.mode()));
-        Self { screens, profile: world.setup.profile.clone(), library: Library::open(&Sources::default()) }
+        Self { screens, profile: world.setup.profile.clone(), paid: false, library: Library::open(&Sources::default()) }
     }
 
     /// Draws a frame, and returns every text in it.
@@ -47,13 +49,20 @@ impl Rehearsal {
     fn frame<R>(&mut self, world: &mut World, work: impl FnOnce(&mut Screens, &mut Scene) -> R) -> (R, Option<u32>) {
         let settings = &Settings { volume: 1.0, music: 1.0, muted: false, fullscreen: false, language: "en".into() };
         let packs = &Packs { settings: world.setup.settings.clone(), ..Packs::default() };
+        // As in the game, what a match has saved reaches screens when it ends.
+        for (pack, changes) in world.saves.iter().filter(|_| world.outcome.is_some() && !self.paid) {
+            self.profile.entry(pack.clone()).or_default().extend(changes.clone());
+        }
+        self.paid = world.outcome.is_some();
+        let window = vec2(1280.0, 720.0);
+        let stage = Stage::new(world, window);
         let around = Surroundings {
             time: world.time(),
-            window: vec2(1280.0, 720.0),
+            window,
             pointer: vec2(0.0, 0.0),
             gamepad: false,
             stick: None,
-            stage: None,
+            stage: Some(&stage),
             in_control: world.outcome.is_none(),
             settings,
             profile: &self.profile,
