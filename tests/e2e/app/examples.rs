@@ -11,7 +11,8 @@ fn with_example(sandbox: &Sandbox, pack: &str, mode: &str, sets: &[&str]) -> Pla
 #[test]
 fn a_mod_brings_sound_files_a_png_and_a_piece_of_the_hud() {
     let carries = r#"night:hero.carries={"weapon": (id: "armoury:revolver"), "b": (id: "armoury:bell"), "c": (id: "armoury:disc")}"#;
-    let mut player = with_example(&Sandbox::new(), "armoury", "night:classic", &[carries]);
+    let sandbox = Sandbox::new();
+    let mut player = with_example(&sandbox, "armoury", "night:classic", &[carries]);
     player.expect(&["6 / 6"]);
     player.send([Event::Pointer(WINDOW / 3.0), Event::Down(Button::MouseLeft)]);
     player.send([Event::Up(Button::MouseLeft)]);
@@ -23,7 +24,8 @@ fn a_mod_brings_sound_files_a_png_and_a_piece_of_the_hud() {
 #[test]
 fn a_mods_mode_has_a_shop_of_its_own() {
     let sets = ["bazaar:bazaar.params.seconds=1", "bazaar:bazaar.behaviours.shop.params.price=0"];
-    let mut player = with_example(&Sandbox::new(), "bazaar", "bazaar:bazaar", &sets);
+    let sandbox = Sandbox::new();
+    let mut player = with_example(&sandbox, "bazaar", "bazaar:bazaar", &sets);
     player.expect(&["Wave 1 of 20"]);
     player.wait(1.5);
     player.click("Bandages");
@@ -39,7 +41,8 @@ fn a_timing_check_shows_its_dial() {
         "arena:work.range=5000",
         "sawmill:mill.legend={'#': (opaque: false), 'H': (opaque: false)}",
     ];
-    let mut player = with_example(&Sandbox::new(), "sawmill", "sawmill:hunt", &sets);
+    let sandbox = Sandbox::new();
+    let mut player = with_example(&sandbox, "sawmill", "sawmill:hunt", &sets);
     player.send([Event::Down(Button::F)]);
     player.play_until(|player| player.words().contains(&"G"));
     assert_eq!(player.log, [""; 0]);
