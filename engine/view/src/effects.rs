@@ -105,7 +105,8 @@ impl Effects {
             let kind = MarkKind::Lines(self.beam(beam, at, to));
             self.marks.push(Mark { kind, colour: coloured(beam.colour), age: 0.0, life: beam.life });
         }
-        if let Some(text) = &effect.text {
+        // A storm of damage numbers must leave room for the line that warns of a charge.
+        if let Some(text) = effect.text.as_ref().filter(|_| self.marks.len() < MAX_MARKS / 2) {
             let amount = match &occasion.amount {
                 Amount::Nothing => String::new(),
                 Amount::Number(number) if number.round() == 0.0 => return,
