@@ -43,6 +43,8 @@ export type Thing = Stats & {
 	--- Plain data that the engine keeps for the script, chosen as `params` is.
 	state: any,
 	alive: boolean,
+	--- Seconds until it goes by itself. It starts at `duration`, which is read only then. With nil, it lasts.
+	remaining: number?,
 	--- Seconds since it appeared.
 	age: number,
 	--- Where it, or its carrier, is. Setting it puts an entity there, or at the nearest spot clear of walls.
@@ -127,8 +129,6 @@ export type Attachment = Thing & {
 	--- Who gave it, and is credited with its hits.
 	giver: Entity?,
 	level: number,
-	--- Seconds until it goes by itself.
-	remaining: number?,
 	--- Seconds until it is ready.
 	cooling: number,
 	--- Seconds until the cast that it is winding up. Setting nil cancels that.
@@ -474,6 +474,8 @@ export type App = {
 	set_speed: (times: number) -> (),
 	--- Points the camera at an entity, or with nil at the seat's own.
 	follow: (entity: Entity?) -> (),
+	--- Shows this many times the mode's `view`, from 0.1 to 10.
+	set_view: (times: number) -> (),
 	--- Where a point of the world is on the canvas.
 	project: (point: vector) -> vector?,
 	sound: (sound: Id, options: { volume: number?, pitch: number?, pan: number? }?) -> (),

@@ -139,6 +139,11 @@ fn a_mod_reaches_the_saved_data_of_a_game_that_it_needs_and_no_other() {
 }
 
 #[test]
+fn a_mode_that_is_misspelt_is_wrong_usage() {
+    assert!(Sandbox::new().run(&["sim", "night:clasic"]).exits(2).stderr.contains("`night:classic`"));
+}
+
+#[test]
 fn a_new_mod_is_for_the_game_and_not_its_lobby() {
     assert!(Sandbox::new().run(&["new", "mine", "--for", "arena"]).exits(0).stdout.contains("play arena:hunt"));
 }

@@ -238,6 +238,16 @@ fn removing_an_attachment_removes_what_it_made() {
 }
 
 #[test]
+fn a_script_can_lengthen_or_end_the_wait_for_an_entity_to_go() {
+    let body = "world.spawn('spark') world.spawn('spark').remaining += 1 world.spawn('spark').remaining = nil";
+    let mut scene = script(r#"Zone(id: "spark", duration: 1)"#, body);
+    for (seconds, left) in [(0.9, 3), (0.1, 2), (0.9, 2), (0.1, 1), (9.0, 1)] {
+        scene.play(seconds);
+        assert_eq!(scene.all("spark").len(), left);
+    }
+}
+
+#[test]
 fn searches_take_any_shape_and_come_nearest_first() {
     script(
         WALL,

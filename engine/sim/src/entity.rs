@@ -2,7 +2,7 @@
 
 use crate::{
     Args, Attach, AttachmentId, Cue, Dash, Data, Errand, Error, Handle, Handler, Hooks, Id, MAX_ENTITIES, Team, World,
-    navigation::Journey, ticks,
+    navigation::Journey,
 };
 use defs::{Barrier, Content, DefId, EntityDef, Layer, Motion, Side, Stat, Stats};
 use smallvec::SmallVec;
@@ -46,7 +46,7 @@ pub struct Entity {
     /// Whether it is in `World::collectors`.
     pub(crate) collecting: bool,
     /// The tick on which its `duration` ends.
-    expires: Option<u32>,
+    pub(crate) expires: Option<u32>,
     /// Speed gained from `acceleration`.
     pub(crate) gained: f32,
     /// Touches so far, against `pierce`.
@@ -251,8 +251,7 @@ impl World {
         entity.layer = entity.spec(&self.content).layer;
         entity.hp = self.stat(&entity, Stat::HP);
         let duration = self.stat(&entity, Stat::DURATION);
-        entity.expires = (duration > 0.0).then(|| self.tick.saturating_add(ticks(duration).max(1)));
-        let (layer, expires) = (entity.layer, entity.expires);
+        let layer = entity.layer;
         let inherited = spawn.by.and_then(|by| self.team_of(by));
         let id = self.entities.insert(entity);
 
@@ -265,8 +264,8 @@ impl World {
         if let Some(Handle::Attachment(maker)) = spawn.by {
             self.adopt(maker, id);
         }
-        if let Some(tick) = expires {
-            self.timers.expire(tick, id);
+        if duration > 0.0 {
+            self.set_remaining(id.into(), Some(duration));
         }
         if !spawn.notes.is_empty() {
             self.gear_mut(id).expect("just made").notes = spawn.notes.clone();

@@ -76,6 +76,33 @@ impl World {
         Ok(())
     }
 
+    /// Ticks until `who` goes by itself, if it will.
+    pub fn remaining(&self, who: Handle) -> Option<u32> {
+        match who {
+            Handle::Entity(id) => Some(self.entities.get(id)?.expires?.saturating_sub(self.tick)),
+            Handle::Attachment(id) => self.attachments.get(id)?.remaining,
+            Handle::Seat(_) => None,
+        }
+    }
+
+    /// Has `who` go after `seconds`, or with `None` last.
+    pub fn set_remaining(&mut self, who: Handle, seconds: Option<f32>) {
+        match who {
+            Handle::Entity(id) => {
+                let Some(entity) = self.entities.get_mut(id) else { return };
+                let new = seconds.map(|seconds| self.tick.saturating_add(ticks(seconds).max(1)));
+                if let Some(old) = std::mem::replace(&mut entity.expires, new) {
+                    self.timers.cancel_expiry(old, id);
+                }
+                new.into_iter().for_each(|tick| self.timers.expire(tick, id));
+            }
+            Handle::Attachment(id) => {
+                self.attachments.get_mut(id).into_iter().for_each(|it| it.remaining = seconds.map(ticks))
+            }
+            Handle::Seat(_) => {}
+        }
+    }
+
     /// Stops every timer that would run `callback`, and returns how many it looked at.
     pub fn cancel_timers(&mut self, callback: &Callback) -> usize {
         self.timers.cancel(callback.who, |other| other == callback)

@@ -37,6 +37,8 @@ pub struct Stage {
     pub camera: Camera,
     /// What the camera follows in place of the seat's own entity.
     pub target: Option<EntityId>,
+    /// How many times the mode's `view` is shown, if not just that.
+    pub view: Option<f32>,
     /// By slot.
     tracks: Vec<Track>,
     /// What is tracked, in order of slot: all near the view, and whatever carries anything or is followed.
@@ -210,7 +212,7 @@ impl Stage {
         self.effects.advance(dt);
         let target = self.target.filter(|&id| world.entity(id).is_some()).or(world.seats[0].entity());
         self.eye = target.and_then(|id| Eye::of(world, id, self.position(world, id)?, self.team)).or(self.eye);
-        let view = world.rules().view.into();
+        let view = Vec2::from(world.rules().view) * self.view.unwrap_or(1.0);
         self.camera.follow(target.and_then(|id| self.position(world, id)), view, world.size, dt);
         self.camera.frame(view, window, self.effects.jolt());
         let visible = self.camera.visible();

@@ -22,6 +22,20 @@ fn a_mod_adds_to_the_hud_with_state_and_text_of_its_own() {
 }
 
 #[test]
+fn a_screen_can_pull_the_camera_back() {
+    let sandbox = Sandbox::new();
+    let screen = r#"
+        function it.draw(self)
+            local apart = app.project(vec(100, 0)).x - app.project(vec(0, 0)).x
+            self.state.first = self.state.first or apart
+            return { anchor = "left", text = `{math.round(apart / self.state.first * 100)}% of the size`, press = function() app.set_view(2) end }
+        end"#;
+    let mut player = with_screen(&sandbox, screen);
+    player.click("100% of the size");
+    player.expect(&["50% of the size"]);
+}
+
+#[test]
 fn a_faulty_screen_is_shown_with_its_place_and_the_match_plays_on() {
     for (body, message) in [
         ("while true do end", "work limit"),

@@ -55,8 +55,12 @@ impl App {
             }
             (Command::Answer(option), Some(session)) => session.answer = Some(option),
             (Command::Follow(target), Some(session)) => session.stage.target = target,
+            (Command::View(times), Some(session)) => session.stage.view = Some(times),
             (Command::Speed(times), Some(session)) => session.speed = times,
-            (Command::Restart | Command::Answer(_) | Command::Follow(_) | Command::Speed(_), None) => {}
+            (
+                Command::Restart | Command::Answer(_) | Command::Follow(_) | Command::View(_) | Command::Speed(_),
+                None,
+            ) => {}
         }
         Ok(())
     }

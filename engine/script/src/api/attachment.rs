@@ -23,8 +23,6 @@ pub(super) fn register(api: &Api) -> Result<()> {
         restated(vm, world, id.into())
     })?;
     api.get("giver", |world, id| world.attachment(id)?.giver)?;
-    api.get("remaining", |world, id| Some(world.attachment(id)?.remaining? as f32 * DT))?;
-    api.set("remaining", |world, id, seconds: Option<f32>| change(world, id, |it| it.remaining = seconds.map(ticks)))?;
     api.get("cooling", |world, id| world.attachment(id).map_or(0.0, Attachment::seconds_to_ready))?;
     api.set("cooling", |world, id, seconds: f32| change(world, id, |it| it.cooling = seconds.max(0.0) * TICK_RATE))?;
     api.get("winding", |world, id| Some(world.attachment(id)?.winding? as f32 * DT))?;

@@ -59,6 +59,8 @@ pub(super) fn register(api: &Api) -> Result<()> {
         Handle::Attachment(id) => world.attachment(id).map_or(0.0, |attachment| world.since(attachment.born)),
         Handle::Seat(_) => 0.0,
     })?;
+    api.get("remaining", |world, who| world.remaining(who).map(|ticks| ticks as f32 * space::DT))?;
+    api.set("remaining", World::set_remaining)?;
     api.get("owner", |world, who| match who {
         Handle::Entity(id) => world.entity(id)?.owner,
         _ => world.body_of(who),

@@ -109,6 +109,8 @@ pub enum Command {
     Volumes(Option<f32>, Option<f32>),
     /// Point the camera at this, or with none at the seat's own entity.
     Follow(Option<EntityId>),
+    /// Show this many times the mode's view.
+    View(f32),
     /// Run the match at this many times its own pace.
     Speed(f32),
     /// Save a value under a pack and a key.
@@ -259,6 +261,7 @@ fn senses(app: &Group) -> Result<()> {
     })?;
     app.plain("stop_music", |vm, ()| ask(vm, Command::StopMusic))?;
     app.plain("set_volumes", |vm, (Volumes { volume, music },)| ask(vm, Command::Volumes(volume, music)))?;
+    app.plain("set_view", |vm, (times,): (f32,)| ask(vm, Command::View(times.clamp(0.1, 10.0))))?;
     app.plain("follow", |vm, (entity,)| ask(vm, Command::Follow(entity)))?;
     app.plain("project", |vm, (point,): (Vec2,)| {
         around(vm, |around| {
