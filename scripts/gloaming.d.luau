@@ -94,7 +94,7 @@ export type Entity = Thing & {
 	busy: number,
 	--- The definition whose look it wears in place of its own.
 	look: string?,
-	visibility: "all" | "team" | "nobody",
+	visibility: "anyone" | "allies" | "nobody",
 	--- Deals a hit, by `self` unless told, and returns the health taken.
 	hurt: (self: any, amount: number, options: { by: Thing?, direction: vector? }?) -> number,
 	--- Returns the health given.
@@ -102,7 +102,7 @@ export type Entity = Thing & {
 	--- Gives it an attachment, or stacks one. Returns nil if it resists.
 	attach: (self: any, id: Id, options: { level: number?, duration: number?, by: Thing? }?) -> Attachment?,
 	--- The oldest attachment with this tag or id.
-	find: (self: any, what: string) -> Attachment?,
+	attachment: (self: any, what: string) -> Attachment?,
 	--- All its attachments, or those with this tag or id, oldest first.
 	attachments: (self: any, what: string?) -> { Attachment },
 	--- Moves it at once. Walls stop a body.
@@ -110,9 +110,8 @@ export type Entity = Thing & {
 	--- Moves it over `seconds`, in place of walking. With no offset, ends a dash.
 	dash: (self: any, offset: vector?, seconds: number?) -> (),
 	--- Sends a body to a point, or after an entity, round walls and other bodies. It stops `within` this of it, or else
-	--- touching it. The order stands until `stop`, and outranks its seat, `target`, `chase` and `heading`.
-	go_to: (self: any, to: Place, within: number?) -> (),
-	stop: (self: any) -> (),
+	--- touching it. The order outranks its seat, `target`, `chase` and `heading`, and stands until nil is given.
+	go_to: (self: any, to: Place?, within: number?) -> (),
 	--- How its walk to a `go_to`, a `target` or its seat's `destination` went in the last tick. It is "recovering"
 	--- while it is stuck or cut off, and going somewhere else before it tries again.
 	travel: ("walking" | "arrived" | "recovering")?,
@@ -278,7 +277,7 @@ export type World = {
 	--- nearest free cell stands in.
 	route: (from: Place, to: Place, radius: number?) -> { vector }?,
 	--- The length of that route.
-	path_distance: (from: Place, to: Place, radius: number?) -> number?,
+	route_length: (from: Place, to: Place, radius: number?) -> number?,
 	--- Whether there is one. This is much cheaper than finding it.
 	reachable: (from: Place, to: Place, radius: number?) -> boolean,
 	--- The place itself if a body fits there, or else the nearest cell where one does.
@@ -295,8 +294,8 @@ export type World = {
 	signal: (name: string, data: Data) -> (),
 	--- A figure that screens can show and `gloaming sim` reports. It starts at 0.
 	metric: (name: string) -> number,
-	record: (name: string, value: number) -> (),
-	add: (name: string, amount: number) -> (),
+	set_metric: (name: string, value: number) -> (),
+	add_metric: (name: string, amount: number) -> (),
 	--- What a weapon, or an enemy that needs none, has done in this match.
 	tally: (id: Id) -> { damage: number, kills: number },
 	--- What the player had chosen for a `Setting` when the match began.
@@ -325,8 +324,8 @@ export type Stream = {
 	chance: (odds: number) -> boolean,
 	--- A vector of length 1.
 	direction: () -> vector,
-	--- The middle of a free cell that a body can reach, anywhere or at most `within` away along either axis.
-	spot: (from: Place, within: number?, radius: number?) -> vector?,
+	--- The middle of a free cell that a body can reach, anywhere or at most `range` away along either axis.
+	spot: (from: Place, range: number?, radius: number?) -> vector?,
 	--- Nil from an empty list.
 	pick: <T>(list: { T }) -> T,
 }

@@ -19,12 +19,12 @@ local function head_count(group: Group, wave: number): number
 end
 
 function waves.start(self: Attachment)
-	waves.bring(self, 0)
+	waves.bring(self, 1)
 end
 
 function waves.bring(self: Attachment, wave: number)
 	local def = self.def
-	if wave >= def.waves then
+	if wave > def.waves then
 		return
 	end
 	for _, group: Group in def.groups do
@@ -33,7 +33,7 @@ function waves.bring(self: Attachment, wave: number)
 			world.spawn(random.spawns.pick(pool), { at = outside(def.margin) })
 		end
 	end
-	world.record("wave", wave + 1)
+	world.set_metric("wave", wave)
 	world.signal("wave", wave)
 	self:after(def.every, "bring", wave + 1)
 end

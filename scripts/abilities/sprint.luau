@@ -5,7 +5,7 @@
 -- It sets on the carrier "stamina", what is left, and "sprinting".
 --
 -- params: `exhausted`, the id of the Status given on running out, under which there is no sprint or recovery;
--- `beat`, the seconds between updates.
+-- `every`, the seconds between updates.
 
 type Runner = Entity & { sprint_speed: number, stamina: number, stamina_drain: number, stamina_recovery: number }
 
@@ -40,7 +40,7 @@ function sprint.update(self: Attachment)
 	if beating ~= state.beating then
 		state.beating = beating
 		if beating then
-			self:every(params.beat, "update")
+			self:every(params.every, "update")
 		else
 			self:cancel("update")
 		end

@@ -68,7 +68,7 @@ local function notice(
 			return at, seen
 		end
 	end
-	local beacon = foe:find(signs.beacon)
+	local beacon = foe:attachment(signs.beacon)
 	return if beacon then beacon:get("at") else nil, false
 end
 

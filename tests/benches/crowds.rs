@@ -48,7 +48,7 @@ pub fn bad_crowds() {
         trial
     };
     let far_apart: Arrange = |count| {
-        let mut trial = Trial::new("empty", 1e6, &["trial:ground.tile=1000"]);
+        let mut trial = Trial::new("empty", 1e6, &["trial:ground.tile_size=1000"]);
         trial.scatter("trial:small", count);
         trial
     };

@@ -74,7 +74,7 @@ fn so_does_a_script_that_depends_on_the_order_and_sharing_of_its_tables() {
                 end
             end
             self.state.one.turns += 1
-            world.record("turns", self.state.other.itself.turns)
+            world.set_metric("turns", self.state.other.itself.turns)
         end
         return rules"#;
     let defs = r#"Enemy(id: "dummy", hp: 300), Patch(id: "mode", script: "rules.luau")"#;

@@ -32,7 +32,7 @@ fn check(defs: &str, limit: &str) {
 fn text_nesting_and_maps() {
     check(&" ".repeat(64 << 20), "limit of 8 MiB");
     check(&"[".repeat(4 << 20), "limit of 64");
-    check(r#"Map(id: "a", tile: 1, size: (1e6, 1e6))"#, "limit of 1024 × 1024");
+    check(r#"Map(id: "a", tile_size: 1, size: (1e6, 1e6))"#, "limit of 1024 × 1024");
     check(
         &format!(r#"Map(id: "a", rows: [{:?}, {}])"#, " ".repeat(100_000), "\" \",".repeat(100_000)),
         "limit of 1024 × 1024",

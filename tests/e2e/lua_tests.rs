@@ -102,7 +102,7 @@ fn a_test_can_draw_and_press_screens_and_a_broken_screen_fails_it() {
     sandbox.write(
         "mine/shop.luau",
         "return { start = function() world.seats[1]:offer('buy', { options = { 3, 8 }, pauses = true }) end,
-            buy = function(_, _, price) world.add('spent', price) end }",
+            buy = function(_, _, price) world.add_metric('spent', price) end }",
     );
     sandbox.write(
         "mine/till.luau",
@@ -115,7 +115,7 @@ fn a_test_can_draw_and_press_screens_and_a_broken_screen_fails_it() {
         "mine/till.test.luau",
         "test.case('buys', { mode = 'shop' }, function() test.press('Buy') assert(table.find(test.draw(), 'Spent 8')) end)
         test.case('misses', { mode = 'shop' }, function() test.press('Sell') end)
-        test.case('jams', { mode = 'shop' }, function() world.add('broken', 1) test.draw() end)",
+        test.case('jams', { mode = 'shop' }, function() world.add_metric('broken', 1) test.draw() end)",
     );
     let run = sandbox.run(&["test", "mine"]).exits(1);
     assert!(run.stdout.ends_with("3 tests: 1 passed, 2 failed\n"), "{}{}", run.stdout, run.stderr);

@@ -12,7 +12,7 @@ const DEFS: &str = r#"
     Enemy(id: "dummy", hp: 1000000000),
     Enemy(id: "clock", script: "clock.luau"),"#;
 
-const CLOCK: &str = r#"return { think = function() world.add("ticks", 1) end }"#;
+const CLOCK: &str = r#"return { think = function() world.add_metric("ticks", 1) end }"#;
 
 /// Plays `source` beside a script that counts ticks, and checks that play went on.
 fn play_file(source: &str, ticks: u32) -> Scene {
@@ -61,7 +61,7 @@ fn endless_loops_are_stopped_wherever_they_hide() {
 
 #[test]
 fn a_budget_trips_on_the_same_tick_every_time() {
-    let source = thinking("world.add('calls', 1) for _ = 1, world.tick * 1000000 do end");
+    let source = thinking("world.add_metric('calls', 1) for _ = 1, world.tick * 1000000 do end");
     let scene = play_file(&source, 8);
     assert_stopped(&scene, 3, "work limit");
     assert_eq!(scene.metric("calls"), 5.0);
@@ -69,7 +69,7 @@ fn a_budget_trips_on_the_same_tick_every_time() {
 
 #[test]
 fn many_cheap_calls_meet_the_limit_of_a_tick() {
-    let source = thinking("for _ = 1, 1000000 do end world.add('calls', 1)");
+    let source = thinking("for _ = 1, 1000000 do end world.add_metric('calls', 1)");
     let mut scene = Scene::test(DEFS, &[("rogue.luau", &source), ("clock.luau", CLOCK)]);
     for _ in 0..50 {
         scene.spawn("rogue", vec2(5.0, 5.0));
@@ -125,7 +125,7 @@ fn nothing_that_is_not_finite_gets_into_the_world() {
         "self:hurt(0 / 0)",
         "self:shove(vec(math.huge, 0))",
         "world.spawn('dummy', { stats = { radius = 0 / 0 } })",
-        "world.record('score', math.huge)",
+        "world.set_metric('score', math.huge)",
         "self:set('key', { 0 / 0 })",
     ] {
         assert_refused(body, "NaN or infinity");

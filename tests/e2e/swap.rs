@@ -3,8 +3,8 @@
 use crate::scene::{Scene, assert_near, test_pack};
 use space::vec2;
 
-const COUNTER: &str = "return { start = function(self) self.state.count = 0 world.add('starts', 1) end,
-    think = function(self) self.state.count += self.params.by world.record('count', self.state.count) end }";
+const COUNTER: &str = "return { start = function(self) self.state.count = 0 world.add_metric('starts', 1) end,
+    think = function(self) self.state.count += self.params.by world.set_metric('count', self.state.count) end }";
 
 #[test]
 fn what_lives_takes_the_new_values_and_scripts_keep_their_state() {
@@ -58,7 +58,7 @@ fn failed_rules_hold_the_match_until_they_are_mended() {
     let mut scene = Scene::of(&pack("assert(world.tick < 10)"), "test:mode");
     scene.step(60);
     assert_eq!((scene.game.halted(), scene.world().tick, scene.game.faults().len()), (true, 10, 1));
-    scene.reload(&pack("world.add('thoughts', 1)"));
+    scene.reload(&pack("world.add_metric('thoughts', 1)"));
     scene.play(1.0);
     assert_eq!((scene.world().tick, scene.metric("thoughts")), (70, 60.0));
 }

@@ -18,7 +18,7 @@ fn sources(tile: &str) -> Sources {
         Enemy(id: "chaser", like: "walker", chase: "bait", solid: false),
         Enemy(id: "ghost_chaser", like: "chaser", team: "ghost"),
         Prop(id: "bait", tags: ["bait"]),
-        Status(id: "ethereal", grants: ["ghost"])"#,
+        Status(id: "ethereal", carrier_tags: ["ghost"])"#,
         rows.collect::<Vec<_>>()
     );
     test_pack(&defs, &[])

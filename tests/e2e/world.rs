@@ -9,7 +9,7 @@ const FIGHTERS: &str = r#"
     Enemy(id: "dummy", team: "red", hp: 100, radius: 10),"#;
 
 /// A wall one tile thick, from x = 200 to 220 and y = 0 to 100.
-const WALL: &str = r##"Patch(id: "field", tile: 20, legend: {'#': (solid: true, opaque: true)},
+const WALL: &str = r##"Patch(id: "field", tile_size: 20, legend: {'#': (solid: true, opaque: true)},
     rows: ["          #", "          #", "          #", "          #", "          #"]),"##;
 
 fn scene(defs: &str, scripts: &[(&str, &str)]) -> Scene {
@@ -103,7 +103,8 @@ fn two_armies_and_their_fire_on_one_spot_do_not_meet_pair_by_pair() {
 
 #[test]
 fn a_chaser_makes_for_the_nearest_with_its_tag() {
-    let defs = r#"Enemy(id: "hound", chase: "hero", speed: 60), Status(id: "scent", grants: ["hero"], duration: 1)"#;
+    let defs =
+        r#"Enemy(id: "hound", chase: "hero", speed: 60), Status(id: "scent", carrier_tags: ["hero"], duration: 1)"#;
     let mut scene = scene(defs, &[]);
     let hound = scene.spawn("hound", vec2(500.0, 500.0));
     scene.spawn("hero", vec2(900.0, 500.0));
@@ -161,7 +162,8 @@ fn an_ability_winds_up_lags_and_can_be_interrupted() {
         Action(id: "go"),
         Ability(id: "punch", action: "go", windup: 0.5, endlag: 2, cooldown: 1, script: "punch.luau"),
         Status(id: "stun", tags: ["stun"], duration: 0.25, blocks: [Move, Cast]), Status(id: "ward", resists: ["stun"])"#;
-    let mut scene = scene(defs, &[("punch.luau", "return { cast = function() world.record('cast', world.tick) end }")]);
+    let mut scene =
+        scene(defs, &[("punch.luau", "return { cast = function() world.set_metric('cast', world.tick) end }")]);
     let hero = scene.spawn("hero", vec2(50.0, 50.0));
     scene.game.world.control(0, Some(hero));
     scene.attach(hero, "punch", 1);
@@ -266,7 +268,7 @@ fn searches_take_any_shape_and_come_nearest_first() {
         finds({ side = 'foes', seen = true }, { near, behind, far })
         finds({ tag = 'hero', of = far }, { hero })
         assert(world.ray(hero.pos, hidden.pos).at.x < 200.1 and hero:sees(far) and not hero:sees(hidden))
-        far.visibility = 'team'
+        far.visibility = 'allies'
         assert(not hero:sees(far) and near:sees(far))",
     );
 }
@@ -276,7 +278,7 @@ fn another_script_can_edit_an_offer_and_a_timer_can_be_cancelled() {
     let rules = "local rules = {}
         function rules.start(self) self:every(0.5, 'ask', { 10, 20 }) end
         function rules.ask(self, options) world.seats[1]:offer('take', { options = options, kind = 'gift' }) end
-        function rules.take(self, seat, option) world.add('taken', option) self:cancel('ask') end
+        function rules.take(self, seat, option) world.add_metric('taken', option) self:cancel('ask') end
         return rules";
     let extra =
         "return { before_offer = function(self, seat, offer) table.insert(offer.options, self.params.gift) end }";

@@ -35,7 +35,7 @@ local function face_threat(seat: Seat, body: Entity, style: mind.Style, threat: 
 	if threat.seen and not killer:is("helpless") then
 		purposes.escape, purposes.repel = threat, threat
 	end
-	if threat.seen and not killer:find("stun") and not killer:is("steady") then
+	if threat.seen and not killer:attachment("stun") and not killer:is("steady") then
 		purposes.stun = threat
 		if should_rescue(body, style, threat) then
 			wish.sprint, purposes.escape = true, nil
@@ -88,7 +88,7 @@ local function choose_objective(seat: Seat, body: Entity, style: mind.Style, foe
 		end
 		local taken = world.time - (objective:get("worked") or -math.huge) < style.rethink
 		local own = seat.state.work and objective == seat.state.objective
-		local distance = if taken and not own then nil else world.path_distance(body, at)
+		local distance = if taken and not own then nil else world.route_length(body, at)
 		return distance and -distance
 	end)
 end
@@ -98,7 +98,7 @@ local function work(seat: Seat, body: Entity, style: mind.Style, foes: { Sightin
 	if now >= (state.choose_at or 0) then
 		state.objective, state.choose_at = choose_objective(seat, body, style, foes), now + style.rethink
 	end
-	local objective: Entity?, tool = state.objective, body:find("work")
+	local objective: Entity?, tool = state.objective, body:attachment("work")
 	if not (objective and objective.alive and tool) then
 		return false
 	end

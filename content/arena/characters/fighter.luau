@@ -5,7 +5,7 @@ local fighter = {}
 
 function fighter.after_cast(self: Attachment, ability: Attachment)
 	if ability:is("ability") or ability:is("trait") then
-		world.add(`used_{string.match(ability.id, ":(.*)")}`, 1)
+		world.add_metric(`used_{string.match(ability.id, ":(.*)")}`, 1)
 		if ability.endlag > 0 then
 			self.owner:attach(self.params.endlag, { duration = ability.endlag })
 		end

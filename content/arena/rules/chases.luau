@@ -5,7 +5,7 @@ local chases = {}
 
 function chases.start(self: Entity)
 	self.state.running = {}
-	world.record("fled", 0)
+	world.set_metric("fled", 0)
 	self:every(self.params.every, "look")
 end
 
@@ -25,7 +25,7 @@ function chases.look(self: Entity)
 		prey:set("chased", true)
 	end
 	self.state.running = running
-	world.add("fled", #running * params.every)
+	world.add_metric("fled", #running * params.every)
 end
 
 return chases

@@ -85,7 +85,7 @@ local function last_man_standing(self: Entity, survivor: Entity)
 	for _, fighter in world.find({ tag = "fighter" }) do
 		fighter:attach("revealed")
 	end
-	world.record("last_man", 1)
+	world.set_metric("last_man", 1)
 	world.show("last_man_standing")
 	world.signal("last_man", survivor)
 end

@@ -39,7 +39,7 @@ local function credit(self: Entity, who: Entity?, what: string, amount: number)
 		score_of(self, seat)[what] += amount
 	end
 	if table.find(TOTALS, what) then
-		world.add(what, amount)
+		world.add_metric(what, amount)
 	end
 end
 
@@ -50,7 +50,7 @@ end
 function score.start(self: Entity)
 	self.state.scores = {}
 	for _, name in TOTALS do
-		world.record(name, 0)
+		world.set_metric(name, 0)
 	end
 end
 
@@ -96,7 +96,7 @@ function score.conclude(self: Entity, outcome: string)
 		scores[index] = mine
 	end
 	self:set("scores", scores)
-	world.record("coins", scores[1].coins)
+	world.set_metric("coins", scores[1].coins)
 	if not world.seats[1].bot then
 		world.save("coins", (tonumber(world.saved("coins")) or 0) + scores[1].coins)
 	end

@@ -5,7 +5,7 @@ local support = {}
 --- The hero with just `id`, under the first seat, and what it carries.
 function support.hero_with(id)
 	local hero = world.spawn("night:hero", { at = vec(500, 500) })
-	hero:find("night:magic_knife"):remove()
+	hero:attachment("night:magic_knife"):remove()
 	world.seats[1].entity = hero
 	return hero, hero:attach(id)
 end

@@ -2,15 +2,15 @@ test.case("the shop opens after a wave, and charges its prices", { mode = "bazaa
 	local seat = world.seats[1]
 	seat.entity.damage_taken = 0
 	test.play(20.1)
-	world.record("coins", 15)
+	world.set_metric("coins", 15)
 	local ware = seat.pending.options[1]
 	test.answer(1)
 	test.equal(world.metric("coins"), 15 - ware.price)
-	test.equal(seat.entity:find(ware.weapon).level, ware.level)
+	test.equal(seat.entity:attachment(ware.weapon).level, ware.level)
 
 	local too_dear = seat.pending.options[1]
 	test.answer(1)
-	local owned = seat.entity:find(too_dear.weapon)
+	local owned = seat.entity:attachment(too_dear.weapon)
 	test.equal(if owned then owned.level else 0, too_dear.level - 1)
 	test.equal({ world.metric("coins"), world.metric("wave") }, { 15 - ware.price, 2 })
 	test.equal(seat.pending, nil)

@@ -11,9 +11,9 @@ end
 
 function rules.begin_wave(self: Entity)
 	local params = self.params
-	world.add("wave", 1)
+	world.add_metric("wave", 1)
 	-- Night Survivors' results screen shows a level.
-	world.record("level", world.metric("wave"))
+	world.set_metric("level", world.metric("wave"))
 	local count = params.count + params.more * world.metric("wave")
 	self:set("ends", world.time + params.seconds)
 	self:every(params.seconds / count, "bring")
@@ -48,7 +48,7 @@ function rules.any_died(_self: Entity, hit: Hit)
 	if hit.victim.seat then
 		world.finish("loss")
 	else
-		world.add("kills", 1)
+		world.add_metric("kills", 1)
 	end
 end
 

@@ -13,13 +13,13 @@ end
 
 function shop.signal(self: Entity, name: string, gain: { amount: number })
 	if name == "xp" then
-		world.add("coins", gain.amount)
+		world.add_metric("coins", gain.amount)
 	elseif name == "interval" then
 		local params, seat = self.params, world.seats[1]
 		local wares: { Ware } = {}
 		for index, def in lists.shuffle(content.list({ tag = params.pool }), random.offers) do
 			if index <= params.wares then
-				local owned = (seat.entity :: Entity):find(def.id)
+				local owned = (seat.entity :: Entity):attachment(def.id)
 				local level = if owned then owned.level else 0
 				local price = math.round(params.price * (1 + params.inflation * level))
 				table.insert(wares, { card = "weapon", weapon = def.id, level = level + 1, price = price })
@@ -37,10 +37,10 @@ function shop.buy(self: Entity, seat: Seat, ware: Ware)
 	if ware.card == "leave" or ware.price > world.metric("coins") then
 		return
 	end
-	world.add("coins", -ware.price)
+	world.add_metric("coins", -ware.price)
 	local player = seat.entity :: Entity
 	if ware.weapon then
-		local bought = player:find(ware.weapon) or player:attach(ware.weapon) :: Attachment
+		local bought = player:attachment(ware.weapon) or player:attach(ware.weapon) :: Attachment
 		bought.level = ware.level :: number
 	else
 		player:heal(self.params.heal)

@@ -1,6 +1,6 @@
 local function duel(facing)
 	local hero = world.spawn("night:hero", { at = vec(500, 500) })
-	hero:find("night:magic_knife").pierce = 1
+	hero:attachment("night:magic_knife").pierce = 1
 	local knight = world.spawn("knight", { at = vec(650, 500), facing = facing })
 	test.play(0.9)
 	return { hero.hp, knight.hp }

@@ -35,7 +35,7 @@ function rules.think(self: Entity)
 	local ball: Entity = self.state.ball
 	for _, side in self.params.sides do
 		if ball.alive and world.tile(ball.pos) == side.goal then
-			world.add(`goals_{team_of(side)}`, 1)
+			world.add_metric(`goals_{team_of(side)}`, 1)
 			world.show("goal", { at = ball.pos })
 			ball:remove()
 			self:after(self.params.pause, "kick_off")

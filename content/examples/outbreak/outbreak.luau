@@ -10,7 +10,7 @@ function outbreak.signal(self: Entity, name: string, event: any)
 	if name == "kill" then
 		self:after(self.params.after, "rise", { seat = event.victim.seat, at = event.at })
 	elseif name == "last_man" then
-		world.record("last_human", table.find(world.seats, event.seat) or 0)
+		world.set_metric("last_human", table.find(world.seats, event.seat) or 0)
 		self:after(0, "crown")
 	end
 end

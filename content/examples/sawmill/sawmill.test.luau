@@ -42,7 +42,7 @@ test.case("fire spreads, hurts, is walked round, burns walls down and leaves smo
 	local bystander = fighter("survivors", straw)
 	test.play(45.1)
 	test.equal(world.tile(straw), "f")
-	assert(world.path_distance(middle(24, 13), middle(24, 17)) > 161)
+	assert(world.route_length(middle(24, 13), middle(24, 17)) > 161)
 	test.play(8.1)
 	assert(bystander.hp < 100)
 	test.equal({ world.tile(straw), world.sees(middle(24, 13), middle(24, 17)) }, { "s", false })

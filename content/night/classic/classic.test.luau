@@ -15,5 +15,5 @@ test.case("a level's first card upgrades the knife", quiet, function()
 	local hero = world.seats[1].entity
 	world.signal("xp", { to = hero, amount = hero:get("need") })
 	test.answer(1)
-	test.equal(hero:find("magic_knife").level, 2)
+	test.equal(hero:attachment("magic_knife").level, 2)
 end)

@@ -13,7 +13,7 @@ local function reach(self: Entity, player: Entity, level: number, xp: number)
 	player:set("level", level)
 	player:set("xp", xp)
 	player:set("need", if level == 1 then params.cost else math.floor(params.cost * math.pow(params.growth, level)))
-	world.record("level", level)
+	world.set_metric("level", level)
 end
 
 local function draw(cards: { Card }): Card?
@@ -28,7 +28,7 @@ local function deal(self: Entity, player: Entity): { Card }
 		end
 	end
 	for _, def in content.list({ tag = self.params.pool }) do
-		if not player:find(def.id) then
+		if not player:attachment(def.id) then
 			table.insert(weapons, { card = "weapon", weapon = def.id })
 		end
 	end
@@ -76,7 +76,7 @@ function levels.pick(self: Entity, seat: Seat, card: Card)
 	if card.card == "heal" then
 		player:heal(card.amount)
 	elseif content.has(card.weapon) then
-		local owned = player:find(card.weapon)
+		local owned = player:attachment(card.weapon)
 		if owned then
 			owned.level += 1
 		else

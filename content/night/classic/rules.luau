@@ -7,7 +7,7 @@ function rules.start(self: Entity)
 	for _, seat in world.seats do
 		seat.entity = world.spawn(seat.character :: string, { at = world.size / 2 })
 	end
-	world.record("kills", 0)
+	world.set_metric("kills", 0)
 	self:every(1, "check_clock")
 end
 
@@ -22,7 +22,7 @@ function rules.any_died(_self: Entity, hit: Hit)
 	if hit.victim.seat then
 		world.finish("loss")
 	else
-		world.add("kills", 1)
+		world.add_metric("kills", 1)
 	end
 end
 

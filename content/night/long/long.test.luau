@@ -39,7 +39,7 @@ local function dealt(offer)
 end
 
 local function disarm()
-	hero():find("weapon"):remove()
+	hero():attachment("weapon"):remove()
 end
 
 local function raise(id, offset)
@@ -135,7 +135,7 @@ test.case("a skip takes no card, and gives some experience back", quiet(), funct
 	local cost, carried = world.match:get("need"), #hero():attachments()
 	level_up()
 	assert(take("skip"), "skipping was not offered")
-	test.equal({ #hero():attachments(), hero():find("stakes").level }, { carried, 1 })
+	test.equal({ #hero():attachments(), hero():attachment("stakes").level }, { carried, 1 })
 	test.near(world.match:get("xp"), cost * 0.4)
 end)
 
@@ -168,13 +168,13 @@ test.case("a chest evolves a full weapon only with its passive, and the recipe i
 			assert(take("take") or take("skip"), "only a chest was expected")
 		end
 	end
-	hero():find("stakes").level = 8
+	hero():attachment("stakes").level = 8
 	hero().wisdom = 0
 	open()
-	assert(hero():find("stakes"), "it evolved with no passive")
+	assert(hero():attachment("stakes"), "it evolved with no passive")
 	hero():attach("hourglass")
 	open()
-	assert(hero():find("splinter_storm") and not hero():find("stakes"), "it did not evolve")
+	assert(hero():attachment("splinter_storm") and not hero():attachment("stakes"), "it did not evolve")
 	test.equal(world.saved("long_recipes"), { ["night:splinter_recipe"] = true })
 end)
 
@@ -238,7 +238,7 @@ end)
 test.case("standing in a shrine gives a blessing", quiet(), function()
 	local shrine = world.spawn("shrine", { at = hero().pos })
 	test.play(2.2)
-	assert(hero():find("long_blessing") and not shrine.alive, "the shrine gave nothing, or stayed")
+	assert(hero():attachment("long_blessing") and not shrine.alive, "the shrine gave nothing, or stayed")
 end)
 
 test.case(
@@ -268,17 +268,17 @@ end)
 
 test.case("hurting the warden readies his weapons", quiet({ character = "warden" }), function()
 	test.play(0.2)
-	assert(hero():find("weapon").cooling > 0, "it has not been cast")
+	assert(hero():attachment("weapon").cooling > 0, "it has not been cast")
 	hero():hurt(1)
-	test.equal(hero():find("weapon").cooling, 0)
+	test.equal(hero():attachment("weapon").cooling, 0)
 end)
 
 test.case("the lamplighter's weapons are quicker on the move", quiet({ character = "lamplighter" }), function()
 	test.play(0.5)
-	local still = hero():find("weapon").cooldown
+	local still = hero():attachment("weapon").cooldown
 	test.input({ movement = vec(1, 0) })
 	test.play(0.5)
-	assert(hero():find("weapon").cooldown < still / 2, "it is no quicker")
+	assert(hero():attachment("weapon").cooldown < still / 2, "it is no quicker")
 end)
 
 test.case(

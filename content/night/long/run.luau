@@ -41,7 +41,7 @@ function run.curve(terms: { number }, x: number): number
 end
 
 function run.earn(gold: number)
-	world.add("gold", math.round(gold * run.hero().greed))
+	world.add_metric("gold", math.round(gold * run.hero().greed))
 end
 
 --- Puts a definition's name across the screen.

@@ -13,16 +13,16 @@ pub fn check(spec: &Spec, node: &Node, report: &Report) {
             let (side, (width, height)) = (limits::MAP_SIDE, map.extent());
             let columns = map.rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
             let too_big = format!("this map is larger than the limit of {side} × {side} tiles");
-            require(map.tile > 0.0, &["tile"], "`tile` must be more than 0");
+            require(map.tile_size > 0.0, &["tile_size"], "`tile_size` must be more than 0");
             require(map.size.is_some() || columns > 0, &["rows"], "a map needs `rows` or a `size`");
             require(map.size.is_none() || width.min(height) > 0.0, &["size"], "`size` must be more than 0 each way");
             require(columns.max(map.rows.len()) <= side, &["rows"], &too_big);
             require(
-                map.size.is_none() || map.tile <= 0.0 || width.max(height) / map.tile <= side as f32,
+                map.size.is_none() || map.tile_size <= 0.0 || width.max(height) / map.tile_size <= side as f32,
                 &["size"],
                 &too_big,
             );
-            require(map.tile <= 0.0 || (width * height).is_finite(), &["tile"], "`tile` is too large");
+            require(map.tile_size <= 0.0 || (width * height).is_finite(), &["tile_size"], "`tile_size` is too large");
             require(
                 map.legend.len() <= limits::LEGEND,
                 &["legend"],

@@ -263,17 +263,19 @@ impl Span {
 /// How many names a suggestion is chosen from, so that a huge faulty pack doesn't cost its size squared.
 pub const GUESSES: usize = 3000;
 
-/// The one of `names` that `wrong` is most likely a slip for.
+/// The one of `names` that `wrong` is most likely a slip for, or else the shortest that has it as a word.
 pub fn nearest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST: usize = 200;
     let allowed = (wrong.rsplit([':', '/']).next()?.len() + 1).div_ceil(3);
     let wrong = wrong.to_lowercase();
-    let near = names
-        .into_iter()
-        .take(GUESSES)
-        .filter(|name| name.len() < LONGEST && name.len().abs_diff(wrong.len()) <= allowed);
-    let scored = near.map(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), name));
-    scored.filter(|(distance, _)| *distance <= allowed).min().map(|(_, name)| name)
+    let score = |name: &str| {
+        let distance = (name.len().abs_diff(wrong.len()) <= allowed)
+            .then(|| strsim::osa_distance(&wrong, &name.to_lowercase()))
+            .filter(|&distance| distance <= allowed);
+        distance.or_else(|| name.split('_').any(|word| word == wrong).then(|| allowed + name.len()))
+    };
+    let names = names.into_iter().take(GUESSES).filter(|name| name.len() < LONGEST);
+    names.filter_map(|name| Some((score(name)?, name))).min().map(|(_, name)| name)
 }
 
 /// `text` with its control characters spelt out, so that a mod's words can't drive a terminal.

@@ -32,7 +32,7 @@ pub struct Results {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Ground {
     pub size: (f32, f32),
-    pub tile: f32,
+    pub tile_size: f32,
     /// Rows in which `#` is solid. A generated map has none.
     pub walls: Vec<String>,
 }
@@ -44,7 +44,7 @@ impl Ground {
         let map: &MapDef = batch.content.get(id)?;
         let symbol = |symbol| if map.legend.get(&symbol).is_some_and(|tile| tile.solid) { '#' } else { ' ' };
         let walls = map.rows.iter().map(|row| row.chars().map(symbol).collect()).collect();
-        Some(Self { size: map.extent(), tile: map.tile, walls })
+        Some(Self { size: map.extent(), tile_size: map.tile_size, walls })
     }
 }
 

@@ -206,7 +206,7 @@ impl World {
     /// Whether `id` has `tag`, from its definition or from something that it carries.
     pub fn has_tag(&self, id: EntityId, tag: &str) -> bool {
         self.entities.get(id).is_some_and(|entity| self.content[entity.def].has_tag(tag))
-            || self.carried_specs(id).any(|(_, spec)| spec.grants.iter().any(|granted| granted == tag))
+            || self.carried_specs(id).any(|(_, spec)| spec.carrier_tags.iter().any(|given| given == tag))
     }
 
     /// Makes an entity and starts its scripts, which may remove it again at once.

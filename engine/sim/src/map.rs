@@ -27,8 +27,8 @@ impl World {
     pub(crate) fn lay_map(&mut self) {
         let map = self.map_def();
         let size = Vec2::from(map.extent());
-        let cells = (size / map.tile).ceil().as_ivec2().max(IVec2::ONE);
-        let mut tiles = Tiles::new(cells.x, cells.y, map.tile);
+        let cells = (size / map.tile_size).ceil().as_ivec2().max(IVec2::ONE);
+        let mut tiles = Tiles::new(cells.x, cells.y, map.tile_size);
         for (y, row) in (0..cells.y).zip(&map.rows) {
             for (x, symbol) in (0..cells.x).zip(row.chars()) {
                 tiles.set(ivec2(x, y), tile(map, symbol).unwrap_or_default());
@@ -41,7 +41,7 @@ impl World {
     /// Follows a change of the map's definition from `old`. Tiles that scripts set stay unless the rows changed.
     pub(crate) fn relay_map(&mut self, old: &MapDef) {
         let new = self.map_def();
-        let kept = (new.rows == old.rows && new.tile == old.tile).then(|| self.tiles.clone());
+        let kept = (new.rows == old.rows && new.tile_size == old.tile_size).then(|| self.tiles.clone());
         self.lay_map();
         let Some(kept) = kept else { return };
         let shared = kept.size().min(self.tiles.size());

@@ -9,7 +9,7 @@ fn a_run_is_played_by_its_cards_and_pays_for_a_boon_that_can_be_refunded() {
         function it.start(self) self:after(0.5, "gifts") self:after(1.5, "fall") end
         function it.gifts(self)
             local hero = world.seats[1].entity
-            hero:find("weapon").level = 8
+            hero:attachment("weapon").level = 8
             hero:attach("night:hourglass")
             hero.luck, hero.greed = 0, 10
             world.signal("chest")

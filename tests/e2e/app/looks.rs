@@ -41,7 +41,7 @@ fn only_what_is_in_view_and_not_hidden_is_drawn_and_a_screen_can_move_the_camera
     let rules = r#"function it.start(self)
         world.seats[1].entity = world.spawn("night:hero", { at = vec(100, 300) })
         world.spawn("near", { at = vec(300, 300) })
-        world.spawn("near", { at = vec(400, 300) }).visibility = "team"
+        world.spawn("near", { at = vec(400, 300) }).visibility = "allies"
         self:set("far", world.spawn("far", { at = vec(3000, 300) }))
     end"#;
     let screen = r#"function it.draw()

@@ -66,7 +66,7 @@ fn settings_reach_the_next_match_whose_script_time_is_shown() {
         Patch(id: "night:classic", behaviours: {"mine": (script: "rules.luau")}),
     ]"#;
     sandbox.pack("home/mods/a_mod", r#"needs: {"night": "*"}"#, defs);
-    let rules = "function it.think() world.record(world.setting('pace'), world.setting('lives')) end";
+    let rules = "function it.think() world.set_metric(world.setting('pace'), world.setting('lives')) end";
     sandbox.write("home/mods/a_mod/rules.luau", script(rules));
     let mut player = on_page(&sandbox, "a_mod");
     player.click("Amble");

@@ -40,9 +40,9 @@ fn names_and_numbers_from_a_mod_stay_harmless() {
         r#"[Patch(id: "duel:fight", behaviours: {"odd": (script: "odd.luau")}), Patch(id: "duel:ogre", team: "<b>")]"#;
     sandbox.pack("odd", r#"needs: {"duel": "*"}"#, defs);
     let script = r#"return { start = function()
-        world.record("<script>x</script>", 1)
-        world.record('=SUM(1,"2")', -1)
-        world.record("\27[31mred", random.number(1) * 1.7e308)
+        world.set_metric("<script>x</script>", 1)
+        world.set_metric('=SUM(1,"2")', -1)
+        world.set_metric("\27[31mred", random.number(1) * 1.7e308)
     end }"#;
     sandbox.write("odd/odd.luau", script);
     let sweep = "sweep duel:fight --vary duel:ogre.hp=1..2:1 --metric <script>x</script> --metric \x1b[31mred";

@@ -14,7 +14,7 @@ const DEFS: &str = r#"[
         id: "fight", map: "pit", character: "knight", outcomes: ["win", "loss"], script: "rules.luau",
         params: (odds: 0.3, ogre: (wrath: 0), unused: 1, seconds: 0.5),
     ),
-    Map(id: "pit", tile: 50, rows: [" ###", "    ", "    "], legend: {'#': (solid: true)}),
+    Map(id: "pit", tile_size: 50, rows: [" ###", "    ", "    "], legend: {'#': (solid: true)}),
     Character(id: "knight", team: "knights", hp: 10),
     Character(id: "squire", like: "knight"),
     Character(id: "ogre", team: "ogres", hp: 20, carries: {"club": (id: "club")}),
@@ -42,11 +42,11 @@ function rules.take(self, _seat, option)
 end
 function rules.strike(self)
     local hero, ogre, roll = world.seats[1].entity, world.seats[2].entity, random.number(1)
-    world.record("roll", roll)
+    world.set_metric("roll", roll)
     if roll < self.params.odds + self.state.gift - self.params.ogre.wrath then
         ogre:hurt(99, { by = hero })
     else
-        hero:hurt(99, { by = ogre:find("club") })
+        hero:hurt(99, { by = ogre:attachment("club") })
     end
 end
 function rules.any_died(_self, hit)

@@ -58,9 +58,9 @@ fn rules_can_ask_the_way() {
         local body, sealed = world.spawn("walker", { at = vec(100, 20) }), vec(300, 20)
         local route = world.route(body, vec(180, 20))
         assert(#route == 3 and route[1] == vec(100, 180) and route[3] == vec(180, 20))
-        assert(world.path_distance(body, vec(180, 20)) == 400)
+        assert(world.route_length(body, vec(180, 20)) == 400)
         assert(world.reachable(body, vec(180, 20)) and not world.reachable(body, sealed))
-        assert(world.path_distance(body, sealed) == nil and world.route(vec(60, 60), vec(200, 120), 130) == nil)
+        assert(world.route_length(body, sealed) == nil and world.route(vec(60, 60), vec(200, 120), 130) == nil)
         assert(world.free_spot(vec(125, 60), 14) == vec(100, 60) and world.free_spot(body) == body.pos)
         assert(world.flee(vec(100, 180), { body }).x > 160 and world.flee(body, { sealed }) == nil)
         for _ = 1, 50 do
@@ -84,7 +84,7 @@ fn rules_can_send_a_body_after_another_and_stop_it() {
         local hunter = self.state.hunter
         if hunter.travel == "arrived" then
             assert(hunter.pos.x > 160 and math.abs(hunter.pos.y - 110) < 4, "it stops short, on the same side of the wall")
-            hunter:stop()
+            hunter:go_to(nil)
             assert(hunter.travel == nil)
             world.finish("done")
         else

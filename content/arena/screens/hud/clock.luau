@@ -10,7 +10,7 @@ local watching = require("./watching")
 local function badge(entity: Entity): string?
 	if entity:get("chased") then
 		return "swipe_icon"
-	elseif entity:find("bleeding") then
+	elseif entity:attachment("bleeding") then
 		return "bleeding_icon"
 	end
 	local seat = entity.seat

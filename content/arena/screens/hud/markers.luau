@@ -86,7 +86,7 @@ return function(watch: watching.Watch): Widget
 	end
 	table.insert(all, eye:is("disguised") and style.pointer(eye))
 	for _, foe in watch.foes do
-		local beacon = foe:find("beacon")
+		local beacon = foe:attachment("beacon")
 		local at = beacon and beacon:get("at")
 		if at then
 			table.insert(all, arrow(eye.pos, at, style.red, 42 + style.pulse(2) * 10))

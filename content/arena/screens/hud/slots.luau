@@ -42,7 +42,7 @@ local function slot(key: string, side: number, ability: Attachment?): Widget
 end
 
 local function prompt(eye: Entity): Widget?
-	local work = eye:find("work")
+	local work = eye:attachment("work")
 	local thing = work and world.nearest({ of = eye, tag = work.def.params.tag, radius = work.range, seen = true })
 	return thing
 		and style.panel({
@@ -61,7 +61,7 @@ return function(eye: Entity): Widget
 		by_action[carried.def.action or ""] = carried
 		table.insert(defs, carried.def)
 	end
-	local row = ui.row({ gap = 0, align = "end", slot("P", 50, eye:find("trait")) })
+	local row = ui.row({ gap = 0, align = "end", slot("P", 50, eye:attachment("trait")) })
 	for _, action in kit.SLOTS do
 		if by_action[action] or action ~= "arena:attack" then
 			table.insert(row, slot(keys.name(action), 64, by_action[action]))

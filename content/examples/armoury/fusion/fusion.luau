@@ -9,7 +9,7 @@ local fusion = {}
 
 local function is_ready(player: Entity, recipe: Def): boolean
 	for _, id in recipe.parts do
-		local part = player:find(id)
+		local part = player:attachment(id)
 		if not part or part.level < recipe.level then
 			return false
 		end
@@ -45,7 +45,7 @@ function fusion.take(self: Entity, seat: Seat, card: Card)
 	local recipe = content.get(card.fusion)
 	for _, id in recipe.parts do
 		self.state[id] = "fused"
-		(player:find(id) :: Attachment):remove()
+		(player:attachment(id) :: Attachment):remove()
 	end
 	player:attach(recipe.makes)
 	world.save("fusions", (world.saved("fusions") or 0) + 1)

@@ -2,7 +2,7 @@ local scene = { mode = "night:classic", saved = { fusions = 2 }, set = { "night:
 
 local function open_a_chest(level)
 	local hero = world.seats[1].entity
-	hero:find("night:magic_knife").level = 5
+	hero:attachment("night:magic_knife").level = 5
 	hero:attach("night:lightning", { level = level })
 	world.spawn("night:boss", { at = hero.pos, stats = { xp = 0, recoil = 0 } }).hp = 0
 	return hero, test.wait(function()
@@ -13,7 +13,7 @@ end
 test.case("two weapons fuse in a boss's chest, and are not dealt again", scene, function()
 	local hero = open_a_chest(5)
 	test.answer(1)
-	test.equal(hero:attachments("weapon"), { hero:find("storm_blades") })
+	test.equal(hero:attachments("weapon"), { hero:attachment("storm_blades") })
 	test.equal(world.saved("fusions"), 3)
 	for _ = 1, 40 do
 		world.signal("xp", { to = hero, amount = hero:get("need") })

@@ -7,7 +7,7 @@ local rounds = {}
 
 function rounds.draw(_self: Screen): Widget?
 	local player = (app.seat :: Seat).entity
-	local revolver = player and player:find("revolver")
+	local revolver = player and player:attachment("revolver")
 	if not revolver then
 		return nil
 	end

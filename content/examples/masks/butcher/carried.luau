@@ -18,7 +18,7 @@ end
 
 function carried.think(self: Attachment)
 	local victim, butcher = self.owner, self.giver
-	if not butcher or not butcher.alive or butcher:find("stun") then
+	if not butcher or not butcher.alive or butcher:attachment("stun") then
 		self:remove()
 		return
 	end
@@ -30,14 +30,14 @@ function carried.think(self: Attachment)
 	if hook and slack < self.range then
 		victim.pos = hook.pos
 		victim:attach("hooked")
-		world.add("hooked", 1)
+		world.add_metric("hooked", 1)
 		self:remove()
 	end
 end
 
 function carried.stop(self: Attachment)
 	if self.giver then
-		self.giver:stop()
+		self.giver:go_to(nil)
 	end
 end
 

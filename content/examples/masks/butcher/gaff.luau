@@ -11,7 +11,7 @@ end
 -- A lethal hit downs instead, unless its victim is already on a hook.
 function gaff.before_deal(self: Attachment, hit: Hit): boolean
 	local victim = hit.victim
-	if hit.amount * victim.damage_taken < victim.hp or not victim:is("fighter") or victim:find("hooked") then
+	if hit.amount * victim.damage_taken < victim.hp or not victim:is("fighter") or victim:attachment("hooked") then
 		return true
 	end
 	victim.hp = self.params.spares

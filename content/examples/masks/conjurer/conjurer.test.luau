@@ -19,5 +19,5 @@ test.case("a killer bot leaves the hidden conjurer for the double", scene, funct
 	test.near(killer.seat.destination, double.pos, 120)
 	assert(vector.magnitude(conjurer.pos - double.pos) > 300)
 	test.play(3.1)
-	test.equal({ double.alive, conjurer.visibility }, { false, "all" })
+	test.equal({ double.alive, conjurer.visibility }, { false, "anyone" })
 end)

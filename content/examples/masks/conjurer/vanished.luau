@@ -10,11 +10,11 @@ function vanished.start(self: Attachment)
 	double:go_to(
 		world.flee(owner, world.find({ side = "foes", tag = "fighter" }) :: { any }) or owner.pos + owner.facing * 1000
 	)
-	owner.visibility = "team"
+	owner.visibility = "allies"
 end
 
 function vanished.stop(self: Attachment)
-	self.owner.visibility = "all"
+	self.owner.visibility = "anyone"
 end
 
 return vanished

@@ -3,11 +3,11 @@ local support = require("../support.test")
 -- The Swipe lands 0.4 seconds after it is pressed.
 local function parry_after(seconds)
 	local killer, duellist = support.fighter("arena:parasite", 0), support.fighter("duellist", 50)
-	local lunge = duellist:find("arena:lunge")
+	local lunge = duellist:attachment("arena:lunge")
 	lunge.cooling = 30
 	support.hold(killer, "attack", seconds)
 	support.hold(duellist, "ability_1", 0.6)
-	return { hurt = duellist.hp < 100, stunned = killer:find("stun") ~= nil, refunded = lunge.cooling == 0 }
+	return { hurt = duellist.hp < 100, stunned = killer:attachment("stun") ~= nil, refunded = lunge.cooling == 0 }
 end
 
 test.case("a timely parry cancels the blow, stuns and refunds", function()

@@ -8,7 +8,7 @@ function guard.before_damage(self: Attachment & { stun: number }, hit: Hit): boo
 		return true
 	end
 	hit.attacker:attach("arena:stunned", { duration = self.stun })
-	local refunded = self.owner:find(self.params.refunds)
+	local refunded = self.owner:attachment(self.params.refunds)
 	if refunded then
 		refunded.cooling = 0
 	end

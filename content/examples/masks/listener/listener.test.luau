@@ -9,7 +9,7 @@ test.case("the listener sees little, but hears sprinting and repairs", function(
 
 	test.input({ movement = vec(0, 1), hold = { "arena:sprint" } }, survivor.seat)
 	test.play(1)
-	test.equal({ test.shown("ripple"), survivor:find("beacon"):get("at") }, { 2, survivor.pos })
+	test.equal({ test.shown("ripple"), survivor:attachment("beacon"):get("at") }, { 2, survivor.pos })
 
 	world.spawn("arena:objective", { at = survivor.pos })
 	test.step(2)

@@ -3,7 +3,7 @@
 local snare = {}
 
 function snare.start(self: Entity)
-	self.visibility = "team"
+	self.visibility = "allies"
 end
 
 return snare

@@ -8,7 +8,7 @@ test.case("a hidden snare holds a survivor until a teammate opens it", function(
 
 	test.input({ movement = vec(0, -1), hold = { "arena:interact" } }, victim.seat)
 	test.play(5)
-	assert(victim:find("snared") and victim.pos.y > 500)
+	assert(victim:attachment("snared") and victim.pos.y > 500)
 	support.hold(support.fighter("arena:skipper", 90, 30), "interact", 1.6)
 	test.equal({ victim:is("helpless"), world.count("jaws") }, { false, 0 })
 end)

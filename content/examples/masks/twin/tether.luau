@@ -9,7 +9,7 @@ function tether.before_damage(self: Attachment, hit: Hit)
 	if partner and partner.alive and not passed_on and self.owner:sees(partner) then
 		local part = hit.amount * self.params.share
 		hit.amount -= part
-		world.add("shared", partner:hurt(part))
+		world.add_metric("shared", partner:hurt(part))
 	end
 end
 

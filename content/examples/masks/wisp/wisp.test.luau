@@ -6,7 +6,7 @@ test.case("a full blink passes one wall, stops clear of the next, and tires", fu
 	world.set_tile(vec(810, 500), "#")
 	support.hold(wisp, "ability_1", 1.1)
 	test.equal(wisp.pos, vec(780, 500))
-	assert(wisp:find("arena:endlag"))
+	assert(wisp:attachment("arena:endlag"))
 end)
 
 test.case("half a charge goes less far", function()

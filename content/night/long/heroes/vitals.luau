@@ -30,7 +30,7 @@ function vitals.died(self: run.Hero)
 		world.signal("fallen")
 		return
 	end
-	world.add("revivals", 1)
+	world.add_metric("revivals", 1)
 	self.hp = self.max_hp * params.revive_share
 	self:attach(params.revive_status)
 	world.repel({ side = "foes", radius = params.revive_range }, params.revive_range)

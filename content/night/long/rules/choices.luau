@@ -83,7 +83,7 @@ local function open_chest(self: Entity)
 		deck.play(hero, prizes[index])
 	end
 	run.earn(params.gold * count)
-	world.add("chests", 1)
+	world.add_metric("chests", 1)
 	local options = { { card = "take", prizes = prizes, gold = math.round(params.gold * count * hero.greed) } }
 	self.state.open = world.seats[1]:offer("pick", { kind = "chest", options = options, pauses = true })
 end
@@ -95,7 +95,7 @@ local function advance(self: Entity)
 			state.chests -= 1
 			open_chest(self)
 		else
-			world.add("level", 1)
+			world.add_metric("level", 1)
 			state.xp, state.need = state.xp - state.need, cost(self, world.metric("level"))
 			offer_level(self)
 		end
@@ -108,7 +108,7 @@ function choices.start(self: Entity)
 	local state = self.state
 	state.xp, state.need, state.chests, state.barred = 0, cost(self, 1), 0, {}
 	state.used = { rerolls = 0, skips = 0, banishes = 0 }
-	world.record("level", 1)
+	world.set_metric("level", 1)
 	advance(self)
 end
 

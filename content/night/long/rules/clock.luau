@@ -28,8 +28,8 @@ function clock.check(self: Entity)
 	local seconds = run.span().seconds
 	if seconds and world.time >= seconds and not world.outcome then
 		run.earn(self.params.dawn_gold)
-		world.record("wins", 1)
-		world.record(`wins.{self:get("tier")}`, 1)
+		world.set_metric("wins", 1)
+		world.set_metric(`wins.{self:get("tier")}`, 1)
 		finish("win")
 	end
 end

@@ -12,7 +12,10 @@ local deck = {}
 function deck.pairings(hero: Entity, id: string): { Def }
 	local found = {}
 	for _, recipe in content.list({ kind = "Evolution" }) do
-		if recipe.weapon == id and hero:find(recipe.passive) or recipe.passive == id and hero:find(recipe.weapon) then
+		if
+			recipe.weapon == id and hero:attachment(recipe.passive)
+			or recipe.passive == id and hero:attachment(recipe.weapon)
+		then
 			table.insert(found, recipe)
 		end
 	end
@@ -25,7 +28,7 @@ local function is_useful(hero: Entity, def: Def): boolean
 		return true
 	end
 	for _, modifier in def.modifiers do
-		if not modifier.of or hero:find(modifier.of) then
+		if not modifier.of or hero:attachment(modifier.of) then
 			return true
 		end
 	end
@@ -49,7 +52,7 @@ function deck.novelties(hero: run.Hero, barred: { [string]: any }): { Card }
 	local cards: { Card } = {}
 	local function offer(pool: string, free: number)
 		for _, def in content.list({ tag = pool }) do
-			if free > 0 and not barred[def.id] and not hero:find(def.id) and is_useful(hero, def) then
+			if free > 0 and not barred[def.id] and not hero:attachment(def.id) and is_useful(hero, def) then
 				table.insert(cards, { card = "learn", id = def.id, level = 1 })
 			end
 		end
@@ -81,13 +84,13 @@ function deck.play(hero: Entity, card: Card)
 		return
 	elseif card.card == "evolve" then
 		local recipe = content.get(id)
-		local old = hero:find(recipe.weapon) :: Attachment
+		local old = hero:attachment(recipe.weapon) :: Attachment
 		old:remove()
 		hero:attach(recipe.into)
-		world.add("evolutions", 1)
+		world.add_metric("evolutions", 1)
 		world.signal("evolved", id)
 	else
-		local held = hero:find(id) or hero:attach(id) :: Attachment
+		local held = hero:attachment(id) or hero:attach(id) :: Attachment
 		held.level = card.level or 1
 	end
 end

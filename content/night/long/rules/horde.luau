@@ -22,7 +22,7 @@ end
 -- Worked out now and then, and not for each of thousands of enemies.
 local function take_stock(self: Entity)
 	local params, state, minute = self.params, self.state, run.minute()
-	local stage = self:find("long_stage")
+	local stage = self:attachment("long_stage")
 	state.hp = run.curve(params.hp, minute) * run.hero().foe_hp
 	state.damage = run.curve(params.damage, minute)
 	state.pool, state.weights = {}, {}
@@ -71,7 +71,7 @@ function horde.round_up(self: Entity)
 		all[index].pos = run.offstage(self.params.margin)
 	end
 	self.state.alive = #all
-	world.record("horde", math.max(world.metric("horde"), #all))
+	world.set_metric("horde", math.max(world.metric("horde"), #all))
 	take_stock(self)
 end
 

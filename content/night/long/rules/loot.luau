@@ -39,13 +39,13 @@ function loot.any_died(self: Entity, hit: Hit)
 		return
 	end
 	local at = vectors.inside(victim.pos, victim.radius)
-	world.add("kills", 1)
+	world.add_metric("kills", 1)
 	drop_gem(params, at, xp)
 	if victim:is("chest_bearer") then
 		world.spawn(params.chest, { at = at })
 		if victim:is("long_boss") then
-			world.add("bosses", 1)
-			world.add(`slain.{victim.id}`, 1)
+			world.add_metric("bosses", 1)
+			world.add_metric(`slain.{victim.id}`, 1)
 		end
 	elseif random.chance(params.coin_odds * run.hero().luck) then
 		world.spawn(params.coin, { at = at })

@@ -31,7 +31,7 @@ function progress.write(self: Entity)
 		now.best[metric] = math.max(before.best[metric] or 0, world.metric(metric))
 		now.total[metric] = (before.total[metric] or 0) + world.metric(metric)
 	end
-	world.record("minutes", world.time // 60)
+	world.set_metric("minutes", world.time // 60)
 	note("gold")
 	local unlocked = {}
 	for _, unlock in content.list({ kind = "Unlock" }) do
@@ -46,7 +46,7 @@ end
 
 function progress.signal(self: Entity, name: string, data: any)
 	if name == "ending" then
-		world.record("runs", 1)
+		world.set_metric("runs", 1)
 		progress.write(self)
 	elseif name == "evolved" then
 		local recipes = profile.recipes(world.saved)

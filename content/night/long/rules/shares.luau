@@ -37,8 +37,8 @@ function shares.signal(self: Entity, name: string)
 	end)
 	for _, line in lines do
 		if line.maxed and total > 0 then
-			world.record(`maxed.{line.base}`, 1)
-			world.record(`share.{line.base}`, line.damage / total)
+			world.set_metric(`maxed.{line.base}`, 1)
+			world.set_metric(`share.{line.base}`, line.damage / total)
 		end
 	end
 	self:set("dealt", lines)

@@ -49,7 +49,7 @@ local function face(hero: Entity, card: deck.Card): Widget
 		}),
 		{ align = "centre", parts.pips(level, def.max_level or 1) },
 		ui.label({ text = text(def.description or {}), align = "centre", height = 64 }),
-		figures.of_level(def, level, hero:find(def.id)),
+		figures.of_level(def, level, hero:attachment(def.id)),
 		{ grow = 1 },
 		recipe_hint(def.id),
 	})

@@ -9,7 +9,7 @@ local function music(boss_music: string): string?
 			return boss_music
 		end
 	end
-	local stage = world.match:find("long_stage")
+	local stage = world.match:attachment("long_stage")
 	return stage and stage.params.music
 end
 

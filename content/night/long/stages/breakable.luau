@@ -15,7 +15,7 @@ function breakable.died(self: Entity)
 	if index then
 		world.spawn(pool[index], { at = self.pos })
 	end
-	world.add("braziers", 1)
+	world.add_metric("braziers", 1)
 end
 
 return breakable

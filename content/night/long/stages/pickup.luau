@@ -12,7 +12,7 @@ function pickup.touch(self: Entity, taker: Entity)
 	local params = self.params
 	if params.heals then
 		world.show("hero_healed", { at = taker.pos, text = taker:heal(params.heals) })
-		world.add("meals", 1)
+		world.add_metric("meals", 1)
 	end
 	if params.gold then
 		run.earn(params.gold)

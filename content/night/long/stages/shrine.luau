@@ -13,7 +13,7 @@ function shrine.touch(self: Entity, hero: Entity)
 		hero:attach(blessing)
 		run.announce(blessing.id)
 		world.show(self.params.effect, { at = self.pos })
-		world.add("shrines", 1)
+		world.add_metric("shrines", 1)
 		self:remove()
 	end
 end

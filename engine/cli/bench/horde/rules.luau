@@ -44,7 +44,7 @@ function rules.any_died(self: Entity, hit: Hit)
 	local across = edge % 2
 	victim.pos = world.size * if edge < 2 then vec(along, across) else vec(across, along)
 	victim.hp = victim.max_hp
-	world.add("kills", 1)
+	world.add_metric("kills", 1)
 end
 
 return rules

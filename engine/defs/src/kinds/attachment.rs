@@ -20,7 +20,7 @@ pub struct AttachmentDef {
     /// What it does to stats, once for each of its levels.
     pub modifiers: BTreeMap<Stat, Modifier>,
     /// Tags that its carrier has meanwhile.
-    pub grants: Vec<String>,
+    pub carrier_tags: Vec<String>,
     /// What its carrier can't do meanwhile.
     pub blocks: Vec<Block>,
     /// Its carrier can't be given attachments with these tags meanwhile.

@@ -12,7 +12,7 @@ pub struct MapDef {
     /// Width and height in pixels, for a map without `rows`.
     pub size: Option<(f32, f32)>,
     /// The side of a tile in pixels.
-    pub tile: f32,
+    pub tile_size: f32,
     /// One character for each tile. A space is bare ground.
     pub rows: Vec<String>,
     /// What each character stands for.
@@ -30,7 +30,7 @@ impl Default for MapDef {
         let ground = Colour([0, 0, 0, 255]);
         Self {
             size: None,
-            tile: 40.0,
+            tile_size: 40.0,
             rows: Vec::new(),
             legend: BTreeMap::new(),
             ground,
@@ -49,7 +49,7 @@ impl MapDef {
     /// Width and height in pixels.
     pub fn extent(&self) -> (f32, f32) {
         let columns = || self.rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
-        self.size.unwrap_or_else(|| (columns() as f32 * self.tile, self.rows.len() as f32 * self.tile))
+        self.size.unwrap_or_else(|| (columns() as f32 * self.tile_size, self.rows.len() as f32 * self.tile_size))
     }
 }
 

@@ -64,7 +64,7 @@ pub struct WavesDef {
 pub struct WaveGroup {
     /// Each one is drawn from the enemies with this tag.
     pub tag: String,
-    /// The first wave that has them, counting from 0.
+    /// The first wave that has them, counting from 1.
     pub first: u32,
     /// They come again every this many waves.
     pub period: u32,

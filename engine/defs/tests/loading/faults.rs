@@ -46,7 +46,7 @@ fn bad_values() {
     fails(r#"Patch(id: "game:wolf", name: ^Times(2))"#, "`Times` needs a number");
     fails(r#"Map(id: "a", size: ^(1, 2, 3))"#, "expected 2 values");
     fails(r#"Map(id: "a", size: (1, 2), ground: ^"red")"#, "not a colour");
-    fails(r#"Map(id: "a", size: (1, 2), tile: ^0)"#, "more than 0");
+    fails(r#"Map(id: "a", size: (1, 2), tile_size: ^0)"#, "more than 0");
     fails(r##"Map(id: "a", rows: ["# ^?#"], legend: {'#': (solid: true)})"##, "`?` is not in the legend");
     fails(r#"Patch(id: "game:long", firmness: ^2)"#, "from 0 to 1");
     fails(r#"^Mode(id: "a")"#, "`map` is missing");

@@ -195,14 +195,15 @@ fn a_packs_own_kind_is_inherited_patched_and_checked() {
 #[test]
 fn layout_does_not_change_the_hash_but_values_do() {
     let hash = |defs: &str| content(&game().pack("mod", NEEDS_GAME, defs)).hash;
-    let clean = hash("[\n    Map(id: \"a\", tile: 16.0, size: (1000.0, 9.0), grid: \"#aabbcc\", name: \"A\"),\n]\n");
+    let clean =
+        hash("[\n    Map(id: \"a\", tile_size: 16.0, size: (1000.0, 9.0), grid: \"#aabbcc\", name: \"A\"),\n]\n");
     for same in [
-        "\u{feff}[\r\n\tMap(id: \"a\", tile: 16, size: (1e3, 9), grid: \"#AABBCC\", name: \"A\")\r\n] // end",
-        "#![enable(implicit_some)] /* a /* b */ */ [Map (name: \"\\u{41}\", id: r#\"mod:a\"#, tile: 0x10, size: Some((1_000, +9.)), grid: \"#aaBBcc\",),]",
+        "\u{feff}[\r\n\tMap(id: \"a\", tile_size: 16, size: (1e3, 9), grid: \"#AABBCC\", name: \"A\")\r\n] // end",
+        "#![enable(implicit_some)] /* a /* b */ */ [Map (name: \"\\u{41}\", id: r#\"mod:a\"#, tile_size: 0x10, size: Some((1_000, +9.)), grid: \"#aaBBcc\",),]",
     ] {
         assert_eq!(hash(same), clean, "{same}");
     }
-    assert_ne!(hash(r##"[Map(id: "a", tile: 17, size: (1000, 9), grid: "#aabbcc", name: "A")]"##), clean);
+    assert_ne!(hash(r##"[Map(id: "a", tile_size: 17, size: (1000, 9), grid: "#aabbcc", name: "A")]"##), clean);
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn nesting() {
 #[test]
 fn maps_and_levels() {
     let map = |fields: String| modded(&format!(r#"Map(id: "a", {fields})"#));
-    edge(1024, "limit of 1024 × 1024", |side| map(format!("tile: 10, size: (10, {side}0)")));
+    edge(1024, "limit of 1024 × 1024", |side| map(format!("tile_size: 10, size: (10, {side}0)")));
     edge(1024, "limit of 1024 × 1024", |side| map(format!("rows: [{:?}]", " ".repeat(side))));
     let legend = |count| ('一'..).take(count).map(|letter| format!("'{letter}': (),")).collect::<String>();
     edge(255, "limit of 255", |count| map(format!("size: (1, 1), legend: {{{}}}", legend(count))));

@@ -39,7 +39,7 @@ fn the_mod_that_breaks_a_game_is_the_one_left_out() {
         r#"Patch(id: "game:classic", map: Delete)"#,
         r#"Patch(id: "game:knife", abstract: true)"#,
         r#"Patch(id: "game:classic", like: "game:long")"#,
-        r#"Patch(id: "game:field", tile: 0.01)"#,
+        r#"Patch(id: "game:field", tile_size: 0.01)"#,
         r#"Patch(id: "game:hero", carries: {"second": (level: 2)})"#,
         r#"Patch(all: Enemy, hp: Times(-1))"#,
     ] {
@@ -47,8 +47,8 @@ fn the_mod_that_breaks_a_game_is_the_one_left_out() {
         assert_eq!(sources.loaded(None), ["game", "other"], "{patch}");
         assert!(Library::open(&sources).content(None).is_err());
     }
-    assert_has(&modded(r#"Patch(id: "game:field", tile: 0.01)"#).complaint(), "this arises once `mod` is loaded");
-    for set in ["game:bat.hp=-1", "game:field.tile=0.01"] {
+    assert_has(&modded(r#"Patch(id: "game:field", tile_size: 0.01)"#).complaint(), "this arises once `mod` is loaded");
+    for set in ["game:bat.hp=-1", "game:field.tile_size=0.01"] {
         assert_eq!(modded("").with_set(set).loaded(None), ["game", "mod"]);
     }
 }

@@ -114,7 +114,7 @@ impl Results {
         for death in self.runs.iter().flat_map(|run| &run.seen.deaths).take(LISTED) {
             dots.entry(death.character.clone()).or_default().push((death.at[0].into(), death.at[1].into()));
         }
-        let (mut walls, ground, tile) = (Vec::new(), &self.ground, f64::from(self.ground.tile));
+        let (mut walls, ground, tile) = (Vec::new(), &self.ground, f64::from(self.ground.tile_size));
         for (row, symbols) in ground.walls.iter().enumerate() {
             let (top, mut left) = (row as f64 * tile, 0.0);
             for alike in symbols.as_bytes().chunk_by(u8::eq) {

@@ -16,7 +16,7 @@ use space::{DT, Vec2};
 use std::sync::Arc;
 
 const VISIBILITY: [(&str, Visibility); 3] =
-    [("all", Visibility::All), ("team", Visibility::Team), ("nobody", Visibility::Nobody)];
+    [("anyone", Visibility::All), ("allies", Visibility::Team), ("nobody", Visibility::Nobody)];
 
 options! {
     struct SpawnOptions { at: Vec2, facing: Vec2, owner: EntityId, team: Arc<str>, target: EntityId, stats: Table, set: Table }
@@ -48,7 +48,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
         let attach = Attach { level: options.level, duration: options.duration, by: options.by.or(vm.frame.get().who) };
         world.attach(vm, id, def, attach).map_err(refused)
     })?;
-    methods.reads("find", |vm, world, (id, what): (EntityId, Arc<str>)| {
+    methods.reads("attachment", |vm, world, (id, what): (EntityId, Arc<str>)| {
         Ok(world.carried(id).iter().copied().find(|&it| is(vm, world, it.into(), &what)))
     })?;
     methods.reads("attachments", |vm, world, (id, what): (EntityId, Option<Arc<str>>)| {

@@ -70,13 +70,9 @@ fn route(vm: &Vm, world: &World, (from, to, radius): Trip) -> Result<Option<Rout
 }
 
 pub(super) fn register(api: &Api) -> Result<()> {
-    api.methods.acts("go_to", |vm, world, (id, to, within): (EntityId, Destination, Option<f32>)| {
-        world.send(id, Some(Errand { to, within: within.unwrap_or(0.0).max(0.0) }));
+    api.methods.acts("go_to", |vm, world, (id, to, within): (EntityId, Option<Destination>, Option<f32>)| {
+        world.send(id, to.map(|to| Errand { to, within: within.unwrap_or(0.0).max(0.0) }));
         vm.meter.charge(16)
-    })?;
-    api.methods.acts("stop", |_, world, (id,)| {
-        world.send(id, None);
-        Ok(())
     })?;
     api.get("travel", |world, id| {
         world.progress(id).map(|progress| match progress {
@@ -91,7 +87,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
 
     let group = &api.world;
     group.reads("route", |vm, world, trip| Ok(route(vm, world, trip)?.map(|found| found.waypoints)))?;
-    group.reads("path_distance", |vm, world, trip| Ok(route(vm, world, trip)?.map(|found| found.length)))?;
+    group.reads("route_length", |vm, world, trip| Ok(route(vm, world, trip)?.map(|found| found.length)))?;
     group.reads("reachable", |vm, world, (from, to, radius): Trip| {
         charge(vm, world, 0.0)?;
         let trip = traveller(world, from, radius).zip(locate(world, to));
@@ -116,15 +112,15 @@ pub(super) fn register(api: &Api) -> Result<()> {
 
 /// Adds `spot` to one of the random streams.
 pub(super) fn register_spot(group: &Group, stream: Stream) -> Result<()> {
-    group.plain("spot", move |vm, (from, within, radius): (Destination, Option<f32>, Option<f32>)| {
+    group.plain("spot", move |vm, (from, range, radius): (Destination, Option<f32>, Option<f32>)| {
         // One draw whatever the map, so that a change to the walls leaves the rest of the stream as it was.
         let rng = &mut Pcg32::seed_from_u64(draw(vm, stream, |rng| rng.next_u64())?);
         with_world(vm, Power::Watch, |world| {
             let Some((at, radius)) = traveller(world, from, radius) else { return Ok(None) };
-            let within = within.unwrap_or(f32::MAX);
-            charge(vm, world, within.min(world.size.max_element()) / 4.0)?;
+            let range = range.unwrap_or(f32::MAX);
+            charge(vm, world, range.min(world.size.max_element()) / 4.0)?;
             let (tiles, planner) = world.ground(asker(from));
-            Ok(planner.random_spot(tiles, at, radius, within, rng))
+            Ok(planner.random_spot(tiles, at, radius, range, rng))
         })
     })
 }

@@ -90,7 +90,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
     })?;
 
     group.reads("metric", |_, world, (name,): (Arc<str>,)| Ok(world.metrics.get(&name).copied().unwrap_or(0.0)))?;
-    for (name, adds) in [("record", false), ("add", true)] {
+    for (name, adds) in [("set_metric", false), ("add_metric", true)] {
         group.acts(name, move |_, world, (name, value): (Arc<str>, f64)| {
             room(world.metrics.len() + usize::from(!world.metrics.contains_key(&name)), "metrics")?;
             let metric = world.metrics.entry(name).or_default();
