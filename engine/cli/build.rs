@@ -1,9 +1,22 @@
-//! A release binary has the packs built in, and the compiler alone would not notice a new file among them.
+//! Decides whether the packs are built into the binary, and gives it as much stack on Windows as elsewhere.
+
+use std::{env, path::Path};
 
 fn main() {
     println!("cargo::rerun-if-changed=engine/cli/build.rs");
-    if std::env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none() {
+
+    // A development build leaves them out, or each edit to a pack would link it again. `cargo install --debug` makes
+    // no such build: cargo marks the sources that it fetched, and may delete them.
+    println!("cargo::rustc-check-cfg=cfg(built_in_packs)");
+    if env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none() || Path::new(".cargo-ok").exists() {
+        println!("cargo::rustc-cfg=built_in_packs");
+        // The compiler alone would not notice a new file among them.
         println!("cargo::rerun-if-changed=content");
         println!("cargo::rerun-if-changed=scripts");
+    }
+
+    // The limits on nesting allow for more than the 1 MiB that Microsoft's linker gives the main thread.
+    if env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|toolchain| toolchain == "msvc") {
+        println!("cargo::rustc-link-arg-bins=/STACK:{}", 8 << 20);
     }
 }

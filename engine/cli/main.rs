@@ -2,23 +2,46 @@
 
 mod balance;
 mod bench;
+mod bundled;
 mod check;
+mod completions;
 mod new;
 mod options;
 mod output;
 mod pack;
 mod play;
 mod replay;
+mod select;
 mod show;
 mod test;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use output::Outcome;
 use std::process::ExitCode;
 
+const EXAMPLES: &str = "Examples:
+  # Open the hall, with a card for every game
+  gloaming
+  # Make a mod, and play it. Save a file of it, and the match changes
+  gloaming new frost --for night
+  gloaming play night:classic --mod frost
+  # Ask bots what it did to the balance
+  gloaming compare night:classic --mod frost
+
+Environment:
+  GLOAMING_HOME  The folder of saves, replays and your mods, in place of the system's
+  GLOAMING_ROOT  The folder that holds content/ and scripts/
+  NO_COLOR       No colour, even on a terminal
+
+Exit status:
+  0    Success
+  1    Faulty content, a script error or a failed check
+  2    Wrong usage
+  130  Ctrl-C cut a batch of matches short. Those that had finished are reported";
+
 /// An engine for top-down action games in which a game is just a mod.
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 struct Cli {
     /// With none, opens the hall
     #[command(subcommand)]
@@ -56,6 +79,8 @@ enum Command {
     /// Time the engine on a standard workload
     #[command(subcommand)]
     Bench(bench::Args),
+    /// Print a script that lets a shell complete these commands
+    Completions(completions::Args),
 }
 
 fn run(cli: Cli) -> Outcome {
@@ -74,9 +99,41 @@ fn run(cli: Cli) -> Outcome {
         Command::Tune(args) => balance::tune::run(args),
         Command::Report(args) => balance::report::run(args),
         Command::Bench(args) => bench::run(args),
+        Command::Completions(args) => completions::run(args, Cli::command()),
     }
 }
 
 fn main() -> ExitCode {
     run(Cli::parse()).map_or_else(output::Failure::report, |()| ExitCode::SUCCESS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The files that examples name are not here, so this takes paths as they come.
+    fn lenient(command: clap::Command) -> clap::Command {
+        let path = clap::builder::ValueParser::path_buf();
+        let any_path = |arg: clap::Arg| match arg.get_value_parser().type_id() == path.type_id() {
+            true => arg.value_parser(path.clone()),
+            false => arg,
+        };
+        command.mut_args(any_path).mut_subcommands(lenient)
+    }
+
+    fn assert_examples_parse(command: &clap::Command) {
+        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        let examples: Vec<_> = help.lines().filter(|line| line.starts_with("  gloaming")).collect();
+        assert!(examples.iter().any(|line| line.contains(command.get_name())), "{command} has no example");
+        for line in examples {
+            let words = line.split_whitespace().take_while(|word| !word.starts_with('>'));
+            lenient(Cli::command()).try_get_matches_from(words).unwrap_or_else(|error| panic!("{line}: {error}"));
+        }
+        command.get_subcommands().for_each(assert_examples_parse);
+    }
+
+    #[test]
+    fn every_command_has_examples_that_it_accepts() {
+        assert_examples_parse(&Cli::command());
+    }
 }

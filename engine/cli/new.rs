@@ -1,22 +1,27 @@
 //! `gloaming new`: a small working mod, from its game's `template/` folder or else the script library's.
 
 use crate::{
-    check,
     options::ContentArgs,
     output::{self, Failure, Outcome},
+    select,
 };
 use defs::{Files, Library, ModeDef, Pack, limits, printable};
 use serde_json::json;
 use std::{
     error::Error,
-    fs,
-    path::{self, Path, PathBuf},
+    fs, io,
+    path::{self, Component, Path, PathBuf},
 };
 
 /// A hidden folder, so no part of the pack, for the copies of scripts that an editor reads.
 const FOR_EDITOR: &str = ".gloaming";
 
+const EXAMPLES: &str = "Examples:
+  # A mod for Night Survivors, in the folder frost
+  gloaming new frost --for night";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The folder to make. Its name becomes the mod's id
     path: PathBuf,
@@ -28,7 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let (sources, game) = check::with_pack(args.content.sources(), &args.game)?;
+    let (sources, game) = select::pack(args.content.sources(), &args.game)?;
     let library = Library::open(&sources);
     let loaded = library.load(None);
     output::diagnostics(&loaded.diagnostics)?;
@@ -47,7 +52,7 @@ pub fn run(args: Args) -> Outcome {
     if library.pack(&id).is_some() || [defs::LIBRARY, lab::SCENE].contains(&&*id) {
         return Err(Failure::Usage(format!("the id `{id}` is taken: give the folder another name")));
     }
-    write(path, &id, game, &mode.id, &library).map_err(|cause| output::failure(path, cause))?;
+    write(path, &id, game, &mode.id, &library).map_err(|cause| output::file_error(path, cause))?;
     let shown = printable(&path.display().to_string());
     let shown = if shown.contains(' ') { format!("\"{shown}\"") } else { shown };
     output::line(format!(
@@ -67,6 +72,10 @@ fn id_for(path: &Path) -> String {
 
 fn write(folder: &Path, id: &str, game: &Pack, mode: &str, library: &Library) -> Result<(), Box<dyn Error>> {
     let put = |path: &str, bytes: &[u8]| {
+        // A zip can hold a name such as `C:/x`, which on Windows is not inside the folder.
+        if !Path::new(path).components().all(|part| matches!(part, Component::Normal(_))) {
+            return Err(io::Error::other(format!("`{path}` leads out of the new mod")));
+        }
         let path = folder.join(path);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
         fs::write(path, bytes)

@@ -1,18 +1,21 @@
 //! Options that several subcommands share.
 
-use crate::output::Failure;
-use defs::{Content, EntityDef, Family, MapDef, ModeDef, Root, Sources};
-use include_dir::{Dir, DirEntry};
+use crate::{
+    bundled,
+    output::{self, Failure},
+};
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use defs::{Content, EntityDef, Family, MapDef, ModeDef, Sources};
 use sim::Setup;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// For whatever loads content.
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub struct ContentArgs {
-    /// Load this pack too: a folder or a zip
-    #[arg(long = "mod", value_name = "PATH", value_parser = pack_path)]
+    /// Load this pack too: a folder or a zip. Repeatable
+    #[arg(long = "mod", value_name = "PATH", value_parser = existing())]
     pub mods: Vec<PathBuf>,
-    /// Change one value, as in night:bat.hp=12 or 'night:bat.hp=Times(2)'
+    /// Change one value, as in night:bat.hp=12 or 'night:bat.hp=Times(2)'. Repeatable
     #[arg(long = "set", value_name = "ADDRESS=VALUE", value_parser = set)]
     pub sets: Vec<String>,
 }
@@ -68,15 +71,14 @@ fn known<T: Family>(content: &Content, id: String, what: &str) -> Result<String,
     if ids().any(|known| known == id) {
         return Ok(id);
     }
-    let help = defs::nearest(&id, ids()).map(|near| format!(": did you mean `{near}`?")).unwrap_or_default();
-    Err(Failure::Usage(format!("there is no {what} `{id}`{help}")))
+    Err(Failure::Usage(format!("there is no {what} `{id}`{}", output::suggestion(&id, ids()))))
 }
 
 impl ContentArgs {
     /// The bundled packs, the user's mods and those named.
     pub fn sources(&self) -> Sources {
         Sources {
-            root: Root::on_disk().unwrap_or_else(built_in),
+            root: bundled::root(),
             user_mods: defs::home().map(|home| home.join("mods")),
             mods: self.mods.clone(),
             sets: self.sets.clone(),
@@ -85,35 +87,20 @@ impl ContentArgs {
     }
 }
 
-pub fn pack_path(path: &str) -> Result<PathBuf, String> {
-    std::fs::metadata(path).map(|_| path.into()).map_err(|error| error.to_string())
+/// A path to read. It need not be Unicode.
+pub fn existing() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| path.metadata().map(|_| path))
+}
+
+/// A file to write, checked now and not after an hour of matches.
+pub fn new_file() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| {
+        let full = Path::new(".").join(&path);
+        let sound = !full.is_dir() && full.parent().is_some_and(Path::is_dir);
+        sound.then_some(path).ok_or("expected a file in a folder that exists")
+    })
 }
 
 pub fn set(set: &str) -> Result<String, String> {
     defs::check_set(set).map(|()| set.into())
-}
-
-/// The packs inside a release binary. A development build leaves them out, or each edit to a pack would relink it.
-fn built_in() -> Root {
-    #[cfg(not(debug_assertions))]
-    static FOLDERS: [(&str, Dir); 2] = [
-        ("content", include_dir::include_dir!("$CARGO_MANIFEST_DIR/content")),
-        ("scripts", include_dir::include_dir!("$CARGO_MANIFEST_DIR/scripts")),
-    ];
-    #[cfg(debug_assertions)]
-    static FOLDERS: [(&str, Dir); 0] = [];
-
-    let mut files = Vec::new();
-    for (name, folder) in &FOLDERS {
-        let mut entries: Vec<_> = folder.entries().iter().collect();
-        while let Some(entry) = entries.pop() {
-            match entry {
-                DirEntry::Dir(inner) => entries.extend(inner.entries()),
-                DirEntry::File(file) => {
-                    files.push((format!("{name}/{}", file.path().display()), file.contents().into()))
-                }
-            }
-        }
-    }
-    Root::BuiltIn(files)
 }

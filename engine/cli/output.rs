@@ -2,7 +2,12 @@
 
 use defs::{Diagnostic, Diagnostics, printable};
 use serde::Serialize;
-use std::{fmt::Display, io::Write, process::ExitCode};
+use std::{
+    fmt::Display,
+    io::{ErrorKind, Write},
+    path::Path,
+    process::{self, ExitCode},
+};
 
 /// How a command ended. Success is exit 0.
 pub type Outcome = Result<(), Failure>;
@@ -22,7 +27,7 @@ impl Failure {
             Self::Reported => ExitCode::FAILURE,
             Self::Interrupted => ExitCode::from(130),
             Self::Usage(why) => {
-                note(format_args!("error: {}", printable(&why)));
+                error(why);
                 ExitCode::from(2)
             }
         }
@@ -31,7 +36,17 @@ impl Failure {
 
 /// Prints a line to stdout. A reader that has gone away, as `head` does, is no error.
 pub fn line(text: impl Display) {
-    writeln!(anstream::stdout(), "{text}").ok();
+    if let Err(cause) = writeln!(anstream::stdout(), "{text}")
+        && cause.kind() != ErrorKind::BrokenPipe
+    {
+        error(format_args!("the output can't be written: {cause}"));
+        process::exit(1);
+    }
+}
+
+/// Prints a line for a person: to stdout, unless `--json` has that.
+pub fn remark(json: bool, text: &str) {
+    if json { note(printable(text)) } else { line(printable(text)) }
 }
 
 /// Prints a line to stderr.
@@ -39,10 +54,20 @@ pub fn note(text: impl Display) {
     writeln!(anstream::stderr(), "{text}").ok();
 }
 
-/// Reports that `path` could not be written.
-pub fn failure(path: &std::path::Path, cause: impl Display) -> Failure {
-    note(format_args!("error: {}", printable(&format!("{}: {cause}", path.display()))));
+/// Reports why the command has failed.
+pub fn error(why: impl Display) -> Failure {
+    note(format_args!("error: {}", printable(&why.to_string())));
     Failure::Reported
+}
+
+/// Reports what is wrong with the file at `path`.
+pub fn file_error(path: &Path, cause: impl Display) -> Failure {
+    error(format_args!("{}: {cause}", path.display()))
+}
+
+/// Reports something that does not fail the command.
+pub fn warning(what: impl Display) {
+    note(format_args!("warning: {}", printable(&what.to_string())));
 }
 
 /// Prints the one value that `--json` puts on stdout.
@@ -54,4 +79,14 @@ pub fn json(value: &impl Serialize) {
 pub fn diagnostics(found: &Diagnostics) -> Outcome {
     found.iter().map(Diagnostic::render).for_each(|text| note(format_args!("{text}\n")));
     if found.has_errors() { Err(Failure::Reported) } else { Ok(()) }
+}
+
+/// `1 pack`, `2 packs`.
+pub fn count(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The end of a message about an unknown `name`: the nearest that is `known`, if any is near.
+pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    defs::nearest(name, known).map(|near| format!(": did you mean `{near}`?")).unwrap_or_default()
 }

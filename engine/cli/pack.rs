@@ -2,8 +2,9 @@
 
 use crate::{
     check,
-    options::ContentArgs,
+    options::{self, ContentArgs},
     output::{self, Failure, Outcome},
+    select,
 };
 use defs::{Library, Pack, limits, printable};
 use std::{
@@ -12,35 +13,40 @@ use std::{
     io::{Cursor, Write},
     path::{Path, PathBuf},
 };
-use zip::{DateTime, ZipWriter, write::SimpleFileOptions};
+use zip::{DateTime, System, ZipWriter, write::SimpleFileOptions};
+
+const EXAMPLES: &str = "Examples:
+  # A zip that others drop into their mods folder
+  gloaming pack mods/frost -o frost.zip";
 
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// An id or a path
     pack: String,
     /// The zip to write
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", value_parser = options::new_file())]
     output: PathBuf,
     #[command(flatten)]
     content: ContentArgs,
 }
 
 pub fn run(args: Args) -> Outcome {
-    let (sources, id) = check::with_pack(args.content.sources(), &args.pack)?;
+    let (sources, id) = select::pack(args.content.sources(), &args.pack)?;
     let library = Library::open(&sources);
     output::diagnostics(&check::all(&library))?;
     let pack = id.and_then(|id| library.pack(&id)).ok_or(Failure::Reported)?;
-    let files = write(pack, &args.output).map_err(|cause| output::failure(&args.output, cause))?;
+    let files = write(pack, &args.output).map_err(|cause| output::file_error(&args.output, cause))?;
     let (id, version) = (pack.id(), &pack.manifest.version);
     output::line(printable(&format!(
         "packed {id} {version} into {}: {}",
         args.output.display(),
-        check::count(files, "file")
+        output::count(files, "file")
     )));
     Ok(())
 }
 
-/// The same files give the same bytes. Returns how many there were.
+/// The same files give the same bytes, on any system. Returns how many there were.
 fn write(pack: &Pack, to: &Path) -> Result<usize, Box<dyn Error>> {
     // An earlier zip may have been written into the pack's own folder.
     let earlier = to.canonicalize().ok();
@@ -53,7 +59,10 @@ fn write(pack: &Pack, to: &Path) -> Result<usize, Box<dyn Error>> {
         if size > limits::PACK_BYTES {
             return Err(format!("it would unpack to more than the limit of {} MiB", limits::PACK_BYTES >> 20).into());
         }
-        zip.start_file(path, SimpleFileOptions::default().last_modified_time(DateTime::default()))?;
+        zip.start_file(
+            path,
+            SimpleFileOptions::default().system(System::Unix).last_modified_time(DateTime::default()),
+        )?;
         zip.write_all(&bytes)?;
     }
     fs::write(to, zip.finish()?.into_inner())?;

@@ -1,15 +1,22 @@
 //! `gloaming` and `gloaming play`: the game in a window.
 
 use crate::{
-    options::{ContentArgs, MatchArgs},
-    output::{self, Failure, Outcome},
+    options::{self, ContentArgs, MatchArgs},
+    output::{self, Outcome},
 };
 use defs::{Library, Sources};
 use runtime::{App, Launch};
 use sim::Setup;
 use std::path::PathBuf;
 
+const EXAMPLES: &str = "Examples:
+  # Try a mod. Save a file of it, and the match changes
+  gloaming play night:classic --mod mods/frost
+  # Watch the match that `sim` plays on seed 7
+  gloaming play arena:hunt --bot --fresh --seed 7";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The mode, such as night:classic
     mode: String,
@@ -20,7 +27,7 @@ pub struct Args {
     #[arg(long)]
     fresh: bool,
     /// Record the match here, with all the content that it uses
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = options::new_file())]
     record: Option<PathBuf>,
     #[command(flatten)]
     game: MatchArgs,
@@ -51,8 +58,5 @@ fn open(launch: Launch) -> Outcome {
 }
 
 pub fn show(app: App) -> Outcome {
-    window::run(app).map_err(|cause| {
-        output::note(format_args!("error: {cause}"));
-        Failure::Reported
-    })
+    window::run(app).map_err(output::error)
 }

@@ -1,18 +1,27 @@
 //! `gloaming replay`: watch a recording, check it, or bundle it for sharing.
 
 use crate::{
-    options::ReportArgs,
+    options::{self, ReportArgs},
     output::{self, Failure, Outcome},
     play,
 };
-use defs::printable;
 use runtime::{App, Replay, Session, Summary};
 use serde_json::json;
 use std::{fmt::Display, path::PathBuf};
 
+const EXAMPLES: &str = "Examples:
+  # Watch your last match from 1:30, at half speed
+  gloaming replay --seek 90 --speed 0.5
+  # Keep it for good, or share it
+  gloaming replay --export best.replay
+  # Check that it still plays as it did
+  gloaming replay best.replay --verify";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// With none, your last match
+    #[arg(value_parser = options::existing())]
     file: Option<PathBuf>,
     /// Play it with no window, and name the first tick that differs from the recording
     #[arg(long, group = "action")]
@@ -21,7 +30,7 @@ pub struct Args {
     #[arg(long, group = "action")]
     summary: bool,
     /// Write a copy with all the content that it uses inside, which plays anywhere
-    #[arg(long, value_name = "FILE", group = "action")]
+    #[arg(long, value_name = "FILE", value_parser = options::new_file(), group = "action")]
     export: Option<PathBuf>,
     /// Start watching at this second
     #[arg(long, value_name = "SECONDS", default_value_t = 0, conflicts_with = "action")]
@@ -41,13 +50,9 @@ fn pace(text: &str) -> Result<f32, String> {
 pub fn run(args: Args) -> Outcome {
     let last = || runtime::replay::newest(&runtime::replay::folder(&defs::home()?));
     let path = args.file.clone().or_else(last).ok_or(Failure::Usage("no match has been recorded yet".into()))?;
-    std::fs::metadata(&path).map_err(|cause| Failure::Usage(format!("{}: {cause}", path.display())))?;
-    let fail = |cause: &dyn Display| {
-        output::note(printable(&format!("error: {}: {cause}", path.display())));
-        Failure::Reported
-    };
+    let fail = |cause: &dyn Display| output::file_error(&path, cause);
     let replay = Replay::open(&path).map_err(|cause| fail(&cause))?;
-    let say = |text: &str| if args.report.json { output::note(printable(text)) } else { output::line(printable(text)) };
+    let say = |text: &str| output::remark(args.report.json, text);
     describe(&replay.summary).iter().for_each(|line| say(line));
 
     let verdict = args.verify.then(|| replay.verify());

@@ -6,7 +6,14 @@ use crate::{
 };
 use defs::{Library, printable};
 
+const EXAMPLES: &str = "Examples:
+  # Which packs changed it?
+  gloaming show night:bat.hp --mod mods/frost
+  # Every field, as one mode has it
+  gloaming show night:bat --mode night:long";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A definition or a field, as in night:bat.hp or night:magic_knife.levels.5.damage
     #[arg(value_parser = |address: &str| defs::check_address(address).map(|()| address.to_owned()))]

@@ -1,15 +1,22 @@
 //! `gloaming test`: the Lua tests of packs.
 
 use crate::{
-    check::{self, count},
     options::{ContentArgs, ReportArgs},
-    output::{self, Failure, Outcome},
+    output::{self, Failure, Outcome, count},
+    select,
 };
-use defs::{Diagnostics, Library, Sources, printable};
+use defs::{Diagnostics, Library, Sources};
 use lab::{Suite, Verdict};
 use serde_json::json;
 
+const EXAMPLES: &str = "Examples:
+  # All the tests of a mod
+  gloaming test mods/frost
+  # Some of those of a game
+  gloaming test arena --only stun";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// An id or a path. With none, all that are switched on. Each is tested without the user's other mods
     #[arg(value_name = "PACK")]
@@ -61,16 +68,11 @@ fn subjects(args: &Args, found: &mut Diagnostics) -> Result<Vec<(Sources, Option
         found.extend(library.load(None).diagnostics.errors().cloned());
         named.extend(library.packs().filter(|pack| pack.on).map(|pack| pack.id().to_string()));
     }
-    named.iter().map(|pack| check::with_pack(args.content.sources(), pack)).collect()
+    named.iter().map(|pack| select::pack(args.content.sources(), pack)).collect()
 }
 
 fn announce(pack: &str, verdict: &Verdict, json: bool) {
     let word = if verdict.errors.is_empty() { "ok" } else { "FAILED" };
-    let line = format!("{word:<7}{pack}: {}", printable(&verdict.name));
-    if json {
-        output::note(line)
-    } else {
-        output::line(line)
-    }
+    output::remark(json, &format!("{word:<7}{pack}: {}", verdict.name));
     verdict.errors.iter().for_each(|error| output::note(format_args!("{}\n", error.render())));
 }

@@ -4,6 +4,7 @@ mod app;
 mod arena;
 mod bench_paths;
 mod classic;
+mod command_line;
 mod determinism;
 mod lab;
 #[cfg(target_os = "linux")]

@@ -8,7 +8,14 @@ use crate::{
 use lab::Compared;
 use std::path::PathBuf;
 
+const EXAMPLES: &str = "Examples:
+  # What does this number do?
+  gloaming compare night:classic --set night:wolf.damage=30
+  # What does this mod do?
+  gloaming compare night:classic --mod mods/frost --runs 400";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// How many matches on each side
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = runs())]
@@ -18,7 +25,7 @@ pub struct Args {
     #[command(flatten)]
     change: ContentArgs,
     /// Like --mod, but for both sides
-    #[arg(long = "base-mod", value_name = "PATH", value_parser = options::pack_path)]
+    #[arg(long = "base-mod", value_name = "PATH", value_parser = options::existing())]
     base_mods: Vec<PathBuf>,
     /// Like --set, but for both sides
     #[arg(long = "base-set", value_name = "ADDRESS=VALUE", value_parser = options::set)]

@@ -8,10 +8,10 @@ pub mod sweep;
 pub mod tune;
 
 use crate::{
-    options::{MatchArgs, ReportArgs},
+    options::{self, MatchArgs, ReportArgs},
     output::{self, Failure, Outcome},
 };
-use defs::{Diagnostics, Library, Sources, printable};
+use defs::{Diagnostics, Library, Sources};
 use lab::{Batch, Crew, Error, Present, ScriptError, Study};
 use progress::Progress;
 use serde::Serialize;
@@ -28,9 +28,9 @@ use std::{
 /// For whatever plays many matches.
 #[derive(clap::Args)]
 struct LabArgs {
-    /// Such as night:classic
+    /// The mode, such as night:classic
     mode: String,
-    /// Cut each match off after this long
+    /// Cut each match off after this many seconds
     #[arg(long, value_name = "T", default_value_t = 3600.0, value_parser = seconds)]
     seconds: f64,
     /// How many matches to play at once [default: one for each core]
@@ -51,10 +51,10 @@ struct Forms {
     #[command(flatten)]
     report: ReportArgs,
     /// Write the figures as CSV too
-    #[arg(long, value_name = "FILE", value_parser = new_file)]
+    #[arg(long, value_name = "FILE", value_parser = options::new_file())]
     csv: Option<PathBuf>,
     /// Write a page with plots too, as one HTML file
-    #[arg(long, value_name = "FILE", value_parser = new_file)]
+    #[arg(long, value_name = "FILE", value_parser = options::new_file())]
     html: Option<PathBuf>,
 }
 
@@ -64,13 +64,6 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 
 fn runs() -> clap::builder::RangedI64ValueParser<u32> {
     clap::value_parser!(u32).range(1..=10_000_000)
-}
-
-/// Checked now, and not after an hour of matches.
-fn new_file(path: &str) -> Result<PathBuf, &'static str> {
-    let full = Path::new(".").join(path);
-    let sound = !full.is_dir() && full.parent().is_some_and(Path::is_dir);
-    sound.then(|| path.into()).ok_or("expected a file in a folder that exists")
 }
 
 impl LabArgs {
@@ -139,21 +132,16 @@ impl Forms {
         }
         let save = |path: &Option<PathBuf>, write: &dyn Fn(&Path) -> std::io::Result<()>| {
             let Some(path) = path else { return Ok(()) };
-            write(path).map_err(|cause| fail(&format!("can't write {}: {cause}", path.display())))
+            write(path).map_err(|cause| output::error(format_args!("can't write {}: {cause}", path.display())))
         };
         let csv = save(&self.csv, &|path| answer.sheet().write(File::create(path)?));
         csv.and(save(&self.html, &|path| fs::write(path, page.html())))
     }
 }
 
-fn fail(why: &str) -> Failure {
-    output::note(format_args!("error: {}", printable(why)));
-    Failure::Reported
-}
-
 fn report_errors(errors: &BTreeSet<ScriptError>) -> Outcome {
     for error in errors {
-        fail(&error.to_string());
+        output::error(error);
     }
     if errors.is_empty() { Ok(()) } else { Err(Failure::Reported) }
 }

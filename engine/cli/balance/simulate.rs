@@ -5,13 +5,21 @@ use crate::{
     options::ContentArgs,
     output::{self, Outcome},
 };
-use defs::printable;
 use lab::{Goal, Results, Shard};
 
 /// Where `--error` gives up, unless `--runs` says.
 const MOST: u32 = 100_000;
 
+const EXAMPLES: &str = "Examples:
+  # 200 matches, and a page of plots
+  gloaming sim arena:hunt --runs 200 --html hunt.html
+  # Until the win rate is known to within 2%
+  gloaming sim night:classic --error win=2%
+  # One machine's share, for `report`
+  gloaming sim night:classic --runs 1000 --shard 1/4 --json";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// How many matches, on consecutive seeds [default: 1, or with --error at most 100000]
     #[arg(long, value_name = "N", value_parser = runs())]
@@ -41,8 +49,8 @@ pub fn run(args: Args) -> Outcome {
     if let Some(Goal { metric, value }) = &args.error
         && results.summary.metrics[metric].estimate.error() > *value
     {
-        let (metric, runs) = (printable(metric), results.runs.len());
-        output::note(format_args!("warning: after {runs} runs, the error in `{metric}` is still above {value}"));
+        let runs = results.runs.len();
+        output::warning(format_args!("after {runs} runs, the error in `{metric}` is still above {value}"));
     }
     Ok(())
 }

@@ -4,7 +4,14 @@ use super::{LabArgs, runs};
 use crate::{options::ContentArgs, output::Outcome};
 use lab::{Bans, Sweep, Vary};
 
+const EXAMPLES: &str = "Examples:
+  # At 10, 30, 50 and 70
+  gloaming sweep night:classic --vary night:wolf.damage=10..70:20
+  # Which picks dominate, and which are useless?
+  gloaming sweep night:classic --ban";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A field and its values, as in night:bat.hp=4..16:2. Give it twice for a grid
     #[arg(long, value_name = "ADDRESS=LO..HI:STEP", required_unless_present = "ban")]

@@ -3,12 +3,17 @@
 use super::{LabArgs, runs};
 use crate::{
     options::ContentArgs,
-    output::{Failure, Outcome},
+    output::{self, Failure, Outcome},
 };
 use lab::{Ending, Goal, Tuning, Vary};
 use std::path::PathBuf;
 
+const EXAMPLES: &str = "Examples:
+  # Write the mod `fair`, in which the Killer wins half the time
+  gloaming tune arena:hunt --vary arena:swipe.damage=5..80 --target killer=50% -o fair";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A field that may change, as in arena:swipe.damage=5..40, or with :STEP after that. Repeatable
     #[arg(long, value_name = "ADDRESS=LO..HI", required = true)]
@@ -41,8 +46,8 @@ pub fn run(args: Args) -> Outcome {
     let tuned = lab.ask(|crew| Tuning { fields, target, tolerance, runs, folder }.play(crew, &study))?;
     match tuned.ending {
         Ending::Reached => Ok(()),
-        Ending::OutOfReach => Err(super::fail("the target can't be reached within these ranges")),
-        Ending::Unconfirmed => Err(super::fail("no values were confirmed to meet the target")),
+        Ending::OutOfReach => Err(output::error("the target can't be reached within these ranges")),
+        Ending::Unconfirmed => Err(output::error("no values were confirmed to meet the target")),
         Ending::Stopped => Err(Failure::Interrupted),
     }
 }

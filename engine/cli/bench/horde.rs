@@ -22,7 +22,12 @@ const PACK: [(&str, &str); 3] = [
     ("rules.luau", include_str!("horde/rules.luau")),
 ];
 
+const EXAMPLES: &str = "Examples:
+  # 100,000 enemies, on four threads
+  gloaming bench horde 100000 --threads 4";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// How many enemies
     #[arg(value_name = "N", value_parser = clap::value_parser!(u32).range(1..=240_000))]

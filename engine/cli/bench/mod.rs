@@ -5,7 +5,12 @@ mod paths;
 
 use crate::output::Outcome;
 
+const EXAMPLES: &str = "Examples:
+  # The time of a tick with 10,000 enemies
+  gloaming bench horde 10000";
+
 #[derive(clap::Subcommand)]
+#[command(after_help = EXAMPLES)]
 pub enum Args {
     /// Time a horde that marches, jostles and is shot at
     Horde(horde::Args),

@@ -16,7 +16,12 @@ const PASSES: usize = 3;
 /// Any body that is no wider than a tile takes the same paths.
 const RADIUS: f32 = 0.4;
 
+const EXAMPLES: &str = "Examples:
+  # 200 of the queries on one maze
+  gloaming bench paths maze512-1-0.map maze512-1-0.map.scen";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A .map file
     map: PathBuf,

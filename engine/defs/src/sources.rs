@@ -26,24 +26,10 @@ impl Default for Root {
     }
 }
 
-impl Root {
-    /// `$GLOAMING_ROOT`, or else the executable's folder or the checkout that built it, if that has the packs.
-    pub fn on_disk() -> Option<Self> {
-        let beside = env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned()));
-        let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).map(Path::to_owned);
-        let usual = || beside.into_iter().chain(checkout).find(|root| root.join("content").is_dir());
-        variable("GLOAMING_ROOT").or_else(usual).map(Self::Disk)
-    }
-}
-
 /// The folder of saves, settings and the user's `mods/`: `$GLOAMING_HOME`, or the platform's own.
 pub fn home() -> Option<PathBuf> {
-    variable("GLOAMING_HOME")
-        .or_else(|| Some(directories::ProjectDirs::from("", "", "Gloaming")?.data_dir().to_owned()))
-}
-
-fn variable(name: &str) -> Option<PathBuf> {
-    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+    let named = env::var_os("GLOAMING_HOME").filter(|value| !value.is_empty()).map(PathBuf::from);
+    named.or_else(|| Some(directories::ProjectDirs::from("", "", "Gloaming")?.data_dir().to_owned()))
 }
 
 /// Everything that decides which content there is. The default has no packs at all.
@@ -86,9 +72,10 @@ pub(crate) struct Candidate {
 }
 
 impl Sources {
-    /// The bundled packs on disk, and none of the user's.
+    /// For tests and benchmarks: the packs in the checkout that built this, and none of the user's.
     pub fn bundled() -> Self {
-        Self { root: Root::on_disk().unwrap_or_default(), ..Self::default() }
+        let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("this is engine/defs");
+        Self { root: Root::Disk(checkout.into()), ..Self::default() }
     }
 
     /// Adds a pack made of `(path, contents)` pairs, one of which is its `mod.ron`.
