@@ -6,6 +6,7 @@ mod bench_paths;
 mod classic;
 mod command_line;
 mod determinism;
+mod fuzz;
 mod lab;
 #[cfg(target_os = "linux")]
 mod limits;

@@ -61,7 +61,7 @@ fn a_packed_mod_is_the_same_mod_and_a_broken_one_is_not_packed() {
     assert_eq!(hash("mine")["content"].as_str().unwrap(), hash("mine/mine.zip")["content"]);
     assert_eq!(sandbox.run(&["test", "mine/mine.zip", "--json"]).exits(0).json()["passed"], 1);
 
-    assert!(sandbox.run(&["pack", "mine", "-o", "nowhere/mine.zip"]).exits(1).stderr.contains("nowhere"));
+    assert!(sandbox.run(&["pack", "mine", "-o", "nowhere/mine.zip"]).exits(2).stderr.contains("nowhere"));
     sandbox.write("mine/ice_bat.luau", "return (");
     sandbox.run(&["pack", "mine", "-o", "broken.zip"]).exits(1);
     assert!(!sandbox.path("broken.zip").exists());

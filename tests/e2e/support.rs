@@ -59,12 +59,8 @@ impl Sandbox {
 
     /// Fills `root/` with the checkout's packs and scripts, so that a test can edit them.
     pub fn copy_checkout(&self) {
-        let checkout = Path::new(env!("CARGO_MANIFEST_DIR"));
-        let entries =
-            ["content", "scripts"].into_iter().flat_map(|folder| walkdir::WalkDir::new(checkout.join(folder)));
-        for file in entries.map(Result::unwrap).filter(|entry| entry.file_type().is_file()) {
-            let name = file.path().strip_prefix(checkout).unwrap();
-            self.write(&format!("root/{}", name.display()), fs::read(file.path()).unwrap());
+        for folder in ["content", "scripts"] {
+            copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder), &self.path("root").join(folder));
         }
     }
 
@@ -100,4 +96,24 @@ impl Run {
 /// A `mod.ron`, with `more` after the fields that it must have.
 pub fn manifest(id: &str, more: &str) -> String {
     format!(r#"Mod(id: "{id}", name: "{id}", version: "1.0.0", {more})"#)
+}
+
+/// Every file under `folder`, by its path from there, in order.
+pub fn files_in(folder: &Path) -> Vec<(String, Vec<u8>)> {
+    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().map(Result::unwrap);
+    let name = |path: &Path| path.strip_prefix(folder).unwrap().to_str().unwrap().replace('\\', "/");
+    entries.filter(|it| it.file_type().is_file()).map(|it| (name(it.path()), fs::read(it.path()).unwrap())).collect()
+}
+
+/// Copies a folder, less its hidden files.
+pub fn copy(from: &Path, to: &Path) {
+    for (name, bytes) in files_in(from).into_iter().filter(|(name, _)| !name.starts_with('.')) {
+        fs::create_dir_all(to.join(&name).parent().unwrap()).unwrap();
+        fs::write(to.join(name), bytes).unwrap();
+    }
+}
+
+/// What each release left in a player's data folder.
+pub fn fixtures() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join("fixtures")
 }

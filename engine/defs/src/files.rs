@@ -44,11 +44,9 @@ enum Store {
 impl Files {
     /// The pack at `path`: a folder or a zip, with its `mod.ron` at the top or inside one wrapping folder.
     pub(crate) fn pack(path: &Path) -> Result<Self, String> {
+        let path = pack_at(path);
         if fs::metadata(path).map_err(|error| format!("this pack can't be opened: {error}"))?.is_file() {
-            return match path.file_name().is_some_and(|name| name == MANIFEST) {
-                true => Self::folder(path.parent().filter(|folder| *folder != "").unwrap_or(".".as_ref())),
-                false => Self::zip(path),
-            };
+            return Self::zip(path);
         }
         let inner: Vec<_> = children(path).filter(|folder| folder.join(MANIFEST).is_file()).collect();
         match &inner[..] {
@@ -103,9 +101,9 @@ impl Files {
             {
                 return Err(format!("`{name}` is a link or a path that leads out of the pack"));
             }
-            let name = name.trim_start_matches("./");
-            if !name.ends_with('/') && !name.split('/').any(is_litter) {
-                found.push((name.to_owned(), entry.size(), index));
+            let parts: Vec<_> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+            if !name.ends_with('/') && !parts.iter().copied().any(is_litter) {
+                found.push((parts.join("/"), entry.size(), index));
             }
         }
         if total > limits::PACK_BYTES {
@@ -208,6 +206,14 @@ const NO_MANIFEST: &str = "this is not a pack: it has no `mod.ron`";
 
 fn too_many_entries() -> String {
     format!("this pack has more than the limit of {} entries", limits::PACK_ENTRIES)
+}
+
+/// The folder or zip that `path` means: a pack can be named by its `mod.ron` too.
+pub fn pack_at(path: &Path) -> &Path {
+    match path.file_name().is_some_and(|name| name == MANIFEST) {
+        true => path.parent().filter(|folder| *folder != "").unwrap_or(".".as_ref()),
+        false => path,
+    }
 }
 
 /// What is directly in `folder`, in order. One that isn't there is empty.

@@ -91,13 +91,16 @@ impl Sources {
         self
     }
 
-    /// The folders and zips in which a change may change the content. Some may not exist yet.
+    /// The folders and zips in which a change may change the content. Some may not exist yet. A pack that is a link
+    /// is listed beside the folder that holds it.
     pub fn watched(&self) -> Vec<PathBuf> {
         let bundled = match &self.root {
             Root::Disk(root) => vec![root.join("content"), root.join("scripts")],
             Root::BuiltIn(_) => Vec::new(),
         };
-        bundled.into_iter().chain(self.user_mods.clone()).chain(self.mods.clone()).collect()
+        let shelves = || bundled.iter().chain(&self.user_mods);
+        let links = shelves().flat_map(|folder| packs_in(folder)).filter(|pack| pack.is_symlink());
+        shelves().cloned().chain(links).chain(self.mods.iter().map(|path| files::pack_at(path).into())).collect()
     }
 
     pub(crate) fn script_library(&self) -> Result<Files, String> {

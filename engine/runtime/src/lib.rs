@@ -2,6 +2,7 @@
 
 mod app;
 mod cheat;
+mod disk;
 mod game;
 mod history;
 pub mod replay;

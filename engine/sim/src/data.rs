@@ -29,6 +29,9 @@ pub enum Data {
 }
 
 impl Data {
+    /// How deeply tables may nest in what outlasts a match. The readers of saves and replays allow for this much.
+    pub const DEEPEST_SAVED: usize = 32;
+
     /// A table of `entries`, whatever order they come in.
     pub fn table(mut entries: Vec<(Data, Data)>) -> Self {
         entries.sort_by(|a, b| a.0.order(&b.0));
@@ -50,6 +53,27 @@ impl Data {
             (Self::Vector(a), Self::Vector(b)) => a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)),
             (Self::Handle(a), Self::Handle(b)) => a.cmp(b),
             _ => self.rank().cmp(&other.rank()),
+        }
+    }
+
+    /// Why it can't outlast a match, in a save or a setup. What is read from a file must pass this too.
+    pub fn check_savable(&self) -> Result<(), String> {
+        self.check_savable_at(0)
+    }
+
+    fn check_savable_at(&self, depth: usize) -> Result<(), String> {
+        match self {
+            Self::Handle(_) => Err("entities, attachments and seats end with the match, so they can't be saved".into()),
+            Self::Number(number) if !number.is_finite() => Err("NaN and infinity can't be saved".into()),
+            Self::Vector(vector) if !vector.is_finite() => Err("NaN and infinity can't be saved".into()),
+            Self::Table(_) if depth == Self::DEEPEST_SAVED => {
+                Err(format!("saved tables nest past the limit of {}", Self::DEEPEST_SAVED))
+            }
+            Self::Table(entries) => entries.iter().try_for_each(|(key, value)| match key {
+                Self::Nil | Self::Table(_) => Err("nil or a table can't be a key".into()),
+                _ => key.check_savable_at(depth).and_then(|()| value.check_savable_at(depth + 1)),
+            }),
+            _ => Ok(()),
         }
     }
 

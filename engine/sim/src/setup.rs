@@ -9,7 +9,10 @@ use std::collections::BTreeMap;
 pub type Profile = BTreeMap<String, BTreeMap<String, Data>>;
 
 /// How a match begins. It names content by id, so it outlives any one load.
+///
+/// Replays hold it, so a new field must by default mean what happened before there was one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Setup {
     /// The full id of the mode.
     pub mode: String,
@@ -28,7 +31,6 @@ pub struct Setup {
     /// A copy of the player's saved data.
     pub profile: Profile,
     /// The `Setting`s that the player has changed, by id.
-    #[serde(default)]
     pub settings: BTreeMap<String, Data>,
 }
 

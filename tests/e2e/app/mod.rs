@@ -5,6 +5,8 @@ mod churn;
 mod classic;
 mod controls;
 mod examples;
+mod fixtures;
+mod interrupted;
 mod long_night;
 mod looks;
 mod mods;
@@ -204,6 +206,12 @@ fn install(sandbox: &Sandbox, defs: &str, screen: &str, rules: &str) {
     sandbox.pack("home/mods/test", r#"needs: {"base": "*", "night": "*"}"#, &format!("[{defs}]"));
 }
 
+/// Installs a mod with which Classic is won on `tick`, and pays 5 of the mod's `coins`.
+fn install_prize(sandbox: &Sandbox, tick: u32) {
+    let pay = "world.save('coins', (world.saved('coins') or 0) + 5) world.finish('win')";
+    install(sandbox, RULES_OF_CLASSIC, "", &format!("function it.think() if world.tick == {tick} then {pay} end end"));
+}
+
 /// The first line of `handlers` is the file's second.
 fn script(handlers: &str) -> String {
     format!("local it = {{}}\n{handlers}\nreturn it\n")
@@ -212,3 +220,6 @@ fn script(handlers: &str) -> String {
 /// A mod's own layer in Classic's HUD.
 const EXTRA_SCREEN: &str =
     r#"Screen(id: "extra", script: "screen.luau"), Patch(id: "night:classic", screens: {"extra": "extra"})"#;
+
+/// A mod's own behaviour in Classic's rules.
+const RULES_OF_CLASSIC: &str = r#"Patch(id: "night:classic", behaviours: {"own": (script: "rules.luau")})"#;

@@ -188,3 +188,23 @@ fn deleting_the_mode_being_played_is_refused() {
     player.wait(0.1);
     assert_eq!(player.world().tick, 18);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_pack_is_watched_however_it_is_named() {
+    let ways: [fn(&Sandbox, &mut Sources); 3] = [
+        |sandbox, _| std::os::unix::fs::symlink(sandbox.path("work/test"), sandbox.path("home/mods/linked")).unwrap(),
+        |sandbox, sources| sources.mods.push(sandbox.path("work/test/mod.ron")),
+        |sandbox, sources| sources.mods.push(sandbox.path("home/../work/test/inner/..")),
+    ];
+    for name in ways {
+        let sandbox = Sandbox::new();
+        sandbox.pack("work/test", r#"needs: {"night": "*"}"#, &bat_speed(121));
+        ["home/mods/.keep", "work/test/inner/.keep"].into_iter().for_each(|file| sandbox.write(file, ""));
+        let mut launch = launch(&sandbox, Some("night:classic"), &[]);
+        name(&sandbox, &mut launch.sources);
+        let mut player = Player::new(launch);
+        sandbox.write("work/test/defs.ron", bat_speed(122));
+        player.await_words("night:bat.speed 121 -> 122");
+    }
+}

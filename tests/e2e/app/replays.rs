@@ -93,17 +93,13 @@ fn a_game_that_is_still_running_or_was_killed_has_its_replay() {
 }
 
 #[test]
-fn one_from_another_version_shows_its_summary_and_names_its_release() {
+fn one_from_a_newer_version_shows_its_summary_and_names_its_release() {
     let sandbox = Sandbox::new();
     let text = recorded(&sandbox);
     let header = r#"{"format":1,"simulation":99,"release":"7.1.0","mode":"night:classic","seed":1,"more":0}"#;
     let other = format!("{header}\n{{\"Unknown\":1}}\n{}", text.split_once('\n').unwrap().1);
     let run = verify(&sandbox, &pack(other.as_bytes())).exits(1);
-    assert!(
-        run.stderr.contains("unfinished after 0:06") && run.stderr.contains("7.1.0 plays it exactly"),
-        "{}",
-        run.stderr
-    );
+    assert!(run.stderr.contains("unfinished after 0:06") && run.stderr.contains("7.1.0 plays it"), "{}", run.stderr);
 }
 
 #[test]
@@ -117,8 +113,8 @@ fn damaged_and_oversized_files_are_refused_by_name() {
         (with(r#"{"File":{"size":18446744073709551615}}"#), "limit of 512 MiB"),
         (with(&" ".repeat(33 << 20)), "limit of 32 MiB"),
         (with(&format!(r#"{{"Setup":{{"options":{}"#, r#"{"Table":[["Nil","#.repeat(100_000))), "is damaged"),
-        (with(r#"{"Content":{"hash":1,"files":{"packs/night/x":"../../saves"},"sets":[]}}"#), "hash is damaged"),
-        (with(r#"{"Content":{"hash":1,"files":{"packs/night/mod.ron":null},"sets":[]}}"#), "do not make the content"),
+        (with(r#"{"Content":{"files":{"packs/night/x":"../../saves"},"sets":[]}}"#), "hash is damaged"),
+        (with(r#"{"Content":{"files":{"packs/night/mod.ron":null},"sets":[]}}"#), "do not make the content"),
         (
             with(r#"{"Step":{"tick":0,"pulse":0,"said":[[4000000000,{}],[0,{"held":["night:bat","x"],"answer":9}]]}}"#),
             "differs",
@@ -133,13 +129,7 @@ fn damaged_and_oversized_files_are_refused_by_name() {
 #[test]
 fn a_watched_replay_seeks_both_ways_takes_no_input_and_pays_nothing() {
     let sandbox = Sandbox::new();
-    let defs = r#"Patch(id: "night:classic", behaviours: {"prize": (script: "rules.luau")})"#;
-    install(
-        &sandbox,
-        defs,
-        "",
-        "function it.think() if world.tick == 700 then world.save('coins', 5) world.finish('win') end end",
-    );
+    install_prize(&sandbox, 700);
     let mut player = Player::in_classic(&sandbox, &[]);
     let hashes = [100, 650, 700].map(|tick| player.fight_until(tick));
     drop(player);
@@ -166,4 +156,23 @@ fn the_last_twenty_matches_are_kept_with_each_file_stored_once() {
     sandbox.write("home/replays/favourite.replay", "");
     recorded(&sandbox);
     assert_eq!((count("home/replays"), count("home/replays/files")), (20 + ["files", "favourite"].len(), stored));
+}
+
+#[test]
+fn one_that_was_renamed_to_keep_it_outlasts_its_content_and_twenty_more_matches() {
+    let sandbox = Sandbox::new();
+    let stored = || fs::read_dir(sandbox.path("home/replays/files")).unwrap().map(|file| file.unwrap().path());
+    install_prize(&sandbox, 50);
+    Player::in_classic(&sandbox, &[]).wait(1.0);
+    fs::rename(last_replay(&sandbox), sandbox.path("home/replays/best.replay")).unwrap();
+    fs::remove_dir_all(sandbox.path("home/mods/test")).unwrap();
+
+    sandbox.write("home/replays/files/unused", "");
+    for file in stored() {
+        fs::File::options().write(true).open(file).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
+    (0..20).for_each(|old| sandbox.write(&format!("home/replays/last-9000{old:02}-night-classic.replay"), ""));
+    drop(Player::in_classic(&sandbox, &[]));
+    assert!(stored().all(|file| !file.ends_with("unused")));
+    sandbox.run(&["replay", "home/replays/best.replay", "--verify"]).exits(0);
 }

@@ -159,13 +159,7 @@ fn a_match_with_cheats_or_rewind_pays_nothing_and_says_so() {
     ];
     for (act, pays) in uses {
         let sandbox = Sandbox::new();
-        let defs = r#"Patch(id: "night:classic", behaviours: {"prize": (script: "rules.luau")})"#;
-        install(
-            &sandbox,
-            defs,
-            "",
-            "function it.think() if world.tick == 20 then world.save('coins', 5) world.finish('win') end end",
-        );
+        install_prize(&sandbox, 20);
         let mut player = Player::in_classic(&sandbox, &[]);
         player.wait(0.1);
         act(player.session());

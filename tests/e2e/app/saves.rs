@@ -61,33 +61,113 @@ fn what_rules_save_is_there_for_the_next_match_even_after_their_pack_was_away() 
 }
 
 #[test]
-fn a_damaged_save_is_kept_aside_and_its_backup_used() {
-    for damage in ["", "(format: 1, data: {\"mu"] {
+fn a_damaged_save_is_kept_aside_and_nothing_is_lost() {
+    let forged = r#"(format: 1, data: {"muted": Handle(Seat(9))})"#;
+    for damage in ["", "\0\0\0\0", "(format: 1, data: {\"mu", r#"(format: 1, data: {"volume": Number(NaN)})"#, forged] {
         let sandbox = Sandbox::new();
         let mut player = Player::in_hall(&sandbox);
         player.tap(Button::F11);
         player.tap(Button::M);
         drop(player);
+        let sound = read(&sandbox, SETTINGS);
         sandbox.write(SETTINGS, damage);
 
         let mut player = Player::in_hall(&sandbox);
         player.wait(0.1);
         player.expect(&["a damaged save was moved"]);
-        assert!(player.fullscreen);
-        assert_eq!(read(&sandbox, "home/saves/base.ron.damaged-1"), damage);
+        assert!(player.fullscreen && player.volume == 0.0);
+        assert_eq!((read(&sandbox, SETTINGS), &*read(&sandbox, "home/saves/base.ron.damaged-1")), (sound, damage));
     }
 }
 
 #[test]
-fn a_save_from_a_newer_version_is_never_overwritten() {
-    let (sandbox, newer) = (Sandbox::new(), "(format: 2, shelves: [1, 2, 3])");
-    sandbox.write(SETTINGS, newer);
+fn when_the_backup_is_damaged_too_both_are_kept() {
+    let sandbox = Sandbox::new();
+    sandbox.write(SETTINGS, "one");
+    sandbox.write("home/saves/base.ron.bak", "two");
     let mut player = Player::in_hall(&sandbox);
     player.tap(Button::M);
-    player.expect(&["was not saved: it was written by a newer version"]);
-    assert_eq!(player.volume, 0.0);
+    player.expect(&["and so was its backup"]);
     drop(player);
-    assert_eq!(read(&sandbox, SETTINGS), newer);
+    let kept =
+        ["base.ron.damaged-1", "base.ron.bak.damaged-1"].map(|name| read(&sandbox, &format!("home/saves/{name}")));
+    assert_eq!(kept, ["one", "two"]);
+}
+
+#[test]
+fn a_save_or_a_backup_from_a_newer_version_is_never_overwritten() {
+    let newer = "(format: 2, shelves: [1, 2, 3])";
+    for name in [SETTINGS, "home/saves/base.ron.bak"] {
+        let sandbox = Sandbox::new();
+        sandbox.write(SETTINGS, "");
+        sandbox.write(name, newer);
+        let mut player = Player::in_hall(&sandbox);
+        player.tap(Button::M);
+        player.expect(&["was not saved: it was written by a newer version"]);
+        assert_eq!(player.volume, 0.0);
+        drop(player);
+        assert_eq!(read(&sandbox, name), newer);
+    }
+}
+
+#[test]
+fn the_data_of_a_pack_that_is_switched_off_is_kept() {
+    let (sandbox, coins) = (Sandbox::new(), r#"(format: 1, data: {"coins": Number(7)})"#);
+    sandbox.write(SETTINGS, r#"(format: 1, data: {"packs": Table([(Text("arena"), Bool(false))])})"#);
+    sandbox.write("home/saves/arena.ron", coins);
+    let mut player = Player::in_classic(&sandbox, &[]);
+    player.tap(Button::M);
+    assert_eq!(player.world().setup.profile["arena"]["coins"], sim::Data::Number(7.0));
+    drop(player);
+    assert_eq!(read(&sandbox, "home/saves/arena.ron"), coins);
+}
+
+/// What is saved of the coins that [`install_prize`] pays.
+fn coins(sandbox: &Sandbox) -> sim::Data {
+    Player::in_classic(sandbox, &[]).world().setup.profile["test"]["coins"].clone()
+}
+
+#[test]
+fn a_copy_that_was_open_all_along_builds_on_what_another_has_earned() {
+    let sandbox = Sandbox::new();
+    install_prize(&sandbox, 5);
+    let mut waiting = Player::in_hall(&sandbox);
+    Player::in_classic(&sandbox, &[]).wait(0.2);
+    waiting.click("Classic");
+    waiting.wait(0.2);
+    assert_eq!(waiting.log, [""; 0]);
+    drop(waiting);
+    assert_eq!(coins(&sandbox), sim::Data::Number(10.0));
+}
+
+#[test]
+fn when_two_matches_at_once_change_the_same_value_the_earlier_save_is_kept_aside() {
+    let sandbox = Sandbox::new();
+    install_prize(&sandbox, 150);
+    let mut slow = Player::in_classic(&sandbox, &[]);
+    (0..2).for_each(|_| Player::in_classic(&sandbox, &[]).wait(3.0));
+    slow.wait(3.0);
+    slow.expect(&["another copy of the game changed the same data"]);
+    assert!(read(&sandbox, "home/saves/test.ron.replaced-1").contains("Number(10.0)"));
+    assert_eq!(coins(&sandbox), sim::Data::Number(5.0));
+}
+
+#[test]
+fn tables_nested_to_the_limit_come_back_from_the_save_and_from_the_replay() {
+    let sandbox = Sandbox::new();
+    let rules = r#"function it.start()
+        local deep = {}
+        for _ = 2, 32 do deep = { deep } end
+        world.save("deep", deep)
+        world.save("deeper", { deep })
+    end"#;
+    install(&sandbox, RULES_OF_CLASSIC, "", rules);
+    let first = Player::in_classic(&sandbox, &[]);
+    assert!(first.log[0].contains("nest past the limit of 32"));
+    let saved = first.world().saves["test"].clone();
+    drop(first);
+    assert_eq!(Player::in_classic(&sandbox, &[]).world().setup.profile["test"], saved);
+    sandbox.run(&["replay", "--verify"]).exits(0);
 }
 
 #[test]
@@ -109,8 +189,8 @@ fn a_save_that_can_not_be_written_is_reported_and_tried_again() {
     player.tap(Button::F11);
     player.expect(&["was not saved"]);
     fs::remove_file(sandbox.path("home/saves")).unwrap();
-    drop(player);
-    assert!(Player::in_hall(&sandbox).fullscreen);
+    player.wait(2.5);
+    assert!(Player::in_hall(&sandbox).fullscreen && player.log.len() == 1);
 }
 
 #[test]

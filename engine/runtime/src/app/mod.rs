@@ -198,7 +198,7 @@ impl App {
         self.play_ticks(dt);
         self.follow_match();
         self.draw();
-        self.saves.flush_if_due(dt);
+        self.saves.sync_if_due(dt);
         self.collect_troubles();
 
         let (list, atlas, content) = (&self.list, &mut self.atlas, &self.content);
@@ -329,8 +329,9 @@ impl App {
 
 impl Drop for App {
     fn drop(&mut self) {
+        self.obey_but(|command| !matches!(command, script::Command::Save(..)));
         self.leave_match();
-        self.saves.flush();
+        self.saves.sync();
         self.saves.troubles.iter().for_each(|trouble| eprintln!("{}", defs::printable(trouble)));
     }
 }

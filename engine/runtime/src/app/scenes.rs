@@ -73,7 +73,7 @@ impl App {
         }
         // The new match must see what the old one earned.
         self.session.iter_mut().for_each(|session| session.pay(&mut self.saves));
-        (setup.profile, setup.settings) = (self.saves.profile.clone(), self.packs.settings.clone());
+        (setup.profile, setup.settings) = (self.saves.begin_match(), self.packs.settings.clone());
         setup.seed = seed.or(self.seed).unwrap_or_else(|| RandomState::new().hash_one(()) % SEEDS);
         let place = Place::whole(&setup.mode);
         let refusal = |cause: sim::Error| Diagnostic::error(place, cause.to_string());

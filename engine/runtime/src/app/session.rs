@@ -175,8 +175,6 @@ impl Session {
         if self.cheated {
             return self.notices.push(UNPAID.into());
         }
-        for (pack, changes) in &self.world().saves {
-            changes.iter().for_each(|(key, value)| saves.set(pack, key, value.clone()));
-        }
+        saves.earn(&self.world().saves);
     }
 }

@@ -4,7 +4,8 @@ use defs::{Bundle, Content, Diagnostic, Library, Loaded, Sources};
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 use script::Vm;
 use std::{
-    path::{self, PathBuf},
+    collections::BTreeSet,
+    path::{self, Path, PathBuf},
     sync::{
         Arc,
         mpsc::{Receiver, RecvTimeoutError, Sender, channel},
@@ -101,7 +102,16 @@ impl Drop for Watcher {
 }
 
 fn watch(sources: &Sources, signals: &Sender<Signal>) -> notify::Result<RecommendedWatcher> {
-    let roots: Vec<PathBuf> = sources.watched().iter().flat_map(path::absolute).collect();
+    // Events spell a folder as it was watched, so all are spelt one way: with no link, `..` or wrong letter case.
+    // A root that is itself a link, or is missing, has a place in its folder too.
+    let given = sources.watched();
+    let real: BTreeSet<PathBuf> = given.iter().flat_map(|root| root.canonicalize()).collect();
+    let placed = given.iter().filter_map(|root| {
+        let root = path::absolute(root).ok()?;
+        Some(root.parent()?.canonicalize().ok()?.join(root.file_name()?))
+    });
+    let roots: BTreeSet<PathBuf> = placed.chain(real.clone()).collect();
+
     let (wanted, signals) = (roots.clone(), signals.clone());
     let handler = move |event: notify::Result<notify::Event>| {
         let beside = |path: &PathBuf| wanted.iter().all(|root| !path.starts_with(root));
@@ -109,17 +119,15 @@ fn watch(sources: &Sources, signals: &Sender<Signal>) -> notify::Result<Recommen
             let _ = signals.send(Signal::Changed);
         }
     };
-    let mut watcher = RecommendedWatcher::new(handler, Config::default().with_event_kinds(EventKindMask::CORE))?;
+    // Only some systems could follow links, so `watched` lists the packs that are links. No other may lead far.
+    let config = Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
+    let mut watcher = RecommendedWatcher::new(handler, config)?;
+
     // A root that is made, replaced or missing just now shows only in the folder that holds it.
-    for parent in roots
-        .iter()
-        .filter_map(|root| root.parent())
-        .filter(|parent| !roots.iter().any(|root| parent.starts_with(root)))
-    {
+    let is_covered = |folder: &Path| real.iter().any(|root| folder.starts_with(root));
+    for parent in roots.iter().filter_map(|root| root.parent()).filter(|parent| !is_covered(parent)) {
         let _ = watcher.watch(parent, RecursiveMode::NonRecursive);
     }
-    for root in roots.iter().filter(|root| root.exists()) {
-        watcher.watch(root, RecursiveMode::Recursive)?;
-    }
+    real.iter().try_for_each(|root| watcher.watch(root, RecursiveMode::Recursive))?;
     Ok(watcher)
 }

@@ -47,7 +47,7 @@ pub struct Divergence {
 impl Timeline {
     /// Begins a match of `content`, which `bundle` makes.
     pub fn new(content: Arc<Content>, bundle: Bundle, setup: Setup) -> Result<Self, Error> {
-        let first = Edition::new(bundle, content.hash, Arc::downgrade(&content));
+        let first = Edition::new(bundle, Arc::downgrade(&content));
         Ok(Self::begin(Match::new(content, setup)?, first, true, VecDeque::new()))
     }
 
@@ -128,7 +128,7 @@ impl Timeline {
     /// Carries on with `content`, as [`Match::reload`] does, and drops whatever tape lay ahead.
     pub fn reload(&mut self, content: Arc<Content>, mut bundle: Bundle) -> Result<Vec<String>, Error> {
         bundle.share(&self.edition.bundle);
-        let edition = Edition::new(bundle, content.hash, Arc::downgrade(&content));
+        let edition = Edition::new(bundle, Arc::downgrade(&content));
         let notices = self.game.reload(content)?;
         self.branch();
         self.edition = edition.clone();

@@ -1,7 +1,7 @@
 //! All that happens to a match from outside, in order. With its setup, that is the whole match.
 
 use crate::Cheat;
-use defs::{Bundle, Content, Library};
+use defs::{Bundle, Content, Library, Loaded};
 use serde::{Deserialize, Serialize};
 use sim::Input;
 use space::Vec2;
@@ -85,22 +85,23 @@ pub(crate) fn same(a: &Input, b: &Input) -> bool {
 /// One version of the content. It holds the files, and not the far heavier content that they make.
 pub(crate) struct Edition {
     pub bundle: Bundle,
-    /// That of the content.
-    pub hash: u64,
     built: Mutex<Weak<Content>>,
 }
 
 impl Edition {
-    pub fn new(bundle: Bundle, hash: u64, content: Weak<Content>) -> Arc<Self> {
-        Arc::new(Self { bundle, hash, built: Mutex::new(content) })
+    pub fn new(bundle: Bundle, content: Weak<Content>) -> Arc<Self> {
+        Arc::new(Self { bundle, built: Mutex::new(content) })
     }
 
     /// Builds it again, unless something still has it.
     pub fn content(&self, mode: &str) -> Result<Arc<Content>, String> {
         let mut built = self.built.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        let content = built.upgrade().unwrap_or_else(|| Library::open(&self.bundle.sources()).load(Some(mode)).content);
-        if content.hash != self.hash {
-            return Err("its files do not make the content that was played".into());
+        if let Some(content) = built.upgrade() {
+            return Ok(content);
+        }
+        let Loaded { content, diagnostics } = Library::open(&self.bundle.sources()).load(Some(mode));
+        if let Some(error) = diagnostics.errors().next().filter(|_| content.find(mode).is_none()) {
+            return Err(format!("its files do not make the content that was played: {error}"));
         }
         *built = Arc::downgrade(&content);
         Ok(content)

@@ -1,4 +1,7 @@
 //! Replay files: gzipped lines of JSON, written as the match goes. They are outside input, and are trusted in nothing.
+//!
+//! A replay holds its own content, so all that it needs of a later release is the same simulation. Nothing in it may
+//! depend on how this release happens to lay content out, and `tests/fixtures` has one from each release to prove it.
 
 mod read;
 mod shelf;
@@ -8,16 +11,17 @@ pub use shelf::{folder, newest};
 pub(crate) use write::{Recorder, Target};
 
 use crate::{
-    Divergence, Timeline,
+    Divergence, Timeline, disk,
     history::{Edition, Entry},
 };
 use serde::{Deserialize, Serialize};
 use sim::Setup;
 use std::{collections::BTreeMap, io, path::Path, sync::Arc};
 
-/// Raised when an older program could no longer read the lines.
+/// Raised when an older program could no longer read the lines. Every format up to this one must stay readable.
 const FORMAT: u32 = 1;
-/// Raised when the same content, setup and input would make another match.
+/// Raised when the same content, setup and input would make another match. The old way then stays, for replays that
+/// have a lower number.
 const SIMULATION: u32 = 1;
 
 /// What a replay may come to, unpacked: its lines, its files, and the list of files at each edit.
@@ -32,7 +36,7 @@ pub struct Header {
     pub format: u32,
     /// The version of the simulation.
     pub simulation: u32,
-    /// The release that wrote it, and so plays it exactly.
+    /// The release that wrote it.
     pub release: String,
     /// The mode that was played.
     pub mode: String,
@@ -50,7 +54,6 @@ enum Line {
     },
     /// The content from here on: the hash of each file that differs from the last, or none for one that has gone.
     Content {
-        hash: u64,
         files: BTreeMap<Arc<str>, Option<String>>,
         sets: Vec<String>,
     },
@@ -92,8 +95,9 @@ pub struct Replay {
 }
 
 impl Header {
-    fn is_ours(&self) -> bool {
-        (self.format, self.simulation) == (FORMAT, SIMULATION)
+    /// Whether a later release wrote it, with lines or rules that this one does not know.
+    fn is_newer(&self) -> bool {
+        self.format > FORMAT || self.simulation > SIMULATION
     }
 }
 
@@ -101,8 +105,8 @@ impl Replay {
     /// What it starts from, or why it can't be played.
     pub(crate) fn beginning(&self) -> Result<(&Setup, &Arc<Edition>), String> {
         let header @ Header { release, .. } = &self.summary.header;
-        if !header.is_ours() {
-            return Err(format!("it is from another version of the simulation: Gloaming {release} plays it exactly"));
+        if header.is_newer() {
+            return Err(format!("it is from a newer version: Gloaming {release} plays it"));
         }
         if let Some(path) = &self.missing {
             return Err(format!(
@@ -131,8 +135,17 @@ impl Replay {
     /// Writes it to `path` with all its files inside, so that it plays anywhere.
     pub fn export(&self, path: &Path) -> io::Result<()> {
         let (setup, first) = self.beginning().map_err(io::Error::other)?;
-        let mut writer = write::Writer::create(&Target::File(path.into()), setup, first)?;
+        let draft = disk::draft(path)?;
+        let mut writer = write::Writer::new(draft.as_file().try_clone()?, None, &self.summary.header, setup, first)?;
         self.tape.iter().try_for_each(|entry| writer.add(entry))?;
-        writer.finish()
+        writer.finish()?;
+        disk::put(draft, path)
+    }
+
+    /// Every version of its content.
+    fn editions(&self) -> impl Iterator<Item = &Arc<Edition>> {
+        let later =
+            self.tape.iter().filter_map(|entry| if let Entry::Swap(edition) = entry { Some(edition) } else { None });
+        self.first.iter().chain(later)
     }
 }

@@ -1,9 +1,13 @@
 //! Reading a replay, as far as it goes and within its limits.
 
 use super::{Header, Line, MOST_BYTES, OVERHEAD, Replay, Summary, shelf};
-use crate::history::{Edition, Entry};
+use crate::{
+    disk,
+    history::{Edition, Entry},
+};
 use defs::{Blob, Bundle};
 use flate2::read::GzDecoder;
+use sim::Data;
 use std::{
     collections::{BTreeMap, HashMap},
     fs::File,
@@ -28,11 +32,11 @@ struct Reader {
 }
 
 impl Replay {
-    /// Reads the replay at `path`. One from another version opens too, for its summary.
+    /// Reads the replay at `path`. One from a newer version opens too, for its summary.
     pub fn open(path: &Path) -> Result<Self, String> {
         let input = BufReader::new(GzDecoder::new(File::open(path).map_err(|cause| cause.to_string())?));
         let replay = Self { summary: Summary::default(), setup: None, first: None, tape: Vec::new(), missing: None };
-        let store = shelf::store(path.parent().unwrap_or(path));
+        let store = shelf::store(disk::folder_of(path));
         let mut reader = Reader { input, store, blobs: HashMap::new(), bundle: Bundle::default(), bytes: 0, replay };
         let header = reader.line()?.and_then(|line| serde_json::from_slice::<Header>(&line).ok());
         reader.replay.summary.header = header.ok_or("it is not a replay")?;
@@ -42,7 +46,7 @@ impl Replay {
                 (Ok(entry), _) => reader.replay.tape.push(entry),
                 (Err(_), other) => match other() {
                     Ok(line) => reader.take(line)?,
-                    Err(_) if reader.replay.summary.header.is_ours() => {
+                    Err(_) if !reader.replay.summary.header.is_newer() => {
                         return Err(format!("line {number} is damaged"));
                     }
                     Err(_) => {}
@@ -83,7 +87,12 @@ impl Reader {
 
     fn take(&mut self, line: Line) -> Result<(), String> {
         match line {
-            Line::Setup(setup) => self.replay.setup = Some(*setup),
+            Line::Setup(setup) => {
+                let saved = setup.profile.values().chain([&setup.settings]).flat_map(BTreeMap::values);
+                let sound = saved.chain([&setup.options]).try_for_each(Data::check_savable);
+                sound.map_err(|cause| format!("its setup is damaged: {cause}"))?;
+                self.replay.setup = Some(*setup);
+            }
             Line::File { size } => {
                 self.spend(size)?;
                 let mut bytes = Vec::new();
@@ -92,7 +101,7 @@ impl Reader {
                 let blob = Blob::from(Arc::from(bytes));
                 self.blobs.insert(blob.hash, blob);
             }
-            Line::Content { hash, files, sets } => self.content(hash, files, sets)?,
+            Line::Content { files, sets } => self.content(files, sets)?,
             Line::Rewind(position) => {
                 self.replay.tape.truncate(position);
                 self.replay.summary.rewinds += 1;
@@ -101,12 +110,7 @@ impl Reader {
         Ok(())
     }
 
-    fn content(
-        &mut self,
-        hash: u64,
-        files: BTreeMap<Arc<str>, Option<String>>,
-        sets: Vec<String>,
-    ) -> Result<(), String> {
+    fn content(&mut self, files: BTreeMap<Arc<str>, Option<String>>, sets: Vec<String>) -> Result<(), String> {
         for (path, name) in files {
             self.bundle.files.remove(&path);
             match name.map(|name| self.blob(&name)).transpose()? {
@@ -125,7 +129,7 @@ impl Reader {
             return Err(too_big());
         }
         self.spend(files.len() * OVERHEAD)?;
-        let edition = Edition::new(self.bundle.clone(), hash, Weak::new());
+        let edition = Edition::new(self.bundle.clone(), Weak::new());
         match self.replay.first {
             None => self.replay.first = Some(edition),
             Some(_) => self.replay.tape.push(Entry::Swap(edition)),

@@ -1,9 +1,11 @@
 //! The folder of the last matches, and the store in which they share their files.
 
+use super::Replay;
 use defs::Blob;
 use std::{
+    collections::BTreeSet,
     fs::{self, File},
-    io::{self, Write},
+    io,
     path::{Path, PathBuf},
     sync::Arc,
     time::{Duration, SystemTime, UNIX_EPOCH},
@@ -50,27 +52,47 @@ pub(super) fn begin(folder: &Path, mode: &str) -> io::Result<File> {
     let all = matches(folder);
     if let Some(surplus) = (all.len() + 1).checked_sub(KEPT).filter(|&surplus| surplus > 0) {
         all[..surplus].iter().for_each(|(_, path)| _ = fs::remove_file(path));
-        // Each match marks the files that it uses, so what is older than every match is used by none.
-        let unused = |file: &fs::DirEntry| {
-            file.metadata().and_then(|it| it.modified()).is_ok_and(|used| used + SLACK < all[surplus].0)
-        };
-        fs::read_dir(store(folder))?.flatten().filter(unused).for_each(|file| _ = fs::remove_file(file.path()));
+        sweep(folder, all[surplus].0)?;
     }
     let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis();
     File::create_new(folder.join(format!("last-{now}-{}.replay", mode.replace(':', "-"))))
 }
 
+/// Deletes the stored files that no replay in `folder` uses. Each match marks its own as it records, so only those
+/// older than the `oldest` match are in doubt, and there are such only after the content has changed.
+fn sweep(folder: &Path, oldest: SystemTime) -> io::Result<()> {
+    let is_old = |file: &PathBuf| file.metadata().and_then(|it| it.modified()).is_ok_and(|used| used + SLACK < oldest);
+    let mut doubtful: BTreeSet<_> = files_in(&store(folder))?.filter(is_old).collect();
+    if doubtful.is_empty() {
+        return Ok(());
+    }
+    // The player may have renamed one to keep it.
+    for replay in files_in(folder)?.filter_map(|path| Replay::open(&path).ok()) {
+        if replay.summary.header.is_newer() {
+            return Ok(());
+        }
+        for blob in replay.editions().flat_map(|edition| edition.bundle.files.values()) {
+            if doubtful.remove(&store(folder).join(name(blob.hash))) {
+                keep(&store(folder), blob)?;
+            }
+        }
+    }
+    doubtful.into_iter().for_each(|file| _ = fs::remove_file(file));
+    Ok(())
+}
+
+fn files_in(folder: &Path) -> io::Result<impl Iterator<Item = PathBuf> + use<>> {
+    Ok(fs::read_dir(folder)?.flatten().map(|file| file.path()).filter(|path| path.is_file()))
+}
+
 /// Puts `blob` in the store, or marks it as still in use.
 pub(super) fn keep(store: &Path, blob: &Blob) -> io::Result<()> {
     let path = store.join(name(blob.hash));
-    match File::options().write(true).open(&path) {
-        Ok(file) if file.metadata()?.len() == blob.bytes.len() as u64 => file.set_modified(SystemTime::now()),
-        _ => {
-            let mut file = tempfile::NamedTempFile::new_in(store)?;
-            file.write_all(&blob.bytes)?;
-            file.persist(path).map(drop).map_err(io::Error::from)
-        }
+    if fetch(store, blob.hash, blob.bytes.len()).is_some() {
+        return File::options().write(true).open(path)?.set_modified(SystemTime::now());
     }
+    // There are hundreds, so none waits for the disk. One that was cut short has another hash, and is written again.
+    fs::write(path, &blob.bytes)
 }
 
 pub(super) fn fetch(store: &Path, hash: u128, limit: usize) -> Option<Blob> {

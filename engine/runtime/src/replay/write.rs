@@ -39,15 +39,27 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    pub fn create(target: &Target, setup: &Setup, first: &Arc<Edition>) -> io::Result<Self> {
+    fn create(target: &Target, setup: &Setup, first: &Arc<Edition>) -> io::Result<Self> {
         let (file, store) = match target {
             Target::File(path) => (File::create(path)?, None),
             Target::Shelf(folder) => (shelf::begin(folder, &setup.mode)?, Some(shelf::store(folder))),
         };
+        let (release, mode) = (env!("CARGO_PKG_VERSION").into(), setup.mode.clone());
+        let header = Header { format: FORMAT, simulation: SIMULATION, release, mode, seed: setup.seed };
+        Self::new(file, store, &header, setup, first)
+    }
+
+    /// Without a `store`, the files go inside.
+    pub fn new(
+        file: File,
+        store: Option<PathBuf>,
+        header: &Header,
+        setup: &Setup,
+        first: &Arc<Edition>,
+    ) -> io::Result<Self> {
         let out = GzEncoder::new(file, Compression::default());
         let mut writer = Self { out, store, kept: HashSet::new(), last: None, bytes: 0 };
-        let (release, mode) = (env!("CARGO_PKG_VERSION").into(), setup.mode.clone());
-        writer.line(&Header { format: FORMAT, simulation: SIMULATION, release, mode, seed: setup.seed })?;
+        writer.line(&Header { format: FORMAT, ..header.clone() })?;
         writer.line(&Line::Setup(Box::new(setup.clone())))?;
         writer.edition(first)?;
         Ok(writer)
@@ -81,7 +93,7 @@ impl Writer {
             }
         }
         self.spend(now.len() * OVERHEAD)?;
-        self.line(&Line::Content { hash: edition.hash, files, sets: edition.bundle.sets.clone() })
+        self.line(&Line::Content { files, sets: edition.bundle.sets.clone() })
     }
 
     fn line(&mut self, line: &impl Serialize) -> io::Result<()> {

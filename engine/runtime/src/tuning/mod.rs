@@ -1,17 +1,17 @@
 //! What the tuning panel shows and does, with no window: numbers, undo and saving, gauges, overlays and the inspector.
 
-mod bench;
+mod builder;
 mod gauges;
 mod inspector;
 mod overlays;
 mod saving;
 
-pub(crate) use bench::Tuned;
+pub(crate) use builder::Tuned;
 pub use gauges::{Gauges, Sample};
 pub use inspector::{Inspection, Part, StatLine, entity_at};
 pub use overlays::{Figure, Mark, Overlay};
 
-use bench::{Bench, Job};
+use builder::{Builder, Job};
 use defs::{Content, Library, Number};
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
@@ -52,8 +52,8 @@ pub struct Tuner {
     redo: Vec<Edits>,
     /// The number being dragged. The whole drag is one step to undo.
     dragged: Option<Arc<str>>,
-    bench: Bench,
-    /// Whether the bench has yet to hear of the latest.
+    builder: Builder,
+    /// Whether the builder has yet to hear of the latest.
     stale: bool,
     /// What the last edit or save had to say.
     pub message: Option<Result<String, String>>,
@@ -61,14 +61,14 @@ pub struct Tuner {
 
 impl Tuner {
     pub(crate) fn new(disk: Arc<Library>, user_mods: Option<PathBuf>) -> Self {
-        let (edits, playing, undo, redo, bench) = Default::default();
+        let (edits, playing, undo, redo, builder) = Default::default();
         let (mode, sheet, dragged, message) = Default::default();
-        Self { disk, mode, user_mods, sheet, edits, playing, undo, redo, dragged, bench, stale: false, message }
+        Self { disk, mode, user_mods, sheet, edits, playing, undo, redo, dragged, builder, stale: false, message }
     }
 
     /// The numbers of the scene. They are listed off the game's thread, so at first there are none.
     pub fn sheet(&mut self) -> Option<Arc<Sheet>> {
-        self.stale |= !self.sheet.as_ref().is_some_and(|sheet| self.is_current(sheet)) && !self.bench.is_busy();
+        self.stale |= !self.sheet.as_ref().is_some_and(|sheet| self.is_current(sheet)) && !self.builder.is_busy();
         self.sheet.clone().filter(|sheet| sheet.mode == self.mode)
     }
 
@@ -101,7 +101,7 @@ impl Tuner {
 
     /// Whether every edit has been tried, and plays or was refused.
     pub fn is_settled(&self) -> bool {
-        !self.stale && !self.bench.is_busy()
+        !self.stale && !self.builder.is_busy()
     }
 
     /// Changes `number`. Until [`Tuner::let_go`], more changes to it are the same step to undo.
@@ -179,19 +179,19 @@ impl Tuner {
         self.stale |= self.is_tuning();
     }
 
-    /// Keeps the bench at work, and returns the content that it has just finished.
+    /// Keeps the builder at work, and returns the content that it has just finished.
     pub(crate) fn poll(&mut self) -> Option<Tuned> {
-        let tuned = self.bench.poll().and_then(|done| self.take(done));
-        if self.stale && !self.bench.is_busy() {
+        let tuned = self.builder.poll().and_then(|done| self.take(done));
+        if self.stale && !self.builder.is_busy() {
             let sheet = self.sheet.clone().filter(|sheet| self.is_current(sheet));
             let (library, mode, edits) = (self.disk.clone(), self.mode.clone(), self.edits.clone());
-            self.bench.start(Job { library, mode, sheet, edits, playing: self.playing.clone() });
+            self.builder.start(Job { library, mode, sheet, edits, playing: self.playing.clone() });
             self.stale = false;
         }
         tuned
     }
 
-    fn take(&mut self, done: bench::Done) -> Option<Tuned> {
+    fn take(&mut self, done: builder::Done) -> Option<Tuned> {
         if !self.is_current(&done.sheet) {
             self.stale = true;
             return None;

@@ -1,12 +1,9 @@
 //! Writing the panel's edits into their files, or into a mod where the files can't be written.
 
 use super::{Sheet, Tuner};
-use defs::{Number, Rewrite, patch};
-use std::{
-    fs,
-    io::{self, Write},
-    path::Path,
-};
+use crate::disk;
+use defs::{Number, patch};
+use std::{fs, io, path::Path};
 
 impl Tuner {
     /// Saves the edits that play. The game then reloads the files, and finds nothing left to differ.
@@ -27,7 +24,8 @@ impl Tuner {
             }
             let mut places = Vec::new();
             for (path, rewrite) in files() {
-                replace(path, rewrite).map_err(|cause| format!("{} was not saved: {cause}", path.display()))?;
+                disk::replace(path, &rewrite.after)
+                    .map_err(|cause| format!("{} was not saved: {cause}", path.display()))?;
                 places.push(short(path));
             }
             if !sealed.is_empty() {
@@ -45,20 +43,6 @@ impl Tuner {
             (self.undo, self.redo) = Default::default();
         }
     }
-}
-
-/// Whenever the program stops, the file is all old or all new. A link to it stays a link.
-fn replace(path: &Path, rewrite: &Rewrite) -> io::Result<()> {
-    let path = path.canonicalize()?;
-    let permissions = fs::metadata(&path)?.permissions();
-    if permissions.readonly() {
-        return Err(io::ErrorKind::PermissionDenied.into());
-    }
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    file.write_all(&rewrite.after)?;
-    file.as_file().set_permissions(permissions)?;
-    file.as_file().sync_all()?;
-    file.persist(path).map(drop).map_err(io::Error::from)
 }
 
 /// Always a new one, so that nothing is overwritten. Returns its id.

@@ -23,18 +23,8 @@ fn room(count: usize, what: &str) -> Result<()> {
     (count <= MAX_KEYS).then_some(()).ok_or_else(full)
 }
 
-fn has_handle(data: &Data) -> bool {
-    match data {
-        Data::Table(entries) => entries.iter().any(|(key, value)| has_handle(key) || has_handle(value)),
-        other => matches!(other, Data::Handle(_)),
-    }
-}
-
 pub(crate) fn savable(value: Data) -> Result<Data> {
-    if has_handle(&value) {
-        return Err(Error::runtime("entities, attachments and seats end with the match, so they can't be saved"));
-    }
-    Ok(value)
+    value.check_savable().map(|()| value).map_err(Error::runtime)
 }
 
 /// The value of the `Setting` `def`, given all that the player has `chosen`.

@@ -237,7 +237,7 @@ fn scenes(app: &Group) -> Result<()> {
             character: given.character.map(|character| of_kind::<EntityDef>(vm, character)).transpose()?.map(id),
             bot: given.bot.unwrap_or(false),
             bot_level: given.bot_level.map(|level| level.to_string()),
-            options: given.options.unwrap_or_default(),
+            options: crate::api::savable(given.options.unwrap_or_default())?,
             ..Setup::default()
         };
         ask(vm, Command::Play(Box::new(setup), given.seed.map(u64::from)))

@@ -37,9 +37,9 @@ pub(super) struct Done {
 
 /// Does one job at a time, so a drag is tried as often as the machine allows and no more.
 #[derive(Default)]
-pub(super) struct Bench(Option<JoinHandle<Done>>);
+pub(super) struct Builder(Option<JoinHandle<Done>>);
 
-impl Bench {
+impl Builder {
     pub fn is_busy(&self) -> bool {
         self.0.is_some()
     }
