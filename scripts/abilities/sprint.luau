@@ -52,6 +52,12 @@ function sprint.start(self: Attachment)
 	state.held, state.since = false, world.time
 	owner:set("stamina", owner.stamina)
 	sprint.update(self)
+	-- What is attached after it may add to `stamina`.
+	self:after(0, "top_up", owner.stamina)
+end
+
+function sprint.top_up(self: Attachment, was: number)
+	sprint.regain(self, (self.owner :: Runner).stamina - was)
 end
 
 function sprint.press(self: Attachment)
@@ -62,6 +68,12 @@ end
 function sprint.release(self: Attachment)
 	self.state.held = false
 	sprint.update(self)
+end
+
+--- For `send`: gives back some stamina.
+function sprint.regain(self: Attachment, amount: number)
+	local owner = self.owner :: Runner
+	owner:set("stamina", math.min(owner:get("stamina") + amount, owner.stamina))
 end
 
 -- Running is not a cast, and must not look like one to whatever counts casts.

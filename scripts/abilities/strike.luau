@@ -1,11 +1,14 @@
 --!strict
--- A blow that deals `damage` to every foe in a sector as long as `range`. The sector is drawn during the windup.
+-- A blow that deals `damage` to every foe in a sector as long as `range`, and drives them back by `knockback`. The
+-- sector is drawn during the windup. It misses one who can take no damage, or for whom a behaviour's
+-- `spares(self, entity)` returns true.
 --
--- params: `shape`, the id of a Zone with `motion: Follow`, whose look's `arc` is also the blow's; `only`, a tag that a
--- foe must have; `applies` to each foe and `miss` to the carrier, grants as in @scripts/grants; `effect`, the id of
--- an Effect that is shown along the blow.
+-- params: `shape`, the id of a Zone with `motion: Follow`, whose look's `arc` is also the blow's; `side`, if not
+-- "foes"; `only`, a tag that they must have; `through`, true to pass through walls; `applies` to each and `miss` to the
+-- carrier, grants as in @scripts/grants; `effect`, the id of an Effect that is shown along the blow.
 
 local grant = require("../grants")
+local vectors = require("../vectors")
 
 local strike = {}
 
@@ -25,15 +28,26 @@ function strike.fade(self: Attachment)
 end
 
 function strike.cast(self: Attachment, power: number)
-	local params, at, range = self.params, self.pos, self.range
+	local params, at, range, landed = self.params, self.pos, self.range, false
 	local arc = math.rad(content.get(params.shape).look.arc)
-	local foes = world.find({ side = "foes", tag = params.only, radius = range, arc = arc, seen = true })
 	world.show(params.effect, { at = at, to = at + self.facing * range, radius = range })
-	for _, foe in foes do
-		foe:hurt(self.damage * power)
-		grant(self, foe, params.applies)
+	for _, other in world.find({ side = params.side or "foes", tag = params.only, radius = range, arc = arc }) do
+		if
+			other.damage_taken > 0
+			and (params.through or world.sees(at, other.pos))
+			and not self:send("spares", other)
+		then
+			landed = true
+			if self.damage > 0 then
+				other:hurt(self.damage * power)
+			end
+			if self.knockback > 0 then
+				other:shove(vectors.unit(other.pos - at) * self.knockback)
+			end
+			grant(self, other, params.applies)
+		end
 	end
-	if #foes == 0 then
+	if not landed then
 		grant(self, self.owner, params.miss)
 	end
 end

@@ -26,7 +26,8 @@ local function aim(body: Entity, ability: Attachment, target: Target, style: Sty
 	if how == "target" then
 		way = target.at + velocity * (ability.winding or ability.windup) - from
 	elseif how == "lead" then
-		way = target.at + velocity * (ability.windup + vectors.distance(from, target.at) / ability.speed) - from
+		local flight = vectors.distance(from, target.at) / ability.speed
+		way = target.at + velocity * ((ability.winding or ability.windup) + flight) - from
 	elseif how == "away" then
 		way = from - target.at
 	elseif how == "ahead" then

@@ -20,6 +20,8 @@ export type Signs = {
 	beacon: string,
 	--- Keys that are `set` on a foe while it can be heard.
 	noises: { string },
+	--- The tag of those that it never hears.
+	silent: string,
 }
 
 --- The last that it knew of one foe.
@@ -45,7 +47,7 @@ local senses = {}
 local function noisy(foe: Entity, signs: Signs): boolean
 	for _, key in signs.noises do
 		if foe:get(key) then
-			return true
+			return not foe:is(signs.silent)
 		end
 	end
 	return false
@@ -99,7 +101,7 @@ end
 function senses.perceive(memory: Memory, body: Entity, style: Style, signs: Signs): { Sighting }
 	local from, now, known = body.pos, world.time, {}
 	local reach = math.max(body.sight, style.hearing)
-	for _, foe in world.find({ side = "foes", tag = signs.foe }) do
+	for _, foe in world.find({ of = body, side = "foes", tag = signs.foe }) do
 		local at, seen = notice(body, foe, reach, from, style, signs)
 		local sighting: Sighting? = if at then senses.note(memory, foe, at, from, seen) else memory[foe]
 		if not sighting then

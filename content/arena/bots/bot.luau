@@ -6,6 +6,7 @@ local killer = require("./killer")
 local mind = require("./mind")
 local senses = require("@scripts/bots/senses")
 local survivor = require("./survivor")
+local tactics = require("./tactics")
 
 local bot = {}
 
@@ -43,6 +44,7 @@ function bot.think(self: Seat)
 	else
 		survivor(self, body, style, foes, wish)
 	end
+	tactics(self, body, params.tactics, foes, wish)
 
 	abilities.use(self, body, style, wish.purposes)
 	local sprint = wish.sprint and has_breath(state, body, style)

@@ -1,5 +1,5 @@
 --!strict
--- Walls and disguises hide no one from it.
+-- Looks for foes within `range`. Walls and disguises hide no one from it, unless it has only `eyes`.
 
 local grant = require("@scripts/grants")
 
@@ -10,12 +10,16 @@ function sensor.start(self: Entity)
 end
 
 function sensor.scan(self: Entity)
-	local foes = world.find({ side = "foes", tag = "fighter", radius = self.range })
+	local params = self.params
+	local foes = world.find({ side = "foes", tag = "fighter", radius = self.range, seen = params.eyes })
 	for _, foe in foes do
-		grant(self, foe, self.params.applies)
+		grant(self, foe, params.applies)
+		if params.stare then
+			world.show(params.stare, { at = self.pos, to = foe.pos })
+		end
 	end
 	world.show(
-		if #foes > 0 then "sensor_alarm" else "sensor_scan",
+		if #foes > 0 then params.alarm else params.scan,
 		{ at = self.pos, radius = self.range, team = self.team }
 	)
 end

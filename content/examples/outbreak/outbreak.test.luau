@@ -1,6 +1,6 @@
 test.case(
 	"a dead survivor's seat takes a ghoul, and the last human wins",
-	{ mode = "outbreak", options = { survivors = 3 } },
+	{ mode = "outbreak", options = { survivors = 3 }, set = { "outbreak:outbreak.behaviours.perks.params.bots=0" } },
 	function()
 		local seats = world.seats
 		test.input({}, seats[4])

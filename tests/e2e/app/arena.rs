@@ -1,14 +1,14 @@
 //! The screens of Forsaken Arena.
 
 use super::{Player, launch};
-use crate::support::Sandbox;
+use crate::{arena::PLAIN, support::Sandbox};
 use defs::Button::{self, *};
 use runtime::Event;
 
 /// Installs a mod of `defs`, and of `script` as a behaviour of the match, in which no bot moves.
 fn stage(sandbox: &Sandbox, defs: &str, script: &str) {
     let still = r#"Patch(id: "arena:hunt", bot: Delete, behaviours: {"stage": (script: "stage.luau")})"#;
-    sandbox.pack("home/mods/stage", r#"needs: {"arena": "*"}"#, &format!("[{still}, {defs}]"));
+    sandbox.pack("home/mods/stage", r#"needs: {"arena": "*"}"#, &format!("[{PLAIN} {still}, {defs}]"));
     sandbox.write("home/mods/stage/stage.luau", super::script(script));
 }
 

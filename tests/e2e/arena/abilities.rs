@@ -236,7 +236,7 @@ fn walls_stop_swipes_and_shots() {
     let victim = scene.put(scene.others()[0], 95.0, 0.0);
     for action in ["attack", "ability_3"] {
         scene.tap(action);
-        scene.play(1.0);
+        scene.play(1.5);
     }
     assert_eq!((scene.metric("used_swipe"), scene.metric("used_slime_throw"), scene.hp(victim)), (1.0, 1.0, 100.0));
 }

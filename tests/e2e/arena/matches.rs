@@ -67,7 +67,7 @@ fn soak(seeds: RangeInclusive<u64>) -> BTreeMap<String, f64> {
 
 #[test]
 fn bots_play_whole_matches_without_getting_stuck() {
-    soak(1..=6);
+    soak(1..=12);
 }
 
 #[test]

@@ -17,6 +17,13 @@ const MIDDLE: Vec2 = vec2(2000.0, 2000.0);
 /// Leaves the seats that the player does not take empty, so that their characters stand still.
 const NO_BOTS: &str = r#"Patch(id: "arena:hunt", bot: Delete),"#;
 
+/// Makes the other seats predictable: the Killer is Parasite, survivors have 100 health, and no one has a perk.
+pub const PLAIN: &str = r#"
+    Patch(id: "arena:gorehorn", disabled: true),
+    Patch(id: "arena:scarecrow", disabled: true),
+    Patch(id: "arena:shade", disabled: true),
+    Patch(id: "arena:hunt", behaviours: {"perks": (params: (bots: 0))}),"#;
+
 fn setup(character: &str) -> Setup {
     let character = if character.contains(':') { character.into() } else { format!("arena:{character}") };
     Setup { mode: "arena:hunt".into(), seed: 1, character: Some(character), ..Setup::default() }
@@ -28,6 +35,7 @@ fn field(defs: &str) -> Sources {
         r#"[
             Map(id: "field", size: (4000, 4000), legend: {{'#': (solid: true, opaque: true)}}),
             Patch(id: "arena:hunt", map: "field", behaviours: {{"objectives": (params: (count: 0))}}),
+            {PLAIN}
             {defs}
         ]"#
     );

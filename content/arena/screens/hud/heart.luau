@@ -5,11 +5,11 @@ local watching = require("./watching")
 
 local FADE = 0.35
 
---- From 0, with no Killer in range, to 1. One in disguise raises no fear.
+--- From 0, with no Killer in range, to 1. One who is disguised or silent raises no fear.
 local function fear(watch: watching.Watch, eye: Entity, range: number): number
 	local most = 0
 	for _, foe in watch.foes do
-		if foe:is("killer") and not foe:is("disguised") then
+		if foe:is("killer") and not foe:is("disguised") and not foe:is("silent") then
 			most = math.max(most, 1 - vector.magnitude(foe.pos - eye.pos) / range)
 		end
 	end

@@ -61,7 +61,7 @@ return function(watch: watching.Watch, params: any, state: any): Widget
 		local walker, last = member.entity, state.walkers[index]
 		if walker.alive and (not last or vector.magnitude(walker.pos - last) >= params.stride) then
 			state.walkers[index] = walker.pos
-			if last then
+			if last and not walker:is("silent") then
 				tread(eye, walker, walker.pos - last, params, state.steps)
 			end
 		end

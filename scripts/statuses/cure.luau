@@ -1,0 +1,14 @@
+--!strict
+-- Rids its carrier of whatever it `resists`.
+
+local cure = {}
+
+function cure.start(self: Attachment)
+	for _, tag in self.def.resists do
+		for _, ailment in self.owner:attachments(tag) do
+			ailment:remove()
+		end
+	end
+end
+
+return cure
