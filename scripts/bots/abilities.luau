@@ -4,11 +4,16 @@
 -- A hint's `aim` is "target"; "lead", where a shot at the ability's `speed` would meet it; "away" from it; "ahead",
 -- the way that the bot is going; or left out. Its `range`, or else the ability's, is measured to the target's edge.
 
+local senses = require("./senses")
+local vectors = require("../vectors")
+
 export type Style = {
 	--- The odds of letting a chance go by, at each think.
 	hesitation: number,
 	--- Radians by which its aim can be out.
 	sloppiness: number,
+	--- How much too soon it can start a windup, in pixels.
+	haste: number,
 }
 
 --- A Sighting is one.
@@ -16,78 +21,121 @@ export type Target = { entity: Entity, at: vector, velocity: vector?, closing: n
 
 export type Purposes = { [string]: Target? }
 
-local vectors = require("../vectors")
+type Bot = senses.Bot
+
+--- An ability with a hint. It is not asked about again before `due`.
+export type Tool = {
+	ability: Attachment,
+	action: string,
+	purpose: string,
+	aim: string?,
+	range: number,
+	windup: number,
+	due: number,
+}
+
+--- Seconds for which it trusts its list of what it carries.
+local STOCKTAKE = 5
 
 local abilities = {}
 
-local function aim(body: Entity, ability: Attachment, target: Target, style: Style): vector?
-	local how, from, velocity = ability.def.hint.aim, body.pos, target.velocity or vector.zero
+local function tools(me: Bot): { Tool }
+	if me.now >= (me.stocktake or 0) then
+		me.tools, me.stocktake = {}, me.now + STOCKTAKE
+		for _, ability in me.body:attachments() do
+			local def = ability.def
+			local hint = def.action and def.hint
+			if hint then
+				table.insert(me.tools, {
+					ability = ability,
+					action = def.action,
+					purpose = hint.purpose,
+					aim = hint.aim,
+					range = hint.range or ability.range,
+					windup = ability.windup,
+					due = 0,
+				})
+			end
+		end
+	end
+	return me.tools
+end
+
+local function is_ready(me: Bot, tool: Tool): boolean
+	if me.now > tool.due then
+		tool.due = me.now + tool.ability.cooling
+	end
+	return me.now == tool.due
+end
+
+local function aim(me: Bot, tool: Tool, target: Target, style: Style): vector?
+	local how, from, velocity = tool.aim, me.at, target.velocity or vector.zero
 	local way: vector
-	if how == "target" then
-		way = target.at + velocity * (ability.winding or ability.windup) - from
-	elseif how == "lead" then
-		local flight = vectors.distance(from, target.at) / ability.speed
-		way = target.at + velocity * ((ability.winding or ability.windup) + flight) - from
+	if how == "target" or how == "lead" then
+		local flight = if how == "lead" then vectors.distance(from, target.at) / tool.ability.speed else 0
+		way = target.at + velocity * ((tool.ability.winding or tool.windup) + flight) - from
 	elseif how == "away" then
 		way = from - target.at
 	elseif how == "ahead" then
-		way = (body.waypoints[1] or from * 2 - target.at) - from
+		way = (me.body.waypoints[1] or from * 2 - target.at) - from
 	else
 		return nil
 	end
-	way = if way == vector.zero then body.facing else way
+	way = if way == vector.zero then me.body.facing else way
 	return from + vectors.turn(way, random.number(-style.sloppiness, style.sloppiness))
 end
 
-local function reaches(body: Entity, ability: Attachment, target: Target): boolean
-	local gap = vectors.distance(body.pos, target.at) - target.entity.radius - (target.closing or 0) * ability.windup
-	return gap <= (ability.def.hint.range or ability.range)
+local function reaches(me: Bot, tool: Tool, target: Target, style: Style): boolean
+	local gap = vectors.distance(me.at, target.at)
+		- target.entity.radius
+		- (target.closing or 0) * tool.windup
+		- tool.range
+	return gap <= 0 or tool.windup > 0 and gap < style.haste and gap < random.number(style.haste)
 end
 
---- The first ability that is ready, and whose purpose `wanted` accepts.
-local function first_ready(body: Entity, wanted: (Attachment, string) -> boolean): Attachment?
-	for _, ability in body:attachments() do
-		local def = ability.def
-		if def.hint and def.action and ability.cooling == 0 and wanted(ability, def.hint.purpose) then
-			return ability
+--- Whether it has an ability ready for `purpose`.
+function abilities.can(me: Bot, purpose: string): boolean
+	for _, tool in tools(me) do
+		if tool.purpose == purpose and is_ready(me, tool) then
+			return true
 		end
 	end
-	return nil
+	return false
 end
 
---- Whether `body` has an ability ready for `purpose`.
-function abilities.can(body: Entity, purpose: string): boolean
-	return first_ready(body, function(_, its)
-		return its == purpose
-	end) ~= nil
+--- Presses a button until the next `use`, aiming at a point if there is one.
+function abilities.tap(me: Bot, action: string, at: vector?)
+	me.tapped, me.seat.aim = action, at
+	me.seat:hold(action, true)
 end
 
---- Presses at most one ability, and keeps one that is winding up on target. Call it at every think.
-function abilities.use(seat: Seat, body: Entity, style: Style, purposes: Purposes)
-	local state = seat.state
-	local last: Attachment? = state.ability
-	if last then
-		seat:hold(state.action, false)
-		if last.winding then
-			local target = purposes[last.def.hint.purpose]
+--- Presses at most one ability, and keeps one that is winding up on target. Call it at every think, and think again
+--- soon for as long as `me.tapped`.
+function abilities.use(me: Bot, style: Style, purposes: Purposes)
+	if me.tapped then
+		me.seat:hold(me.tapped, false)
+		local last: Tool? = me.tool
+		if last and last.ability.winding then
+			local target = purposes[last.purpose]
 			if target then
-				seat.aim = aim(body, last, target, style)
+				me.seat.aim = aim(me, last, target, style)
 			end
 			return
 		end
-		seat.aim, state.ability = nil, nil
+		me.seat.aim, me.tapped, me.tool = nil, nil, nil
 	end
 	if next(purposes) == nil then
 		return
 	end
-	local ability = first_ready(body, function(it, purpose)
-		local target = purposes[purpose]
-		return target ~= nil and reaches(body, it, target)
-	end)
-	if ability and not random.chance(style.hesitation) then
-		state.ability, state.action = ability, ability.def.action
-		seat.aim = aim(body, ability, purposes[ability.def.hint.purpose] :: Target, style)
-		seat:hold(state.action, true)
+	for _, tool in tools(me) do
+		local target = purposes[tool.purpose]
+		if target and is_ready(me, tool) and reaches(me, tool, target, style) then
+			if not random.chance(style.hesitation) then
+				me.tool = tool
+				abilities.tap(me, tool.action, aim(me, tool, target, style))
+			end
+			return
+		end
 	end
 end
 

@@ -1,6 +1,6 @@
 --!strict
 -- Ways for a bot to get about. Each is called at every think for as long as it is wanted, and only sets its seat's
--- `destination`: the engine finds the way. They keep their plan in the seat's `state.walk`.
+-- `destination`: the engine finds the way. They keep their plan in its `walk`.
 
 local senses = require("./senses")
 local vectors = require("../vectors")
@@ -17,50 +17,52 @@ export type Style = {
 	search: number,
 }
 
-type Plan = { kind: string, to: vector?, due: number?, trail: number? }
+type Bot = senses.Bot
+type Plan = { kind: string, to: vector?, due: number?, trail: number?, from: vector? }
 
 local walk = {}
 
-local function plan_for(seat: Seat, kind: string): Plan
-	local state = seat.state
-	if not state.walk or state.walk.kind ~= kind then
-		state.walk = { kind = kind }
+local function plan_for(me: Bot, kind: string): Plan
+	if not me.walk or me.walk.kind ~= kind then
+		me.walk = { kind = kind }
 	end
-	return state.walk
+	return me.walk
 end
 
-local function head_for(seat: Seat, plan: Plan, to: vector?)
+local function head_for(me: Bot, plan: Plan, to: vector?)
 	plan.to, plan.due = to, nil
-	seat.destination = to
+	if to ~= me.destination then
+		me.destination, me.seat.destination = to, to
+	end
 end
 
 --- `travel` tells of the last tick, so it counts only for a destination from an earlier think.
-local function has_arrived(body: Entity, plan: Plan): boolean
-	return plan.to == nil or body.travel == "arrived"
+local function has_arrived(me: Bot, plan: Plan): boolean
+	return plan.to == nil or me.body.travel == "arrived"
 end
 
 --- Goes to a point, or with nil stands still.
-function walk.to(seat: Seat, to: vector?)
-	head_for(seat, plan_for(seat, "to"), to)
+function walk.to(me: Bot, to: vector?)
+	head_for(me, plan_for(me, "to"), to)
 end
 
 --- Goes to a random free cell, or to wherever `choose` says, waits a moment, and picks again.
-function walk.wander(seat: Seat, body: Entity, style: Style, choose: (() -> vector?)?)
-	local plan = plan_for(seat, "wander")
-	if plan.to and has_arrived(body, plan) then
-		head_for(seat, plan, nil)
-		plan.due = world.time + style.linger
-	elseif not plan.to and world.time >= (plan.due or 0) then
-		head_for(seat, plan, choose and choose() or random.spot(body))
+function walk.wander(me: Bot, style: Style, choose: (() -> vector?)?)
+	local plan = plan_for(me, "wander")
+	if plan.to and has_arrived(me, plan) then
+		head_for(me, plan, nil)
+		plan.due = me.now + style.linger
+	elseif not plan.to and me.now >= (plan.due or 0) then
+		head_for(me, plan, choose and choose() or random.spot(me.body))
 	end
 end
 
---- Runs from `threats` by path distance, and away from dead ends.
-function walk.flee(seat: Seat, body: Entity, style: Style, threats: { Place }, range: number)
-	local plan = plan_for(seat, "flee")
-	if world.time >= (plan.due or 0) or plan.to and has_arrived(body, plan) then
-		head_for(seat, plan, world.flee(body, threats, range))
-		plan.due = world.time + style.rethink
+--- Runs from `threat` by path distance, and away from dead ends. The search is dear, so it is made again only for news.
+function walk.flee(me: Bot, style: Style, threat: vector, range: number)
+	local plan = plan_for(me, "flee")
+	if not plan.due or threat ~= plan.from and (me.now >= plan.due or plan.to and has_arrived(me, plan)) then
+		head_for(me, plan, world.flee(me.body, { threat }, range))
+		plan.due, plan.from = me.now + style.rethink, threat
 	end
 end
 
@@ -72,17 +74,19 @@ local function ahead_of(foe: senses.Sighting, seconds: number, radius: number): 
 end
 
 --- Chases a foe, up to its edge, while there is news of it. Then follows its trail, and searches round the end of that.
-function walk.chase(seat: Seat, body: Entity, style: Style, foe: senses.Sighting)
-	local plan = plan_for(seat, "chase")
-	if foe.last == world.time then
-		local from, to = body.pos, ahead_of(foe, style.lead, body.radius)
-		local way = vectors.distance(from, to) - if foe.seen then body.radius + foe.entity.radius else 0
-		head_for(seat, plan, if way > 0 then from + vectors.unit(to - from) * way else nil)
+function walk.chase(me: Bot, style: Style, foe: senses.Sighting)
+	local plan, radius = plan_for(me, "chase"), me.body.radius
+	if foe.last == me.now then
+		local to = ahead_of(foe, style.lead, radius)
+		-- What can be seen across may still have to be walked round.
+		local short = if foe.seen and not world.ray(me.at, to) then radius + foe.entity.radius else 0
+		local way = vectors.distance(me.at, to) - short
+		head_for(me, plan, if way > 0 then me.at + vectors.unit(to - me.at) * way else nil)
 	elseif plan.trail ~= foe.last then
 		plan.trail = foe.last
-		head_for(seat, plan, ahead_of(foe, style.guess, body.radius))
-	elseif has_arrived(body, plan) then
-		head_for(seat, plan, random.spot(body.pos + foe.velocity * style.guess, style.search, body.radius))
+		head_for(me, plan, ahead_of(foe, style.guess, radius))
+	elseif has_arrived(me, plan) then
+		head_for(me, plan, random.spot(me.at + foe.velocity * style.guess, style.search, radius))
 	end
 end
 

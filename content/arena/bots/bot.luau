@@ -1,58 +1,82 @@
 --!strict
--- One bot for both sides: it perceives, lets its side decide, and presses the buttons.
+-- One bot for both sides: it perceives, lets its side decide, and presses the buttons. While all is calm it sleeps
+-- through most of its turns to think.
 
 local abilities = require("@scripts/bots/abilities")
+local crossings = require("../maps/crossings")
 local killer = require("./killer")
 local mind = require("./mind")
 local senses = require("@scripts/bots/senses")
 local survivor = require("./survivor")
 local tactics = require("./tactics")
 
+--- Less than a tick, so that a sleep of a whole number of turns ends on the last of them.
+local EARLY = 0.01
+
 local bot = {}
 
 --- Lets go before it runs out, and then waits until it has enough to be worth it.
-local function has_breath(state: any, body: Entity, style: mind.Style): boolean
-	local stamina = body:get("stamina")
-	state.winded = stamina < if state.winded then style.rested else style.reserve
-	return not state.winded
+local function has_breath(me: mind.Bot, style: mind.Style): boolean
+	me.winded = me.body:get("stamina") < if me.winded then style.rested else style.reserve
+	return not me.winded
+end
+
+local function hold(me: mind.Bot, action: string, down: boolean)
+	if down ~= me.held[action] then
+		me.held[action] = down
+		me.seat:hold(action, down)
+	end
+end
+
+local function adopt(me: mind.Bot, body: Entity)
+	local team, chosen = body.team :: string, world.options.levels
+	local level = chosen and chosen[team] or world.bot_level or me.seat.params.levels[team]
+	assert(content.has(level) and content.get(level).kind == "BotLevel", `there is no bot level "{level}"`)
+	me.body, me.level, me.kills, me.objectives, me.stocktake = body, level, team == "killer", {}, 0
+	senses.forget(me)
 end
 
 function bot.start(self: Seat)
-	local level = world.bot_level
-	assert(not level or content.has(level) and content.get(level).kind == "BotLevel", `there is no bot level "{level}"`)
-	local state = self.state
-	state.foes, state.objectives, state.starts, state.idle_until = {}, {}, world.match:get("starts"), 0
+	local me = self.state
+	me.seat, me.held, me.crossings, me.wake = self, {}, crossings.all(), world.match:get("starts")
+	if self.entity then
+		adopt(me, self.entity)
+	end
 end
 
 function bot.think(self: Seat)
-	local body, params, state = self.entity, self.params, self.state
-	local now = world.time
-	if not body or now < state.starts then
+	local me: mind.Bot, now = self.state, world.time
+	if now < me.wake then
 		return
 	end
-	local team = body.team :: string
-	local style: mind.Style = content.get(world.bot_level or params.levels[team]) :: any
-	local foes = senses.perceive(state.foes, body, style, params.signs)
-	if #foes == 0 and not state.ability and now < state.idle_until then
+	local body = self.entity
+	if not body then
+		me.wake = now + 1
 		return
+	elseif body ~= me.body then
+		adopt(me, body)
 	end
-	state.idle_until = now + style.ponder
-
-	local wish: mind.Wish = { purposes = {}, sprint = false, work = false }
-	if team == "killer" then
-		killer(self, body, style, foes, wish)
+	me.at, me.now = body.pos, now
+	local style: mind.Style = content.get(me.level) :: any
+	local params = self.params
+	local foes = senses.perceive(me, style, params.signs, if me.kills then style.killer.tracking else 0)
+	local wish: mind.Wish = { purposes = {}, sprint = false, interact = false, alert = false }
+	if me.kills then
+		killer(me, style, foes, wish)
 	else
-		survivor(self, body, style, foes, wish)
+		survivor(me, style, foes, wish)
 	end
-	tactics(self, body, params.tactics, foes, wish)
+	tactics(me, style, params.tactics, foes, wish)
 
-	abilities.use(self, body, style, wish.purposes)
-	local sprint = wish.sprint and has_breath(state, body, style)
-	if sprint ~= state.sprint or wish.work ~= state.work then
-		state.sprint, state.work = sprint, wish.work
-		self:hold("sprint", sprint)
-		self:hold("interact", wish.work)
+	abilities.use(me, style, wish.purposes)
+	if wish.ping and not me.tapped then
+		abilities.tap(me, "ping", wish.ping)
 	end
+	hold(me, "sprint", wish.sprint and has_breath(me, style))
+	hold(me, "interact", wish.interact)
+	hold(me, "cancel_windup", wish.feint == true)
+	local startled = #foes == 0 and next(me.memory) ~= nil
+	me.wake = if wish.alert or startled or me.tapped then now else now + style.ponder - EARLY
 end
 
 return bot

@@ -1,121 +1,147 @@
 --!strict
--- In order of need: flees, keeps off hazards, heals, works on an objective, wanders.
+-- In order of need: rescues, loops or flees, keeps off hazards, heals, answers a ping, works on an objective, wanders.
 --
 -- Its purposes: for a Killer in view, "escape", and "stun" and "repel" unless that would be wasted; "heal" for
 -- whoever is hurt; "objective" and "watch" for the objective that it is going to.
 
 local abilities = require("@scripts/bots/abilities")
+local calls = require("./calls")
 local lists = require("@scripts/lists")
+local loop = require("./loop")
 local mind = require("./mind")
 local senses = require("@scripts/bots/senses")
 local walk = require("@scripts/bots/walk")
 
+type Bot = mind.Bot
 type Sighting = senses.Sighting
 
-local function target(entity: Entity): abilities.Target
-	return { entity = entity, at = entity.pos }
+local function flee(me: Bot, style: mind.Style, threat: vector)
+	me.wary_until, me.choose_at = me.now + style.survivor.wary, 0
+	walk.flee(me, style, threat, style.survivor.refuge)
 end
 
---- Whether it should go in for a stun: it has one, and the Killer is nearer to someone else.
-local function should_rescue(body: Entity, style: mind.Style, threat: Sighting): boolean
-	return threat.distance < style.survivor.rescue
-		and body.hp > body.max_hp * style.survivor.hurt
-		and abilities.can(body, "stun")
-		and world.nearest({ at = threat.at, side = "allies", tag = "fighter" }) ~= body
+--- Where a healthy one goes when the Killer is on someone else: in for a stun if it has one, or else between him and
+--- the dying, to take the blow. Then it is the nearer prey, and draws him off as it runs.
+local function rescue(me: Bot, style: mind.Style, threat: Sighting, stuns: boolean): vector?
+	local body, taste = me.body, style.survivor
+	if threat.distance >= taste.rescue or body.hp <= body.max_hp * taste.hurt then
+		return nil
+	end
+	local victim =
+		world.nearest({ at = threat.at, radius = taste.panic, side = "allies", tag = "fighter", except = { body } })
+	if not victim then
+		return nil
+	elseif stuns and vector.magnitude(victim.pos - threat.at) < threat.distance then
+		return threat.at
+	end
+	return if victim.hp < victim.max_hp * taste.dying then vector.lerp(threat.at, victim.pos, 0.5) else nil
 end
 
-local function flee(seat: Seat, body: Entity, style: mind.Style, threat: Place)
-	seat.state.wary_until = world.time + style.survivor.wary
-	walk.flee(seat, body, style, { threat }, style.survivor.refuge)
-end
-
-local function face_threat(seat: Seat, body: Entity, style: mind.Style, threat: Sighting, wish: mind.Wish)
+local function face_threat(me: Bot, style: mind.Style, threat: Sighting, wish: mind.Wish)
 	local killer, purposes = threat.entity, wish.purposes
 	wish.sprint = threat.distance < style.survivor.panic
-	if threat.seen and not killer:is("helpless") then
-		purposes.escape, purposes.repel = threat, threat
-	end
-	if threat.seen and not killer:attachment("stun") and not killer:is("steady") then
-		purposes.stun = threat
-		if should_rescue(body, style, threat) then
-			wish.sprint, purposes.escape = true, nil
-			walk.to(seat, threat.at)
+	wish.alert = wish.sprint or threat.closing > 0 and threat.last == me.now
+	calls.warn(me, threat, wish)
+	if threat.seen then
+		local helpless = killer:is("helpless")
+		local stuns = abilities.can(me, "stun") and not killer:attachment("stun") and not killer:is("steady")
+		purposes.stun = if stuns then threat else nil
+		purposes.repel = if helpless then nil else threat
+		local post = rescue(me, style, threat, stuns)
+		if post then
+			wish.sprint, wish.alert, me.loop = true, true, nil
+			walk.to(me, post)
 			return
 		end
+		purposes.escape = purposes.repel
 	end
-	flee(seat, body, style, threat.at)
+	if me.now - threat.last < style.survivor.wary and loop(me, style, threat, wish) then
+		wish.alert = true
+	else
+		flee(me, style, threat.at)
+	end
 end
 
-local function keep_away(seat: Seat, body: Entity, style: mind.Style): boolean
+local function keep_away(me: Bot, style: mind.Style): boolean
 	local hazard = world.nearest({ side = "foes", tag = "hazard", radius = style.survivor.shy, seen = true })
 	if hazard then
-		flee(seat, body, style, hazard)
+		flee(me, style, hazard.pos)
 	end
 	-- It keeps on for its refuge a while, or it would dither at the edge of any danger.
-	return world.time < (seat.state.wary_until or 0)
+	return me.now < (me.wary_until or 0)
 end
 
-local function heal(seat: Seat, body: Entity, style: mind.Style, wish: mind.Wish): boolean
-	local taste = style.survivor
+local function heal(me: Bot, style: mind.Style, wish: mind.Wish): boolean
+	local body, taste = me.body, style.survivor
+	if not me.tending and me.now < (me.tend_at or 0) then
+		return false
+	end
+	me.tending, me.tend_at = true, me.now + style.survey
 	if body.hp < body.max_hp * taste.hurt then
 		local supplies = world.nearest({ layer = "shot", tag = "healing", radius = taste.care, seen = true })
 		if supplies then
-			walk.to(seat, supplies.pos)
+			walk.to(me, supplies.pos)
 			return true
 		end
 	end
-	if not abilities.can(body, "heal") then
-		return false
-	end
-	for _, ally in world.find({ side = "allies", tag = "fighter", radius = taste.care, seen = true }) do
-		if ally.hp < ally.max_hp * taste.hurt then
-			wish.purposes.heal = target(ally)
-			walk.to(seat, ally.pos)
-			return true
+	if abilities.can(me, "heal") then
+		for _, ally in world.find({ side = "allies", tag = "fighter", radius = taste.care, seen = true }) do
+			if ally.hp < ally.max_hp * taste.hurt then
+				wish.purposes.heal = { entity = ally, at = ally.pos }
+				walk.to(me, ally.pos)
+				return true
+			end
 		end
 	end
+	me.tending = false
 	return false
 end
 
 --- The nearest by path that it can reach, that no one else works on and that no Killer was near.
-local function choose_objective(seat: Seat, body: Entity, style: mind.Style, foes: { Sighting }): Entity?
-	return lists.best(mind.objectives(seat, body), function(objective: Entity): number?
+local function choose_objective(me: Bot, style: mind.Style, foes: { Sighting }): Entity?
+	return lists.best(mind.objectives(me, style), function(objective: Entity): number?
 		local at = objective.pos
 		for _, foe in foes do
 			if vector.magnitude(foe.at - at) < style.survivor.fear then
 				return nil
 			end
 		end
-		local taken = world.time - (objective:get("worked") or -math.huge) < style.rethink
-		local own = seat.state.work and objective == seat.state.objective
-		local distance = if taken and not own then nil else world.route_length(body, at)
+		local free = objective.alive and not mind.is_busy(me, style, objective)
+		local distance = if free then world.route_length(me.body, at) else nil
 		return distance and -distance
 	end)
 end
 
-local function work(seat: Seat, body: Entity, style: mind.Style, foes: { Sighting }, wish: mind.Wish): boolean
-	local state, now = seat.state, world.time
-	if now >= (state.choose_at or 0) then
-		state.objective, state.choose_at = choose_objective(seat, body, style, foes), now + style.rethink
+local function work(me: Bot, style: mind.Style, foes: { Sighting }, wish: mind.Wish): boolean
+	local objective: Entity? = me.objective
+	local stands = objective and objective.alive
+	if stands and me.held.interact and me.destination == nil then
+		me.choose_at = math.max(me.choose_at, me.now + style.survey)
+	elseif me.now >= (me.choose_at or 0) or objective and not stands then
+		objective = choose_objective(me, style, foes)
+		me.objective, me.choose_at = objective, me.now + style.survey
 	end
-	local objective: Entity?, tool = state.objective, body:attachment("work")
-	if not (objective and objective.alive and tool) then
+	local tool = objective and me.body:attachment("work")
+	if not (objective and tool) then
 		return false
 	end
-	local goal = target(objective)
-	wish.work = vector.magnitude(goal.at - body.pos) < tool.range
+	local goal = { entity = objective, at = objective.pos }
+	wish.interact = vector.magnitude(goal.at - me.at) < tool.range
 	wish.purposes.objective, wish.purposes.watch = goal, goal
-	walk.to(seat, if wish.work then nil else goal.at)
+	walk.to(me, if wish.interact then nil else goal.at)
 	return true
 end
 
-return function(seat: Seat, body: Entity, style: mind.Style, foes: { Sighting }, wish: mind.Wish)
+return function(me: Bot, style: mind.Style, foes: { Sighting }, wish: mind.Wish)
+	calls.listen(me, style, wish)
 	local threat = foes[1]
 	if threat and threat.distance < style.survivor.fear then
-		face_threat(seat, body, style, threat, wish)
-	elseif
-		not (keep_away(seat, body, style) or heal(seat, body, style, wish) or work(seat, body, style, foes, wish))
-	then
-		walk.wander(seat, body, style)
+		face_threat(me, style, threat, wish)
+		return
+	end
+	me.loop = nil
+	local busy = keep_away(me, style) or heal(me, style, wish) or calls.answer(me, style, wish)
+	if not (busy or work(me, style, foes, wish)) then
+		walk.wander(me, style)
 	end
 end

@@ -7,10 +7,12 @@
 -- when it is hurt and alone.
 
 local abilities = require("@scripts/bots/abilities")
+local mind = require("./mind")
 local senses = require("@scripts/bots/senses")
 local vectors = require("@scripts/vectors")
 local walk = require("@scripts/bots/walk")
 
+type Bot = mind.Bot
 type Sighting = senses.Sighting
 
 export type Params = {
@@ -28,8 +30,6 @@ export type Params = {
 	hurt: number,
 }
 
-type Wish = { purposes: abilities.Purposes, sprint: boolean, work: boolean }
-
 local function target(entity: Entity): abilities.Target
 	return { entity = entity, at = entity.pos }
 end
@@ -43,27 +43,23 @@ local function is_wasted(blow: Attachment, prey: abilities.Target?, slack: numbe
 	return gap > blow.range + slack
 end
 
-local function killer(seat: Seat, body: Entity, params: Params, foes: { Sighting }, purposes: abilities.Purposes)
-	local blow: Attachment? = seat.state.ability
-	local swinging = blow and blow.winding and blow.def.hint.purpose == "attack"
-	local feints = swinging
-		and is_wasted(blow :: Attachment, purposes.attack, params.slack)
-		and random.chance(params.feints)
-	seat:hold("cancel_windup", feints == true)
-
-	local prey = foes[1]
+local function killer(me: Bot, params: Params, prey: Sighting?, wish: mind.Wish)
+	local purposes, tool: abilities.Tool? = wish.purposes, me.tool
+	if tool and tool.purpose == "attack" and tool.ability.winding then
+		wish.feint = is_wasted(tool.ability, purposes.attack, params.slack) and random.chance(params.feints)
+	end
 	if not prey then
-		purposes.scout = target(body)
+		purposes.scout = { entity = me.body, at = me.at }
 	elseif not prey.seen then
 		purposes.stalk = prey
 	end
-	if prey and prey.distance > params.shortcut then
+	if prey and prey.distance > params.shortcut and abilities.can(me, "travel") then
 		local reach = prey.distance - params.shortcut
 		local portal = world.nearest({ at = prey.at, side = "allies", tag = "portal", radius = reach })
 		purposes.travel = portal and target(portal)
 	end
-	if abilities.can(body, "guard") then
-		local objective = world.nearest({ tag = "objective", radius = body.sight, seen = true })
+	if abilities.can(me, "guard") then
+		local objective = world.nearest({ tag = "objective", radius = me.sight, seen = true })
 		local watched = objective and world.nearest({ at = objective.pos, tag = "fixture", radius = params.spacing })
 		purposes.guard = if objective and not watched then target(objective) else nil
 	end
@@ -78,44 +74,53 @@ local function is_winding_up(foe: Entity): boolean
 	return false
 end
 
-local function face(seat: Seat, body: Entity, params: Params, threat: Sighting, wish: Wish)
-	local foe = threat.entity
-	if is_winding_up(foe) and world.nearest({ at = threat.at, side = "allies", tag = "fighter" }) == body then
+local function face(me: Bot, params: Params, threat: Sighting, wish: mind.Wish)
+	local foe, body = threat.entity, me.body
+	if
+		abilities.can(me, "dodge")
+		and is_winding_up(foe)
+		and world.nearest({ at = threat.at, side = "allies", tag = "fighter" }) == body
+	then
 		wish.purposes.dodge = threat
 	end
-	local victim = world.nearest({ at = threat.at, side = "allies", tag = "fighter", radius = params.danger })
-	wish.purposes.protect = victim and target(victim)
-
+	if abilities.can(me, "protect") then
+		local victim = world.nearest({ at = threat.at, side = "allies", tag = "fighter", radius = params.danger })
+		wish.purposes.protect = victim and target(victim)
+	end
 	if world.nearest({ layer = "shot", side = "foes", tag = "lane", radius = params.sidestep }) then
 		local across = vec(-foe.facing.y, foe.facing.x)
-		local way = if vector.dot(across, body.pos - threat.at) < 0 then -across else across
-		local to = body.pos + way * params.sidestep * 2
-		walk.to(seat, if world.ray(body.pos, to, body.radius) then body.pos * 2 - to else to)
-		wish.sprint = true
+		local way = if vector.dot(across, me.at - threat.at) < 0 then -across else across
+		local to = me.at + way * params.sidestep * 2
+		walk.to(me, if world.ray(me.at, to, body.radius) then me.at * 2 - to else to)
+		wish.sprint, wish.alert = true, true
 	end
 end
 
-local function survivor(seat: Seat, body: Entity, params: Params, foes: { Sighting }, wish: Wish)
-	local threat = foes[1]
-	if threat then
-		if threat.seen then
-			face(seat, body, params, threat, wish)
-		end
+local function at_peace(me: Bot, style: mind.Style, params: Params, wish: mind.Wish)
+	local body = me.body
+	if abilities.can(me, "recover") and body.hp < body.max_hp * params.hurt then
+		wish.purposes.recover = target(body)
+	end
+	if me.now < (me.errand_at or 0) then
 		return
 	end
-	wish.purposes.recover = if body.hp < body.max_hp * params.hurt then target(body) else nil
-	local fixture, tool =
-		world.nearest({ side = "foes", tag = "fixture", radius = params.errand, seen = true }), body:attachment("work")
+	local fixture = world.nearest({ side = "foes", tag = "fixture", radius = params.errand, seen = true })
+	local tool = fixture and body:attachment("work")
 	if fixture and tool then
-		wish.work = vectors.distance(fixture.pos, body.pos) < tool.range
-		walk.to(seat, if wish.work then nil else fixture.pos)
+		wish.interact = vectors.distance(fixture.pos, me.at) < tool.range
+		walk.to(me, if wish.interact then nil else fixture.pos)
+	else
+		me.errand_at = me.now + style.survey
 	end
 end
 
-return function(seat: Seat, body: Entity, params: Params, foes: { Sighting }, wish: Wish)
-	if body.team == "killer" then
-		killer(seat, body, params, foes, wish.purposes)
-	else
-		survivor(seat, body, params, foes, wish)
+return function(me: Bot, style: mind.Style, params: Params, foes: { Sighting }, wish: mind.Wish)
+	local nearest = foes[1]
+	if me.kills then
+		killer(me, params, nearest, wish)
+	elseif not nearest then
+		at_peace(me, style, params, wish)
+	elseif nearest.seen then
+		face(me, params, nearest, wish)
 	end
 end

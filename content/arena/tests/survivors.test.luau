@@ -85,7 +85,9 @@ for id, heard in { shade = false, skipper = true } do
 		test.input({ movement = vec(0, 1), hold = { "sprint" } }, runner.seat)
 		test.play(0.3)
 		local signs = content.get("bot").params.signs
-		local known = require("@scripts/bots/senses").perceive({}, killer, content.get("hard"), signs)
+		local senses, me = require("@scripts/bots/senses"), { body = killer, at = killer.pos, now = world.time }
+		senses.forget(me)
+		local known = senses.perceive(me, content.get("hard"), signs, 0)
 		test.equal(#known == 1, heard)
 	end)
 end

@@ -11,7 +11,9 @@ local SIGNS = {
 }
 
 for character, metric in SIGNS do
-	test.case(`a bot plays the {character}`, { mode = "arena:hunt", character = character, bot = true }, function()
+	-- With few survivors, each is sure to meet the Killer.
+	local scene = { mode = "arena:hunt", character = character, bot = true, options = { survivors = 3 } }
+	test.case(`a bot plays the {character}`, scene, function()
 		test.wait(function()
 			return world.metric(metric) > 0
 		end, 300)

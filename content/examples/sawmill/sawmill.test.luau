@@ -8,33 +8,15 @@ local function fighter(team, at)
 	return body
 end
 
---- The seconds that a body takes to get somewhere by itself.
-local function trip(body, to)
-	local began = world.time
-	body:go_to(to)
-	test.wait(function()
-		return body.travel == "arrived"
-	end, 20)
-	body:remove()
-	return world.time - began
-end
-
-local mill = { map = "mill", set = { "sawmill:mill.behaviours.fire.params.delay=1000" } }
-
-test.case("a survivor vaults a window sooner than the Killer", mill, function()
-	test.near(trip(fighter("survivors", middle(9, 3)), middle(9, 5)), (40 + 40 / 0.7) / 96, 0.1)
-	test.near(trip(fighter("killer", middle(9, 3)), middle(9, 5)), (40 + 40 / 0.2) / 96, 0.1)
-end)
-
-test.case("a dropped pallet slows survivors, and the Killer goes round it or breaks it", mill, function()
-	local pallet, above, below = world.nearest({ at = middle(23, 5), id = "pallet" }), middle(23, 3), middle(23, 7)
-	test.near(trip(fighter("killer", above), below), 160 / 96, 0.1)
-	pallet:send("work")
-	test.near(trip(fighter("survivors", above), below), 200 / 96, 0.1)
-	assert(trip(fighter("killer", above), below) > 4)
-	fighter("killer", middle(23, 4))
-	test.play(3)
-	test.equal({ pallet.alive, world.tile(middle(23, 5)) }, { false, " " })
+test.case("the mill has the arena's own windows and pallets, turned to suit their walls", { map = "mill" }, function()
+	local tiles = { middle(9, 4), middle(14, 6), middle(23, 5), middle(4, 8) }
+	for index, at in tiles do
+		tiles[index] = world.tile(at)
+	end
+	test.equal(tiles, { "w", "v", "p", "q" })
+	fighter("survivors", middle(9, 3)):go_to(middle(9, 5))
+	test.play(1.5)
+	test.equal(world.metric("vaults"), 1)
 end)
 
 test.case("fire spreads, hurts, is walked round, burns walls down and leaves smoke", { map = "mill" }, function()

@@ -1,12 +1,12 @@
 //! Whole matches between bots, watched on every tick.
 
-use super::setup;
+use super::{MAPS, setup};
 use defs::{Content, Layer, Library, Sources, Stat};
 use rayon::prelude::*;
 use runtime::Match;
 use sim::{EntityId, Input, Progress, Setup, World, ticks};
 use space::Vec2;
-use std::{collections::BTreeMap, ops::RangeInclusive, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc};
 
 /// The clock's four minutes, 40 s for each of four kills, and the last man's 73 s, after the countdown.
 const LONGEST: f32 = 3.0 + 240.0 + 4.0 * 40.0 + 73.0;
@@ -17,20 +17,21 @@ fn wants_to_move(world: &World, id: EntityId) -> bool {
     world.progress(id).is_some_and(|progress| progress != Progress::Arrived) && !world.carried(id).iter().any(blocks)
 }
 
-fn play(content: &Arc<Content>, seed: u64) -> World {
-    let mut game = Match::new(content.clone(), Setup { seed, bot: true, ..setup("courier") }).unwrap();
+fn play(content: &Arc<Content>, map: &str, seed: u64) -> World {
+    let setup = Setup { seed, map: Some(map.into()), bot: true, ..setup("courier") };
+    let mut game = Match::new(content.clone(), setup).unwrap();
     // For each seat, where and when its body last made headway or had no wish to.
     let mut anchors = vec![(Vec2::ZERO, 0); game.world.seats.len()];
     while game.world.outcome.is_none() {
         game.step(&Input::default());
         let world = &game.world;
-        let place = || format!("seed {seed}, tick {}", world.tick);
+        let place = || format!("{map}, seed {seed}, tick {}", world.tick);
         assert_eq!(game.faults(), [], "{}", place());
         assert!(world.tick <= ticks(LONGEST) + 1, "{}: the match goes on", place());
         assert_eq!(world.stuck.teleports, 0, "{}", place());
         for (id, body) in world.entities().filter(|(_, entity)| entity.layer() == Layer::Body) {
-            let at = world.position(id).unwrap();
-            assert!(world.tiles.fits(at, world.stat(body, Stat::RADIUS)), "{}: a body is in a wall at {at}", place());
+            let (at, (tiles, _)) = (world.position(id).unwrap(), world.ground(Some(id)));
+            assert!(tiles.fits(at, world.stat(body, Stat::RADIUS)), "{}: a body is in a wall at {at}", place());
             let Some(anchor) = body.seat().map(|seat| &mut anchors[seat as usize]) else { continue };
             if at.distance(anchor.0) >= 8.0 || !wants_to_move(world, id) {
                 *anchor = (at, world.tick);
@@ -41,15 +42,15 @@ fn play(content: &Arc<Content>, seed: u64) -> World {
     game.world
 }
 
-/// Plays a match on each seed, and returns the mean of each metric, of "recoveries" and of the Killer's wins.
-fn soak(seeds: RangeInclusive<u64>) -> BTreeMap<String, f64> {
+/// Plays each map and seed, and returns the mean of each metric, of "recoveries" and of the Killer's wins.
+fn soak(matches: Vec<(&str, u64)>) -> BTreeMap<String, f64> {
     let content = Library::open(&Sources::bundled()).content(Some("arena:hunt")).unwrap();
     let figures = |world: World| {
         let own = [("recoveries", world.stuck.recoveries), ("killer", (world.outcome == Some("killer".into())).into())];
         let metrics = world.metrics.iter().map(|(name, &value)| (name.to_string(), value));
         metrics.chain(own.map(|(name, value)| (name.into(), value.into()))).collect::<Vec<_>>()
     };
-    let runs: Vec<_> = seeds.into_par_iter().map(|seed| figures(play(&content, seed))).collect();
+    let runs: Vec<_> = matches.into_par_iter().map(|(map, seed)| figures(play(&content, map, seed))).collect();
     let mut means = BTreeMap::new();
     for (name, value) in runs.concat() {
         *means.entry(name).or_default() += value / runs.len() as f64;
@@ -59,7 +60,8 @@ fn soak(seeds: RangeInclusive<u64>) -> BTreeMap<String, f64> {
     assert!(means["recoveries"] < 1.0);
     let abilities = content.defs().filter(|(_, def)| def.has_tag("ability"));
     let uses = abilities.map(|(_, def)| def.id.replace("arena:", "used_"));
-    for metric in uses.chain(["objectives", "fled", "healed", "stuns", "kills"].map(String::from)) {
+    let deeds = ["objectives", "fled", "healed", "stuns", "kills", "vaults", "pallets_broken", "pings_answered"];
+    for metric in uses.chain(deeds.map(String::from)) {
         assert!(means.get(&metric).is_some_and(|&mean| mean > 0.0), "no bot has {metric}");
     }
     means
@@ -67,13 +69,14 @@ fn soak(seeds: RangeInclusive<u64>) -> BTreeMap<String, f64> {
 
 #[test]
 fn bots_play_whole_matches_without_getting_stuck() {
-    soak(1..=12);
+    soak(MAPS.into_iter().cycle().zip(1..=12).collect());
 }
 
 #[test]
 #[ignore = "takes minutes: run it with --release"]
-fn a_thousand_matches_are_clean_and_even() {
-    let means = soak(1..=1000);
-    assert!((0.4..=0.6).contains(&means["killer"]));
-    assert!((50.0..=80.0).contains(&means["coins"]));
+fn a_thousand_matches_on_each_map_are_clean_and_even() {
+    for (map, means) in MAPS.map(|map| (map, soak((1..=1000).map(|seed| (map, seed)).collect()))) {
+        assert!((0.4..=0.6).contains(&means["killer"]), "{map}");
+        assert!((50.0..=80.0).contains(&means["coins"]), "{map}");
+    }
 }

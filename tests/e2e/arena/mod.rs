@@ -14,6 +14,8 @@ use space::{DT, Vec2, vec2};
 /// Where the player starts on the field, aiming to the right.
 const MIDDLE: Vec2 = vec2(2000.0, 2000.0);
 
+const MAPS: [&str; 3] = ["arena:halls", "arena:graveyard", "arena:foundry"];
+
 /// Leaves the seats that the player does not take empty, so that their characters stand still.
 const NO_BOTS: &str = r#"Patch(id: "arena:hunt", bot: Delete),"#;
 

@@ -1,6 +1,6 @@
 //! The map, the clock, objectives, the end of a match, and coins.
 
-use super::{MIDDLE, NO_BOTS, field, number, playing, setup, staged};
+use super::{MAPS, MIDDLE, NO_BOTS, field, number, playing, setup, staged};
 use crate::scene::{Scene, assert_near};
 use defs::Sources;
 use sim::{Data, Setup};
@@ -22,18 +22,23 @@ fn score<const N: usize>(scene: &Scene, keys: [&str; N]) -> [f64; N] {
 }
 
 #[test]
-fn each_seed_makes_its_own_map_of_twelve_rooms_all_joined_two_tiles_wide() {
+fn each_seed_makes_its_own_map_of_rooms_all_joined_two_tiles_wide() {
     let content = defs::Library::open(&Sources::bundled()).content(Some("arena:hunt")).unwrap();
     let mut layouts = std::collections::BTreeSet::new();
-    for seed in (1..=30).chain([1]) {
-        let game = runtime::Match::new(content.clone(), Setup { seed, ..setup("courier") }).unwrap();
+    let seeds = || (1..=30).chain([1]);
+    for ((map, rooms), seed) in MAPS.into_iter().zip([12, 12, 20]).flat_map(|map| seeds().map(move |seed| (map, seed)))
+    {
+        let setup = Setup { seed, map: Some(map.into()), ..setup("courier") };
+        let (game, seed) = (runtime::Match::new(content.clone(), setup).unwrap(), format!("{seed} of {map}"));
         let scene = Scene { game, input: Default::default() };
         let (world, killer) = (scene.world(), scene.at(scene.killer()));
         assert_eq!((world.size, world.tiles.side()), (vec2(2400.0, 1600.0), 40.0));
-        assert_eq!(list(&scene.note(world.root, "rooms")).len(), 12);
+        assert_eq!(list(&scene.note(world.root, "rooms")).len(), rooms);
+        assert_eq!(scene.tagged("landmark").len(), 3, "seed {seed}");
 
         let cells = || (0..40).flat_map(|y| (0..60).map(move |x| ivec2(x, y)));
-        for cell in cells().filter(|&cell| !world.tiles.get(cell).solid) {
+        // So no way depends on a pallet's gap, which is one tile wide and can be shut.
+        for cell in cells().filter(|&cell| !world.tiles.get(cell).solid && !"pq".contains(world.symbol_at(cell))) {
             assert!(cell.min_element() > 0 && cell.x < 59 && cell.y < 39, "seed {seed} has a hole at {cell}");
             // A body that fills two tiles can cover it, and can get there.
             let corners = [(-20.0, -20.0), (20.0, -20.0), (-20.0, 20.0), (20.0, 20.0)].map(Vec2::from);
@@ -47,7 +52,7 @@ fn each_seed_makes_its_own_map_of_twelve_rooms_all_joined_two_tiles_wide() {
         assert_eq!(scene.all("objective").len(), 4);
         layouts.insert(cells().map(|cell| world.symbol_at(cell)).collect::<String>());
     }
-    assert_eq!(layouts.len(), 30);
+    assert_eq!(layouts.len(), 90);
 }
 
 #[test]

@@ -8,7 +8,7 @@ local ui = require("@scripts/ui/widgets")
 
 --- All but the first are actions.
 local LESSONS: { [string]: { string } } = {
-	survivors = { "move", "sprint", "show_details", "interact" },
+	survivors = { "move", "sprint", "show_details", "interact", "ping" },
 	killer = { "move", "sprint", "show_details", "attack" },
 }
 

@@ -4,10 +4,12 @@
 local banners = require("./banners")
 local clock = require("./clock")
 local coach = require("./coach")
+local crossings = require("./crossings")
 local cues = require("./cues")
 local heart = require("./heart")
 local markers = require("./markers")
 local music = require("./music")
+local pings = require("./pings")
 local slots = require("./slots")
 local spectate = require("./spectate")
 local statuses = require("./statuses")
@@ -31,8 +33,14 @@ local function shy(eye: Entity?, anchor: vector, part: Widget?): Widget?
 end
 
 function hud.start(self: Screen)
-	self.state =
-		{ spectate = { seat = 1, speed = 1 }, cues = {}, heart = {}, music = {}, tracks = { walkers = {}, steps = {} } }
+	self.state = {
+		spectate = { seat = 1, speed = 1 },
+		cues = {},
+		heart = {},
+		music = {},
+		pings = {},
+		tracks = { walkers = {}, steps = {} },
+	}
 end
 
 function hud.draw(self: Screen): Widget
@@ -45,6 +53,8 @@ function hud.draw(self: Screen): Widget
 		watch.eye and { world = watch.eye, width = watch.eye.sight, height = watch.eye.sight, glow = params.lantern },
 		tracks(watch, params.tracks, state.tracks),
 		markers(watch),
+		pings(watch, params.pings, state.pings),
+		watch.eye and not watch.dead and crossings(watch.eye, params.crossings),
 		watch.dead and spectate(watch, params.spectate, state.spectate),
 		heart(watch, params.heart, state.heart),
 		banners(watch, params.banners),

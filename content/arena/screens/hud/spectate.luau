@@ -2,8 +2,27 @@
 -- What a dead player has in place of the slots.
 
 local keys = require("../keys")
+local style = require("../style")
 local ui = require("@scripts/ui/widgets")
 local watching = require("./watching")
+
+--- For whoever is being watched, if the rules have offered that body.
+local function take_over(watch: watching.Watch, state: any): Widget?
+	local offer = (app.seat :: Seat).pending
+	local option = if offer and offer.kind == "take_over" then table.find(offer.options, watch.eye) else nil
+	if not option then
+		return nil
+	end
+	local function press()
+		state.speed = 1
+		app.set_speed(1)
+		app.answer(option)
+	end
+	return keys.button(
+		{ shortcut = "interact", padding = 10, fill = style.navy, outline = style.blue, press = press },
+		text("text_take_over", { name = text((watch.eye :: Entity).id) })
+	)
+end
 
 return function(watch: watching.Watch, params: any, state: any): Widget
 	local function cycle(step: number, action: string, words: string): Widget
@@ -32,10 +51,13 @@ return function(watch: watching.Watch, params: any, state: any): Widget
 				ui.heading({ text = text(watch.roster[state.seat].character), width = 180 }),
 				cycle(1, "base:right", ">"),
 			}),
-			keys.button(
-				{ shortcut = "sprint", padding = 8, press = hurry },
-				text("text_fast_forward", { times = params.speeds[state.speed] })
-			),
+			ui.row({
+				take_over(watch, state) or false,
+				keys.button(
+					{ shortcut = "sprint", padding = 10, press = hurry },
+					text("text_fast_forward", { times = params.speeds[state.speed] })
+				),
+			}),
 		}),
 	}
 end
