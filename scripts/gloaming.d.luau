@@ -413,6 +413,10 @@ export type Widget = {
 	step: number?,
 	--- An `Action` that presses it.
 	shortcut: string?,
+	--- An `Action` that a finger on it does, as a button would. The mouse passes through.
+	touch: string?,
+	--- Takes the next button that goes down, which then does nothing else.
+	capture: ((button: string) -> ())?,
 	sound: string?,
 	disabled: boolean?,
 	autofocus: boolean?,
@@ -437,6 +441,21 @@ export type Pack = {
 	milliseconds: number?,
 }
 
+--- What the player has chosen. The engine obeys all of it; a screen that draws a flash of its own should too.
+export type Settings = {
+	--- These two, `shake` and `flashes` are from 0 to 1.
+	volume: number,
+	music: number,
+	muted: boolean,
+	fullscreen: boolean,
+	language: string,
+	shake: number,
+	flashes: number,
+	damage_numbers: boolean,
+	--- From 1 to 1.5.
+	text_size: number,
+}
+
 --- The program. What a screen asks of it is done once the handler has returned.
 export type App = {
 	--- Seconds since the program started.
@@ -448,13 +467,15 @@ export type App = {
 	pointer: vector,
 	--- Whether a gamepad was used last, and not the keys or the mouse's buttons.
 	gamepad: boolean,
+	--- Whether a touch screen was.
+	touch: boolean,
 	--- The stick under a finger.
 	stick: { at: vector, lean: vector, reach: number }?,
 	--- The local seat, or nil outside a match.
 	seat: Seat?,
 	--- Whether a person's input is moving a match along.
 	in_control: boolean,
-	settings: { volume: number, music: number, muted: boolean, fullscreen: boolean, language: string },
+	settings: Settings,
 	--- The last few things that the engine has had to say, such as what a reload changed.
 	notices: { { text: string, age: number } },
 	--- Every installed pack, on or off.
@@ -481,8 +502,10 @@ export type App = {
 	stop_music: () -> (),
 	--- Changes those two `settings`, from 0 to 1.
 	set_volumes: (volumes: { volume: number?, music: number? }) -> (),
-	--- The names of the buttons that do an action.
+	--- The names of the buttons that do an action, as the player has bound them.
 	buttons: (action: Id) -> { string },
+	--- Whether one press turns an action on and the next turns it off.
+	is_toggled: (action: Id) -> boolean,
 	--- What the player has now chosen for a `Setting`.
 	setting: (id: Id) -> Data,
 	--- The saved data of the script's own pack, or of one that it needs.

@@ -6,6 +6,7 @@ return {
 	dim = "#bdb5da",
 	shadow = "#000000b0",
 	accent = "#f6c453",
+	danger = "#ff6b6b",
 	panel = "#171229",
 	border = "#463a73",
 	button = "#2a2148",

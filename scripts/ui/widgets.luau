@@ -30,6 +30,11 @@ function ui.heading(widget: Widget): Widget
 	return ui.label(styled(widget, { bold = true, align = "centre" }))
 end
 
+-- The name of a dialog.
+function ui.title(words: string): Widget
+	return ui.heading({ text = words, size = 32, colour = theme.accent })
+end
+
 function ui.icon(sprite: string?, side: number, colour: string?): Widget
 	return { sprite = sprite, width = side, height = side, colour = colour }
 end
@@ -76,6 +81,19 @@ end
 -- An action that does something, with nothing to see.
 function ui.shortcut(action: string, press: () -> ()): Widget
 	return { anchor = "top_left", shortcut = action, press = press }
+end
+
+-- These two make a `press`.
+function ui.opens(screen: string, args: Data): () -> ()
+	return function()
+		app.open(screen, args)
+	end
+end
+
+function ui.closes(screen: string): () -> ()
+	return function()
+		app.close(screen)
+	end
 end
 
 -- Dims all that is behind, and shows a widget in the middle. `age` is the seconds since it opened.

@@ -69,9 +69,9 @@ pub fn frame() {
         let tick = trial.ticks(60).mean();
         let (world, window) = (&trial.game.world, vec2(1920.0, 1080.0));
         let (mut stage, mut list, mut atlas) = (Stage::new(world, window), DrawList::default(), Atlas::default());
-        let mut sounds = Sounds::default();
+        let (mut sounds, settings) = (Sounds::default(), view::Settings::default());
         let frame = Times::of(60, || {
-            stage.observe(world, &mut sounds, "en");
+            stage.observe(world, &mut sounds, &settings);
             stage.advance(world, space::DT, 0.5, window);
             list.begin(window);
             stage.draw(&mut list, &mut atlas, world);

@@ -1,17 +1,15 @@
 --!strict
 -- What to press, on the device that the player is using.
 
-local prompt = require("@scripts/ui/prompt")
+local controls = require("@scripts/ui/controls")
 local style = require("./style")
 local ui = require("@scripts/ui/widgets")
 
-local keys = { name = prompt }
+local keys = { name = controls.prompt, walking = controls.walking }
 
-function keys.walking(): string
-	if app.gamepad then
-		return text("text_left_stick")
-	end
-	return keys.name("base:up") .. keys.name("base:left") .. keys.name("base:down") .. keys.name("base:right")
+--- The text `id` about an action, or `id`_toggled if the player toggles it.
+function keys.advice(id: string, action: string, args: { [string]: any }?): string
+	return text(if app.is_toggled(action) then `{id}_toggled` else id, args)
 end
 
 function keys.cap(name: string): Widget

@@ -54,13 +54,7 @@ end
 
 function settings.draw(self: Screen): Widget
 	local function opener(words: string, screen: string): Widget
-		return {
-			text = text(words),
-			grow = 1,
-			press = function()
-				app.open(screen)
-			end,
-		}
+		return { text = text(words), width = 292, press = ui.opens(screen, { pack = "arena" }) }
 	end
 	local reset = opener("text_reset", "reset")
 	reset.fill, reset.outline = style.blood, style.red
@@ -74,7 +68,14 @@ function settings.draw(self: Screen): Widget
 			volume("music", app.settings.music),
 			ui.label({ text = text("text_controls"), bold = true, colour = style.lilac }),
 			controls(),
-			ui.row({ style.button(opener("text_more_settings", "base:settings")), style.button(reset) }),
+			ui.row({
+				style.button(opener("text_rebind", "base:controls")),
+				style.button(opener("text_more_settings", "base:settings")),
+			}),
+			ui.row({
+				style.button({ text = text("base:text_to_hall"), width = 292, press = app.home }),
+				style.button(reset),
+			}),
 			ui.shortcut("open_settings", close),
 		})
 	)

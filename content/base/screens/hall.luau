@@ -60,9 +60,7 @@ local function card(game: Game): Widget
 			ways,
 			ui.button({
 				text = text(if content.get(screen).name then screen else "text_play"),
-				press = function()
-					app.open(screen)
-				end,
+				press = ui.opens(screen),
 			})
 		)
 	end
@@ -104,16 +102,12 @@ function hall.draw(_self: Screen): Widget
 				ui.button({
 					text = text("text_settings"),
 					width = 180,
-					press = function()
-						app.open("settings")
-					end,
+					press = ui.opens("settings"),
 				}),
 				ui.button({
 					text = text("text_mods"),
 					width = 180,
-					press = function()
-						app.open("mods")
-					end,
+					press = ui.opens("mods"),
 				}),
 				ui.button({ text = text("text_quit"), width = 180, press = app.quit }),
 			}),

@@ -5,9 +5,7 @@ local ui = require("@scripts/ui/widgets")
 
 local keys = {}
 
-local function pause()
-	app.open("pause")
-end
+local pause = ui.opens("pause")
 
 function keys.draw(_self: Screen): Widget?
 	return if app.seat then { ui.shortcut("toggle_pause", pause) } else nil

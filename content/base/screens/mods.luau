@@ -6,7 +6,7 @@ local ui = require("@scripts/ui/widgets")
 
 local mods = {}
 
-local ERROR, WARNING, ON = "#ff6b6b", "#f6c453", "#7dffa5"
+local ERROR, WARNING, ON = ui.theme.danger, ui.theme.accent, "#7dffa5"
 
 local function flip(pack: Pack)
 	local switches = app.saved("packs") or {}
@@ -37,6 +37,8 @@ local function entry(self: Screen, pack: Pack, chosen: boolean): Widget
 			outline = ui.theme.border,
 		},
 		ui.label({ text = pack.name, grow = 1, colour = if pack.on then nil else ui.theme.dim }),
+		#pack.errors + #pack.warnings > 0
+			and ui.label({ text = if #pack.errors > 0 then "✕" else "!", colour = colour }),
 		ui.label({ text = pack.version, colour = ui.theme.dim }),
 	})
 end
@@ -97,15 +99,13 @@ function mods.draw(self: Screen): Widget
 		ui.panel({
 			gap = 12,
 			align = "stretch",
-			ui.heading({ text = text("text_mods"), size = 32, colour = ui.theme.accent }),
+			ui.title(text("text_mods")),
 			ui.row({ height = 470, gap = 24, align = "stretch", list, details(shown) }),
 			app.seat and ui.label({ text = text("text_mods_later"), align = "centre", colour = ui.theme.dim }),
 			ui.button({
 				text = text("text_done"),
 				shortcut = "back",
-				press = function()
-					app.close("mods")
-				end,
+				press = ui.closes("mods"),
 			}),
 		})
 	)

@@ -1,5 +1,5 @@
 --!strict
--- Over every scene: toasts, the stick that appears under a finger, and the keys that always work.
+-- Over every scene: toasts, and the keys that always work.
 
 local buttons = require("./buttons")
 local ui = require("@scripts/ui/widgets")
@@ -25,39 +25,11 @@ local function toasts(seconds: number): Widget
 	return list
 end
 
-local function stick(): Widget?
-	local held = app.stick
-	if not held then
-		return nil
-	end
-	local reach, knob = held.reach, held.lean * held.reach
-	return {
-		anchor = "top_left",
-		x = held.at.x - reach,
-		y = held.at.y - reach,
-		width = reach * 2,
-		height = reach * 2,
-		shape = "circle",
-		fill = "#ffffff14",
-		outline = "#ffffff50",
-		{
-			anchor = "centre",
-			x = knob.x,
-			y = knob.y,
-			width = reach,
-			height = reach,
-			shape = "circle",
-			fill = "#ffffff70",
-		},
-	}
-end
-
 function overlay.draw(self: Screen): Widget
 	return {
 		toasts(self.params.toast_seconds),
 		ui.shortcut("toggle_mute", buttons.toggle_mute),
 		ui.shortcut("toggle_fullscreen", buttons.toggle_fullscreen),
-		stick(),
 	}
 end
 

@@ -4,9 +4,7 @@ local ui = require("@scripts/ui/widgets")
 
 local pause = {}
 
-local function resume()
-	app.close("pause")
-end
+local resume = ui.closes("pause")
 
 function pause.draw(self: Screen): Widget
 	return ui.dialog(
@@ -19,15 +17,11 @@ function pause.draw(self: Screen): Widget
 			ui.button({ text = text("text_resume"), shortcut = "toggle_pause", press = resume }),
 			ui.button({
 				text = text("text_settings"),
-				press = function()
-					app.open("settings")
-				end,
+				press = ui.opens("settings"),
 			}),
 			ui.button({
 				text = text("text_mods"),
-				press = function()
-					app.open("mods")
-				end,
+				press = ui.opens("mods"),
 			}),
 			ui.button({ text = text("text_restart"), press = app.restart }),
 			ui.button({ text = text("text_to_hall"), press = app.home }),

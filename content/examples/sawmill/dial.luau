@@ -1,6 +1,7 @@
 --!strict
 
 local timing = require("./timing")
+local controls = require("@scripts/ui/controls")
 local ui = require("@scripts/ui/widgets")
 local vectors = require("@scripts/vectors")
 
@@ -36,7 +37,7 @@ function dial.draw(_self: Screen): Widget?
 		disc(ui.theme.border, check.from),
 		disc("#0b0817", nil, SIDE * 0.68),
 		needle,
-		ui.heading({ anchor = "centre", width = SIDE, text = app.buttons("steady")[1], size = 32 }),
+		ui.heading({ anchor = "centre", width = SIDE, text = controls.prompt("steady"), size = 32 }),
 	}
 end
 

@@ -1,6 +1,7 @@
 --!strict
 -- Experience along the top; under it health, the clock and kills; the weapons at the bottom.
 
+local controls = require("@scripts/ui/controls")
 local ui = require("@scripts/ui/widgets")
 
 local hud = {}
@@ -80,9 +81,12 @@ function hud.draw(self: Screen): Widget
 			}),
 		},
 		player and weapons(player),
-		hint > 0
-			and app.in_control
-			and ui.label({ anchor = "centre", y = 140, opacity = hint, text = text("text_controls") }),
+		hint > 0 and app.in_control and ui.label({
+			anchor = "centre",
+			y = 140,
+			opacity = hint,
+			text = text("text_controls", { keys = controls.walking() }),
+		}),
 	})
 end
 

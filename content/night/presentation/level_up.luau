@@ -1,6 +1,7 @@
 --!strict
 -- The cards of a level-up offer.
 
+local controls = require("@scripts/ui/controls")
 local ui = require("@scripts/ui/widgets")
 
 local level_up = {}
@@ -46,7 +47,7 @@ local function card(face: Face, place: number, age: number, guarded: boolean): W
 		press = function()
 			app.answer(place)
 		end,
-		ui.heading({ anchor = "top_left", padding = 12, text = tostring(place), colour = ui.theme.dim }),
+		ui.heading({ anchor = "top_left", padding = 12, text = controls.choice(place), colour = ui.theme.dim }),
 		{ width = 128, height = 128, padding = 16, sprite = face.icon or "icon_sun", glow = face.colour .. "30" },
 		ui.heading({ text = face.name, size = 24, height = 56 }),
 		ui.heading({ text = face.note, colour = face.colour }),

@@ -22,6 +22,6 @@ mod vm;
 
 pub use fault::Fault;
 pub use memory::Memory;
-pub use screens::{Command, Notice, Packs, Rehearsal, Scene, Screens, Settings, Stick, Surroundings};
+pub use screens::{Command, Device, Notice, Packs, Rehearsal, Scene, Screens, Stick, Surroundings};
 pub use testing::{Case, Request, Trial};
 pub use vm::Vm;

@@ -1,9 +1,10 @@
 //! Effects in flight: particles, rings, beams, floating words and flashes.
 
 use crate::{
+    Settings,
     atlas::Atlas,
     draw::{BLACK, DrawList, Figure, Paint, Quad, Rect, WHITE, faded},
-    text::{Font, Type},
+    text::{self, Font, Type},
 };
 use defs::{Beam, Colour, Content, DefId, EffectDef, Particles, Ripple, Shape};
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
@@ -39,6 +40,8 @@ pub(crate) enum Amount {
     Nothing,
     Number(f32),
     Words(Arc<str>),
+    /// The player does not want to see it, so there are no words at all.
+    Withheld,
 }
 
 #[derive(Debug)]
@@ -87,11 +90,11 @@ impl Default for Effects {
 }
 
 impl Effects {
-    pub fn start(&mut self, effect: &EffectDef, occasion: &Occasion, language: &str) {
+    pub fn start(&mut self, effect: &EffectDef, occasion: &Occasion, settings: &Settings) {
         let coloured = |own| occasion.colour.unwrap_or(own);
         effect.particles.values().for_each(|burst| self.burst(burst, occasion));
         if let Some(flash) = &effect.flash {
-            self.flash = Some((coloured(flash.colour), 0.0, flash.life));
+            self.flash = Some((faded(coloured(flash.colour), settings.flashes), 0.0, flash.life));
         }
         if self.marks.len() >= MAX_MARKS {
             return;
@@ -109,13 +112,15 @@ impl Effects {
         if let Some(text) = effect.text.as_ref().filter(|_| self.marks.len() < MAX_MARKS / 2) {
             let amount = match &occasion.amount {
                 Amount::Nothing => String::new(),
+                Amount::Withheld => return,
                 Amount::Number(number) if number.round() == 0.0 => return,
                 Amount::Number(number) => number.round().to_string(),
                 Amount::Words(words) => words.chars().take(MAX_LETTERS).collect(),
             };
-            let words: String = text.words.get(language).chars().take(MAX_LETTERS).collect();
+            let words: String = text.words.get(&settings.language).chars().take(MAX_LETTERS).collect();
             let drift = vec2(self.between((-0.4, 0.4)), -1.0) * text.rise;
-            let kind = MarkKind::Words { words: words.replace("{amount}", &amount), at, drift, size: text.size };
+            let size = text::enlarged(text.size, settings.text_size);
+            let kind = MarkKind::Words { words: words.replace("{amount}", &amount), at, drift, size };
             self.marks.push(Mark { kind, colour: coloured(text.colour), age: 0.0, life: text.life });
         }
     }

@@ -1,7 +1,7 @@
 //! A match as the first seat sees and hears it.
 
 use crate::{
-    Atlas, Camera, DrawList, Playing, Rect, Sounds,
+    Atlas, Camera, DrawList, Playing, Rect, Settings, Sounds,
     darkness::Eye,
     effects::{Amount, Effects, Occasion},
     ground,
@@ -28,6 +28,8 @@ struct Track {
     /// Seconds since its hit was last shown, and the damage since.
     unhurt: f32,
     hurt: f32,
+    /// How bright the flash of that hit began.
+    flash: f32,
 }
 
 /// The camera, the effects in flight, and where everything was a tick ago.
@@ -66,11 +68,11 @@ impl Stage {
     }
 
     /// Takes note of a step: where everything now is, and what happened.
-    pub fn observe(&mut self, world: &World, sounds: &mut Sounds, language: &str) {
+    pub fn observe(&mut self, world: &World, sounds: &mut Sounds, settings: &Settings) {
         self.track(world);
-        let mut show = |stage: &mut Self, def, occasion: Occasion| stage.show(world, def, &occasion, sounds, language);
+        let mut show = |stage: &mut Self, def, occasion: Occasion| stage.show(world, def, &occasion, sounds, settings);
         for cue in &world.cues {
-            if let Some((def, occasion)) = self.interpret(world, cue, language) {
+            if let Some((def, occasion)) = self.interpret(world, cue, settings) {
                 show(self, def, occasion);
             }
         }
@@ -118,7 +120,7 @@ impl Stage {
                 let wrapped = (now - track.now).abs().cmpgt(world.size * 0.75).any();
                 Track { before: if wrapped { now } else { track.now }, now, unhurt: track.unhurt + DT, ..*track }
             } else {
-                Track { id: Some(id), before: now, now, unhurt: FLASH, hurt: 0.0 }
+                Track { id: Some(id), before: now, now, unhurt: FLASH, ..Track::default() }
             };
         }
         self.team = world.seats[0].entity().and_then(|id| world.entity(id)).map_or(self.team, Entity::team);
@@ -129,23 +131,22 @@ impl Stage {
     }
 
     /// The effect or sound that `cue` calls for.
-    fn interpret(&mut self, world: &World, cue: &Cue, language: &str) -> Option<(DefId, Occasion)> {
+    fn interpret(&mut self, world: &World, cue: &Cue, settings: &Settings) -> Option<(DefId, Occasion)> {
+        let health = |amount| if settings.damage_numbers { Amount::Number(amount) } else { Amount::Withheld };
         match *cue {
             Cue::Appear { id, def, at } => self.about(world, id, def, at, |look| look.appear, Amount::Nothing),
             Cue::Death { id, def, at } => self.about(world, id, def, at, |look| look.death, Amount::Nothing),
             Cue::Cast { id, def, at } => self.about(world, id, def, at, |look| look.cast, Amount::Nothing),
-            Cue::Heal { id, def, at, amount } => {
-                self.about(world, id, def, at, |look| look.heal, Amount::Number(amount))
-            }
+            Cue::Heal { id, def, at, amount } => self.about(world, id, def, at, |look| look.heal, health(amount)),
             Cue::Hurt { id, def, at, mut amount } => {
                 if let Some(track) = self.track_mut(id) {
                     track.hurt += amount;
                     if amount < 1.0 && track.unhurt < FLASH {
                         return None;
                     }
-                    (amount, track.unhurt) = (std::mem::take(&mut track.hurt), 0.0);
+                    (amount, track.unhurt, track.flash) = (std::mem::take(&mut track.hurt), 0.0, settings.flashes);
                 }
-                self.about(world, id, def, at, |look| look.hurt, Amount::Number(amount))
+                self.about(world, id, def, at, |look| look.hurt, health(amount))
             }
             Cue::Fall { .. } | Cue::Answer { .. } => None,
             Cue::Jump { id } => {
@@ -156,7 +157,8 @@ impl Stage {
             Cue::Show(ref show) => {
                 let Show { def, at, to, radius, colour, ref text, team } = **show;
                 let at = at.unwrap_or(self.camera.visible().centre());
-                let occasion = Occasion { at, to, radius, colour, fill: None, amount: amount(text, language) };
+                let occasion =
+                    Occasion { at, to, radius, colour, fill: None, amount: amount(text, &settings.language) };
                 (team.is_none() || team == self.team).then_some((def, occasion))
             }
         }
@@ -182,7 +184,7 @@ impl Stage {
         Some((effect.id, Occasion { at, fill: look.fill, amount, ..Occasion::default() }))
     }
 
-    fn show(&mut self, world: &World, def: DefId, occasion: &Occasion, sounds: &mut Sounds, language: &str) {
+    fn show(&mut self, world: &World, def: DefId, occasion: &Occasion, sounds: &mut Sounds, settings: &Settings) {
         let view = self.camera.visible();
         let outside = |point: Vec2| point.distance(point.max(view.min).min(view.max()));
         let nearness = 1.0 - outside(occasion.at).min(occasion.to.map_or(f32::MAX, outside)) / EARSHOT;
@@ -191,8 +193,8 @@ impl Stage {
         }
         let effect = world.content.get::<EffectDef>(def);
         if let Some(effect) = effect {
-            self.effects.start(effect, occasion, language);
-            self.camera.shake(effect.shake * nearness);
+            self.effects.start(effect, occasion, settings);
+            self.camera.shake(effect.shake * nearness * settings.shake);
         }
         if let Some(sound) = effect.map_or(Some(def), |effect| effect.sound.map(|link| link.id)) {
             let pan = ((occasion.at.x - view.centre().x) / view.size.x).clamp(-0.8, 0.8);
@@ -255,7 +257,7 @@ impl Stage {
                     && !self.eye.is_some_and(|eye| eye.misses(world, entity.team(), look, at))
                 {
                     let facing = (look.turns || look.flips).then(|| world.facing(id)).flatten().unwrap_or(Vec2::X);
-                    let (stride, flash) = (track.now - track.before, 1.0 - track.unhurt / FLASH);
+                    let (stride, flash) = (track.now - track.before, track.flash * (1.0 - track.unhurt / FLASH));
                     let health = look.bar.as_ref().and_then(|_| health());
                     self.bands.add(
                         look,

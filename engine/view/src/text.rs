@@ -10,6 +10,13 @@ use space::{Vec2, vec2};
 
 /// The height of a line, in text sizes.
 const LEADING: f32 = 1.25;
+/// The size of body text.
+pub(crate) const BODY: f32 = 16.0;
+
+/// Body text and all that is smaller grow `times` over. Headings only keep up with it.
+pub(crate) fn enlarged(size: f32, times: f32) -> f32 {
+    (size * times).min(size.max(BODY * times))
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Font {
@@ -114,6 +121,19 @@ impl Type {
     pub fn measure(self, text: &str, limit: f32) -> Vec2 {
         let lines = self.wrap(text, limit);
         vec2(lines.iter().map(|line| self.width(line)).fold(0.0, f32::max), lines.len() as f32 * self.line_height())
+    }
+
+    /// The width of the widest run of `text` in which a line can't end.
+    pub fn widest_word(self, text: &str) -> f32 {
+        let (mut widest, mut width, mut previous) = (0.0_f32, 0.0, ' ');
+        for character in text.chars() {
+            if previous == '\n' || may_break(previous, character) {
+                width = 0.0;
+            }
+            width += if character.is_whitespace() { 0.0 } else { self.advance(character) };
+            (widest, previous) = (widest.max(width), character);
+        }
+        widest
     }
 
     /// Draws one line from the top left corner of its box, over its shadow if it has one.

@@ -2,7 +2,7 @@
 
 use super::{Player, launch};
 use crate::{arena::PLAIN, support::Sandbox};
-use defs::Button::{self, *};
+use defs::Button::*;
 use runtime::Event;
 
 /// Installs a mod of `defs`, and of `script` as a behaviour of the match, in which no bot moves.
@@ -22,10 +22,6 @@ fn in_match(sandbox: &Sandbox) -> Player {
 }
 
 impl Player {
-    fn tap_each(&mut self, buttons: &[Button]) {
-        buttons.iter().for_each(|&button| self.tap(button));
-    }
-
     fn count(&self, words: &str) -> usize {
         self.words().iter().filter(|text| **text == words).count()
     }

@@ -1,8 +1,10 @@
 //! The whole program but its window, played as a person would: by keys, clicks, touches and saved files.
 
 mod arena;
+mod bindings;
 mod churn;
 mod classic;
+mod comfort;
 mod controls;
 mod examples;
 mod fixtures;
@@ -143,6 +145,10 @@ impl Player {
 
     fn tap(&mut self, button: Button) {
         self.send([Event::Down(button), Event::Up(button)]);
+    }
+
+    fn tap_each(&mut self, buttons: &[Button]) {
+        buttons.iter().for_each(|&button| self.tap(button));
     }
 
     #[track_caller]

@@ -30,7 +30,8 @@ fn a_slider_follows_the_mouse() {
     let mut player = Player::in_hall(&sandbox);
     player.click("Settings");
     player.wait(0.2);
-    let middle = vec2(player.place_of("English").x, player.place_of("Sound").y);
+    // A slider is shorter than a button by its figure.
+    let middle = vec2(player.place_of("English").x - 30.0, player.place_of("Sound").y);
     player.send([Event::Pointer(middle), Event::Down(Button::MouseLeft)]);
     assert_eq!(player.volume, 0.5);
     player.send([Event::Pointer(WINDOW), Event::Up(Button::MouseLeft)]);

@@ -34,7 +34,7 @@ local function last_man(share: number): Widget
 			outline = style.red,
 			line = 6,
 			vignette = "#8b000090",
-			opacity = 0.35 + style.pulse(1) * 0.65,
+			opacity = 0.35 + style.pulse(1) * 0.65 * app.settings.flashes,
 		},
 		share < 1 and ui.heading({
 			anchor = "centre",

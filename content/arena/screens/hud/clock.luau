@@ -47,7 +47,7 @@ return function(watch: watching.Watch, params: any): Widget
 	-- The clock is kept in single precision, which must not round 1:13 up to 1:14.
 	local left, jump = math.max(math.ceil(time_left() - 0.01), 0), world.match:get("jump")
 	local flash = if jump then math.max(1 - (world.time - jump.when) / params.flash, 0) else 0
-	local urgent, lit = left < params.urgent, flash > 0 and flash * 6 % 2 < 1.2
+	local urgent, lit = left < params.urgent, flash > 0 and (flash * 6 % 2 < 1.2 or app.settings.flashes < 1)
 	local row = ui.row({ gap = 6 })
 	for _, member in watch.roster do
 		if member.team == "survivors" then

@@ -25,6 +25,7 @@ return function(eye: Entity): Widget?
 			profile.learn(lesson)
 			app.sound("ready_sound")
 		end
+		local words = `text_lesson_{lesson}`
 		return ui.row({
 			anchor = "top",
 			y = 124,
@@ -32,8 +33,12 @@ return function(eye: Entity): Widget?
 			padding_x = 12,
 			fill = style.veil,
 			outline = style.gold,
-			keys.cap(if lesson == "move" then keys.walking() else keys.name(lesson)),
-			ui.label({ text = text(`text_lesson_{lesson}`), colour = style.gold }),
+			keys.cap(if lesson == "move" then keys.walking() elseif app.touch then text(lesson) else keys.name(lesson)),
+			touch = if lesson == "move" then nil else lesson,
+			ui.label({
+				text = if lesson == "move" then text(words) else keys.advice(words, lesson),
+				colour = style.gold,
+			}),
 		})
 	end
 	return nil

@@ -30,7 +30,7 @@ return function(watch: watching.Watch, params: any, state: any): Widget?
 	local throb = math.max(1 - since / FADE, 0)
 	return {
 		anchor = "fill",
-		vignette = string.format("#8b0000%02x", near * (1 + throb) * 80),
+		vignette = string.format("#8b0000%02x", near * (1 + throb * app.settings.flashes) * 80),
 		{
 			anchor = "top_left",
 			x = 20,

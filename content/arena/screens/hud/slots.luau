@@ -50,7 +50,7 @@ local function prompt(eye: Entity): Widget?
 			padding_x = 14,
 			gap = 6,
 			outline = style.blue,
-			ui.heading({ text = text("text_hold", { key = keys.name("interact") }) }),
+			ui.heading({ text = keys.advice("text_hold", "interact", { key = keys.name("interact") }) }),
 			ui.bar({ value = thing:get("progress") or 0, corner = 0, colour = "#2f55e0", outline = style.blue }),
 		})
 end
@@ -61,7 +61,7 @@ return function(eye: Entity): Widget
 		by_action[carried.def.action or ""] = carried
 		table.insert(defs, carried.def)
 	end
-	local row = ui.row({ gap = 0, align = "end", slot("P", 50, eye:attachment("trait")) })
+	local row = ui.row({ gap = 0, align = "end", touch = "show_details", slot("P", 50, eye:attachment("trait")) })
 	for _, action in kit.SLOTS do
 		if by_action[action] or action ~= "arena:attack" then
 			table.insert(row, slot(keys.name(action), 64, by_action[action]))

@@ -1,11 +1,11 @@
 --!strict
 -- The cards of a level, with reroll, skip and banish under them.
 
+local controls = require("@scripts/ui/controls")
 local deck = require("../rules/deck")
 local figures = require("./figures")
 local parts = require("./parts")
 local profile = require("../profile")
-local prompt = require("@scripts/ui/prompt")
 local ui = require("@scripts/ui/widgets")
 
 local cards = {}
@@ -57,7 +57,7 @@ end
 
 local function tool(action: string, left: string, usable: any, press: () -> ()): Widget
 	local label = `{text(action)} ×{world.match:get(left)}`
-	local key = parts.note({ anchor = "right", x = -10, text = prompt(action) })
+	local key = parts.note({ anchor = "right", x = -10, text = controls.prompt(action) })
 	return ui.button({ width = 224, text = label, shortcut = action, disabled = not usable, press = press, key })
 end
 
@@ -84,7 +84,10 @@ function cards.draw(self: Screen): Widget?
 			card.shortcut, card.sound = `base:choice_{math.min(place, 4)}`, ui.theme.click
 			card.focused = { fill = ui.theme.button, outline = outline, glow = outline .. "30", lift = 8 }
 			card.press = answer(if banishing then "banish" else "learn", option.id)
-			table.insert(card, parts.note({ anchor = "top_left", padding = 10, bold = true, text = tostring(place) }))
+			table.insert(
+				card,
+				parts.note({ anchor = "top_left", padding = 10, bold = true, text = controls.choice(place) })
+			)
 			table.insert(hand, card)
 		end
 	end

@@ -1,6 +1,7 @@
 --!strict
 -- Experience along the top; under it the build, the clock and the tallies; health at the bottom.
 
+local controls = require("@scripts/ui/controls")
 local parts = require("./parts")
 local run = require("../run")
 local ui = require("@scripts/ui/widgets")
@@ -140,7 +141,7 @@ function hud.draw(self: Screen): Widget
 			corner = 6,
 			fill = ui.theme.veil,
 			opacity = hint,
-			ui.label({ text = text("text_controls") }),
+			ui.label({ text = text("text_controls", { keys = controls.walking() }) }),
 			ui.label({ text = text("text_gather") }),
 		}),
 	})

@@ -1,18 +1,43 @@
 //! Screens and controls.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::value};
 
 /// The fields of `Action`: something that a player can do, and the buttons that do it.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ActionDef {
-    /// Any one of them does it.
+    /// Any one of them does it, until the player chooses others.
     pub buttons: Vec<Button>,
     /// The way that it walks the player, and moves the focus in a menu. Down is positive.
     pub moves: Option<(f32, f32)>,
     /// Whether it presses the widget that has the focus.
     pub confirms: bool,
+    /// How its button is used.
+    pub gesture: Gesture,
+    /// Whether moving lets go of it, when it is toggled on.
+    pub while_still: bool,
+    /// Where it is used, such as `"match"` or `"menu"`; with none, everywhere. Actions that have one in common
+    /// conflict if they are given the same button.
+    pub contexts: Vec<String>,
+}
+
+impl Default for ActionDef {
+    fn default() -> Self {
+        let (gesture, contexts) = (Gesture::Press, vec!["match".into()]);
+        Self { buttons: Vec::new(), moves: None, confirms: false, gesture, while_still: false, contexts }
+    }
+}
+
+/// How an action's button is used. A match only ever sees whether the action is on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+pub enum Gesture {
+    /// It is on while the button is down.
+    Press,
+    /// The same, but the player may choose `Toggle`.
+    Hold,
+    /// One press turns it on and the next turns it off, unless the player chooses `Hold`.
+    Toggle,
 }
 
 /// The fields of `Screen`. Its script's `draw` returns the widgets.
@@ -50,4 +75,21 @@ buttons! {
     MouseLeft MouseRight MouseMiddle
     PadSouth PadEast PadWest PadNorth PadUp PadDown PadLeft PadRight PadStart PadSelect
     PadLeftBumper PadRightBumper PadLeftTrigger PadRightTrigger PadLeftStick PadRightStick
+}
+
+impl Button {
+    /// The one that RON calls `name`.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::deserialize(value::StrDeserializer::<value::Error>::new(name)).ok()
+    }
+
+    /// What RON calls it.
+    pub fn name(self) -> String {
+        format!("{self:?}")
+    }
+
+    /// Whether it is a gamepad's.
+    pub fn is_pad(self) -> bool {
+        self >= Self::PadSouth
+    }
 }

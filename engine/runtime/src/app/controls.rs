@@ -1,7 +1,9 @@
 //! What the player is doing with their devices, in terms of the content's actions.
 
 use defs::{ActionDef, Button, Content, DefId};
+use script::Device;
 use space::{Vec2, vec2};
+use std::sync::Arc;
 
 /// Window pixels from the touch stick's middle to its rim.
 pub(crate) const STICK_REACH: f32 = 56.0;
@@ -9,43 +11,6 @@ pub(crate) const STICK_REACH: f32 = 56.0;
 const LEAN: f32 = 0.6;
 /// Seconds until a direction held in a menu repeats, and then between repeats.
 const REPEAT: (f32, f32) = (0.4, 0.1);
-
-/// Something that happened at the window. Places are in its pixels.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Event {
-    /// A key or a button went down.
-    Down(Button),
-    /// It came up.
-    Up(Button),
-    /// The mouse moved here.
-    Pointer(Vec2),
-    /// The wheel turned, to scroll down by this much.
-    Wheel(f32),
-    /// One finger, by its number, did something here.
-    Touch(u64, Vec2, Touch),
-    /// A gamepad's sticks lean this way. Down is positive.
-    Sticks {
-        /// Walks.
-        left: Vec2,
-        /// Aims.
-        right: Vec2,
-    },
-    /// The window lost the keyboard, and will not hear of keys coming up.
-    FocusLost,
-}
-
-/// What a finger did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Touch {
-    /// Landed.
-    Start,
-    /// Slid.
-    Move,
-    /// Lifted.
-    End,
-    /// Was taken over by the system.
-    Cancel,
-}
 
 /// The stick that appears under a finger.
 #[derive(Clone, Copy, Debug)]
@@ -59,57 +24,84 @@ pub(crate) struct TouchStick {
 /// What the player points with.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Aim {
-    /// The mouse.
+    /// The mouse, or a finger.
     Pointer,
     /// A direction.
     Stick(Vec2),
 }
 
-#[derive(Debug, Default)]
-pub(crate) struct Controls {
-    /// In the order in which they went down.
-    held: Vec<Button>,
-    /// Held buttons that a widget took, which the match must not see.
-    taken: Vec<Button>,
-    /// What went down since the last tick, so that a press shorter than a tick still counts.
-    tapped: Vec<Button>,
-    pad: Vec2,
-    pub stick: Option<TouchStick>,
-    pub pointer: Vec2,
-    pub aim: Option<Aim>,
-    /// Whether the last button or lean was a gamepad's.
-    pub gamepad: bool,
-    /// The direction held in a menu, and the seconds until it repeats.
-    repeat: Option<(Vec2, f32)>,
+/// What can hold an action down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Source {
+    Button(Button),
+    Finger(u64),
 }
 
-/// The actions that `button` does.
-pub(crate) fn actions(content: &Content, button: Button) -> impl Iterator<Item = (DefId, &ActionDef)> {
-    content.all::<ActionDef>().filter(move |(_, action)| action.buttons.contains(&button))
+/// Actions are kept by id, which outlasts a reload.
+#[derive(Debug, Default)]
+pub(crate) struct Controls {
+    down: Vec<Button>,
+    /// What is held, in the order of the presses. A press that a widget took holds nothing.
+    held: Vec<(Source, Arc<str>)>,
+    /// What was pressed since the last tick, so that a press shorter than a tick still counts.
+    tapped: Vec<Arc<str>>,
+    toggled: Vec<Arc<str>>,
+    pad: Vec2,
+    pub stick: Option<TouchStick>,
+    /// The finger that is on the widgets, and the one that aims.
+    pub pointing: Option<u64>,
+    pub aiming: Option<u64>,
+    pub pointer: Vec2,
+    pub aim: Option<Aim>,
+    /// What was last pressed or leant on.
+    pub device: Device,
+    /// The direction held in a menu, and the seconds until it repeats.
+    repeat: Option<(Vec2, f32)>,
 }
 
 impl Controls {
     /// Whether `button` was up until now.
     pub fn press(&mut self, button: Button) -> bool {
-        let fresh = !self.held.contains(&button);
+        let fresh = !self.down.contains(&button);
         if fresh {
-            self.held.push(button);
-            self.tapped.push(button);
-            self.gamepad = format!("{button:?}").starts_with("Pad");
+            self.down.push(button);
+            self.use_device(if button.is_pad() { Device::Gamepad } else { Device::Keys });
         }
         fresh
     }
 
-    /// Keeps the press of `button` from the match.
-    pub fn take(&mut self, button: Button) {
-        self.tapped.retain(|&other| other != button);
-        self.taken.push(button);
+    /// The aim of the device before would hold the player facing one way.
+    pub fn use_device(&mut self, device: Device) {
+        if std::mem::replace(&mut self.device, device) != device && device != Device::Keys {
+            self.aim = None;
+        }
     }
 
-    pub fn release(&mut self, button: Button) {
-        self.held.retain(|&other| other != button);
-        self.taken.retain(|&other| other != button);
+    /// Turns `action` on until `source` comes up.
+    pub fn hold(&mut self, source: Source, action: &Arc<str>) {
+        self.held.push((source, action.clone()));
+        self.tapped.push(action.clone());
+    }
+
+    /// Turns `action` on until further notice, or else off.
+    pub fn toggle(&mut self, source: Source, action: &Arc<str>) {
+        if self.toggled.contains(action) {
+            self.toggled.retain(|other| other != action);
+        } else {
+            self.toggled.push(action.clone());
+            self.hold(source, action);
+        }
+    }
+
+    pub fn release(&mut self, source: Source) {
+        self.down.retain(|&button| Source::Button(button) != source);
+        self.held.retain(|&(other, _)| other != source);
         self.repeat = None;
+    }
+
+    /// Lets go of everything.
+    pub fn release_all(&mut self) {
+        *self = Self { pointer: self.pointer, device: self.device, ..Self::default() };
     }
 
     /// Moves the pad's walking stick, and gives the direction that this presses in a menu, if any.
@@ -120,7 +112,9 @@ impl Controls {
             (lean.length() > LEAN).then_some(axis)
         };
         let (before, now) = (step(std::mem::replace(&mut self.pad, lean)), step(lean));
-        self.gamepad |= now.is_some();
+        if now.is_some() {
+            self.use_device(Device::Gamepad);
+        }
         if before != now {
             self.repeat = None;
         }
@@ -128,7 +122,7 @@ impl Controls {
     }
 
     /// Starts repeating `direction` until something is released.
-    pub fn hold(&mut self, direction: Vec2) {
+    pub fn repeat(&mut self, direction: Vec2) {
         self.repeat = Some((direction, REPEAT.0));
     }
 
@@ -142,25 +136,41 @@ impl Controls {
         })
     }
 
-    fn active(&self) -> impl Iterator<Item = Button> {
-        let released = self.tapped.iter().filter(|button| !self.held.contains(button));
-        self.held.iter().filter(|button| !self.taken.contains(button)).chain(released).copied()
+    /// The actions that are on, the latest last.
+    fn active<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = DefId> + 'a {
+        let held = || self.held.iter().map(|(_, action)| action);
+        let released = self.tapped.iter().filter(move |&tapped| held().all(|action| action != tapped));
+        self.toggled.iter().chain(held()).chain(released).filter_map(|action| content.find(action))
     }
 
     /// The way to walk, at most 1 long. Of two opposite keys the later wins, so that a turn is never a stop.
-    pub fn movement(&self, content: &Content) -> Vec2 {
-        let moves = self.active().flat_map(|button| actions(content, button)).filter_map(|(_, action)| action.moves);
+    fn movement(&self, content: &Content) -> Vec2 {
+        let moves = self.active(content).filter_map(|action| content.get::<ActionDef>(action)?.moves);
         let keys = moves.fold(Vec2::ZERO, |sum, (x, y)| Vec2::select(vec2(x, y).cmpne(Vec2::ZERO), vec2(x, y), sum));
         (keys + self.pad + self.stick.map_or(Vec2::ZERO, |stick| stick.lean)).clamp_length_max(1.0)
     }
 
-    /// The actions that are on for the next tick.
-    pub fn actions<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = DefId> + 'a {
-        self.active().flat_map(|button| actions(content, button)).map(|(id, _)| id)
+    /// The way to walk in the next tick, and the actions that are on in it.
+    pub fn take(&mut self, content: &Content) -> (Vec2, Vec<DefId>) {
+        let movement = self.movement(content);
+        let is_stationary =
+            |id: &str| content.find(id).and_then(|id| content.get(id)).is_some_and(|it: &ActionDef| it.while_still);
+        self.toggled.retain(|action| movement == Vec2::ZERO || !is_stationary(action));
+        let mut actions: Vec<_> = self.active(content).collect();
+        actions.sort();
+        actions.dedup();
+        self.forget_taps();
+        (movement, actions)
     }
 
     /// A tick has seen the input, or none will.
     pub fn forget_taps(&mut self) {
         self.tapped.clear();
+    }
+
+    /// What was toggled on in one scene is not on in the next.
+    pub fn leave_scene(&mut self) {
+        self.forget_taps();
+        self.toggled.clear();
     }
 }

@@ -1,10 +1,11 @@
 //! Where each event goes: to the widgets first, and to the match if they don't want it.
 
 use super::{
-    App,
-    controls::{self, Aim, Controls, Event, STICK_REACH, Touch, TouchStick},
+    App, Event, Touch,
+    controls::{Aim, STICK_REACH, Source, TouchStick},
 };
-use defs::Button;
+use defs::{ActionDef, Button, DefId};
+use script::Device;
 use space::Vec2;
 use view::Trigger;
 
@@ -29,7 +30,7 @@ impl App {
         match event {
             Event::Down(button) => self.press(button),
             Event::Up(button) => {
-                self.controls.release(button);
+                self.controls.release(Source::Button(button));
                 (button == Button::MouseLeft).then(|| self.ui.release(Some(self.controls.pointer)))?
             }
             Event::Pointer(at) => {
@@ -47,12 +48,13 @@ impl App {
             Event::Touch(finger, at, touch) => self.touch(finger, at, touch),
             Event::Sticks { left, right } => {
                 if right.length() > AIM_LEAN {
+                    self.controls.use_device(Device::Gamepad);
                     self.controls.aim = Some(Aim::Stick(right.normalize()));
                 }
                 self.controls.lean(left).and_then(|direction| self.navigate(direction))
             }
             Event::FocusLost => {
-                self.controls = Controls::default();
+                self.controls.release_all();
                 self.ui.release(None);
                 self.with_screens(|screens, scene| screens.blur(scene));
                 None
@@ -64,49 +66,85 @@ impl App {
         if !self.controls.press(button) {
             return None;
         }
+        if let Some(trigger) = self.ui.capture(button, self.controls.pointer) {
+            return Some(trigger);
+        }
         if button == Button::MouseLeft && self.ui.covers(self.controls.pointer) {
-            self.controls.take(button);
             return self.ui.grab(self.controls.pointer);
         }
         if matches!(button, Button::MouseLeft | Button::MouseRight | Button::MouseMiddle) {
             self.controls.aim = Some(Aim::Pointer);
         }
+        self.act(Source::Button(button), &self.settings.actions(&self.content, button))
+    }
+
+    /// Does `actions`, which `source` has just gone down for.
+    fn act(&mut self, source: Source, actions: &[DefId]) -> Option<Trigger> {
         let content = self.content.clone();
-        let actions = || controls::actions(&content, button);
-        let shortcut = self.ui.shortcut(&actions().map(|(id, _)| id).collect::<Vec<_>>());
-        let trigger = shortcut.or_else(|| actions().any(|(_, action)| action.confirms).then(|| self.ui.confirm())?);
-        if trigger.is_some() {
-            self.controls.take(button);
+        let defs = || actions.iter().filter_map(|&action| content.get::<ActionDef>(action));
+        let confirmed = || defs().any(|action| action.confirms).then(|| self.ui.confirm())?;
+        if let Some(trigger) = self.ui.shortcut(actions).or_else(confirmed) {
+            return Some(trigger);
         }
-        trigger.or_else(|| self.navigate(actions().find_map(|(_, action)| action.moves)?.into()))
+        for &action in actions {
+            if !self.settings.is_toggled(&content, action) {
+                self.controls.hold(source, &content[action].id);
+            } else if !self.ui.is_modal() {
+                self.controls.toggle(source, &content[action].id);
+            }
+        }
+        self.navigate(defs().find_map(|action| action.moves)?.into())
     }
 
     fn navigate(&mut self, direction: Vec2) -> Option<Trigger> {
         if !self.ui.is_modal() {
             return None;
         }
-        self.controls.hold(direction);
+        self.controls.repeat(direction);
         self.ui.navigate(direction)
     }
 
-    /// A finger that lands on no widget during a match becomes the stick, and any other is a pointer.
+    /// A finger keeps the job that it was given where it landed.
     fn touch(&mut self, finger: u64, at: Vec2, touch: Touch) -> Option<Trigger> {
-        if let Some(stick) = self.controls.stick.as_mut().filter(|stick| stick.finger == finger) {
+        let (controls, lifted) = (&mut self.controls, touch != Touch::Move);
+        if touch == Touch::Start {
+            return self.land(finger, at);
+        } else if let Some(stick) = controls.stick.as_mut().filter(|stick| stick.finger == finger) {
             stick.lean = ((at - stick.origin) / STICK_REACH).clamp_length_max(1.0);
-            self.controls.stick.take_if(|_| touch != Touch::Move);
-            return None;
-        }
-        match touch {
-            Touch::Start if self.session.is_some() && !self.ui.covers(at) => {
-                self.controls.stick.get_or_insert(TouchStick { finger, origin: at, lean: Vec2::ZERO });
-                None
+            controls.stick.take_if(|_| lifted);
+        } else if controls.aiming == Some(finger) {
+            controls.pointer = at;
+            if lifted {
+                (controls.aiming, controls.aim) = (None, None);
             }
-            Touch::Start => self.ui.grab(at),
-            Touch::Move => self.ui.point(at),
-            Touch::End | Touch::Cancel => {
-                self.ui.leave();
-                self.ui.release((touch == Touch::End).then_some(at))
+        } else if controls.pointing == Some(finger) {
+            if !lifted {
+                return self.ui.point(at);
             }
+            controls.pointing = None;
+            self.ui.leave();
+            return self.ui.release((touch == Touch::End).then_some(at));
+        } else if lifted {
+            controls.release(Source::Finger(finger));
         }
+        None
+    }
+
+    /// On the field, the first finger becomes the stick and the second aims.
+    fn land(&mut self, finger: u64, at: Vec2) -> Option<Trigger> {
+        self.controls.use_device(Device::Touch);
+        if let Some(action) = self.ui.touched(at) {
+            return self.act(Source::Finger(finger), &[action]);
+        }
+        let controls = &mut self.controls;
+        if self.session.is_none() || self.ui.covers(at) {
+            controls.pointing = Some(finger);
+            return self.ui.grab(at);
+        }
+        match controls.stick {
+            None => controls.stick = Some(TouchStick { finger, origin: at, lean: Vec2::ZERO }),
+            Some(_) => (controls.aiming, controls.aim, controls.pointer) = (Some(finger), Some(Aim::Pointer), at),
+        }
+        None
     }
 }

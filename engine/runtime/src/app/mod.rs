@@ -1,6 +1,7 @@
 //! The whole program but its window: events go in, and frames come out.
 
 mod controls;
+mod event;
 mod input;
 mod mods;
 mod problems;
@@ -12,7 +13,7 @@ mod settings;
 mod transport;
 mod watcher;
 
-pub use controls::{Event, Touch};
+pub use event::{Event, Touch};
 pub use session::Session;
 
 use crate::{Replay, Tuner};
@@ -20,7 +21,7 @@ use controls::{Controls, STICK_REACH};
 use defs::{Content, Diagnostics, Library, Sources};
 use problems::Problems;
 use saves::Saves;
-use script::{Notice, Packs, Scene, Screens, Settings, Stick, Surroundings};
+use script::{Notice, Packs, Scene, Screens, Stick, Surroundings};
 use sim::{Setup, World};
 use space::Vec2;
 use std::{
@@ -28,7 +29,7 @@ use std::{
     path::PathBuf,
     sync::Arc,
 };
-use view::{Atlas, Audio, DrawList, Playing, Rect, Sounds, Trigger, Ui};
+use view::{Atlas, Audio, DrawList, Playing, Rect, Settings, Sounds, Trigger, Ui};
 use watcher::Watcher;
 
 /// After a longer frame the match loses time, and does not leap.
@@ -248,7 +249,7 @@ impl App {
         }
         let controls = Some(&mut self.controls).filter(|_| !self.ui.is_modal());
         let dt = if self.screens.pause() { 0.0 } else { dt };
-        let dt = session.play(dt, controls, &mut self.sounds, &self.settings.language);
+        let dt = session.play(dt, controls, &mut self.sounds, &self.settings);
         session.travel(self.window);
         session.gauges.time_scripts(&session.timeline.game, &mut self.packs.times);
         self.packs.ticks = session.world().tick;
@@ -264,6 +265,7 @@ impl App {
         layers.extend(self.problems.panel(halted));
         self.list.begin(self.window);
         let camera = self.session.as_mut().map(|session| session.draw(&mut self.list, &mut self.atlas));
+        self.ui.text_size = self.settings.text_size;
         self.ui.show(
             &mut layers,
             &mut self.list,
@@ -290,7 +292,7 @@ impl App {
             time: self.time,
             window: self.window,
             pointer: self.controls.pointer,
-            gamepad: self.controls.gamepad,
+            device: self.controls.device,
             stick: self.controls.stick.map(|stick| Stick { at: stick.origin, lean: stick.lean, reach: STICK_REACH }),
             stage,
             in_control,

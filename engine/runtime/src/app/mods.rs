@@ -1,26 +1,18 @@
 //! Which packs the player has switched on or off, and the settings that they have chosen for them.
 
-use super::{App, saves::Saves, watcher::Watcher};
+use super::{App, saves::Saves, settings, watcher::Watcher};
 use defs::{Library, Sources};
 use sim::Data;
 use std::{collections::BTreeMap, sync::Arc};
 
-/// The entries of a table that `base` has saved.
-fn saved<'a>(saves: &'a Saves, key: &str) -> impl Iterator<Item = (String, &'a Data)> + use<'a> {
-    let entries = if let Some(Data::Table(entries)) = saves.get(defs::BASE, key) { &entries[..] } else { &[] };
-    entries
-        .iter()
-        .filter_map(|(key, value)| if let Data::Text(key) = key { Some((key.to_string(), value)) } else { None })
-}
-
 /// The `Setting`s that the player has changed.
 pub(super) fn chosen(saves: &Saves) -> BTreeMap<String, Data> {
-    saved(saves, "settings").map(|(id, value)| (id, value.clone())).collect()
+    settings::table(saves, "settings").map(|(id, value)| (id, value.clone())).collect()
 }
 
 /// The packs that the player has switched. `base` stays on, since it holds the screen that undoes this.
 pub(super) fn switches(saves: &Saves) -> BTreeMap<String, bool> {
-    let allowed = saved(saves, "packs").filter(|(id, _)| id != defs::BASE);
+    let allowed = settings::table(saves, "packs").filter(|(id, _)| id != defs::BASE);
     allowed.map(|(id, on)| (id, *on == Data::Bool(true))).collect()
 }
 

@@ -88,7 +88,7 @@ impl App {
     pub(super) fn begin_match(&mut self, timeline: Timeline, seed: Option<u64>, diagnostics: &Diagnostics) {
         self.enter(timeline.world().content.clone(), Some(timeline.world().mode()), diagnostics);
         self.packs.times.clear();
-        self.session = Some(Session::new(timeline, seed, self.window, &mut self.sounds, &self.settings.language));
+        self.session = Some(Session::new(timeline, seed, self.window, &mut self.sounds, &self.settings));
     }
 
     pub(super) fn go_home(&mut self) {
@@ -109,7 +109,7 @@ impl App {
         self.set_latest(content.clone());
         self.screens = Screens::new(content.clone(), mode);
         self.sounds.stop_music();
-        self.controls.forget_taps();
+        self.controls.leave_scene();
         self.ui = Ui::default();
         self.begin_problems(diagnostics);
         self.adopt(content);

@@ -10,7 +10,7 @@ use defs::{Bundle, Content};
 use sim::{Input, World};
 use space::{DT, Vec2};
 use std::sync::Arc;
-use view::{Atlas, DrawList, Sounds, Stage, Transform};
+use view::{Atlas, DrawList, Settings, Sounds, Stage, Transform};
 
 /// How far ahead of its entity a stick aims.
 const STICK_AIM: f32 = 200.0;
@@ -55,10 +55,10 @@ impl Session {
         chosen_seed: Option<u64>,
         window: Vec2,
         sounds: &mut Sounds,
-        language: &str,
+        settings: &Settings,
     ) -> Self {
         let mut stage = Stage::new(timeline.world(), window);
-        stage.observe(timeline.world(), sounds, language);
+        stage.observe(timeline.world(), sounds, settings);
         Self {
             timeline,
             stage,
@@ -116,7 +116,7 @@ impl Session {
         dt: f32,
         mut controls: Option<&mut Controls>,
         sounds: &mut Sounds,
-        language: &str,
+        settings: &Settings,
     ) -> f32 {
         let nudged = self.errand.take_if(|errand| matches!(errand, Errand::Step)).is_some();
         let pace = if self.paused { 0.0 } else { (self.speed * self.pace).min(Self::PACES.1) };
@@ -131,7 +131,7 @@ impl Session {
             } else {
                 self.timeline.game.world.cues.clear();
             }
-            self.stage.observe(self.timeline.world(), sounds, language);
+            self.stage.observe(self.timeline.world(), sounds, settings);
         }
         self.owed %= DT;
         dt
@@ -143,16 +143,8 @@ impl Session {
             Aim::Pointer => Some(self.stage.camera.transform.undo(controls.pointer)),
             Aim::Stick(direction) => Some(world.position(world.seats[0].entity()?)? + direction * STICK_AIM),
         });
-        let mut input = Input {
-            movement: controls.movement(&world.content),
-            aim,
-            held: controls.actions(&world.content).collect(),
-            ..Input::default()
-        };
-        input.held.sort();
-        input.held.dedup();
-        controls.forget_taps();
-        input
+        let (movement, held) = controls.take(&world.content);
+        Input { movement, aim, held: held.into(), ..Input::default() }
     }
 
     /// Moves the camera and the effects on by `dt`.

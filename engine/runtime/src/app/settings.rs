@@ -1,23 +1,32 @@
 //! The settings that the engine itself obeys. They are the `base` pack's saved data, so only it can change them.
 
 use super::saves::Saves;
-use script::Settings;
+use defs::Button;
 use sim::Data;
+use view::Settings;
 
 /// What is saved, or where nothing is, the default. `language` is the system's.
 pub(super) fn read(saves: &Saves, language: &str) -> Settings {
-    let on = |key| saves.get(defs::BASE, key) == Some(&Data::Bool(true));
-    let share = |key, default| match saves.get(defs::BASE, key) {
-        Some(&Data::Number(value)) if value.is_finite() => value.clamp(0.0, 1.0) as f32,
-        _ => default,
+    let usual = Settings::default();
+    let on = |key, usual| saves.get(defs::BASE, key).and_then(switch).unwrap_or(usual);
+    let number = |key, usual, (least, most): (f32, f32)| match saves.get(defs::BASE, key) {
+        Some(&Data::Number(value)) if value.is_finite() => (value as f32).clamp(least, most),
+        _ => usual,
     };
-    let language = if let Some(Data::Text(chosen)) = saves.get(defs::BASE, "language") { chosen } else { language };
+    let share = |key, usual| number(key, usual, (0.0, 1.0));
+    let buttons = |list| entries(Some(list)).iter().filter_map(|(_, name)| Button::named(text(name)?)).collect();
     Settings {
-        volume: share("volume", 0.8),
-        music: share("music", 0.6),
-        muted: on("muted"),
-        fullscreen: on("fullscreen"),
-        language: language.into(),
+        volume: share("volume", usual.volume),
+        music: share("music", usual.music),
+        muted: on("muted", usual.muted),
+        fullscreen: on("fullscreen", usual.fullscreen),
+        language: saves.get(defs::BASE, "language").and_then(text).unwrap_or(language).into(),
+        shake: share("shake", usual.shake),
+        flashes: share("flashes", usual.flashes),
+        damage_numbers: on("damage_numbers", usual.damage_numbers),
+        text_size: number("text_size", usual.text_size, (1.0, Settings::LARGEST_TEXT)),
+        bindings: table(saves, "bindings").map(|(action, list)| (action, buttons(list))).collect(),
+        toggles: table(saves, "toggles").filter_map(|(action, on)| Some((action, switch(on)?))).collect(),
     }
 }
 
@@ -26,4 +35,21 @@ pub(super) fn set_volumes(saves: &mut Saves, volume: Option<f32>, music: Option<
     for (key, share) in [("volume", volume), ("music", music)] {
         share.into_iter().for_each(|share| saves.set(defs::BASE, key, Data::Number(share.into())));
     }
+}
+
+/// The entries, by name, of a table that `base` has saved.
+pub(super) fn table<'a>(saves: &'a Saves, key: &str) -> impl Iterator<Item = (String, &'a Data)> + use<'a> {
+    entries(saves.get(defs::BASE, key)).iter().filter_map(|(name, value)| Some((text(name)?.into(), value)))
+}
+
+fn entries(data: Option<&Data>) -> &[(Data, Data)] {
+    if let Some(Data::Table(entries)) = data { entries } else { &[] }
+}
+
+fn text(data: &Data) -> Option<&str> {
+    if let Data::Text(text) = data { Some(text) } else { None }
+}
+
+fn switch(data: &Data) -> Option<bool> {
+    if let Data::Bool(on) = data { Some(*on) } else { None }
 }

@@ -13,7 +13,7 @@ use scoped_tls_hkt::scoped_thread_local;
 use sim::{Data, EntityId, Profile, Setup};
 use space::Vec2;
 use std::sync::Arc;
-use view::{Playing, Stage, Transform, Ui};
+use view::{Playing, Settings, Stage, Transform, Ui};
 
 /// The work of one command, which bounds how many a frame can hold.
 const COMMAND_WORK: usize = 5_000;
@@ -29,8 +29,8 @@ pub struct Surroundings<'a> {
     pub window: Vec2,
     /// The mouse, in window pixels.
     pub pointer: Vec2,
-    /// Whether a gamepad was used last, and not the keys or the mouse.
-    pub gamepad: bool,
+    /// What was used last.
+    pub device: Device,
     /// The touch stick, while a finger holds it.
     pub stick: Option<Stick>,
     /// The match's stage, if one is being played.
@@ -49,19 +49,16 @@ pub struct Surroundings<'a> {
     pub packs: &'a Packs,
 }
 
-/// What the engine itself lets the player choose.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Settings {
-    /// Of all that is not music, from 0 to 1.
-    pub volume: f32,
-    /// Of music.
-    pub music: f32,
-    /// Whether both are silenced.
-    pub muted: bool,
-    /// Whether the window fills its screen.
-    pub fullscreen: bool,
-    /// A tag such as `en` or `zh-CN`.
-    pub language: String,
+/// What the player gives input with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Device {
+    /// The keyboard and the mouse.
+    #[default]
+    Keys,
+    /// A gamepad.
+    Gamepad,
+    /// A touch screen.
+    Touch,
 }
 
 /// The stick under a finger, in window pixels.
@@ -167,14 +164,15 @@ options! {
 pub(crate) type Fact = fn(&Vm, &Surroundings, Transform) -> Result<Value>;
 
 /// `app.name`. Each is given the transform from canvas units to window pixels.
-pub(crate) const FACTS: [(&str, Fact); 11] = [
+pub(crate) const FACTS: [(&str, Fact); 12] = [
     ("time", |vm, around, _| around.time.give(vm)),
     ("size", |vm, around, canvas| canvas.undo(around.window).give(vm)),
     ("view", |vm, around, canvas| {
         canvas.undo(around.stage.map_or(around.window, |it| it.camera.viewport.size)).give(vm)
     }),
     ("pointer", |vm, around, canvas| canvas.undo(around.pointer).give(vm)),
-    ("gamepad", |vm, around, _| around.gamepad.give(vm)),
+    ("gamepad", |vm, around, _| (around.device == Device::Gamepad).give(vm)),
+    ("touch", |vm, around, _| (around.device == Device::Touch).give(vm)),
     ("seat", |vm, around, _| around.stage.map(|_| SeatId(0)).give(vm)),
     ("in_control", |vm, around, _| around.in_control.give(vm)),
     ("packs", |vm, around, _| around.packs.list(vm, around.library, &around.settings.language)),
@@ -184,11 +182,19 @@ pub(crate) const FACTS: [(&str, Fact); 11] = [
             .give(vm)
     }),
     ("settings", |vm, around, _| {
-        let Settings { volume, music, muted, fullscreen, ref language } = *around.settings;
-        let (volume, music, language) = (volume.give(vm)?, music.give(vm)?, language.as_str().give(vm)?);
-        let (muted, fullscreen) = (muted.give(vm)?, fullscreen.give(vm)?);
-        [("volume", volume), ("music", music), ("muted", muted), ("fullscreen", fullscreen), ("language", language)]
-            .give(vm)
+        let settings = around.settings;
+        [
+            ("volume", settings.volume.give(vm)?),
+            ("music", settings.music.give(vm)?),
+            ("muted", settings.muted.give(vm)?),
+            ("fullscreen", settings.fullscreen.give(vm)?),
+            ("language", settings.language.as_str().give(vm)?),
+            ("shake", settings.shake.give(vm)?),
+            ("flashes", settings.flashes.give(vm)?),
+            ("damage_numbers", settings.damage_numbers.give(vm)?),
+            ("text_size", settings.text_size.give(vm)?),
+        ]
+        .give(vm)
     }),
     ("notices", |vm, around, _| {
         let record =
@@ -269,7 +275,12 @@ fn senses(app: &Group) -> Result<()> {
         })
     })?;
     app.plain("buttons", |vm, (action,)| {
-        let action = vm.content.get::<ActionDef>(of_kind::<ActionDef>(vm, action)?);
-        Ok(action.iter().flat_map(|action| &action.buttons).map(|button| format!("{button:?}")).collect::<Vec<_>>())
+        let action = of_kind::<ActionDef>(vm, action)?;
+        around(vm, |around| {
+            Ok(around.settings.buttons(&vm.content, action).iter().map(|it| it.name()).collect::<Vec<_>>())
+        })
+    })?;
+    app.plain("is_toggled", |vm, (action,)| {
+        around(vm, |around| Ok(around.settings.is_toggled(&vm.content, of_kind::<ActionDef>(vm, action)?)))
     })
 }

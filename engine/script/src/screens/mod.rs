@@ -6,7 +6,7 @@ mod rehearsal;
 mod text;
 mod widgets;
 
-pub use app::{Command, Notice, Settings, Stick, Surroundings};
+pub use app::{Command, Device, Notice, Stick, Surroundings};
 pub use packs::Packs;
 pub use rehearsal::Rehearsal;
 
@@ -20,7 +20,7 @@ use defs::{Content, DefId, ScreenDef};
 use mlua::{Function, Lua, Result, Table, Value};
 use sim::{Data, World};
 use std::sync::Arc;
-use view::{Anchor, Layer, Trigger, Widget};
+use view::{Anchor, Argument, Layer, Trigger, Widget};
 use widgets::Reader;
 
 /// What screens can see in one frame.
@@ -35,7 +35,7 @@ pub struct Scene<'a> {
 pub struct Screens {
     vm: Vm,
     open: Vec<Open>,
-    /// The `press` and `change` functions of the last frame's widgets.
+    /// The functions of the last frame's widgets.
     handlers: Vec<(ScriptId, Function)>,
 }
 
@@ -155,8 +155,10 @@ impl Screens {
     /// Calls the function behind a widget of the last frame.
     pub fn pull(&mut self, scene: &mut Scene, trigger: Trigger) {
         if let Some((id, function)) = self.handlers.get(trigger.handler as usize) {
-            call(&self.vm, scene, *id, function, || {
-                trigger.value.map_or_else(|| function.call::<()>(()), |value| function.call(value))
+            call(&self.vm, scene, *id, function, || match trigger.argument {
+                Argument::Nothing => function.call::<()>(()),
+                Argument::Value(value) => function.call(value),
+                Argument::Button(button) => function.call(button.name()),
             });
         }
     }

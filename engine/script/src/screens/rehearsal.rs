@@ -1,12 +1,12 @@
 //! A match's screens with no window, for tests: the words that they show, and pressing by those words.
 
-use super::{Command, Packs, Scene, Screens, Settings, Surroundings};
+use super::{Command, Device, Packs, Scene, Screens, Surroundings};
 use crate::Fault;
 use defs::{Library, Sources};
 use sim::{Profile, World};
 use space::vec2;
 use std::sync::Arc;
-use view::{Handler, Stage, Trigger, Widget};
+use view::{Argument, Handler, Settings, Stage, Trigger, Widget};
 
 /// The screens of one match, and the little that they need round them.
 pub struct Rehearsal {
@@ -37,7 +37,12 @@ impl Rehearsal {
         let layers = self.frame(world, Screens::draw).0;
         let within_reach = &layers[layers.iter().rposition(|layer| layer.modal).unwrap_or(0)..];
         let handler = within_reach.iter().rev().find_map(|layer| button(&layer.root, label))?;
-        Some(self.frame(world, |screens, scene| screens.pull(scene, Trigger { handler, value: None, sound: None })).1)
+        Some(
+            self.frame(world, |screens, scene| {
+                screens.pull(scene, Trigger { handler, argument: Argument::Nothing, sound: None })
+            })
+            .1,
+        )
     }
 
     /// The faults since this was last called.
@@ -47,7 +52,7 @@ impl Rehearsal {
 
     /// Runs `work`, then does what it asked for that stays within the match. Returns any answer too.
     fn frame<R>(&mut self, world: &mut World, work: impl FnOnce(&mut Screens, &mut Scene) -> R) -> (R, Option<u32>) {
-        let settings = &Settings { volume: 1.0, music: 1.0, muted: false, fullscreen: false, language: "en".into() };
+        let settings = &Settings::default();
         let packs = &Packs { settings: world.setup.settings.clone(), ..Packs::default() };
         // As in the game, what a match has saved reaches screens when it ends.
         for (pack, changes) in world.saves.iter().filter(|_| world.outcome.is_some() && !self.paid) {
@@ -60,7 +65,7 @@ impl Rehearsal {
             time: world.time(),
             window,
             pointer: vec2(0.0, 0.0),
-            gamepad: false,
+            device: Device::Keys,
             stick: None,
             stage: Some(&stage),
             in_control: world.outcome.is_none(),

@@ -94,9 +94,11 @@ impl<'a> Reader<'a> {
             }
             "press" => widget.press = Some(self.handler(name, value)?),
             "change" => widget.change = Some(self.handler(name, value)?),
+            "capture" => widget.capture = Some(self.handler(name, value)?),
             "sprite" => widget.sprite = Some(link::<SpriteDef>(vm, name, value)?),
             "sound" => widget.sound = Some(link::<SoundDef>(vm, name, value)?),
             "shortcut" => widget.shortcut = Some(link::<ActionDef>(vm, name, value)?),
+            "touch" => widget.touch = Some(link::<ActionDef>(vm, name, value)?),
             "world" if value.is_light_userdata() => {
                 // Where it is drawn, which is between ticks, or a nameplate would shiver.
                 let entity = EntityId::field(vm, name, value)?;
@@ -112,7 +114,7 @@ impl<'a> Reader<'a> {
                 row wrap scroll clip gap padding padding_x width height grow align justify anchor world x y
                 shape fill fade outline line corner glow vignette angle sweep opacity scale
                 frame text size bold shadow colour value step disabled autofocus focused;
-                "id" "press" "change" "sprite" "sound" "shortcut"
+                "id" "press" "change" "capture" "sprite" "sound" "shortcut" "touch"
             },
         }
         Ok(())

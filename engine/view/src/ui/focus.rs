@@ -1,7 +1,7 @@
 //! What the keyboard, a gamepad, the mouse and a finger do to the widgets last painted.
 
 use super::{Handler, Spot, Ui};
-use defs::DefId;
+use defs::{Button, DefId};
 use space::Vec2;
 
 /// Window pixels that a pointer must travel before a press becomes a scroll.
@@ -12,10 +12,21 @@ const DRAG: f32 = 12.0;
 pub struct Trigger {
     /// Which.
     pub handler: Handler,
-    /// A slider's new value.
-    pub value: Option<f32>,
+    /// With what.
+    pub argument: Argument,
     /// The sound that goes with it.
     pub sound: Option<DefId>,
+}
+
+/// What a handler is given.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Argument {
+    /// A press has none.
+    Nothing,
+    /// A slider's new value.
+    Value(f32),
+    /// The button that was captured.
+    Button(Button),
 }
 
 /// A pointer that is down on a widget or a pane.
@@ -29,13 +40,13 @@ pub(super) struct Grab {
 impl Spot {
     fn pressed(&self) -> Option<Trigger> {
         let handler = self.press.filter(|_| !self.disabled)?;
-        Some(Trigger { handler, value: None, sound: self.sound })
+        Some(Trigger { handler, argument: Argument::Nothing, sound: self.sound })
     }
 
     fn slid(&self, to: f32) -> Option<Trigger> {
         let slider = self.slider.filter(|_| !self.disabled)?;
         let value = if slider.step > 0.0 { (to / slider.step).round() * slider.step } else { to }.clamp(0.0, 1.0);
-        let trigger = Trigger { handler: slider.change, value: Some(value), sound: self.sound };
+        let trigger = Trigger { handler: slider.change, argument: Argument::Value(value), sound: self.sound };
         ((value - slider.value).abs() > 1e-4).then_some(trigger)
     }
 }
@@ -45,6 +56,18 @@ impl Ui {
     pub fn shortcut(&self, actions: &[DefId]) -> Option<Trigger> {
         let answers = |spot: &&Spot| spot.shortcut.is_some_and(|action| actions.contains(&action));
         self.spots.iter().rev().filter(answers).find_map(Spot::pressed)
+    }
+
+    /// Gives `button` to the widget that waits for one. A click on another widget is still a click.
+    pub fn capture(&self, button: Button, pointer: Vec2) -> Option<Trigger> {
+        let handler = self.capture.filter(|_| button != Button::MouseLeft || self.spot_at(pointer).is_none())?;
+        Some(Trigger { handler, argument: Argument::Button(button), sound: None })
+    }
+
+    /// The action that a finger at `point` does.
+    pub fn touched(&self, point: Vec2) -> Option<DefId> {
+        let pad = self.pads.iter().rfind(|(_, area)| area.contains(point));
+        pad.filter(|_| self.spot_at(point).is_none()).map(|&(action, _)| action)
     }
 
     /// Presses the widget that has the focus.

@@ -36,7 +36,9 @@ fn measure(widget: &mut Widget, available: f32) {
 
     let words = widget.text.as_ref().map_or(Vec2::ZERO, |text| widget.typeface().measure(text, room));
     let natural = extent(widget, room).max(words) + inset * 2.0;
-    widget.rect.size = vec2(widget.width.unwrap_or(natural.x), widget.height.unwrap_or(natural.y));
+    // A height that was chosen for smaller words is only the least that they get.
+    let least = if widget.is_enlarged() && widget.width.is_none() { natural.y } else { f32::MIN };
+    widget.rect.size = vec2(widget.width.unwrap_or(natural.x), widget.height.unwrap_or(natural.y).max(least));
 }
 
 /// Children that stand together along their parent's direction.

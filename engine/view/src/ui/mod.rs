@@ -1,11 +1,12 @@
 //! Widgets: laid out and painted afresh each frame. Only focus and scrolling are remembered.
 
+mod fit;
 mod focus;
 mod layout;
 mod paint;
 mod widget;
 
-pub use focus::Trigger;
+pub use focus::{Argument, Trigger};
 pub use widget::{Align, Anchor, Handler, Highlight, Widget};
 
 use crate::{
@@ -86,7 +87,13 @@ struct Pane {
 /// The widgets of every open screen, and the player's place among them.
 #[derive(Debug, Default)]
 pub struct Ui {
+    /// How many times larger small text is drawn, where there is room. Up to 1 leaves it as it is.
+    pub text_size: f32,
     spots: Vec<Spot>,
+    /// The action and the area of each widget that a finger can hold, from the top modal layer up.
+    pads: Vec<(DefId, Rect)>,
+    /// Of the topmost widget that waits for a button, likewise.
+    capture: Option<Handler>,
     panes: Vec<Pane>,
     words: Vec<(Arc<str>, Rect)>,
     scrolls: HashMap<u64, f32>,
@@ -124,19 +131,27 @@ impl Ui {
         let focus_of = |root| self.focus.iter().find(|(key, _)| *key == root).copied().unwrap_or((root, None));
         self.focus = layers.iter().filter(|layer| layer.modal).map(|layer| focus_of(layer.root.key)).collect();
         self.modal = layers.iter().rposition(|layer| layer.modal);
-        self.spots.clear();
+        self.forget_input();
         self.panes.clear();
         self.words.clear();
         for (index, layer) in layers.iter_mut().enumerate() {
-            layout::lay_out(&mut layer.root, window / self.scale, world);
+            if layer.modal {
+                self.forget_input();
+            }
+            fit::lay_out(&mut layer.root, window / self.scale, world, self.text_size);
             Painter { ui: self, atlas, content, seconds, layer: index, pane: None }.paint(list, &layer.root);
         }
 
         self.scrolls.retain(|key, _| self.panes.iter().any(|pane| pane.key == *key));
         let lowest = self.modal.unwrap_or(0);
-        self.spots.retain(|spot| spot.layer >= lowest);
         self.panes.retain(|pane| pane.layer >= lowest);
         self.settle_focus();
+    }
+
+    fn forget_input(&mut self) {
+        self.spots.clear();
+        self.pads.clear();
+        self.capture = None;
     }
 
     /// Whether a modal screen is showing.

@@ -29,6 +29,9 @@ impl Painter<'_> {
         if interactive {
             self.ui.spots.push(Spot::of(widget, self.layer, self.pane, transform.rect(widget.rect), list.clip()));
         }
+        let shown = transform.rect(widget.rect).intersection(list.clip());
+        self.ui.pads.extend(widget.touch.map(|action| (action, shown)));
+        self.ui.capture = widget.capture.or(self.ui.capture);
         let highlight =
             if interactive && self.ui.highlights(widget.key) { widget.focused } else { Highlight::default() };
 
@@ -91,7 +94,7 @@ impl Painter<'_> {
                 );
             }
         }
-        if let Some(text) = &widget.text {
+        if let Some((text, ink)) = widget.text.as_ref().zip(widget.ink()) {
             let face = widget.typeface();
             let lines = face.wrap(text, inner.size.x);
             let mut top = inner.centre().y - lines.len() as f32 * face.line_height() / 2.0;
@@ -100,7 +103,7 @@ impl Painter<'_> {
                 face.draw(list, self.atlas, line, vec2(left, top), colour, widget.shadow);
                 top += face.line_height();
             }
-            self.ui.words.push((text.clone(), list.transform.rect(inner)));
+            self.ui.words.push((text.clone(), list.transform.rect(ink)));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::{
     draw::{Rect, WHITE},
-    text::{Font, Type},
+    text::{self, Font, Type},
 };
 use defs::{Colour, DefId, Shape};
 use space::{Vec2, vec2};
@@ -94,6 +94,10 @@ pub struct Widget {
     pub step: f32,
     /// An action that presses it.
     pub shortcut: Option<DefId>,
+    /// An action that a finger on it does, as a button would. The mouse passes through.
+    pub touch: Option<DefId>,
+    /// The handler of the next button to go down, whichever that is. The button then does nothing else.
+    pub capture: Option<Handler>,
     /// Played when it is pressed or changed.
     pub sound: Option<DefId>,
     /// It takes the focus, but does nothing.
@@ -109,6 +113,8 @@ pub struct Widget {
     pub key: u64,
     /// Where layout put it.
     pub rect: Rect,
+    /// How many times larger layout found room to make its small text.
+    pub text_size: f32,
 }
 
 /// Names a function to call, in a way that only whoever made the widget understands.
@@ -148,7 +154,7 @@ impl Default for Widget {
             sprite: None,
             frame: None,
             text: None,
-            size: 16.0,
+            size: text::BODY,
             bold: false,
             shadow: None,
             colour: WHITE,
@@ -157,6 +163,8 @@ impl Default for Widget {
             change: None,
             step: 0.1,
             shortcut: None,
+            touch: None,
+            capture: None,
             sound: None,
             disabled: false,
             autofocus: false,
@@ -164,13 +172,28 @@ impl Default for Widget {
             children: Vec::new(),
             key: 0,
             rect: Rect::default(),
+            text_size: 1.0,
         }
     }
 }
 
 impl Widget {
+    /// Enlarged words take up to half of it, so that a button can keep its size.
     pub(crate) fn inset(&self) -> Vec2 {
-        vec2(self.padding_x.unwrap_or(self.padding), self.padding)
+        let padding = vec2(self.padding_x.unwrap_or(self.padding), self.padding);
+        let growth = self.typeface().line_height() - Type { size: self.size, ..self.typeface() }.line_height();
+        if self.is_enlarged() { (padding - growth / 2.0).max(padding / 2.0) } else { padding }
+    }
+
+    pub(crate) fn is_enlarged(&self) -> bool {
+        self.text.is_some() && self.typeface().size > self.size
+    }
+
+    /// The box round its letters, once it is laid out.
+    pub(crate) fn ink(&self) -> Option<Rect> {
+        let (face, inner) = (self.typeface(), self.rect.inset(self.inset()));
+        let size = face.measure(self.text.as_ref()?, inner.size.x) - vec2(0.0, face.line_height() - face.size);
+        Some(Rect { min: inner.min + (inner.size - size) * vec2(self.align.share(), 0.5), size })
     }
 
     pub(crate) fn flows(&self) -> bool {
@@ -178,7 +201,7 @@ impl Widget {
     }
 
     pub(crate) fn typeface(&self) -> Type {
-        Type { font: if self.bold { Font::Bold } else { Font::Plain }, size: self.size }
+        Type { font: if self.bold { Font::Bold } else { Font::Plain }, size: text::enlarged(self.size, self.text_size) }
     }
 }
 

@@ -1,0 +1,41 @@
+//! What a window tells the program.
+
+use defs::Button;
+use space::Vec2;
+
+/// Something that happened at the window. Places are in its pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    /// A key or a button went down.
+    Down(Button),
+    /// It came up.
+    Up(Button),
+    /// The mouse moved here.
+    Pointer(Vec2),
+    /// The wheel turned, to scroll down by this much.
+    Wheel(f32),
+    /// One finger, by its number, did something here.
+    Touch(u64, Vec2, Touch),
+    /// A gamepad's sticks lean this way. Down is positive.
+    Sticks {
+        /// Walks.
+        left: Vec2,
+        /// Aims.
+        right: Vec2,
+    },
+    /// The window lost the keyboard, and will not hear of keys coming up.
+    FocusLost,
+}
+
+/// What a finger did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Touch {
+    /// Landed.
+    Start,
+    /// Slid.
+    Move,
+    /// Lifted.
+    End,
+    /// Was taken over by the system.
+    Cancel,
+}

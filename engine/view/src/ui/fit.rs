@@ -1,0 +1,178 @@
+//! Larger text on screens that were not made for it: each part grows only as far as it holds together.
+//!
+//! The layout at the usual size is the standard. Wherever larger text spills further than that, or runs into other
+//! words, it is made a step smaller and all is laid out again.
+
+use super::{layout, widget::Widget};
+use crate::draw::{Rect, Transform};
+use space::{Vec2, vec2};
+use std::collections::HashMap;
+
+/// Two pixels of body text.
+const STEP: f32 = 0.125;
+/// A screen that does not hold after this many layouts keeps its usual size.
+const ROUNDS: usize = 16;
+/// Less than this much spill is rounding.
+const SLACK: f32 = 0.5;
+/// Each text is tested against this many of those below it, which keeps the work linear.
+const NEIGHBOURS: usize = 32;
+
+/// Lays `root` out with small text up to `text_size` times larger.
+pub(super) fn lay_out(root: &mut Widget, canvas: Vec2, world: Transform, text_size: f32) {
+    layout::lay_out(root, canvas, world);
+    if text_size <= 1.0 {
+        return;
+    }
+    let usual = survey(root, canvas);
+    each(root, &mut |widget| widget.text_size = text_size);
+    for _ in 0..ROUNDS {
+        layout::lay_out(root, canvas, world);
+        if !relieve(root, &mut cramped(&survey(root, canvas), &usual).into_iter()) {
+            return;
+        }
+    }
+    limit(root, 1.0);
+    layout::lay_out(root, canvas, world);
+}
+
+/// How one widget fares.
+struct Finding {
+    /// How far what it holds spills out of it, and how far it spills off the canvas.
+    spill: Vec2,
+    /// Whether it is pinned within its parent.
+    within: bool,
+    /// Its words, unless they move with the world.
+    ink: Option<Rect>,
+    /// The box that scrolls it. Only words in the same one can meet.
+    pane: Option<u64>,
+}
+
+/// A finding for each widget, children first.
+fn survey(root: &Widget, canvas: Vec2) -> Vec<Finding> {
+    fn visit(widget: &Widget, parent: Rect, canvas: Option<Rect>, pane: Option<u64>, findings: &mut Vec<Finding>) {
+        let canvas = canvas.filter(|_| widget.world.is_none());
+        let inner_pane = if widget.scroll { Some(widget.key) } else { pane };
+        widget.children.iter().for_each(|child| visit(child, widget.rect, canvas, inner_pane, findings));
+
+        let (room, ink) = (widget.rect.inset(widget.inset()).size, widget.ink());
+        let word = widget.text.as_ref().map_or(0.0, |text| widget.typeface().widest_word(text));
+        let held = layout::extent(widget, room.x).max(vec2(word, ink.map_or(0.0, |ink| ink.size.y)));
+        let spill = (held - room) * vec2(1.0, if widget.scroll { 0.0 } else { 1.0 });
+        let outside = |outer: Rect| {
+            let own = ink.unwrap_or(widget.rect);
+            if widget.flows() { Vec2::ZERO } else { (outer.min - own.min).max(own.max() - outer.max()) }
+        };
+        findings.push(Finding {
+            spill: spill.max(canvas.filter(|_| pane.is_none()).map_or(Vec2::ZERO, outside)).max(Vec2::ZERO),
+            within: widget.world.is_some() || outside(parent).max_element() < SLACK,
+            ink: canvas.and(ink),
+            pane,
+        });
+    }
+    let (canvas, mut findings) = (Rect { min: Vec2::ZERO, size: canvas }, Vec::new());
+    visit(root, canvas, Some(canvas), None, &mut findings);
+    findings
+}
+
+/// For each widget, whether it fares worse `now` than is `usual`.
+fn cramped(now: &[Finding], usual: &[Finding]) -> Vec<bool> {
+    let worse = |(now, usual): (&Finding, &Finding)| {
+        (now.spill - usual.spill).max_element() > SLACK || (usual.within && !now.within)
+    };
+    let mut cramped: Vec<bool> = now.iter().zip(usual).map(worse).collect();
+
+    let meet = |a: &Finding, b: &Finding| {
+        a.pane == b.pane && a.ink.zip(b.ink).is_some_and(|(a, b)| a.intersection(b).size.min_element() > SLACK)
+    };
+    let mut tops: Vec<_> = now.iter().enumerate().filter_map(|(at, it)| Some((it.ink?.min.y, at))).collect();
+    tops.sort_by(|a, b| a.0.total_cmp(&b.0));
+    for (place, &(_, a)) in tops.iter().enumerate() {
+        for &(_, b) in tops[place + 1..].iter().take(NEIGHBOURS) {
+            if meet(&now[a], &now[b]) && !meet(&usual[a], &usual[b]) {
+                (cramped[a], cramped[b]) = (true, true);
+            }
+        }
+    }
+    cramped
+}
+
+/// Shrinks the text of the innermost widgets that are `cramped`, and returns whether there were any.
+fn relieve(widget: &mut Widget, cramped: &mut impl Iterator<Item = bool>) -> bool {
+    // Siblings of one size, such as a hand of cards, keep one size of text.
+    let shape = |child: &Widget| child.width.map(|width| (width.to_bits(), child.height.map(f32::to_bits)));
+    let (mut inside, mut limits) = (false, HashMap::new());
+    for child in &mut widget.children {
+        inside |= relieve(child, cramped);
+        if let Some(shape) = shape(child) {
+            let least = limits.entry(shape).or_insert(child.text_size);
+            *least = least.min(child.text_size);
+        }
+    }
+    for child in widget.children.iter_mut().filter(|_| inside) {
+        shape(child).into_iter().for_each(|shape| limit(child, limits[&shape]));
+    }
+    let shrinks = cramped.next() == Some(true) && !inside && widget.text_size > 1.0;
+    if shrinks {
+        limit(widget, (widget.text_size - STEP).max(1.0));
+    }
+    inside || shrinks
+}
+
+fn limit(widget: &mut Widget, most: f32) {
+    each(widget, &mut |widget| widget.text_size = widget.text_size.min(most));
+}
+
+fn each(widget: &mut Widget, change: &mut impl FnMut(&mut Widget)) {
+    change(widget);
+    widget.children.iter_mut().for_each(|child| each(child, change));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Anchor;
+
+    /// Each letter is half as wide as it is tall.
+    fn words(text: &str) -> Widget {
+        Widget { text: Some(text.into()), ..Widget::default() }
+    }
+
+    /// The size of every text, when the largest is asked for.
+    fn sizes(children: Vec<Widget>) -> Vec<f32> {
+        let (mut root, mut sizes) = (Widget { children, ..Widget::default() }, Vec::new());
+        lay_out(&mut root, vec2(200.0, 100.0), Transform::default(), 1.5);
+        each(&mut root, &mut |widget| sizes.extend(widget.text.as_ref().map(|_| widget.typeface().size)));
+        sizes
+    }
+
+    #[test]
+    fn small_text_grows_and_a_heading_does_not() {
+        assert_eq!(sizes(vec![words("body"), Widget { size: 32.0, ..words("Title") }]), [24.0, 32.0]);
+    }
+
+    #[test]
+    fn a_word_is_never_cut_and_its_neighbours_still_grow() {
+        assert_eq!(sizes(vec![Widget { width: Some(100.0), ..words("abcdefghij") }, words("free")]), [20.0, 24.0]);
+    }
+
+    #[test]
+    fn a_full_screen_grows_less_unless_it_scrolls() {
+        let lines = || vec![words("line"); 4];
+        assert_eq!(sizes(lines()), [20.0; 4]);
+        assert_eq!(sizes(vec![Widget { scroll: true, grow: 1.0, children: lines(), ..Widget::default() }]), [24.0; 4]);
+    }
+
+    #[test]
+    fn cards_of_one_size_keep_one_size_of_text() {
+        let card =
+            |text| Widget { width: Some(90.0), height: Some(40.0), children: vec![words(text)], ..Widget::default() };
+        let hand = Widget { row: true, children: vec![card("a"), card("aaaa bbbbb")], ..Widget::default() };
+        assert_eq!(sizes(vec![hand]), [18.0, 18.0]);
+    }
+
+    #[test]
+    fn words_in_two_corners_stop_short_of_each_other() {
+        let corner = |anchor| Widget { anchor: Some(anchor), ..words("abcde fghi") };
+        assert_eq!(sizes(vec![corner(Anchor::TopLeft), corner(Anchor::TopRight)]), [20.0, 20.0]);
+    }
+}
