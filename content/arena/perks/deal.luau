@@ -7,7 +7,7 @@ local loadout = require("./loadout")
 
 local deal = {}
 
-local function drawn(side: string, count: number): { Def }
+local function drawn(side: string, count: number): { string }
 	local ids = {}
 	for _, perk in content.list({ tag = loadout.tag(side) }) do
 		table.insert(ids, perk.id)
@@ -18,8 +18,8 @@ end
 function deal.start(self: Entity)
 	local params, chosen = self.params, world.options.perks
 	for _, member: hunt.Member in self:get("roster") do
-		local side = if member.team == "killer" then "killer" else "survivor"
-		local perks: { Def } = if chosen and member.seat == world.seats[1]
+		local side = loadout.side(member.character)
+		local perks: { string } = if chosen and member.seat == world.seats[1]
 			then loadout.fit(chosen, side, params.slots)
 			else drawn(side, if member.seat.bot then params.bots else 0)
 		for _, perk in perks do

@@ -25,9 +25,15 @@ end
 
 --- Adds a bot for each of `count` characters with `tag`, repeating none until all have been dealt.
 local function seat_bots(tag: string, count: number)
+	local all = content.list({ kind = "Character", tag = tag })
 	local deck: { Def } = {}
+	for _, def in lists.shuffle(table.clone(all), random.spawns) do
+		if def.id ~= world.seats[1].character then
+			table.insert(deck, def)
+		end
+	end
 	for _ = 1, count do
-		deck = if #deck > 0 then deck else lists.shuffle(content.list({ kind = "Character", tag = tag }), random.spawns)
+		deck = if #deck > 0 then deck else lists.shuffle(table.clone(all), random.spawns)
 		world.add_seat({ character = assert(table.remove(deck), `no Character has the tag "{tag}"`) })
 	end
 end

@@ -14,8 +14,18 @@ end
 function dossier.draw(self: Screen): Widget
 	local character = content.get(self.args.character)
 	local header = style.header(character.id, close)
-	table.insert(header, 1, style.picture(character, 80))
-	return ui.dialog(self.age, style.panel({ width = 820, header, kit.character(character) }))
+	table.insert(header, 1, style.picture(character, 60))
+	return ui.dialog(
+		self.age,
+		style.panel({
+			width = 920,
+			padding = 16,
+			gap = 8,
+			header,
+			kit.character(character),
+			kit.glossary(kit.carried(character)),
+		})
+	)
 end
 
 return dossier

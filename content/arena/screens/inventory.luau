@@ -2,6 +2,7 @@
 -- What the player owns, with what is equipped marked.
 
 local kit = require("./kit")
+local loadout = require("../perks/loadout")
 local profile = require("./profile")
 local style = require("./style")
 local ui = require("@scripts/ui/widgets")
@@ -14,7 +15,7 @@ local function entry(def: Def, note: string, equipped: boolean, press: () -> ())
 		padding = 6,
 		padding_x = 10,
 		press = press,
-		style.picture(def, 48),
+		style.picture(def, if def.kind == "Character" then 48 else 42),
 		{ grow = 1, ui.label({ text = text(def.id), bold = true }), ui.label({ text = note, colour = style.dim }) },
 		equipped and ui.label({ text = text("text_equipped"), colour = style.gold }),
 	})
@@ -23,20 +24,21 @@ end
 return function(): Widget
 	local list = ui.column({ align = "stretch" })
 	for _, side in profile.SIDES do
-		table.insert(
-			list,
-			ui.label({
-				text = text(`text_{side}`),
-				bold = true,
-				colour = if side == "killer" then style.red else style.blue,
-			})
-		)
+		table.insert(list, style.side_heading(side))
 		local worn = profile.character(side)
 		for _, def in profile.owned("Character", side) do
 			table.insert(
 				list,
 				entry(def, kit.role(def), def.id == worn.id, function()
 					profile.equip(def, side)
+				end)
+			)
+		end
+		for _, perk in profile.owned(nil, loadout.tag(side)) do
+			table.insert(
+				list,
+				entry(perk, text("text_perk"), table.find(profile.perks(side), perk.id) ~= nil, function()
+					profile.toggle_perk(perk, side)
 				end)
 			)
 		end

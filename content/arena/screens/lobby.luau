@@ -15,6 +15,12 @@ local function opens(screen: string, args: Data): () -> ()
 	end
 end
 
+local function plays(mode: string): () -> ()
+	return function()
+		profile.play(mode)
+	end
+end
+
 local function dress(visitor: Entity, character: Def)
 	local offer = (app.seat :: Seat).pending
 	if offer and visitor.look ~= character.id then
@@ -25,12 +31,13 @@ end
 local function signs(visitor: Entity): Widget
 	local all = ui.over_view({ clip = true })
 	for _, station in world.find({ tag = "station", layer = "shot" }) do
+		local params = station.def.params
 		local near = vector.magnitude(station.pos - visitor.pos) < station.range
 		local sign: Widget = {
 			world = station.pos - vec(0, station.radius + 14),
 			padding = 6,
 			padding_x = 12,
-			press = opens(station.def.params.screen, station.def.params.args),
+			press = if params.screen then opens(params.screen, params.args) else plays(params.mode),
 		}
 		if near then
 			sign.shortcut = "interact"
@@ -61,6 +68,11 @@ local function buttons(character: Def): Widget
 			style.picture(character, 40),
 			ui.heading({ text = text(character.id) }),
 			ui.label({ text = text(`text_{side}`), colour = if side == "killer" then style.red else style.blue }),
+			style.pictures(profile.perks(side), 28),
+		}),
+		ui.row({
+			keys.button({ shortcut = "open_loadout", padding = 6, press = opens("loadout") }),
+			keys.button({ shortcut = "start_practice", padding = 6, press = plays("practice") }),
 		}),
 		ui.row({
 			keys.button({ shortcut = "ready_up", padding = 11, press = opens("selector") }),

@@ -13,20 +13,21 @@ local panels = {}
 local SLIDE = 0.15
 
 function panels.start(self: Screen)
+	self.state.opened, self.state.shop = {}, {}
 	for panel in self.args do
-		self.state[panel] = app.time
+		self.state.opened[panel] = app.time
 	end
 end
 
 function panels.draw(self: Screen): Widget
-	local opened = self.state
+	local opened = self.state.opened
 	local function toggle(panel: string)
 		opened[panel] = if opened[panel] then nil else app.time
 		if not next(opened) then
 			app.close("panels")
 		end
 	end
-	local function panel(name: string, side: number, width: number, body: Widget): Widget
+	local function panel(name: string, side: number, width: number, body: Widget, above: Widget?): Widget
 		local away = math.max(1 - (app.time - opened[name]) / SLIDE, 0) ^ 2
 		return style.panel({
 			id = name,
@@ -40,11 +41,12 @@ function panels.draw(self: Screen): Widget
 			style.header(`open_{name}`, function()
 				toggle(name)
 			end),
+			above,
 			{ grow = 1, scroll = true, align = "stretch", padding_x = 6, body },
 		})
 	end
 	return ui.over_view({
-		opened.shop and panel("shop", -1, 534, shop()),
+		opened.shop and panel("shop", -1, 534, shop(self.state.shop)),
 		opened.inventory and panel("inventory", 1, 340, inventory()),
 		tabs(toggle),
 	})

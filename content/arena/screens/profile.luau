@@ -2,12 +2,25 @@
 -- What the player has earned, bought and chosen. The rules add to "coins"; all else that is saved is written here.
 -- A save may name things from a mod that is now off, so each choice is checked as it is read.
 
+local loadout = require("../perks/loadout")
+
 local profile = {}
 
 --- The tags of the characters for each side.
 profile.SIDES = { "survivor", "killer" }
 
-local SAVED = { "coins", "owned", "side", "survivor", "killer", "survivors", "bot_level", "learnt" }
+local SAVED = {
+	"coins",
+	"owned",
+	"side",
+	"survivor",
+	"killer",
+	"survivors",
+	"bot_level",
+	"learnt",
+	"survivor_perks",
+	"killer_perks",
+}
 
 local function set(key: string): { [string]: boolean }
 	local saved = app.saved(key)
@@ -85,6 +98,25 @@ function profile.equip(def: Def, side: string)
 	app.save("side", side)
 end
 
+--- The ids of the perks for a side, newest first. Until the player chooses, they are the free ones.
+function profile.perks(side: string): { string }
+	local saved, ids: { string | false } = app.saved(`{side}_perks`), {}
+	if type(saved) == "table" then
+		for _, id in loadout.fit(saved, side, math.huge) do
+			table.insert(ids, profile.owns(content.get(id)) and id)
+		end
+	else
+		for _, perk in profile.wares(nil, loadout.tag(side)) do
+			table.insert(ids, profile.price(perk) == 0 and perk.id)
+		end
+	end
+	return loadout.fit(ids, side, loadout.slots())
+end
+
+function profile.toggle_perk(perk: Def, side: string)
+	app.save(`{side}_perks`, loadout.toggle(profile.perks(side), perk.id, side))
+end
+
 function profile.survivors(): number
 	local params = content.get("hunt").params
 	return math.clamp(math.floor(tonumber(app.saved("survivors")) or params.survivors), params.fewest, params.most)
@@ -113,12 +145,17 @@ function profile.reset()
 	end
 end
 
-function profile.start_match()
-	app.play("hunt", {
+--- Starts a mode with the player's character, perks and choices.
+function profile.play(mode: string)
+	app.play(mode, {
 		character = profile.character(profile.side()),
 		bot_level = profile.bot_level(),
-		options = { survivors = profile.survivors() },
+		options = { survivors = profile.survivors(), perks = profile.perks(profile.side()) },
 	})
+end
+
+function profile.start_match()
+	profile.play("hunt")
 end
 
 return profile

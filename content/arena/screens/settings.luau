@@ -46,7 +46,7 @@ local function controls(): Widget
 	line("text_move", { keys.walking() })
 	line("text_aim", { text(if app.gamepad then "text_right_stick" else "text_mouse") })
 	line("text_abilities", abilities)
-	for _, action in { "sprint", "attack", "interact", "ping", "show_details", "base:toggle_pause" } do
+	for _, action in { "sprint", "attack", "cancel_windup", "interact", "ping", "show_details", "base:toggle_pause" } do
 		line(action, { keys.name(action) })
 	end
 	return card

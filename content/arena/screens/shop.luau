@@ -1,7 +1,9 @@
 --!strict
--- A card for every Character with the tag of a side, so a mod's is on sale as soon as it has a `price`.
+-- A card for every Character and perk with the tag of a side, so a mod's is on sale as soon as it has a `price`.
 
 local kit = require("./kit")
+local loadout = require("../perks/loadout")
+local perk_card = require("./perk_card")
 local profile = require("./profile")
 local style = require("./style")
 local ui = require("@scripts/ui/widgets")
@@ -57,7 +59,7 @@ local function card(def: Def, side: string, place: number): Widget
 			press = function()
 				app.open("dossier", { character = def.id })
 			end,
-			style.picture(def, 80),
+			style.picture(def, 60),
 			ui.heading({ anchor = "top_right", padding = 4, text = "?", colour = style.dim }),
 		}),
 		ui.heading({ text = text(def.id), padding = 2 }),
@@ -74,7 +76,7 @@ local function card(def: Def, side: string, place: number): Widget
 	})
 end
 
-return function(): Widget
+local function characters(): Widget
 	local grid = ui.row({ wrap = true, align = "start" })
 	for _, side in profile.SIDES do
 		for _, def in profile.wares("Character", side) do
@@ -82,4 +84,31 @@ return function(): Widget
 		end
 	end
 	return grid
+end
+
+local function perks(): Widget
+	local list = ui.column({ align = "stretch" })
+	for _, side in profile.SIDES do
+		table.insert(list, style.side_heading(side))
+		for _, perk in profile.wares(nil, loadout.tag(side)) do
+			table.insert(list, perk_card(perk, side))
+		end
+	end
+	return list
+end
+
+--- The shelf that `state` has open, and the tabs.
+return function(state: { perks: boolean? }): (Widget, Widget)
+	local function tab(words: string, shows_perks: boolean?): Widget
+		return style.choice(state.perks == shows_perks, {
+			text = text(words),
+			width = 244,
+			padding = 6,
+			press = function()
+				state.perks = shows_perks
+			end,
+		})
+	end
+	local tabs = ui.row({ padding_x = 6, tab("text_characters"), tab("text_perks", true) })
+	return if state.perks then perks() else characters(), tabs
 end

@@ -18,6 +18,7 @@ local style = {
 	grey = "#4a4660",
 	dim = "#a9a3c4",
 	white = "#ffffff",
+	orange = "#ff9a3c",
 	gold = "#ffd83d",
 	green = "#3ddc6a",
 }
@@ -37,6 +38,18 @@ end
 --- 73 seconds is "1:13".
 function style.clock(seconds: number): string
 	return string.format("%d:%02d", seconds // 60, seconds % 60)
+end
+
+function style.tint(status: Def): string
+	return status.look and status.look.tint or style.lilac
+end
+
+function style.side_heading(side: string): Widget
+	return ui.label({
+		text = text(`text_{side}`),
+		bold = true,
+		colour = if side == "killer" then style.red else style.blue,
+	})
 end
 
 function style.panel(widget: Widget): Widget
@@ -108,6 +121,14 @@ function style.picture(def: Def, side: number): Widget
 			size = side * 0.35,
 		}),
 	}
+end
+
+function style.pictures(ids: { string }, side: number): Widget
+	local row = ui.row({ gap = 2 })
+	for _, id in ids do
+		table.insert(row, style.picture(content.get(id), side))
+	end
+	return row
 end
 
 return style

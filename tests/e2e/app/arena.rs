@@ -59,6 +59,40 @@ fn what_is_too_dear_is_refused_and_a_mods_character_is_on_sale_with_its_own_figu
 }
 
 #[test]
+fn a_gamepad_alone_buys_a_mods_perk_and_brings_it_to_a_match_on_another_day() {
+    let sandbox = Sandbox::new();
+    let boots = r#"Passive(id: "boots", name: "Boots", tags: ["survivor_perk"], price: 50, modifiers: {"speed": (percent: 5)})"#;
+    stage(&sandbox, boots, "");
+    let mut player = in_lobby(&sandbox, 57);
+    player.tap(PadLeftTrigger);
+    player.expect(&["Boots", "Pace +5%", "Marathon", "Stamina +15%"]);
+    player.tap_each(&[PadDown, PadRight, PadSouth, PadSouth]);
+    assert_eq!((player.count("Equipped"), player.times_heard("arena:buy_sound")), (2, 1));
+    player.wait(1.0);
+    drop(player);
+
+    let mut player = Player::new(launch(&sandbox, Some("arena:lobby"), &[]));
+    player.expect(&["7"]);
+    player.tap(PadNorth);
+    player.send([Event::Down(PadSelect)]);
+    player.play_until(|player| player.sees("Boots") && player.sees("Marathon"));
+}
+
+#[test]
+fn the_mouse_alone_tries_an_unowned_killer_in_the_practice_room() {
+    let sandbox = Sandbox::new();
+    let mut player = in_lobby(&sandbox, 0);
+    ["Practice", "Set up", "Scarecrow", "Prowl", "Done"].into_iter().for_each(|words| player.click(words));
+    player.expect(&["Sickle", "Prowl", "Dummy"]);
+    player.tap(T);
+    player.expect(&["60", "Hidden"]);
+    player.click("Set up");
+    player.click("Reset");
+    player.play_until(|player| !player.sees("Hidden") && !player.sees("60"));
+    assert_eq!((player.character(), &player.log[..]), ("arena:scarecrow", &[][..]));
+}
+
+#[test]
 fn the_mouse_alone_picks_the_killer_and_the_number_of_survivors() {
     let sandbox = Sandbox::new();
     let mut player = in_lobby(&sandbox, 0);

@@ -9,7 +9,7 @@ local ui = require("@scripts/ui/widgets")
 --- All but the first are actions.
 local LESSONS: { [string]: { string } } = {
 	survivors = { "move", "sprint", "show_details", "interact", "ping" },
-	killer = { "move", "sprint", "show_details", "attack" },
+	killer = { "move", "sprint", "show_details", "attack", "cancel_windup" },
 }
 
 return function(eye: Entity): Widget?

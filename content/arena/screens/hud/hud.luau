@@ -9,6 +9,7 @@ local cues = require("./cues")
 local heart = require("./heart")
 local markers = require("./markers")
 local music = require("./music")
+local perks = require("./perks")
 local pings = require("./pings")
 local slots = require("./slots")
 local spectate = require("./spectate")
@@ -45,7 +46,7 @@ end
 
 function hud.draw(self: Screen): Widget
 	local params, state = self.params, self.state
-	local watch = watching.now(state.spectate)
+	local watch, timed = watching.now(state.spectate), world.match:get("ends") ~= nil
 	music(watch, params.music, state.music)
 	cues(watch, params.cues, state.cues)
 	return ui.over_view({
@@ -57,10 +58,11 @@ function hud.draw(self: Screen): Widget
 		watch.eye and not watch.dead and crossings(watch.eye, params.crossings),
 		watch.dead and spectate(watch, params.spectate, state.spectate),
 		heart(watch, params.heart, state.heart),
-		banners(watch, params.banners),
-		shy(watch.eye, vec(0, -1), clock(watch, params.clock)),
+		timed and banners(watch, params.banners),
+		timed and shy(watch.eye, vec(0, -1), clock(watch, params.clock)),
 		watch.eye and shy(watch.eye, vec(-1, -1), vitals(watch.eye, params.vitals)),
 		watch.eye and statuses(watch.eye),
+		watch.eye and shy(watch.eye, vec(-1, 1), perks(watch.eye)),
 		watch.eye and not watch.dead and shy(watch.eye, vec(0, 1), slots(watch.eye)),
 		watch.eye and not watch.dead and shy(watch.eye, vec(0, -0.6), coach(watch.eye)),
 	})

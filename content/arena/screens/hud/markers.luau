@@ -47,6 +47,12 @@ return function(watch: watching.Watch): Widget
 	for _, objective in objectives do
 		table.insert(all, ring(objective))
 	end
+	for _, fixture in world.find({ of = eye, tag = "fixture", radius = eye.sight, seen = true }) do
+		table.insert(all, fixture:get("progress") and ring(fixture) or false)
+	end
+	for _, portal in world.find({ of = eye, tag = "portal", side = "allies" }) do
+		table.insert(all, not edge.in_view(portal.pos) and edge.arrow(eye.pos, portal.pos, style.orange, 28))
+	end
 	local nearest = objectives[1]
 	if nearest and eye.team == "survivors" and not edge.in_view(nearest.pos) then
 		table.insert(all, edge.arrow(eye.pos, nearest.pos, style.blue, 28))

@@ -10,7 +10,7 @@ return function(watch: watching.Watch, params: any, state: any)
 	end
 	for _, foe in watch.foes do
 		local hidden = foe:is("disguised") or eye:is("disguised")
-		if not hidden and vector.magnitude(foe.pos - eye.pos) < params.range and eye:sees(foe) then
+		if foe.seat and not hidden and vector.magnitude(foe.pos - eye.pos) < params.range and eye:sees(foe) then
 			state.calm = world.time + params.linger
 		end
 	end

@@ -6,7 +6,7 @@ local ui = require("@scripts/ui/widgets")
 
 local function entry(status: Attachment): Widget
 	local def, left = status.def, status.remaining
-	local colour = def.look and def.look.tint or style.lilac
+	local colour = style.tint(def)
 	return ui.row({
 		width = 190,
 		padding = 4,

@@ -19,7 +19,7 @@ local function tread(eye: Entity, walker: Entity, way: vector, params: any, step
 			at = walker.pos,
 			angle = math.atan2(way.y, way.x),
 			time = world.time,
-			colour = if kills then style.red else "#ff9a3c",
+			colour = if kills then style.red else style.orange,
 			heard = loudness > 0 and not eye:sees(walker),
 		})
 	end

@@ -35,7 +35,7 @@ return function(eye: Entity, params: any): Widget
 				corner = 0,
 				value = (eye:get("stamina") or 0) / (eye :: any).stamina,
 				colour = "#8fe3ff",
-				outline = if spent then "#ff9a3c" else style.grey,
+				outline = if spent then style.orange else style.grey,
 			}),
 		},
 	})
