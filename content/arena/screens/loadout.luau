@@ -74,7 +74,7 @@ function screen.draw(self: Screen): Widget
 		self.age,
 		style.panel({
 			width = 920,
-			height = 660,
+			height = 640,
 			padding = 16,
 			gap = 10,
 			header,

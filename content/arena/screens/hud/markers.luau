@@ -6,6 +6,15 @@ local style = require("../style")
 local ui = require("@scripts/ui/widgets")
 local watching = require("./watching")
 
+--- The player's own are listed at the side.
+local function afflictions(fighter: Entity): Widget
+	local row = ui.row({ gap = 0 })
+	for _, status in fighter:attachments("status") do
+		table.insert(row, style.picture(status.def, 21))
+	end
+	return row
+end
+
 local function nameplate(fighter: Entity, own: boolean): Widget
 	local colour = if fighter:is("killer") then style.red else style.blue
 	return ui.column({
@@ -13,6 +22,7 @@ local function nameplate(fighter: Entity, own: boolean): Widget
 		anchor = "bottom",
 		y = -fighter.radius - 9,
 		gap = 0,
+		not own and afflictions(fighter),
 		ui.label({ text = text(if own then "text_you" else fighter.id), colour = if own then style.white else colour }),
 		{
 			width = 40,
