@@ -76,8 +76,9 @@ function sprint.regain(self: Attachment, amount: number)
 	owner:set("stamina", math.min(owner:get("stamina") + amount, owner.stamina))
 end
 
--- Running is not a cast, and must not look like one to whatever counts casts.
-function sprint.before_cast(): boolean
+-- Running is not a cast, and must not look like one to whatever counts casts. Cooling spares it a call on every tick.
+function sprint.before_cast(self: Attachment): boolean
+	self.cooling = self.cooldown
 	return false
 end
 

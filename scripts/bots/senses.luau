@@ -29,8 +29,10 @@ export type Signs = {
 	carries: number,
 	--- The tag of those whose running is not heard, and leaves no prints.
 	silent: string,
-	--- Seconds between looks for new foes and for beacons.
+	--- Seconds between looks at beacons, at footprints and at every foe. Between them it attends only to those who were
+	--- less than `margin` beyond its sight.
 	sweep: number,
+	margin: number,
 }
 
 --- The last that it knew of one foe.
@@ -98,8 +100,8 @@ local function read_prints(me: Bot, tracking: number)
 	end
 end
 
-local function notice(me: Bot, foe: Entity, hearing: number, signs: Signs, tracks: boolean): boolean
-	local at = foe.pos
+--- Returns whether it sees or hears a foe who is `at` a place.
+local function notice(me: Bot, foe: Entity, at: vector, hearing: number, signs: Signs, tracks: boolean): boolean
 	local distance = vector.magnitude(at - me.at)
 	local seen = distance <= me.sight and me.body:sees(foe)
 	local running = not seen and (tracks or distance <= hearing) and foe:get(signs.running)
@@ -107,46 +109,57 @@ local function notice(me: Bot, foe: Entity, hearing: number, signs: Signs, track
 	if running and tracks then
 		lay_print(me, foe, at)
 	end
-	local noticed = seen
-		or running and distance <= hearing
-		or distance <= hearing * signs.carries and foe:get(signs.loud)
-	if not noticed or foe:is(signs.hidden) then
+	local heard = running and distance <= hearing
+	if not (seen or heard or distance <= hearing * signs.carries and foe:get(signs.loud)) or foe:is(signs.hidden) then
 		return false
 	end
 	senses.note(me, foe, at, seen)
 	return true
 end
 
---- Brings its memory up to date, and returns the foes that it can act on, nearest first. It follows footprints that are
---- up to `tracking` seconds old.
-function senses.perceive(me: Bot, style: Style, signs: Signs, tracking: number): { Sighting }
-	local now, sweeps = me.now, me.now >= me.sweep_at
-	if sweeps then
-		me.rivals, me.sight, me.sweep_at =
-			world.find({ of = me.body, side = "foes", tag = signs.foe }), me.body.sight, now + signs.sweep
-	end
+local function sweep(me: Bot, style: Style, signs: Signs, tracking: number)
+	me.rivals, me.near = world.find({ of = me.body, side = "foes", tag = signs.foe }), {}
+	me.sight, me.sweep_at = me.body.sight, me.now + signs.sweep
 	for _, foe: Entity in me.rivals do
-		if not notice(me, foe, style.hearing, signs, tracking > 0) then
-			local beacon = if sweeps then foe:attachment(signs.beacon) else nil
-			local at, old = beacon and beacon:get("at"), me.memory[foe]
-			if at then
-				senses.note(me, foe, at, false)
-			elseif old then
-				old.seen = false
+		local at = foe.pos
+		if vector.magnitude(at - me.at) < math.max(me.sight, style.hearing) + signs.margin then
+			table.insert(me.near, foe)
+		end
+		if not notice(me, foe, at, style.hearing, signs, tracking > 0) then
+			local beacon = foe:attachment(signs.beacon)
+			local given = beacon and beacon:get("at")
+			if given then
+				senses.note(me, foe, given, false)
 			end
 		end
 	end
-	if sweeps then
-		read_prints(me, tracking)
+	read_prints(me, tracking)
+end
+
+--- Brings its memory up to date, and returns the foes that it can act on, nearest first. It follows footprints that are
+--- up to `tracking` seconds old. It sets `startled` to now if there is a foe that it has yet to react to.
+function senses.perceive(me: Bot, style: Style, signs: Signs, tracking: number): { Sighting }
+	local now, known = me.now, {}
+	if now >= me.sweep_at then
+		sweep(me, style, signs, tracking)
+	else
+		for _, foe: Entity in me.near do
+			notice(me, foe, foe.pos, style.hearing, signs, false)
+		end
 	end
-	local known = {}
 	for _, foe: Entity in me.rivals do
 		local sighting: Sighting? = me.memory[foe]
-		if sighting and (now - sighting.last > style.memory or not sighting.seen and not foe.alive) then
+		if not sighting then
+			continue
+		end
+		sighting.seen = sighting.seen and sighting.last == now
+		if now - sighting.last > style.memory then
 			me.memory[foe] = nil
-		elseif sighting and now - sighting.first >= style.reaction then
+		elseif now - sighting.first >= style.reaction then
 			sighting.distance = vector.magnitude(sighting.at - me.at)
 			table.insert(known, sighting)
+		else
+			me.startled = now
 		end
 	end
 	if #known > 1 then

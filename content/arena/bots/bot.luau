@@ -75,8 +75,7 @@ function bot.think(self: Seat)
 	hold(me, "sprint", wish.sprint and has_breath(me, style))
 	hold(me, "interact", wish.interact)
 	hold(me, "cancel_windup", wish.feint == true)
-	local startled = #foes == 0 and next(me.memory) ~= nil
-	me.wake = if wish.alert or startled or me.tapped then now else now + style.ponder - EARLY
+	me.wake = if wish.alert or me.startled == now or me.tapped then now else now + style.ponder - EARLY
 end
 
 return bot

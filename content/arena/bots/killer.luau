@@ -15,7 +15,7 @@ type Bot = mind.Bot
 type Sighting = senses.Sighting
 
 local function choose_prey(me: Bot, style: mind.Style, foes: { Sighting }): Sighting?
-	local last_man = #me.rivals <= 2 and world.match:get("last_man")
+	local last_man = world.match:get("last_man")
 	if last_man and last_man.entity.alive then
 		local prey: Entity = last_man.entity
 		local known = foes[1]
@@ -24,12 +24,16 @@ local function choose_prey(me: Bot, style: mind.Style, foes: { Sighting }): Sigh
 		return foes[1]
 	end
 	local taste = style.killer
-	local pity = if time_left() < taste.late then taste.pity else taste.spite
+	if me.now >= (me.clock_at or 0) then
+		me.pity, me.clock_at = if time_left() < taste.late then taste.pity else taste.spite, me.now + style.survey
+	end
+	local pity: number = me.pity
 	return lists.best(foes, function(foe: Sighting): number?
 		local prey = foe.entity
 		-- One that it has lost may have run on ever since.
-		local distance = foe.distance + if foe.seen then 0 else (me.now - foe.last) * prey.speed
-		return pity * (1 - prey.hp / prey.max_hp) + (if prey == me.prey then taste.loyalty else 0) - distance
+		local distance = foe.distance + if foe.seen then 0 else (me.now - foe.last) * taste.flight
+		local wounds = if pity > 0 and prey.alive then 1 - prey.hp / prey.max_hp else 0
+		return pity * wounds + (if prey == me.prey then taste.loyalty else 0) - distance
 	end)
 end
 

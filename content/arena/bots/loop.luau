@@ -10,31 +10,30 @@ local walk = require("@scripts/bots/walk")
 type Bot = mind.Bot
 type Sighting = senses.Sighting
 
---- `way` leads to the safe side.
-type Plan = crossings.Crossing
+--- `way` leads to the safe side, and is a tile long.
+type Plan = { at: vector, way: vector }
 
 --- In tiles from the middle of a crossing: where it stands to drop a pallet, from where the shortest way on is through
---- the gap, and how near a Killer is who has got in.
-local STAND, MOUTH, INSIDE = 1.3, 2.2, 0.6
+--- the gap, how near a Killer is who has got in, and how near one who is about to.
+local STAND, MOUTH, INSIDE, UPON = 1.3, 2.2, 0.6, 2
 
 local function choose(me: Bot, style: mind.Style, threat: Sighting): Plan?
-	local taste, side = style.survivor, world.tile_size
+	local taste = style.survivor
 	local best: Plan?, nearest = nil, taste.loop
-	for _, crossing: Plan in me.crossings do
-		local at = crossing.at
+	for _, at: vector in me.crossings do
 		local mine = vector.magnitude(at - me.at)
-		if mine >= nearest or vector.magnitude(at - threat.at) - mine < taste.start then
+		local first = mine < nearest and vector.magnitude(at - threat.at) - mine >= taste.start
+		local crossing = if first then crossings.at(at) else nil
+		if not crossing then
 			continue
 		end
-		local back = crossings.side(crossing, threat.at)
-		local kind = crossings.kind(at)
-		-- It need not cross one that is between them already.
-		local behind = crossings.side(crossing, me.at) ~= back
-		if kind and (not behind or kind == "standing" or mine < taste.taunt) then
-			local entrance = at + back * (if behind then -side else side)
-			local route = world.route_length(me.body, entrance)
+		local side, near = world.tile_size, crossings.side(crossing, me.at)
+		local safe = -crossings.side(crossing, threat.at)
+		-- One that is between them already is worth going back to only if it can be dropped.
+		if near ~= safe or crossing.kind == "standing" or mine < taste.taunt then
+			local route = world.route_length(me.body, at + near * side)
 			if route and route <= mine + side then
-				best, nearest = { at = at, way = -back }, mine
+				best, nearest = { at = at, way = safe * side }, mine
 			end
 		end
 	end
@@ -43,26 +42,27 @@ end
 
 --- Returns false once the plan is no good.
 local function follow(me: Bot, style: mind.Style, threat: Sighting, plan: Plan, wish: mind.Wish): boolean
-	local taste, side, at, way = style.survivor, world.tile_size, plan.at, plan.way
-	local kind, mine, his = crossings.kind(at), vector.magnitude(at - me.at), vector.magnitude(at - threat.at)
-	local over = vector.dot(me.at - at, way) > 0
-	if kind == "standing" and over and mine < (STAND + 0.3) * side and threat.seen then
-		-- It must be let go of between two presses.
-		wish.interact = his - threat.closing * style.reaction < taste.nerve and not me.held.interact
+	local taste, at, way = style.survivor, plan.at, plan.way
+	local crossing, side = crossings.at(at), vector.magnitude(way)
+	if not crossing then
+		return false
 	end
-	if not kind or vector.dot(threat.at - at, way) > -INSIDE * side or not over and his < mine then
+	local mine, his = vector.magnitude(at - me.at) / side, vector.magnitude(at - threat.at) / side
+	local over, standing = vector.dot(me.at - at, way) > 0, crossing.kind == "standing"
+	if standing and over and mine < MOUTH and threat.seen then
+		-- The button must come up between two presses.
+		wish.interact = his * side - threat.closing * style.reaction < taste.nerve and not me.held.interact
+	end
+	if vector.dot(threat.at - at, way) > -INSIDE * side * side or not over and his < mine then
 		return false
 	elseif not over then
-		walk.to(me, at + way * side * if mine < MOUTH * side then STAND else -1)
-	elseif kind == "standing" then
-		walk.to(me, at + way * side * STAND)
-		wish.sprint = mine < side
-	elseif threat.entity:is("helpless") or his < side * 2 then
-		-- The Killer is stunned, climbing or breaking it, so this is the time to get away.
+		walk.to(me, at + way * if mine < MOUTH then STAND else -1)
+	elseif not standing and (his < UPON or threat.entity:is("helpless")) then
+		-- He is climbing it, breaking it or stunned, so this is the time to get away.
 		return false
 	else
-		walk.to(me, at + way * taste.taunt)
-		wish.sprint = mine < side
+		walk.to(me, at + way * if standing then STAND else taste.taunt / side)
+		wish.sprint = mine < 1
 	end
 	return true
 end

@@ -29,7 +29,8 @@ export type Style = senses.Style & walk.Style & abilities.Style & {
 		--- From how far it goes to stun a Killer who is after someone else, or to shield one with health under `dying`.
 		rescue: number,
 		dying: number,
-		--- From how far it makes for a window or a pallet, if it has this `start` on the Killer.
+		--- With the Killer within `pressed`, it makes for a window or a pallet within `loop` if it has this `start` on him.
+		pressed: number,
 		loop: number,
 		start: number,
 		--- It drops a pallet when the Killer is this near to it, and waits this far behind one that is down.
@@ -47,6 +48,8 @@ export type Style = senses.Style & walk.Style & abilities.Style & {
 		hoard: number,
 		--- Prey that sprints from farther than this is getting away.
 		outrun: number,
+		--- How fast it takes prey that it has lost to be getting away.
+		flight: number,
 		--- How much nearer another must be for it to leave its prey.
 		loyalty: number,
 		--- It goes up to `spite` farther for the wounded, and up to `pity` with the clock under `late`.

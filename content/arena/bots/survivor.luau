@@ -40,7 +40,7 @@ end
 local function face_threat(me: Bot, style: mind.Style, threat: Sighting, wish: mind.Wish)
 	local killer, purposes = threat.entity, wish.purposes
 	wish.sprint = threat.distance < style.survivor.panic
-	wish.alert = wish.sprint or threat.closing > 0 and threat.last == me.now
+	wish.alert = threat.distance - threat.closing * style.ponder < style.survivor.panic and threat.last == me.now
 	calls.warn(me, threat, wish)
 	if threat.seen then
 		local helpless = killer:is("helpless")
@@ -55,7 +55,8 @@ local function face_threat(me: Bot, style: mind.Style, threat: Sighting, wish: m
 		end
 		purposes.escape = purposes.repel
 	end
-	if me.now - threat.last < style.survivor.wary and loop(me, style, threat, wish) then
+	local pressed = threat.distance < style.survivor.pressed and me.now - threat.last < style.survivor.wary
+	if pressed and loop(me, style, threat, wish) then
 		wish.alert = true
 	else
 		flee(me, style, threat.at)

@@ -1,32 +1,42 @@
 --!strict
 -- Windows and pallets, for rules, bots and screens alike. Each is only a tile, so bodies and routes follow the legend,
--- and any script can build or destroy one.
+-- and any script can destroy one.
 
 export type Kind = "window" | "standing" | "dropped"
 
---- `way` leads through it, and is one long. The match has a list of them as "crossings", if its map has any.
-export type Crossing = { at: vector, way: vector }
+--- `way` leads through it, and is one long.
+export type Crossing = { at: vector, kind: Kind, way: vector }
 
-local KINDS: { [string]: Kind } =
-	{ w = "window", v = "window", p = "standing", q = "standing", P = "dropped", Q = "dropped" }
+local DOWN, RIGHT = vec(0, 1), vec(1, 0)
+local TILES: { [string]: { kind: Kind, way: vector } } = {
+	w = { kind = "window", way = DOWN },
+	v = { kind = "window", way = RIGHT },
+	p = { kind = "standing", way = DOWN },
+	q = { kind = "standing", way = RIGHT },
+	P = { kind = "dropped", way = DOWN },
+	Q = { kind = "dropped", way = RIGHT },
+}
 
-local crossings = { KINDS = KINDS }
+local crossings = {}
 
-function crossings.all(): { Crossing }
+--- The middle of each that the map began with.
+function crossings.all(): { vector }
 	return world.match:get("crossings") or {}
 end
 
 --- Nil for a broken pallet, or any other tile.
-function crossings.kind(at: vector): Kind?
-	return KINDS[world.tile(at)]
+function crossings.at(point: vector): Crossing?
+	local tile = TILES[world.tile(point)]
+	return tile and { at = point, kind = tile.kind, way = tile.way }
 end
 
---- The nearest of one kind in `list` that is `within` a distance of a point, and not behind a wall.
-function crossings.nearest(list: { Crossing }, kind: Kind, from: vector, within: number): Crossing?
+--- The nearest of one kind among `all` that is `within` a distance of a point, and not behind a wall.
+function crossings.nearest(all: { vector }, kind: Kind, from: vector, within: number): Crossing?
 	local nearest: Crossing?
-	for _, crossing in list do
-		local distance = vector.magnitude(crossing.at - from)
-		if distance <= within and crossings.kind(crossing.at) == kind and world.sees(from, crossing.at) then
+	for _, at in all do
+		local distance = vector.magnitude(at - from)
+		local crossing = if distance <= within then crossings.at(at) else nil
+		if crossing and crossing.kind == kind and world.sees(from, at) then
 			nearest, within = crossing, distance
 		end
 	end

@@ -20,7 +20,7 @@ end
 function smash.cast(self: Attachment): boolean
 	local at: vector? = self.state.at
 	-- It may have been pushed away meanwhile.
-	if not at or crossings.kind(at) ~= "dropped" or vector.magnitude(at - self.pos) > self.range then
+	if not at or not crossings.nearest({ at }, "dropped", self.pos, self.range) then
 		return false
 	end
 	world.set_tile(at, "x")

@@ -14,15 +14,16 @@ function vaults.start(self: Attachment)
 		local entry = legend[world.tile(at)]
 		return entry ~= nil and entry.solid == true
 	end
-	local all: { crossings.Crossing }, cells = {}, {}
+	local all, cells = {}, {}
 	for y = side / 2, size.y, side do
 		for x = side / 2, size.x, side do
 			local at = vec(x, y)
-			local tile = world.tile(at)
-			if crossings.KINDS[tile] then
-				local turned = is_solid(at - vec(0, side)) and is_solid(at + vec(0, side))
-				world.set_tile(at, turned and TURNED[tile] or tile)
-				table.insert(all, { at = at, way = if turned then vec(1, 0) else vec(0, 1) })
+			if crossings.at(at) then
+				local turned = TURNED[world.tile(at)]
+				if turned and is_solid(at - vec(0, side)) and is_solid(at + vec(0, side)) then
+					world.set_tile(at, turned)
+				end
+				table.insert(all, at)
 				cells[y // side * size.x + x // side] = at
 			end
 		end
@@ -42,14 +43,22 @@ function vaults.any_start(self: Attachment, other: Entity)
 	end
 end
 
+function vaults.any_died(self: Attachment, hit: Hit)
+	local fighters = self.state.fighters
+	local index = table.find(fighters, hit.victim)
+	if index and not hit.victim.alive then
+		table.remove(fighters, index)
+	end
+end
+
 function vaults.look(self: Attachment)
 	local state = self.state
-	for index, fighter: Entity in state.fighters do
+	for _, fighter: Entity in state.fighters do
 		local cell = fighter.pos // state.side
 		local at: vector? = state.cells[cell.y * state.width + cell.x]
-		local kind = if at and at ~= state.on[index] then crossings.kind(at) else nil
-		state.on[index] = at
-		if kind == "window" or kind == "dropped" then
+		local entered = if at and at ~= state.on[fighter] then crossings.at(at) else nil
+		state.on[fighter] = at
+		if entered and entered.kind ~= "standing" then
 			world.show("vault", { at = at })
 			world.add_metric("vaults", 1)
 			world.signal("vaulted", { by = fighter, at = at })

@@ -62,8 +62,8 @@ function practice.start(self: Entity)
 		stand_dummies(self, player.team :: string)
 	end
 	self:set("roster", self.state.roster)
-	for index, crossing in crossings.all() do
-		self.state.tiles[index] = world.tile(crossing.at)
+	for index, at in crossings.all() do
+		self.state.tiles[index] = world.tile(at)
 	end
 	if options.no_cooldowns then
 		self:every(0, "hurry", player)
@@ -105,8 +105,8 @@ function practice.restore(self: Entity)
 			carried:send("regain", (body :: any).stamina)
 		end
 	end
-	for index, crossing in crossings.all() do
-		world.set_tile(crossing.at, self.state.tiles[index])
+	for index, at in crossings.all() do
+		world.set_tile(at, self.state.tiles[index])
 	end
 	self:set("dealt", { last = 0, total = 0 })
 	world.seats[1]:offer("reset", { options = { true } })

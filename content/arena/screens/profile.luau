@@ -16,7 +16,9 @@ local SAVED = {
 	"survivor",
 	"killer",
 	"survivors",
-	"bot_level",
+	"map",
+	"killer_level",
+	"survivors_level",
 	"learnt",
 	"survivor_perks",
 	"killer_perks",
@@ -122,13 +124,33 @@ function profile.survivors(): number
 	return math.clamp(math.floor(tonumber(app.saved("survivors")) or params.survivors), params.fewest, params.most)
 end
 
-function profile.bot_level(): string
-	for _, level in content.list({ kind = "BotLevel" }) do
-		if level.id == app.saved("bot_level") then
-			return level.id
+--- The id that is saved under `key` if it is still one of `defs`.
+local function chosen(key: string, defs: { Def }): string?
+	for _, def in defs do
+		if def.id == app.saved(key) then
+			return def.id
 		end
 	end
-	return content.get("bot").params.levels.killer
+	return nil
+end
+
+function profile.bot_level(team: string): string
+	return chosen(`{team}_level`, content.list({ kind = "BotLevel" })) or content.get("bot").params.levels[team]
+end
+
+--- The mode's own comes first.
+function profile.maps(): { Def }
+	local maps, usual = content.list({ kind = "Map", tag = "hunting_ground" }), content.get(content.get("hunt").map)
+	local index = table.find(maps, usual)
+	if index then
+		table.remove(maps, index)
+	end
+	return { usual, table.unpack(maps) }
+end
+
+--- An id, or "random".
+function profile.map(): string
+	return if app.saved("map") == "random" then "random" else chosen("map", profile.maps()) or content.get("hunt").map
 end
 
 function profile.knows(lesson: string): boolean
@@ -146,16 +168,20 @@ function profile.reset()
 end
 
 --- Starts a mode with the player's character, perks and choices.
-function profile.play(mode: string)
+function profile.play(mode: string, map: string?)
+	local side, levels =
+		profile.side(), { killer = profile.bot_level("killer"), survivors = profile.bot_level("survivors") }
 	app.play(mode, {
-		character = profile.character(profile.side()),
-		bot_level = profile.bot_level(),
-		options = { survivors = profile.survivors(), perks = profile.perks(profile.side()) },
+		character = profile.character(side),
+		map = map,
+		options = { survivors = profile.survivors(), perks = profile.perks(side), levels = levels },
 	})
 end
 
 function profile.start_match()
-	profile.play("hunt")
+	local map, maps = profile.map(), profile.maps()
+	-- The lobby has a new seed at each visit.
+	profile.play("hunt", if map == "random" then maps[world.seed % #maps + 1].id else map)
 end
 
 return profile

@@ -3,6 +3,7 @@
 
 local kit = require("./kit")
 local profile = require("./profile")
+local setup = require("./setup")
 local style = require("./style")
 local ui = require("@scripts/ui/widgets")
 
@@ -53,26 +54,6 @@ local function characters(side: string, worn: Def): Widget
 				ui.label({ text = text(def.id) }),
 			})
 		)
-	end
-	return row
-end
-
-local function setup(): Widget
-	local params, row = content.get("hunt").params, ui.row({ gap = 4 })
-	local function option(words: string, chosen: boolean, press: () -> ())
-		table.insert(row, style.choice(chosen, { text = words, padding = 8, padding_x = 10, press = press }))
-	end
-	table.insert(row, ui.label({ text = text("text_survivors"), padding_x = 4 }))
-	for count = params.fewest, params.most do
-		option(tostring(count), count == profile.survivors(), saves("survivors", count))
-	end
-	table.insert(row, ui.label({ text = text("text_bots"), padding_x = 4, grow = 1, align = "end" }))
-	local levels = content.list({ kind = "BotLevel" })
-	table.sort(levels, function(a: Def, b: Def)
-		return a.reaction > b.reaction
-	end)
-	for _, level in levels do
-		option(text(level.id), level.id == profile.bot_level(), saves("bot_level", level.id))
 	end
 	return row
 end

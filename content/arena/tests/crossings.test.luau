@@ -1,3 +1,4 @@
+local crossings = require("../maps/crossings")
 local yard = require("./yard.test")
 
 local WINDOW, PALLET, DOWN = yard.WINDOW, yard.PALLET, vec(0, 1)
@@ -75,13 +76,14 @@ for _, map in { "halls", "graveyard", "foundry" } do
 			{ mode = "hunt", map = map, seed = seed },
 			function()
 				local counts, killer = { w = 0, v = 0, p = 0, q = 0 }, world.nearest({ tag = "killer" })
-				for _, crossing in world.match:get("crossings") do
-					local tile = world.tile(crossing.at)
-					counts[tile] += 1
-					world.set_tile(crossing.at, "#")
+				local all = {}
+				for index, at in crossings.all() do
+					all[index] = crossings.at(at)
+					counts[world.tile(at)] += 1
+					world.set_tile(at, "#")
 				end
 				assert(counts.w + counts.v >= 2 and counts.p + counts.q >= 5)
-				for _, crossing in world.match:get("crossings") do
+				for _, crossing in all do
 					for _, side in { crossing.way, -crossing.way } do
 						local beside = crossing.at + side * world.tile_size
 						assert(world.free_spot(beside, killer.radius) == beside and world.reachable(killer, beside))

@@ -21,8 +21,8 @@ end)
 
 test.case("Reset restores cooldowns, health and pallets", room("skipper"), function()
 	local player, pallet = world.seats[1].entity, nil
-	for _, crossing in world.match:get("crossings") do
-		pallet = if world.tile(crossing.at) == "p" then crossing.at else pallet
+	for _, at in world.match:get("crossings") do
+		pallet = if world.tile(at) == "p" then at else pallet
 	end
 	stage.use(player, "burst")
 	player.hp = 10

@@ -97,7 +97,7 @@ fn the_killer_goes_straight_for_the_last_man() {
     let others = scene.others();
     let last = scene.put(others[0], 1500.0, 1000.0);
     others[1..].iter().for_each(|&other| scene.kill(other));
-    scene.play(0.5);
+    scene.play(0.7);
     while gap(&scene, last) > 100.0 {
         let before = gap(&scene, last);
         scene.play(0.25);

@@ -20,13 +20,7 @@ local function words(id: string): Widget
 end
 
 --- A pallet that one of its side's abilities can `reach`.
-local function pallet(
-	eye: Entity,
-	all: { crossings.Crossing },
-	kind: crossings.Kind,
-	reach: number,
-	params: any
-): Widget?
+local function pallet(eye: Entity, all: { vector }, kind: crossings.Kind, reach: number, params: any): Widget?
 	local lesson = if kind == "standing" then "drop" else "smash"
 	local known = profile.knows(lesson)
 	local found = crossings.nearest(all, kind, eye.pos, if known then reach else params.teach)
@@ -45,12 +39,12 @@ local function pallet(
 	return sign(eye, found, { cap, words(if near then `text_{lesson}` else `text_lesson_{lesson}`) })
 end
 
-local function window(eye: Entity, all: { crossings.Crossing }, params: any): Widget?
+local function window(eye: Entity, all: { vector }, params: any): Widget?
 	local lesson = `vault_{eye.team}`
 	local found = if profile.knows(lesson) then nil else crossings.nearest(all, "window", eye.pos, params.teach)
 	if not found then
 		return nil
-	elseif crossings.kind(eye.pos) == "window" then
+	elseif vector.magnitude(found.at - eye.pos) < world.tile_size / 2 then
 		profile.learn(lesson)
 		app.sound("ready_sound")
 	end
