@@ -102,6 +102,9 @@ impl Diagnostic {
     /// Suggests the nearest of `names`, or failing that lists them.
     pub(crate) fn choices(self, wrong: &str, names: &[&str]) -> Self {
         const MOST: usize = 60;
+        if names.is_empty() {
+            return self;
+        }
         self.help(format!("the choices are: {}", names[..names.len().min(MOST)].join(", ")))
             .suggest(wrong, names.iter().copied())
     }

@@ -24,6 +24,13 @@ fn compile(path: &Arc<str>, source: &Arc<str>) -> Result<Arc<[u8]>> {
     if let Some((_, bytecode)) = compiled().get(path).filter(|known| known.0 == *source) {
         return Ok(bytecode.clone());
     }
+    // Luau would take it for the end of the file.
+    if let Some((before, _)) = source.split_once('\0') {
+        return Err(Error::runtime(format!(
+            "{path}:{}: a script can't hold a NUL character",
+            before.split('\n').count()
+        )));
+    }
     let bytecode: Arc<[u8]> = COMPILER.compile(source.as_bytes()).map(Arc::from).map_err(|error| match error {
         Error::SyntaxError { message, .. } => Error::runtime(format!("{path}:{message}")),
         other => other,

@@ -28,12 +28,12 @@ end
 function it.ping(self, data) return data end
 "#;
 /// Leaves handles to what has gone, whose slots are then used again.
-const UNDERTAKER: &str = r#"return { start = function(self)
+const UNDERTAKER: &str = r#"function it.start(self)
     local urn = world.spawn("relic:urn")
     self:set("dropped", urn:attach("relic:boots"))
     self:set("gone", urn)
     urn:remove()
-end }"#;
+end"#;
 /// Stops handlers that set each other off long before their budget would.
 const FUEL: &str = "if world.metric('fuel') > 20 + 3 * world.tick then return end world.add_metric('fuel', 1)";
 
@@ -106,6 +106,7 @@ impl Api {
             _ if shape.contains("->") => format!("function() return {} end", pick(WRONG, rng)),
             "number" => pick(NUMBERS, rng),
             "boolean" => pick("true false", rng),
+            "vector" if rng.random() => format!("vec({}, {})", rng.random_range(0..640), rng.random_range(0..360)),
             "vector" => format!("vec({}, {})", pick(NUMBERS, rng), pick(NUMBERS, rng)),
             "string" if !hints.is_empty() => format!("'{}'", hints.choose(rng).unwrap()),
             "string" if rng.random_ratio(2, 3) => format!("'{}'", pick(WORDS, rng)),
@@ -174,7 +175,14 @@ impl Api {
         (0..rng.random_range(1..=most)).map(|_| self.statement(types, rng)).collect()
     }
 
-    /// A script for all that rules run, one for bots, and some for screens, with a blank line after each.
+    /// A handler that runs another of `count` statements each time that `turn` goes up.
+    fn in_turn(&self, handler: &str, turn: &str, types: &str, count: u32, rng: &mut Pcg32) -> String {
+        let branch = |at| format!("    if turn == {at} then{}    end\n", self.statement(types, rng));
+        let body: String = (0..count).map(branch).collect();
+        format!("\nfunction it.{handler}(self, a, b) local turn = {turn}\n{body}end\n")
+    }
+
+    /// A script for all that rules run, one for the match, one for bots and some for screens, with blank lines between.
     fn scripts(&self, rng: &mut Pcg32) -> String {
         let rules = "Stats Thing Thing Entity Entity Entity Attachment Seat World World World Content Stream";
         let mut text = String::new();
@@ -188,9 +196,10 @@ impl Api {
                 );
             }
         }
-        text += &format!("\nfunction it.think(self, a, b)\n{}end\n", self.statements("Seat Seat World Stream", 4, rng));
-        let asks = self.statements("App App App globals World Entity", 3, rng);
-        text += &format!("\nfunction it.draw(self, a, b) if app.time > 0.5 then return end\n{asks}end\n");
+        text += &(self.in_turn("think", "world.tick", rules, 290, rng) + UNDERTAKER + "\n");
+        text += &self.in_turn("think", "world.tick // 30", "Seat Seat World Stream", 10, rng);
+        // Late, since some leave the match.
+        text += &self.in_turn("draw", "math.round(app.time * 10) - 45", "App App App globals World Entity", 9, rng);
         for _ in 0..WIDGETS {
             let [outer, inner] = [(); 2].map(|()| self.table(&self.declared["Widget"].members, rng));
             let inner = inner.replacen('{', "{ text = 'two words', fill = '#ffffff',", 1);
@@ -213,13 +222,12 @@ fn with_scripts(scripts: &str) -> Sources {
     };
     let kinds = "Mode Character Enemy Shot Zone Pickup Weapon Ability Status".split(' ');
     let mut defs: String = kinds.map(|kind| uses(&format!("all: {kind}"), 0)).collect();
-    defs += &uses("all: Bot", 1);
-    defs.extend((2..3 + WIDGETS).map(|file| uses("all: Screen", file)));
-    defs += r#"Patch(all: Mode, behaviours: {"first": (script: "undertaker.luau")})"#;
+    defs += &(uses("all: Mode", 1) + &uses("all: Bot", 2));
+    defs.extend((3..4 + WIDGETS).map(|file| uses("all: Screen", file)));
     let scripts = (0..)
         .zip(scripts.split("\n\n"))
         .map(|(file, text)| (format!("{file}.luau"), format!("{PRELUDE}{text}\nreturn it")));
-    let others = [("fuzz.ron".into(), format!("[{defs}]")), ("undertaker.luau".into(), UNDERTAKER.into())];
+    let others = [("fuzz.ron".into(), format!("[{defs}]"))];
     Sources::default()
         .with_pack(game().into_iter().chain(scripts.chain(others).map(|(name, text)| (name, text.into()))))
 }
@@ -229,7 +237,7 @@ fn every_call_and_property() {
     let (api, sandbox) = (Api::new(), Sandbox::new());
     fuzz(
         "api",
-        60,
+        30,
         |rng| format!("-- Rules\n{}", api.scripts(rng)).into(),
         |scripts| {
             let sources = with_scripts(str::from_utf8(scripts).unwrap());
