@@ -42,6 +42,11 @@ fn assert_refused(body: &str, cause: &str) {
 }
 
 #[test]
+fn a_nul_is_not_taken_for_the_end_of_the_file() {
+    assert_refused("-- \0", "NUL");
+}
+
+#[test]
 fn endless_loops_are_stopped_wherever_they_hide() {
     assert_stopped(&play_file("\nwhile true do end", 3), 2, "work limit");
     for body in [

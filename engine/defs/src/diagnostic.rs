@@ -286,3 +286,9 @@ pub fn printable(text: &str) -> String {
     }
     safe
 }
+
+/// Writes a [`printable`] line to stderr. Unlike `eprintln!`, it does not panic if that has been closed.
+pub fn log(line: impl std::fmt::Display) {
+    use std::io::Write;
+    writeln!(std::io::stderr(), "{}", printable(&line.to_string())).ok();
+}

@@ -56,7 +56,7 @@ pub use address::{check_address, check_set, split as split_address};
 pub use asset::Asset;
 pub use bundle::{Blob, Bundle};
 pub use content::{Content, Def, DefId, Family, Link, PackInfo, ScriptUse, Spec};
-pub use diagnostic::{Diagnostic, Diagnostics, Place, Severity, nearest, printable};
+pub use diagnostic::{Diagnostic, Diagnostics, Place, Severity, log, nearest, printable};
 pub use fields::FIELDS;
 pub use files::Files;
 pub use kinds::*;

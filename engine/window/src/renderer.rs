@@ -38,7 +38,7 @@ impl Renderer {
 
     pub fn draw(&mut self, graphics: &mut Graphics, list: &DrawList, atlas: &mut Atlas) {
         if let Err(cause) = self.upload(graphics, atlas) {
-            eprintln!("the sprites could not be sent to the graphics card: {cause}");
+            defs::log(format_args!("the sprites could not be sent to the graphics card: {cause}"));
         }
         let (width, height) = graphics.size();
         // As when it is minimised.

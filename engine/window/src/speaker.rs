@@ -41,7 +41,7 @@ fn serve(orders: &mpsc::Receiver<Orders>) {
     let output = Output::default();
     let device = AudioManager::<DefaultBackend>::new(AudioManagerSettings::default());
     let Some(_device) = device.ok().and_then(|mut device| device.play(output.clone()).is_ok().then_some(device)) else {
-        return eprintln!("there is no sound device, so the game is silent");
+        return defs::log("there is no sound device, so the game is silent");
     };
 
     let (mut recordings, mut decoded_from) = (HashMap::new(), 0);
@@ -69,7 +69,9 @@ fn serve(orders: &mpsc::Receiver<Orders>) {
 fn decode(content: &Content, id: DefId) -> Option<Arc<Recording>> {
     let file = content.get::<SoundDef>(id)?.file.as_ref()?;
     let data = StaticSoundData::from_cursor(Cursor::new(Arc::clone(&file.bytes)));
-    let data = data.inspect_err(|cause| eprintln!("the file of {} can't be played: {cause}", content[id].id)).ok()?;
+    let data = data
+        .inspect_err(|cause| defs::log(format_args!("the file of {} can't be played: {cause}", content[id].id)))
+        .ok()?;
     let frames = data.frames.iter().map(|frame| [frame.left, frame.right]).collect();
     Some(Arc::new(Recording { frames, rate: data.sample_rate }))
 }

@@ -334,6 +334,6 @@ impl Drop for App {
         self.obey_but(|command| !matches!(command, script::Command::Save(..)));
         self.leave_match();
         self.saves.sync();
-        self.saves.troubles.iter().for_each(|trouble| eprintln!("{}", defs::printable(trouble)));
+        self.saves.troubles.iter().for_each(defs::log);
     }
 }

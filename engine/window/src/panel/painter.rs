@@ -40,7 +40,7 @@ impl Painter {
     pub fn paint(&mut self, graphics: &mut Graphics, meshes: &[ClippedPrimitive], mut changes: TexturesDelta) {
         for (id, deltas) in changes.set.drain() {
             if let Err(cause) = deltas.iter().try_for_each(|delta| self.upload(graphics, id, delta)) {
-                eprintln!("the panel's letters could not be sent to the graphics card: {cause}");
+                defs::log(format_args!("the panel's letters could not be sent to the graphics card: {cause}"));
             }
         }
         let (width, height) = graphics.size();
