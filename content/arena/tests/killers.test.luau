@@ -5,10 +5,10 @@ local function damage(id)
 end
 
 test.case("Maul is long and narrow, and Sickle short and wide", function()
-	local gorehorn, far, aside = stage.fighter("gorehorn"), stage.fighter("medic", 95), stage.fighter("medic", 20, 55)
+	local gorehorn, far, aside = stage.fighter("gorehorn"), stage.fighter("medic", 90), stage.fighter("medic", 20, 55)
 	stage.use(gorehorn, "maul")
 	test.equal({ far.hp, aside.hp }, { 100 - damage("maul"), 100 })
-	assert(far.pos.x > stage.MIDDLE.x + 110, "it knocks back")
+	assert(far.pos.x > stage.MIDDLE.x + 105, "it knocks back")
 	stage.use(stage.fighter("scarecrow"), "sickle")
 	test.equal({ far.hp, aside.hp }, { 100 - damage("maul"), 100 - damage("sickle") })
 end)
