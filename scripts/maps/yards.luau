@@ -2,7 +2,8 @@
 -- Generates one open space inside a wall, cut into yards by partitions that are a tile thick.
 --
 -- params: `plots` across and down; `wall` and `post`, the legend's characters for the outer wall and for where
--- partitions meet; `partitions`, of which one is drawn for each two neighbours; and those of ./furnish.
+-- partitions meet; `partitions`, of which one is drawn for each two neighbours; `apart`, the least tiles between
+-- two openings; and those of ./furnish.
 
 local furnish = require("./furnish")
 local grid = require("./grid")
@@ -15,19 +16,20 @@ local ONE = grid.ONE
 
 local yards = {}
 
-local function divide(tiles: grid.Grid, from: vector, along: vector, length: number, partition: Partition)
+local function divide(tiles: grid.Grid, from: vector, along: vector, length: number, params: any)
+	local partition: Partition = random.spawns.pick(params.partitions)
 	grid.fill(tiles, { low = from, high = from + along * (length - 1) }, partition.tile)
 	local openings = lists.shuffle(table.clone(partition.openings), random.spawns)
-	-- Each has a tile of the partition either side of it, and the tiles to spare are dealt among them.
-	local spare, at = length - #table.concat(openings) - #openings - 1, 0
+	-- A tile stays at each end, and the tiles to spare are dealt before the openings.
+	local spare, at = length - 2 - #table.concat(openings) - (#openings - 1) * params.apart, 1
 	assert(spare >= 0, `the openings of a partition of "{partition.tile}" don't fit in its {length} tiles`)
 	for _, opening in openings do
 		local skipped = random.spawns.integer(0, spare)
-		spare, at = spare - skipped, at + skipped + 1
+		spare, at = spare - skipped, at + skipped
 		for index = 1, #opening do
-			grid.fill(tiles, grid.cell(from + along * at), string.sub(opening, index, index))
-			at += 1
+			grid.fill(tiles, grid.cell(from + along * (at + index - 1)), string.sub(opening, index, index))
 		end
+		at += #opening + params.apart
 	end
 end
 
@@ -43,10 +45,10 @@ function yards.start(self: Attachment)
 			table.insert(boxes, { low = low, high = far - ONE })
 			grid.fill(tiles, boxes[#boxes], grid.BARE)
 			if x < plots.x then
-				divide(tiles, vec(far.x, low.y), vec(0, 1), far.y - low.y, random.spawns.pick(params.partitions))
+				divide(tiles, vec(far.x, low.y), vec(0, 1), far.y - low.y, params)
 			end
 			if y < plots.y then
-				divide(tiles, vec(low.x, far.y), vec(1, 0), far.x - low.x, random.spawns.pick(params.partitions))
+				divide(tiles, vec(low.x, far.y), vec(1, 0), far.x - low.x, params)
 			end
 			if x < plots.x and y < plots.y then
 				grid.fill(tiles, grid.cell(far), params.post)

@@ -53,6 +53,7 @@ local function follow(me: Bot, style: mind.Style, threat: Sighting, plan: Plan, 
 		-- The button must come up between two presses.
 		wish.interact = his * side - threat.closing * style.reaction < taste.nerve and not me.held.interact
 	end
+	wish.alert = wish.alert or mine < MOUTH * 2
 	if vector.dot(threat.at - at, way) > -INSIDE * side * side or not over and his < mine then
 		return false
 	elseif not over then

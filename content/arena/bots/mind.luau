@@ -29,8 +29,7 @@ export type Style = senses.Style & walk.Style & abilities.Style & {
 		--- From how far it goes to stun a Killer who is after someone else, or to shield one with health under `dying`.
 		rescue: number,
 		dying: number,
-		--- With the Killer within `pressed`, it makes for a window or a pallet within `loop` if it has this `start` on him.
-		pressed: number,
+		--- From how far it makes for a window or a pallet, if it has this `start` on the Killer.
 		loop: number,
 		start: number,
 		--- It drops a pallet when the Killer is this near to it, and waits this far behind one that is down.

@@ -55,10 +55,7 @@ local function face_threat(me: Bot, style: mind.Style, threat: Sighting, wish: m
 		end
 		purposes.escape = purposes.repel
 	end
-	local pressed = threat.distance < style.survivor.pressed and me.now - threat.last < style.survivor.wary
-	if pressed and loop(me, style, threat, wish) then
-		wish.alert = true
-	else
+	if not (me.now - threat.last < style.survivor.wary and loop(me, style, threat, wish)) then
 		flee(me, style, threat.at)
 	end
 end
