@@ -40,4 +40,13 @@ function lists.weighted(weights: { number }, stream: Stream): number?
 	return nil
 end
 
+--- An item of `list`, each as likely as its `weight`.
+function lists.draw<T>(list: { T }, stream: Stream, weight: (T) -> number): T?
+	local weights = {}
+	for index, item in list do
+		weights[index] = weight(item)
+	end
+	return list[lists.weighted(weights, stream) or 0]
+end
+
 return lists

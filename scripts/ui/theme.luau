@@ -9,6 +9,8 @@ return {
 	danger = "#ff6b6b",
 	panel = "#171229",
 	border = "#463a73",
+	frame = "#251b44",
+	frame_border = "#8a6f4e",
 	button = "#2a2148",
 	button_focused = "#43356f",
 	track = "#0b0817e0",

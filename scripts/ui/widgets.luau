@@ -43,6 +43,17 @@ function ui.panel(widget: Widget): Widget
 	return ui.column(styled(widget, { fill = theme.panel, outline = theme.border, corner = 8, padding = 24, gap = 16 }))
 end
 
+-- A panel for what matters most: lit from above, with an ornament in each corner.
+function ui.frame(widget: Widget): Widget
+	ui.panel(styled(widget, { fill = theme.frame, fade = theme.panel, outline = theme.frame_border, corner = 0 }))
+	for turn, anchor in { "top_right", "bottom_right", "bottom_left", "top_left" } do
+		local ornament = ui.icon("base:icon_corner", 12, widget.outline)
+		ornament.anchor, ornament.angle = anchor, turn * math.pi / 2
+		table.insert(widget, ornament)
+	end
+	return widget
+end
+
 function ui.button(widget: Widget): Widget
 	return styled(widget, {
 		bold = true,

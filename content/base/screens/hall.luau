@@ -66,7 +66,7 @@ local function card(game: Game): Widget
 	end
 	local portrait = ui.icon(game.icon or "icon_game", 128)
 	portrait.anchor, portrait.y = "bottom", 8
-	return ui.panel({
+	return ui.frame({
 		width = 360,
 		padding = 16,
 		gap = 12,
@@ -74,12 +74,12 @@ local function card(game: Game): Widget
 		{ height = 136, fill = "#0b0817", fade = string.sub(game.colour, 1, 7) .. "a0", portrait },
 		ui.heading({ text = text(game.name), size = 24, colour = game.colour }),
 		ui.label({ text = text(game.description or {}), height = 40, align = "centre", colour = ui.theme.dim }),
-		ways,
+		{ grow = 1, justify = "end", align = "stretch", ways },
 	})
 end
 
 function hall.draw(_self: Screen): Widget
-	local cards = ui.row({ wrap = true, gap = 20, justify = "centre", align = "start" })
+	local cards = ui.row({ wrap = true, gap = 20, justify = "centre", align = "stretch" })
 	for _, game in games() do
 		table.insert(cards, card(game))
 	end

@@ -96,7 +96,7 @@ function mods.draw(self: Screen): Widget
 	end
 	return ui.dialog(
 		self.age,
-		ui.panel({
+		ui.frame({
 			gap = 12,
 			align = "stretch",
 			ui.title(text("text_mods")),

@@ -9,7 +9,7 @@ local resume = ui.closes("pause")
 function pause.draw(self: Screen): Widget
 	return ui.dialog(
 		self.age,
-		ui.panel({
+		ui.frame({
 			width = 340,
 			gap = 10,
 			align = "stretch",

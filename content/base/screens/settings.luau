@@ -56,7 +56,7 @@ function settings.draw(self: Screen): Widget
 	local now = app.settings
 	return ui.dialog(
 		self.age,
-		ui.panel({
+		ui.frame({
 			width = 780,
 			gap = 8,
 			align = "stretch",

@@ -2,6 +2,7 @@
 -- Keeps moving, and takes a new weapon over an upgrade unless it needs healing.
 
 local kite = require("@scripts/bots/kite")
+local level = require("@scripts/bots/level")
 local levels = require("./levels")
 
 type Style = kite.Style & { heal_below: number, careless: number }
@@ -21,17 +22,12 @@ local function choose(cards: { levels.Card }, body: Entity, style: Style): numbe
 	return 1
 end
 
-function bot.start(self: Seat)
-	local level = world.bot_level or self.params.level
-	assert(self.params.levels[level], `there is no bot level "{level}"`)
-end
-
 function bot.think(self: Seat)
-	local body, params = self.entity, self.params
+	local body = self.entity
 	if not body then
 		return
 	end
-	local style: Style = params.levels[world.bot_level or params.level]
+	local style: Style = level(self)
 	local offer = self.pending
 	if offer then
 		self:answer(choose(offer.options, body, style))

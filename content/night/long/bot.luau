@@ -3,6 +3,7 @@
 
 local deck = require("./rules/deck")
 local kite = require("@scripts/bots/kite")
+local level = require("@scripts/bots/level")
 local lists = require("@scripts/lists")
 local vectors = require("@scripts/vectors")
 
@@ -10,31 +11,38 @@ type Style = kite.Style & { dodge: number, errand: number, careless: number }
 
 local bot = {}
 
-local function choose(cards: { deck.Card }, body: Entity, style: Style, wants: { [string]: number }): number
+local function is_hungry(body: Entity, params: any): boolean
+	return body.hp < body.max_hp * params.hungry_below
+end
+
+local function want(card: deck.Card, body: Entity, params: any): number
+	local wants, is_new = params.wants, card.level == 1
+	local is_weapon = content.get(card.id).kind == "Weapon"
+	return (if not is_weapon then wants.passive elseif is_new then wants.weapon else wants.upgrade)
+		+ (if is_new and #deck.pairings(body, card.id) > 0 then wants.recipe else 0)
+		+ (if content.stat(card.id, "heals") > 0 and is_hungry(body, params) then wants.healing else 0)
+end
+
+local function choose(cards: { deck.Card }, body: Entity, style: Style, params: any): number
 	local careless = random.chance(style.careless)
 	local best = lists.best(cards, function(card: deck.Card): number?
-		local id = card.id
-		if card.card ~= "learn" or not id then
+		if card.card ~= "learn" then
 			return nil
-		elseif careless then
-			return random.number()
 		end
-		local is_weapon, is_new = content.get(id).kind == "Weapon", card.level == 1
-		local want = if not is_weapon then wants.passive elseif is_new then wants.weapon else wants.upgrade
-		return want + random.number(2) + if is_new and #deck.pairings(body, id) > 0 then wants.recipe else 0
+		return random.number(params.whim) + if careless then 0 else want(card, body, params)
 	end)
 	return best and table.find(cards, best) or 1
 end
 
-local function errand(body: Entity, hungry_below: number): Entity?
+local function errand(body: Entity, params: any): Entity?
 	local near = body.sight
-	return body.hp < body.max_hp * hungry_below and world.nearest({ layer = "pickup", tag = "food", radius = near })
+	return is_hungry(body, params) and world.nearest({ layer = "pickup", tag = "food", radius = near })
 		or world.nearest({ layer = "pickup", tag = "landmark", radius = near })
 		or world.nearest({ layer = "shot", tag = "landmark", radius = near })
 end
 
 local function walk(body: Entity, style: Style, params: any): vector
-	local at, goal = body.pos, errand(body, params.hungry_below)
+	local at, goal = body.pos, errand(body, params)
 	local wish = kite(body, style)
 		+ world.pressure({ layer = "shot", side = "foes", radius = style.caution }) * style.dodge
 	if goal then
@@ -49,16 +57,11 @@ local function walk(body: Entity, style: Style, params: any): vector
 	return wish
 end
 
-function bot.start(self: Seat)
-	local level = world.bot_level or self.params.level
-	assert(self.params.levels[level], `there is no bot level "{level}"`)
-end
-
 function bot.think(self: Seat)
 	local body, params, offer = self.entity, self.params, self.pending
-	local style: Style = params.levels[world.bot_level or params.level]
+	local style: Style = level(self)
 	if body and offer then
-		self:answer(choose(offer.options, body, style, params.wants))
+		self:answer(choose(offer.options, body, style, params))
 	elseif body then
 		self.movement = walk(body, style, params)
 	end

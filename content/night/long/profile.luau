@@ -2,6 +2,8 @@
 -- What outlasts a run. Each function takes `world.saved` or `app.saved`, so that rules and screens share them.
 -- Unlocks and the purse are worked out from the records, and so can't fall out of step with them.
 
+local lists = require("@scripts/lists")
+
 export type Saved = (key: string) -> Data
 export type Figures = { [string]: number }
 --- Each metric's highest in one run, and its sum over all.
@@ -37,6 +39,22 @@ function profile.locks(records: Records): { [string]: Def }
 		end
 	end
 	return locks
+end
+
+--- Up to `count` of those, the nearest to being earned first.
+function profile.nearest(records: Records, count: number): { Def }
+	local left, nearest = {}, {}
+	for _, unlock in content.list({ kind = "Unlock" }) do
+		if profile.reached(records, unlock) < unlock.goal then
+			table.insert(left, unlock)
+		end
+	end
+	for index = 1, math.min(count, #left) do
+		nearest[index] = lists.best(left, function(unlock: Def): number?
+			return if table.find(nearest, unlock) then nil else profile.reached(records, unlock) / unlock.goal
+		end) :: Def
+	end
+	return nearest
 end
 
 function profile.price(boon: Id, rank: number): number

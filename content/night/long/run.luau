@@ -40,8 +40,23 @@ function run.curve(terms: { number }, x: number): number
 	return sum
 end
 
-function run.earn(gold: number)
-	world.add_metric("gold", math.round(gold * run.hero().greed))
+--- Returns what the gold came to, with greed.
+function run.earn(gold: number): number
+	local earned = math.round(gold * run.hero().greed)
+	world.add_metric("gold", earned)
+	return earned
+end
+
+--- Every entity whose definition has `tag`, in any layer. It is cheap while there are none.
+function run.all(tag: string): { Entity }
+	local all = {}
+	for _, def in content.list({ tag = tag }) do
+		if world.count(def) > 0 then
+			local found = world.find({ of = run.hero(), layer = string.lower(def.layer) :: any, id = def })
+			table.move(found, 1, #found, #all + 1, all)
+		end
+	end
+	return all
 end
 
 --- Puts a definition's name across the screen.

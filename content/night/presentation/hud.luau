@@ -1,7 +1,7 @@
 --!strict
 -- Experience along the top; under it health, the clock and kills; the weapons at the bottom.
 
-local controls = require("@scripts/ui/controls")
+local flourish = require("./flourish")
 local ui = require("@scripts/ui/widgets")
 
 local hud = {}
@@ -54,7 +54,6 @@ end
 function hud.draw(self: Screen): Widget
 	local player = (app.seat :: Seat).entity
 	local low = not player or player.hp < self.params.low_health
-	local hint = math.clamp(self.params.hint_seconds - world.time, 0, 1)
 	return ui.over_view({
 		padding = 12,
 		gap = 10,
@@ -81,12 +80,7 @@ function hud.draw(self: Screen): Widget
 			}),
 		},
 		player and weapons(player),
-		hint > 0 and app.in_control and ui.label({
-			anchor = "centre",
-			y = 140,
-			opacity = hint,
-			text = text("text_controls", { keys = controls.walking() }),
-		}),
+		flourish.controls(self.params.hint_seconds),
 	})
 end
 

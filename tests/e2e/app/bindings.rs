@@ -55,7 +55,7 @@ fn a_rebound_key_replaces_the_old_one_in_the_match_and_its_prompts_and_outlasts_
     assert!(!player.sees("!"), "{:?}", player.words());
     drop(player);
 
-    Player::in_classic(&sandbox, &[]).expect(&["Move: IASD."]);
+    Player::in_classic(&sandbox, &[]).expect(&["Move: IASD"]);
     let mut player = Player::in_hunt(&sandbox);
     assert!(player.words().contains(&";") && !player.words().contains(&"Q"), "{:?}", player.words());
     player.send([Event::Down(W), Event::Down(Shift)]);

@@ -126,7 +126,7 @@ function screen.draw(self: Screen): Widget
 	local shown, asked = self.state.pack or self.args.pack or "base", app.time < (self.state.sure_until or 0)
 	return ui.dialog(
 		self.age,
-		ui.panel({
+		ui.frame({
 			width = 920,
 			height = 688,
 			padding = 16,

@@ -31,7 +31,7 @@ function rebind.draw(self: Screen): Widget
 	end
 	return ui.dialog(
 		self.age,
-		ui.panel({
+		ui.frame({
 			width = 620,
 			align = "stretch",
 			capture = capture,

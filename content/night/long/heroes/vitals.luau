@@ -1,6 +1,6 @@
 --!strict
 -- The stats that every hero has and the engine doesn't know: `crit`, `regen` and `revivals`.
--- A hero that stays down sends the signal "fallen".
+-- A hero that stays down sends the signal "fallen", and sets "slayer" on the match.
 
 local run = require("../run")
 
@@ -24,9 +24,10 @@ function vitals.before_deal(self: run.Hero, hit: Hit)
 	end
 end
 
-function vitals.died(self: run.Hero)
+function vitals.died(self: run.Hero, hit: Hit)
 	local params = self.params
 	if world.metric("revivals") >= self.revivals then
+		world.match:set("slayer", hit.attacker and hit.attacker.id)
 		world.signal("fallen")
 		return
 	end

@@ -18,73 +18,73 @@ local function left(self: Entity, what: string): number
 	return math.floor((run.hero() :: any)[what]) - self.state.used[what]
 end
 
-local function deal(self: Entity): { Card }
-	local params, hero = self.params, run.hero()
-	local barred = table.clone(self.state.barred)
-	for id in self:get("locks") or {} :: any do
-		barred[id] = true
-	end
-	-- A hero's own weapon can be upgraded even while it is locked to the others.
-	local cards, weights = deck.upgrades(hero, self.state.barred), {}
-	for index in cards do
-		weights[index] = params.owned_weight
-	end
+-- Every card that could be dealt. A hero's own weapon can be upgraded even while it is locked to the others.
+local function pool(self: Entity): { Card }
+	local hero, barred = run.hero(), self.state.barred
+	local cards, locks = deck.upgrades(hero, barred), self:get("locks") or {}
 	for _, card in deck.novelties(hero, barred) do
-		table.insert(cards, card)
-		table.insert(weights, content.stat(card.id :: string, "weight"))
-	end
-	local hand: { Card } = {}
-	for _ = 1, hero.hand do
-		local index = lists.weighted(weights, random.offers)
-		if index then
-			weights[index] = 0
-			table.insert(hand, cards[index])
+		if not locks[card.id] then
+			table.insert(cards, card)
 		end
 	end
-	return hand
+	return cards
+end
+
+-- Moves cards from `cards` to `hand` until it is full.
+local function deal(self: Entity, cards: { Card }, hand: { Card })
+	while #hand < run.hero().hand do
+		local card = lists.draw(cards, random.offers, function(it: Card)
+			return if it.level == 1 then content.stat(it.id, "weight") else self.params.owned_weight
+		end)
+		if not card then
+			return
+		end
+		table.insert(hand, card)
+		table.remove(cards, table.find(cards, card))
+	end
 end
 
 local function offer_level(self: Entity)
-	local options, hero = deal(self), run.hero()
+	local cards, options: { any } = pool(self), {}
+	deal(self, cards, options)
+	local banishable = if left(self, "banishes") > 0 then #options else 0
+	deal(self, deck.masteries(run.hero()), options)
 	if #options == 0 then
-		-- With nothing left to choose between, there is no call to stop the game.
-		local hurt = hero.hp < hero.max_hp
-		deck.play(
-			hero,
-			{ card = if hurt then "heal" else "gold", amount = self.params[if hurt then "heal" else "gold"] }
-		)
 		return
 	end
-	for _, what in { "rerolls", "skips", "banishes" } do
-		self:set(what, left(self, what))
-	end
-	for index = 1, if left(self, "banishes") > 0 then #options else 0 do
+	for index = 1, banishable do
 		table.insert(options, { card = "banish", id = options[index].id })
 	end
-	if left(self, "rerolls") > 0 then
+	if left(self, "rerolls") > 0 and #cards > 0 then
 		table.insert(options, { card = "reroll" })
 	end
 	if left(self, "skips") > 0 then
 		table.insert(options, { card = "skip" })
+	end
+	for what in self.state.used do
+		self:set(what, left(self, what))
 	end
 	self.state.open = world.seats[1]:offer("pick", { kind = "level_up", options = options, pauses = true })
 end
 
 -- The prizes are given at once. The offer only holds the game while they are shown.
 local function open_chest(self: Entity)
-	local params, hero, count = self.params, run.hero(), 1
-	for _, odds in params.chest_odds do
-		count += if random.offers.chance(odds * hero.luck) then params.more_prizes else 0
+	local chest, hero, count = self.params.chest, run.hero(), 1
+	for _, odds in chest.odds do
+		count += if random.chance(odds * hero.luck) then chest.more else 0
 	end
 	local prizes: { Card } = {}
-	for index = 1, count do
-		local upgrade: Card? = random.offers.pick(deck.upgrades(hero, self.state.barred))
-		prizes[index] = deck.evolution(hero) or upgrade or { card = "gold", amount = params.gold }
-		deck.play(hero, prizes[index])
+	for _ = 1, count do
+		local prize: Card? = deck.evolution(hero)
+			or random.pick(deck.upgrades(hero, self.state.barred))
+			or random.pick(deck.masteries(hero))
+		if prize then
+			deck.play(hero, prize)
+			table.insert(prizes, prize)
+		end
 	end
-	run.earn(params.gold * count)
 	world.add_metric("chests", 1)
-	local options = { { card = "take", prizes = prizes, gold = math.round(params.gold * count * hero.greed) } }
+	local options = { { card = "take", prizes = prizes, gold = run.earn(chest.gold * count) } }
 	self.state.open = world.seats[1]:offer("pick", { kind = "chest", options = options, pauses = true })
 end
 
@@ -138,8 +138,9 @@ function choices.pick(self: Entity, _seat: Seat, card: Card)
 	elseif card.card == "skip" then
 		used.skips += 1
 		state.xp += cost(self, world.metric("level") - 1) * self.params.skip_refund
-	else
+	elseif card.card == "learn" then
 		deck.play(run.hero(), card)
+		world.show(self.params.effect, { at = run.hero().pos })
 	end
 	advance(self)
 end

@@ -1,10 +1,11 @@
 --!strict
--- Which cards a hero can use, and what playing one does. The pools are the tags "long_weapon" and "long_passive".
+-- Which cards a hero can use, and what playing one does. The pools are the tags "long_weapon", "long_passive" and
+-- "long_mastery".
 
 local run = require("../run")
 
---- "learn" takes `id` to `level`; "evolve" follows the Evolution `id`; "heal" and "gold" give an `amount`.
-export type Card = { card: string, id: string?, level: number?, amount: number? }
+--- "learn" takes `id` to `level`, and "evolve" follows the Evolution `id`.
+export type Card = { card: string, id: string, level: number? }
 
 local deck = {}
 
@@ -62,6 +63,19 @@ function deck.novelties(hero: run.Hero, barred: { [string]: any }): { Card }
 	return cards
 end
 
+--- A card for each mastery.
+function deck.masteries(hero: Entity): { Card }
+	local cards: { Card } = {}
+	for _, def in content.list({ tag = "long_mastery" }) do
+		local held = hero:attachment(def.id)
+		local level = if held then held.level + 1 else 1
+		if level <= (def.max_level or 1) then
+			table.insert(cards, { card = "learn", id = def.id, level = level })
+		end
+	end
+	return cards
+end
+
 --- An evolution whose weapon is at its last level and whose passive is held.
 function deck.evolution(hero: Entity): Card?
 	for _, weapon in hero:attachments("weapon") do
@@ -74,12 +88,8 @@ function deck.evolution(hero: Entity): Card?
 end
 
 function deck.play(hero: Entity, card: Card)
-	local id, amount = card.id, card.amount or 0
-	if card.card == "heal" then
-		hero:heal(amount)
-	elseif card.card == "gold" then
-		run.earn(amount)
-	elseif not (id and content.has(id)) then
+	local id = card.id
+	if not content.has(id) then
 		-- A reload has taken it away since it was dealt.
 		return
 	elseif card.card == "evolve" then
@@ -92,6 +102,7 @@ function deck.play(hero: Entity, card: Card)
 	else
 		local held = hero:attachment(id) or hero:attach(id) :: Attachment
 		held.level = card.level or 1
+		hero:heal(content.stat(id, "heals"))
 	end
 end
 

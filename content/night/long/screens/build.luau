@@ -9,7 +9,31 @@ local build = {}
 
 local function side(x: number, title: string): Widget
 	local heading = ui.heading({ text = text(title), colour = ui.theme.accent })
-	return ui.panel({ anchor = "centre", x = x, width = 290, padding = 14, gap = 6, align = "stretch", heading })
+	return ui.frame({
+		anchor = "centre",
+		x = x,
+		width = 296,
+		height = 640,
+		padding = 16,
+		gap = 4,
+		align = "stretch",
+		heading,
+	})
+end
+
+local function item(held: Attachment): Widget
+	local evolved = held:is("evolved")
+	local level = if evolved then parts.note({ text = text("text_evolved") }) else parts.pips(held.def, held.level, 9)
+	local name = ui.label({ text = text(held.id), colour = if evolved then parts.EVOLVED else nil })
+	return ui.row({
+		padding = 2,
+		padding_x = 6,
+		height = 44,
+		fill = ui.theme.track,
+		parts.icon(held.def.icon, 32),
+		{ grow = 1, name, level },
+		held:is("weapon") and parts.note({ text = parts.brief(world.tally(held.id).damage) }),
+	})
 end
 
 function build.draw(self: Screen): Widget?
@@ -20,31 +44,18 @@ function build.draw(self: Screen): Widget?
 	local carried, stats = side(-328, "text_build"), side(328, hero.id)
 	for _, tag in { "weapon", "long_passive" } do
 		for _, held in hero:attachments(tag) do
-			local evolved = held:is("evolved")
-			local level = if evolved
-				then parts.note({ text = text("text_evolved") })
-				else parts.pips(held.level, held.def.max_level or 1)
-			table.insert(
-				carried,
-				ui.row({
-					parts.icon(held.def.icon, 32),
-					{
-						grow = 1,
-						gap = 2,
-						ui.label({ text = text(held.id), colour = if evolved then parts.EVOLVED else nil }),
-						level,
-					},
-					tag == "weapon" and parts.note({ text = parts.brief(world.tally(held.id).damage) }),
-				})
-			)
+			table.insert(carried, item(held))
 		end
 	end
 	table.insert(stats, { height = 108, sprite = hero.def.icon })
-	table.insert(stats, ui.label({ text = text(hero.def.description or {}), align = "centre" }))
-	for _, stat in self.params.stats do
+	table.insert(stats, ui.label({ text = text(hero.def.description or {}), align = "centre", grow = 1 }))
+	for _, stat in self.params.of_weapons do
+		table.insert(stats, figures.of_weapons(hero, stat))
+	end
+	for _, stat in self.params.of_hero do
 		table.insert(stats, figures.of_hero(hero, stat))
 	end
-	table.insert(stats, parts.note({ text = parts.setup(), align = "centre", padding = 6, padding_x = 0 }))
+	table.insert(stats, parts.note({ text = parts.setup(), align = "centre", grow = 1 }))
 	return { carried, stats }
 end
 

@@ -1,11 +1,13 @@
 --!strict
--- The cards of a level, with reroll, skip and banish under them.
+-- The cards of a level, with reroll, skip and banish under them, and the build that they would join.
 
 local controls = require("@scripts/ui/controls")
 local deck = require("../rules/deck")
 local figures = require("./figures")
+local flourish = require("@night/presentation/flourish")
 local parts = require("./parts")
 local profile = require("../profile")
+local run = require("../run")
 local ui = require("@scripts/ui/widgets")
 
 local cards = {}
@@ -19,55 +21,57 @@ local function find(options: { deck.Card }, card: string, id: string?): number?
 	return nil
 end
 
--- A recipe that has been found, and that this card is a part of.
-local function recipe_hint(id: string): Widget?
+-- A weapon's card always shows that it can evolve. The passive that it takes is named once the recipe has been found.
+local function recipe_hint(id: string): Widget
 	for _, recipe in content.list({ kind = "Evolution" }) do
-		if (recipe.weapon == id or recipe.passive == id) and profile.recipes(world.saved)[recipe.id] then
-			local row = parts.recipe(recipe, 32)
-			row.justify = "centre"
-			return row
+		local found = profile.recipes(world.saved)[recipe.id]
+		if recipe.weapon == id or recipe.passive == id and found then
+			return parts.recipe(recipe, not found)
 		end
 	end
-	return nil
+	return { height = 32 }
 end
 
-local function face(hero: Entity, card: deck.Card): Widget
-	local def, level = content.get(card.id :: string), card.level or 1
-	local colour = if level > 1 then parts.SOUL else ui.theme.accent
-	local new = if def.kind == "Weapon" then "text_new" else "text_new_passive"
-	return ui.panel({
-		width = 224,
-		height = 430,
-		padding = 14,
-		gap = 6,
-		align = "stretch",
-		{ height = 112, padding = 8, sprite = def.icon, frame = 0, glow = colour .. "28" },
-		ui.heading({ text = text(def.id), height = 22 }),
-		ui.heading({
-			text = text(if level > 1 then "text_upgrade" else new, { from = level - 1, to = level }),
-			colour = colour,
-		}),
-		{ align = "centre", parts.pips(level, def.max_level or 1) },
-		ui.label({ text = text(def.description or {}), align = "centre", height = 64 }),
-		figures.of_level(def, level, hero:attachment(def.id)),
-		{ grow = 1 },
-		recipe_hint(def.id),
-	})
+local function face(def: Def, level: number): flourish.Face
+	local note, colour = "text_new_passive", flourish.GOOD
+	if table.find(def.tags, "long_mastery") then
+		note, colour = "text_mastery", parts.EVOLVED
+	elseif level > 1 then
+		note, colour = "text_upgrade", flourish.UPGRADE
+	elseif def.kind == "Weapon" then
+		note, colour = "text_new", ui.theme.accent
+	end
+	return {
+		icon = def.icon,
+		name = text(def.id),
+		note = text(note, { from = level - 1, to = level }),
+		line = text(def.description or {}),
+		colour = colour,
+	}
+end
+
+local function card_of(option: deck.Card, place: number, age: number): Widget
+	local def, level = content.get(option.id), option.level or 1
+	local card = flourish.card(face(def, level), place, age)
+	local gains = figures.of_level(def, level, false, run.hero():attachment(def.id))
+	gains.height, gains.padding, gains.padding_x, gains.justify, gains.fill = 92, 4, 8, "centre", ui.theme.track
+	card.height = 440
+	table.move({ parts.pips(def, level, 12), gains, recipe_hint(def.id) }, 1, 3, #card + 1, card)
+	return card
 end
 
 local function tool(action: string, left: string, usable: any, press: () -> ()): Widget
 	local label = `{text(action)} ×{world.match:get(left)}`
-	local key = parts.note({ anchor = "right", x = -10, text = controls.prompt(action) })
-	return ui.button({ width = 224, text = label, shortcut = action, disabled = not usable, press = press, key })
+	local key = not app.touch and parts.note({ anchor = "right", x = -10, text = controls.prompt(action) })
+	return ui.button({ width = 228, text = label, shortcut = action, disabled = not usable, press = press, key })
 end
 
 function cards.draw(self: Screen): Widget?
-	local seat, state = app.seat :: Seat, self.state
-	local offer, hero = seat.pending, seat.entity
-	if not offer or offer.kind ~= "level_up" or not hero or world.outcome then
+	local offer, state = (app.seat :: Seat).pending, self.state
+	if not offer or offer.kind ~= "level_up" or world.outcome then
 		return nil
 	end
-	local options, age = offer.options, parts.since(self, offer.number, "level_up_sound")
+	local options, age = offer.options, flourish.since(self, offer.number, "level_up_sound")
 	local ready, banishing = age >= self.params.guard, state.banishing == offer.number
 	local function answer(card: string, id: string?): () -> ()
 		return function()
@@ -75,40 +79,35 @@ function cards.draw(self: Screen): Widget?
 		end
 	end
 
-	local hand = ui.row({ id = `hand {offer.number}`, gap = 14, wrap = true, justify = "centre" })
+	local hand = ui.row({ id = `hand {offer.number}`, gap = 12, wrap = true, justify = "centre" })
+	local deed, colour = "learn", ui.theme.accent
+	if banishing then
+		deed, colour = "banish", flourish.DANGER
+	end
 	for place, option in options do
 		if option.card == "learn" and content.has(option.id) then
-			local card, dealt = face(hero, option), math.clamp(age * 5 - place * 0.2 + 0.2, 0, 1)
-			local outline = if banishing then parts.DANGER else ui.theme.accent
-			card.y, card.opacity, card.disabled = (1 - dealt) ^ 2 * 60, dealt, not ready
-			card.shortcut, card.sound = `base:choice_{math.min(place, 4)}`, ui.theme.click
-			card.focused = { fill = ui.theme.button, outline = outline, glow = outline .. "30", lift = 8 }
-			card.press = answer(if banishing then "banish" else "learn", option.id)
-			table.insert(
-				card,
-				parts.note({ anchor = "top_left", padding = 10, bold = true, text = controls.choice(place) })
-			)
+			local card = card_of(option, place, age)
+			card.press, card.disabled = answer(deed, option.id), not (ready and find(options, deed, option.id))
 			table.insert(hand, card)
 		end
 	end
-	return ui.dialog(
+	return flourish.occasion(
 		age,
+		if banishing then colour else flourish.UPGRADE,
+		"soul_art",
 		ui.column({
 			gap = 16,
-			ui.heading({
-				text = text(if banishing then "text_banish_which" else "text_level_up"),
-				size = 40,
-				colour = if banishing then parts.DANGER else ui.theme.accent,
-			}),
+			flourish.title(text(if banishing then "text_banish_which" else "text_level_up"), colour),
 			hand,
 			ui.row({
-				gap = 14,
+				gap = 12,
 				tool("reroll", "rerolls", ready and find(options, "reroll"), answer("reroll")),
 				tool("skip", "skips", ready and find(options, "skip"), answer("skip")),
 				tool("banish", "banishes", ready and find(options, "banish", options[1].id), function()
 					state.banishing = not banishing and offer.number
 				end),
 			}),
+			ui.row({ gap = 24, parts.slots(run.hero()) }),
 		})
 	)
 end

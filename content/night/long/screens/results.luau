@@ -1,27 +1,33 @@
 --!strict
--- The end of a run: its figures, each weapon's damage, what it unlocked, and another go.
+-- The end of a run: its figures, each weapon's damage, what it unlocked and what is near, and another go.
 
+local flourish = require("@night/presentation/flourish")
 local parts = require("./parts")
+local profile = require("../profile")
 local shares = require("../rules/shares")
 local ui = require("@scripts/ui/widgets")
 
 local results = {}
 
-local function figure(label: string, value: string): Widget
-	return ui.column({
-		width = 209,
-		padding = 8,
-		gap = 2,
-		corner = 6,
-		fill = ui.theme.track,
-		parts.note({ text = text(label) }),
-		ui.heading({ text = value, size = 24 }),
+local function header(ending: any): Widget
+	local slayer = world.outcome == "loss" and world.match:get("slayer")
+	local foe = if slayer and content.has(slayer) and content.get(slayer).name then content.get(slayer) else nil
+	return ui.row({
+		justify = "centre",
+		gap = 28,
+		parts.icon(content.get((app.seat :: Seat).character :: string).icon, 90),
+		ui.column({
+			gap = 0,
+			flourish.title(text(ending.title), ending.colour),
+			ui.label({ text = if foe then text("text_slain_by", { foe = text(foe.id) }) else text(ending.line) }),
+			parts.note({ text = parts.setup() }),
+		}),
+		ui.icon(foe and foe.look.sprite or ending.icon, 90),
 	})
 end
 
 local function damage(lines: { shares.Line }): Widget
-	local list =
-		ui.column({ width = 500, align = "stretch", gap = 6, parts.note({ text = text("text_dealt"), bold = true }) })
+	local list = { width = 460, align = "stretch", gap = 6, parts.note({ text = text("text_dealt"), bold = true }) }
 	for _, line in lines do
 		local evolved = line.id ~= line.base
 		local name = `{text(line.id)} {if evolved then "★" else text("text_level", { level = line.level })}`
@@ -31,7 +37,7 @@ local function damage(lines: { shares.Line }): Widget
 				parts.icon(content.get(line.id).icon, 32),
 				ui.bar({
 					grow = 1,
-					height = 28,
+					height = 32,
 					value = line.damage / math.max(lines[1].damage, 1),
 					colour = if evolved then "#6d3a94" else "#33508f",
 					ui.label({ anchor = "left", x = 8, text = name }),
@@ -43,75 +49,83 @@ local function damage(lines: { shares.Line }): Widget
 	return list
 end
 
-local function unlocked(ids: { string }): Widget
+-- Past `named` of them there is room only for their icons.
+local function unlocked(ids: { string }, named: number): Widget
 	local list = ui.row({ wrap = true, gap = 6, align = "start" })
-	for _, id in ids do
+	for index, id in ids do
 		local def = content.get(content.get(id).opens)
-		local name = #ids <= 12 and ui.label({ text = text(def.id), width = 130 })
-		table.insert(list, ui.row({ gap = 4, parts.icon(def.icon, 32), name }))
+		list[index] =
+			ui.row({ parts.icon(def.icon, 32), #ids <= named and ui.label({ text = text(def.id), width = 152 }) })
 	end
-	return {
-		width = 356,
-		gap = 6,
-		align = "stretch",
-		parts.note({ text = text("text_unlocked"), bold = true, colour = if #ids > 0 then parts.GOOD else nil }),
-		if #ids > 0 then list else parts.note({ text = text("text_nothing_new") }),
-	}
+	return { gap = 6, ui.label({ text = text("text_unlocked"), bold = true, colour = flourish.GOOD }), list }
+end
+
+local function nearest(count: number): Widget
+	local records = profile.records(world.saved)
+	local list: Widget = { gap = 6, align = "stretch" }
+	for index, unlock in profile.nearest(records, count) do
+		local goal = parts.goal(unlock, records)
+		goal.grow = 1
+		list[1] = parts.note({ text = text("text_next"), bold = true })
+		list[index + 1] = ui.row({ parts.icon(content.get(unlock.opens).icon, 32), goal })
+	end
+	return list
 end
 
 function results.draw(self: Screen): Widget?
 	if not world.outcome then
 		return nil
 	end
-	local won, match = world.outcome == "win", world.match
-	local age = parts.since(self, true, if won then "victory_jingle" else "defeat_jingle") - self.params.delay
+	local params, match = self.params, world.match
+	local ending = params.endings[world.outcome] or params.endings.loss
+	local age = flourish.since(self, true, ending.jingle) - params.delay
 	if age < 0 then
 		return {}
 	end
-	local colour, guarded = if won then ui.theme.accent else parts.DANGER, age < self.params.guard
-	return ui.dialog(
+	local function button(label: string, shortcut: string?, press: () -> ()): Widget
+		return ui.button({
+			width = 288,
+			text = text(label),
+			disabled = age < params.guard,
+			shortcut = shortcut,
+			press = press,
+		})
+	end
+	local earned: { string } = match:get("unlocked") or {}
+	return flourish.occasion(
 		age,
-		ui.panel({
-			width = 920,
+		ending.colour,
+		if world.outcome == "win" then "star_art" else nil,
+		ui.frame({
+			width = 936,
 			gap = 14,
 			align = "stretch",
-			outline = colour,
-			ui.row({
-				justify = "centre",
-				gap = 16,
-				ui.icon(if won then "icon_sun" else "icon_skull", 64),
-				ui.heading({ text = text(if won then "text_won" else "text_lost"), size = 48, colour = colour }),
-			}),
-			parts.note({ text = parts.setup(), align = "centre" }),
+			outline = ending.colour,
+			header(ending),
 			ui.row({
 				gap = 12,
-				figure("text_time", ui.clock(world.time)),
-				figure("text_kills", tostring(world.metric("kills"))),
-				figure("text_level_reached", tostring(world.metric("level"))),
-				figure("text_gold", tostring(world.metric("gold"))),
+				flourish.figure("text_time", ui.clock(world.time)),
+				flourish.figure("text_kills", world.metric("kills")),
+				flourish.figure("text_level_reached", world.metric("level")),
+				flourish.figure("text_gold", world.metric("gold")),
 			}),
 			ui.row({
-				gap = 16,
+				gap = 24,
 				align = "start",
 				damage(match:get("dealt") or {}),
-				unlocked(match:get("unlocked") or {}),
+				{
+					width = 404,
+					gap = 10,
+					align = "stretch",
+					#earned > 0 and unlocked(earned, params.named),
+					nearest(params.nearest),
+				},
 			}),
 			ui.row({
 				gap = 12,
-				ui.button({
-					width = 430,
-					text = text("text_again"),
-					disabled = guarded,
-					shortcut = "reroll",
-					press = app.restart,
-				}),
-				ui.button({
-					width = 430,
-					text = text("base:text_to_hall"),
-					disabled = guarded,
-					shortcut = "base:back",
-					press = app.home,
-				}),
+				button("text_again", "reroll", app.restart),
+				button("text_prepare", nil, ui.opens("long_title")),
+				button("base:text_to_hall", "base:back", app.home),
 			}),
 		})
 	)

@@ -7,13 +7,11 @@ local run = require("../run")
 local breakable = {}
 
 function breakable.died(self: Entity)
-	local pool, weights = content.list({ tag = self.params.holds }), {}
-	for index, def in pool do
-		weights[index] = content.stat(def, "weight") * if table.find(def.tags, "common") then 1 else run.hero().luck
-	end
-	local index = lists.weighted(weights, random.offers)
-	if index then
-		world.spawn(pool[index], { at = self.pos })
+	local find = lists.draw(content.list({ tag = self.params.holds }), random, function(def: Def)
+		return content.stat(def, "weight") * if table.find(def.tags, "common") then 1 else run.hero().luck
+	end)
+	if find then
+		world.spawn(find, { at = self.pos })
 	end
 	world.add_metric("braziers", 1)
 end

@@ -8,7 +8,7 @@ local shrine = {}
 function shrine.touch(self: Entity, hero: Entity)
 	local charge = (self:get("charge") or 0) + self.rehit / self.params.seconds
 	self:set("charge", charge)
-	local blessing: Def? = charge >= 1 and random.offers.pick(content.list({ tag = self.params.gives })) or nil
+	local blessing: Def? = charge >= 1 and random.pick(content.list({ tag = self.params.gives })) or nil
 	if blessing then
 		hero:attach(blessing)
 		run.announce(blessing.id)

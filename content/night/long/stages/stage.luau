@@ -1,15 +1,17 @@
 --!strict
--- Lays a stage out from the match's seed: fixtures on a lattice, so that there is always a way between them.
+-- Lays a stage out from the match's seed.
 --
--- params: `stripes`, characters of the legend for whole rows, by their number;
--- `wall`, the character under a fixture; `fixtures`, each a `thing` to see, a `size` in tiles and a `weight`;
--- `spacing`, tiles from one to the next; `jitter`, how many they may stray by; `chance`, the odds of each;
--- `clearing`, the distance from the start that is left open; `favours`, what the horde's weights are multiplied by,
--- by tag; `music`, the id of a Sound.
+-- params: `rows` and `columns`, characters of the legend for whole lines, by their number, and `crossing` for where they
+-- meet; `fixtures` and `patches`, each a Lattice; `wall`, the character under a fixture; `clearing`, the distance from
+-- the start that is left open; `favours`, what the horde's weights are multiplied by, by tag; `music`, a Sound.
 
 local lists = require("@scripts/lists")
+local vectors = require("@scripts/vectors")
 
-type Fixture = { thing: string, size: { number }, weight: number }
+--- `blocks` is its width and height in tiles, if it is in the way.
+type Piece = { id: string, weight: number, blocks: { number }? }
+--- From the tile `first`, one of `things` may stand every `spacing` tiles, and up to `jitter` further on.
+type Lattice = { first: number, spacing: number, jitter: number, chance: number, things: { Piece } }
 
 local stage = {}
 
@@ -17,38 +19,54 @@ local function middle(x: number, y: number): vector
 	return vec(x + 0.5, y + 0.5) * world.tile_size
 end
 
-local function build(fixture: Fixture, left: number, top: number, wall: string)
-	local width, height = fixture.size[1], fixture.size[2]
-	for x = left, left + width - 1 do
-		for y = top, top + height - 1 do
-			world.set_tile(middle(x, y), wall)
-		end
-	end
-	world.spawn(fixture.thing, { at = middle(left + (width - 1) / 2, top + (height - 1) / 2) })
-end
-
-function stage.start(self: Attachment)
-	local params, tiles, dice = self.params, world.size // world.tile_size, random.spawns
-	for row, character in params.stripes do
+local function lay_lines(params: any)
+	local tiles = world.size // world.tile_size
+	for row, character in params.rows do
 		for x = 0, tiles.x - 1 do
 			world.set_tile(middle(x, tonumber(row) :: number), character)
 		end
 	end
-	local fixtures: { Fixture }, weights = {}, {}
-	for _, fixture in params.fixtures do
-		table.insert(fixtures, fixture)
-		table.insert(weights, fixture.weight)
+	for column, character in params.columns do
+		for y = 0, tiles.y - 1 do
+			local crosses = params.rows[tostring(y)]
+			world.set_tile(middle(tonumber(column) :: number, y), if crosses then params.crossing else character)
+		end
 	end
-	for row = 2, tiles.y - 3 - params.jitter, params.spacing do
-		for column = 2, tiles.x - 3 - params.jitter, params.spacing do
-			local x, y = column + dice.integer(0, params.jitter), row + dice.integer(0, params.jitter)
-			local fixture = fixtures[lists.weighted(weights, dice) or 0]
-			local open = vector.magnitude(middle(x, y) - world.size / 2) < params.clearing
-			if fixture and dice.chance(params.chance) and not open then
-				build(fixture, x, y, params.wall)
+end
+
+local function place(params: any, piece: Piece, left: number, top: number)
+	local size = piece.blocks or { 0, 0 }
+	local at = middle(left + (size[1] - 1) / 2, top + (size[2] - 1) / 2)
+	if piece.blocks and vectors.distance(at, world.size / 2) < params.clearing then
+		return
+	end
+	for x = left, left + size[1] - 1 do
+		for y = top, top + size[2] - 1 do
+			world.set_tile(middle(x, y), params.wall)
+		end
+	end
+	world.spawn(piece.id, { at = at })
+end
+
+local function fill(params: any, lattice: Lattice)
+	local last, dice = world.size // world.tile_size, random.spawns
+	for row = lattice.first, last.y - 2 - lattice.jitter, lattice.spacing do
+		for column = lattice.first, last.x - 3 - lattice.jitter, lattice.spacing do
+			local piece = lists.draw(lattice.things, dice, function(thing: Piece)
+				return thing.weight
+			end)
+			if piece and dice.chance(lattice.chance) then
+				place(params, piece, column + dice.integer(0, lattice.jitter), row + dice.integer(0, lattice.jitter))
 			end
 		end
 	end
+end
+
+function stage.start(self: Attachment)
+	local params = self.params
+	lay_lines(params)
+	fill(params, params.fixtures)
+	fill(params, params.patches)
 end
 
 return stage

@@ -1,7 +1,8 @@
 --!strict
 -- Points the way to each chest, shrine and boss that is out of sight, and shows how far a prayer has got.
 
-local parts = require("./parts")
+local flourish = require("@night/presentation/flourish")
+local run = require("../../run")
 local ui = require("@scripts/ui/widgets")
 local vectors = require("@scripts/vectors")
 
@@ -17,7 +18,7 @@ local function pointer(thing: Entity, inset: number): Widget?
 	end
 	local at = offset / math.max(math.abs(offset.x) / (half.x - inset), math.abs(offset.y) / (half.y - inset * 2))
 	local tip = vectors.unit(offset) * 29
-	local colour = if thing:is("long_boss") then parts.DANGER else ui.theme.accent
+	local colour = if thing:is("long_boss") then flourish.DANGER else ui.theme.accent
 	return {
 		anchor = "centre",
 		x = at.x,
@@ -28,7 +29,7 @@ local function pointer(thing: Entity, inset: number): Widget?
 		shape = "circle",
 		fill = ui.theme.track,
 		outline = colour,
-		sprite = thing.def.icon or "icon_skull",
+		sprite = thing.def.icon or thing.def.look.sprite,
 		{
 			anchor = "centre",
 			x = tip.x,
@@ -45,12 +46,8 @@ end
 function pointers.draw(self: Screen): Widget
 	local all: Widget = {}
 	for _, tag in { "landmark", "long_boss" } do
-		for _, def in content.list({ tag = tag }) do
-			local layer: any = string.lower(def.layer)
-			local things: { Entity } = if world.count(def) > 0 then world.find({ layer = layer, id = def }) else {}
-			for _, thing in things do
-				table.insert(all, pointer(thing, self.params.inset) or false)
-			end
+		for _, thing in run.all(tag) do
+			table.insert(all, pointer(thing, self.params.inset) or false)
 		end
 	end
 	return all
