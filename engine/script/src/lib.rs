@@ -17,6 +17,7 @@ mod reference;
 mod rules;
 mod sandbox;
 mod screens;
+mod shortcuts;
 mod testing;
 mod vm;
 

@@ -34,7 +34,7 @@ enum Clock {
 pub(crate) struct Meter {
     /// What the running call may still spend. Once nothing, every charge fails, so `pcall` can't carry on.
     left: Cell<u64>,
-    interrupts: Cell<u32>,
+    steps: Cell<u32>,
     clock: Cell<Clock>,
 }
 
@@ -65,13 +65,17 @@ impl Meter {
         if left == 0 { Err(self.spent()) } else { Ok(()) }
     }
 
-    /// Luau calls this at every loop, call and return.
+    /// Counts a loop, a call or a return, unless it is time for [`Meter::interrupt`] to. Returns whether it did.
     #[inline]
+    pub fn step(&self) -> bool {
+        self.steps.set(self.steps.get().wrapping_add(1));
+        let plain = self.left.get() > 1 && !self.steps.get().is_multiple_of(64);
+        self.left.set(self.left.get() - u64::from(plain));
+        plain
+    }
+
     pub fn interrupt(&self) -> Result<()> {
-        self.interrupts.set(self.interrupts.get().wrapping_add(1));
-        if self.interrupts.get().is_multiple_of(64) {
-            self.look_at_clock();
-        }
+        self.look_at_clock();
         self.charge(1)
     }
 

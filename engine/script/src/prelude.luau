@@ -94,8 +94,11 @@ globals.vec = globals.vector.create
 
 local prelude = {}
 
-function prelude.hit(damage: number, victim: any, source: any, attacker: any, weapon: any, direction: vector): Anything
-	return { amount = damage, victim = victim, source = source, attacker = attacker, weapon = weapon, direction = direction }
+function prelude.pass_hit(handler: Function, this: any, damage: number, ...: any): (any, any)
+	local victim, source, attacker, weapon, direction = ...
+	local hit =
+		{ amount = damage, victim = victim, source = source, attacker = attacker, weapon = weapon, direction = direction }
+	return (handler(this, hit)), hit.amount
 end
 
 local frozen: { [any]: boolean } = {}
@@ -144,12 +147,7 @@ function prelude.changed_local(): (string?, Function?)
 	return nil, nil
 end
 
--- Returns the metatable of all handles.
-function prelude.seal(api: Anything): Anything
-	local getters, setters, methods, facts, missing = api.getters, api.setters, api.methods, api.facts, api.missing
-	local function read_fact(_: any, name: any): any
-		return (facts[name] or missing)(name, "world")
-	end
+function prelude.seal(read_fact: Function)
 	raw_setmetatable(globals.world, { __index = read_fact })
 
 	local random = globals.random
@@ -159,19 +157,6 @@ function prelude.seal(api: Anything): Anything
 
 	prelude.freeze(globals)
 	table.freeze(raw_getmetatable("") :: any)
-	return {
-		__index = function(handle: any, name: any): any
-			local getter = getters[name]
-			if getter then
-				return getter(handle)
-			end
-			return methods[name] or missing(name, "read")
-		end,
-		__newindex = function(handle: any, name: any, value: any)
-			(setters[name] or missing(name, "write"))(handle, value)
-		end,
-		__tostring = api.describe,
-	}
 end
 
 return prelude

@@ -7,7 +7,7 @@ use crate::{
     fault::unknown,
 };
 use defs::{Content, DefId, Diagnostic, Spec, nearest};
-use mlua::{Error, Function, Result, Table, Value, Variadic};
+use mlua::{Error, Function, Result, Value, Variadic};
 use sim::{Args, Callback, Data, Handle, Handler, Handlers, Hit, Hooks, Input, World};
 use std::sync::Arc;
 
@@ -133,10 +133,13 @@ impl Vm {
             Args::Power(power) => function.call((this, *power)),
             Args::Signal(name, data) => function.call((this, *name, (*data).give(self)?)),
             Args::Hit(hit) => {
-                let table = self.hit_table(hit)?;
-                let answer = function.call((this, &table))?;
+                let Hit { amount, victim, source, attacker, weapon, direction, .. } = **hit;
+                let (victim, direction) = (victim.give(self)?, direction.give(self)?);
+                let (source, attacker, weapon) = (source.give(self)?, attacker.give(self)?, weapon.give(self)?);
+                let args = (function, this, amount, victim, source, attacker, weapon, direction);
+                let (answer, amount) = self.prelude.pass_hit.call(args)?;
                 if changeable {
-                    hit.amount = f32::field(self, "amount", table.raw_get("amount")?)?;
+                    hit.amount = f32::field(self, "amount", amount)?;
                 }
                 Ok(answer)
             }
@@ -148,12 +151,6 @@ impl Vm {
                 Ok(answer)
             }
         }
-    }
-
-    fn hit_table(&self, hit: &Hit) -> Result<Table> {
-        let (victim, direction) = (hit.victim.give(self)?, hit.direction.give(self)?);
-        let (source, attacker, weapon) = (hit.source.give(self)?, hit.attacker.give(self)?, hit.weapon.give(self)?);
-        self.prelude.hit.call((hit.amount, victim, source, attacker, weapon, direction))
     }
 
     /// The function `name` of a script, if it has one.

@@ -46,14 +46,14 @@ pub(crate) static COMPILER: LazyLock<Compiler> = LazyLock::new(|| {
 
 /// What `prelude.luau` hands back.
 pub(crate) struct Prelude {
-    /// Makes the handles' and `world`'s properties work, then makes all the globals read-only.
+    /// Gives `world` its metatable, then makes all the globals read-only.
     pub seal: Function,
     /// Makes all that a module's value can reach read-only.
     pub freeze: Function,
     /// Finds a file's `local` that a handler has changed, and puts it back.
     pub changed_local: Function,
-    /// Makes a hit's table, faster than Rust can.
-    pub hit: Function,
+    /// Calls a handler with a hit, whose table it makes faster than Rust can.
+    pub pass_hit: Function,
 }
 
 pub(crate) fn open() -> Result<(Lua, Prelude)> {
@@ -80,7 +80,7 @@ pub(crate) fn open() -> Result<(Lua, Prelude)> {
         seal: parts.get("seal")?,
         freeze: parts.get("freeze")?,
         changed_local: parts.get("changed_local")?,
-        hit: parts.get("hit")?,
+        pass_hit: parts.get("pass_hit")?,
     };
     Ok((lua, prelude))
 }
@@ -91,6 +91,7 @@ pub(crate) fn guard(lua: &Lua) -> Result<()> {
     lua.set_interrupt(|lua| {
         with_vm(|vm| vm.meter.interrupt()).map(|()| VmState::Continue).map_err(|error| placed(lua, error))
     });
+    crate::shortcuts::thin_out_interrupts(lua)?;
     lua.set_memory_limit(MEMORY).map(drop)
 }
 

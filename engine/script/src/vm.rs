@@ -8,6 +8,7 @@ use crate::{
     fault::unknown,
     meter::{CALL_WORK, Meter, STEP_WORK},
     sandbox::{self, Prelude},
+    shortcuts::{Accessor, Failure},
 };
 use defs::{Content, DefId, ScriptUse};
 use mlua::{Error, Function, Lua, Result, Table, Value};
@@ -48,6 +49,8 @@ pub struct Vm {
     pub(crate) lua: Lua,
     pub(crate) content: Arc<Content>,
     pub(crate) prelude: Prelude,
+    pub(crate) accessors: Vec<Accessor>,
+    pub(crate) failure: Cell<Option<Failure>>,
     pub(crate) meter: Meter,
     pub(crate) frame: Cell<Frame>,
     pub(crate) modules: RefCell<HashMap<Arc<str>, Result<Value>>>,
@@ -81,14 +84,17 @@ impl Vm {
         let build = || {
             let (lua, prelude) = sandbox::open()?;
             extend(&lua)?;
-            api::install(&lua, &prelude, &content)?;
+            let accessors = api::install(&lua, &prelude, &content)?;
             sandbox::guard(&lua)?;
-            Ok::<_, Error>((lua, prelude))
+            Ok::<_, Error>((lua, prelude, accessors))
         };
-        let (lua, prelude) = build().expect("no content has run yet, so only the engine's own code can have failed");
+        let (lua, prelude, accessors) =
+            build().expect("no content has run yet, so only the engine's own code can have failed");
         Self {
             lua,
             prelude,
+            accessors,
+            failure: Cell::default(),
             meter: Meter::default(),
             frame: Cell::default(),
             modules: RefCell::default(),

@@ -142,6 +142,19 @@ impl Entity {
         }
     }
 
+    /// Keeps it from touching `other` again for `ticks` from `now`.
+    pub(crate) fn spare(&mut self, other: EntityId, now: u32, ticks: u32) {
+        // Forgetting only when the list is full keeps this cheap on average.
+        if self.spared.len() == self.spared.capacity() {
+            self.spared.retain(|spared| spared.1 > now);
+            self.spared.reserve(self.spared.len());
+        }
+        match self.spared.binary_search_by_key(&other, |spared| spared.0) {
+            Ok(at) => self.spared[at].1 = now.saturating_add(ticks),
+            Err(at) => self.spared.insert(at, (other, now.saturating_add(ticks))),
+        }
+    }
+
     /// The fields of its kind.
     #[inline]
     pub fn spec<'a>(&self, content: &'a Content) -> &'a EntityDef {

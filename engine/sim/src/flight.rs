@@ -1,30 +1,67 @@
 //! How shots, zones and drawn pickups move.
 
-use crate::{Args, EntityId, Handler, Hooks, World, touch::Contacts};
-use defs::{Barrier, Layer, Motion, Stat};
-use space::{DT, Vec2, heading};
+use crate::{Args, EntityId, Handler, Hooks, Team, World, team::on_side};
+use defs::{Barrier, Layer, Motion, Side, Stat};
+use space::{DT, Sweep, Vec2, heading};
 
 /// How far from a wall a shot that met it is left, so that it does not meet it again from inside.
 const CLEARANCE: f32 = 0.05;
 
+/// What one phase's moves leave to be done once all have been made.
+struct Flights {
+    /// The paths of those that touch bodies, and beside each who flew it and whom that touches.
+    sweeps: Vec<Sweep>,
+    fliers: Vec<(EntityId, Side, Option<Team>)>,
+    /// Who met a wall or an edge, what that does to it, and the way that it faces.
+    crashes: Vec<(EntityId, Barrier, Vec2)>,
+}
+
+impl Flights {
+    fn sweep(&mut self, flier: (EntityId, Side, Option<Team>), sweep: Sweep) {
+        if flier.1 != Side::Nobody {
+            self.fliers.push(flier);
+            self.sweeps.push(sweep);
+        }
+    }
+}
+
 impl World {
+    /// Moves all that flies. Then each touches what it swept past, nearest first, and only then meets its wall.
     pub(crate) fn fly(&mut self, hooks: &dyn Hooks) {
-        let mut contacts = Contacts::default();
-        for at in 0..self.flights.len() {
-            self.fly_one(hooks, self.flights[at], &mut contacts);
+        let count = self.flights.len();
+        let mut flights =
+            Flights { sweeps: Vec::with_capacity(count), fliers: Vec::with_capacity(count), crashes: Vec::new() };
+        for at in 0..count {
+            self.fly_one(hooks, self.flights[at], &mut flights);
+        }
+        let Flights { sweeps, fliers, crashes } = flights;
+        let wanted = |sweep: u32, team| on_side(fliers[sweep as usize].1, fliers[sweep as usize].2, team);
+        for contact in self.contacts(&sweeps, wanted) {
+            let (id, sweep) = (fliers[contact.sweep as usize].0, sweeps[contact.sweep as usize]);
+            self.touch(hooks, id, contact.other, sweep.from.lerp(sweep.to, contact.along));
+        }
+        for (id, barrier, normal) in crashes {
+            let Some(entity) = self.entities.get_mut(id) else { continue };
+            if barrier == Barrier::Bounce && entity.facing.dot(normal) < 0.0 {
+                entity.facing = entity.facing.reflect(normal);
+            }
+            if self.fire(hooks, id.into(), Handler::HitWall, &mut Args::Normal(normal)) && barrier == Barrier::Remove {
+                self.destroy(hooks, id);
+            }
         }
     }
 
-    fn fly_one(&mut self, hooks: &dyn Hooks, id: EntityId, contacts: &mut Contacts) -> Option<()> {
+    fn fly_one(&mut self, hooks: &dyn Hooks, id: EntityId, flights: &mut Flights) -> Option<()> {
         let entity = self.entities.get(id)?;
         let (layer, spec) = (entity.layer, entity.spec(&self.content));
         let (motion, walls, edge, margin, swept) = (spec.motion, spec.walls, spec.edge, spec.margin, spec.swept);
+        let flier = (id, if layer == Layer::Pickup { Side::Nobody } else { spec.touches }, entity.team);
         let from = self.layer(layer).position(id.slot());
+        let (radius, newborn) = (self.stat(entity, Stat::RADIUS), entity.born == self.tick);
         if layer == Layer::Body {
-            self.touch_along(hooks, id, from, from, contacts);
+            flights.sweep(flier, Sweep { from, to: from, radius });
             return None;
         }
-        let (radius, newborn) = (self.stat(entity, Stat::RADIUS), entity.born == self.tick);
         let Some(mut to) = self.destination(id, from, motion) else {
             self.remove(hooks, id.into());
             return None;
@@ -57,15 +94,8 @@ impl World {
         }
 
         self.layers[layer as usize].place(id.slot(), to);
-        self.touch_along(hooks, id, start, to, contacts);
-        let (barrier, normal) = met?;
-        let entity = self.entities.get_mut(id)?;
-        if barrier == Barrier::Bounce && entity.facing.dot(normal) < 0.0 {
-            entity.facing = entity.facing.reflect(normal);
-        }
-        if self.fire(hooks, id.into(), Handler::HitWall, &mut Args::Normal(normal)) && barrier == Barrier::Remove {
-            self.destroy(hooks, id);
-        }
+        flights.sweep(flier, Sweep { from: start, to, radius });
+        flights.crashes.extend(met.map(|(barrier, normal)| (id, barrier, normal)));
         None
     }
 

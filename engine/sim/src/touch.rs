@@ -1,8 +1,8 @@
 //! Who touches whom, and what follows.
 
-use crate::{Args, Attach, EntityId, Handler, Hooks, World, team::on_side, ticks};
+use crate::{Args, Attach, EntityId, Handler, Hooks, Team, World, team::on_side, ticks};
 use defs::{Layer, Side, Stat};
-use space::{DT, Vec2, first_contact};
+use space::{DT, Meeting, Sweep, Vec2};
 
 /// The rows that the searches of one phase may read. A hundred thousand bodies under fire need a fiftieth of it.
 const ALLOWANCE: usize = 1 << 21;
@@ -10,12 +10,12 @@ const ALLOWANCE: usize = 1 << 21;
 /// What each search may read once that is spent, so that thousands heaped on thousands don't cost their product.
 const RATION: usize = 16;
 
-/// What the searches of one phase share.
-#[derive(Default)]
-pub(crate) struct Contacts {
-    /// Bodies met along one path, each with how far along. Kept between paths, to save allocating.
-    met: Vec<(f32, EntityId)>,
-    read: usize,
+/// A body that a sweep meets.
+pub(crate) struct Contact {
+    /// The sweep's place in the list.
+    pub sweep: u32,
+    pub along: f32,
+    pub other: EntityId,
 }
 
 fn allowed(read: usize) -> usize {
@@ -23,41 +23,19 @@ fn allowed(read: usize) -> usize {
 }
 
 impl World {
-    /// Has `id` touch each body that its circle meets between two points, nearest first.
-    pub(crate) fn touch_along(
-        &mut self,
-        hooks: &dyn Hooks,
-        id: EntityId,
-        from: Vec2,
-        to: Vec2,
-        contacts: &mut Contacts,
-    ) {
-        let Some(entity) = self.entities.get(id) else { return };
-        let side = entity.spec(&self.content).touches;
-        if side == Side::Nobody || entity.layer == Layer::Pickup {
-            return;
+    /// The bodies that each of `sweeps` meets, nearest first. `wanted` is given a sweep's place in the list, and a team.
+    pub(crate) fn contacts(&self, sweeps: &[Sweep], wanted: impl Fn(u32, Option<Team>) -> bool) -> Vec<Contact> {
+        let mut contacts = Vec::with_capacity(sweeps.len());
+        for Meeting { sweep, id, along } in self.layer(Layer::Body).meetings(sweeps, allowed) {
+            let (other, body) = self.entities.in_slot(id).expect("crowds hold the living");
+            if wanted(sweep, body.team) {
+                contacts.push(Contact { sweep, along, other });
+            }
         }
-        let radius = self.stat(entity, Stat::RADIUS);
-        let Contacts { met: contacts, read } = contacts;
-        contacts.clear();
-        *read += self.layer(Layer::Body).some_in_box(
-            from.min(to) - radius,
-            from.max(to) + radius,
-            allowed(*read),
-            |found| {
-                if let Some(along) = first_contact(from, to - from, found.at, radius + found.radius)
-                    && let Some((other, body)) = self.entities.in_slot(found.id)
-                    && on_side(side, entity.team, body.team)
-                {
-                    contacts.push((along, other));
-                }
-            },
-        );
-        contacts.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        self.forgive(id);
-        for &(along, other) in contacts.iter() {
-            self.touch(hooks, id, other, from.lerp(to, along));
+        for met in contacts.chunk_by_mut(|a, b| a.sweep == b.sweep) {
+            met.sort_unstable_by(|a, b| a.along.total_cmp(&b.along).then(a.other.cmp(&b.other)));
         }
+        contacts
     }
 
     /// Has hostile bodies touch each other. Only those outside the biggest team look round, so a horde costs nothing.
@@ -83,33 +61,28 @@ impl World {
         pairs.retain(|pair| self.entities.get(pair.0).is_some_and(|it| it.spec(&self.content).touches == Side::Foes));
         pairs.sort_unstable();
         for (id, other) in pairs {
-            self.forgive(id);
             if let Some(at) = self.position(id) {
                 self.touch(hooks, id, other, at);
             }
         }
     }
 
-    /// Lets `id` touch again those whose `rehit` has passed.
-    fn forgive(&mut self, id: EntityId) {
-        if let Some(entity) = self.entities.get_mut(id).filter(|entity| !entity.spared.is_empty()) {
-            entity.spared.retain(|spared| spared.1 > self.tick);
-        }
-    }
-
     /// One touch of `other` by `id`, which is at `at`.
-    fn touch(&mut self, hooks: &dyn Hooks, id: EntityId, other: EntityId, at: Vec2) -> Option<()> {
+    pub(crate) fn touch(&mut self, hooks: &dyn Hooks, id: EntityId, other: EntityId, at: Vec2) -> Option<()> {
         let entity = self.entities.get(id).filter(|entity| entity.alive())?;
         let spec = entity.spec(&self.content);
         let unwanted = spec.only.as_ref().is_some_and(|tag| !self.has_tag(other, tag));
         if id == other || unwanted || !self.entities.get(other)?.alive() {
             return None;
         }
-        let place = entity.spared.binary_search_by_key(&other, |spared| spared.0).err()?;
+        let known = entity.spared.binary_search_by_key(&other, |spared| spared.0);
+        if known.is_ok_and(|at| entity.spared[at].1 > self.tick) {
+            return None;
+        }
         let (rehit, applies) = (ticks(self.stat(entity, Stat::REHIT)), !spec.applies.is_empty());
         let share = if spec.continuous { DT } else { 1.0 };
         if rehit > 0 {
-            self.entities.get_mut(id)?.spared.insert(place, (other, self.tick.saturating_add(rehit)));
+            self.entities.get_mut(id)?.spare(other, self.tick, rehit);
         }
         if !self.fire(hooks, id.into(), Handler::Touch, &mut Args::Other(other.into())) {
             return None;

@@ -8,7 +8,7 @@ mod maths;
 pub mod nav;
 mod tiles;
 
-pub use crowd::{Crowd, Found, Goal, Ground, Simd, Surroundings, Traits};
+pub use crowd::{Crowd, Found, Goal, Ground, Meeting, Simd, Surroundings, Sweep, Traits};
 pub use glam::{IVec2, Vec2, ivec2, vec2};
 pub use maths::{FARTHEST, angle_of, first_contact, heading};
 pub use tiles::{Tile, Tiles, WallHit};

@@ -23,10 +23,12 @@ use crate::{
     convert::{Give, Take},
     fault::unknown,
     sandbox::{MEMORY, Prelude},
+    shortcuts::{Accessor, metamethod},
 };
 use defs::Content;
 use mlua::{Error, FromLuaMulti, LightUserData, Lua, Result, Table, Value};
 use sim::{Handle, World};
+use std::cell::RefCell;
 
 /// The work of crossing into Rust at all.
 const CALL: usize = 4;
@@ -36,6 +38,9 @@ pub(crate) trait Arguments: Sized {
     /// As many Lua values as there are arguments.
     type Values: FromLuaMulti;
 
+    /// The first of `given`, and nil for any that it lacks.
+    fn values(given: impl Iterator<Item = Value>) -> Self::Values;
+
     fn take(vm: &Vm, name: &str, values: Self::Values) -> Result<Self>;
 }
 
@@ -44,6 +49,12 @@ macro_rules! arguments {
     ($(($($type:ident $index:tt),*))*) => {$(
         impl<$($type: Take),*> Arguments for ($($type,)*) {
             type Values = ($(arguments!(@value $type),)*);
+
+            #[inline]
+            #[allow(clippy::unused_unit, reason = "a call may have no arguments")]
+            fn values(mut _given: impl Iterator<Item = Value>) -> Self::Values {
+                ($(_given.next().unwrap_or(<arguments!(@value $type)>::Nil),)*)
+            }
 
             #[inline]
             fn take(_vm: &Vm, _name: &str, _values: Self::Values) -> Result<Self> {
@@ -59,23 +70,33 @@ arguments!(() (A 0) (A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
 pub(crate) struct Group<'a> {
     pub lua: &'a Lua,
     pub table: Table,
+    /// If it holds properties, where their accessors go. The table then has their numbers.
+    accessors: Option<&'a RefCell<Vec<Accessor>>>,
 }
 
 impl<'a> Group<'a> {
     pub fn new(lua: &'a Lua) -> Result<Self> {
-        Ok(Self { lua, table: lua.create_table()? })
+        Ok(Self::within(lua, lua.create_table()?))
+    }
+
+    pub fn within(lua: &'a Lua, table: Table) -> Self {
+        Self { lua, table, accessors: None }
     }
 
     /// Adds a function that needs no world.
     pub fn plain<A: Arguments, R: Give>(&self, name: &str, call: impl Fn(&Vm, A) -> Result<R> + 'static) -> Result<()> {
         let own_name = name.to_owned();
-        let function = self.lua.create_function(move |_, values| {
-            with_vm(|vm| {
-                vm.meter.charge(CALL)?;
-                call(vm, A::take(vm, &own_name, values)?)?.give(vm)
-            })
-        })?;
-        self.table.raw_set(name, function)
+        let call = move |vm: &Vm, values| {
+            vm.meter.charge(CALL)?;
+            call(vm, A::take(vm, &own_name, values)?)?.give(vm)
+        };
+        let Some(mut accessors) = self.accessors.map(RefCell::borrow_mut) else {
+            return self
+                .table
+                .raw_set(name, self.lua.create_function(move |_, values| with_vm(|vm| call(vm, values)))?);
+        };
+        accessors.push(Box::new(move |vm, handle, new| call(vm, A::values([handle, new].into_iter()))));
+        self.table.raw_set(name, accessors.len() - 1)
     }
 
     /// Adds a function that reads the world.
@@ -133,9 +154,14 @@ impl Api<'_> {
     }
 }
 
-pub(crate) fn install(lua: &Lua, prelude: &Prelude, content: &Content) -> Result<()> {
+pub(crate) fn install(lua: &Lua, prelude: &Prelude, content: &Content) -> Result<Vec<Accessor>> {
+    let accessors = RefCell::default();
     let group = || Group::new(lua);
-    let api = Api { getters: group()?, setters: group()?, methods: group()?, facts: group()?, world: group()? };
+    let properties = || group().map(|group| Group { accessors: Some(&accessors), ..group });
+    let (getters, setters, facts) = (properties()?, properties()?, properties()?);
+    // Both are read in the same way, so they share a table.
+    let methods = Group::within(lua, getters.table.clone());
+    let api = Api { getters, setters, methods, facts, world: group()? };
     // Stats first, so that a pack's stat can't take the place of anything else.
     handle::stats(&api, content)?;
     for register in [
@@ -153,34 +179,35 @@ pub(crate) fn install(lua: &Lua, prelude: &Prelude, content: &Content) -> Result
     content::register(&group()?)?;
     random::register(lua)?;
 
-    let parts = group()?;
-    parts.reads("describe", |vm, world, (handle,): (Handle,)| {
+    let (members, setters, facts) = (api.getters.table, api.setters.table, api.facts.table);
+    #[cfg(test)]
+    lua.set_named_registry_value("api", [&members, &setters, &facts])?;
+    let of_handles = group()?;
+    of_handles.table.raw_set("__index", metamethod(lua, members.clone(), missing([members.clone()]))?)?;
+    of_handles.table.raw_set("__newindex", metamethod(lua, setters, missing([members]))?)?;
+    of_handles.reads("__tostring", |vm, world, (handle,): (Handle,)| {
         Ok(match (handle, world.def_of(handle)) {
             (Handle::Seat(seat), _) => format!("seat {}", seat + 1),
             (_, Some(def)) => vm.content[def].id.to_string(),
             (_, None) => "something gone".into(),
         })
     })?;
-    let tables = [("getters", api.getters), ("setters", api.setters), ("methods", api.methods), ("facts", api.facts)];
-    let [getters, _, methods, facts] = tables.each_ref().map(|entry| entry.1.table.clone());
-    let (of_handles, of_world) = ([getters, methods], [facts, api.world.table]);
-    parts.plain("missing", move |_, (name, access): (Value, std::sync::Arc<str>)| -> Result<()> {
-        let tables = if &*access == "world" { &of_world } else { &of_handles };
+    lua.set_type_metatable::<LightUserData>(Some(of_handles.table));
+    prelude.seal.call::<()>(metamethod(lua, facts.clone(), missing([facts, api.world.table]))?)?;
+    Ok(accessors.take())
+}
+
+/// The error for a name that can't be used, given the tables of those that can be read.
+fn missing<const N: usize>(readable: [Table; N]) -> impl Fn(&Value) -> Error {
+    move |name| {
         let name = name.as_string().map_or_else(|| name.type_name().into(), |name| name.to_string_lossy());
         let known: Vec<String> =
-            tables.iter().flat_map(|it| it.pairs::<String, Value>().flatten()).map(|it| it.0).collect();
+            readable.iter().flat_map(|it| it.pairs::<String, Value>().flatten()).map(|it| it.0).collect();
         if known.contains(&name) {
-            return Err(Error::runtime(format!("`{name}` can't be set")));
+            return Error::runtime(format!("`{name}` can't be set"));
         }
-        Err(unknown("property or function", &name, known.iter().map(String::as_str)))
-    })?;
-    for (name, group) in tables {
-        parts.table.raw_set(name, group.table)?;
+        unknown("property or function", &name, known.iter().map(String::as_str))
     }
-    #[cfg(test)]
-    lua.set_named_registry_value("api", &parts.table)?;
-    lua.set_type_metatable::<LightUserData>(prelude.seal.call(parts.table)?);
-    Ok(())
 }
 
 /// Holds the data that scripts leave with the world to the memory limit. It is weighed only now and then.

@@ -7,7 +7,7 @@ use mlua::{Error, Lua, Result, Table, Value};
 use std::sync::Arc;
 
 pub(super) fn install(lua: &Lua) -> Result<()> {
-    Group { lua, table: lua.globals() }.plain("text", |vm, (source, args): (Value, Option<Table>)| {
+    Group::within(lua, lua.globals()).plain("text", |vm, (source, args): (Value, Option<Table>)| {
         let text = translations(vm, source)?;
         around(vm, |around| fill(vm, text.get(&around.settings.language), args))
     })

@@ -1,70 +1,98 @@
 //! Sixteen consecutive rows, as vectors.
 
-use super::{Crowd, classes::Class};
-use fearless_simd::{Simd, f32x16, prelude::*, u32x16};
-use std::ops::Range;
+use super::{
+    Row,
+    classes::{Class, Classes},
+};
+use fearless_simd::{Simd, f32x4, f32x16, prelude::*, u32x16};
+use std::array::from_fn;
 
 pub(super) const LANES: usize = 16;
 
-/// The lanes past the end of a short block hold harmless numbers.
-pub(super) struct Block<'a, S: Simd> {
+/// The lanes past the end of a short block repeat its last row.
+pub(super) struct Block<S: Simd> {
     pub simd: S,
-    pub crowd: &'a Crowd,
-    pub rows: Range<usize>,
     pub x: f32x16<S>,
     pub y: f32x16<S>,
-    /// The class of every row, if they share one.
-    alike: Option<&'a Class>,
+    pub id: u32x16<S>,
+    pub class: u32x16<S>,
 }
 
-/// Up to sixteen values, with the last repeated to fill the lanes.
-#[inline(always)]
-pub(super) fn lanes<T: Copy>(values: &[T]) -> [T; LANES] {
-    values.try_into().unwrap_or_else(|_| std::array::from_fn(|lane| values[lane.min(values.len() - 1)]))
-}
-
-impl<'a, S: Simd> Block<'a, S> {
-    /// The rows from `first` on that come before `end`.
+// Functions and not closures do the vector work, since a closure may be compiled without the wider instructions.
+impl<S: Simd> Block<S> {
+    /// `rows` has from one to sixteen.
     #[inline(always)]
-    pub fn new(simd: S, crowd: &'a Crowd, first: usize, end: usize) -> Self {
-        let rows = first..end.min(first + LANES);
-        let x = f32x16::from_slice(simd, &lanes(&crowd.rows.x[rows.clone()]));
-        let y = f32x16::from_slice(simd, &lanes(&crowd.rows.y[rows.clone()]));
-        let (classes, class) =
-            (u32x16::from_slice(simd, &lanes(&crowd.rows.class[rows.clone()])), crowd.rows.class[first]);
-        let alike = classes.simd_eq(class).all_true().then(|| &crowd.classes[class]);
-        Self { simd, crowd, rows, x, y, alike }
+    pub fn load(simd: S, rows: &[Row]) -> Self {
+        let padded: [Row; LANES];
+        let rows: &[Row; LANES] = match rows.try_into() {
+            Ok(full) => full,
+            Err(_) => {
+                padded = from_fn(|lane| rows[lane.min(rows.len() - 1)]);
+                &padded
+            }
+        };
+        let [a, b, c, d]: &[[f32; LANES]; 4] = bytemuck::cast_ref(rows);
+        let [x, y, id, class] = columns([vector(simd, a), vector(simd, b), vector(simd, c), vector(simd, d)]);
+        Self { simd, x, y, id: id.bitcast(), class: class.bitcast() }
     }
 
-    pub fn ids(&self) -> [u32; LANES] {
-        lanes(&self.crowd.rows.id[self.rows.clone()])
-    }
-
-    /// One number from each row's class.
     #[inline(always)]
-    pub fn gather(&self, field: impl Fn(&Class) -> f32) -> f32x16<S> {
-        if let Some(class) = self.alike {
-            return f32x16::splat(self.simd, field(class));
+    pub fn store(&self, rows: &mut [Row]) {
+        let (id, class): (f32x16<S>, f32x16<S>) = (self.id.bitcast(), self.class.bitcast());
+        let (even, odd) = (self.x.interleave(id), self.y.interleave(class));
+        let ((a, b), (c, d)) = (even.0.interleave(odd.0), even.1.interleave(odd.1));
+        let all: [Row; LANES] = bytemuck::cast([a.to_array(), b.to_array(), c.to_array(), d.to_array()]);
+        store(&all, rows);
+    }
+
+    /// The four numbers that `record` picks from each row's class.
+    #[inline(always)]
+    pub fn gather(&self, classes: &Classes, record: impl Fn(&Class) -> &[f32; 4]) -> [f32x16<S>; 4] {
+        let (simd, class) = (self.simd, self.class.as_array());
+        if self.class.simd_eq(class[0]).all_true() {
+            let &[a, b, c, d] = record(&classes[class[0]]);
+            return [f32x16::splat(simd, a), f32x16::splat(simd, b), f32x16::splat(simd, c), f32x16::splat(simd, d)];
         }
-        let mut values = [1.0; LANES];
-        for (value, &class) in values.iter_mut().zip(&self.crowd.rows.class[self.rows.clone()]) {
-            *value = field(&self.crowd.classes[class]);
+        let mut fours = [f32x16::splat(simd, 0.0); 4];
+        for (four, class) in fours.iter_mut().zip(class.as_chunks::<4>().0) {
+            let mut records = [f32x4::splat(simd, 0.0); 4];
+            for (own, &class) in records.iter_mut().zip(class) {
+                *own = f32x4::load_array_ref(simd, record(&classes[class]));
+            }
+            *four = records[0].combine(records[1]).combine(records[2].combine(records[3]));
         }
-        f32x16::from_slice(self.simd, &values)
+        columns(fours)
     }
 }
 
-/// Turns counts into the sum of all the counts before each.
 #[inline(always)]
-pub(super) fn running_totals<S: Simd>(simd: S, counts: &mut [u32]) {
-    let mut before = u32x16::splat(simd, 0);
-    for chunk in counts.as_chunks_mut::<LANES>().0 {
-        let own = u32x16::from_slice(simd, chunk);
-        let mut sums = own + own.shift_elements_right::<1>(0);
-        sums += sums.shift_elements_right::<2>(0);
-        sums += sums.shift_elements_right::<4>(0);
-        sums += sums.shift_elements_right::<8>(0);
-        (before + sums - own).store_slice(chunk);
-        before += sums[LANES - 1];
+pub(super) fn vector<S: Simd>(simd: S, values: &[f32]) -> f32x16<S> {
+    f32x16::from_slice(simd, &values[..LANES])
+}
+
+/// Copies as many of the lanes as `to` has room for.
+#[inline(always)]
+pub(super) fn store<T: Copy>(lanes: &[T; LANES], to: &mut [T]) {
+    match <&mut [T; LANES]>::try_from(&mut *to) {
+        Ok(full) => *full = *lanes,
+        Err(_) => to.copy_from_slice(&lanes[..to.len()]),
     }
+}
+
+/// Turns sixteen records of four numbers into four columns.
+#[inline(always)]
+fn columns<S: Simd>([a, b, c, d]: [f32x16<S>; 4]) -> [f32x16<S>; 4] {
+    let (low, high) = (a.deinterleave(b), c.deinterleave(d));
+    let ((first, third), (second, fourth)) = (low.0.deinterleave(high.0), low.1.deinterleave(high.1));
+    [first, second, third, fourth]
+}
+
+/// The lanes that a mask's bits name.
+#[inline(always)]
+pub(super) fn lanes_of(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize % LANES);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
 }

@@ -1,5 +1,6 @@
 //! Bodies that are alike share one record, so a sort moves one number in place of many.
 
+use super::parting::ROOT_SCALE;
 use crate::{DT, FARTHEST};
 use std::{
     collections::{BTreeMap, btree_map::Entry},
@@ -49,16 +50,19 @@ impl Traits {
 #[derive(Clone)]
 pub(super) struct Class {
     pub traits: Traits,
-    pub solid_radius: f32,
-    pub step: f32,
-    pub inset: f32,
+    /// Its reach and its mass, then nothing. The reach is its radius times [`ROOT_SCALE`], if it is solid.
+    pub parting: [f32; 4],
+    /// Its step, its goal or -1, its inset and its radius.
+    pub moving: [f32; 4],
     members: u32,
 }
 
 impl Class {
     fn new(traits: Traits) -> Self {
-        let solid_radius = if traits.solid { traits.radius } else { ABSENT };
-        Self { traits, solid_radius, step: traits.speed * DT, inset: traits.inset.unwrap_or(ABSENT), members: 0 }
+        let Traits { radius, mass, solid, goal, speed, inset, .. } = traits;
+        let parting = [if solid { radius * ROOT_SCALE } else { ABSENT }, mass, 0.0, 0.0];
+        let moving = [speed * DT, goal.map_or(-1.0, f32::from), inset.unwrap_or(ABSENT), radius];
+        Self { traits, parting, moving, members: 0 }
     }
 }
 
@@ -100,6 +104,11 @@ impl Classes {
             self.by_key.remove(&record.traits.key());
             self.free.push(class);
         }
+    }
+
+    /// By number, with those that have fallen out of use.
+    pub fn all(&self) -> impl Iterator<Item = &Traits> {
+        self.all.iter().map(|class| &class.traits)
     }
 
     pub fn in_use(&self) -> impl Iterator<Item = &Traits> {

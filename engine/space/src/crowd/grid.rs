@@ -3,6 +3,8 @@
 //! Far-apart cells may share an entry. That costs a distance test and is never wrong, and it keeps a
 //! huge, nearly empty map as cheap as a small one.
 
+use crate::maths::ROUNDING;
+use fearless_simd::{Simd, f32x16, prelude::*, u32x16};
 use glam::Vec2;
 use std::ops::Range;
 
@@ -40,8 +42,7 @@ impl Grid {
     /// The column or line of cells that holds `coordinate`, counted from somewhere arbitrary.
     #[inline(always)]
     pub fn line(&self, coordinate: f32) -> u32 {
-        // Adding 1.5 × 2²³ leaves a float's nearest integer in its low bits, and is cheaper than a cast.
-        (coordinate * self.per_pixel + 12_582_912.0).to_bits()
+        (coordinate * self.per_pixel + ROUNDING).to_bits()
     }
 
     #[inline(always)]
@@ -54,9 +55,12 @@ impl Grid {
         self.entry(self.line(at.x), self.line(at.y))
     }
 
+    /// The same for sixteen places.
     #[inline(always)]
-    pub fn key(&self, at: Vec2) -> u32 {
-        self.first_key + self.entry_at(at)
+    pub fn entries_at<S: Simd>(&self, x: f32x16<S>, y: f32x16<S>) -> u32x16<S> {
+        let column: u32x16<S> = (x * self.per_pixel + ROUNDING).bitcast();
+        let line: u32x16<S> = (y * self.per_pixel + ROUNDING).bitcast();
+        (line * self.stride + column) & (self.entries - 1)
     }
 
     /// The rows in `count` entries from `entry` on. The second run is what wraps round the table's end.

@@ -1,15 +1,19 @@
 //! One tick of movement for a whole crowd: steer, part, and keep in bounds.
 
 use super::{
-    Crowd, Grid,
-    block::{Block, LANES, lanes},
-    parting::{CHUNK, Parting, Pushes},
+    Crowd, Grid, Ground, Row,
+    block::{Block, LANES},
+    ground::Footings,
+    parting::{CHUNK, Columns, Pushes},
+    sort::Plan,
 };
-use crate::{FARTHEST, Tiles, nav::FlowField};
+use crate::{FARTHEST, nav::FlowField};
 use fearless_simd::{Level, f32x16, prelude::*};
 use glam::Vec2;
-use rayon::prelude::*;
-use std::ops::Range;
+use rayon::{
+    iter::plumbing::{Producer, ProducerCallback},
+    prelude::*,
+};
 
 /// Added to a squared distance, so that nothing divides by zero.
 const TINY: f32 = 1e-6;
@@ -46,27 +50,6 @@ pub struct Goal {
     pub fields: Vec<(u8, FlowField)>,
 }
 
-/// The map as some bodies find it.
-#[derive(Clone, Copy)]
-pub struct Ground<'a> {
-    /// The walls.
-    pub tiles: &'a Tiles,
-    /// What multiplies a body's speed, by a tile's `kind`. Any that is missing or 0 counts as 1.
-    pub paces: &'a [f32],
-}
-
-impl Ground<'_> {
-    /// What multiplies the speed of a body at `at`.
-    #[inline]
-    pub fn pace(&self, at: Vec2) -> f32 {
-        if self.paces.is_empty() {
-            return 1.0;
-        }
-        let kind = self.tiles.get(self.tiles.cell_at(at)).kind;
-        self.paces.get(usize::from(kind)).copied().filter(|&pace| pace > 0.0).unwrap_or(1.0)
-    }
-}
-
 /// What a crowd moves through.
 pub struct Surroundings<'a> {
     /// Indexed by [`Traits::goal`](super::Traits::goal).
@@ -81,11 +64,20 @@ pub struct Surroundings<'a> {
     pub simd: Simd,
 }
 
-impl Surroundings<'_> {
-    /// Whether no tile stops or slows any body.
-    #[inline]
-    fn is_bare(&self) -> bool {
-        self.grounds.iter().all(|ground| !ground.tiles.has_walls() && ground.paces.is_empty())
+/// Does `work` on every chunk of a run: here and in order, unless there are enough to share.
+pub(super) fn each_chunk<I: IndexedParallelIterator>(chunks: I, work: impl Fn(I::Item) + Send + Sync) {
+    /// Even an unsplit parallel iterator would start rayon's threads, and ask how many there are.
+    struct InOrder<F>(F);
+    impl<T, F: Fn(T)> ProducerCallback<T> for InOrder<F> {
+        type Output = ();
+        fn callback<P: Producer<Item = T>>(self, producer: P) {
+            producer.into_iter().for_each(self.0);
+        }
+    }
+    if chunks.len() * CHUNK < WORTH_SHARING {
+        chunks.with_producer(InOrder(work));
+    } else {
+        chunks.with_min_len(8).for_each(work);
     }
 }
 
@@ -93,133 +85,97 @@ impl Crowd {
     /// Moves every body one tick. Each of `moves` adds to the step of one body.
     pub fn advance(&mut self, around: &Surroundings, moves: impl IntoIterator<Item = (u32, Vec2)>) {
         self.tidy(around.simd);
-        // Holds each body's step until the kernel turns it into the body's new place.
-        let mut next = std::mem::take(&mut self.scratch.rows);
-        for column in [&mut next.x, &mut next.y] {
-            column.clear();
-            column.resize(self.rows.len(), 0.0);
+        let plan = self.plan();
+        let [usual, large] = self.grids.each_ref().map(|grid| (grid.rows.clone(), Some(grid)));
+        let runs = [usual, large, (self.loose(), None)];
+        let (mut rows, mut keys) = (std::mem::take(&mut self.rows), std::mem::take(&mut self.scratch.keys));
+
+        // From here on the columns say where the bodies were, and the rows gather where they are going.
+        for ((run, _), columns) in runs.iter().zip(&mut self.scratch.columns).filter(|it| !it.0.0.is_empty()) {
+            columns.spell_out(around.simd.0, &rows[run.clone()], &self.classes);
         }
         for (id, step) in moves {
-            next.shift(self.row(id), step);
+            rows[self.row(id)].shift(step);
         }
-        self.part_tiers(around.firmness, &mut next);
-        let mut parting = std::mem::take(&mut self.scratch.parting);
-        let [usual, large] = self.grids.each_ref().map(|grid| (grid.rows.clone(), Some(grid)));
-        for (rows, grid) in [usual, large, (self.loose(), None)].into_iter().filter(|run| !run.0.is_empty()) {
-            if let Some(grid) = grid {
-                fearless_simd::dispatch!(around.simd.0, simd => parting.spell_out(simd, self, grid));
-            }
-            let (x, y) = (&mut next.x[rows.clone()], &mut next.y[rows.clone()]);
-            let advance = |(chunk, (x, y)): (usize, (&mut [f32], &mut [f32]))| {
-                let (first, parting) = (rows.start + chunk * CHUNK, grid.map(|grid| (&parting, grid)));
-                fearless_simd::dispatch!(around.simd.0, simd => self.advance_chunk(simd, around, parting, first, [x, y]));
-            };
-            if rows.len() >= WORTH_SHARING {
-                x.par_chunks_mut(CHUNK).zip(y.par_chunks_mut(CHUNK)).enumerate().with_min_len(8).for_each(advance);
-            } else {
-                x.chunks_mut(CHUNK).zip(y.chunks_mut(CHUNK)).enumerate().for_each(advance);
-            }
-        }
-        self.scratch.parting = parting;
-        std::mem::swap(&mut self.rows.x, &mut next.x);
-        std::mem::swap(&mut self.rows.y, &mut next.y);
-        self.scratch.rows = next;
-        self.sort(around.simd);
-    }
+        self.part_tiers(&mut rows, &self.scratch.columns, around.firmness);
 
-    /// Turns the steps in `next`, which are those of the rows from `first` on, into new places.
-    #[inline(always)]
-    fn advance_chunk<S: fearless_simd::Simd>(
-        &self,
-        simd: S,
-        around: &Surroundings,
-        parting: Option<(&Parting, &Grid)>,
-        first: usize,
-        [x, y]: [&mut [f32]; 2],
-    ) {
-        let rows = first..first + x.len();
-        let mut pushes = Pushes::default();
-        if let Some((parting, grid)) = parting {
-            parting.push(simd, &self.starts, grid, rows.clone(), &mut pushes);
+        let footings = Footings::new(&self.classes, around);
+        let (crowd, count) = (&*self, rows.len());
+        for ((run, grid), before) in runs.into_iter().zip(&self.scratch.columns).filter(|it| !it.0.0.is_empty()) {
+            let kernel = Kernel { crowd, count, around, footings: footings.as_ref(), plan: &plan, grid, before };
+            let chunks = rows[run.clone()].par_chunks_mut(CHUNK).zip(keys[run].par_chunks_mut(CHUNK));
+            each_chunk(chunks.enumerate(), |(chunk, (rows, keys))| {
+                fearless_simd::dispatch!(around.simd.0, simd => kernel.advance(simd, chunk * CHUNK, rows, keys));
+            });
         }
-        for (at, (x, y)) in (0..).step_by(LANES).zip(x.chunks_mut(LANES).zip(y.chunks_mut(LANES))) {
-            let block = Block::new(simd, self, first + at, rows.end);
-            let (step, push) = (block.steer(around), pushes.on(&block, at, around.firmness));
-            let inset = block.gather(|class| class.inset);
-            block.take_step(block.x + step[0] + push[0], inset, around.area.x, x);
-            block.take_step(block.y + step[1] + push[1], inset, around.area.y, y);
-        }
-        if !around.is_bare() {
-            for ((row, x), y) in rows.zip(x).zip(y) {
-                let traits = &self.classes[self.rows.class[row]].traits;
-                if let Some(ground) = traits.ground.map(|ground| &around.grounds[usize::from(ground)]) {
-                    let (from, to) = (self.rows.at(row), Vec2::new(*x, *y));
-                    // One that steers for itself has allowed for its pace already.
-                    let pace = if traits.goal.is_some() { ground.pace(from) } else { 1.0 };
-                    let to = if pace == 1.0 { to } else { from + (to - from) * pace };
-                    (*x, *y) = ground.tiles.slide(from, to, traits.radius).into();
-                }
-            }
-        }
-    }
-
-    /// Replaces the offset that each of `rows` steers along, wherever a flow field knows the way.
-    fn follow_fields(&self, rows: Range<usize>, around: &Surroundings, x: &mut [f32], y: &mut [f32]) {
-        let (mut class, mut field) = (None, None);
-        for (lane, row) in rows.enumerate() {
-            if class.replace(self.rows.class[row]) != Some(self.rows.class[row]) {
-                let traits = &self.classes[self.rows.class[row]].traits;
-                field = traits.goal.zip(traits.ground).and_then(|(goal, ground)| {
-                    let width = around.grounds[usize::from(ground)].tiles.width_of(traits.radius);
-                    let mut fields = around.goals[goal as usize].fields.iter();
-                    fields.find(|(own, field)| (*own, field.width()) == (ground, width)).map(|(_, field)| field)
-                });
-            }
-            if let Some(aim) = field.and_then(|field| field.aim(self.rows.at(row))) {
-                (x[lane], y[lane]) = (aim - self.rows.at(row)).into();
-            }
-        }
+        (self.rows, self.scratch.keys) = (rows, keys);
+        self.sort_by_keys(plan, around.simd);
     }
 }
 
-impl<S: fearless_simd::Simd> Block<'_, S> {
-    /// Each body's step towards the nearest point of its goal.
+/// All that moving one run of rows reads.
+struct Kernel<'a> {
+    /// Without its rows, of which there are `count`.
+    crowd: &'a Crowd,
+    count: usize,
+    around: &'a Surroundings<'a>,
+    footings: Option<&'a Footings<'a>>,
+    plan: &'a Plan,
+    /// What the run is sorted by. Loose rows have none, and are not parted.
+    grid: Option<&'a Grid>,
+    before: &'a Columns,
+}
+
+impl Kernel<'_> {
+    /// Moves `rows`, which start `first` rows into the run, and leaves their keys for the sort.
     #[inline(always)]
-    fn steer(&self, around: &Surroundings) -> [f32x16<S>; 2] {
-        let zero = f32x16::splat(self.simd, 0.0);
-        let own_goal = self.gather(|class| class.traits.goal.map_or(-1.0, f32::from));
-        let (mut dx, mut dy, mut least) = (zero, zero, zero + f32::MAX);
-        for (index, goal) in around.goals.iter().enumerate() {
+    fn advance<S: fearless_simd::Simd>(&self, simd: S, first: usize, rows: &mut [Row], keys: &mut [u32]) {
+        let (area, mut pushes) = (self.around.area, Pushes::default());
+        if let Some(grid) = self.grid {
+            self.before.push(simd, &self.crowd.starts, grid, first..first + rows.len(), &mut pushes);
+        }
+        for (first, (rows, keys)) in (first..).step_by(LANES).zip(rows.chunks_mut(LANES).zip(keys.chunks_mut(LANES))) {
+            let (mut block, from) = (Block::load(simd, rows), self.before.places(simd, first));
+            let [stride, goal, inset, radius] = block.gather(&self.crowd.classes, |class| &class.moving);
+            let mut aim = self.nearest_points(from, goal);
+            if let Some(footings) = self.footings {
+                footings.lead(&block, from, &mut aim);
+            }
+            let (to_x, to_y) = (aim[0] - from[0], aim[1] - from[1]);
+            let share = (stride / (to_x * to_x + to_y * to_y + TINY).sqrt()).min(1.0);
+            let push = self.before.pushed(&block, first, &pushes, self.around.firmness);
+            block.x = within(block.x + (to_x * share + push[0]), inset, area.x);
+            block.y = within(block.y + (to_y * share + push[1]), inset, area.y);
+            if let Some(footings) = self.footings {
+                footings.hinder(&mut block, from, radius);
+            }
+            block.store(rows);
+            self.plan.keys(&block, radius, keys);
+        }
+    }
+
+    /// The nearest point of each body's goal, or if there is none its own place.
+    #[inline(always)]
+    fn nearest_points<S: fearless_simd::Simd>(&self, [x, y]: [f32x16<S>; 2], own_goal: f32x16<S>) -> [f32x16<S>; 2] {
+        let (mut nearest, mut least) = ([x, y], f32x16::splat(x.simd, f32::MAX));
+        for (index, goal) in self.around.goals.iter().enumerate() {
             let follows = own_goal.simd_eq(index as f32);
             if follows.any_true() {
-                let spacing = 1 + goal.points.len() * self.crowd.rows.len() / MOST_PAIRS;
-                for point in goal.points.iter().step_by(spacing) {
-                    let (to_x, to_y) = (-self.x + point.x, -self.y + point.y);
-                    let distance = to_x * to_x + to_y * to_y;
+                for point in goal.points.iter().step_by(1 + goal.points.len() * self.count / MOST_PAIRS) {
+                    let (point_x, point_y) = (f32x16::splat(x.simd, point.x), f32x16::splat(x.simd, point.y));
+                    let distance = (point_x - x) * (point_x - x) + (point_y - y) * (point_y - y);
                     let nearer = follows & distance.simd_lt(least);
-                    (dx, dy) = (nearer.select(to_x, dx), nearer.select(to_y, dy));
+                    nearest = [nearer.select(point_x, nearest[0]), nearer.select(point_y, nearest[1])];
                     least = nearer.select(distance, least);
                 }
             }
         }
-        if !around.is_bare() {
-            let (mut to_x, mut to_y): ([f32; LANES], [f32; LANES]) = (dx.into(), dy.into());
-            self.crowd.follow_fields(self.rows.clone(), around, &mut to_x, &mut to_y);
-            (dx, dy) = (f32x16::from_slice(self.simd, &to_x), f32x16::from_slice(self.simd, &to_y));
-            least = dx * dx + dy * dy;
-        }
-        let share = (self.gather(|class| class.step) / (least + TINY).sqrt()).min(1.0);
-        [dx * share, dy * share]
+        nearest
     }
+}
 
-    /// Along one axis: adds the steps in `next` to `to`, and leaves in `next` the places that they lead to.
-    #[inline(always)]
-    fn take_step(&self, to: f32x16<S>, inset: f32x16<S>, extent: f32, next: &mut [f32]) {
-        let to = to + f32x16::from_slice(self.simd, &lanes(next));
-        let to = to.min(-inset + extent).max(inset).min(FARTHEST).max(-FARTHEST);
-        match next.len() {
-            LANES => to.store_slice(next),
-            short => next.copy_from_slice(&to.as_slice()[..short]),
-        }
-    }
+/// `to`, kept `inset` inside a line from 0 to `extent`.
+#[inline(always)]
+fn within<S: fearless_simd::Simd>(to: f32x16<S>, inset: f32x16<S>, extent: f32) -> f32x16<S> {
+    to.min(-inset + extent).max(inset).min(FARTHEST).max(-FARTHEST)
 }

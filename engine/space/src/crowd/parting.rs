@@ -5,13 +5,15 @@
 //! whatever the processor's own width, so every sum has the same terms in the same order everywhere.
 
 use super::{
-    Crowd, Grid, Rows,
-    block::{Block, LANES},
-    classes::ABSENT,
+    Crowd, Grid, Row,
+    block::{Block, LANES, vector},
+    classes::{ABSENT, Classes},
     grid::Lines,
+    kernel::each_chunk,
 };
-use fearless_simd::{Simd, f32x4, f32x16, prelude::*, u32x16};
-use glam::Vec2;
+use fearless_simd::{Level, Simd, f32x4, f32x16, prelude::*, u32x16};
+use glam::{Vec2, vec2};
+use rayon::prelude::*;
 use std::ops::Range;
 
 const GROUP: usize = 4;
@@ -29,7 +31,7 @@ const FELT_PER_CELL: usize = 4;
 
 /// 1 ÷ √v is within 0.07% of `ROOT_SCALE × rough_inverse_root(v)`. It is plain arithmetic, because the
 /// instruction for it differs between makers, and it is large but finite at zero.
-const ROOT_SCALE: f32 = 0.703_952_25;
+pub(super) const ROOT_SCALE: f32 = 0.703_952_25;
 const ROOT_GUESS: u32 = 0x5f1f_fff9;
 const ROOT_STEP: f32 = 2.389_244_6;
 
@@ -39,15 +41,13 @@ fn rough_inverse_root<S: Simd>(simd: S, value: f32x16<S>) -> f32x16<S> {
     guess * (f32x16::splat(simd, ROOT_STEP) - value * guess * guess)
 }
 
-/// The rows of one grid, spelt out and padded with absent bodies.
+/// One run of rows as the tick found them, spelt out and padded with absent bodies.
 #[derive(Default)]
-pub(super) struct Parting {
+pub(super) struct Columns {
     x: Vec<f32>,
     y: Vec<f32>,
-    /// The solid radius, times [`ROOT_SCALE`].
     reach: Vec<f32>,
     mass: Vec<f32>,
-    entry: Vec<u32>,
 }
 
 /// The pushes across and down on one chunk of rows, and the sums of the depths behind them.
@@ -59,18 +59,54 @@ impl Default for Pushes {
     }
 }
 
-impl Parting {
-    /// Works out the pushes on `rows`, a chunk of the grid that was last spelt out.
+impl Columns {
+    pub fn spell_out(&mut self, level: Level, rows: &[Row], classes: &Classes) {
+        let Self { x, y, reach, mass } = self;
+        let mut columns = [x, y, reach, mass];
+        columns.iter_mut().for_each(|column| column.resize(rows.len().next_multiple_of(LANES) + AT_LEAST, 1.0));
+        let [x, y, reach, mass] = columns.map(|column| column.par_chunks_mut(CHUNK));
+        each_chunk((rows.par_chunks(CHUNK), x, y, reach, mass).into_par_iter(), |(rows, x, y, reach, mass)| {
+            fearless_simd::dispatch!(level, simd => {
+                for (at, rows) in (0..).step_by(LANES).zip(rows.chunks(LANES)) {
+                    let block = Block::load(simd, rows);
+                    let [own_reach, own_mass, ..] = block.gather(classes, |class| &class.parting);
+                    block.x.store_slice(&mut x[at..at + LANES]);
+                    block.y.store_slice(&mut y[at..at + LANES]);
+                    own_reach.store_slice(&mut reach[at..at + LANES]);
+                    own_mass.store_slice(&mut mass[at..at + LANES]);
+                }
+            });
+        });
+        self.reach[rows.len()..].fill(ABSENT);
+    }
+
+    /// Where the block that starts `first` rows into the run was.
+    #[inline(always)]
+    pub fn places<S: Simd>(&self, simd: S, first: usize) -> [f32x16<S>; 2] {
+        [vector(simd, &self.x[first..]), vector(simd, &self.y[first..])]
+    }
+
+    fn at(&self, row: usize) -> Vec2 {
+        vec2(self.x[row], self.y[row])
+    }
+
+    /// Works out the pushes on `rows`, which is a chunk of this run, sorted by `grid`.
     #[inline(always)]
     pub fn push<S: Simd>(&self, simd: S, starts: &[u32], grid: &Grid, rows: Range<usize>, pushes: &mut Pushes) {
+        // The lanes past the end of the run repeat its last row, so these never fall.
+        let mut entries = [0; CHUNK];
+        for (entries, first) in entries.as_chunks_mut().0.iter_mut().zip(rows.clone().step_by(LANES)) {
+            let [x, y] = self.places(simd, first);
+            grid.entries_at(x, y).store_array(entries);
+        }
         let count = grid.rows.len();
         let local = |run: Range<usize>| run.start - grid.rows.start..run.end - grid.rows.start;
         let padded = count + AT_LEAST;
         let columns = [&self.x[..padded], &self.y[..padded], &self.reach[..padded], &self.mass[..padded]];
-        for (at, first) in (0..CHUNK).step_by(GROUP).zip(local(rows).step_by(GROUP)) {
+        for (at, first) in (0..CHUNK).step_by(GROUP).zip(rows.step_by(GROUP)) {
             let mut group = Group::new(simd, columns, first);
-            let entry = self.entry[first];
-            let cells = self.entry[(first + GROUP).min(count) - 1] - entry + 3;
+            let entry = entries[at];
+            let cells = entries[at + GROUP - 1] - entry + 3;
             match grid.lines_round(starts, entry, cells) {
                 Lines::Three([above, through, below]) => {
                     group.feel(local(above), cells);
@@ -89,50 +125,24 @@ impl Parting {
         }
     }
 
+    /// The pushes on `block`, which starts `first` rows into the run and is in the chunk of `pushes`.
     #[inline(always)]
-    pub fn spell_out<S: Simd>(&mut self, simd: S, crowd: &Crowd, grid: &Grid) {
-        let count = grid.rows.len();
-        let padded = count.next_multiple_of(LANES) + AT_LEAST;
-        for column in [&mut self.x, &mut self.y, &mut self.reach, &mut self.mass] {
-            column.resize(padded, 1.0);
-        }
-        for first in (0..count).step_by(LANES) {
-            let block = Block::new(simd, crowd, grid.rows.start + first, grid.rows.end);
-            let to = first..first + LANES;
-            block.x.store_slice(&mut self.x[to.clone()]);
-            block.y.store_slice(&mut self.y[to.clone()]);
-            (block.gather(|class| class.solid_radius) * ROOT_SCALE).store_slice(&mut self.reach[to.clone()]);
-            block.gather(|class| class.traits.mass).store_slice(&mut self.mass[to]);
-        }
-        self.reach[count..].fill(ABSENT);
-        self.entry.resize(count, 0);
-        for ((entry, &x), &y) in self.entry.iter_mut().zip(&self.x).zip(&self.y) {
-            *entry = grid.entry_at(Vec2::new(x, y));
-        }
-    }
-}
-
-impl Pushes {
-    /// Those on `block`, which starts `first` rows into the chunk.
-    #[inline(always)]
-    pub fn on<S: Simd>(&self, block: &Block<S>, first: usize, firmness: f32) -> [f32x16<S>; 2] {
-        let (simd, rows) = (block.simd, first..first + LANES);
-        let mut x = f32x16::from_slice(simd, &self.0[0][rows.clone()]);
-        let mut y = f32x16::from_slice(simd, &self.0[1][rows.clone()]);
-        let depth = f32x16::from_slice(simd, &self.0[2][rows]);
+    pub fn pushed<S: Simd>(&self, block: &Block<S>, first: usize, pushes: &Pushes, firmness: f32) -> [f32x16<S>; 2] {
+        let (simd, at) = (block.simd, first % CHUNK);
+        let (mut x, mut y) = (vector(simd, &pushes.0[0][at..]), vector(simd, &pushes.0[1][at..]));
         let zero = f32x16::splat(simd, 0.0);
-        let radius = block.gather(|class| class.solid_radius).max(zero);
+        let (depth, reach) = (vector(simd, &pushes.0[2][at..]), vector(simd, &self.reach[first..]).max(zero));
 
         // A body presses on itself by a known amount, with no direction. Much more than that means another on
         // the very same spot, which pushes in no direction either.
-        let stacked = depth.simd_gt(radius * (2.1 * ROOT_SCALE * ROOT_STEP * f32::from_bits(ROOT_GUESS)));
+        let stacked = depth.simd_gt(reach * (2.1 * ROOT_STEP * f32::from_bits(ROOT_GUESS)));
         if stacked.any_true() {
-            let ways = block.ids().map(way_out);
-            x += stacked.select(f32x16::from_slice(simd, &ways.map(|way| way.x)) * radius, zero);
-            y += stacked.select(f32x16::from_slice(simd, &ways.map(|way| way.y)) * radius, zero);
+            let (ways, radius) = (block.id.to_array().map(way_out), reach / ROOT_SCALE);
+            x += stacked.select(vector(simd, &ways.map(|way| way.x)) * radius, zero);
+            y += stacked.select(vector(simd, &ways.map(|way| way.y)) * radius, zero);
         }
         // However many press on it, a body is not flung farther than its own width.
-        let scale = (radius * (2.0 * ROOT_SCALE) * rough_inverse_root(simd, x * x + y * y)).min(firmness);
+        let scale = (reach * 2.0 * rough_inverse_root(simd, x * x + y * y)).min(firmness);
         [x * scale, y * scale]
     }
 }
@@ -201,8 +211,6 @@ impl<'a, S: Simd> Group<'a, S> {
     }
 }
 
-// Functions and not closures, which would be compiled without the processor's wider instructions.
-
 /// Four rows of a column, repeated.
 #[inline(always)]
 fn four_times<S: Simd>(simd: S, column: &[f32], row: usize) -> f32x16<S> {
@@ -216,30 +224,29 @@ fn add_pairs<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
 }
 
 impl Crowd {
-    /// Parts each large body from the usual ones that it overlaps.
-    pub(super) fn part_tiers(&self, firmness: f32, steps: &mut Rows) {
+    /// Shifts each large body away from the usual ones that it overlaps, and those away from it.
+    pub(super) fn part_tiers(&self, rows: &mut [Row], before: &[Columns; 3], firmness: f32) {
         let [usual, large] = &self.grids;
         for giant in large.rows.clone() {
-            let (at, class) = (self.rows.at(giant), &self.classes[self.rows.class[giant]]);
-            if !class.traits.solid {
+            let (at, own) = (before[1].at(giant - large.rows.start), &self.classes[rows[giant].class].traits);
+            if !own.solid {
                 continue;
             }
-            let (radius, mut felt) = (class.solid_radius, Vec2::ZERO);
-            let most = FELT + FELT_PER_CELL * (radius / usual.widest.max(1.0) + 3.0) as usize;
-            self.runs_in_box(usual, at - radius, at + radius, &mut |run| {
+            let mut felt = Vec2::ZERO;
+            let most = FELT + FELT_PER_CELL * (own.radius / usual.widest.max(1.0) + 3.0) as usize;
+            self.runs_in_box(usual, at - own.radius, at + own.radius, &mut |run| {
                 for row in window(run, most, giant.wrapping_mul(most)) {
-                    let other = &self.classes[self.rows.class[row]];
-                    let apart = self.rows.at(row) - at;
-                    let overlap = radius + other.solid_radius - apart.length();
-                    if overlap > 0.0 {
-                        let away = apart.try_normalize().unwrap_or_else(|| way_out(self.rows.id[row]));
-                        let push = away * (overlap * firmness / (class.traits.mass + other.traits.mass));
-                        steps.shift(row, push * class.traits.mass);
-                        felt -= push * other.traits.mass;
+                    let (other, apart) = (&self.classes[rows[row].class].traits, before[0].at(row) - at);
+                    let overlap = own.radius + other.radius - apart.length();
+                    if overlap > 0.0 && other.solid {
+                        let away = apart.try_normalize().unwrap_or_else(|| way_out(rows[row].id));
+                        let push = away * (overlap * firmness / (own.mass + other.mass));
+                        rows[row].shift(push * own.mass);
+                        felt -= push * other.mass;
                     }
                 }
             });
-            steps.shift(giant, felt.clamp_length_max(radius));
+            rows[giant].shift(felt.clamp_length_max(own.radius));
         }
     }
 }

@@ -29,9 +29,9 @@ impl Crowd {
 
     /// The same, but it gives up after reading `most` rows.
     #[inline]
-    pub fn some_in_box(&self, min: Vec2, max: Vec2, most: usize, mut visit: impl FnMut(Found)) -> usize {
+    fn some_in_box(&self, min: Vec2, max: Vec2, most: usize, mut visit: impl FnMut(Found)) -> usize {
         let mut read = 0;
-        let mut scan = |rows: Range<usize>| {
+        self.runs_near(min, max, |rows| {
             let rows = rows.start..rows.start + (rows.end - rows.start).min(most - read);
             read += rows.end - rows.start;
             for row in rows {
@@ -40,11 +40,7 @@ impl Crowd {
                     visit(found);
                 }
             }
-        };
-        for grid in &self.grids {
-            self.runs_in_box(grid, min, max, &mut scan);
-        }
-        scan(self.loose());
+        });
         read
     }
 
@@ -84,8 +80,19 @@ impl Crowd {
         }
     }
 
-    /// Gives `scan` runs of `grid`'s rows that hold all that can reach into the box, none twice.
-    #[inline]
+    /// Gives `scan` runs of rows that hold all that can reach into the box, none twice.
+    #[inline(always)]
+    pub(super) fn runs_near(&self, min: Vec2, max: Vec2, mut scan: impl FnMut(Range<usize>)) {
+        for grid in &self.grids {
+            self.runs_in_box(grid, min, max, &mut scan);
+        }
+        if !self.loose().is_empty() {
+            scan(self.loose());
+        }
+    }
+
+    /// The same, for the rows of one grid.
+    #[inline(always)]
     pub(super) fn runs_in_box(&self, grid: &Grid, min: Vec2, max: Vec2, scan: &mut impl FnMut(Range<usize>)) {
         if grid.rows.is_empty() {
             return;
@@ -106,7 +113,8 @@ impl Crowd {
     }
 
     #[inline(always)]
-    fn found(&self, row: usize) -> Found {
-        Found { id: self.rows.id[row], at: self.rows.at(row), radius: self.classes[self.rows.class[row]].traits.radius }
+    pub(super) fn found(&self, row: usize) -> Found {
+        let row = &self.rows[row];
+        Found { id: row.id, at: row.at(), radius: self.classes[row.class].traits.radius }
     }
 }

@@ -115,3 +115,61 @@ fn every_instruction_set_gives_the_same_bits() {
     });
     assert_eq!(places[0], places[1]);
 }
+
+#[test]
+fn sweeps_meet_what_a_test_of_every_circle_finds() {
+    for seed in 0..30 {
+        let rng = &mut Pcg32::seed_from_u64(seed);
+        let side = [300.0, 2000.0][seed as usize % 2];
+        let (mut crowd, all) = scatter(rng, 600, side);
+        crowd.sort(Simd::best());
+        (0..20).for_each(|id| crowd.remove(id));
+        (0..10).for_each(|id| crowd.insert(id, all[id as usize].0, all[id as usize].1));
+        let mut within = |reach: f32| vec2(rng.random_range(-reach..reach), rng.random_range(-reach..reach));
+        let sweeps = [0.0, 0.01, 0.1, 1.0].repeat(10).into_iter().map(|length| {
+            let from = within(side / 2.0);
+            Sweep { from, to: from + within(side) * length, radius: within(30.0).x.max(0.0) }
+        });
+        let sweeps: Vec<Sweep> = sweeps.collect();
+        let mut met: Vec<_> = crowd.meetings(&sweeps, |_| usize::MAX).map(|it| (it.sweep, it.id, it.along)).collect();
+        met.sort_by_key(|it| (it.0, it.1));
+        let pairs = (0..sweeps.len() as u32).flat_map(|sweep| (0..10).chain(20..600).map(move |id| (sweep, id)));
+        let expected = pairs.filter_map(|(sweep, id)| {
+            let (Sweep { from, to, radius }, (at, traits)) = (sweeps[sweep as usize], all[id as usize]);
+            Some((sweep, id, crate::first_contact(from, to - from, at, radius + traits.radius)?))
+        });
+        assert_eq!(met, expected.collect::<Vec<_>>(), "seed {seed}");
+        assert!(!met.is_empty());
+    }
+}
+
+#[test]
+fn no_body_is_pressed_into_or_through_a_wall_with_any_instructions() {
+    for seed in 0..30 {
+        let places = [Simd::best(), Simd::baseline()].map(|simd| {
+            let rng = &mut Pcg32::seed_from_u64(seed);
+            let (tiles, mut crowd) = (crate::tiles::tests::scattered(rng), Crowd::default());
+            let area = tiles.size().as_vec2() * tiles.side();
+            for id in 0..100 {
+                let radius = tiles.side() * [0.1, 0.3, 0.5, 0.7][id as usize % 4];
+                if let Some(at) = tiles.nearest_free(vec2(rng.random(), rng.random()) * area, radius) {
+                    let speed = tiles.side() * [3.0, 10.0, 90.0][id as usize % 3];
+                    crowd.insert(id, at, Traits { goal: Some(0), speed, ground: Some(0), ..body(radius, 1.0) });
+                }
+            }
+            let (goals, grounds) =
+                ([Goal { points: vec![area / 2.0], ..Goal::default() }], [Ground { tiles: &tiles, paces: &[] }]);
+            for _ in 0..60 {
+                let before: Vec<Found> = crowd.iter().collect();
+                crowd.advance(&Surroundings { goals: &goals, area, grounds: &grounds, firmness: 1.0, simd }, []);
+                for Found { id, at, radius } in before {
+                    let now = crowd.position(id);
+                    assert!(tiles.fits(now, radius), "seed {seed}: body {id} went from {at} into a wall at {now}");
+                    assert!(now.distance(at) > radius || tiles.sweep(at, now, 0.0).is_none(), "seed {seed}: body {id}");
+                }
+            }
+            crowd.iter().map(|found| (found.id, found.at.to_array().map(f32::to_bits))).collect::<Vec<_>>()
+        });
+        assert_eq!(places[0], places[1]);
+    }
+}

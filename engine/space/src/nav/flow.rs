@@ -4,10 +4,14 @@ use super::flood::{Flood, Reach};
 use super::lattice::{Lattice, MOVES, move_along};
 use crate::Tiles;
 use glam::{IVec2, U16Vec2, Vec2};
-use std::sync::Arc;
+use std::{hint::select_unpredictable, sync::Arc};
 
 /// The most cells that one update visits. A larger map takes several.
-const CELLS_PER_UPDATE: usize = 8192;
+const MOST_CELLS: usize = 8192;
+
+/// A search that only follows its targets is spread over this many updates, of at least this many cells.
+const SPREAD: usize = 24;
+const FEWEST_CELLS: usize = 512;
 
 /// The share of shortest paths to the target, out of 255, that must be open for the way to count as clear.
 const CLEAR: u8 = 160;
@@ -30,6 +34,8 @@ struct Field {
     /// The cells that the current search began from.
     sources: Vec<IVec2>,
     wall_stamp: u64,
+    /// How many cells each update of the current search visits.
+    pace: usize,
     signs: Vec<Sign>,
 }
 
@@ -52,7 +58,7 @@ impl FlowField {
         let lattice = Lattice::new(tiles, width);
         let signs = vec![Sign::default(); lattice.size.element_product() as usize];
         let wall_stamp = tiles.wall_stamp();
-        let field = Field { lattice, flood: Flood::default(), sources: Vec::new(), wall_stamp, signs };
+        let field = Field { lattice, flood: Flood::default(), sources: Vec::new(), wall_stamp, pace: 0, signs };
         Self { field: Arc::new(field), targets: Default::default() }
     }
 
@@ -87,6 +93,8 @@ impl FlowField {
             }
             self.targets = [targets, std::mem::take(&mut self.targets[0])];
             let field = Arc::make_mut(&mut self.field);
+            let hurry = walls_changed || field.sources.len() != sources.len();
+            field.pace = if hurry { MOST_CELLS } else { (field.signs.len() / SPREAD).clamp(FEWEST_CELLS, MOST_CELLS) };
             field.flood.begin(&field.lattice, &sources);
             field.sources = sources;
         }
@@ -95,23 +103,25 @@ impl FlowField {
 
     /// The point to steer at: the target itself if the way is clear, or else the next turn. `None` where no path
     /// to a target is known.
-    #[inline]
+    #[inline(always)]
     pub fn aim(&self, at: Vec2) -> Option<Vec2> {
         let lattice = &self.field.lattice;
         let place = lattice.locate(at);
-        let within = |place: Vec2| place.as_ivec2().min(lattice.size - lattice.width).max(IVec2::ZERO);
-        if let Some((sign, targets)) = self.sign(within(place + 0.5)) {
-            let turn = || lattice.position(sign.turn.as_ivec2());
-            return Some(if sign.straight { targets[sign.target as usize].1 } else { turn() });
-        }
-        // A round body can come closer to a corner than the square that stands for it.
-        let mut around = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].into_iter().map(|step| within(place + step));
-        let rescue = around.find(|&cell| self.sign(cell).is_some()).filter(|_| lattice.width > 1);
-        rescue.map(|cell| lattice.position(cell))
+        let Some((sign, targets)) = self.sign(lattice.nearest(place)) else { return self.rescue(place) };
+        let turn = lattice.position(sign.turn.as_ivec2());
+        Some(select_unpredictable(sign.straight, targets[sign.target as usize].1, turn))
+    }
+
+    /// A round body can come closer to a corner than the square that stands for it. This leads it back.
+    #[cold]
+    fn rescue(&self, place: Vec2) -> Option<Vec2> {
+        let lattice = Some(&self.field.lattice).filter(|lattice| lattice.width > 1)?;
+        let around = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|step| lattice.nearest(place + step - 0.5));
+        around.into_iter().find(|&cell| self.sign(cell).is_some()).map(|cell| lattice.position(cell))
     }
 
     /// A cell's sign if it is in date, with the targets that it refers to.
-    #[inline]
+    #[inline(always)]
     fn sign(&self, cell: IVec2) -> Option<(Sign, &[(u64, Vec2)])> {
         let Field { lattice, flood, signs, .. } = &*self.field;
         let sign = *signs.get(lattice.index(cell)).filter(|sign| sign.round > 0)?;
@@ -122,7 +132,7 @@ impl FlowField {
 
 impl Field {
     fn advance(&mut self) {
-        for _ in 0..CELLS_PER_UPDATE {
+        for _ in 0..self.pace {
             let Some((cell, reach)) = self.flood.next(&self.lattice) else { return };
             self.flood.spread(&self.lattice, cell, reach);
             self.signs[self.lattice.index(cell)] = self.sign_for(cell, reach);

@@ -3,8 +3,8 @@
 //! A body `width` tiles wide stands in the middle of a square of that many tiles, named by its top left cell. Such a
 //! cell is *free* if the square holds no wall. Planning for any body is then planning for a point among free cells.
 
-use crate::Tiles;
 use crate::tiles::{Bits, cells_between, nearest_cell};
+use crate::{Tiles, maths::ROUNDING};
 use glam::{IVec2, Vec2, ivec2};
 use std::sync::Arc;
 
@@ -156,6 +156,13 @@ impl Lattice {
     #[inline]
     pub fn locate(&self, at: Vec2) -> Vec2 {
         at * self.per_pixel - self.width as f32 / 2.0
+    }
+
+    /// The cell nearest to what `locate` gave, of those whose square is on the grid.
+    #[inline(always)]
+    pub fn nearest(&self, place: Vec2) -> IVec2 {
+        let whole = |value: f32| (value + ROUNDING).to_bits().wrapping_sub(ROUNDING.to_bits()) as i32;
+        ivec2(whole(place.x), whole(place.y)).min(self.size - self.width).max(IVec2::ZERO)
     }
 
     /// The nearest free cell that a circle at `at` can walk straight to, if there is one close by.

@@ -35,7 +35,7 @@ pub struct Tiles {
     side: f32,
     per_pixel: f32,
     cells: Arc<[Tile]>,
-    /// For each cell, which of the nine round and in it are solid, row by row from bit 0. One load clears most bodies.
+    /// One load from it clears most bodies.
     walls_near: Arc<[u16]>,
     /// The solid tiles again. Whatever is derived from them keeps a copy, and compares it to learn what changed.
     walls: Arc<Bits>,
@@ -126,6 +126,11 @@ impl Tiles {
     #[inline]
     pub fn centre(&self, cell: IVec2) -> Vec2 {
         (cell.as_vec2() + 0.5) * self.side
+    }
+
+    /// For each cell, which of the nine round and in it are solid, row by row from bit 0.
+    pub(crate) fn walls_near(&self) -> &[u16] {
+        &self.walls_near
     }
 
     pub(crate) fn walls(&self) -> &Arc<Bits> {
