@@ -48,9 +48,10 @@ function drop.try(self: Attachment, last_chance: number)
 end
 
 function drop.press(self: Attachment)
-	-- Beside an objective, the press is for that.
-	if not world.nearest({ tag = "interactive", radius = self.range, seen = true }) then
-		drop.try(self, world.time + self.params.buffer)
+	local params = self.params
+	local at_work = world.nearest({ tag = "interactive", radius = self.range, seen = true })
+	if not at_work or world.nearest({ side = "foes", tag = "fighter", radius = params.alarm, seen = true }) then
+		drop.try(self, world.time + params.buffer)
 	end
 end
 

@@ -52,10 +52,12 @@ function ping.cast(self: Attachment)
 	if acknowledge(self, point) then
 		return
 	end
-	for _, old in self:made() do
-		old:remove()
-	end
 	local id, about = interpret(self, point)
+	for _, old in world.find({ layer = "shot", side = "allies", tag = "ping" }) do
+		if old.owner == owner or about and old:get("about") == about then
+			old:remove()
+		end
+	end
 	local at = if about then about.pos else world.free_spot(point, owner.radius)
 	local made = self:spawn(id, { at = at, set = { about = about, answers = {} } })
 	made.visibility = "allies"

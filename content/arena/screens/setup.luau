@@ -69,5 +69,7 @@ return function(): Widget
 	end
 	table.insert(row, level("survivors"))
 	table.insert(row, level("killer"))
-	return { gap = 6, align = "stretch", maps(), row }
+	local map = profile.map()
+	local about = if map == "random" then "text_random_map_about" else content.get(map).description
+	return { gap = 6, align = "stretch", maps(), ui.label({ text = text(about or ""), colour = style.dim }), row }
 end

@@ -69,6 +69,41 @@ yard.case("the Killer stands still to break a pallet, unless he is stunned first
 	test.near(cross("scene:brute", PALLET), 160 / KILLER, 0.06)
 end)
 
+yard.case("beside an objective, a press drops a pallet only with the Killer near", function()
+	local runner = yard.puppet("scene:runner", PALLET + DOWN * 50)
+	world.spawn("objective", { at = PALLET + DOWN * 80 })
+	yard.tap(runner, "interact")
+	test.play(0.5)
+	test.equal(world.tile(PALLET), "p")
+	yard.puppet("scene:brute", PALLET - DOWN * 100)
+	yard.tap(runner, "interact")
+	test.equal(world.tile(PALLET), "P")
+end)
+
+yard.case("a body that runs at a gap a little off centre slides into it", function()
+	for _, id in { "scene:runner", "scene:brute" } do
+		local body = yard.puppet(id, PALLET + vec(16, -80))
+		test.input({ movement = DOWN, hold = { "sprint" } }, body.seat)
+		yard.reach(body, PALLET + DOWN * 80, 12, 1.2)
+		body:remove()
+	end
+end)
+
+yard.case("the HUD offers the pallet at hand, and explains one farther off", function()
+	local player = yard.player("scene:runner", PALLET + DOWN * 150)
+	assert(yard.shows("Drop a pallet on the Killer to stun it"))
+	player.pos = PALLET + DOWN * 50
+	assert(yard.shows("Drop"))
+	player.pos = WINDOW + DOWN * 100
+	assert(yard.shows("Run at a window to vault. The Killer is slower"))
+	player.pos = WINDOW
+	test.draw()
+	assert(not yard.shows("Run at a window to vault. The Killer is slower"))
+	world.set_tile(PALLET, "P")
+	yard.player("scene:brute", PALLET - DOWN * 50)
+	assert(yard.shows("Break"))
+end)
+
 for _, map in { "halls", "graveyard", "foundry" } do
 	for seed = 1, 5 do
 		test.case(

@@ -7,10 +7,10 @@ local profile = require("../profile")
 local style = require("../style")
 local ui = require("@scripts/ui/widgets")
 
---- A sign over a crossing, or under it if that would hide the player.
+--- A sign under a crossing, clear of the nameplates, or over it if that would hide the player.
 local function sign(eye: Entity, crossing: crossings.Crossing, widget: Widget): Widget
-	local under = eye.pos.y < crossing.at.y - eye.radius
-	widget.world, widget.anchor, widget.y = crossing.at, if under then "top" else "bottom", if under then 30 else -44
+	local under = eye.pos.y < crossing.at.y + eye.radius
+	widget.world, widget.anchor, widget.y = crossing.at, if under then "top" else "bottom", if under then 34 else -34
 	widget.padding, widget.padding_x, widget.fill, widget.outline = 4, 8, style.veil, style.gold
 	return ui.row(widget)
 end
