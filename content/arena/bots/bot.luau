@@ -9,6 +9,7 @@ local mind = require("./mind")
 local senses = require("@scripts/bots/senses")
 local survivor = require("./survivor")
 local tactics = require("./tactics")
+local walk = require("@scripts/bots/walk")
 
 --- Less than a tick, so that a sleep of a whole number of turns ends on the last of them.
 local EARLY = 0.01
@@ -69,7 +70,10 @@ function bot.think(self: Seat)
 	tactics(me, style, params.tactics, foes, wish)
 
 	abilities.use(me, style, wish.purposes)
-	if wish.ping and not me.tapped then
+	if me.tool and me.tool.purpose == "heal" then
+		-- Or it would run over the supplies that it has just put down.
+		walk.to(me, nil)
+	elseif wish.ping and not me.tapped then
 		abilities.tap(me, "ping", wish.ping)
 	end
 	hold(me, "sprint", wish.sprint and has_breath(me, style))

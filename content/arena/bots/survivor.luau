@@ -71,10 +71,6 @@ end
 
 local function heal(me: Bot, style: mind.Style, wish: mind.Wish): boolean
 	local body, taste = me.body, style.survivor
-	if not me.tending and me.now < (me.tend_at or 0) then
-		return false
-	end
-	me.tending, me.tend_at = true, me.now + style.survey
 	if body.hp < body.max_hp * taste.hurt then
 		local supplies = world.nearest({ layer = "shot", tag = "healing", radius = taste.care, seen = true })
 		if supplies then
@@ -82,16 +78,19 @@ local function heal(me: Bot, style: mind.Style, wish: mind.Wish): boolean
 			return true
 		end
 	end
-	if abilities.can(me, "heal") then
+	if me.now >= (me.tend_at or 0) and abilities.can(me, "heal") then
 		for _, ally in world.find({ side = "allies", tag = "fighter", radius = taste.care, seen = true }) do
 			if ally.hp < ally.max_hp * taste.hurt then
-				wish.purposes.heal = { entity = ally, at = ally.pos }
-				walk.to(me, ally.pos)
+				local at = ally.pos
+				wish.purposes.heal = { entity = ally, at = at }
+				-- At a walk it would never catch up.
+				wish.sprint = vector.magnitude(at - me.at) > taste.shy and body:get("stamina") > style.rested
+				walk.to(me, at)
 				return true
 			end
 		end
+		me.tend_at = me.now + style.survey
 	end
-	me.tending = false
 	return false
 end
 

@@ -82,6 +82,23 @@ yard.case("a healthy survivor gets between the Killer and the dying, and draws h
 	assert(dying.alive)
 end)
 
+yard.case("a Support runs down a hurt ally who is walking away, who comes back for the supplies", function()
+	local ally = yard.puppet("scene:runner", vec(600, 1000))
+	ally.hp = 50
+	test.input({ movement = vec(1, 0) }, ally.seat)
+	yard.bot("courier", vec(350, 1000))
+	yard.wait_for("used_supply_box", 4)
+	world.add_seat().entity = ally
+	yard.wait_for("healed", 5)
+end)
+
+yard.case("two survivors pass each other in a window", function()
+	local first, second = yard.puppet("scene:runner", WINDOW), yard.puppet("scene:runner", WINDOW - DOWN * 80)
+	test.input({ destination = WINDOW + DOWN * 80 }, second.seat)
+	yard.reach(second, WINDOW + DOWN * 80, 5, 2.2)
+	test.equal(first.pos, WINDOW)
+end)
+
 yard.case("a survivor with a stun goes in for a Killer who is on someone else", function()
 	yard.puppet("scene:brute", vec(1600, 500))
 	yard.puppet("scene:runner", vec(1600, 530))

@@ -11,9 +11,11 @@ local SIGNS = {
 }
 
 for character, metric in SIGNS do
-	-- With few survivors, each is sure to meet the Killer.
-	local scene = { mode = "arena:hunt", character = character, bot = true, options = { survivors = 3 } }
-	test.case(`a bot plays the {character}`, scene, function()
+	test.case(`a bot plays the {character}`, { mode = "arena:hunt", character = character, bot = true }, function()
+		-- All start together, or a survivor might never meet the Killer.
+		for _, seat in world.seats do
+			seat.entity.pos = world.seats[1].entity.pos
+		end
 		test.wait(function()
 			return world.metric(metric) > 0
 		end, 300)
