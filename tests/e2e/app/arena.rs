@@ -79,17 +79,17 @@ fn a_gamepad_alone_buys_a_mods_perk_and_brings_it_to_a_match_on_another_day() {
 }
 
 #[test]
-fn the_mouse_alone_tries_an_unowned_killer_in_the_practice_room() {
+fn the_mouse_alone_tries_an_unowned_survivor_in_the_practice_room() {
     let sandbox = Sandbox::new();
     let mut player = in_lobby(&sandbox, 0);
-    ["Practice", "Set up", "Scarecrow", "Prowl", "Done"].into_iter().for_each(|words| player.click(words));
-    player.expect(&["Sickle", "Prowl", "Dummy"]);
+    ["Practice", "Set up", "Shade", "Bandage", "Done"].into_iter().for_each(|words| player.click(words));
+    player.expect(&["Backtrack", "Bandage", "Killer dummy"]);
     player.tap(T);
-    player.expect(&["60", "Hidden"]);
+    player.expect(&["75", "Bandaged"]);
     player.click("Set up");
     player.click("Reset");
-    player.play_until(|player| !player.sees("Hidden") && !player.sees("60"));
-    assert_eq!((player.character(), &player.log[..]), ("arena:scarecrow", &[][..]));
+    player.play_until(|player| !player.sees("Bandaged") && player.count("75") == 0);
+    assert_eq!((player.character(), &player.log[..]), ("arena:shade", &[][..]));
 }
 
 #[test]

@@ -61,7 +61,8 @@ fn a_survivor_takes_the_nearest_objective_that_it_can_reach() {
 
 #[test]
 fn a_support_brings_supplies_to_a_hurt_ally() {
-    let mut scene = bot("courier", "");
+    // Medic would heal itself.
+    let mut scene = bot("courier", r#"Patch(id: "arena:medic", disabled: true)"#);
     let ally = scene.put(scene.others()[0], 250.0, 0.0);
     scene.game.world.seats[1].bot = scene.world().seats[0].bot;
     scene.hurt(ally, 50.0);
