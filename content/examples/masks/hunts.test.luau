@@ -12,11 +12,14 @@ local SIGNS = {
 
 for character, metric in SIGNS do
 	test.case(`a bot plays the {character}`, { mode = "arena:hunt", character = character, bot = true }, function()
-		-- All start together, or a survivor might never meet the Killer.
-		for _, seat in world.seats do
-			seat.entity.pos = world.seats[1].entity.pos
-		end
+		local player = world.seats[1].entity
 		test.wait(function()
+			-- A survivor might otherwise never meet the Killer.
+			for _, seat in if player.team == "survivors" and world.tick % 180 == 0 then world.seats else {} do
+				if seat.entity then
+					seat.entity.pos = player.pos
+				end
+			end
 			return world.metric(metric) > 0
 		end, 300)
 	end)
