@@ -77,7 +77,7 @@ function flourish.card(face: Face, place: number, age: number): Widget
 	return ui.frame({
 		width = 228,
 		padding = 12,
-		gap = 8,
+		gap = 6,
 		align = "stretch",
 		y = (1 - dealt) ^ 2 * 60,
 		opacity = dealt,
@@ -92,9 +92,10 @@ function flourish.card(face: Face, place: number, age: number): Widget
 			sprite = face.icon or "icon_sun",
 			ui.heading({ anchor = "top_left", padding = 6, text = controls.choice(place), colour = ui.theme.dim }),
 		},
-		ui.heading({ text = face.name }),
+		ui.heading({ text = face.name, height = 30 }),
 		ui.heading({ text = face.note, colour = face.colour }),
-		ui.label({ text = face.line, align = "centre", colour = ui.theme.dim, grow = 1 }),
+		ui.label({ text = face.line, align = "centre", colour = ui.theme.dim }),
+		{ grow = 1 },
 	})
 end
 

@@ -33,10 +33,10 @@ function level_up.draw(self: Screen): Widget?
 		return nil
 	end
 	local age = flourish.since(self, offer.number, "level_up_sound")
-	local hand = ui.row({ id = `hand {offer.number}`, wrap = true, gap = 20, justify = "centre" })
+	local hand = ui.row({ id = `hand {offer.number}`, wrap = true, gap = 20, justify = "centre", align = "stretch" })
 	for place, option in offer.options do
 		local card = flourish.card(face_of(option), place, age)
-		card.height, card.disabled = 300, age < self.params.guard
+		card.disabled = age < self.params.guard
 		card.press = function()
 			app.answer(place)
 		end

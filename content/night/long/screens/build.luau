@@ -47,15 +47,16 @@ function build.draw(self: Screen): Widget?
 			table.insert(carried, item(held))
 		end
 	end
-	table.insert(stats, { height = 108, sprite = hero.def.icon })
-	table.insert(stats, ui.label({ text = text(hero.def.description or {}), align = "centre", grow = 1 }))
+	table.insert(stats, { height = 72, sprite = hero.def.icon })
+	table.insert(stats, ui.label({ text = text(hero.def.description or {}), align = "centre" }))
+	table.insert(stats, { grow = 1 })
 	for _, stat in self.params.of_weapons do
 		table.insert(stats, figures.of_weapons(hero, stat))
 	end
 	for _, stat in self.params.of_hero do
 		table.insert(stats, figures.of_hero(hero, stat))
 	end
-	table.insert(stats, parts.note({ text = parts.setup(), align = "centre", grow = 1 }))
+	table.insert(stats, parts.note({ text = parts.setup(), align = "centre", padding = 8, padding_x = 0 }))
 	return { carried, stats }
 end
 

@@ -55,7 +55,6 @@ local function card_of(option: deck.Card, place: number, age: number): Widget
 	local card = flourish.card(face(def, level), place, age)
 	local gains = figures.of_level(def, level, false, run.hero():attachment(def.id))
 	gains.height, gains.padding, gains.padding_x, gains.justify, gains.fill = 92, 4, 8, "centre", ui.theme.track
-	card.height = 440
 	table.move({ parts.pips(def, level, 12), gains, recipe_hint(def.id) }, 1, 3, #card + 1, card)
 	return card
 end
@@ -63,7 +62,7 @@ end
 local function tool(action: string, left: string, usable: any, press: () -> ()): Widget
 	local label = `{text(action)} ×{world.match:get(left)}`
 	local key = not app.touch and parts.note({ anchor = "right", x = -10, text = controls.prompt(action) })
-	return ui.button({ width = 228, text = label, shortcut = action, disabled = not usable, press = press, key })
+	return ui.button({ width = 260, text = label, shortcut = action, disabled = not usable, press = press, key })
 end
 
 function cards.draw(self: Screen): Widget?
@@ -79,7 +78,7 @@ function cards.draw(self: Screen): Widget?
 		end
 	end
 
-	local hand = ui.row({ id = `hand {offer.number}`, gap = 12, wrap = true, justify = "centre" })
+	local hand = ui.row({ id = `hand {offer.number}`, gap = 12, wrap = true, justify = "centre", align = "stretch" })
 	local deed, colour = "learn", ui.theme.accent
 	if banishing then
 		deed, colour = "banish", flourish.DANGER
@@ -96,7 +95,7 @@ function cards.draw(self: Screen): Widget?
 		if banishing then colour else flourish.UPGRADE,
 		"soul_art",
 		ui.column({
-			gap = 16,
+			gap = 14,
 			flourish.title(text(if banishing then "text_banish_which" else "text_level_up"), colour),
 			hand,
 			ui.row({

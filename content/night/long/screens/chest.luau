@@ -15,8 +15,9 @@ local function prize(card: deck.Card): Widget
 	return ui.frame({
 		row = true,
 		width = 680,
+		height = 70,
 		gap = 14,
-		padding = 8,
+		padding = 4,
 		padding_x = 20,
 		outline = colour,
 		parts.icon(shown.icon, 48),
@@ -29,8 +30,8 @@ end
 local function box(age: number, beat: number, colour: string): Widget
 	local open = age >= beat
 	return {
-		width = 128,
-		height = 128,
+		width = 112,
+		height = 112,
 		glow = colour .. "60",
 		sprite = if open then "open_chest_art" else "chest_art",
 		angle = if open then 0 else math.sin(age * 50) * 0.08,

@@ -22,7 +22,11 @@ end
 
 local function line(stat: string, value: string): Widget
 	local name = if content.has(`stat_{stat}`) then text(`stat_{stat}`) else stat
-	return ui.row({ gap = 4, parts.note({ text = name, grow = 1 }), ui.label({ text = value, colour = flourish.GOOD }) })
+	return ui.row({
+		justify = "stretch",
+		parts.note({ text = name }),
+		ui.label({ text = value, colour = flourish.GOOD }),
+	})
 end
 
 --- One of a hero's stats as it stands.

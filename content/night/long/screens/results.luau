@@ -123,6 +123,7 @@ function results.draw(self: Screen): Widget?
 			}),
 			ui.row({
 				gap = 12,
+				align = "stretch",
 				button("text_again", "reroll", app.restart),
 				button("text_prepare", nil, ui.opens("long_title")),
 				button("base:text_to_hall", "base:back", app.home),

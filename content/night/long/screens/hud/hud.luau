@@ -13,7 +13,7 @@ local TRACK = 240
 local function gauge(value: number, colour: string, words: string, width: number?): Widget
 	return ui.bar({
 		width = width,
-		height = 24,
+		height = 26,
 		corner = 0,
 		value = value,
 		colour = colour,
@@ -80,7 +80,7 @@ local function news(seconds: number): Widget?
 		padding = 6,
 		padding_x = 24,
 		outline = colour,
-		opacity = math.min(age * 6, seconds - age, 0.92),
+		opacity = math.min(age * 6, (seconds - age) * 4, 0.92),
 		icon and ui.icon(icon, 48),
 		ui.heading({ text = text(def.id), size = 24, colour = colour }),
 		def.description and ui.label({ text = text(def.description) }),

@@ -51,6 +51,7 @@ function codex.draw(_self: Screen): Widget
 	end
 	local body = ui.panel({
 		padding = 16,
+		align = "stretch",
 		gap = 8,
 		ui.label({ text = text("text_recipes") }),
 		recipes,

@@ -1,5 +1,6 @@
 --!strict
 -- A whole screen outside the match: a title and the purse, a body, and buttons that end with one that closes it.
+-- The body scrolls, and what is `pinned` stays in view under it.
 
 local backdrop = require("./backdrop")
 local chosen = require("./chosen")
@@ -8,11 +9,10 @@ local parts = require("../parts")
 local profile = require("../../profile")
 local ui = require("@scripts/ui/widgets")
 
-return function(title: string, body: Widget, buttons: { Widget }, close: () -> ()): Widget
+return function(title: string, body: Widget, buttons: { Widget }, close: () -> (), pinned: Widget?): Widget
 	local foot = ui.row({ justify = "centre", gap = 12, table.unpack(buttons) })
 	table.insert(foot, ui.button({ text = text("text_back"), width = 140, shortcut = "base:back", press = close }))
 	local purse = ui.panel({ anchor = "right", padding = 8, padding_x = 12, parts.gold(profile.purse(app.saved)) })
-	body.grow, body.scroll, body.align = 1, true, "stretch"
 	return {
 		align = "centre",
 		backdrop(chosen.get("stage"), chosen.get("tier")),
@@ -24,7 +24,8 @@ return function(title: string, body: Widget, buttons: { Widget }, close: () -> (
 			gap = 14,
 			align = "stretch",
 			{ align = "centre", flourish.title(text(title)), purse },
-			body,
+			{ grow = 1, scroll = true, align = "stretch", body },
+			pinned,
 			foot,
 		}),
 	}

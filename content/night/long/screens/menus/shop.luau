@@ -66,7 +66,7 @@ function shop.draw(_self: Screen): Widget
 			app.save("long_boons", {})
 		end,
 	})
-	return page("text_boons", { tiles }, { refund }, ui.closes("long_shop"))
+	return page("text_boons", tiles, { refund }, ui.closes("long_shop"))
 end
 
 return shop

@@ -56,7 +56,8 @@ local function biography(hero: Def, lock: Def?): Widget
 	local rule = ui.label({ text = text(hero.description or {}) })
 	return ui.frame({
 		row = true,
-		padding = 14,
+		height = 80,
+		padding = 6,
 		padding_x = 24,
 		{
 			grow = 1,
@@ -99,7 +100,7 @@ local function begin(mode: string, locks: Locks): Widget
 		size = 24,
 		width = 420,
 		fill = if locked then nil else "#8a2440",
-		focused = { fill = "#b02c4c", outline = ui.theme.accent, glow = "#ff546830" },
+		focused = if locked then nil else { fill = "#b02c4c", outline = ui.theme.accent, glow = "#ff546830" },
 		autofocus = true,
 		disabled = locked,
 		press = function()
@@ -107,6 +108,11 @@ local function begin(mode: string, locks: Locks): Widget
 			app.play(mode, { character = ids.hero, map = ids.stage, seed = seed, options = options })
 		end,
 	})
+end
+
+local function close()
+	app.stop_music()
+	app.close("long_title")
 end
 
 function title.start(self: Screen)
@@ -117,22 +123,19 @@ function title.draw(self: Screen): Widget
 	local locks, hero = profile.locks(profile.records(app.saved)), chosen.get("hero")
 	local body = ui.column({
 		gap = 10,
-		{ height = 22 },
+		align = "stretch",
+		{ height = 16 },
 		heroes(locks),
 		biography(hero, locks[hero.id]),
 		ui.row({ justify = "stretch", picker("stage", locks), picker("tier", locks), picker("span", locks) }),
-		{ align = "centre", begin(self.params.mode, locks) },
 	})
 	local seed = text("text_seed", { seed = app.saved("long_seed") or text("text_random") })
 	local buttons = {
 		ui.button({ grow = 1, text = text("text_boons"), press = ui.opens("long_shop") }),
 		ui.button({ grow = 1, text = text("text_codex"), press = ui.opens("long_codex") }),
-		ui.button({ grow = 1, text = seed, press = ui.opens("long_seed") }),
+		ui.button({ grow = 1.6, text = seed, press = ui.opens("long_seed") }),
 	}
-	return page(self.params.mode, body, buttons, function()
-		app.stop_music()
-		app.close("long_title")
-	end)
+	return page(self.params.mode, body, buttons, close, { align = "centre", begin(self.params.mode, locks) })
 end
 
 return title
