@@ -23,6 +23,7 @@ local function countdown(watch: watching.Watch, left: number): Widget
 			fill = style.veil,
 			padding = 6,
 		}),
+		ui.label({ text = text(world.map), colour = style.lilac, fill = style.veil, padding = 6 }),
 	})
 end
 
