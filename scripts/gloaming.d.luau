@@ -6,7 +6,7 @@ export type Data = any
 --- `pack:name`, a bare name from the script's own pack, or a definition.
 export type Id = string | Def
 
---- Every field of a definition, read-only, with ids written in full.
+--- The fields that a definition, its parents and its patches write, read-only and with ids in full. Defaults are nil.
 export type Def = { id: string, kind: string, pack: string, [string]: any }
 
 --- Numbers that levels and modifiers change. Setting one sets its base. A pack's own stats are properties too.
@@ -94,6 +94,8 @@ export type Entity = Thing & {
 	busy: number,
 	--- The definition whose look it wears in place of its own.
 	look: string?,
+	--- A colour that multiplies the fill, the outline and the sprite of its look.
+	tint: string?,
 	visibility: "anyone" | "allies" | "nobody",
 	--- Deals a hit, by `self` unless told, and returns the health taken.
 	hurt: (self: any, amount: number, options: { by: Thing?, direction: vector? }?) -> number,
@@ -460,6 +462,8 @@ export type Settings = {
 export type App = {
 	--- Seconds since the program started.
 	time: number,
+	--- Today in UTC, as "2031-12-24", so it is the same for all players. A match knows only what `app.play` is given.
+	date: string,
 	--- The canvas, which is at least 960 by 720.
 	size: vector,
 	--- The size of the part of the canvas that shows the world. It is in the middle.

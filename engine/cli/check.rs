@@ -5,7 +5,7 @@ use crate::{
     output::{self, Outcome, count},
     select,
 };
-use defs::{Diagnostics, Library};
+use defs::Library;
 
 const EXAMPLES: &str = "Examples:
   # Every pack that is on
@@ -27,7 +27,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let library = Library::open(&select::packs(args.content.sources(), &args.packs)?);
-    let found = all(&library);
+    let found = library.check(script::Vm::check);
     let outcome = output::diagnostics(&found);
     if args.report.json {
         output::json(&serde_json::json!({ "diagnostics": found.iter().collect::<Vec<_>>() }));
@@ -42,11 +42,4 @@ pub fn run(args: Args) -> Outcome {
         ));
     }
     outcome
-}
-
-/// What is wrong with the packs' definitions, and with their scripts as they load.
-pub fn all(library: &Library) -> Diagnostics {
-    let mut found = library.check();
-    found.extend(script::Vm::check(library.load(None).content));
-    found
 }

@@ -63,11 +63,8 @@ pub fn run(args: Args) -> Outcome {
 }
 
 fn id_for(path: &Path) -> String {
-    let name = path::absolute(path).ok().and_then(|path| Some(path.file_name()?.to_string_lossy().to_lowercase()));
-    let name = name.unwrap_or_default();
-    let words: Vec<_> =
-        name.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|it| !it.is_empty()).collect();
-    if words.is_empty() { "my_mod".into() } else { words.join("_") }
+    let name = path::absolute(path).ok().and_then(|path| Some(defs::name_from(&path.file_name()?.to_string_lossy())));
+    name.filter(|name| !name.is_empty()).unwrap_or("my_mod".into())
 }
 
 fn write(folder: &Path, id: &str, game: &Pack, mode: &str, library: &Library) -> Result<(), Box<dyn Error>> {

@@ -1,9 +1,6 @@
 //! Options that several subcommands share.
 
-use crate::{
-    bundled,
-    output::{self, Failure},
-};
+use crate::{bundled, output::Failure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use defs::{Content, EntityDef, Family, MapDef, ModeDef, Sources};
 use sim::Setup;
@@ -48,8 +45,7 @@ pub struct MatchArgs {
 impl MatchArgs {
     /// The setup for `mode`, with `seed` unless one was given. A bare id is one of the mode's own pack.
     pub fn setup(&self, content: &Content, mode: &str, seed: u64) -> Result<Setup, Failure> {
-        let pack = mode.split(':').next().unwrap_or_default();
-        let in_full = |id: &String| if id.contains(':') { id.clone() } else { format!("{pack}:{id}") };
+        let in_full = |id: &String| defs::qualify(defs::pack_of(mode), id).into_owned();
         Ok(Setup {
             mode: known::<ModeDef>(content, mode.into(), "mode")?,
             seed: self.seed.unwrap_or(seed),
@@ -71,7 +67,7 @@ fn known<T: Family>(content: &Content, id: String, what: &str) -> Result<String,
     if ids().any(|known| known == id) {
         return Ok(id);
     }
-    Err(Failure::Usage(format!("there is no {what} `{id}`{}", output::suggestion(&id, ids()))))
+    Err(Failure::Usage(defs::with_suggestion(format!("there is no {what} `{id}`"), &id, ids())))
 }
 
 impl ContentArgs {

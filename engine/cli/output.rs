@@ -1,6 +1,7 @@
 //! What commands print, and how they end.
 
 use defs::{Diagnostic, Diagnostics, printable};
+pub use lab::count;
 use serde::Serialize;
 use std::{
     fmt::Display,
@@ -79,14 +80,4 @@ pub fn json(value: &impl Serialize) {
 pub fn diagnostics(found: &Diagnostics) -> Outcome {
     found.iter().map(Diagnostic::render).for_each(|text| note(format_args!("{text}\n")));
     if found.has_errors() { Err(Failure::Reported) } else { Ok(()) }
-}
-
-/// `1 pack`, `2 packs`.
-pub fn count(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// The end of a message about an unknown `name`: the nearest that is `known`, if any is near.
-pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    defs::nearest(name, known).map(|near| format!(": did you mean `{near}`?")).unwrap_or_default()
 }

@@ -1,7 +1,6 @@
 //! `gloaming pack`: a zip for sharing.
 
 use crate::{
-    check,
     options::{self, ContentArgs},
     output::{self, Failure, Outcome},
     select,
@@ -34,7 +33,7 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     let (sources, id) = select::pack(args.content.sources(), &args.pack)?;
     let library = Library::open(&sources);
-    output::diagnostics(&check::all(&library))?;
+    output::diagnostics(&library.check(script::Vm::check))?;
     let pack = id.and_then(|id| library.pack(&id)).ok_or(Failure::Reported)?;
     let files = write(pack, &args.output).map_err(|cause| output::file_error(&args.output, cause))?;
     let (id, version) = (pack.id(), &pack.manifest.version);

@@ -1,6 +1,6 @@
 //! What `PACK` means on a command line: the id of an installed pack, or a path.
 
-use crate::output::{self, Failure};
+use crate::output::Failure;
 use defs::{Library, Sources};
 use std::path::Path;
 
@@ -36,8 +36,9 @@ pub fn packs(mut sources: Sources, named: &[String]) -> Result<Sources, Failure>
         } else if let Some(path) = in_mods {
             sources.mods.push(path);
         } else {
-            let help = output::suggestion(pack, installed.packs().map(|pack| &**pack.id()));
-            return Err(Failure::Usage(format!("`{pack}` is neither a path nor the id of an installed pack{help}")));
+            let complaint = format!("`{pack}` is neither a path nor the id of an installed pack");
+            let ids = installed.packs().map(|pack| &**pack.id());
+            return Err(Failure::Usage(defs::with_suggestion(complaint, pack, ids)));
         }
     }
     Ok(sources)

@@ -33,10 +33,11 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     let (mut verdicts, mut found) = (Vec::new(), Diagnostics::default());
     for (sources, pack) in subjects(&args, &mut found)? {
-        let loaded = Library::open(&sources).load(None);
+        let library = Library::open(&sources);
+        let loaded = library.load(None);
         found.extend(loaded.diagnostics.errors().cloned());
         let Some(pack) = pack else { continue };
-        Suite::new(&sources, &pack).run(
+        Suite::new(&library, &pack).run(
             &loaded.content,
             |name| name.contains(&args.only),
             |verdict| {

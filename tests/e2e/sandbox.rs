@@ -232,3 +232,34 @@ fn check_runs_each_top_level_and_knows_the_handlers() {
         .collect();
     assert_eq!(found, [r#"3 "boom""#, r#"2 "there is no handler `strat`: did you mean `start`?""#]);
 }
+
+#[test]
+fn check_covers_the_scripts_of_one_mode_and_spares_helpers_that_are_used() {
+    let sandbox = Sandbox::new();
+    let defs = r#"[Patch(id: "night:bat", mode: "night:classic", script: "a.lua"), Prop(id: "b", script: "b.lua")]"#;
+    sandbox.pack("bad", r#"needs: {"night": "*"}"#, defs);
+    sandbox.write("bad/a.lua", "require('./b').tough()\nerror('boom')");
+    sandbox.write("bad/b.lua", "local b = {}\nfunction b.tough() end\nreturn b");
+    let found = &sandbox.run(&["check", "bad", "--json"]).exits(1).json()["diagnostics"];
+    assert_eq!((&found[0]["message"], found.get(1)), (&"boom".into(), None));
+}
+
+#[test]
+fn slips_in_ron_and_in_scripts_come_in_one_run() {
+    let sandbox = Sandbox::new();
+    sandbox.pack("bad", "", r#"[Enemy(id: "a", sped: 1, script: "a.lua"), Enemy(id: "b", script: "b.lua")]"#);
+    sandbox.write("bad/a.lua", "return { strat = function() end }");
+    sandbox.write("bad/b.lua", "error({})");
+    let stderr = sandbox.run(&["check", "bad"]).exits(1).stderr;
+    assert!(["`speed`", "`start`", "was given a table"].iter().all(|part| stderr.contains(part)), "{stderr}");
+}
+
+#[test]
+fn garbage_beside_a_large_state_does_not_count_against_the_memory_limit() {
+    let source = thinking("local list = {} for _ = 1, 100000 do list = { list } end self.state.list = list");
+    let mut scene = Scene::test(DEFS, &[("rogue.luau", &source), ("clock.luau", CLOCK)]);
+    scene.step(KEYFRAME - 2);
+    scene.spawn("rogue", vec2(5.0, 5.0));
+    scene.step(40);
+    assert_eq!(scene.game.faults(), []);
+}

@@ -83,7 +83,7 @@ impl LabArgs {
         let setup = self.game.setup(&loaded.content, &self.mode, 1)?;
         let ticks = (self.seconds * f64::from(TICK_RATE)).round() as u32;
         let simd = if self.no_simd { Simd::baseline() } else { Simd::best() };
-        Ok(Study { sources, batch: Batch { content: loaded.content, setup, ticks, simd } })
+        Ok(Study { library, mods: sources.mods, batch: Batch { content: loaded.content, setup, ticks, simd } })
     }
 
     fn diagnostics(&self, found: &Diagnostics) -> Outcome {

@@ -38,6 +38,10 @@ impl Progress {
 
 impl Watcher for Progress {
     fn expect(&self, matches: usize) {
+        // The time spent on loading says nothing of the pace.
+        if self.bar.position() == 0 {
+            self.bar.reset_elapsed();
+        }
         self.bar.set_length(self.bar.position() + matches as u64);
     }
 

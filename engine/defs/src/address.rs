@@ -4,7 +4,7 @@ use crate::{
     diagnostic::Report,
     limits,
     node::Node,
-    parse,
+    pack_of, parse,
     span::{Author, File, Span},
 };
 use std::ops::Range;
@@ -36,14 +36,24 @@ pub fn check_address(address: &str) -> Result<(), String> {
 
 /// Checks that `set` is shaped like `pack:name.field=VALUE`.
 pub fn check_set(set: &str) -> Result<(), String> {
-    split_set(set).map(drop)
+    set_parts(set).map(drop)
+}
+
+/// What stands before and after the `=` of `ADDRESS=VALUE`. One in a quoted key, such as a map's `"="`, is not it.
+pub fn split_set(set: &str) -> Option<(&str, &str)> {
+    let mut quoted = false;
+    let (at, _) = set.char_indices().find(|&(_, letter)| {
+        quoted ^= letter == '"';
+        letter == '=' && !quoted
+    })?;
+    Some((set[..at].trim_end(), &set[at + 1..]))
 }
 
 /// The parts of the address, and the byte at which the value starts.
-fn split_set(set: &str) -> Result<(Vec<Range<usize>>, usize), String> {
-    let (address, _) = set.split_once('=').ok_or("write it as `pack:name.field=VALUE`")?;
-    match split(address.trim_end())? {
-        parts if parts.len() > 1 => Ok((parts, address.len() + 1)),
+fn set_parts(set: &str) -> Result<(Vec<Range<usize>>, usize), String> {
+    let (address, value) = split_set(set).ok_or("write it as `pack:name.field=VALUE`")?;
+    match split(address)? {
+        parts if parts.len() > 1 => Ok((parts, set.len() - value.len())),
         _ => Err(format!("name a field of `{address}`, as in `{address}.hp=12`")),
     }
 }
@@ -58,13 +68,17 @@ pub struct Set {
 impl Set {
     pub fn parse(set: &str, report: &Report) -> Option<Self> {
         // Bare names in the value resolve in the pack that is being changed.
-        let pack = set.split(':').next().unwrap_or_default();
-        let file = File::new(Author::CommandLine, pack, "", "--set".into(), set);
-        let (parts, value) = split_set(&file.text).map_err(|why| report.add(file.line(1).error(why))).ok()?;
+        let file = File::new(Author::CommandLine, pack_of(set), "", "--set".into(), set);
+        let (parts, value) = set_parts(&file.text).map_err(|why| report.add(file.line(1).error(why))).ok()?;
         let mut spans = parts.into_iter().map(|part| file.span(part));
         let id = spans.next()?;
         let fields =
             spans.rfold(parse::value(&file, value, report)?, |inner, key| Node::entry(key.text(), key.clone(), inner));
         Some(Self { id, fields })
+    }
+
+    /// As it was given.
+    pub fn text(&self) -> &str {
+        &self.id.file.text
     }
 }

@@ -1,7 +1,8 @@
 //! Which pack to leave out for an error.
 //!
 //! It is not always the one whose text the error points at: a mod can make a game's own field wrong by changing
-//! another. So packs are added back in load order, and the one that brings the error is at fault.
+//! another. So that pack is tried by itself, and if it is sound, the load order is bisected for the one that brings
+//! the error.
 
 use crate::{
     build::{Plan, build},
@@ -10,10 +11,18 @@ use crate::{
 };
 use std::collections::HashMap;
 
+/// Some of the plan's packs, by the index of the last.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Trial {
+    /// That pack, and those that it builds on.
+    Alone(usize),
+    /// That pack, and all before it.
+    UpTo(usize),
+}
+
 pub struct Blame<'a> {
     plan: &'a Plan<'a>,
-    /// What is wrong when the pack with this index is the last.
-    trials: HashMap<usize, Diagnostics>,
+    trials: HashMap<Trial, Diagnostics>,
 }
 
 impl<'a> Blame<'a> {
@@ -29,21 +38,27 @@ impl<'a> Blame<'a> {
             return None;
         }
         let mentioned = packs.iter().rposition(|pack| places().any(|place| place.pack.as_ref() == Some(pack.id())));
-        let culprit = (mentioned.unwrap_or(0)..packs.len()).find(|&last| self.arises(error, last))?;
-        let pack = packs[culprit];
+        let culprit = mentioned.filter(|&pack| self.arises(error, Trial::Alone(pack))).unwrap_or_else(|| {
+            let suspects: Vec<_> = (mentioned.unwrap_or(0)..packs.len()).collect();
+            mentioned.unwrap_or(0) + suspects.partition_point(|&last| !self.arises(error, Trial::UpTo(last)))
+        });
+        let pack = *packs.get(culprit)?;
         if mentioned != Some(culprit) {
             error.notes.push((pack.span("id", "").place(), format!("this arises once `{}` is loaded", pack.id())));
         }
         Some(pack)
     }
 
-    fn arises(&mut self, error: &Diagnostic, last: usize) -> bool {
+    fn arises(&mut self, error: &Diagnostic, trial: Trial) -> bool {
         let plan = self.plan;
-        if last + 1 == plan.packs.len() && plan.sets.is_empty() {
+        let (Trial::Alone(last) | Trial::UpTo(last)) = trial;
+        let takes_part = |pack: &&Pack| trial == Trial::UpTo(last) || plan.packs[last].builds_on(pack.id());
+        let packs = || plan.packs[..=last].iter().copied().filter(takes_part);
+        if last + 1 == plan.packs.len() && plan.sets.is_empty() && packs().count() == plan.packs.len() {
             return true;
         }
-        let trial = || build(&Plan { packs: plan.packs[..=last].to_vec(), sets: Vec::new(), ..*plan }).1;
-        let mut found = self.trials.entry(last).or_insert_with(trial).errors();
+        let attempt = || build(&Plan { packs: packs().collect(), sets: Vec::new(), ..*plan }).1;
+        let mut found = self.trials.entry(trial).or_insert_with(attempt).errors();
         found.any(|found| found.message == error.message && found.place.pack == error.place.pack)
     }
 }

@@ -8,6 +8,7 @@ use crate::{
     draft::{Draft, Drafts, State},
     fault::Fault,
     levels, limits, lints,
+    names::bare,
     own_kind::{self, KindDef},
     pack::Pack,
     reader::{Reader, Role},
@@ -57,6 +58,8 @@ pub struct Built {
     pub drafts: Drafts,
     /// The abstract and disabled definitions.
     pub left_out: Vec<Def>,
+    /// Whether there were so many errors, or so much work, that some definitions were not read at all.
+    pub halted: bool,
 }
 
 /// The content is sound only if there are no errors.
@@ -106,7 +109,7 @@ pub fn build(plan: &Plan) -> (Built, Diagnostics) {
     content.scripts = content.script_files.iter().map(|(key, file)| (key.clone(), file.text.clone())).collect();
     content.stats = schema.stats;
     content.hash = content.digest();
-    (Built { content, drafts, left_out }, report.finish())
+    (Built { content, drafts, left_out, halted: report.halted() }, report.finish())
 }
 
 /// Halts if reading would pass the limit on values. Counting them first is far cheaper than finding out.
@@ -215,7 +218,7 @@ fn read(draft: &Draft, kind: &Kind, scope: &Scope, report: &Report) -> Def {
         id: draft.id.clone(),
         kind: kind.name.clone(),
         pack: draft.at.pack().clone(),
-        name: common.name.unwrap_or_else(|| draft.id.rsplit(':').next().unwrap_or_default().into()),
+        name: common.name.unwrap_or_else(|| bare(&draft.id).into()),
         tags: common.tags,
         scripts: scripts
             .map(|(name, used)| ScriptUse { name: name.into(), path: used.script.0, params: used.params.0 })

@@ -35,7 +35,7 @@ impl Library {
         let files = packs.chain([("scripts".into(), &self.script_files)]).flat_map(|(folder, files)| {
             files.already_read().map(move |(path, bytes)| (format!("{folder}/{path}").into(), bytes.clone().into()))
         });
-        Bundle { files: files.collect(), sets: self.sets.iter().map(|set| set.id.file.text.to_string()).collect() }
+        Bundle { files: files.collect(), sets: self.sets().map(String::from).collect() }
     }
 }
 

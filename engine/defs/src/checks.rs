@@ -1,6 +1,6 @@
 //! Rules for built-in kinds that their types don't express, each reported at the field that breaks it.
 
-use crate::{Asset, Spec, Value, diagnostic::Report, limits, lints, node::Node, span::Span};
+use crate::{Asset, Spec, Value, diagnostic::Report, kinds::widest, limits, lints, node::Node, span::Span};
 
 pub fn check(spec: &Spec, node: &Node, report: &Report) {
     let require = |holds: bool, path: &[&str], message: &str| {
@@ -11,7 +11,7 @@ pub fn check(spec: &Spec, node: &Node, report: &Report) {
     match spec {
         Spec::Map(map) => {
             let (side, (width, height)) = (limits::MAP_SIDE, map.extent());
-            let columns = map.rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
+            let columns = widest(&map.rows);
             let too_big = format!("this map is larger than the limit of {side} × {side} tiles");
             require(map.tile_size > 0.0, &["tile_size"], "`tile_size` must be more than 0");
             require(map.size.is_some() || columns > 0, &["rows"], "a map needs `rows` or a `size`");
@@ -66,12 +66,13 @@ pub fn check(spec: &Spec, node: &Node, report: &Report) {
         Spec::Waves(waves) => {
             require(waves.every > 0.0, &["every"], "`every` must be more than 0");
             for (key, group) in &waves.groups {
+                require(group.first >= 1, &["groups", key, "first"], "`first` must be at least 1, the first wave");
                 require(group.period >= 1, &["groups", key, "period"], "`period` must be at least 1");
             }
         }
         Spec::Sprite(sprite) => {
             let (side, frames) = (limits::IMAGE_SIDE as usize, usize::from(sprite.frames));
-            let width = sprite.rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
+            let width = widest(&sprite.rows);
             require(sprite.file.is_some() != (width > 0), &["rows"], "a sprite needs either `rows` or a `file`");
             require(sprite.file.as_ref().is_none_or(Asset::is_image), &["file"], "a sprite's file must be a PNG");
             require(

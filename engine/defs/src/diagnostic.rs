@@ -1,6 +1,6 @@
 //! Errors and warnings, and how they are shown.
 
-use crate::{limits, span::Span};
+use crate::{limits, nearest, span::Span};
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use indexmap::IndexSet;
 use serde::{Serialize, Serializer};
@@ -41,6 +41,11 @@ impl Place {
     /// The whole of a file or a folder.
     pub fn whole(file: impl Into<String>) -> Self {
         Self { pack: None, file: file.into(), line: 1, column: 1, excerpt: None }
+    }
+
+    /// What the user typed.
+    pub(crate) fn command_line() -> Self {
+        Self::whole("the command line")
     }
 
     /// The line that it is on, or nothing for a whole file.
@@ -97,11 +102,15 @@ impl Diagnostic {
     }
 
     /// Suggests whichever of `names` is nearest to `wrong`, if any is near.
-    pub fn suggest<'a>(self, wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(crate) fn suggest<'a>(self, wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Self {
         match nearest(wrong, names) {
-            Some(name) => self.help(format!("did you mean `{name}`?")),
+            Some(name) => self.meant(name),
             None => self,
         }
+    }
+
+    pub(crate) fn meant(self, name: &str) -> Self {
+        self.help(format!("did you mean `{name}`?"))
     }
 
     pub(crate) fn note(mut self, at: &Span, note: &str) -> Self {
@@ -217,13 +226,10 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    /// Of each severity, repeats included.
-    const MOST: usize = 500;
-
     pub fn add(&self, diagnostic: Diagnostic) {
         let count = if diagnostic.is_error() { &self.errors } else { &self.warnings };
         count.set(count.get() + 1);
-        if count.get() <= Self::MOST {
+        if count.get() <= limits::DIAGNOSTICS {
             self.found.borrow_mut().0.insert(diagnostic);
         }
     }
@@ -242,7 +248,7 @@ impl Report {
     }
 
     pub fn halted(&self) -> bool {
-        self.errors.get() >= Self::MOST || self.values.get() > limits::VALUES
+        self.errors.get() >= limits::DIAGNOSTICS || self.values.get() > limits::VALUES
     }
 
     pub fn finish(self) -> Diagnostics {
@@ -258,24 +264,6 @@ impl Span {
     pub fn warning(&self, message: impl AsRef<str>) -> Diagnostic {
         Diagnostic::warning(self.place(), message)
     }
-}
-
-/// How many names a suggestion is chosen from, so that a huge faulty pack doesn't cost its size squared.
-pub const GUESSES: usize = 3000;
-
-/// The one of `names` that `wrong` is most likely a slip for, or else the shortest that has it as a word.
-pub fn nearest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    const LONGEST: usize = 200;
-    let allowed = (wrong.rsplit([':', '/']).next()?.len() + 1).div_ceil(3);
-    let wrong = wrong.to_lowercase();
-    let score = |name: &str| {
-        let distance = (name.len().abs_diff(wrong.len()) <= allowed)
-            .then(|| strsim::osa_distance(&wrong, &name.to_lowercase()))
-            .filter(|&distance| distance <= allowed);
-        distance.or_else(|| name.split('_').any(|word| word == wrong).then(|| allowed + name.len()))
-    };
-    let names = names.into_iter().take(GUESSES).filter(|name| name.len() < LONGEST);
-    names.filter_map(|name| Some((score(name)?, name))).min().map(|(_, name)| name)
 }
 
 /// `text` with its control characters spelt out, so that a mod's words can't drive a terminal.

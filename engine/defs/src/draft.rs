@@ -3,9 +3,10 @@
 use crate::{
     build::Plan,
     conflict,
-    diagnostic::{Diagnostic, GUESSES, Report},
+    diagnostic::{Diagnostic, Report},
     fault::{Cause, Fault},
-    merge::{Merge, WRITE},
+    merge::{Merge, WRITE, sign},
+    names::{GUESSES, bare, pack_of},
     node::{Node, Shape},
     pack::check_name,
     schema::{Kind, Schema},
@@ -79,7 +80,7 @@ impl Drafts {
             let broken = pack.definitions.broken.iter();
             drafts.unreadable.extend(broken.map(|name| pack.span("id", "").qualify(name)));
             for node in pack.definitions.sound.iter().take_while(|_| !report.halted()) {
-                match node.fields().and_then(|fields| fields.name.as_deref()) {
+                match node.kind() {
                     Some("Patch") => patches.push(node),
                     Some(kind) => drafts.define(kind, node.clone(), report),
                     None => report.add(*Fault::unexpected(node, "a definition such as `Enemy(id: …)`").diagnostic),
@@ -178,22 +179,19 @@ impl Drafts {
         if let Some(index) = self.all.get_index_of(&*id) {
             return Ok(index);
         }
-        let pack = id.split(':').next().unwrap_or_default();
-        let cause = match () {
-            () if self.unreadable.contains(&id) => Cause::Consequence,
-            () if plan.may_lack(pack, at) => {
-                return Err(Fault::placed(Cause::Gone, at.error(format!("`{id}` is in a pack that is not loaded"))));
-            }
-            () => Cause::Wrong,
-        };
-        Err(Fault::placed(cause, self.unknown(&id, at.error(format!("there is no `{id}`")))))
+        Err(if self.unreadable.contains(&id) {
+            Fault::placed(Cause::Consequence, at.error(format!("`{id}` has errors")))
+        } else if plan.may_lack(pack_of(&id), at) {
+            Fault::placed(Cause::Gone, at.error(format!("`{id}` is in a pack that is not loaded")))
+        } else {
+            self.unknown(&id, at.error(format!("there is no `{id}`"))).into()
+        })
     }
 
     /// Adds a guess at what `id` was meant to be: a slip of the keys, or the same name in another pack.
     pub fn unknown(&self, id: &str, error: Diagnostic) -> Diagnostic {
-        let name = id.rsplit(':').next();
-        match self.all.keys().take(GUESSES).find(|other| other.rsplit(':').next() == name) {
-            Some(other) => error.help(format!("did you mean `{other}`?")),
+        match self.all.keys().take(GUESSES).find(|other| bare(other) == bare(id)) {
+            Some(other) => error.meant(other),
             None => error.suggest(id, self.all.keys().map(|id| &**id)),
         }
     }
@@ -268,7 +266,7 @@ impl Drafts {
             let draft = &mut self.all[index];
             draft.state = start.as_ref().err().copied().unwrap_or(State::Merged);
             if let Ok(mut node) = start {
-                (node.at, node.past) = (draft.node.at.clone(), None);
+                node = Node::new(node.shape, draft.node.at.clone());
                 [&draft.node]
                     .into_iter()
                     .chain(&draft.patches)
@@ -332,7 +330,7 @@ fn overlay(node: &mut Node, layer: &Node, sparse: impl Fn(&str) -> bool, report:
             Merge { report, sparse: sparse(key) }.entry(fields, key, entry);
         }
     }
-    Merge { report, sparse: false }.sign(node, layer);
+    sign(node, layer);
 }
 
 fn has_tag(node: &Node, tag: &str) -> bool {

@@ -1,7 +1,8 @@
 //! What goes wrong as a tree is read into a struct.
 
 use crate::{
-    diagnostic::{Diagnostic, Place, Report, nearest},
+    diagnostic::{Diagnostic, Place, Report},
+    nearest,
     node::{Node, OPERATORS, Shape},
     span::Span,
 };
@@ -93,7 +94,7 @@ impl From<Diagnostic> for Fault {
 impl Node {
     /// An error in this value. If an operator made it, the error also shows what that started from.
     pub fn error(&self, message: impl AsRef<str>) -> Diagnostic {
-        let steps = self.history().rev().skip(1).take(if matches!(self.shape, Shape::Computed(_)) { 3 } else { 0 });
+        let steps = self.history().skip(1).take(if matches!(self.shape, Shape::Computed(_)) { 3 } else { 0 });
         steps.fold(self.at.error(message), |error, step| error.note(step, "the value is also shaped here"))
     }
 }

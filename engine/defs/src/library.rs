@@ -58,9 +58,39 @@ impl Library {
             Files::default()
         });
         let scripts = pack::scripts(&script_files, LIBRARY, &report);
-        let sets = sources.sets.iter().filter_map(|set| Set::parse(set, &report)).collect();
         diagnostics.extend(report.finish());
-        Self { packs, order, script_files, scripts, sets, diagnostics }
+        Self { packs, order, script_files, scripts, sets: Vec::new(), diagnostics }.with_sets(&sources.sets)
+    }
+
+    /// The same packs, not read again, with these `ADDRESS=VALUE`s in place of any before.
+    pub fn with_sets(mut self, sets: &[impl AsRef<str>]) -> Self {
+        let report = Report::default();
+        self.sets = sets.iter().filter_map(|set| Set::parse(set.as_ref(), &report)).collect();
+        self.diagnostics.extend(report.finish());
+        self
+    }
+
+    /// The same packs, not read again, and one made of `(path, text)` pairs. Its errors are said to be in `shown`.
+    pub fn with_pack(mut self, shown: &str, files: &[(&str, impl AsRef<str>)]) -> Self {
+        let files: Vec<_> =
+            files.iter().map(|(path, text)| (path.to_string(), text.as_ref().as_bytes().into())).collect();
+        let report = Report::default();
+        match Pack::open(Files::memory(shown, "", &files), Origin::Named) {
+            Ok(mut pack) => {
+                pack.on = true;
+                self.diagnostics.extend(pack.read());
+                add(&mut self.packs, pack, &report);
+            }
+            Err(errors) => self.diagnostics.extend(errors),
+        }
+        self.order = order::order(&mut self.packs, &report);
+        self.diagnostics.extend(report.finish());
+        self
+    }
+
+    /// Each `ADDRESS=VALUE`, in order.
+    pub fn sets(&self) -> impl Iterator<Item = &str> {
+        self.sets.iter().map(Set::text)
     }
 
     /// The same packs, as they would be if `rewrites` were saved.
@@ -69,7 +99,6 @@ impl Library {
         for pack in library.packs.values_mut().filter(|pack| rewrites.iter().any(|it| it.pack == *pack.id())) {
             let own = rewrites.iter().filter(|rewrite| rewrite.pack == pack.manifest.id);
             own.for_each(|rewrite| pack.files.replace(&rewrite.path, &rewrite.after));
-            pack.definitions = Default::default();
             library.diagnostics.extend(pack.read());
         }
         library
@@ -99,21 +128,30 @@ impl Library {
         Loaded { content: Arc::new(built.content), diagnostics }
     }
 
-    /// What is wrong in the hall's content or in that of any mode.
-    pub fn check(&self) -> Diagnostics {
-        let (hall, mut diagnostics) = self.build(None);
-        let mut games = BTreeSet::new();
-        for mode in hall.content.all::<ModeDef>().map(|(id, _)| &hall.content[id]) {
+    /// What is wrong in the hall's content or in that of any mode, with what `inspect` finds in each.
+    pub fn check(&self, inspect: impl Fn(Arc<Content>) -> Vec<Diagnostic>) -> Diagnostics {
+        // What could be read of faulty packs is inspected too, so that one run finds the slips in their scripts.
+        let mut faulty = None;
+        let (Built { content, drafts, .. }, mut diagnostics) =
+            self.build_noting(None, |attempt| _ = faulty.get_or_insert(attempt));
+        let (hall, mut games) = (Arc::new(content), BTreeSet::new());
+        diagnostics.extend(faulty.map(Arc::new).into_iter().chain([hall.clone()]).flat_map(&inspect));
+        for mode in hall.all::<ModeDef>().map(|(id, _)| &hall[id]) {
             // A pack's modes all have the same content, but for those with patches of their own.
-            if hall.drafts.retuned.contains(&mode.id) || games.insert(&mode.pack) {
-                diagnostics.extend(self.build(Some(&mode.id)).1);
+            if drafts.retuned.contains(&mode.id) || games.insert(&mode.pack) {
+                let loaded = self.load(Some(&mode.id));
+                diagnostics.extend(loaded.diagnostics.into_iter().chain(inspect(loaded.content)));
             }
         }
         diagnostics
     }
 
-    /// Builds again and again, each time without the packs that were at fault, until no error is left.
     pub(crate) fn build(&self, mode: Option<&str>) -> (Built, Diagnostics) {
+        self.build_noting(mode, drop)
+    }
+
+    /// Builds again and again, each time without the packs that were at fault, until no error is left.
+    fn build_noting(&self, mode: Option<&str>, mut unsound: impl FnMut(Content)) -> (Built, Diagnostics) {
         let mut diagnostics = self.diagnostics.clone();
         let mut plan = Plan { library: self, packs: self.active(mode), mode, sets: self.sets.iter().collect() };
         loop {
@@ -124,6 +162,9 @@ impl Library {
                 diagnostics.extend(found);
                 diagnostics.extend(mode.and_then(|mode| self.missing_mode(mode, &built.content)));
                 return (built, diagnostics);
+            }
+            if !built.halted {
+                unsound(built.content);
             }
             let (mut blame, mut bad_set) = (Blame::new(&plan), false);
             for mut error in found {
@@ -152,11 +193,9 @@ impl Library {
     fn active(&self, mode: Option<&str>) -> Vec<&Pack> {
         let all = || self.order.iter().map(|id| &self.packs[id]);
         let Some(home) = mode.and_then(|mode| self.pack(mode.split_once(':')?.0)) else { return all().collect() };
-        let games: BTreeSet<_> =
-            all().filter(|pack| pack.modes().next().is_some()).map(|pack| pack.id().clone()).collect();
         let aimed_here = |pack: &&Pack| {
-            pack.builds_on.is_disjoint(&games)
-                || pack.builds_on.intersection(&games).any(|game| home.builds_on.contains(game))
+            let mut games = pack.builds_on.iter().filter(|id| !self.packs[*id].modes.is_empty()).peekable();
+            games.peek().is_none() || games.any(|game| home.builds_on(game))
         };
         let (mut active, mut queue) = (BTreeSet::new(), all().filter(aimed_here).collect::<Vec<_>>());
         while let Some(pack) = queue.pop() {
@@ -171,17 +210,14 @@ impl Library {
         if content.find(mode).is_some_and(|id| content.get::<ModeDef>(id).is_some()) {
             return None;
         }
-        let error = |message: String| Diagnostic::error(Place::whole("the command line"), message);
-        let modes: Vec<_> = self.packs().flat_map(Pack::modes).collect();
-        if modes.iter().any(|known| known == mode) {
+        let error = |message: String| Diagnostic::error(Place::command_line(), message);
+        let modes: Vec<_> = self.packs().flat_map(|pack| &pack.modes).map(String::as_str).collect();
+        if modes.contains(&mode) {
             return Some(error(format!(
                 "the mode `{mode}` can't be played: it is abstract or disabled, or its pack did not load"
             )));
         }
-        Some(
-            error(format!("there is no mode `{mode}`"))
-                .choices(mode, &modes.iter().map(String::as_str).collect::<Vec<_>>()),
-        )
+        Some(error(format!("there is no mode `{mode}`")).choices(mode, &modes))
     }
 }
 

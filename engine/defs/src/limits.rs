@@ -22,3 +22,5 @@ pub const LEVELS: u32 = 999;
 pub const STATS: usize = 1000;
 /// Values merged and read for one content. `like`, `all:` and levels can multiply a small file's.
 pub const VALUES: usize = 20_000_000;
+/// Errors, and likewise warnings, that one stage of loading reports.
+pub const DIAGNOSTICS: usize = 500;

@@ -1,6 +1,6 @@
 //! Warnings about content that loads, but is unlikely to be what its author meant.
 
-use crate::{MapDef, build::Plan, diagnostic::Report, draft::Drafts, node::Node, span::Span};
+use crate::{MapDef, build::Plan, diagnostic::Report, draft::Drafts, kinds::widest, node::Node, span::Span};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The fields that hold words for players in a definition of any kind.
@@ -14,11 +14,11 @@ pub fn translations(drafts: &Drafts, plan: &Plan, report: &Report) {
     let mut packs: BTreeMap<&str, Vec<(&Node, BTreeSet<&str>)>> = BTreeMap::new();
     for draft in drafts.all.values().filter(|draft| draft.is_live()) {
         let pack = draft.at.pack();
-        let own = |node: &&Node| node.history().next().is_some_and(|first| first.pack() == pack);
+        let own = |node: &&Node| node.origin().is_some_and(|first| first.pack() == pack);
         let has_words = |field: &&str| *field != "text" || draft.kind_at.text() == "Text";
         for text in WORDS.into_iter().filter(has_words).filter_map(|field| draft.node.get(field)).filter(own) {
             // What another pack adds is that pack's affair.
-            let was_plain = text.history().next().is_some_and(|first| first.text().starts_with('"'));
+            let was_plain = text.origin().is_some_and(|first| first.text().starts_with('"'));
             let written =
                 text.entries().filter(|(_, entry)| !was_plain && entry.key.pack() == pack).map(|(tag, _)| &**tag);
             packs.entry(pack).or_default().push((text, written.collect()));
@@ -34,7 +34,7 @@ pub fn translations(drafts: &Drafts, plan: &Plan, report: &Report) {
             let has = |tag: &str| text.get(tag).is_some() || tag == "en" && text.text().is_some();
             let missing: Vec<_> = languages.iter().filter(|tag| !has(tag)).take(8).copied().collect();
             if !missing.is_empty() {
-                let at = text.history().rfind(|at| **at.pack() == **pack).unwrap_or(&text.at);
+                let at = text.history().find(|at| **at.pack() == **pack).unwrap_or(&text.at);
                 let warning = at.warning(format!("this text has no translation into `{}`", missing.join("`, `")));
                 report.add(warning.help(format!("`{pack}` has other texts in that language")));
             }
@@ -44,7 +44,7 @@ pub fn translations(drafts: &Drafts, plan: &Plan, report: &Report) {
 
 /// Warns of open ground in a map's rows that is walled off from the largest part.
 pub fn pockets(map: &MapDef, node: &Node, report: &Report) {
-    let width = map.rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
+    let width = widest(&map.rows);
     let passable =
         |letter| map.legend.get(&letter).is_none_or(|it| !it.solid || it.speeds.values().any(|&it| it > 0.0));
     let mut open = vec![false; width * map.rows.len()];

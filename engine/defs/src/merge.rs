@@ -3,11 +3,12 @@
 use crate::{
     diagnostic::Report,
     node::{Entry, Fields, Node, Shape, index, tidy},
+    span::Author,
 };
 use std::{collections::HashSet, mem, sync::Arc};
 
 /// Changing or copying a value counts as reading this many, for the memory that its places take.
-pub const WRITE: usize = 12;
+pub const WRITE: usize = 16;
 
 #[derive(Clone, Copy)]
 pub struct Merge<'a> {
@@ -32,7 +33,7 @@ impl Merge<'_> {
             }
             (plain, _) => node.shape = plain.clone(),
         }
-        self.sign(node, patch);
+        sign(node, patch);
     }
 
     /// Applies one entry of a patch to `fields`.
@@ -44,15 +45,6 @@ impl Merge<'_> {
         // A map whose every operator was passed over is no reason to add a row.
         if self.sparse && fresh && value.entries().next().is_none() && patch.value.entries().next().is_some() {
             value.shape = Shape::Deleted;
-        }
-    }
-
-    /// Records that `patch` was the last to shape `node`.
-    pub fn sign(self, node: &mut Node, patch: &Node) {
-        let before = mem::replace(&mut node.at, patch.at.clone());
-        if !(Arc::ptr_eq(&before.file, &patch.at.file) && (before.start..before.end).contains(&patch.at.start)) {
-            let past = node.past.get_or_insert_default();
-            self.own(past, past.len(), patch).push(before);
         }
     }
 
@@ -145,6 +137,14 @@ impl Merge<'_> {
                 patch.at.error(format!("`{operator}` needs {wanted} to work on, but this is {}", node.describe()));
             self.report.add(error.note(&node.at, "the value comes from here"));
         }
+    }
+}
+
+/// Records that `patch` was the last to shape `node`.
+pub fn sign(node: &mut Node, patch: &Node) {
+    let before = mem::replace(&mut node.at, patch.at.clone());
+    if before.file.author != Author::Engine && !before.holds(&patch.at) {
+        node.past.push_front_mut(before);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::span::{Author, Span};
 use indexmap::IndexMap;
+use rpds::ListSync;
 use std::sync::Arc;
 
 /// The names that change a value where others set one.
@@ -12,8 +13,8 @@ pub struct Node {
     pub shape: Shape,
     /// The last place that shaped it.
     pub at: Span,
-    /// The places before that, oldest first.
-    pub past: Option<Arc<Vec<Span>>>,
+    /// The places before that, newest first. A child shares its parent's, so a long line of heirs stays cheap.
+    pub past: ListSync<Span>,
 }
 
 #[derive(Clone, Debug)]
@@ -57,7 +58,7 @@ pub struct Entry {
 
 impl Node {
     pub fn new(shape: Shape, at: Span) -> Self {
-        Self { shape, at, past: None }
+        Self { shape, at, past: ListSync::new_sync() }
     }
 
     /// A map of one entry.
@@ -68,6 +69,11 @@ impl Node {
 
     pub fn fields(&self) -> Option<&Fields> {
         if let Shape::Map(fields) = &self.shape { Some(fields) } else { None }
+    }
+
+    /// The word before a struct's bracket, which for a definition is its kind.
+    pub fn kind(&self) -> Option<&str> {
+        self.fields()?.name.as_deref()
     }
 
     pub fn fields_mut(&mut self) -> Option<&mut Fields> {
@@ -118,10 +124,18 @@ impl Node {
         if let Shape::Call(call) = &self.shape { Some((&call.0, &call.1)) } else { None }
     }
 
-    /// Every place outside the engine that shaped it, oldest first.
-    pub fn history(&self) -> impl DoubleEndedIterator<Item = &Span> {
-        let past = self.past.iter().flat_map(|past| past.iter());
-        past.chain([&self.at]).filter(|span| span.file.author != Author::Engine)
+    /// Every place outside the engine that shaped it, newest first.
+    pub fn history(&self) -> impl Iterator<Item = &Span> {
+        self.last_place().into_iter().chain(&self.past)
+    }
+
+    /// The oldest of those.
+    pub fn origin(&self) -> Option<&Span> {
+        self.past.last().or(self.last_place())
+    }
+
+    fn last_place(&self) -> Option<&Span> {
+        Some(&self.at).filter(|at| at.file.author != Author::Engine)
     }
 
     /// How many values reading it counts as, leaving aside what its children hold.

@@ -12,6 +12,9 @@ use std::{
     sync::Arc,
 };
 
+/// How far back a value is traced through `Times` and `Plus`. A line of heirs would otherwise cost its length squared.
+const OPERATORS_FOLLOWED: usize = 100;
+
 /// What a written number does to the value beneath it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
@@ -61,18 +64,14 @@ pub struct Rewrite {
 /// The addresses that each span shapes, and whether a later operator works on it.
 type Shaped = HashMap<(usize, u32), (Vec<String>, bool)>;
 
-fn identity(span: &Span) -> (usize, u32) {
-    (Arc::as_ptr(&span.file).addr(), span.start)
-}
-
 impl Library {
     /// The content for `mode`, and the numbers of every pack that is on, in the order in which they are written.
     pub fn numbers(&self, mode: Option<&str>) -> (Content, Vec<Number>) {
         let (built, mut shaped) = (self.build(mode).0, Shaped::new());
         for draft in built.drafts.all.values() {
             leaves(&draft.node, &mut Vec::new(), &mut |node, keys| {
-                for (depth, span) in node.history().rev().enumerate() {
-                    let (addresses, beneath) = shaped.entry(identity(span)).or_default();
+                for (depth, span) in node.history().take(OPERATORS_FOLLOWED).enumerate() {
+                    let (addresses, beneath) = shaped.entry(span.identity()).or_default();
                     addresses.push(format!("{}.{}", draft.id, field(keys)));
                     *beneath |= depth > 0;
                     if !matches!(literal(span), Some((Operator::Times | Operator::Plus, ..))) {
@@ -88,7 +87,7 @@ impl Library {
                 let Some((operator, value, span)) = literal(&node.at) else { return };
                 let name = format!("{} {aim} {} {operator:?}", span.pack(), field(keys));
                 let key = format!("{name} {}", seen.entry(name.clone()).and_modify(|count| *count += 1).or_default());
-                let (shapes, beneath) = shaped.remove(&identity(&node.at)).unwrap_or_default();
+                let (shapes, beneath) = shaped.remove(&node.at.identity()).unwrap_or_default();
                 let (key, owner, aim, field, keys) = (key.into(), owner.clone(), aim.clone(), field(keys), keys.into());
                 numbers.push(Number { key, owner, field, operator, value, shapes, span, keys, aim, beneath });
             });
@@ -167,7 +166,7 @@ impl Number {
 fn target(definition: &Node) -> Option<(Arc<str>, Arc<str>)> {
     let text = |key| definition.get(key).and_then(Node::text);
     let id = |key| text(key).map(|name| definition.at.qualify(name));
-    let patches = definition.fields()?.name.as_deref() == Some("Patch");
+    let patches = definition.kind() == Some("Patch");
     let mode = id("mode").filter(|_| patches).map(|mode| format!(", mode: {mode:?}")).unwrap_or_default();
     if let Some(id) = id("id") {
         return Some((id.as_str().into(), format!("id: {id:?}{mode}").into()));

@@ -2,7 +2,8 @@
 
 use crate::{
     diagnostic::{Diagnostic, Report},
-    pack::{BASE, Pack, is_name},
+    names::is_name,
+    pack::{BASE, Pack},
     sources::{Origin, Sources},
 };
 use std::{
@@ -95,7 +96,7 @@ fn unmet(pack: &Pack, packs: &Packs) -> Vec<Diagnostic> {
             let fits = |other: &Pack| range.comparators.is_empty() || range.matches(&other.manifest.version);
             errors.push(match (field, packs.get(name)) {
                 ("needs", None) => error(format!("`{id}` needs `{name}`, which is missing"))
-                    .suggest(name, packs.keys().map(|id| &**id)),
+                    .suggest(name, packs.keys().filter(|other| *other != id).map(|id| &**id)),
                 ("needs", Some(other)) if !other.on => error(format!("`{id}` needs `{name}`, which is switched off")),
                 ("needs" | "optional", Some(other)) if other.on && !fits(other) => {
                     error(format!("`{id}` needs `{name}` {range}, but its version is {}", other.manifest.version))

@@ -4,6 +4,7 @@ use crate::{
     Text,
     diagnostic::{Diagnostics, Report},
     files::{Files, MANIFEST, ending},
+    names::is_name,
     node::Node,
     parse::{self, Definitions},
     reader::Role,
@@ -67,6 +68,8 @@ pub struct Pack {
     pub(crate) builds_on: BTreeSet<Arc<str>>,
     /// All that it holds.
     pub files: Files,
+    /// The full ids of the modes that it defines. With any, it is a game.
+    pub(crate) modes: Vec<String>,
     pub(crate) definitions: Definitions,
     pub(crate) scripts: Scripts,
     manifest_node: Node,
@@ -111,6 +114,7 @@ impl Pack {
                 needs: BTreeSet::new(),
                 builds_on: BTreeSet::new(),
                 files,
+                modes: Vec::new(),
                 definitions: Definitions::default(),
                 scripts: Scripts::new(),
                 manifest_node,
@@ -122,11 +126,14 @@ impl Pack {
     /// Reads the definitions and the scripts.
     pub(crate) fn read(&mut self) -> Diagnostics {
         let report = Report::default();
+        self.definitions = Definitions::default();
         for path in self.files.paths().filter(|path| ending(path) == "ron" && *path != MANIFEST) {
             if let Some(file) = self.files.text(&self.manifest.id, path, &report) {
                 parse::definitions(&file, &mut self.definitions, &report);
             }
         }
+        let modes = self.definitions.sound.iter().filter(|node| node.kind() == Some("Mode"));
+        self.modes = modes.filter_map(|node| Some(node.at.qualify(node.get("id")?.text()?))).collect();
         self.scripts = scripts(&self.files, self.id(), &report);
         let found = report.finish();
         self.faulty = found.has_errors();
@@ -137,16 +144,6 @@ impl Pack {
     pub(crate) fn span(&self, field: &str, key: &str) -> &Span {
         let node = self.manifest_node.get(field).or(self.manifest_node.get("id")).unwrap_or(&self.manifest_node);
         node.fields().and_then(|fields| fields.entries.get(key)).map_or(&node.at, |entry| &entry.key)
-    }
-
-    /// The full ids of the modes that it defines.
-    pub(crate) fn modes(&self) -> impl Iterator<Item = String> {
-        let modes = self
-            .definitions
-            .sound
-            .iter()
-            .filter(|node| node.fields().is_some_and(|fields| fields.name.as_deref() == Some("Mode")));
-        modes.filter_map(|node| Some(node.at.qualify(node.get("id")?.text()?)))
     }
 }
 
@@ -179,16 +176,11 @@ fn manifest(node: &Node, report: &Report) -> Option<Manifest> {
     reading.read(node, Role::Value)
 }
 
-/// Whether `name` will do for either half of an id.
-pub(crate) fn is_name(name: &str) -> bool {
-    !name.is_empty() && name.bytes().all(|letter| matches!(letter, b'a'..=b'z' | b'0'..=b'9' | b'_'))
-}
-
 pub(crate) fn check_name(name: &str, at: &Span, report: &Report) {
     if !is_name(name) {
         let error = at.error(format!("`{name}` is not a valid id: use only a-z, 0-9 and _"));
         let mended = name.to_lowercase().replace([' ', '-'], "_");
-        report.add(if is_name(&mended) { error.help(format!("did you mean `{mended}`?")) } else { error });
+        report.add(if is_name(&mended) { error.meant(&mended) } else { error });
     }
 }
 

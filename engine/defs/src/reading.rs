@@ -143,7 +143,7 @@ impl<'a> Reading<'a> {
                 if held.is_some_and(|held| self.is_set_aside(held)) || self.suggested.borrow().contains(field) {
                     fault.cause = Cause::Consequence;
                 }
-                held.map(|deleted| &deleted.at).or(node.history().next())
+                held.map(|deleted| &deleted.at).or(node.origin())
             }
             Cause::Mismatch if self.is_damaged(node) => {
                 return Fault { cause: Cause::Consequence, ..fault.at(&node.at) };

@@ -8,6 +8,7 @@ use crate::{
     fault::Fault,
     limits,
     merge::Merge,
+    names::bare,
     node::{Node, Shape},
     own_kind::{KindDef, Type},
     parse,
@@ -131,7 +132,7 @@ impl Schema {
     }
 
     fn declare_stat(&mut self, draft: &Draft, StatDef { default, min, max }: StatDef, report: &Report) {
-        let name = draft.id.rsplit(':').next().unwrap_or_default();
+        let name = bare(&draft.id);
         let fields = STAT_FAMILIES.into_iter().map(Spec::fields).chain([COMMON, LEVELS, RESERVED]);
         if fields.flatten().any(|field| *field == name) || StatInfo::built_in().iter().any(|stat| *stat.name == *name) {
             report.add(

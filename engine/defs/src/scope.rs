@@ -115,7 +115,7 @@ impl Scope<'_> {
         };
         let written =
             from_here.filter(|_| !path.starts_with('@')).map_or_else(|| format!("@{pack}/{real}"), String::from);
-        Err(error.help(format!("did you mean `{written}`?")).into())
+        Err(error.meant(&written).into())
     }
 }
 

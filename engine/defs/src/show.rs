@@ -3,12 +3,14 @@
 use crate::{
     Def, Library, Stat, StatInfo, Value, address,
     build::Built,
+    defaults,
     diagnostic::{Diagnostic, Diagnostics, Place},
-    node::{Node, Shape},
+    node::Node,
     span::Span,
 };
 use indexmap::IndexSet;
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 /// What [`Library::show`] found.
 #[derive(Debug, Serialize)]
@@ -29,7 +31,7 @@ impl Library {
 }
 
 fn show(built: &Built, address: &str) -> Result<Shown, Box<Diagnostic>> {
-    let error = |message: String| Diagnostic::error(Place::whole("the command line"), message);
+    let error = |message: String| Diagnostic::error(Place::command_line(), message);
     let parts: Vec<_> = address::split(address).map_err(error)?.into_iter().map(|part| &address[part]).collect();
     let (id, path) = (parts[0], &parts[1..]);
     let def = built.content.defs.iter().chain(&built.left_out).find(|def| *def.id == *id);
@@ -40,18 +42,19 @@ fn show(built: &Built, address: &str) -> Result<Shown, Box<Diagnostic>> {
     let has_levels = draft.kind.as_ref().is_some_and(|kind| kind.has_levels());
     let stats = if has_stats { &built.content.stats[..] } else { &[] };
 
-    // The data lacks defaults and level rows, so those that are asked for are added to it.
+    // The data lacks unwritten stats and level rows, so those that are asked for are added to it.
     let Value::Map(mut fields) = def.data.clone() else { unreachable!("a definition's data is a map") };
     if !path.is_empty() {
         let unwritten = stats.iter().filter(|stat| def.data.get(&stat.name).is_none());
         fields.extend(unwritten.map(|stat| (stat.name.to_string(), Value::from(stat.default))));
         fields.extend(has_levels.then(|| ("levels".into(), rows(def, stats, path.len() > 2))));
     }
-    let mut value = &Value::Map(fields);
+    let family = draft.kind.as_ref().map_or("", |kind| &kind.family);
+    let mut value = Value::Map(fields);
     for (depth, key) in path.iter().enumerate() {
-        value = value.get(key).ok_or_else(|| {
+        value = value.get(key).cloned().or_else(|| defaults::at(family, &path[..=depth])).ok_or_else(|| {
             let error = error(format!("`{}` has no value at `{key}`", parts[..=depth].join(".")));
-            let Value::Map(entries) = value else { return error };
+            let Value::Map(entries) = &value else { return error };
             error.choices(key, &entries.iter().map(|(key, _)| key.as_str()).collect::<Vec<_>>())
         })?;
     }
@@ -66,7 +69,7 @@ fn show(built: &Built, address: &str) -> Result<Shown, Box<Diagnostic>> {
     };
     let mut sources = IndexSet::new();
     nodes.into_iter().flatten().for_each(|node| gather(node, &mut sources));
-    Ok(Shown { value: value.clone(), sources: sources.into_iter().collect() })
+    Ok(Shown { value, sources: sources.into_iter().collect() })
 }
 
 /// Each level's stats: `all` of them, or just those that are not at their defaults.
@@ -81,13 +84,13 @@ fn rows(def: &Def, stats: &[StatInfo], all: bool) -> Value {
 
 /// The history of `node`, after that of any inherited fields in it, which its own doesn't cover.
 fn gather(node: &Node, sources: &mut IndexSet<Place>) {
-    let own: Vec<_> = node.history().collect();
-    let covers = |outer: &&Span, inner: &Span| {
-        std::sync::Arc::ptr_eq(&outer.file, &inner.file) && (outer.start..outer.end).contains(&inner.start)
-    };
-    if let Shape::Map(_) = node.shape {
-        let inner = node.entries().flat_map(|(_, entry)| entry.value.history());
-        sources.extend(inner.filter(|inner| !own.iter().any(|outer| covers(outer, inner))).map(Span::place));
-    }
-    sources.extend(own.into_iter().map(Span::place));
+    let own: BTreeMap<_, _> = node.history().map(|span| (span.identity(), span)).collect();
+    let covered =
+        |inner: &Span| own.range(..=inner.identity()).next_back().is_some_and(|(_, outer)| outer.holds(inner));
+    let inherited = node.entries().flat_map(|(_, entry)| oldest_first(&entry.value)).filter(|inner| !covered(inner));
+    sources.extend(inherited.chain(oldest_first(node)).map(Span::place));
+}
+
+fn oldest_first(node: &Node) -> impl Iterator<Item = &Span> {
+    node.history().collect::<Vec<_>>().into_iter().rev()
 }

@@ -27,7 +27,11 @@ pub struct File {
     pub shown: String,
     pub text: Arc<str>,
     line_starts: OnceLock<Vec<usize>>,
+    /// The characters before each [`STRIDE`] of bytes, so that a file of one long line has its columns as quickly.
+    milestones: OnceLock<Vec<usize>>,
 }
+
+const STRIDE: usize = 1024;
 
 impl fmt::Debug for File {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -40,7 +44,8 @@ impl File {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         let text =
             if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() };
-        Arc::new(Self { author, pack: pack.into(), path: path.into(), shown, text, line_starts: OnceLock::new() })
+        let (line_starts, milestones) = Default::default();
+        Arc::new(Self { author, pack: pack.into(), path: path.into(), shown, text, line_starts, milestones })
     }
 
     /// A pack's file. One that isn't UTF-8 is reported, and comes back empty.
@@ -64,6 +69,17 @@ impl File {
         let start = self.line_starts()[number.clamp(1, self.line_starts().len()) - 1];
         let line = self.text[start..].lines().next().unwrap_or("").trim_end();
         self.span(start + line.len() - line.trim_start().len()..start + line.len())
+    }
+
+    fn characters_before(&self, at: usize) -> usize {
+        let between = |from, to| {
+            self.text[self.text.floor_char_boundary(from)..self.text.floor_char_boundary(to)].chars().count()
+        };
+        let milestones = self.milestones.get_or_init(|| {
+            let strides = (0..=self.text.len()).step_by(STRIDE);
+            strides.scan(0, |sum, from| Some(std::mem::replace(sum, *sum + between(from, from + STRIDE)))).collect()
+        });
+        milestones[at / STRIDE] + between(at - at % STRIDE, at)
     }
 
     fn line_starts(&self) -> &[usize] {
@@ -90,7 +106,17 @@ impl Span {
 
     /// The full id that `name` stands for here.
     pub fn qualify(&self, name: &str) -> String {
-        if name.contains(':') { name.into() } else { format!("{}:{name}", self.pack()) }
+        crate::qualify(self.pack(), name).into()
+    }
+
+    /// Whether `inner` starts within it.
+    pub fn holds(&self, inner: &Self) -> bool {
+        Arc::ptr_eq(&self.file, &inner.file) && (self.start..self.end).contains(&inner.start)
+    }
+
+    /// Tells it from any span that starts elsewhere, and orders those of one file.
+    pub fn identity(&self) -> (usize, u32) {
+        (Arc::as_ptr(&self.file).addr(), self.start)
     }
 
     pub fn place(&self) -> Place {
@@ -106,7 +132,7 @@ impl Span {
             pack: (self.file.author == Author::Pack).then(|| self.pack().clone()),
             file: self.file.shown.clone(),
             line,
-            column: text[line_start..start].chars().count() + 1,
+            column: self.file.characters_before(start) - self.file.characters_before(line_start) + 1,
             excerpt: Some((text[from..to].into(), start - from..to.min(self.end as usize) - from)),
         }
     }

@@ -158,8 +158,14 @@ impl<'de> Deserialize<'de> for Colour {
 
 impl Serialize for Colour {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_str(self)
+    }
+}
+
+impl fmt::Display for Colour {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let digits = format!("#{:08x}", u32::from_be_bytes(self.0));
-        to.serialize_str(digits.strip_suffix("ff").unwrap_or(&digits))
+        out.write_str(digits.strip_suffix("ff").unwrap_or(&digits))
     }
 }
 

@@ -57,7 +57,7 @@ impl Bans {
         for (done, id) in ids.iter().enumerate() {
             crew.watcher.expect((ids.len() - done) * runs as usize);
             let without = study.with([format!("{id}.disabled=true")]);
-            match without.and_then(|without| crew.play(&without.batch, &seeds.all())) {
+            match without.and_then(|without| crew.play(&without, &seeds.all())) {
                 Ok(_) if crew.stopped() => break,
                 Ok(without) => {
                     let comparison = Comparison::of(&whole, &without, &conditions.outcomes);
@@ -84,8 +84,8 @@ fn named(content: &Content, wanted: &[String]) -> Result<BTreeSet<String>, Error
         let found: Vec<_> = defs().filter(|def| *def.id == **name || def.has_tag(name)).collect();
         if found.is_empty() {
             let known = defs().flat_map(|def| def.tags.iter().map(String::as_str).chain([&*def.id]));
-            let help = defs::nearest(name, known).map(|near| format!(": did you mean `{near}`?")).unwrap_or_default();
-            return Err(Error::Question(format!("nothing has the id or the tag `{name}`{help}")));
+            let complaint = format!("nothing has the id or the tag `{name}`");
+            return Err(Error::Question(defs::with_suggestion(complaint, name, known)));
         }
         ids.extend(found.iter().map(|def| def.id.to_string()));
     }

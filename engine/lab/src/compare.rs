@@ -2,8 +2,8 @@
 
 use crate::{
     Crew, Error, Run, Seeds, Study,
-    figures::columns,
-    stats::{Estimate, mean},
+    column::{Column, columns},
+    stats::Estimate,
     study::Conditions,
 };
 use serde::Serialize;
@@ -40,19 +40,19 @@ pub struct Difference {
 }
 
 impl Difference {
-    fn of(base: &[f64], changed: &[f64], rate: bool, all_identical: bool) -> Self {
-        let steps: Vec<_> = base.iter().zip(changed).map(|(base, changed)| changed - base).collect();
-        let count = |step: f64| steps.iter().filter(|&&own| own == step).count() as f64;
+    fn of(base: &Column, changed: &Column, rate: bool, all_identical: bool) -> Self {
+        let steps = changed.minus(base);
+        let count = |step: f64| steps.recorded().filter(|&own| own == step).count() as f64;
         let estimate = match (all_identical, rate) {
             (true, _) => Estimate::exactly(0.0),
-            (false, true) => Estimate::of_paired_rates(count(1.0), count(-1.0), steps.len() as f64),
-            (false, false) => Estimate::of_mean(&steps),
+            (false, true) => Estimate::of_paired_rates(count(1.0), count(-1.0), steps.runs as f64),
+            (false, false) => steps.estimate(),
         };
-        let (clear, needed) = (estimate.low > 0.0 || estimate.high < 0.0, estimate.runs_to_settle(steps.len()));
+        let (clear, needed) = (estimate.low > 0.0 || estimate.high < 0.0, estimate.runs_to_settle(steps.runs));
         let more_runs =
-            (!clear && needed.is_finite()).then(|| (needed as u64).saturating_sub(steps.len() as u64).max(1));
+            (!clear && needed.is_finite()).then(|| (needed as u64).saturating_sub(steps.runs as u64).max(1));
         let Estimate { mean: difference, low, high } = estimate;
-        Self { base: mean(base), changed: mean(changed), difference, low, high, clear, more_runs }
+        Self { base: base.mean(), changed: changed.mean(), difference, low, high, clear, more_runs }
     }
 
     /// The difference and its interval.
@@ -66,7 +66,7 @@ impl Comparison {
     pub fn of(base: &[Run], changed: &[Run], outcomes: &[String]) -> Self {
         let pairs = base.len().min(changed.len());
         let identical = base.iter().zip(changed).filter(|(base, changed)| base == changed).count();
-        let (sides, zeros) = ([base, changed].map(|runs| columns(&runs[..pairs])), vec![0.0; pairs]);
+        let (sides, zeros) = ([base, changed].map(|runs| columns(&runs[..pairs])), Column::zeros(pairs));
         let difference = |name: &String| {
             let [base, changed] = sides.each_ref().map(|side| side.get(name).unwrap_or(&zeros));
             (name.clone(), Difference::of(base, changed, outcomes.contains(name), identical == pairs))
@@ -96,9 +96,9 @@ impl Compared {
     pub fn play(crew: &Crew, base: &Study, changed: &Study, pairs: u32) -> Result<Self, Error> {
         let seeds = Seeds::new(base.batch.setup.seed, pairs)?;
         crew.watcher.expect(2 * pairs as usize);
-        let runs = crew.play_each(&[&base.batch, &changed.batch], &seeds.all())?;
+        let runs = crew.play_each(&[base.batch.clone(), changed.batch.clone()], &seeds.all())?;
         let comparison = Comparison::of(&runs[0], &runs[1], &changed.batch.outcomes());
-        let sets = changed.sources.sets.iter().skip(base.sources.sets.len()).cloned().collect();
+        let sets = changed.library.sets().skip(base.library.sets().count()).map(String::from).collect();
         Ok(Self { base: base.conditions(), changed: changed.conditions(), sets, seeds, comparison, runs })
     }
 }

@@ -61,12 +61,12 @@ impl Crew {
     }
 
     /// Plays `batch` on each seed. The runs come in the seeds' order, less those that a stop cut short.
-    pub fn play(&self, batch: &Batch, seeds: &[u64]) -> Result<Vec<Run>, Error> {
-        Ok(self.play_each(&[batch], seeds)?.remove(0))
+    pub(crate) fn play(&self, batch: &Batch, seeds: &[u64]) -> Result<Vec<Run>, Error> {
+        Ok(self.play_each(std::slice::from_ref(batch), seeds)?.remove(0))
     }
 
     /// The same for several batches. After a stop they still all have runs of the same seeds.
-    pub(crate) fn play_each(&self, batches: &[&Batch], seeds: &[u64]) -> Result<Vec<Vec<Run>>, Error> {
+    pub(crate) fn play_each(&self, batches: &[Batch], seeds: &[u64]) -> Result<Vec<Vec<Run>>, Error> {
         let play = |job: usize| {
             let run = batches[job % batches.len()].play(seeds[job / batches.len()], &self.stop).transpose()?;
             Some(run.inspect(|run| self.watcher.played(run)).map(|run| (job, run)))

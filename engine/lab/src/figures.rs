@@ -1,34 +1,12 @@
-//! Runs as columns of numbers. Whatever has a column can be compared, swept, tuned for or asserted.
+//! What each metric comes to over many runs, and metrics as the command line names them.
 
-use crate::{Error, Run, stats::Estimate};
+use crate::{
+    Error, Run,
+    column::{Column, SECONDS, columns},
+    stats::Estimate,
+};
 use serde::Serialize;
 use std::{collections::BTreeMap, str::FromStr};
-
-/// How long a match lasted.
-pub const SECONDS: &str = "seconds";
-/// Prefixes of the metrics that there is one of for each definition.
-pub const BY_SOURCE: [&str; 3] = ["damage.", "kills.", "casts."];
-
-/// A value for each run, by metric.
-pub type Columns = BTreeMap<String, Vec<f64>>;
-
-/// A run that never recorded a metric counts as 0.
-pub fn columns(runs: &[Run]) -> Columns {
-    let mut columns = Columns::new();
-    for (row, run) in runs.iter().enumerate() {
-        let mut set =
-            |name: String, value: f64| columns.entry(name).or_insert_with(|| vec![0.0; runs.len()])[row] = value;
-        let [damage, kills, casts] = BY_SOURCE;
-        run.metrics.iter().for_each(|(name, &value)| set(name.clone(), value));
-        run.seen.damage.iter().for_each(|(id, &amount)| set(format!("{damage}{id}"), amount));
-        run.seen.kills.iter().for_each(|(id, &count)| set(format!("{kills}{id}"), count.into()));
-        run.seen.casts.iter().for_each(|(id, &count)| set(format!("{casts}{id}"), count.into()));
-        set(SECONDS.into(), run.seconds);
-        set("stuck.recoveries".into(), run.stuck.recoveries.into());
-        set("stuck.teleports".into(), run.stuck.teleports.into());
-    }
-    columns
-}
 
 /// One metric over many runs.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -45,13 +23,13 @@ pub struct Figure {
 impl Figure {
     /// Every metric of `runs`. Those in `outcomes` are rates.
     pub fn all(runs: &[Run], outcomes: &[String]) -> BTreeMap<String, Self> {
-        let figure = |(name, values): (String, Vec<f64>)| {
+        let figure = |(name, column): (String, Column)| {
             let estimate = if outcomes.contains(&name) {
-                Estimate::of_rate(values.iter().sum(), values.len() as f64)
+                Estimate::of_rate(column.sum(), column.runs as f64)
             } else {
-                Estimate::of_mean(&values)
+                column.estimate()
             };
-            let [min, max] = [f64::min, f64::max].map(|keep| values.iter().copied().fold(values[0], keep));
+            let [min, max] = column.ends();
             (name, Self { estimate, min, max })
         };
         columns(runs).into_iter().map(figure).collect()
@@ -63,14 +41,12 @@ impl Figure {
     }
 
     /// Refuses a `metric` that is not among `known`, unless there were no runs to know of any.
-    pub fn check_name<'a>(metric: &str, known: impl Iterator<Item = &'a String> + Clone) -> Result<(), Error> {
+    pub(crate) fn check_name<'a>(metric: &str, known: impl Iterator<Item = &'a String> + Clone) -> Result<(), Error> {
         if known.clone().next().is_none() || known.clone().any(|name| name == metric) {
             return Ok(());
         }
-        let near = defs::nearest(metric, known.map(String::as_str));
-        let help =
-            near.map_or("`gloaming sim` lists those that there are".into(), |near| format!("did you mean `{near}`?"));
-        Err(Error::Question(format!("no match recorded a metric `{metric}`: {help}")))
+        let complaint = format!("no match recorded a metric `{metric}`");
+        Err(Error::Question(defs::with_suggestion(complaint, metric, known.map(String::as_str))))
     }
 }
 

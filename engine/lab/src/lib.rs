@@ -12,6 +12,7 @@ mod seeds;
 mod study;
 
 // Counting.
+mod column;
 mod figures;
 pub mod stats;
 mod summary;
@@ -37,9 +38,11 @@ pub use crew::{Crew, Watcher};
 pub use figures::{Figure, Goal};
 pub use forecast::{Forecast, Outlook};
 pub use page::{Page, Present, Sheet};
+pub use present::words::count;
 pub use results::Results;
 pub use run::{Batch, Run, ScriptError};
-pub use seeds::{Seeds, Shard};
+use seeds::Seeds;
+pub use seeds::Shard;
 pub use study::Study;
 pub use summary::Summary;
 pub use sweep::Sweep;

@@ -24,7 +24,7 @@ fn normal(quantile: f64) -> f64 {
 }
 
 /// The plain average.
-pub fn mean(values: &[f64]) -> f64 {
+pub(crate) fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
@@ -36,12 +36,16 @@ impl Estimate {
 
     /// The mean of `values`, with Student's interval.
     pub fn of_mean(values: &[f64]) -> Self {
-        let (count, mean) = (values.len() as f64, mean(values));
+        let mean = mean(values);
+        Self::of_spread(mean, values.iter().map(|value| (value - mean) * (value - mean)).sum(), values.len())
+    }
+
+    /// The same, from the sum of the squares of `count` values' distances from their `mean`.
+    pub(crate) fn of_spread(mean: f64, squares: f64, count: usize) -> Self {
+        let count = count as f64;
         // Past this many degrees of freedom the quantile no longer moves, and only gets harder to compute.
-        let half = StudentsT::new(0.0, 1.0, (count - 1.0).min(1e5)).ok().map_or(f64::INFINITY, |student| {
-            let squares: f64 = values.iter().map(|value| (value - mean) * (value - mean)).sum();
-            student.inverse_cdf(UPPER) * (squares / (count - 1.0) / count).sqrt()
-        });
+        let student = StudentsT::new(0.0, 1.0, (count - 1.0).min(1e5));
+        let half = student.map_or(f64::INFINITY, |it| it.inverse_cdf(UPPER) * (squares / (count - 1.0) / count).sqrt());
         Self { mean, low: mean - half, high: mean + half }
     }
 
@@ -73,7 +77,7 @@ impl Estimate {
     }
 
     /// How many runs would bring the error down to `error`, if this came from `runs`.
-    pub fn runs_for(&self, error: f64, runs: usize) -> f64 {
+    pub(crate) fn runs_for(&self, error: f64, runs: usize) -> f64 {
         let excess = self.error() / error;
         (runs as f64 * excess * excess).ceil()
     }

@@ -1,15 +1,18 @@
 //! A batch, and where its content came from.
 
 use crate::{Batch, Error};
-use defs::{Library, Sources};
+use defs::Library;
 use serde::{Deserialize, Serialize};
 use space::TICK_RATE;
+use std::path::PathBuf;
 
 /// A batch that can be varied, and played again by someone else.
 #[derive(Clone)]
 pub struct Study {
-    /// What its content was loaded from.
-    pub sources: Sources,
+    /// The packs as they were when it began. Files that are saved meanwhile change nothing in it.
+    pub library: Library,
+    /// Those of them that were named by path.
+    pub mods: Vec<PathBuf>,
     /// Its matches.
     pub batch: Batch,
 }
@@ -40,15 +43,16 @@ pub struct PackVersion {
 }
 
 impl Study {
-    /// The same matches, made from `sources`.
-    pub(crate) fn made_from(&self, sources: Sources) -> Result<Self, Error> {
-        let content = Library::open(&sources).content(Some(&self.batch.setup.mode)).map_err(Error::Content)?;
-        Ok(Self { sources, batch: Batch { content, ..self.batch.clone() } })
+    /// The same matches, made from `library`.
+    pub(crate) fn made_from(&self, library: &Library) -> Result<Batch, Error> {
+        let content = library.content(Some(&self.batch.setup.mode)).map_err(Error::Content)?;
+        Ok(Batch { content, ..self.batch.clone() })
     }
 
     /// The same matches, after more `ADDRESS=VALUE`s.
-    pub(crate) fn with(&self, sets: impl IntoIterator<Item = String>) -> Result<Self, Error> {
-        self.made_from(sets.into_iter().fold(self.sources.clone(), Sources::with_set))
+    pub(crate) fn with(&self, more: impl IntoIterator<Item = String>) -> Result<Batch, Error> {
+        let sets: Vec<_> = self.library.sets().map(String::from).chain(more).collect();
+        self.made_from(&self.library.clone().with_sets(&sets))
     }
 
     pub(crate) fn conditions(&self) -> Conditions {
@@ -74,8 +78,8 @@ impl Study {
         let setup = &self.batch.setup;
         let choices = [("character", &setup.character), ("map", &setup.map), ("bot-level", &setup.bot_level)];
         let choices = choices.into_iter().filter_map(|(flag, value)| Some((flag, value.clone()?)));
-        let mods = self.sources.mods.iter().map(|path| ("mod", path.display().to_string()));
-        let sets = self.sources.sets.iter().map(|set| ("set", set.clone()));
+        let mods = self.mods.iter().map(|path| ("mod", path.display().to_string()));
+        let sets = self.library.sets().map(|set| ("set", set.into()));
         let options = choices.chain(mods).chain(sets);
         // Only a NUL can't be quoted, and no command line holds one.
         let options = options.filter_map(|(flag, value)| Some(format!(" --{flag} {}", shlex::try_quote(&value).ok()?)));

@@ -4,8 +4,11 @@ use crate::{Crew, Error, Figure, Seeds, Study, Vary, figures::headline, study::C
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-/// Each point holds a whole content in memory.
+/// The most points, or bans, in one sweep.
 pub const MOST_POINTS: usize = 1000;
+
+/// The points that are played together. Each holds a whole content in memory meanwhile.
+const AT_ONCE: usize = 32;
 
 /// What `sweep --vary` finds.
 #[derive(Debug, Serialize)]
@@ -35,17 +38,28 @@ impl Sweep {
         let (grid, seeds) = (grid(&fields)?, Seeds::new(study.batch.setup.seed, runs)?);
         Vary::current(&fields, study)?;
         let varied = |values: &Vec<f64>| study.with(fields.iter().zip(values).map(|(field, &value)| field.set(value)));
-        let studies = grid.iter().map(varied).collect::<Result<Vec<_>, _>>()?;
+        // A value that the content can't take is found now, and not after hours of matches.
+        grid.iter().skip(AT_ONCE).try_for_each(|values| varied(values).map(drop))?;
         crew.watcher.expect(grid.len() * runs as usize);
-        let played = crew.play_each(&studies.iter().map(|study| &study.batch).collect::<Vec<_>>(), &seeds.all())?;
 
-        let conditions = study.conditions();
-        let metrics = played.iter().map(|runs| Figure::all(runs, &conditions.outcomes));
-        let points: Vec<_> = grid.into_iter().zip(metrics).map(|(values, metrics)| Point { values, metrics }).collect();
+        let (conditions, mut points, mut played) = (study.conditions(), Vec::new(), 0);
+        for some in grid.chunks(AT_ONCE) {
+            let batches = some.iter().map(varied).collect::<Result<Vec<_>, _>>()?;
+            let runs = crew.play_each(&batches, &seeds.all())?;
+            // After a stop, all points that are reported still have the same seeds.
+            if runs[0].len() >= played {
+                played = runs[0].len();
+                let metrics = runs.iter().map(|runs| Figure::all(runs, &conditions.outcomes));
+                points.extend(some.iter().cloned().zip(metrics).map(|(values, metrics)| Point { values, metrics }));
+            }
+            if crew.stopped() {
+                break;
+            }
+        }
         let known = points.iter().flat_map(|point| point.metrics.keys());
         shown.iter().try_for_each(|metric| Figure::check_name(metric, known.clone()))?;
         let shown = headline(shown, &conditions.outcomes);
-        Ok(Self { conditions, seeds, runs: played[0].len(), fields, points, shown })
+        Ok(Self { conditions, seeds, runs: played, fields, points, shown })
     }
 }
 

@@ -1,11 +1,11 @@
 //! Running a pack's Lua tests: each case gets a match of its own.
 
 use crate::{Batch, Crew, Error, Figure, Seeds};
-use defs::{Content, Diagnostic, Diagnostics, Library, Place, Sources, is_test};
+use defs::{Content, Diagnostic, Diagnostics, Library, Place, is_test, pack_of};
 use runtime::Match;
 use script::{Case, Rehearsal, Request, Trial};
 use sim::{Data, Input, Setup};
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::VecDeque, sync::Arc};
 
 /// The pack that holds a case's own definitions.
 pub const SCENE: &str = "scene";
@@ -19,6 +19,9 @@ const EMPTY: &str = r#"[
     Map(id: "field", size: (2000, 2000), legend: {'#': (solid: true, opaque: true)}),
 ]"#;
 
+/// How many scenes' content is kept.
+const KEPT: usize = 8;
+
 /// How one case went.
 pub struct Verdict {
     /// The case's name, or the file's if that did not load.
@@ -31,24 +34,24 @@ pub struct Verdict {
 
 /// The tests of one pack.
 pub struct Suite<'a> {
-    sources: &'a Sources,
+    library: &'a Library,
     pack: &'a str,
-    /// Cases with the same mode, changes and definitions share their content.
-    contents: HashMap<Recipe, Result<Arc<Content>, Diagnostics>>,
+    /// The content of the latest few scenes, since cases often have the same mode, changes and definitions.
+    contents: VecDeque<(Recipe, Result<Arc<Content>, Diagnostics>)>,
 }
 
 type Recipe = (String, Vec<Arc<str>>, Option<Arc<str>>);
 
 impl<'a> Suite<'a> {
-    /// The tests of `pack`, which `sources` must have switched on.
-    pub fn new(sources: &'a Sources, pack: &'a str) -> Self {
-        Self { sources, pack, contents: HashMap::new() }
+    /// The tests of `pack`, which `library` must have switched on.
+    pub fn new(library: &'a Library, pack: &'a str) -> Self {
+        Self { library, pack, contents: VecDeque::new() }
     }
 
-    /// Runs the cases whose names are `wanted`, in order. `hall` is what the sources load for no mode.
+    /// Runs the cases whose names are `wanted`, in order. `hall` is what the library loads for no mode.
     pub fn run(&mut self, hall: &Arc<Content>, wanted: impl Fn(&str) -> bool, mut tell: impl FnMut(Verdict)) {
         let pack = self.pack;
-        for file in hall.scripts.keys().filter(|file| is_test(file) && file.split('/').next() == Some(pack)) {
+        for file in hall.scripts.keys().filter(|file| is_test(file) && pack_of(file) == pack) {
             let place = |line: u32| hall.script_place(file, line as usize);
             match Case::all_in(hall.clone(), file) {
                 Err(fault) => {
@@ -84,16 +87,19 @@ impl<'a> Suite<'a> {
     }
 
     fn content(&mut self, case: &Case, mode: &str) -> Result<Arc<Content>, Diagnostics> {
-        let load = || {
-            let manifest =
-                format!(r#"Mod(id: "{SCENE}", name: "", version: "1.0.0", needs: {{"{}": "*"}})"#, self.pack);
-            let own = format!("[{}\n]", case.defs.as_deref().unwrap_or_default());
-            let mut files = vec![("mod.ron", &*manifest), ("props.ron", PROPS), ("defs.ron", &*own)];
-            files.extend(case.setup.mode.is_empty().then_some(("empty.ron", EMPTY)));
-            let sources = case.sets.iter().fold(self.sources.clone().with_pack(files), |all, set| all.with_set(&**set));
-            Library::open(&sources).content(Some(mode))
-        };
-        self.contents.entry((mode.into(), case.sets.clone(), case.defs.clone())).or_insert_with(load).clone()
+        let recipe = (mode.into(), case.sets.clone(), case.defs.clone());
+        if let Some((_, content)) = self.contents.iter().find(|kept| kept.0 == recipe) {
+            return content.clone();
+        }
+        let manifest = format!(r#"Mod(id: "{SCENE}", name: "", version: "1.0.0", needs: {{"{}": "*"}})"#, self.pack);
+        let own = format!("[{}\n]", case.defs.as_deref().unwrap_or_default());
+        let mut files = vec![("mod.ron", &*manifest), ("props.ron", PROPS), ("defs.ron", &*own)];
+        files.extend(case.setup.mode.is_empty().then_some(("empty.ron", EMPTY)));
+        let sets: Vec<_> = self.library.sets().chain(case.sets.iter().map(|set| &**set)).collect();
+        let content = self.library.clone().with_pack("<scene>", &files).with_sets(&sets).content(Some(mode));
+        self.contents.truncate(KEPT - 1);
+        self.contents.push_front((recipe, content.clone()));
+        content
     }
 }
 

@@ -9,6 +9,7 @@ use crate::{
     stats::{self, Estimate},
     study::Conditions,
 };
+use defs::{Library, split_set};
 use serde::Serialize;
 use std::{fs, path::PathBuf};
 
@@ -96,13 +97,14 @@ impl Tuning {
         self.fields.iter_mut().for_each(|field| field.step = field.step.or_else(|| Some(usual_step(field, study))));
 
         // A `--set` comes after every mod, so it would hide the one that is being tuned.
-        let mut study = study.clone();
-        let address = |set: &str| set.split('=').next().map(|address| address.trim().to_owned());
-        study.sources.sets.retain(|set| self.fields.iter().all(|field| Some(&field.address) != address(set).as_ref()));
-        let id = patch::id_for(&self.folder.file_name().unwrap_or_default().to_string_lossy(), &study.batch.content);
+        let varied =
+            |set: &&str| split_set(set).is_some_and(|(address, _)| self.fields.iter().any(|it| it.address == address));
+        let sets: Vec<_> = study.library.sets().filter(|set| !varied(set)).collect();
+        let library = study.library.clone().with_sets(&sets);
+        let id = patch::id_for(&self.folder.file_name().unwrap_or_default().to_string_lossy(), &library);
 
         let rising = vec![true; self.fields.len()];
-        let mut search = Search { tuning: &self, crew, study: &study, id, rising, trials: Vec::new() };
+        let mut search = Search { tuning: &self, crew, study, library, id, rising, trials: Vec::new() };
         let ending = search.run(&before, tolerance)?;
         let written = (ending == Ending::Reached).then(|| search.write()).transpose()?;
         let trials = search.trials;
@@ -139,6 +141,8 @@ struct Search<'a> {
     tuning: &'a Tuning,
     crew: &'a Crew,
     study: &'a Study,
+    /// What the mod is added to.
+    library: Library,
     id: String,
     /// For each field, whether it goes from low to high along the line.
     rising: Vec<bool>,
@@ -200,10 +204,9 @@ impl Search<'_> {
         let first = || Seeds::new(self.study.batch.setup.seed, runs);
         let seeds = self.trials.last().map_or_else(first, |last| last.seeds.next(runs))?;
         let with_mod =
-            |values: &Vec<f64>| self.study.made_from(self.study.sources.clone().with_pack(self.files(values)));
-        let studies = candidates.iter().map(with_mod).collect::<Result<Vec<_>, _>>()?;
-        let played =
-            self.crew.play_each(&studies.iter().map(|study| &study.batch).collect::<Vec<_>>(), &seeds.all())?;
+            |values: &Vec<f64>| self.study.made_from(&self.library.clone().with_pack(&self.id, &self.files(values)));
+        let batches = candidates.iter().map(with_mod).collect::<Result<Vec<_>, _>>()?;
+        let played = self.crew.play_each(&batches, &seeds.all())?;
         let (metric, outcomes) = (&self.tuning.target.metric, self.study.batch.outcomes());
         let figures: Vec<_> = played.iter().map(|runs| Figure::all(runs, &outcomes)).collect();
         if stage == Stage::Scan {
@@ -294,15 +297,17 @@ impl Search<'_> {
         self.curve().into_iter().min_by(order).map_or(home, |point| point[0])
     }
 
-    fn files(&self, values: &[f64]) -> impl Iterator<Item = (&str, String)> {
-        patch::FILES.into_iter().zip(patch::write(&self.id, self.study, &self.tuning.fields, values))
+    fn files(&self, values: &[f64]) -> Vec<(&str, String)> {
+        patch::FILES.into_iter().zip(patch::write(&self.id, self.study, &self.tuning.fields, values)).collect()
     }
 
     /// Writes the last trial's mod, and returns where.
     fn write(&self) -> Result<String, Error> {
         let (folder, last) = (&self.tuning.folder, &self.trials[self.trials.len() - 1]);
         fs::create_dir_all(folder)
-            .and_then(|()| self.files(&last.values).try_for_each(|(name, text)| fs::write(folder.join(name), text)))
+            .and_then(|()| {
+                self.files(&last.values).iter().try_for_each(|(name, text)| fs::write(folder.join(name), text))
+            })
             .map(|()| folder.display().to_string())
             .map_err(|cause| {
                 Error::Question(format!("can't write the values {:?} to {}: {cause}", last.values, folder.display()))

@@ -1,7 +1,7 @@
 //! A field, and the values to try in it.
 
 use crate::{Error, Study};
-use defs::{Library, Value};
+use defs::Value;
 use serde::Serialize;
 use std::str::FromStr;
 
@@ -32,12 +32,11 @@ impl Vary {
     /// What each field is in `study`. Refuses one that is not a number there, since `params` would take a misspelt
     /// key and change nothing.
     pub(crate) fn current(fields: &[Self], study: &Study) -> Result<Vec<f64>, Error> {
-        let library = Library::open(&study.sources);
         let current = |(index, Self { address, .. }): (usize, &Self)| {
             if fields[..index].iter().any(|earlier| earlier.address == *address) {
                 return Err(Error::Question(format!("`{address}` is varied twice")));
             }
-            match library.show(Some(&study.batch.setup.mode), address) {
+            match study.library.show(Some(&study.batch.setup.mode), address) {
                 (Some(defs::Shown { value: Value::Number(number), .. }), _) => Ok(number),
                 (Some(_), _) => Err(Error::Question(format!("`{address}` is not a number, so it can't be varied"))),
                 (None, diagnostics) => Err(Error::Content(diagnostics)),
@@ -56,7 +55,7 @@ impl FromStr for Vary {
             let number = text.trim().parse::<f64>().ok().filter(|number| number.abs() <= 1e15);
             number.ok_or_else(|| format!("`{text}` is not a number: {SHAPE}"))
         };
-        let (address, range) = text.split_once('=').ok_or(SHAPE)?;
+        let (address, range) = defs::split_set(text).ok_or(SHAPE)?;
         defs::check_set(text)?;
         let (range, step) = range.split_once(':').map_or((range, None), |(range, step)| (range, Some(step)));
         let (low, high) = range.split_once("..").ok_or(SHAPE)?;

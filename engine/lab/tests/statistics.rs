@@ -14,33 +14,55 @@ fn assert_interval(found: Estimate, low: f64, high: f64, within: f64) {
     assert!((found.low - low).abs() <= within && (found.high - high).abs() <= within, "{found:?}");
 }
 
-/// Newcombe (1998), "Two-sided confidence intervals for the single proportion", the score method.
+/// From SciPy 1.17: `binomtest(hits, tries).proportion_ci(method="wilson")`.
 #[test]
-fn rates_have_wilsons_published_intervals() {
-    for (hits, tries, low, high) in
-        [(81, 263, 0.2553, 0.3662), (15, 148, 0.0624, 0.1605), (0, 20, 0.0, 0.1611), (1, 29, 0.0061, 0.1718)]
-    {
-        assert_interval(Estimate::of_rate(hits.into(), tries.into()), low, high, 5e-5);
+fn rates_have_wilsons_intervals() {
+    for (hits, tries, low, high) in [
+        (81, 263, 0.255289, 0.366210),
+        (15, 148, 0.062386, 0.160487),
+        (0, 20, 0.0, 0.161125),
+        (1, 29, 0.006113, 0.171755),
+    ] {
+        assert_interval(Estimate::of_rate(hits.into(), tries.into()), low, high, 1e-6);
     }
 }
 
-/// Fagerland, Lydersen and Laake (2014), "Recommended tests and confidence intervals for paired binomial proportions".
+/// SciPy lacks this interval. The ends were worked out in Python from the formula in `Wald_CI_BonettPrice_paired_2x2`,
+/// of the R package contingencytables, for the counts of its first example.
 #[test]
-fn paired_rates_have_bonett_and_prices_published_interval() {
-    assert_interval(Estimate::of_paired_rates(1.0, 7.0, 21.0), -0.508, -0.013, 5e-4);
+fn paired_rates_have_bonett_and_prices_interval() {
+    assert_interval(Estimate::of_paired_rates(1.0, 7.0, 21.0), -0.508359, -0.013380, 1e-6);
 }
 
+/// From SciPy 1.17: `t.ppf(0.975, count - 1)`.
 #[test]
-fn means_have_the_intervals_of_a_table_of_students_t() {
-    for (count, t) in [(2, 12.706), (6, 2.571), (10, 2.262), (30, 2.045), (1000, 1.962), (400_000, 1.960)] {
+fn means_have_students_intervals() {
+    for (count, t) in [(2, 12.7062), (6, 2.5706), (10, 2.2622), (30, 2.0452), (1000, 1.9623), (400_000, 1.9600)] {
         // Their mean is 5, and their standard error is 1.
         let values: Vec<_> =
             (0..count).map(|at| 5.0 + f64::from(count - 1).sqrt() * f64::from(at % 2 * 2 - 1)).collect();
-        assert_interval(Estimate::of_mean(&values), 5.0 - t, 5.0 + t, 5e-4);
+        assert_interval(Estimate::of_mean(&values), 5.0 - t, 5.0 + t, 1e-4);
     }
     assert_eq!(Estimate::of_mean(&[3.0]).error(), f64::INFINITY);
 }
 
+#[test]
+fn a_metric_that_a_run_never_recorded_counts_as_zero() {
+    let runs = |values: [Option<f64>; 4]| {
+        values.map(|value| {
+            let mut run = Run::default();
+            run.metrics.extend(value.map(|value| ("gold".into(), value)));
+            run
+        })
+    };
+    let (base, changed) = (runs([Some(4.0), None, Some(8.0), None]), runs([None, Some(2.0), Some(9.0), None]));
+    let figure = Figure::all(&base, &[])["gold"];
+    assert_eq!((figure.estimate, figure.min, figure.max), (Estimate::of_mean(&[4.0, 0.0, 8.0, 0.0]), 0.0, 8.0));
+    let change = Comparison::of(&base, &changed, &[]).metrics["gold"];
+    assert_eq!((change.base, change.estimate()), (3.0, Estimate::of_mean(&[-4.0, 2.0, 1.0, 0.0])));
+}
+
+/// SciPy 1.17's `ecdf` of the same `CensoredData` agrees.
 #[test]
 fn survival_counts_the_living_only_while_they_were_seen() {
     let curve = survival(vec![(4.0, true), (2.0, false), (1.0, true), (2.0, true), (5.0, false)]);
@@ -84,7 +106,6 @@ fn intervals_cover_the_truth_95_times_in_100() {
         covered.iter_mut().zip(claims).for_each(|(count, (claim, truth))| *count += u32::from(claim.covers(truth)));
     }
     let shares = covered.map(|count| f64::from(count) / f64::from(EXPERIMENTS));
-    println!("{shares:?}");
     assert!(shares.iter().all(|share| (0.93..=0.97).contains(share)), "{shares:?}");
 }
 

@@ -14,6 +14,9 @@ const PER_TABLE: u64 = 50;
 /// The bytes of garbage at which Luau's own collector steps in.
 const FLOOD: usize = 48 << 20;
 
+/// A call that does this much work may have made a flood.
+const HEAVY: u64 = 1000;
+
 /// When the next collection is due. It is part of a snapshot.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Collector {
@@ -46,6 +49,9 @@ impl Vm {
         collector.work += work;
         if between_calls && collector.work > INTERVAL + PER_TABLE * collector.tables {
             collector.work = 0;
+            self.collect();
+        } else if between_calls && work > HEAVY && self.lua.used_memory() > self.survivors.get() + FLOOD {
+            // Left to itself, Luau would count the flood among the survivors, and next wait until past the limit.
             self.collect();
         }
         self.collector.set(collector);

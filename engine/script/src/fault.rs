@@ -1,8 +1,8 @@
 //! A script's failure, traced to its file and line.
 
 use crate::sandbox::{MEMORY, PRELUDE};
-use defs::{Content, Diagnostic, nearest, printable};
-use mlua::Error;
+use defs::{Content, Diagnostic, printable, with_suggestion};
+use mlua::{Error, Function};
 use std::sync::Arc;
 
 const LONGEST_MESSAGE: usize = 500;
@@ -44,6 +44,8 @@ impl Fault {
                 "globals, `world`, definitions and a file's own tables can't be changed: keep what changes in `self.state`"
                     .into()
             }
+            // All that Lua can say of one is its address, which differs from run to run.
+            _ if message.starts_with("table: 0x") => "`error` was given a table: give it a string".into(),
             _ if message.contains("not enough memory") => {
                 format!("scripts passed the memory limit of {} MiB", MEMORY >> 20)
             }
@@ -77,8 +79,10 @@ fn split(text: &str) -> Option<(&str, u32, &str)> {
 /// An error for a name that is not among `known`, with the nearest that is.
 pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
     let name: String = name.chars().take(80).collect();
-    Error::runtime(match nearest(&name, known) {
-        Some(near) => format!("there is no {what} `{name}`: did you mean `{near}`?"),
-        None => format!("there is no {what} `{name}`"),
-    })
+    Error::runtime(with_suggestion(format!("there is no {what} `{name}`"), &name, known))
+}
+
+/// The line on which `function` begins.
+pub(crate) fn first_line(function: &Function) -> u32 {
+    function.info().line_defined.unwrap_or(1) as u32
 }

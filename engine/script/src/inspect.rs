@@ -38,10 +38,17 @@ fn describe(world: &World, path: &str, table: &Table, depth: usize, lines: &mut 
     }
 }
 
+/// What a handle is called when it is printed.
+pub(crate) fn name(world: &World, who: Handle) -> String {
+    match who {
+        Handle::Seat(seat) => format!("seat {}", seat + 1),
+        _ => world.def_of(who).map_or("something gone".into(), |def| world.content[def].id.to_string()),
+    }
+}
+
 fn word(world: &World, value: &Value) -> String {
     match (value, handle_of(value)) {
-        (_, Some(Handle::Seat(seat))) => format!("seat {}", seat + 1),
-        (_, Some(who)) => world.def_of(who).map_or("gone".into(), |def| world.content[def].id.to_string()),
+        (_, Some(who)) => name(world, who),
         (Value::Boolean(value), _) => value.to_string(),
         (Value::Integer(value), _) => value.to_string(),
         (Value::Number(value), _) => ((value * 1000.0).round() / 1000.0).to_string(),

@@ -4,6 +4,7 @@
 //! `Vm` carries on in another, and their budgets count work, so they trip on the same tick everywhere.
 
 mod api;
+mod check;
 mod collector;
 mod context;
 mod convert;

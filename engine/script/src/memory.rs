@@ -227,7 +227,7 @@ impl Vm {
             ));
             // A required file is blamed on the scripts of its pack.
             let users: Vec<_> = self.every_script().filter(|&id| *self.usage(id).path == *file).collect();
-            let neighbour = || self.every_script().find(|&id| file.split('/').next() == Some(self.pack_of(id)));
+            let neighbour = || self.every_script().find(|&id| **self.pack_of(id) == *defs::pack_of(file));
             for id in if users.is_empty() { neighbour().into_iter().collect() } else { users } {
                 self.fail(id, &error, 1);
             }

@@ -1,12 +1,12 @@
 //! Running the scripts of a match: the world's hooks, and the bots.
 
 use crate::{
-    Fault, Vm,
+    Vm,
     context::{Frame, Power, ScriptId},
     convert::{Give, Take},
     fault::unknown,
 };
-use defs::{Content, DefId, Diagnostic, Spec, nearest};
+use defs::{Content, DefId, Spec};
 use mlua::{Error, Function, Result, Value, Variadic};
 use sim::{Args, Callback, Data, Handle, Handler, Handlers, Hit, Hooks, Input, World};
 use std::sync::Arc;
@@ -33,33 +33,6 @@ impl Vm {
         }
         vm.collect();
         vm
-    }
-
-    /// Runs the top level of every script in use. A handler's name that looks like a slip is an error too.
-    pub fn check(content: Arc<Content>) -> Vec<Diagnostic> {
-        let vm = Self::open(content, 0, crate::screens::install);
-        let mut slips = Vec::new();
-        for id in vm.every_script() {
-            let Some(module) = vm.handlers_of(id) else { continue };
-            let source = &vm.content.scripts[&vm.usage(id).path];
-            for (name, function) in module.pairs::<String, Function>().flatten() {
-                // A function of the script's own is called in it, or named by a timer, another script or `params`.
-                let is_used = || {
-                    let (quoted, content) = (format!("\"{name}\""), &vm.content);
-                    source.matches(&name).count() > 1
-                        || vm.usage(id).params.to_string().contains(&quoted)
-                        || content.scripts.iter().any(|(path, other)| !defs::is_test(path) && other.contains(&quoted))
-                };
-                let known = Handler::ALL.iter().map(|handler| handler.1).chain(["draw"]);
-                if nearest(&name, known.clone()).is_some_and(|near| near != name) && !is_used() {
-                    let line = function.info().line_defined.unwrap_or(1) as u32;
-                    let error = unknown("handler", &name, known);
-                    slips.push(Fault::new(&vm.content, &error, vm.pack_of(id), &vm.usage(id).path, line));
-                }
-            }
-        }
-        slips.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
-        vm.take_faults().iter().chain(&slips).map(|fault| fault.diagnostic(&vm.content)).collect()
     }
 
     /// Whether the main script of `def` has been switched off.

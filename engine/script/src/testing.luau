@@ -3,8 +3,7 @@
 
 type Host = { [string]: (...any) -> ...any }
 
-local host: Host, cases: { any } = ...
-local TICKS_A_SECOND = 60
+local host: Host, cases: { any }, tick_rate: number = ...
 
 local test: { [string]: any } = { input = host.input, shown = host.shown }
 
@@ -54,11 +53,11 @@ function test.step(ticks: number?)
 end
 
 function test.play(seconds: number)
-	test.step(math.round(seconds * TICKS_A_SECOND))
+	test.step(math.round(seconds * tick_rate))
 end
 
 function test.wait(condition: () -> any, seconds: number?): any
-	for _ = 0, (seconds or 10) * TICKS_A_SECOND do
+	for _ = 0, (seconds or 10) * tick_rate do
 		local result = condition()
 		if result then
 			return result

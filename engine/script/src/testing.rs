@@ -4,26 +4,27 @@ use crate::{
     Fault, Vm,
     api::{Group, of_kind, seat},
     context::{Frame, Power},
-    convert::{SeatId, Take, options},
+    convert::{Give, SeatId, Take, options},
+    fault::first_line,
     meter::CALL_WORK,
     sandbox::{COMPILER, PRELUDE},
 };
-use defs::{ActionDef, Content, DefId};
+use defs::{ActionDef, Content, DefId, pack_of, qualify};
 use mlua::{Error, Function, Result, Table, Thread, Value};
 use sim::{Cue, Data, Input, World};
-use space::Vec2;
+use space::{TICK_RATE, Vec2};
 use std::{
     cell::{Cell, RefCell},
     collections::BTreeMap,
     rc::Rc,
-    sync::Arc,
+    sync::{Arc, LazyLock},
 };
 
 /// The work that one case may do, over all its turns.
 const CASE_WORK: u64 = 20 * CALL_WORK;
 
 /// The steps that one case may ask for: two hours of play.
-const CASE_STEPS: u32 = 2 * 3600 * 60;
+const CASE_STEPS: u32 = 2 * 3600 * TICK_RATE as u32;
 
 /// The work of drawing the screens once.
 const FRAME_WORK: usize = 10_000;
@@ -99,17 +100,18 @@ impl Case {
     pub fn all_in(content: Arc<Content>, file: &Arc<str>) -> std::result::Result<Vec<Self>, Fault> {
         let vm = Vm::open(content, 0, |_| Ok(()));
         let cases = vm.cases(file, &Rc::default()).map_err(|error| vm.blame(file, 1, &error))?;
-        let read = |(name, scene, run): (Value, Value, Function)| {
+        let read = |case: Result<Table>| {
+            let (name, scene, run) = case.and_then(parts).map_err(|error| vm.blame(file, 1, &error))?;
             let line = first_line(&run);
             let (case, _) = vm.run(Frame::default(), None, CALL_WORK, || Self::read(&vm, file, line, name, scene));
             case.map_err(|error| vm.blame(file, line, &error))
         };
-        cases.into_iter().map(read).collect()
+        cases.sequence_values().map(read).collect()
     }
 
     fn read(vm: &Vm, file: &str, line: u32, name: Value, scene: Value) -> Result<Self> {
         let (scene, pack) = (SceneOptions::take(vm, scene)?, pack_of(file));
-        let in_full = |id: Arc<str>| if id.contains(':') { id.to_string() } else { format!("{pack}:{id}") };
+        let in_full = |id: Arc<str>| qualify(pack, &id).into_owned();
         let mut setup = sim::Setup {
             mode: scene.mode.map(in_full).unwrap_or_default(),
             seed: scene.seed.unwrap_or(1).into(),
@@ -136,8 +138,9 @@ impl Trial {
     pub fn new(vm: &Vm, file: &Arc<str>, index: usize) -> std::result::Result<Self, Fault> {
         let desk = Rc::default();
         let start = || {
-            let case = vm.cases(file, &desk)?.into_iter().nth(index);
-            let (.., run) = case.ok_or_else(|| Error::runtime("a file must have the same cases in every scene"))?;
+            let case: Option<Table> = vm.cases(file, &desk)?.raw_get(index + 1)?;
+            let (.., run) =
+                parts(case.ok_or_else(|| Error::runtime("a file must have the same cases in every scene"))?)?;
             Ok((first_line(&run), vm.lua.create_thread(run)?))
         };
         let (line, thread) = start().map_err(|error| vm.blame(file, 1, &error))?;
@@ -149,7 +152,7 @@ impl Trial {
         let (frame, outer) =
             (Frame { power: Power::Act, ..Frame::default() }, vm.loading.replace(Some(self.file.clone())));
         let allowance = CASE_WORK.saturating_sub(self.work).min(CALL_WORK);
-        let turn = || self.thread.resume::<()>(crate::convert::Give::give(reply, vm)?);
+        let turn = || self.thread.resume::<()>(reply.give(vm)?);
         let (result, work) = vm.run(frame, Some(world), allowance, turn);
         vm.loading.replace(outer);
         vm.count_towards_collection(work, true);
@@ -180,20 +183,26 @@ impl Trial {
 }
 
 impl Vm {
-    /// Loads a test file, and returns the name, the scene and the function of each case.
-    fn cases(&self, file: &Arc<str>, desk: &Rc<Desk>) -> Result<Vec<(Value, Value, Function)>> {
+    /// Loads a test file, and returns the list of its cases.
+    fn cases(&self, file: &Arc<str>, desk: &Rc<Desk>) -> Result<Table> {
+        static BYTECODE: LazyLock<Vec<u8>> =
+            LazyLock::new(|| COMPILER.compile(include_str!("testing.luau")).expect("the library of tests compiles"));
         let (host, cases) = (host(self, desk)?, self.lua.create_table()?);
-        let chunk = self.lua.load(COMPILER.compile(include_str!("testing.luau"))?).set_name(format!("={PRELUDE}"));
-        let test = self.run(Frame::default(), None, CALL_WORK, || chunk.call((host, &cases))).0?;
+        let chunk = self.lua.load(&BYTECODE[..]).set_name(format!("={PRELUDE}"));
+        let test = self.run(Frame::default(), None, CALL_WORK, || chunk.call((host, &cases, TICK_RATE))).0?;
         self.test.get_or_init(|| test);
         self.module(file)?;
-        let parts = |case: Table| Ok((case.raw_get(1)?, case.raw_get(2)?, case.raw_get(3)?));
-        cases.sequence_values().map(|case| parts(case?)).collect()
+        Ok(cases)
     }
 
     fn blame(&self, file: &Arc<str>, line: u32, error: &Error) -> Fault {
         Fault::new(&self.content, error, &pack_of(file).into(), file, line)
     }
+}
+
+/// The name, the scene and the function of a case.
+fn parts(case: Table) -> Result<(Value, Value, Function)> {
+    Ok((case.raw_get(1)?, case.raw_get(2)?, case.raw_get(3)?))
 }
 
 /// What `testing.luau` calls.
@@ -252,12 +261,4 @@ fn host(vm: &Vm, desk: &Rc<Desk>) -> Result<Table> {
         Ok(shared.shown.borrow().get(&def).unwrap_or(&0) + just_now as u32)
     })?;
     Ok(group.table)
-}
-
-fn pack_of(file: &str) -> &str {
-    file.split('/').next().unwrap_or_default()
-}
-
-fn first_line(function: &Function) -> u32 {
-    function.info().line_defined.unwrap_or(1) as u32
 }

@@ -5,7 +5,7 @@ use crate::{
     collector::Collector,
     context::{Frame, ScriptId, lend},
     convert::Give,
-    fault::unknown,
+    fault::{first_line, unknown},
     meter::{CALL_WORK, Meter, STEP_WORK},
     sandbox::{self, Prelude},
     shortcuts::{Accessor, Failure},
@@ -182,7 +182,7 @@ impl Vm {
         }
         script.spent.set((self.step.get(), spent() + work + CALLING));
         if let Err(error) = &result {
-            self.fail(id, error, function.info().line_defined.unwrap_or(1) as u32);
+            self.fail(id, error, first_line(function));
             if self.lua.used_memory() > sandbox::MEMORY / 4 {
                 // What it hoarded would otherwise get the next script blamed too.
                 world.inspect(|world| self.drop_states(world, id));

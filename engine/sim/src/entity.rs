@@ -89,6 +89,8 @@ pub struct Gear {
     pub notes: BTreeMap<Arc<str>, Data>,
     /// The definition whose look it wears in place of its own.
     pub look: Option<DefId>,
+    /// Multiplies the colours of its look.
+    pub tint: Option<defs::Colour>,
     /// Who can see it.
     pub visibility: Visibility,
     /// The tick from which it can start an ability again.

@@ -4,7 +4,7 @@ use crate::{
     atlas::Atlas,
     draw::{BLACK, CLEAR, DrawList, Figure, Paint, Quad, Rect, WHITE, faded},
 };
-use defs::{Content, DefId, Layer, Look, Spec};
+use defs::{Colour, Content, DefId, Layer, Look, Spec};
 use space::{Vec2, vec2};
 use std::f32::consts::TAU;
 
@@ -32,6 +32,8 @@ pub(crate) struct Seen {
     pub flash: f32,
     /// The share of its health that is left, if it has any to lose.
     pub health: Option<f32>,
+    /// Multiplies the colours of its shape and its sprite.
+    pub tint: Option<Colour>,
 }
 
 /// What is in view, sorted by `order` and then by layer. Within a band things keep the order they came in, so
@@ -81,6 +83,12 @@ impl Seen {
     }
 
     #[inline]
+    fn tinted(&self, colour: Colour) -> Colour {
+        let Some(Colour(tint)) = self.tint else { return colour };
+        Colour(std::array::from_fn(|at| (u16::from(colour.0[at]) * u16::from(tint[at]) / 255) as u8))
+    }
+
+    #[inline]
     fn draw_under(&self, list: &mut DrawList, look: &Look) {
         if look.shadow {
             let half = proportions(look.aspect) * self.radius * look.scale;
@@ -112,12 +120,12 @@ impl Seen {
         let flash = look.flash.filter(|_| self.flash > 0.0);
 
         let bare = look.outline.is_none() && look.sprite.is_none();
-        let fill = look.fill.or(bare.then_some(WHITE));
+        let fill = look.fill.or(bare.then_some(WHITE)).map(|fill| self.tinted(fill));
         if fill.or(look.outline).is_some() {
             let half = proportions(look.aspect) * radius * mirror;
             let mut shape =
                 |paint| Quad::shape(look.shape, at, half, paint, look.arc).map(|quad| list.push(quad.turned(angle)));
-            shape(Paint { fill, outline: look.outline, line: look.line });
+            shape(Paint { fill, outline: look.outline.map(|outline| self.tinted(outline)), line: look.line });
             flash.and_then(|colour| {
                 shape(Paint { fill: Some(faded(colour, self.flash)), outline: None, line: look.line })
             });
@@ -126,7 +134,7 @@ impl Seen {
         if let Some(region) = look.sprite.and_then(|link| atlas.sprite(content, link.id, played)) {
             let half = region.size / region.size.max_element() * radius * look.sprite_scale * mirror;
             let flash = flash.map_or(CLEAR, |colour| faded(colour, self.flash));
-            list.push(Quad::image(region, at, half, look.tint).turned(angle).edged(flash));
+            list.push(Quad::image(region, at, half, self.tinted(look.tint)).turned(angle).edged(flash));
         }
     }
 

@@ -251,7 +251,7 @@ impl Stage {
         for (id, entity) in near.filter(|(_, entity)| entity.visible_to(self.team)) {
             let track = &self.tracks[id.slot() as usize];
             let (at, radius) = (track.before.lerp(track.now, self.between), world.stat(entity, Stat::RADIUS));
-            let mut add = |def, radius, born, health: &dyn Fn() -> Option<f32>| {
+            let mut add = |def, radius, born, tint, health: &dyn Fn() -> Option<f32>| {
                 let Some(look) = look(content, def) else { return };
                 if visible.inset(-Vec2::splat(looks::reach(look, radius))).contains(at)
                     && !self.eye.is_some_and(|eye| eye.misses(world, entity.team(), look, at))
@@ -262,17 +262,17 @@ impl Stage {
                     self.bands.add(
                         look,
                         entity.layer(),
-                        Seen { def, at, facing, stride, radius, age: age(born), flash, health },
+                        Seen { def, at, facing, stride, radius, age: age(born), flash, health, tint },
                     );
                 }
             };
             let health = || Some(world.stat(entity, Stat::HP)).filter(|&full| full > 0.0).map(|full| entity.hp / full);
-            add(worn(entity), radius, entity.born, &health);
+            add(worn(entity), radius, entity.born, entity.gear().and_then(|gear| gear.tint), &health);
             for carried in
                 entity.gear().map_or(&[][..], |_| world.carried(id)).iter().filter_map(|&id| world.attachment(id))
             {
                 let range = carried.stats()[Stat::RANGE];
-                add(carried.def, if range > 0.0 { range } else { radius }, carried.born, &|| None);
+                add(carried.def, if range > 0.0 { range } else { radius }, carried.born, None, &|| None);
             }
         }
     }

@@ -21,7 +21,7 @@ fn drawing_falls_between_ticks() {
 #[test]
 fn the_aura_is_drawn_at_its_range_and_the_wolf_twice_as_long_as_it_is_tall() {
     let sandbox = Sandbox::new();
-    let sets = [r#"night:hero.carries.weapon.id="fire_aura""#, "night:classic_waves.groups.wolves.first=0"];
+    let sets = [r#"night:hero.carries.weapon.id="fire_aura""#, "night:classic_waves.groups.wolves.first=1"];
     let mut player = Player::in_classic(&sandbox, &sets);
     player.play_until(|player| !player.drawn_in(0xe67e22).is_empty());
     assert_eq!(player.drawn_in(0xe67e22)[0].half.map(f32::abs), [16.0 * ZOOM, 8.0 * ZOOM]);
@@ -88,4 +88,27 @@ fn faulty_sprites_and_sounds_are_refused_at_their_place() {
         let stderr = sandbox.run(&["check"]).exits(1).stderr;
         assert!(stderr.contains(message) && stderr.contains("defs.ron:1:"), "{stderr}");
     }
+}
+
+#[test]
+fn a_tint_changes_one_entity_and_a_screen_knows_the_date() {
+    let sandbox = Sandbox::new();
+    let defs = r##"
+        Mode(id: "it", map: "plain", script: "rules.luau", screens: {"date": "date"}),
+        Map(id: "plain", size: (800, 600)),
+        Screen(id: "date", script: "screen.luau"),
+        Prop(id: "post", look: (fill: "#224466")),"##;
+    let rules = r##"function it.start()
+        world.spawn("post", { at = vec(300, 300) })
+        local red = world.spawn("post", { at = vec(400, 300) })
+        red.tint = "#FF8000"
+        world.match:set("tint", red.tint)
+    end"##;
+    let screen = r#"function it.draw()
+        return { { text = world.match:get("tint") }, { text = string.gsub(app.date, "%d", "0") .. tostring(os) } }
+    end"#;
+    install(&sandbox, defs, screen, rules);
+    let player = Player::new(launch(&sandbox, Some("test:it"), &[]));
+    assert_eq!([0x224466, 0x222200].map(|colour| player.drawn_in(colour).len()), [1, 1]);
+    player.expect(&["#ff8000", "0000-00-00nil"]);
 }

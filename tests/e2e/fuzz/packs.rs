@@ -13,7 +13,7 @@ use sim::Input;
 /// Loads `sources` in each way that the commands do. Returns whether they are sound.
 fn load(sources: &Sources) -> bool {
     let library = Library::open(sources);
-    let found = library.check();
+    let found = library.check(|_| Vec::new());
     for diagnostic in found.iter() {
         assert!(diagnostic.render().contains(if diagnostic.is_error() { "error" } else { "warning" }));
     }

@@ -2,7 +2,10 @@
 
 use super::{assert_says, duel, gloaming, number};
 use crate::support::Sandbox;
+use defs::{Library, Root, Sources};
+use lab::{Batch, Crew, Study, Sweep};
 use serde_json::json;
+use sim::Setup;
 
 const ODDS: &str = "duel:fight.params.odds";
 const WRATH: &str = "duel:fight.params.ogre.wrath";
@@ -79,4 +82,32 @@ fn tune_takes_any_metric_and_says_when_a_target_is_out_of_reach() {
 
     gloaming(&sandbox, &format!("{line} duel:fight.params.seconds=0.1..2 --target seconds=1.25")).exits(0);
     assert!((shown(&sandbox, "duel:fight.params.seconds", "--mod out") - 1.25).abs() < 0.02);
+}
+
+#[test]
+fn a_long_sweep_has_every_point_and_refuses_a_late_fault_at_once() {
+    let sandbox = duel();
+    let line = "sweep duel:fight --runs 2 --json --vary";
+    let report = gloaming(&sandbox, &format!("{line} duel:fight.params.seconds=0.1..7:0.1")).exits(0).json();
+    let points = report["points"].as_array().unwrap();
+    assert_eq!((points.len(), &report["runs"]), (70, &json!(2)));
+    assert!(
+        points.iter().all(|it| (number(&it["values"][0]) - number(&it["metrics"]["seconds"]["mean"])).abs() < 0.02)
+    );
+    // These matches would never end.
+    let endless = format!("{line} duel:fight.firmness=0..2:0.01 --set duel:fight.params.seconds=5e7 --seconds 1e7");
+    assert_says(&gloaming(&sandbox, &endless).exits(1).stderr, "`firmness` must be from 0 to 1");
+}
+
+#[test]
+fn files_that_are_saved_during_a_study_change_nothing_in_it() {
+    let sandbox = duel();
+    let library = Library::open(&Sources { root: Root::Disk(sandbox.path("root")), ..Sources::default() });
+    let setup = Setup { mode: "duel:fight".into(), ..Setup::default() };
+    let batch = Batch::new(library.content(Some(&setup.mode)).unwrap(), setup);
+    sandbox.write("root/content/duel/rules.luau", "return { start = function() world.finish('loss') end }");
+
+    let (study, fields) = (Study { library, mods: Vec::new(), batch }, vec![format!("{ODDS}=1..1:1").parse().unwrap()]);
+    let sweep = Sweep::play(&Crew::new(1).unwrap(), &study, fields, 3, &[]).unwrap();
+    assert_eq!(json!(sweep)["points"][0]["metrics"]["win"]["mean"], 1.0);
 }

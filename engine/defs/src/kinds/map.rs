@@ -1,5 +1,6 @@
 //! The ground that a match is played on.
 
+use super::widest;
 use crate::{Colour, Link, SpriteDef};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -48,8 +49,8 @@ impl MapDef {
 
     /// Width and height in pixels.
     pub fn extent(&self) -> (f32, f32) {
-        let columns = || self.rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
-        self.size.unwrap_or_else(|| (columns() as f32 * self.tile_size, self.rows.len() as f32 * self.tile_size))
+        self.size
+            .unwrap_or_else(|| (widest(&self.rows) as f32 * self.tile_size, self.rows.len() as f32 * self.tile_size))
     }
 }
 

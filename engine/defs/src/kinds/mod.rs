@@ -41,3 +41,8 @@ pub const KINDS: &[(&str, &str, &str)] = &[
     ("Sound", "Sound", "()"),
     ("Effect", "Effect", "()"),
 ];
+
+/// The characters in the longest row of a map or a sprite.
+pub(crate) fn widest(rows: &[String]) -> usize {
+    rows.iter().map(|row| row.chars().count()).max().unwrap_or(0)
+}

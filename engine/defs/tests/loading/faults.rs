@@ -55,6 +55,7 @@ fn bad_values() {
 
 #[test]
 fn misspelt_names_get_the_nearest_real_one() {
+    fails(r#"Map(id: "a", size: (1, 1), ^tile: 2)"#, "did you mean `tile_size`");
     fails(r#"^Enemey(id: "a")"#, "did you mean `Enemy`?");
     fails(r#"Patch(all: ^enemy, hp: 1)"#, "did you mean `Enemy`?");
     fails(r#"Enemy(id: "a", ^sped: 1)"#, "did you mean `speed`?");

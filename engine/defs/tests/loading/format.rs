@@ -232,3 +232,12 @@ fn what_is_loaded_can_cross_threads() {
     let content = std::thread::scope(|scope| scope.spawn(|| library.content(Some("game:long"))).join());
     assert!(content.unwrap().unwrap().find("game:long").is_some());
 }
+
+#[test]
+fn an_address_reaches_any_key_and_any_default() {
+    let sources = modded(r#"Map(id: "a", rows: ["=."], legend: {'=': (), '.': ()})"#);
+    let set = sources.with_set(r#"mod:a.legend."=".speed=2"#);
+    assert_eq!([r#"mod:a.legend."=".speed"#, r#"mod:a.legend.".".speed"#].map(|at| set.value(at)), ["2", "1"]);
+    assert_eq!(["game:bat.solid", "game:classic.view.2"].map(|at| set.value(at)), ["true", "800"]);
+    assert!(Library::open(&set).show(None, "mod:a.legend.x.speed").0.is_none());
+}

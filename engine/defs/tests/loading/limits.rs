@@ -65,3 +65,16 @@ fn long_chains_do_not_overflow_the_stack() {
     let sources = Sources::default().pack("mod", "", &format!(r#"[{chain} Enemy(id: "e20000", hp: 1), {patches}]"#));
     assert_eq!(sources.value("mod:e0.hp"), "20001");
 }
+
+#[test]
+fn a_long_line_of_heirs_may_each_change_a_field() {
+    let heirs: String = (1..=20_000)
+        .map(|number| format!(r#"Enemy(id: "e{number}", like: "e{}", hp: Plus(1)),"#, number - 1))
+        .collect();
+    let sources = Sources::default().pack("mod", "", &format!(r#"[Enemy(id: "e0", hp: 1, name: "蝠"), {heirs}]"#));
+    let shown = Library::open(&sources).show(None, "mod:e20000.hp").0.unwrap();
+    assert_eq!((&*shown.value.to_string(), shown.sources.len()), ("20001", 20_001));
+    // All are on one line, whose columns count characters.
+    let last = 1 + r#"[Enemy(id: "e0", hp: 1, name: "蝠"), "#.chars().count() + heirs.rfind("Plus").unwrap();
+    assert_eq!([shown.sources[0].column, shown.sources[20_000].column], [22, last]);
+}

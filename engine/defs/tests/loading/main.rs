@@ -74,7 +74,7 @@ impl Ask for Sources {
     }
 
     fn diagnostics(&self) -> Vec<Diagnostic> {
-        Library::open(self).check().into_iter().collect()
+        Library::open(self).check(|_| Vec::new()).into_iter().collect()
     }
 
     fn loaded(&self, mode: Option<&str>) -> Vec<String> {

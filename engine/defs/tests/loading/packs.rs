@@ -117,3 +117,16 @@ fn built_in_packs_load_as_those_on_disk_do() {
     assert_eq!(sources.loaded(None), ["demo"]);
     assert_has(&sources.pack("mod", NEEDS_GAME, "").complaint(), "which is switched off");
 }
+
+#[test]
+fn among_many_packs_only_those_at_fault_are_left_out() {
+    let defs = |number| match number {
+        7 | 8 => r#"[Enemy(id: "a", hpp: 1)]"#,
+        23 => r#"[Patch(id: "game:field", tile_size: 0.01)]"#,
+        _ => r#"[Enemy(id: "a")]"#,
+    };
+    let sources = (0..40).fold(game(), |all, number| all.pack(&format!("p{number:02}"), NEEDS_GAME, defs(number)));
+    let loaded = sources.loaded(None);
+    let left_out: Vec<_> = (0..40).filter(|number| !loaded.contains(&format!("p{number:02}"))).collect();
+    assert_eq!(left_out, [7, 8, 23]);
+}

@@ -9,7 +9,7 @@ pub mod words;
 
 use crate::{
     Run,
-    figures::{BY_SOURCE, SECONDS},
+    column::{BY_SOURCE, SECONDS},
     page::{Plot, Section, Series},
     stats::{self, Estimate},
     study::Conditions,

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Figure, Results, Run,
-    figures::{BY_SOURCE, columns},
+    column::{BY_SOURCE, columns},
     page::{Cell, Entry, Page, Plot, Present, Section, Series, Sheet, Table},
     run::UNFINISHED,
     stats::Estimate,
@@ -43,7 +43,7 @@ impl Present for Results {
                 [run.seed.to_string(), run.outcome.clone(), run.hash.clone(), run.script_errors.len().to_string()];
             own.map(Entry::Text)
                 .into_iter()
-                .chain(columns.values().map(|values| Entry::Number(values[index])))
+                .chain(columns.values().map(|column| Entry::Number(column.at(index))))
                 .collect()
         };
         let rows = self.runs.iter().enumerate().map(row).collect();

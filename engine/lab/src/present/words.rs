@@ -56,6 +56,7 @@ impl Unit {
     }
 }
 
+/// `1 run`, `2 runs`.
 pub fn count(number: usize, thing: &str) -> String {
     format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
 }

@@ -119,6 +119,8 @@ fn properties(api: &Api) -> Result<()> {
     })?;
     api.get("look", |world, id| gear(world, id)?.look)?;
     api.set("look", |world, id, look| change_gear(world, id, |gear| gear.look = look))?;
+    api.get("tint", |world, id| Some(gear(world, id)?.tint?.to_string()))?;
+    api.set("tint", |world, id, tint| change_gear(world, id, |gear| gear.tint = tint))?;
     api.get("visibility", |world, id| {
         let visibility = gear(world, id).map_or(Visibility::All, |gear| gear.visibility);
         VISIBILITY.iter().find(|word| word.1 == visibility).map(|word| word.0)

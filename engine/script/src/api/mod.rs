@@ -27,7 +27,7 @@ use crate::{
 };
 use defs::Content;
 use mlua::{Error, FromLuaMulti, LightUserData, Lua, Result, Table, Value};
-use sim::{Handle, World};
+use sim::World;
 use std::cell::RefCell;
 
 /// The work of crossing into Rust at all.
@@ -185,13 +185,7 @@ pub(crate) fn install(lua: &Lua, prelude: &Prelude, content: &Content) -> Result
     let of_handles = group()?;
     of_handles.table.raw_set("__index", metamethod(lua, members.clone(), missing([members.clone()]))?)?;
     of_handles.table.raw_set("__newindex", metamethod(lua, setters, missing([members]))?)?;
-    of_handles.reads("__tostring", |vm, world, (handle,): (Handle,)| {
-        Ok(match (handle, world.def_of(handle)) {
-            (Handle::Seat(seat), _) => format!("seat {}", seat + 1),
-            (_, Some(def)) => vm.content[def].id.to_string(),
-            (_, None) => "something gone".into(),
-        })
-    })?;
+    of_handles.reads("__tostring", |_, world, (handle,)| Ok(crate::inspect::name(world, handle)))?;
     lua.set_type_metatable::<LightUserData>(Some(of_handles.table));
     prelude.seal.call::<()>(metamethod(lua, facts.clone(), missing([facts, api.world.table]))?)?;
     Ok(accessors.take())

@@ -8,7 +8,7 @@ use crate::{
     fault::unknown,
 };
 use defs::{ActionDef, DefId, EntityDef, Library, MapDef, ModeDef, ScreenDef, SoundDef};
-use mlua::{AppDataRefMut, Error, Lua, Result, Value};
+use mlua::{AppDataRefMut, Error, Function, Lua, Result, StdLib, Table, Value};
 use scoped_tls_hkt::scoped_thread_local;
 use sim::{Data, EntityId, Profile, Setup};
 use space::Vec2;
@@ -19,6 +19,9 @@ use view::{Playing, Settings, Stage, Transform, Ui};
 const COMMAND_WORK: usize = 5_000;
 /// How many times its own pace a match can be run at.
 const FASTEST: f32 = 16.0;
+
+/// Where the VM's registry has Lua's own `os.date`.
+const DATE: &str = "date";
 
 /// The program's state in one frame, as screens read it.
 #[derive(Clone, Copy)]
@@ -166,6 +169,7 @@ pub(crate) type Fact = fn(&Vm, &Surroundings, Transform) -> Result<Value>;
 /// `app.name`. Each is given the transform from canvas units to window pixels.
 pub(crate) const FACTS: [(&str, Fact); 12] = [
     ("time", |vm, around, _| around.time.give(vm)),
+    ("date", |vm, _, _| vm.lua.named_registry_value::<Function>(DATE)?.call("!%Y-%m-%d")),
     ("size", |vm, around, canvas| canvas.undo(around.window).give(vm)),
     ("view", |vm, around, canvas| {
         canvas.undo(around.stage.map_or(around.window, |it| it.camera.viewport.size)).give(vm)
@@ -205,6 +209,10 @@ pub(crate) const FACTS: [(&str, Fact); 12] = [
 
 pub(super) fn install(lua: &Lua) -> Result<()> {
     lua.set_app_data(Desk::default());
+    // Only the calendar is kept of Lua's `os`, and only for `app.date`.
+    lua.load_std_libs(StdLib::OS)?;
+    lua.set_named_registry_value(DATE, lua.globals().get::<Table>("os")?.get::<Function>("date")?)?;
+    lua.globals().raw_remove("os")?;
     let (app, meta) = (Group::new(lua)?, Group::new(lua)?);
     scenes(&app)?;
     senses(&app)?;

@@ -1,0 +1,83 @@
+//! Runs as columns of numbers. Whatever has a column can be compared, swept, tuned for or asserted.
+
+use crate::{Run, stats::Estimate};
+use std::collections::BTreeMap;
+
+/// How long a match lasted.
+pub const SECONDS: &str = "seconds";
+/// Prefixes of the metrics that there is one of for each definition.
+pub const BY_SOURCE: [&str; 3] = ["damage.", "kills.", "casts."];
+
+/// One metric's value in each run. It is 0 in those that never recorded it, which take no room: a script can name
+/// a new metric in every match.
+pub struct Column {
+    pub runs: usize,
+    /// In the order of their rows.
+    cells: Vec<(usize, f64)>,
+}
+
+/// By metric.
+pub fn columns(runs: &[Run]) -> BTreeMap<String, Column> {
+    let mut columns = BTreeMap::new();
+    for (row, run) in runs.iter().enumerate() {
+        let mut set = |name, value| columns.entry(name).or_insert_with(|| Column::zeros(runs.len())).set(row, value);
+        let [damage, kills, casts] = BY_SOURCE;
+        run.metrics.iter().for_each(|(name, &value)| set(name.clone(), value));
+        run.seen.damage.iter().for_each(|(id, &amount)| set(format!("{damage}{id}"), amount));
+        run.seen.kills.iter().for_each(|(id, &count)| set(format!("{kills}{id}"), count.into()));
+        run.seen.casts.iter().for_each(|(id, &count)| set(format!("{casts}{id}"), count.into()));
+        set(SECONDS.into(), run.seconds);
+        set("stuck.recoveries".into(), run.stuck.recoveries.into());
+        set("stuck.teleports".into(), run.stuck.teleports.into());
+    }
+    columns
+}
+
+impl Column {
+    pub fn zeros(runs: usize) -> Self {
+        Self { runs, cells: Vec::new() }
+    }
+
+    /// Rows are set in order. The lab's own figure takes the place of a script's by the same name.
+    fn set(&mut self, row: usize, value: f64) {
+        self.cells.pop_if(|last| last.0 == row);
+        self.cells.push((row, value));
+    }
+
+    pub fn at(&self, row: usize) -> f64 {
+        self.cells.binary_search_by_key(&row, |cell| cell.0).map_or(0.0, |found| self.cells[found].1)
+    }
+
+    pub fn recorded(&self) -> impl Iterator<Item = f64> + Clone {
+        self.cells.iter().map(|cell| cell.1)
+    }
+
+    pub fn sum(&self) -> f64 {
+        self.recorded().fold(0.0, |sum, value| sum + value)
+    }
+
+    pub fn mean(&self) -> f64 {
+        self.sum() / self.runs as f64
+    }
+
+    /// The mean, with Student's interval.
+    pub fn estimate(&self) -> Estimate {
+        let mean = self.mean();
+        let of_zeros = (self.runs - self.cells.len()) as f64 * mean * mean;
+        let squares: f64 = self.recorded().map(|value| (value - mean) * (value - mean)).sum();
+        Estimate::of_spread(mean, squares + of_zeros, self.runs)
+    }
+
+    /// The least and the most.
+    pub fn ends(&self) -> [f64; 2] {
+        let values = self.recorded().chain((self.cells.len() < self.runs).then_some(0.0));
+        [f64::min, f64::max].map(|keep| values.clone().reduce(keep).unwrap_or(0.0))
+    }
+
+    /// Row by row.
+    pub fn minus(&self, other: &Self) -> Self {
+        let mut cells = BTreeMap::from_iter(self.cells.iter().copied());
+        other.cells.iter().for_each(|&(row, value)| *cells.entry(row).or_default() -= value);
+        Self { runs: self.runs, cells: cells.into_iter().collect() }
+    }
+}
