@@ -48,16 +48,21 @@ local function choose_links(count: number, across: number, loops: number): ({ Li
 		doors[pair[1]] += 1
 		doors[pair[2]] += 1
 	end
+	local function leader(room: number): number
+		while group[room] ~= room do
+			group[room] = group[group[room]]
+			room = group[room]
+		end
+		return room
+	end
 	for _, pair in lists.shuffle(neighbours, random.spawns) do
-		local kept, merged = group[pair[1]], group[pair[2]]
+		local kept, merged = leader(pair[1]), leader(pair[2])
 		if kept == merged then
 			table.insert(spare, pair)
 			continue
 		end
 		link(pair)
-		for room, its in group do
-			group[room] = if its == merged then kept else its
-		end
+		group[merged] = kept
 	end
 	for _, pair in spare do
 		if math.min(doors[pair[1]], doors[pair[2]]) < 2 or random.spawns.chance(loops) then
