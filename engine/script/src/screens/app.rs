@@ -167,7 +167,7 @@ options! {
 pub(crate) type Fact = fn(&Vm, &Surroundings, Transform) -> Result<Value>;
 
 /// `app.name`. Each is given the transform from canvas units to window pixels.
-pub(crate) const FACTS: [(&str, Fact); 12] = [
+pub(crate) const FACTS: [(&str, Fact); 13] = [
     ("time", |vm, around, _| around.time.give(vm)),
     ("date", |vm, _, _| vm.lua.named_registry_value::<Function>(DATE)?.call("!%Y-%m-%d")),
     ("size", |vm, around, canvas| canvas.undo(around.window).give(vm)),
