@@ -53,11 +53,18 @@ impl<'a> Blame<'a> {
         let plan = self.plan;
         let (Trial::Alone(last) | Trial::UpTo(last)) = trial;
         let takes_part = |pack: &&Pack| trial == Trial::UpTo(last) || plan.packs[last].builds_on(pack.id());
-        let packs = || plan.packs[..=last].iter().copied().filter(takes_part);
-        if last + 1 == plan.packs.len() && plan.sets.is_empty() && packs().count() == plan.packs.len() {
+        // No later pack, and no `--set`, is there to take the blame.
+        if last + 1 == plan.packs.len() && plan.sets.is_empty() {
             return true;
         }
-        let attempt = || build(&Plan { packs: packs().collect(), sets: Vec::new(), ..*plan }).1;
+        let attempt = || {
+            build(&Plan {
+                packs: plan.packs[..=last].iter().copied().filter(takes_part).collect(),
+                sets: Vec::new(),
+                ..*plan
+            })
+            .1
+        };
         let mut found = self.trials.entry(trial).or_insert_with(attempt).errors();
         found.any(|found| found.message == error.message && found.place.pack == error.place.pack)
     }

@@ -163,9 +163,8 @@ impl Library {
                 diagnostics.extend(mode.and_then(|mode| self.missing_mode(mode, &built.content)));
                 return (built, diagnostics);
             }
-            if !built.halted {
-                unsound(built.content);
-            }
+            // Finding the culprit builds again, so this attempt's memory is given back first.
+            Some(built).filter(|built| !built.halted).into_iter().for_each(|built| unsound(built.content));
             let (mut blame, mut bad_set) = (Blame::new(&plan), false);
             for mut error in found {
                 match error.is_error().then(|| blame.find(&mut error)) {
