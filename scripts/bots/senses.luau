@@ -71,7 +71,7 @@ function senses.note(me: Bot, foe: Entity, at: vector, seen: boolean): Sighting
 	return it
 end
 
---- Starts again, as for a new body.
+--- Call it before the first `perceive`.
 function senses.forget(me: Bot)
 	me.memory, me.prints, me.steps, me.sweep_at = {}, {}, {}, 0
 end

@@ -13,6 +13,8 @@ local walk = require("@scripts/bots/walk")
 
 --- Less than a tick, so that a sleep of a whole number of turns ends on the last of them.
 local EARLY = 0.01
+--- Seconds between looks for a new body.
+local LIMBO = 1
 
 local bot = {}
 
@@ -29,20 +31,24 @@ local function hold(me: mind.Bot, action: string, down: boolean)
 	end
 end
 
-local function adopt(me: mind.Bot, body: Entity)
-	local team, chosen = body.team :: string, world.options.levels
-	local level = chosen and chosen[team] or world.bot_level or me.seat.params.levels[team]
-	assert(content.has(level) and content.get(level).kind == "BotLevel", `there is no bot level "{level}"`)
-	me.body, me.level, me.kills, me.objectives, me.stocktake = body, level, team == "killer", {}, 0
-	senses.forget(me)
+--- Starts afresh in another body, or in none. What a bot keeps is copied at every keyframe, so the dead keep nothing.
+local function adopt(seat: Seat, body: Entity?)
+	local me = seat.state
+	local held, tapped = me.held or {}, me.tapped
+	table.clear(me)
+	me.seat, me.body, me.held, me.tapped, me.wake = seat, body, held, tapped, world.match:get("starts")
+	seat.destination = nil
+	if body then
+		local team, chosen = body.team :: string, world.options.levels
+		local level = chosen and chosen[team] or world.bot_level or seat.params.levels[team]
+		assert(content.has(level) and content.get(level).kind == "BotLevel", `there is no bot level "{level}"`)
+		me.level, me.kills, me.objectives, me.crossings = level, team == "killer", {}, crossings.all()
+		senses.forget(me)
+	end
 end
 
 function bot.start(self: Seat)
-	local me = self.state
-	me.seat, me.held, me.crossings, me.wake = self, {}, crossings.all(), world.match:get("starts")
-	if self.entity then
-		adopt(me, self.entity)
-	end
+	adopt(self, self.entity)
 end
 
 function bot.think(self: Seat)
@@ -51,11 +57,12 @@ function bot.think(self: Seat)
 		return
 	end
 	local body = self.entity
+	if body ~= me.body then
+		adopt(self, body)
+	end
 	if not body then
-		me.wake = now + 1
+		me.wake = now + LIMBO
 		return
-	elseif body ~= me.body then
-		adopt(me, body)
 	end
 	me.at, me.now = body.pos, now
 	local style: mind.Style = content.get(me.level) :: any

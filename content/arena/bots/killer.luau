@@ -79,19 +79,27 @@ local function patrol(me: Bot, style: mind.Style, wish: mind.Wish)
 	end)
 end
 
+local function is_climbing(me: Bot): boolean
+	local under = crossings.at(me.at)
+	return under ~= nil and under.kind == "window" and me.body.travel == "walking"
+end
+
 return function(me: Bot, style: mind.Style, foes: { Sighting }, wish: mind.Wish)
 	local prey, taste = choose_prey(me, style, foes), style.killer
 	me.prey = prey and prey.entity
-	if smash(me, style, prey, wish) then
+	if is_climbing(me) then
+		-- It is so slow in a window that second thoughts there would keep it in for good.
+		wish.sprint, wish.alert = true, true
+	elseif smash(me, style, prey, wish) then
 		return
-	elseif not prey then
+	elseif prey then
+		walk.chase(me, style, prey)
+		wish.alert = prey.seen or prey.distance < taste.rush
+		wish.sprint = prey.distance < taste.rush or me.body:get("stamina") > taste.hoard
+	else
 		patrol(me, style, wish)
-		return
 	end
-	walk.chase(me, style, prey)
-	wish.alert = prey.seen or prey.distance < taste.rush
-	wish.sprint = prey.distance < taste.rush or me.body:get("stamina") > taste.hoard
-	if prey.seen then
+	if prey and prey.seen then
 		-- It swings at whoever steps in the way.
 		wish.purposes.harass, wish.purposes.attack =
 			prey, lists.best(foes, function(foe: Sighting): number?

@@ -29,8 +29,10 @@ local function choose(me: Bot, style: mind.Style, threat: Sighting): Plan?
 		end
 		local side, near = world.tile_size, crossings.side(crossing, me.at)
 		local safe = -crossings.side(crossing, threat.at)
+		-- Taking up again what it has just given up would have it going to and fro in the gap.
+		local stale = me.given_up == at + safe * side and me.now < me.given_up_at + taste.wary
 		-- One that is between them already is worth going back to only if it can be dropped.
-		if near ~= safe or crossing.kind == "standing" or mine < taste.taunt then
+		if not stale and (near ~= safe or crossing.kind == "standing" or mine < taste.taunt) then
 			local route = world.route_length(me.body, at + near * side)
 			if route and route <= mine + side then
 				best, nearest = { at = at, way = safe * side }, mine
@@ -58,7 +60,7 @@ local function follow(me: Bot, style: mind.Style, threat: Sighting, plan: Plan, 
 		return false
 	elseif not over then
 		walk.to(me, at + way * if mine < MOUTH then STAND else -1)
-	elseif not standing and (his < UPON or threat.entity:is("helpless")) then
+	elseif not standing and (his < UPON or his < UPON * 2 and threat.entity:is("helpless")) then
 		-- He is climbing it, breaking it or stunned, so this is the time to get away.
 		return false
 	else
@@ -72,10 +74,9 @@ end
 return function(me: Bot, style: mind.Style, threat: Sighting, wish: mind.Wish): boolean
 	if me.loop and follow(me, style, threat, me.loop, wish) then
 		return true
-	end
-	local was_looping = me.loop ~= nil
-	me.loop = nil
-	if not was_looping and me.now < (me.loop_at or 0) then
+	elseif me.loop then
+		me.given_up, me.given_up_at, me.loop = me.loop.at + me.loop.way, me.now, nil
+	elseif me.now < (me.loop_at or 0) then
 		return false
 	end
 	me.loop_at = me.now + style.rethink / 2

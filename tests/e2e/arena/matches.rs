@@ -11,10 +11,11 @@ use std::{collections::BTreeMap, sync::Arc};
 /// The clock's four minutes, 40 s for each of four kills, and the last man's 73 s, after the countdown.
 const LONGEST: f32 = 3.0 + 240.0 + 4.0 * 40.0 + 73.0;
 
-/// Whether a body has somewhere to go and nothing forbids it.
+/// Whether a body has somewhere to go and nothing forbids it. In endlag, a Killer climbs a window at 4 px/s.
 fn wants_to_move(world: &World, id: EntityId) -> bool {
     let blocks = |&it| world.attachment(it).unwrap().spec(&world.content).blocks.contains(&defs::Block::Move);
-    world.progress(id).is_some_and(|progress| progress != Progress::Arrived) && !world.carried(id).iter().any(blocks)
+    let forbidden = world.carried(id).iter().any(blocks) || world.has_tag(id, "helpless");
+    world.progress(id).is_some_and(|progress| progress != Progress::Arrived) && !forbidden
 }
 
 fn play(content: &Arc<Content>, map: &str, seed: u64) -> World {
