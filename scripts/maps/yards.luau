@@ -2,7 +2,7 @@
 -- Generates one open space inside a wall, cut into yards by partitions that are a tile thick.
 --
 -- params: `plots` across and down; `wall` and `post`, the legend's characters for the outer wall and for where
--- partitions meet; `partitions`, of which one is drawn for each two neighbours; `apart`, the least tiles between
+-- partitions meet; `partitions`, of which one is dealt to each two neighbours; `apart`, the least tiles between
 -- two openings; and those of ./furnish.
 
 local furnish = require("./furnish")
@@ -16,12 +16,18 @@ local ONE = grid.ONE
 
 local yards = {}
 
-local function divide(tiles: grid.Grid, from: vector, along: vector, length: number, params: any)
-	local partition: Partition = random.spawns.pick(params.partitions)
+local function divide(
+	tiles: grid.Grid,
+	from: vector,
+	along: vector,
+	length: number,
+	partition: Partition,
+	apart: number
+)
 	grid.fill(tiles, { low = from, high = from + along * (length - 1) }, partition.tile)
 	local openings = lists.shuffle(table.clone(partition.openings), random.spawns)
 	-- A tile stays at each end, and the tiles to spare are dealt before the openings.
-	local spare, at = length - 2 - #table.concat(openings) - (#openings - 1) * params.apart, 1
+	local spare, at = length - 2 - #table.concat(openings) - (#openings - 1) * apart, 1
 	assert(spare >= 0, `the openings of a partition of "{partition.tile}" don't fit in its {length} tiles`)
 	for _, opening in openings do
 		local skipped = random.spawns.integer(0, spare)
@@ -29,7 +35,7 @@ local function divide(tiles: grid.Grid, from: vector, along: vector, length: num
 		for index = 1, #opening do
 			grid.fill(tiles, grid.cell(from + along * (at + index - 1)), string.sub(opening, index, index))
 		end
-		at += #opening + params.apart
+		at += #opening + apart
 	end
 end
 
@@ -39,16 +45,22 @@ function yards.start(self: Attachment)
 	local function corner(x: number, y: number): vector
 		return vector.floor(vec(x * (tiles.size.x - 1) / plots.x, y * (tiles.size.y - 1) / plots.y))
 	end
+	-- From a deck, so that no seed is left without one sort.
+	local deck: { Partition } = {}
+	local function deal(): Partition
+		deck = if #deck > 0 then deck else lists.shuffle(table.clone(params.partitions), random.spawns)
+		return table.remove(deck) :: Partition
+	end
 	for y = 1, plots.y do
 		for x = 1, plots.x do
 			local low, far = corner(x - 1, y - 1) + ONE, corner(x, y)
 			table.insert(boxes, { low = low, high = far - ONE })
 			grid.fill(tiles, boxes[#boxes], grid.BARE)
 			if x < plots.x then
-				divide(tiles, vec(far.x, low.y), vec(0, 1), far.y - low.y, params)
+				divide(tiles, vec(far.x, low.y), vec(0, 1), far.y - low.y, deal(), params.apart)
 			end
 			if y < plots.y then
-				divide(tiles, vec(low.x, far.y), vec(1, 0), far.x - low.x, params)
+				divide(tiles, vec(low.x, far.y), vec(1, 0), far.x - low.x, deal(), params.apart)
 			end
 			if x < plots.x and y < plots.y then
 				grid.fill(tiles, grid.cell(far), params.post)

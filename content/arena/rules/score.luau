@@ -61,6 +61,8 @@ function score.signal(self: Entity, name: string, event: any)
 		credit(self, event.by, "stuns", 1)
 	elseif name == "healed" then
 		credit(self, event.by, "healed", event.amount)
+	elseif name == "taken_over" then
+		score_of(self, event).seconds = nil
 	end
 end
 

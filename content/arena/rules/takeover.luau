@@ -1,5 +1,6 @@
 --!strict
 -- A person whose fighter has died can take over any bot of their side. The standing offer "take_over" lists the bodies.
+-- It sends the signal "taken_over", with the seat. The roster still pairs each seat with the body that it began in.
 
 local hunt = require("./hunt")
 
@@ -43,6 +44,7 @@ function takeover.take_over(self: Entity, seat: Seat, body: Entity)
 		end
 		world.show("taken_over", { at = body.pos, team = body.team })
 		world.add_metric("takeovers", 1)
+		world.signal("taken_over", seat)
 	end
 	takeover.renew(self)
 end

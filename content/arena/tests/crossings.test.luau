@@ -117,7 +117,7 @@ for _, map in { "halls", "graveyard", "foundry" } do
 					counts[world.tile(at)] += 1
 					world.set_tile(at, "#")
 				end
-				assert(counts.w + counts.v >= 2 and counts.p + counts.q >= 5)
+				assert(counts.w + counts.v >= 2 and counts.p + counts.q >= 3)
 				for _, crossing in all do
 					for _, side in { crossing.way, -crossing.way } do
 						local beside = crossing.at + side * world.tile_size

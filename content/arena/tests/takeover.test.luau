@@ -36,3 +36,12 @@ test.case("a body that is taken over in mid sprint obeys its new seat", scene, f
 	test.answer(1)
 	test.equal({ body.seat, body:get("sprinting") }, { world.seats[1], false })
 end)
+
+test.case("time in a body that was taken over counts as time survived", scene, function()
+	test.play(4)
+	die()
+	test.answer(1)
+	test.play(5)
+	world.match:send("conclude", "survivors")
+	test.near(world.match:get("scores")[1].seconds, 6, 0.1)
+end)
