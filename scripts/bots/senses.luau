@@ -22,8 +22,8 @@ export type Signs = {
 	hidden: string,
 	--- The tag of an attachment whose "at" gives its carrier away.
 	beacon: string,
-	--- Keys that are `set` on a foe while it can be heard: running, which also leaves footprints, and being so loud that
-	--- it `carries` that many times as far.
+	--- Keys that are `set` on a foe while it can be heard: running, which also leaves footprints, and being so loud
+	--- that it `carries` that many times as far.
 	running: string,
 	loud: string,
 	carries: number,

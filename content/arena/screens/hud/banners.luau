@@ -7,6 +7,7 @@ local watching = require("./watching")
 
 local function countdown(watch: watching.Watch, left: number): Widget
 	local counting, fresh = left > 0, left % 1
+	local goal = if watch.team == "killer" then "text_killer_goal" else "text_survivor_goal"
 	return ui.column({
 		anchor = "centre",
 		y = -130,
@@ -19,11 +20,10 @@ local function countdown(watch: watching.Watch, left: number): Widget
 			opacity = math.min(fresh * 4, 1),
 		}),
 		ui.label({
-			text = text(if watch.team == "killer" then "text_killer_goal" else "text_survivor_goal"),
+			text = `{text(world.map)} · {text(goal)}`,
 			fill = style.veil,
 			padding = 6,
 		}),
-		ui.label({ text = text(world.map), colour = style.lilac, fill = style.veil, padding = 6 }),
 	})
 end
 
