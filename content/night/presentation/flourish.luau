@@ -56,12 +56,12 @@ local function shower(sprite: string): Widget
 	return all
 end
 
---- A dialog for a great moment, with rays of `colour` behind it, and a shower of `sprite` if there is one.
+--- A dialog for a great moment, with light of `colour` behind it, and a shower of `sprite` if there is one.
 function flourish.occasion(age: number, colour: string, sprite: string?, widget: Widget): Widget
 	local dialog = ui.dialog(age, widget)
-	dialog.fill, dialog.fade = "#06040fe4", "#06040fc0"
-	table.insert(dialog, 1, rays(colour .. "12", vector.magnitude(app.size) / 2))
-	table.insert(dialog, 2, if sprite then shower(sprite) else false)
+	local light: Widget = { anchor = "fill", fill = "#06040fa0", fade = colour .. "48" }
+	light[1], light[2] = rays(colour .. "14", vector.magnitude(app.size) / 2), sprite and shower(sprite)
+	table.insert(dialog, 1, light)
 	return dialog
 end
 

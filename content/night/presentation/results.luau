@@ -18,7 +18,7 @@ function results.draw(self: Screen): Widget?
 	local guarded = age < self.params.guard
 	return flourish.occasion(
 		age,
-		ending.colour,
+		ending.light,
 		nil,
 		ui.frame({
 			width = 680,

@@ -56,7 +56,7 @@ function chest.draw(self: Screen): Widget?
 	end
 	return flourish.occasion(
 		age,
-		colour,
+		if evolves then colour else "#ff9a3c",
 		"coin_art",
 		ui.column({
 			gap = 10,

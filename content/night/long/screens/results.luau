@@ -94,7 +94,7 @@ function results.draw(self: Screen): Widget?
 	local earned: { string } = match:get("unlocked") or {}
 	return flourish.occasion(
 		age,
-		ending.colour,
+		ending.light,
 		if world.outcome == "win" then "star_art" else nil,
 		ui.frame({
 			width = 936,

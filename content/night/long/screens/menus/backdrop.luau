@@ -36,7 +36,7 @@ local function sky(scene: Widget, tier: Def)
 	scene[#scene].glow = colour .. "80"
 	for n = 1, BATS do
 		local x = (scatter(n) * width + app.time * (30 + n * 8)) % (width + 80) - 40
-		put(scene, "gloom_bat_art", x, 30 + n * 18 + math.sin(app.time * 2 + n) * 8, 30, "#140f20")
+		put(scene, "far_bat_art", x, 30 + n * 18 + math.sin(app.time * 2 + n) * 8, 33)
 	end
 	put(scene, "base:castle", width / 2 + 530, HORIZON - 76, 240)
 	for n = 0, width // PINE + 1 do
