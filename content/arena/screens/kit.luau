@@ -48,7 +48,7 @@ end
 
 --- Those of `defs` that the HUD shows, passives first.
 function kit.abilities(defs: { Def }): Widget
-	local list = ui.column({ align = "stretch" })
+	local list = ui.column({ align = "stretch", gap = 6 })
 	for slot = 0, #kit.SLOTS do
 		for _, def in defs do
 			local listed = has_tag(def, "ability") or has_tag(def, "trait") or kit.is_perk(def)
@@ -104,6 +104,7 @@ end
 function kit.character(character: Def): Widget
 	return ui.column({
 		align = "stretch",
+		gap = 4,
 		ui.label({ text = `{kit.role(character)}{SEPARATOR}{facts.description(character)}` }),
 		ui.label({ text = table.concat(facts.of_body(character), SEPARATOR), colour = style.gold }),
 		kit.abilities(kit.carried(character)),

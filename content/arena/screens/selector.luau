@@ -46,11 +46,13 @@ local function characters(side: string, worn: Def): Widget
 			row,
 			style.choice(def.id == worn.id, {
 				id = def.id,
-				width = 112,
+				row = true,
+				width = 132,
+				gap = 4,
 				padding = 4,
-				padding_x = 4,
+				padding_x = 6,
 				press = saves(side, def.id),
-				style.picture(def, 60),
+				style.picture(def, 40),
 				ui.label({ text = text(def.id) }),
 			})
 		)
