@@ -1,8 +1,10 @@
 //! Whole commands, by the wall's clock, starting the process included.
 
-use crate::trial::gloaming;
+use crate::trial::{gloaming, many};
 use serde_json::Value;
+use space::vec2;
 use std::{fs, time::Instant};
+use tempfile::TempDir;
 
 fn timed(args: &[&str]) -> (String, f64) {
     let before = Instant::now();
@@ -18,22 +20,50 @@ pub fn matches() {
     }
 }
 
+/// The best of three, in milliseconds.
+fn best(args: &[&str]) -> f64 {
+    (0..3).map(|_| timed(args).1 * 1e3).fold(f64::MAX, f64::min)
+}
+
 pub fn loading() {
-    let folder = tempfile::tempdir().unwrap();
-    let packs = [1_000, 10_000].map(|count| {
-        let pack = folder.path().join(format!("many{count}"));
-        let enemy = |index| format!("Enemy(id: \"bat{index}\", like: \"night:bat\", tags: [], hp: Plus({index})),\n");
-        fs::create_dir(&pack).unwrap();
-        fs::write(pack.join("mod.ron"), r#"Mod(id: "many", name: "Many", version: "1.0.0", needs: {"night": "*"})"#)
-            .unwrap();
-        fs::write(pack.join("enemies.ron"), format!("[{}]", (0..count).map(enemy).collect::<String>())).unwrap();
-        pack.to_str().unwrap().to_owned()
-    });
+    let packs = [1_000, 10_000].map(|count| many(count, &[]));
     let commands: [&[&str]; 3] = [&["check"], &["show", "night:bat.hp"], &["sim", "night:classic", "--seconds", "0"]];
     for command in commands {
-        let best = |more: &[&str]| (0..3).map(|_| timed(&[command, more].concat()).1 * 1e3).fold(f64::MAX, f64::min);
-        let (bundled, [few, many]) = (best(&[]), packs.each_ref().map(|pack| best(&["--mod", pack])));
-        let command = command.join(" ");
+        let [few, many] = packs.each_ref().map(|pack| best(&[command, &["--mod", path(pack)]].concat()));
+        let (bundled, command) = (best(command), command.join(" "));
         println!("| `{command}`, and with 1000 and 10000 more enemies | {bundled:.0}, {few:.0} and {many:.0} ms |");
     }
+}
+
+/// Each on an input of a usual size, and on one ten times that.
+pub fn others() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = |name: &str| format!("{}/{name}", path(&folder));
+    let row = |name: &str, time: &dyn Fn(usize) -> f64| println!("| {name} | {:.0} and {:.0} ms |", time(1), time(10));
+    let scripts = |count: usize, ending: &str, text: &str| {
+        many(0, &(0..count).map(|at| (format!("file{at}.{ending}"), format!("-- {at}\n{text}"))).collect::<Vec<_>>())
+    };
+
+    let case = r#"test.case("a second passes", { mode = "night:classic" }, function() test.play(1) end)"#;
+    row("`test` of 20 and 200 files", &|times| best(&["test", path(&scripts(20 * times, "test.luau", case))]));
+    row("`pack` of 500 and 5000 scripts", &|times| {
+        let pack = scripts(500 * times, "luau", "return {}");
+        let time = |run| timed(&["pack", path(&pack), "-o", &output(&format!("{times}-{run}.zip"))]).1 * 1e3;
+        (0..3).map(time).fold(f64::MAX, f64::min)
+    });
+    row("`report` of 200 and 2000 runs", &|times| {
+        let runs =
+            gloaming(&["sim", "night:classic", "--seconds", "10", "--runs", &(200 * times).to_string(), "--json"]);
+        fs::write(output("runs.json"), runs).unwrap();
+        best(&["report", &output("runs.json")])
+    });
+    row("`sim` that only makes 10 arena maps, of the usual area and ten times it", &|times| {
+        let size = vec2(2400.0, 1600.0) * (times as f32).sqrt();
+        let sets = [format!("arena:generated.size=({}, {})", size.x, size.y)];
+        best(&["sim", "arena:hunt", "--seconds", "0", "--runs", "10", "--jobs", "1", "--set", &sets[0]])
+    });
+}
+
+fn path(folder: &TempDir) -> &str {
+    folder.path().to_str().unwrap()
 }

@@ -1,9 +1,9 @@
 //! Hordes that are harder than the plain workload.
 
-use crate::trial::{Times, Trial, plain_horde, side_for};
+use crate::trial::{Times, Trial, mebibytes, plain_horde, side_for};
 use rand::RngExt;
 use sim::{Destination, Errand};
-use space::{IVec2, ivec2, vec2};
+use space::{IVec2, ivec2, nav::Progress, vec2};
 use view::{Atlas, DrawList, Sounds, Stage};
 
 /// Classic's enemies in the proportions of its last wave, among walls on one tile in twenty.
@@ -84,45 +84,48 @@ pub fn frame() {
     }
 }
 
+/// Twice a second a wall goes up on someone's route. Whoever arrives sets out again.
 pub fn tile_change() {
-    let mut trial = Trial::new("empty", 256.0 * 40.0, &[]);
     // Rooms of sixteen tiles, with a door two wide in each wall.
-    let wall = |cell: IVec2| [cell, ivec2(cell.y, cell.x)].iter().any(|at| at.x % 16 == 0 && at.y % 16 / 2 != 4);
-    for cell in (0..256 * 256).map(|at| ivec2(at % 256, at / 256)).filter(|&cell| wall(cell)) {
-        trial.game.world.set_tile(cell, '#').unwrap();
+    let rooms: fn(IVec2, &mut Trial) -> bool =
+        |cell, _| [cell, ivec2(cell.y, cell.x)].iter().any(|at| at.x % 16 == 0 && at.y % 16 / 2 != 4);
+    for (name, wall) in [("rooms", rooms), ("20% random walls", |_, trial| trial.rng.random_bool(0.2))] {
+        let mut trial = Trial::new("empty", 256.0 * 40.0, &[]);
+        for cell in (0..256 * 256).map(|at| ivec2(at % 256, at / 256)) {
+            if wall(cell, &mut trial) {
+                trial.game.world.set_tile(cell, '#').unwrap();
+            }
+        }
+        let walkers = [(); 50].map(|()| {
+            let at = trial.anywhere();
+            trial.spawn("trial:walker", at)
+        });
+        let mut halves = Vec::new();
+        for turn in 0..120 {
+            for walker in walkers {
+                if trial.game.world.progress(walker).is_none_or(|progress| progress == Progress::Arrived) {
+                    let to = Destination::Point(trial.anywhere());
+                    trial.game.world.send(walker, Some(Errand { to, within: 0.0 }));
+                }
+            }
+            let world = &mut trial.game.world;
+            let ahead = world.waypoints(walkers[turn % walkers.len()]).nth(1);
+            ahead.into_iter().for_each(|at| _ = world.set_tile(world.tiles.cell_at(at), '#').unwrap());
+            halves.push(trial.ticks(30).at(1.0));
+        }
+        let (first, worst) = (halves[0], halves[1..].iter().copied().fold(0.0, f64::max));
+        let share = worst / (1e3 * f64::from(space::DT)) * 100.0;
+        println!(
+            "| walls across the routes of 50 walkers, on 256² of {name} | worst tick {worst:.2} ms: {share:.0}% of a \
+             frame; {first:.1} ms when all set out at once |"
+        );
     }
-    let mut walkers = Vec::new();
-    for _ in 0..50 {
-        let (at, to) = (trial.anywhere(), Destination::Point(trial.anywhere()));
-        let walker = trial.spawn("trial:walker", at);
-        trial.game.world.send(walker, Some(Errand { to, within: 0.0 }));
-        walkers.push(walker);
-    }
-    trial.ticks(30);
-    let mut worst: f64 = 0.0;
-    for walker in walkers.into_iter().take(20) {
-        let world = &mut trial.game.world;
-        let Some(ahead) = world.waypoints(walker).nth(1) else { continue };
-        world.set_tile(world.tiles.cell_at(ahead), '#').unwrap();
-        worst = worst.max(trial.ticks(30).at(1.0));
-    }
-    let share = worst / (1e3 * f64::from(space::DT)) * 100.0;
-    println!(
-        "| a wall across a route, on a 256² map with 50 walkers | worst tick {worst:.2} ms: {share:.0}% of a frame |"
-    );
 }
 
-/// Only Linux says how much a process holds.
 pub fn memory() {
-    let kibibytes = || {
-        let status = std::fs::read_to_string("/proc/self/status").ok()?;
-        status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.trim_end_matches("kB").trim().parse::<f64>().ok())
-    };
     let mut trial = Trial::new("empty", side_for(100_000, 10.0), &[]);
-    let before = kibibytes();
+    let before = mebibytes("VmRSS");
     trial.scatter("trial:small", 100_000);
     trial.ticks(10);
-    if let Some((before, after)) = before.zip(kibibytes()) {
-        println!("| memory for a plain enemy | {:.0} bytes |", (after - before) * 1024.0 / 1e5);
-    }
+    println!("| memory for a plain enemy | {:.0} bytes |", (mebibytes("VmRSS") - before) * f64::from(1 << 20) / 1e5);
 }

@@ -4,11 +4,12 @@
 
 mod commands;
 mod crowds;
+mod playing;
 mod scripts;
 mod trial;
 mod tuning;
 
-const BENCHMARKS: [(&str, fn()); 11] = [
+const BENCHMARKS: [(&str, fn()); 17] = [
     ("rewind", tuning::rewind),
     ("memory", crowds::memory),
     ("real horde", crowds::real_horde),
@@ -18,8 +19,14 @@ const BENCHMARKS: [(&str, fn()); 11] = [
     ("handlers", scripts::handlers),
     ("snapshots", scripts::snapshots),
     ("edits", tuning::edits),
+    ("panel", tuning::panel),
+    ("hall", playing::hall),
+    ("screens", playing::screens),
+    ("seeking", playing::seeking),
     ("matches", commands::matches),
     ("commands", commands::loading),
+    ("other commands", commands::others),
+    ("endless", playing::endless),
 ];
 
 fn main() {

@@ -8,7 +8,8 @@ use runtime::Match;
 use serde_json::Value;
 use sim::{EntityId, Input, Setup, Spawn};
 use space::{Vec2, vec2};
-use std::{path::Path, process::Command};
+use std::{fs, path::Path, process::Command};
+use tempfile::TempDir;
 
 pub struct Trial {
     pub game: Match,
@@ -95,4 +96,27 @@ pub fn gloaming(args: &[&str]) -> String {
 pub fn plain_horde(count: usize) -> f64 {
     let report: Value = serde_json::from_str(&gloaming(&["bench", "horde", &count.to_string()])).unwrap();
     report["ms_per_tick"].as_f64().unwrap()
+}
+
+/// A line of Linux's account of this process's memory. Elsewhere it is NaN.
+pub fn mebibytes(line: &str) -> f64 {
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let figure = |text: &str| text.strip_prefix(line)?.split_whitespace().nth(1)?.parse::<f64>().ok();
+    status.lines().find_map(figure).unwrap_or(f64::NAN) / 1024.0
+}
+
+/// A mod of Night Survivors, with `count` more enemies and these other files.
+pub fn many(count: usize, files: &[(String, String)]) -> TempDir {
+    let pack = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| fs::write(pack.path().join(name), text).unwrap();
+    let enemy = |index| format!("Enemy(id: \"bat{index}\", like: \"night:bat\", tags: [], hp: Plus({index})),\n");
+    write("mod.ron", r#"Mod(id: "many", name: "Many", version: "1.0.0", needs: {"night": "*"})"#);
+    write("enemies.ron", &format!("[{}]", (0..count).map(enemy).collect::<String>()));
+    files.iter().for_each(|(name, text)| write(name, text));
+    pack
+}
+
+/// The bundled packs and this one.
+pub fn sources_with(pack: &TempDir) -> Sources {
+    Sources { mods: vec![pack.path().into()], ..Sources::bundled() }
 }

@@ -1,37 +1,29 @@
 //! How soon an edit is felt, and what rewind costs.
 
-use crate::trial::{Times, Trial, side_for};
+use crate::playing::{WINDOW, jump};
+use crate::trial::{Times, Trial, many, mebibytes, side_for, sources_with};
 use cpu_time::{ProcessTime, ThreadTime};
 use defs::{Bundle, Sources};
-use runtime::{App, Cheat, Launch, Timeline};
+use runtime::{App, Cheat, Launch, Sheet, Timeline, Tuner};
 use sim::{Input, Setup};
 use space::vec2;
-use std::{fs, thread, time::Duration, time::Instant};
+use std::{fs, sync::Arc, thread, time::Duration, time::Instant};
 
 const EDITS: usize = 15;
 
 pub fn edits() {
     let bundled = defs::Library::open(&Sources::bundled()).load(None).content.defs().len();
     for (size, more) in [("all bundled content", 0), ("ten times its definitions", bundled * 9)] {
-        let pack = tempfile::tempdir().unwrap();
+        let pack = many(more, &[]);
         let write = |name: &str, text: String| fs::write(pack.path().join(name), text).unwrap();
-        let enemy = |index| format!("Enemy(id: \"bat{index}\", like: \"night:bat\", tags: [], hp: Plus({index})),\n");
-        write("mod.ron", r#"Mod(id: "many", name: "Many", version: "1.0.0", needs: {"night": "*"})"#.into());
-        write("enemies.ron", format!("[{}]", (0..more).map(enemy).collect::<String>()));
-        let sources = Sources { mods: vec![pack.path().into()], ..Sources::bundled() };
+        let sources = sources_with(&pack);
         let start = Some(Setup { mode: "night:long".into(), bot: true, ..Setup::default() });
         let app = &mut App::new(Launch { sources, start, seed: Some(1), ..Launch::default() }).unwrap();
-        app.session().unwrap().jump(sim::ticks(120.0));
-        while app.session().unwrap().heading_for().is_some() {
-            app.frame(0.0, vec2(1280.0, 720.0));
-        }
+        jump(app, 120.0);
 
         let saves = felt(app, |_, edit| write("edit.ron", format!(r#"[Patch(id: "night:bat", hp: {})]"#, 100 + edit)));
         println!("| a saved file, with {size} | {saves} |");
-        while app.tuner().sheet().is_none() {
-            app.frame(0.0, vec2(1280.0, 720.0));
-        }
-        let sheet = app.tuner().sheet().unwrap();
+        let sheet = sheet(app);
         let number = sheet.numbers.iter().find(|number| number.address() == "night:creature.recoil").unwrap();
         let drags = felt(app, |app, edit| app.tuner().set(number, 100.0 + edit as f64));
         println!("| a drag in the panel, with {size} | {drags} |");
@@ -48,7 +40,7 @@ fn felt(app: &mut App, mut edit: impl FnMut(&mut App, usize)) -> String {
         edit(app, count);
         while app.latest().hash == before {
             thread::sleep(Duration::from_millis(1));
-            frame = Times::of(1, || _ = app.frame(0.0, vec2(1280.0, 720.0))).mean();
+            frame = Times::of(1, || _ = app.frame(0.0, WINDOW)).mean();
         }
         waits.push(start.elapsed().as_secs_f64() * 1e3);
         works.push(all.elapsed().saturating_sub(own.elapsed()).as_secs_f64() * 1e3);
@@ -71,9 +63,33 @@ pub fn rewind() {
     (0..sim::ticks(150.0)).for_each(|_| assert!(timeline.play(&Input::default())));
     let (first, last) = timeline.reach();
     timeline.approach(last - sim::ticks(60.0)).unwrap();
-    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let peak =
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<u32>().ok());
-    let peak = peak.map_or("not measured".into(), |kib| format!("{} MiB at the peak", kib >> 10));
-    println!("| {count} enemies, with {} s of rewind | {peak} |", (last - first) / 60);
+    println!(
+        "| {count} enemies, with {} s of rewind | {:.0} MiB at the peak |",
+        (last - first) / 60,
+        mebibytes("VmHWM")
+    );
+}
+
+pub fn panel() {
+    for more in [10_000, 100_000] {
+        let pack = many(more, &[]);
+        let app = &mut App::new(Launch { sources: sources_with(&pack), ..Launch::default() }).unwrap();
+        let (start, sheet) = (Instant::now(), sheet(app));
+        let opens = start.elapsed().as_secs_f64() * 1e3;
+        let search = Times::of(9, || drop(Tuner::search(&sheet, "bat speed"))).at(0.5);
+        println!(
+            "| the panel with {} numbers | filled in {opens:.0} ms; a search takes {search:.1} ms |",
+            sheet.numbers.len()
+        );
+    }
+}
+
+fn sheet(app: &mut App) -> Arc<Sheet> {
+    loop {
+        match app.tuner().sheet() {
+            Some(sheet) => return sheet,
+            None => _ = app.frame(0.0, WINDOW),
+        }
+        thread::sleep(Duration::from_millis(1));
+    }
 }

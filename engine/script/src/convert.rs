@@ -2,7 +2,7 @@
 
 use crate::{Vm, fault::unknown};
 use defs::{Colour, DefId, Stat};
-use mlua::{Error, LightUserData, Result, Table, Value, Vector};
+use mlua::{BorrowedStr, Error, LightUserData, Result, Table, Value, Vector};
 use sim::{AttachmentId, Data, EntityId, Handle, Id};
 use space::{FARTHEST, Vec2, vec2};
 use std::sync::Arc;
@@ -134,21 +134,27 @@ impl<T: Take> Take for Vec<T> {
     }
 }
 
-/// Lends the text of a Lua string.
-fn with_text<R>(value: &Value, what: &str, read: impl FnOnce(&str) -> Result<R>) -> Result<R> {
+fn text(value: &Value, what: &str) -> Result<BorrowedStr> {
     let text = value.as_string().ok_or_else(|| expected(what, value))?.to_str()?;
     if text.len() > LONGEST {
         return Err(Error::runtime(format!("this string passes the limit of {LONGEST} bytes")));
     }
-    read(&text)
+    Ok(text)
 }
 
+/// A string that is only looked at.
+impl Take for BorrowedStr {
+    fn take(vm: &Vm, value: Value) -> Result<Self> {
+        text(&value, "a string").and_then(|text| vm.meter.charge(text.len() / 8).map(|()| text))
+    }
+}
+
+/// One that the world may keep.
 impl Take for Arc<str> {
     fn take(vm: &Vm, value: Value) -> Result<Self> {
-        with_text(&value, "a string", |text| {
-            vm.unweighed.set(vm.unweighed.get() + text.len());
-            vm.meter.charge(text.len() / 8).map(|()| text.into())
-        })
+        let text = BorrowedStr::take(vm, value)?;
+        vm.unweighed.set(vm.unweighed.get() + text.len());
+        Ok((*text).into())
     }
 }
 
@@ -156,20 +162,21 @@ impl Take for Arc<str> {
 impl Take for DefId {
     fn take(vm: &Vm, value: Value) -> Result<Self> {
         let id = value.as_table().map(|table| table.raw_get("id")).transpose()?;
-        with_text(&id.filter(|id: &Value| !id.is_nil()).unwrap_or(value), "an id", |id| vm.resolve(id))
+        vm.resolve(&text(&id.filter(|id: &Value| !id.is_nil()).unwrap_or(value), "an id")?)
     }
 }
 
 impl Take for Stat {
     fn take(vm: &Vm, value: Value) -> Result<Self> {
         let known = vm.content.stats.iter().map(|stat| &*stat.name);
-        with_text(&value, "a stat's name", |name| vm.content.stat(name).ok_or_else(|| unknown("stat", name, known)))
+        let name = text(&value, "a stat's name")?;
+        vm.content.stat(&name).ok_or_else(|| unknown("stat", &name, known))
     }
 }
 
 impl Take for Colour {
     fn take(_: &Vm, value: Value) -> Result<Self> {
-        with_text(&value, "a colour", |text| text.to_owned().try_into().map_err(Error::runtime))
+        text(&value, "a colour")?.to_string().try_into().map_err(Error::runtime)
     }
 }
 
@@ -207,10 +214,9 @@ fn plain(vm: &Vm, value: Value, depth: usize) -> Result<Data> {
 
 /// One of a few words, such as `"foes"`.
 pub(crate) fn word<T: Copy>(value: &Value, what: &str, words: &[(&str, T)]) -> Result<T> {
-    with_text(value, "a string", |text| {
-        let found = words.iter().find(|word| word.0 == text);
-        found.map(|word| word.1).ok_or_else(|| unknown(what, text, words.iter().map(|word| word.0)))
-    })
+    let given = text(value, "a string")?;
+    let found = words.iter().find(|word| word.0 == &*given);
+    found.map(|word| word.1).ok_or_else(|| unknown(what, &given, words.iter().map(|word| word.0)))
 }
 
 /// Declares a struct that is read from a table, or from nil. Every field may be left out, and no other may be given.
@@ -269,7 +275,7 @@ gives! {
     EntityId, |id, _| handle_value(id.into());
     AttachmentId, |id, _| handle_value(id.into());
     SeatId, |seat, _| handle_value(Handle::Seat(seat.0));
-    DefId, |def, vm| (&vm.content[def].id).give(vm)?;
+    DefId, |def, vm| vm.id_string(def)?;
     Data, |data, vm| (&data).give(vm)?;
 }
 

@@ -71,7 +71,8 @@ pub struct Vm {
     /// The `test` of test files, once one is being run.
     pub(crate) test: OnceCell<Table>,
     scripts: Vec<Vec<Script>>,
-    defs: Vec<OnceCell<Value>>,
+    /// Each definition's table and its id, as scripts see them.
+    defs: Vec<[OnceCell<Value>; 2]>,
     depth: Cell<u32>,
     step: Cell<u64>,
     /// All the time that has been put down to scripts, once anyone has asked for times.
@@ -109,7 +110,7 @@ impl Vm {
             loading: RefCell::default(),
             test: OnceCell::new(),
             scripts: content.defs().map(|(_, def)| def.scripts.iter().map(|_| Script::default()).collect()).collect(),
-            defs: content.defs().map(|_| OnceCell::new()).collect(),
+            defs: content.defs().map(|_| Default::default()).collect(),
             depth: Cell::new(0),
             step: Cell::new(0),
             timed: Cell::new(None),
@@ -296,13 +297,17 @@ impl Vm {
 
     /// All the fields of a definition, read-only.
     pub(crate) fn def_table(&self, def: DefId) -> Result<Value> {
-        self.cached(&self.defs[def.0 as usize], &self.content[def].data)
+        self.cached(&self.defs[def.0 as usize][0], &self.content[def].data)
     }
 
-    fn cached(&self, cell: &OnceCell<Value>, value: &defs::Value) -> Result<Value> {
+    pub(crate) fn id_string(&self, def: DefId) -> Result<Value> {
+        self.cached(&self.defs[def.0 as usize][1], &self.content[def].id)
+    }
+
+    fn cached(&self, cell: &OnceCell<Value>, value: impl Give) -> Result<Value> {
         match cell.get() {
-            Some(table) => Ok(table.clone()),
-            None => value.give(self).map(|table| cell.get_or_init(|| table).clone()),
+            Some(known) => Ok(known.clone()),
+            None => value.give(self).map(|new| cell.get_or_init(|| new).clone()),
         }
     }
 }

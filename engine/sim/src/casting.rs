@@ -1,7 +1,8 @@
 //! The tick of every attachment: running out, cooling, winding up and going off.
 
-use crate::{Args, AttachmentId, Cue, Filter, Handler, Hooks, World, ticks};
-use defs::{Side, Stat};
+use crate::{Args, AttachmentId, Cue, Filter, Handler, Hooks, World, ticks, world::Kind};
+use defs::{DefId, Side, Stat};
+use smallvec::SmallVec;
 use space::TICK_RATE;
 
 /// Less than this much of a tick is rounding error.
@@ -18,8 +19,15 @@ impl World {
                 }
             }
         }
+        let mut in_use: SmallVec<[DefId; 8]> = SmallVec::new();
+        for &action in self.seats.iter().flat_map(|seat| seat.input.held.iter().chain(&seat.held_before)) {
+            in_use.extend((!in_use.contains(&action)).then_some(action));
+        }
         for slot in 0..self.attachments.slots() {
-            if let Some((id, _)) = self.attachments.in_slot(slot) {
+            let Some((id, it)) = self.attachments.in_slot(slot) else { continue };
+            let Kind { automatic, action, .. } = *self.kind(it.def);
+            // Most are at rest in most ticks, which shows without a look at their carrier.
+            if automatic || it.cooling != 0.0 || it.winding.is_some() || action.is_some_and(|it| in_use.contains(&it)) {
                 self.run_attachment(hooks, id);
             }
         }
@@ -30,16 +38,15 @@ impl World {
         // What was overshot counts towards the next cast only if that comes at once.
         attachment.cooling = if attachment.cooling > READY { attachment.cooling - 1.0 } else { 0.0 };
 
-        let spec = attachment.spec(&self.content);
-        let (carrier, automatic, needs_target) = (attachment.carrier, spec.automatic, spec.needs_target);
+        let (carrier, Kind { automatic, action, .. }) = (attachment.carrier, self.kinds[attachment.def.0 as usize]);
         let mut wanted = automatic;
-        if let Some(action) = spec.action
+        if let Some(action) = action
             && let Some(seat) = self.entities.get(carrier)?.seat()
         {
             let seat = &self.seats[seat as usize];
-            let held = seat.holds(action.id);
+            let held = seat.holds(action);
             wanted |= held;
-            if held != seat.held(action.id) {
+            if held != seat.held(action) {
                 self.fire(hooks, id.into(), if held { Handler::Press } else { Handler::Release }, &mut Args::None);
             }
         }
@@ -60,6 +67,7 @@ impl World {
         }
 
         let (windup, range) = (ticks(attachment.stats[Stat::WINDUP]), attachment.stats[Stat::RANGE]);
+        let needs_target = attachment.spec(&self.content).needs_target;
         let occupied =
             || self.tick < gear.busy_until || self.carried_specs(carrier).any(|(it, _)| it.winding.is_some());
         let foes = Filter { side: Side::Foes, team: entity.team, ..Filter::default() };

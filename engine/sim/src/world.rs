@@ -4,7 +4,7 @@ use crate::{
     Attach, Attachment, Cue, Data, Entity, EntityId, Handle, Handlers, Hit, Hooks, Profile, Seat, Setup, Spawn, Tally,
     Team, arena::Arena, movement::Quarry, navigation::Navigation, team::Roster, terrain::Terrain, timer::Timers,
 };
-use defs::{Content, DefId, EntityDef, Family, Layer, MapDef, ModeDef};
+use defs::{AttachmentDef, Content, DefId, EntityDef, Family, Layer, MapDef, ModeDef};
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
 use space::{Crowd, DT, Goal, Simd, TICK_RATE, Tiles, Vec2, nav::Stuck};
@@ -47,10 +47,13 @@ pub enum Stream {
 }
 
 /// What the world works out once for each definition, and counts of it.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Kind {
     pub handlers: Handlers,
     pub team: Option<Team>,
+    /// What sets an attachment off.
+    pub automatic: bool,
+    pub action: Option<DefId>,
     pub living: u32,
     pub tally: Tally,
 }
@@ -194,8 +197,11 @@ impl World {
             let spec = content.get::<EntityDef>(def);
             spec.and_then(|spec| spec.chase.as_ref()).map(|tag| self.quarry(tag)).transpose()?;
             let team = spec.and_then(|spec| spec.team.as_ref());
-            self.kinds[def.0 as usize].team = team.map(|name| self.team(name)).transpose()?;
-            self.kinds[def.0 as usize].handlers = hooks.handlers(def);
+            let (team, carried) = (team.map(|name| self.team(name)).transpose()?, content.get::<AttachmentDef>(def));
+            let kind = &mut self.kinds[def.0 as usize];
+            (kind.team, kind.handlers) = (team, hooks.handlers(def));
+            kind.automatic = carried.is_some_and(|spec| spec.automatic);
+            kind.action = carried.and_then(|spec| spec.action).map(|link| link.id);
         }
         self.handled = self.kinds.iter().fold(Handlers::default(), |all, kind| all.union(kind.handlers));
         Ok(())

@@ -10,7 +10,7 @@ use crate::{
     convert::{options, word},
 };
 use defs::{DefId, Layer, Stat};
-use mlua::{Result, Table, Value};
+use mlua::{BorrowedStr, Result, Table, Value};
 use sim::{Attach, Dash, EntityId, Gear, Handle, Spawn, Visibility, World, ticks};
 use space::{DT, Vec2};
 use std::sync::Arc;
@@ -48,10 +48,10 @@ pub(super) fn register(api: &Api) -> Result<()> {
         let attach = Attach { level: options.level, duration: options.duration, by: options.by.or(vm.frame.get().who) };
         world.attach(vm, id, def, attach).map_err(refused)
     })?;
-    methods.reads("attachment", |vm, world, (id, what): (EntityId, Arc<str>)| {
+    methods.reads("attachment", |vm, world, (id, what): (EntityId, BorrowedStr)| {
         Ok(world.carried(id).iter().copied().find(|&it| is(vm, world, it.into(), &what)))
     })?;
-    methods.reads("attachments", |vm, world, (id, what): (EntityId, Option<Arc<str>>)| {
+    methods.reads("attachments", |vm, world, (id, what): (EntityId, Option<BorrowedStr>)| {
         let wanted = |it: Handle| what.as_ref().is_none_or(|what| is(vm, world, it, what));
         Ok(world.carried(id).iter().copied().filter(|&it| wanted(it.into())).collect::<Vec<_>>())
     })?;

@@ -7,7 +7,7 @@ use crate::{
     convert::{Give, SeatId},
 };
 use defs::{Content, Stat};
-use mlua::{Error, Result, Value};
+use mlua::{BorrowedStr, Error, Result, Value};
 use sim::{Data, Handle, World};
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -71,13 +71,13 @@ pub(super) fn register(api: &Api) -> Result<()> {
     api.get("seat", |world, who| world.entity(world.body_of(who)?)?.seat().map(SeatId))?;
 
     let methods = &api.methods;
-    methods.reads("is", |vm, world, (who, tag): (Handle, Arc<str>)| Ok(is(vm, world, who, &tag)))?;
+    methods.reads("is", |vm, world, (who, tag): (Handle, BorrowedStr)| Ok(is(vm, world, who, &tag)))?;
     methods.acts("remove", |vm, world, (who,)| {
         world.remove(vm, who);
         vm.meter.charge(16)
     })?;
-    methods.reads("get", |vm, world, (who, key): (Handle, Arc<str>)| {
-        notes(world, who).and_then(|it| it.get(&key)).give(vm)
+    methods.reads("get", |vm, world, (who, key): (Handle, BorrowedStr)| {
+        notes(world, who).and_then(|it| it.get(&*key)).give(vm)
     })?;
     methods.acts("set", |_, world, (who, key, value): (Handle, Arc<str>, Data)| {
         let Some(notes) = notes_mut(world, who) else { return Ok(()) };
@@ -90,7 +90,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
         }
         Ok(())
     })?;
-    methods.acts("send", |vm, world, (who, name, data): (Handle, Arc<str>, Data)| {
+    methods.acts("send", |vm, world, (who, name, data): (Handle, BorrowedStr, Data)| {
         let def = world.def_of(who).filter(|_| !matches!(who, Handle::Seat(_)));
         let (scripts, args) = (def.into_iter().flat_map(|def| vm.scripts_of(def)), [data]);
         let answers = scripts.filter_map(|id| vm.send(world, who, id, &name, &args));
