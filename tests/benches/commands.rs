@@ -2,7 +2,6 @@
 
 use crate::trial::{gloaming, many};
 use serde_json::Value;
-use space::vec2;
 use std::{fs, time::Instant};
 use tempfile::TempDir;
 
@@ -58,9 +57,10 @@ pub fn others() {
         best(&["report", &output("runs.json")])
     });
     row("`sim` that only makes 10 arena maps, of the usual area and ten times it", &|times| {
-        let size = vec2(2400.0, 1600.0) * (times as f32).sqrt();
-        let sets = [format!("arena:generated.size=({}, {})", size.x, size.y)];
-        best(&["sim", "arena:hunt", "--seconds", "0", "--runs", "10", "--jobs", "1", "--set", &sets[0]])
+        let wider = (times as f32).sqrt();
+        let size = format!("arena:halls.size=({}, {})", 2400.0 * wider, 1600.0 * wider);
+        let plots = format!("arena:halls.params.plots=({}, {})", (4.0 * wider) as u32, (3.0 * wider) as u32);
+        best(&["sim", "arena:hunt", "--seconds", "0", "--runs", "10", "--jobs", "1", "--set", &size, "--set", &plots])
     });
 }
 

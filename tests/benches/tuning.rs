@@ -71,11 +71,12 @@ pub fn rewind() {
 }
 
 pub fn panel() {
-    for more in [10_000, 100_000] {
+    for more in [0, 10_000, 30_000] {
         let pack = many(more, &[]);
         let app = &mut App::new(Launch { sources: sources_with(&pack), ..Launch::default() }).unwrap();
         let (start, sheet) = (Instant::now(), sheet(app));
         let opens = start.elapsed().as_secs_f64() * 1e3;
+        assert!(Tuner::search(&sheet, "bat hp").len() > more);
         let search = Times::of(9, || drop(Tuner::search(&sheet, "bat speed"))).at(0.5);
         println!(
             "| the panel with {} numbers | filled in {opens:.0} ms; a search takes {search:.1} ms |",

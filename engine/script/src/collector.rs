@@ -8,7 +8,7 @@ use crate::Vm;
 use mlua::state::{GcIncParams, GcMode};
 
 /// The work between two collections, and what each table in the scripts' state adds to it.
-const INTERVAL: u64 = 200_000;
+const INTERVAL: u64 = 300_000;
 const PER_TABLE: u64 = 50;
 
 /// The bytes of garbage at which Luau's own collector steps in.

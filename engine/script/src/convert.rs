@@ -19,13 +19,17 @@ pub(crate) struct SeatId(pub u32);
 
 /// A handle is a light userdata: it allocates nothing, and orders a table the same way in every VM.
 pub(crate) fn handle_value(handle: Handle) -> Value {
+    Value::LightUserData(handle_pointer(handle))
+}
+
+pub(crate) fn handle_pointer(handle: Handle) -> LightUserData {
     let (kind, bits) = match handle {
         Handle::Entity(id) => (1, id.bits()),
         Handle::Attachment(id) => (2, id.bits()),
         Handle::Seat(seat) => (3, u64::from(seat) << 32),
     };
     // Luau hashes only the low half, so the slot goes there.
-    Value::LightUserData(LightUserData(std::ptr::without_provenance_mut((kind << 56 | bits).rotate_left(32) as usize)))
+    LightUserData(std::ptr::without_provenance_mut((kind << 56 | bits).rotate_left(32) as usize))
 }
 
 pub(crate) fn handle_of(value: &Value) -> Option<Handle> {

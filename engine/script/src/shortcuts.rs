@@ -1,12 +1,14 @@
-//! The two commonest crossings from Lua into Rust, without mlua's general callback: properties, and the interrupt.
+//! The commonest crossings between Lua and Rust, without mlua's general machinery: properties, the interrupt, and
+//! lists of entities.
 //!
-//! Each is a C function that does the usual case itself, and leaves anything else, errors above all, to an ordinary
-//! mlua function. They are here because they were measured: see docs/performance.md.
+//! Each does the usual case itself, and leaves anything else, errors above all, to mlua. They are here because they
+//! were measured: see docs/performance.md.
 
-#![expect(unsafe_code, reason = "mlua's safe callbacks cost more than the work that these do")]
+#![expect(unsafe_code, reason = "mlua's safe calls cost more than the work that these do")]
 
-use crate::{Vm, context::with_vm};
+use crate::{Vm, context::with_vm, convert::handle_pointer};
 use mlua::{Error, Function, LightUserData, Lua, Result, Table, Value, ffi};
+use sim::EntityId;
 use std::{
     ffi::c_int,
     panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
@@ -85,6 +87,20 @@ unsafe fn run_accessor(vm: &Vm, state: *mut ffi::lua_State, sets: bool) -> bool 
 fn fail(vm: &Vm, failure: Failure) -> bool {
     vm.failure.set(Some(failure));
     false
+}
+
+/// A list of handles. Under a memory limit, mlua would make a protected call for each.
+pub(crate) fn entity_list(lua: &Lua, entities: &[EntityId]) -> Result<Table> {
+    // SAFETY: `exec_raw` leaves room for the two values, and catches the error if there is no memory for the table.
+    unsafe {
+        lua.exec_raw((), |state| {
+            ffi::lua_createtable(state, entities.len() as c_int, 0);
+            for (index, &id) in (1..).zip(entities) {
+                ffi::lua_pushlightuserdata(state, handle_pointer(id.into()).0);
+                ffi::lua_rawseti(state, -2, index);
+            }
+        })
+    }
 }
 
 type Interrupt = unsafe extern "C-unwind" fn(*mut ffi::lua_State, c_int);

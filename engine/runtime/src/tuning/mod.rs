@@ -12,8 +12,12 @@ pub use inspector::{Inspection, Part, StatLine, entity_at};
 pub use overlays::{Figure, Mark, Overlay};
 
 use builder::{Builder, Job};
-use defs::{Content, Library, Number};
-use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
+use defs::{Content, Def, Library, Number};
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::PathBuf,
+    sync::Arc,
+};
 
 /// How many changes can be undone.
 const UNDO: usize = 200;
@@ -75,12 +79,14 @@ impl Tuner {
     /// Those of `sheet` that matter in its mode and have every word of `query` in an address or a pack's id.
     pub fn search(sheet: &Sheet, query: &str) -> Vec<usize> {
         let query = query.to_lowercase();
+        let words: Vec<&str> = query.split_whitespace().collect();
+        let names = |def: &Def| def.name.0.values().map(|name| name.to_lowercase() + "\n").collect::<String>();
+        let names: HashMap<&str, String> = sheet.content.defs().map(|(_, def)| (&*def.id, names(def))).collect();
         let fits = |number: &Number| {
             let has = |address: &str| {
-                let owner = sheet.content.find(address.split('.').next().unwrap_or_default());
-                let names = || owner.iter().flat_map(|&def| sheet.content[def].name.0.values());
-                let named = |word| names().any(|name| name.to_lowercase().contains(word));
-                query.split_whitespace().all(|word| address.contains(word) || number.pack() == word || named(word))
+                let named =
+                    |word| address.split('.').next().and_then(|id| names.get(id)).is_some_and(|it| it.contains(word));
+                words.iter().all(|&word| address.contains(word) || number.pack() == word || named(word))
             };
             // The numbers in a kind's `fields` are bounds on other numbers, and change nothing in play.
             let kind = sheet.content.find(&number.owner).is_some_and(|def| &*sheet.content[def].kind == "Kind");

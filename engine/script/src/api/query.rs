@@ -4,6 +4,7 @@ use super::Api;
 use crate::{
     Vm,
     convert::{Give, Take, options, word},
+    shortcuts::entity_list,
 };
 use defs::{DefId, Layer, Side};
 use mlua::{Error, Result, Value};
@@ -75,7 +76,8 @@ pub(super) fn register(api: &Api) -> Result<()> {
     group.reads("find", |vm, world, (query,): (Query,)| {
         let (_, shape, filter) = query.plan(vm, world);
         let (found, rows) = world.find(shape, &filter);
-        query.charge(vm, rows).map(|()| found)
+        query.charge(vm, rows + found.len() * 2)?;
+        entity_list(&vm.lua, &found)
     })?;
     group.reads("nearest", |vm, world, (query,): (Query,)| {
         let (found, rows) = match query.plan(vm, world) {
