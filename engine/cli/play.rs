@@ -54,9 +54,14 @@ pub fn run(args: Args) -> Outcome {
 }
 
 fn open(launch: Launch) -> Outcome {
-    App::new(launch).map_or_else(|errors| output::diagnostics(&errors), show)
+    show(|| App::new(launch).map_err(|errors| output::diagnostics(&errors)))
 }
 
-pub fn show(app: App) -> Outcome {
-    window::run(app).map_err(output::error)
+/// Shows the app that `start` makes, or else ends as it says.
+pub fn show(start: impl FnOnce() -> Result<App, Outcome>) -> Outcome {
+    let run = || start().map_or_else(|outcome| outcome, |app| window::run(app).map_err(output::error));
+    match defs::home() {
+        Some(home) => runtime::crash::guard(&home, run),
+        None => run(),
+    }
 }

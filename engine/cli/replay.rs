@@ -79,7 +79,7 @@ pub fn run(args: Args) -> Outcome {
                 session.pace = args.speed;
                 session.seek(sim::ticks(args.seek.into()));
             }
-            play::show(app)
+            play::show(|| Ok(app))
         }
     }
 }

@@ -79,6 +79,17 @@ fn a_dash_of_many_tiles_a_tick_stops_at_a_wall() {
 }
 
 #[test]
+fn a_dash_that_grazes_a_corner_is_caught_by_it_and_one_that_just_clears_it_is_not() {
+    let [caught, clear] = [105, 111].map(|y| {
+        let mut scene = script(WALL, &format!("hero.pos = vec(100, {y}) hero:dash(vec(600, 0), 0.05)"));
+        scene.play(0.2);
+        scene.at(scene.all("hero")[0])
+    });
+    assert!(clear.distance(vec2(700.0, 111.0)) < 0.1, "{clear}");
+    assert!(caught.x < 200.0 || caught.y >= 110.0, "it went through the corner, to {caught}");
+}
+
+#[test]
 fn the_lighter_body_gives_way_more() {
     let mut scene = scene(r#"Enemy(id: "giant", radius: 40, mass: 9)"#, &[]);
     let (giant, dummy) = (scene.spawn("giant", vec2(500.0, 500.0)), scene.spawn("dummy", vec2(530.0, 500.0)));

@@ -23,6 +23,8 @@ impl Drop for Process {
 /// Xvfb, and a window manager to give focus and fullscreen.
 pub struct Desktop {
     pub sandbox: Sandbox,
+    /// Device pixels to one of the window's own.
+    pub scale: &'static str,
     display: String,
     game: Option<Process>,
     _processes: [Process; 2],
@@ -45,7 +47,7 @@ impl Desktop {
         manager.args(["--startup", "touch managed"]).env("HOME", sandbox.path("")).env("DISPLAY", &display);
         let manager =
             Process(manager.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("openbox is installed"));
-        let desktop = Self { sandbox, display, game: None, _processes: [manager, server] };
+        let desktop = Self { sandbox, scale: "1", display, game: None, _processes: [manager, server] };
         desktop.until("the window manager starts", || desktop.sandbox.path("managed").exists());
         desktop
     }
@@ -55,7 +57,7 @@ impl Desktop {
         self.sandbox.write("no-cards.conf", "");
         let mut command = self.sandbox.command();
         command.env("DISPLAY", &self.display).env("ALSA_CONFIG_PATH", self.sandbox.path("no-cards.conf"));
-        command.env("LC_ALL", "C").env_remove("LANGUAGE").env("WINIT_X11_SCALE_FACTOR", "1");
+        command.env("LC_ALL", "C").env_remove("LANGUAGE").env("WINIT_X11_SCALE_FACTOR", self.scale);
         command
     }
 
@@ -74,6 +76,10 @@ impl Desktop {
 
     pub fn stderr(&self) -> String {
         fs::read_to_string(self.sandbox.path("stderr")).unwrap_or_default()
+    }
+
+    pub fn is_running(&mut self) -> bool {
+        self.game.as_mut().is_some_and(|game| game.0.try_wait().unwrap().is_none())
     }
 
     pub fn exit_code(&mut self) -> Option<i32> {

@@ -4,6 +4,7 @@
 
 mod arena;
 mod desktop;
+mod soak;
 #[expect(dead_code, reason = "the end-to-end tests use the rest")]
 #[path = "../e2e/support.rs"]
 mod support;

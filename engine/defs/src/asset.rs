@@ -1,6 +1,6 @@
 //! Images and sounds that a pack brings.
 
-use crate::{limits, request::ASSET};
+use crate::{Recording, limits, request::ASSET};
 use serde::{Deserialize, Deserializer, de};
 use std::{cell::Cell, fmt, io::Cursor, sync::Arc};
 
@@ -21,6 +21,22 @@ impl Asset {
 
     pub(crate) fn is_image(&self) -> bool {
         crate::files::ending(&self.path) == "png"
+    }
+
+    /// Its pixels.
+    pub fn image(&self) -> Result<image::RgbaImage, String> {
+        let image = image::load_from_memory_with_format(&self.bytes, image::ImageFormat::Png);
+        image.map(image::DynamicImage::into_rgba8).map_err(|cause| format!("`{}` can't be drawn: {cause}", self.path))
+    }
+
+    /// Its samples.
+    pub fn recording(&self) -> Result<Recording, String> {
+        Recording::decode(self.bytes.clone()).map_err(|cause| format!("`{}` can't be played: {cause}", self.path))
+    }
+
+    /// Whether all of it can be decoded. That is too slow for every load and reload, so only `check` asks.
+    pub(crate) fn decodes(&self) -> Result<(), String> {
+        if self.is_image() { self.image().map(drop) } else { self.recording().map(drop) }
     }
 
     /// Checks the header only, which is enough to refuse a renamed or an oversized file.

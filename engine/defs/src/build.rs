@@ -28,7 +28,12 @@ pub struct Plan<'a> {
     pub packs: Vec<&'a Pack>,
     pub mode: Option<&'a str>,
     pub sets: Vec<&'a Set>,
+    /// With these, every image and sound is decoded.
+    pub verdicts: Option<&'a Verdicts>,
 }
+
+/// Whether each asset so far could be decoded, by its path.
+pub type Verdicts = std::cell::RefCell<std::collections::BTreeMap<Arc<str>, Result<(), String>>>;
 
 impl<'a> Plan<'a> {
     pub fn pack(&self, id: &str) -> Option<&'a Pack> {

@@ -50,6 +50,7 @@ mod lints;
 mod own_kind;
 mod reader;
 mod reading;
+mod recording;
 mod request;
 mod scope;
 
@@ -65,6 +66,7 @@ pub use library::{Library, Loaded};
 pub use names::{name_from, nearest, pack_of, qualify, with_suggestion};
 pub use numbers::{Number, Operator, Rewrite};
 pub use pack::{BASE, LIBRARY, Manifest, Pack, is_test};
+pub use recording::Recording;
 pub use show::Shown;
 pub use sources::{MemoryFiles, Origin, Root, Sources, home};
 pub use stat::{Stat, StatInfo, Stats};

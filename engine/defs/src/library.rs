@@ -4,7 +4,7 @@ use crate::{
     Content, ModeDef, Rewrite,
     address::Set,
     blame::Blame,
-    build::{Built, Plan, build},
+    build::{Built, Plan, Verdicts, build},
     diagnostic::{Diagnostic, Diagnostics, Place, Report},
     files::Files,
     order::{self, Packs},
@@ -131,29 +131,35 @@ impl Library {
     /// What is wrong in the hall's content or in that of any mode, with what `inspect` finds in each.
     pub fn check(&self, inspect: impl Fn(Arc<Content>) -> Vec<Diagnostic>) -> Diagnostics {
         // What could be read of faulty packs is inspected too, so that one run finds the slips in their scripts.
-        let mut faulty = None;
+        let (mut faulty, verdicts) = (None, Verdicts::default());
         let (Built { content, drafts, .. }, mut diagnostics) =
-            self.build_noting(None, |attempt| _ = faulty.get_or_insert(attempt));
+            self.build_noting(None, Some(&verdicts), |attempt| _ = faulty.get_or_insert(attempt));
         let (hall, mut games) = (Arc::new(content), BTreeSet::new());
         diagnostics.extend(faulty.map(Arc::new).into_iter().chain([hall.clone()]).flat_map(&inspect));
         for mode in hall.all::<ModeDef>().map(|(id, _)| &hall[id]) {
             // A pack's modes all have the same content, but for those with patches of their own.
             if drafts.retuned.contains(&mode.id) || games.insert(&mode.pack) {
-                let loaded = self.load(Some(&mode.id));
-                diagnostics.extend(loaded.diagnostics.into_iter().chain(inspect(loaded.content)));
+                let (built, found) = self.build_noting(Some(&mode.id), Some(&verdicts), drop);
+                diagnostics.extend(found.into_iter().chain(inspect(Arc::new(built.content))));
             }
         }
         diagnostics
     }
 
     pub(crate) fn build(&self, mode: Option<&str>) -> (Built, Diagnostics) {
-        self.build_noting(mode, drop)
+        self.build_noting(mode, None, drop)
     }
 
     /// Builds again and again, each time without the packs that were at fault, until no error is left.
-    fn build_noting(&self, mode: Option<&str>, mut unsound: impl FnMut(Content)) -> (Built, Diagnostics) {
+    fn build_noting(
+        &self,
+        mode: Option<&str>,
+        verdicts: Option<&Verdicts>,
+        mut unsound: impl FnMut(Content),
+    ) -> (Built, Diagnostics) {
         let mut diagnostics = self.diagnostics.clone();
-        let mut plan = Plan { library: self, packs: self.active(mode), mode, sets: self.sets.iter().collect() };
+        let mut plan =
+            Plan { library: self, packs: self.active(mode), mode, sets: self.sets.iter().collect(), verdicts };
         loop {
             let (built, found) = build(&plan);
             let mut dropped: BTreeSet<_> =

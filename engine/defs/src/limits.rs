@@ -10,6 +10,8 @@ pub const PACK_BYTES: u64 = 256 << 20;
 pub const PACK_ENTRIES: usize = 10_000;
 /// The longer side of an image, in pixels.
 pub const IMAGE_SIDE: u32 = 4096;
+/// Samples in each channel of a sound file: over ten minutes at 48 kHz. A small OGG can hold hours.
+pub const SOUND_SAMPLES: usize = 30_000_000;
 /// The longer side of a map, in tiles.
 pub const MAP_SIDE: usize = 1024;
 /// Entries in a map's legend.

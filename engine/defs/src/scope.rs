@@ -73,7 +73,12 @@ impl Scope<'_> {
         let mut assets = self.assets.borrow_mut();
         if !assets.contains_key(&key) {
             let asset = files.read(&inner, limits::PACK_BYTES).and_then(|bytes| Asset::new(key.clone(), bytes));
-            assets.insert(key.clone(), asset.map_err(|why| at.error(why))?);
+            let asset = asset.map_err(|why| at.error(why))?;
+            if let Some(verdicts) = self.plan.verdicts {
+                let verdict = verdicts.borrow_mut().entry(key.clone()).or_insert_with(|| asset.decodes()).clone();
+                verdict.map_err(|why| at.error(why))?;
+            }
+            assets.insert(key.clone(), asset);
         }
         Ok(assets[&key].clone())
     }

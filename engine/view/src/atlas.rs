@@ -67,9 +67,7 @@ impl Atlas {
     #[cold]
     fn add_sprite(&mut self, id: DefId, sprite: &SpriteDef) -> Option<Region> {
         let sheet = if let Some(file) = &sprite.file {
-            let image = image::load_from_memory(&file.bytes)
-                .inspect_err(|cause| defs::log(format_args!("{file:?} can't be drawn: {cause}")));
-            image.ok().map(image::DynamicImage::into_rgba8).and_then(|image| {
+            file.image().inspect_err(|cause| defs::log(cause)).ok().and_then(|image| {
                 self.add(image.width() as usize, image.height() as usize, |x, y| image.get_pixel(x as u32, y as u32).0)
             })
         } else {

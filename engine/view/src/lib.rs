@@ -19,7 +19,7 @@ mod ui;
 pub use atlas::Atlas;
 pub use camera::Camera;
 pub use draw::{DrawList, Quad, Rect, Transform};
-pub use mixer::{Mixer, Playing, Recording};
+pub use mixer::{Mixer, Playing};
 pub use settings::Settings;
 pub use sounds::{Audio, Sounds};
 pub use stage::Stage;

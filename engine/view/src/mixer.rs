@@ -1,6 +1,7 @@
 //! Sound: notes are synthesised as they play, and a limiter keeps the sum of all voices from clipping.
 
-use defs::{DefId, Note, SoundDef, Wave};
+use crate::Audio;
+use defs::{Content, DefId, Note, Recording, SoundDef, Wave};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use std::{f32::consts::TAU, sync::Arc};
@@ -11,15 +12,6 @@ const MAX_VOICES: usize = 32;
 const CEILING: f32 = 0.9;
 /// Seconds in which the limiter lets go, and in which music fades out.
 const RECOVERY: f32 = 0.4;
-
-/// A decoded sound file.
-#[derive(Debug)]
-pub struct Recording {
-    /// Left and right.
-    pub frames: Vec<[f32; 2]>,
-    /// Frames a second.
-    pub rate: u32,
-}
 
 /// One playing of a sound.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,9 +37,9 @@ impl Playing {
 #[derive(Debug)]
 pub struct Mixer {
     /// The volume of all that is not music.
-    pub effects: f32,
+    effects: f32,
     /// The volume of music.
-    pub music: f32,
+    music: f32,
     voices: Vec<Voice>,
     /// The limiter's gain.
     gain: f32,
@@ -84,6 +76,17 @@ impl Default for Mixer {
 }
 
 impl Mixer {
+    /// Carries out an order about `content`. `recording` is the file of the sound that it plays, decoded.
+    pub fn obey(&mut self, order: Audio, content: &Content, recording: Option<Arc<Recording>>) {
+        match order {
+            Audio::Play(playing) => {
+                content.get(playing.sound).into_iter().for_each(|sound| self.play(playing, sound, recording.clone()))
+            }
+            Audio::StopMusic => self.stop_music(),
+            Audio::Volumes { effects, music } => (self.effects, self.music) = (effects, music),
+        }
+    }
+
     /// Starts `sound`, unless it or the mixer has no voice left. `recording` is its file, decoded.
     pub fn play(&mut self, mut playing: Playing, sound: &SoundDef, recording: Option<Arc<Recording>>) {
         let same = self.voices.iter().filter(|voice| voice.playing.sound == playing.sound).count();
@@ -118,7 +121,7 @@ impl Mixer {
     }
 
     /// Fades the music out.
-    pub fn stop_music(&mut self) {
+    fn stop_music(&mut self) {
         self.voices.retain(|voice| voice.fading.is_none());
         self.voices.iter_mut().filter(|voice| voice.music).for_each(|voice| voice.fading = Some(1.0));
     }
@@ -167,14 +170,6 @@ impl Voice {
             self.tones.clear();
         }
         [left + sample, right + sample]
-    }
-}
-
-impl Recording {
-    fn at(&self, seconds: f64) -> [f32; 2] {
-        let place = seconds * f64::from(self.rate);
-        let [before, after] = [0, 1].map(|ahead| self.frames.get(place as usize + ahead).copied().unwrap_or_default());
-        [0, 1].map(|side| before[side] + (after[side] - before[side]) * place.fract() as f32)
     }
 }
 

@@ -12,8 +12,12 @@ pub enum Audio {
     /// Fade the music out.
     StopMusic,
     /// Set the two volumes, each from 0 to 1.
-    #[expect(missing_docs, reason = "they are the mixer's fields")]
-    Volumes { effects: f32, music: f32 },
+    Volumes {
+        /// Of all that is not music.
+        effects: f32,
+        /// Of music.
+        music: f32,
+    },
 }
 
 /// Orders that wait for the end of the frame.

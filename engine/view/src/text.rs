@@ -7,6 +7,7 @@ use crate::{
 use defs::Colour;
 use font8x8::{BASIC_FONTS, LATIN_FONTS, UnicodeFonts};
 use space::{Vec2, vec2};
+use unicode_linebreak::linebreaks;
 
 /// The height of a line, in text sizes.
 const LEADING: f32 = 1.25;
@@ -97,11 +98,11 @@ impl Type {
     pub fn wrap(self, text: &str, limit: f32) -> Vec<&str> {
         let mut lines = Vec::new();
         for paragraph in text.lines() {
-            let (mut start, mut width, mut previous) = (0, 0.0, ' ');
+            let (mut start, mut width, mut breaks) = (0, 0.0, linebreaks(paragraph).peekable());
             // The last place where the line may end, and the line's width up to there.
             let mut chance = None;
             for (at, character) in paragraph.char_indices() {
-                if at > start && may_break(previous, character) {
+                if breaks.next_if(|&(next, _)| next == at).is_some() {
                     chance = Some((at, width));
                 }
                 let advance = self.advance(character);
@@ -111,7 +112,7 @@ impl Type {
                     lines.push(paragraph[start..end].trim_end());
                     (start, width) = (end, width - used);
                 }
-                (width, previous) = (width + advance, character);
+                width += advance;
             }
             lines.push(&paragraph[start..]);
         }
@@ -125,15 +126,9 @@ impl Type {
 
     /// The width of the widest run of `text` in which a line can't end.
     pub fn widest_word(self, text: &str) -> f32 {
-        let (mut widest, mut width, mut previous) = (0.0_f32, 0.0, ' ');
-        for character in text.chars() {
-            if previous == '\n' || may_break(previous, character) {
-                width = 0.0;
-            }
-            width += if character.is_whitespace() { 0.0 } else { self.advance(character) };
-            (widest, previous) = (widest.max(width), character);
-        }
-        widest
+        let mut start = 0;
+        let words = linebreaks(text).map(|(end, _)| &text[std::mem::replace(&mut start, end)..end]);
+        words.map(|word| self.width(word.trim_end())).fold(0.0, f32::max)
     }
 
     /// Draws one line from the top left corner of its box, over its shadow if it has one.
@@ -160,14 +155,6 @@ impl Type {
             }
         }
     }
-}
-
-/// Lines end after a space or beside an ideograph, but never part punctuation from its word.
-fn may_break(before: char, after: char) -> bool {
-    let ideograph =
-        |character| ('\u{2e80}'..='\u{9fff}').contains(&character) || ('\u{ff00}'..='\u{ffef}').contains(&character);
-    let clings = " ，。、！？：；）》」』”…,.!?:;)%".contains(after) || "（《「『“(".contains(before);
-    !clings && (before == ' ' || ideograph(before) || ideograph(after))
 }
 
 #[cfg(test)]

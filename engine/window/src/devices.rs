@@ -4,22 +4,27 @@ use defs::Button;
 use gilrs::{Axis, EventType, Gilrs};
 use notan::prelude::{KeyCode, MouseButton};
 use runtime::{Event, Touch};
-use space::{Vec2, vec2};
+use space::vec2;
 use std::collections::BTreeSet;
 
 /// The keyboard, the mouse and the touch screen.
 #[derive(Default)]
 pub(crate) struct Devices {
-    /// So that one Shift coming up does not let go of the other.
+    /// So that one Shift coming up does not let go of the other, and a held key's repeats can be told.
     keys: BTreeSet<KeyCode>,
 }
 
 impl Devices {
+    /// Takes note of `event`, and returns whether it is only a held key repeating.
+    pub fn repeats(&mut self, event: &notan::Event) -> bool {
+        matches!(*event, notan::Event::KeyDown { key } if !self.keys.insert(key))
+    }
+
     pub fn translate(&mut self, event: notan::Event) -> Option<Event> {
         use notan::Event::*;
         let finger = |id, x, y, touch| Some(Event::Touch(id, vec2(x, y), touch));
         match event {
-            KeyDown { key } => self.keys.insert(key).then_some(Event::Down(key_button(key)?)),
+            KeyDown { key } => key_button(key).map(Event::Down),
             KeyUp { key } => {
                 self.keys.remove(&key);
                 let button = key_button(key)?;
@@ -35,6 +40,17 @@ impl Devices {
             TouchCancel { id, x, y } => finger(id, x, y, Touch::Cancel),
             _ => None,
         }
+    }
+}
+
+/// notan divides a trackpad's pixels by ten, and never lets either axis of them be zero, as a wheel's other one is.
+pub(crate) fn at_full_speed(event: notan::Event) -> notan::Event {
+    match event {
+        notan::Event::MouseWheel { delta_x, delta_y } if delta_x != 0.0 && delta_y != 0.0 => {
+            let restore = |delta: f32| if delta.abs() > 0.1 { delta * 10.0 } else { 0.0 };
+            notan::Event::MouseWheel { delta_x: restore(delta_x), delta_y: restore(delta_y) }
+        }
+        other => other,
     }
 }
 
@@ -58,15 +74,15 @@ impl Gamepads {
                 EventType::ButtonReleased(button, _) => {
                     pad_button(button).map(Event::Up).into_iter().for_each(&mut send)
                 }
-                EventType::AxisChanged(..) => send(Event::Sticks {
+                EventType::AxisChanged(
+                    Axis::LeftStickX | Axis::LeftStickY | Axis::RightStickX | Axis::RightStickY,
+                    ..,
+                ) => send(Event::Sticks {
                     left: stick(Axis::LeftStickX, Axis::LeftStickY),
                     right: stick(Axis::RightStickX, Axis::RightStickY),
                 }),
                 // A pad that is pulled out sends nothing more, so what it held is let go as on any interruption.
-                EventType::Disconnected => {
-                    send(Event::Sticks { left: Vec2::ZERO, right: Vec2::ZERO });
-                    send(Event::FocusLost);
-                }
+                EventType::Disconnected => send(Event::FocusLost),
                 _ => {}
             }
         }

@@ -1,6 +1,7 @@
 //! One pipeline, one texture, and one instanced call for each batch of the draw list.
 
 use notan::prelude::*;
+use space::{Vec2, vec2};
 use view::{Atlas, DrawList};
 
 pub(crate) struct Renderer {
@@ -41,10 +42,6 @@ impl Renderer {
             defs::log(format_args!("the sprites could not be sent to the graphics card: {cause}"));
         }
         let (width, height) = graphics.size();
-        // As when it is minimised.
-        if width == 0 || height == 0 {
-            return;
-        }
         graphics.set_buffer_data(&self.window, &[width as f32, height as f32, graphics.dpi() as f32, 0.0]);
 
         let mut pass = graphics.create_renderer();
@@ -53,11 +50,10 @@ impl Renderer {
         graphics.render(&pass);
         for (clip, quads) in list.batches() {
             graphics.set_buffer_data(&self.quads, quads);
-            let (min, max) = (clip.min.round(), clip.max().round());
             let mut pass = graphics.create_renderer();
             pass.begin(None);
             pass.set_pipeline(&self.pipeline);
-            pass.set_scissors(min.x, min.y, max.x - min.x, max.y - min.y);
+            scissor(&mut pass, clip.min, clip.max(), (width, height));
             pass.set_primitive(DrawPrimitive::TriangleStrip);
             pass.bind_buffers(&[&self.quads, &self.window]);
             pass.bind_texture(0, &self.atlas);
@@ -82,4 +78,10 @@ impl Renderer {
             }
         }
     }
+}
+
+/// Keeps a pass between two corners. notan's arithmetic overflows if they are outside the window.
+pub(crate) fn scissor(pass: &mut notan::graphics::Renderer, min: Vec2, max: Vec2, (width, height): (u32, u32)) {
+    let [min, max] = [min, max].map(|corner| corner.round().clamp(Vec2::ZERO, vec2(width as f32, height as f32)));
+    pass.set_scissors(min.x, min.y, (max.x - min.x).max(0.0), (max.y - min.y).max(0.0));
 }

@@ -1,19 +1,24 @@
 //! The sound device. It is opened, and files are decoded, on a thread of their own, so that no frame waits.
 
-use defs::{Content, DefId, SoundDef};
-use kira::{
-    AudioManager, AudioManagerSettings, DefaultBackend, Frame,
-    info::Info,
-    sound::{Sound, SoundData, static_sound::StaticSoundData},
+use cpal::{
+    ErrorKind, FromSample, SampleFormat, SizedSample,
+    traits::{DeviceTrait, HostTrait, StreamTrait},
 };
+use defs::{Content, SoundDef};
 use std::{
     collections::HashMap,
-    convert::Infallible,
-    io::Cursor,
-    sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc},
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering},
+        mpsc::{self, RecvTimeoutError},
+    },
     thread,
+    time::{Duration, Instant},
 };
-use view::{Audio, Mixer, Recording};
+use view::{Audio, Mixer};
+
+/// How often it looks for a device while there is none.
+const RETRY: Duration = Duration::from_secs(2);
 
 type Orders = (Arc<Content>, Vec<Audio>);
 
@@ -28,83 +33,97 @@ impl Speaker {
 
     pub fn play(&self, content: &Arc<Content>, audio: Vec<Audio>) {
         if !audio.is_empty() {
-            // With no device the thread has gone, and the game is silent.
-            let _ = self.0.send((Arc::clone(content), audio));
+            self.0.send((Arc::clone(content), audio)).ok();
         }
     }
 }
 
 fn serve(orders: &mpsc::Receiver<Orders>) {
     // ALSA prints a page about each card that it fails to find, unless it is given somewhere else to write.
-    #[cfg(target_os = "linux")]
-    let _complaints = alsa::Output::local_error_handler();
-    let output = Output::default();
-    let device = AudioManager::<DefaultBackend>::new(AudioManagerSettings::default());
-    let Some(_device) = device.ok().and_then(|mut device| device.play(output.clone()).is_ok().then_some(device)) else {
-        return defs::log("there is no sound device, so the game is silent");
+    let connect = |output: &Output| {
+        #[cfg(target_os = "linux")]
+        let _complaints = alsa::Output::local_error_handler();
+        output.connect()
     };
-
+    let output = Output::default();
+    let (mut stream, mut tried) = (connect(&output), Instant::now());
+    if stream.is_none() {
+        defs::log("there is no sound device, so the game is silent");
+    }
     let (mut recordings, mut decoded_from) = (HashMap::new(), 0);
-    for (content, audio) in orders {
+    loop {
+        stream.take_if(|_| output.lost.load(Ordering::Relaxed));
+        if stream.is_none() && tried.elapsed() >= RETRY {
+            (stream, tried) = (connect(&output), Instant::now());
+        }
+        let (content, audio) = match orders.recv_timeout(RETRY) {
+            Ok(orders) => orders,
+            Err(RecvTimeoutError::Timeout) => continue,
+            Err(RecvTimeoutError::Disconnected) => return,
+        };
         if std::mem::replace(&mut decoded_from, content.hash) != content.hash {
             recordings.clear();
         }
         for order in audio {
-            match order {
-                Audio::Play(playing) => {
-                    let Some(sound) = content.get::<SoundDef>(playing.sound) else { continue };
-                    let recording = recordings.entry(playing.sound).or_insert_with(|| decode(&content, playing.sound));
-                    output.mixer().play(playing, sound, recording.clone());
-                }
-                Audio::StopMusic => output.mixer().stop_music(),
-                Audio::Volumes { effects, music } => {
-                    let mut mixer = output.mixer();
-                    (mixer.effects, mixer.music) = (effects, music);
-                }
+            let sound = if let Audio::Play(playing) = order { content.get::<SoundDef>(playing.sound) } else { None };
+            // Music waits for a device. The rest would all go off at once when one came.
+            if stream.is_none() && sound.is_some_and(|sound| !sound.music) {
+                continue;
             }
+            let recording = sound.and_then(|sound| sound.file.as_ref()).and_then(|file| {
+                let decode = || file.recording().inspect_err(|cause| defs::log(cause)).ok().map(Arc::new);
+                recordings.entry(file.hash).or_insert_with(decode).clone()
+            });
+            output.mixer().obey(order, &content, recording);
         }
     }
 }
 
-fn decode(content: &Content, id: DefId) -> Option<Arc<Recording>> {
-    let file = content.get::<SoundDef>(id)?.file.as_ref()?;
-    let data = StaticSoundData::from_cursor(Cursor::new(Arc::clone(&file.bytes)));
-    let data = data
-        .inspect_err(|cause| defs::log(format_args!("the file of {} can't be played: {cause}", content[id].id)))
-        .ok()?;
-    let frames = data.frames.iter().map(|frame| [frame.left, frame.right]).collect();
-    Some(Arc::new(Recording { frames, rate: data.sample_rate }))
-}
-
-/// The whole mix, as one endless sound.
+/// What the device's own thread shares.
 #[derive(Clone, Default)]
-struct Output(Arc<Mutex<Mixer>>);
+struct Output {
+    mixer: Arc<Mutex<Mixer>>,
+    /// Whether the stream has failed, as when its device is pulled out or is no longer the default.
+    lost: Arc<AtomicBool>,
+}
 
 impl Output {
     fn mixer(&self) -> MutexGuard<'_, Mixer> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl SoundData for Output {
-    type Error = Infallible;
-    type Handle = ();
-
-    fn into_sound(self) -> Result<(Box<dyn Sound>, ()), Infallible> {
-        Ok((Box::new(self), ()))
-    }
-}
-
-impl Sound for Output {
-    fn process(&mut self, out: &mut [Frame], dt: f64, _: &Info) {
-        let mut mixer = self.mixer();
-        out.fill_with(|| {
-            let [left, right] = mixer.next(dt);
-            Frame::new(left, right)
-        });
+        self.mixer.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn finished(&self) -> bool {
-        false
+    /// Plays the mix on the default device, for as long as the stream is kept.
+    fn connect(&self) -> Option<cpal::Stream> {
+        self.lost.store(false, Ordering::Relaxed);
+        let device = cpal::default_host().default_output_device()?;
+        let config = device.default_output_config().ok()?;
+        let stream = match config.sample_format() {
+            SampleFormat::I16 => self.stream::<i16>(&device, config.config()),
+            SampleFormat::I32 => self.stream::<i32>(&device, config.config()),
+            _ => self.stream::<f32>(&device, config.config()),
+        };
+        stream.ok().filter(|stream| stream.play().is_ok())
+    }
+
+    fn stream<S: SizedSample + FromSample<f32>>(
+        &self,
+        device: &cpal::Device,
+        config: cpal::StreamConfig,
+    ) -> Result<cpal::Stream, cpal::Error> {
+        let (output, lost, dt) = (self.clone(), self.lost.clone(), f64::from(config.sample_rate).recip());
+        let fill = move |samples: &mut [S], _: &_| {
+            let mut mixer = output.mixer();
+            for frame in samples.chunks_mut(config.channels.into()) {
+                let [left, right] = mixer.next(dt);
+                let sides = if frame.len() == 1 { [left.midpoint(right); 2] } else { [left, right] };
+                frame.iter_mut().zip(sides).for_each(|(sample, side)| *sample = S::from_sample(side));
+            }
+        };
+        let fail = move |error: cpal::Error| {
+            let plays_on =
+                matches!(error.kind(), ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied);
+            lost.fetch_or(!plays_on, Ordering::Relaxed);
+        };
+        device.build_output_stream(config, fill, fail, None)
     }
 }

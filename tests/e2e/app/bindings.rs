@@ -50,7 +50,7 @@ fn a_rebound_key_replaces_the_old_one_in_the_match_and_its_prompts_and_outlasts_
     player.open_controls("General");
     player.rebind("Up", "W", I);
     player.click("Forsaken Arena");
-    player.rebind("Sprint", "Shift", MouseRight);
+    player.rebind("Sprint", "Shift", Control);
     player.rebind("First ability", "Q", Semicolon);
     assert!(!player.sees("!"), "{:?}", player.words());
     drop(player);
@@ -60,7 +60,7 @@ fn a_rebound_key_replaces_the_old_one_in_the_match_and_its_prompts_and_outlasts_
     assert!(player.words().contains(&";") && !player.words().contains(&"Q"), "{:?}", player.words());
     player.send([Event::Down(W), Event::Down(Shift)]);
     assert!(!player.holds("base:up") && !player.holds("arena:sprint"));
-    player.send([Event::Down(I), Event::Down(MouseRight)]);
+    player.send([Event::Down(I), Event::Down(Control)]);
     assert!(player.holds("base:up") && player.holds("arena:sprint"));
     assert_eq!(player.log, [""; 0]);
 }

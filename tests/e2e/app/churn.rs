@@ -3,7 +3,7 @@
 use super::*;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use std::{env, fs, process::Command};
+use std::{env, fs};
 
 const FILES: [&str; 2] = ["home/mods/churn/things.ron", "home/mods/churn/pulse.luau"];
 
@@ -24,11 +24,7 @@ fn resident_kib() -> u64 {
 fn a_thousand_random_edits_crash_nothing_leak_nothing_and_end_as_a_fresh_start() {
     // Memory can be judged only in a process with no other test in it.
     if env::var_os("GLOAMING_TEST_ALONE").is_none() {
-        let mut alone = Command::new(env::current_exe().unwrap());
-        let output =
-            alone.args(["--exact", thread::current().name().unwrap(), "--nocapture"]).env("GLOAMING_TEST_ALONE", "1");
-        let output = output.output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let (stdout, stderr) = alone("GLOAMING_TEST_ALONE", "1");
         assert!(stdout.contains("1 passed"), "{stdout}{stderr}");
         return print!("{stdout}");
     }

@@ -6,17 +6,21 @@ mod churn;
 mod classic;
 mod comfort;
 mod controls;
+mod crashes;
 mod examples;
 mod fixtures;
 mod interrupted;
 mod long_night;
 mod looks;
+mod messages;
 mod mods;
 mod reloading;
 mod replays;
 mod rewind;
 mod saves;
 mod screens;
+mod soak;
+mod sound;
 mod tuning;
 
 use crate::support::Sandbox;
@@ -35,6 +39,9 @@ const WINDOW: Vec2 = vec2(1280.0, 720.0);
 /// Sits at a running app, and remembers what came out of it.
 struct Player {
     app: App,
+    window: Vec2,
+    /// The last frame's orders for the mixer.
+    audio: Vec<Audio>,
     /// The ids of all sounds so far.
     heard: Vec<String>,
     /// All lines for stderr so far.
@@ -72,6 +79,8 @@ impl Player {
     fn of(app: App) -> Self {
         let mut player = Self {
             app,
+            window: WINDOW,
+            audio: Vec::new(),
             heard: Vec::new(),
             log: Vec::new(),
             volume: 0.0,
@@ -92,8 +101,9 @@ impl Player {
     }
 
     fn frame(&mut self, dt: f32) {
-        let frame = self.app.frame(dt, WINDOW);
-        for order in frame.audio {
+        let frame = self.app.frame(dt, self.window);
+        self.audio = frame.audio;
+        for &order in &self.audio {
             match order {
                 Audio::Play(playing) => self.heard.push(frame.content[playing.sound].id.to_string()),
                 Audio::Volumes { effects, .. } => self.volume = effects,
@@ -203,6 +213,14 @@ impl Player {
             .find(|(_, entity)| *world.content[entity.def].id == *id)
             .map(|(_, entity)| world.stat(entity, stat))
     }
+}
+
+/// Runs the calling test again in a process of its own, with `variable` set to `value`.
+fn alone(variable: &str, value: impl AsRef<std::ffi::OsStr>) -> (String, String) {
+    let mut test = std::process::Command::new(std::env::current_exe().unwrap());
+    let output = test.args(["--exact", thread::current().name().unwrap(), "--nocapture"]).env(variable, value).output();
+    let output = output.unwrap();
+    [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap()).into()
 }
 
 /// Installs the mod `test`, whose `defs` may use `screen.luau` and `rules.luau`, each given by its handlers on `it`.

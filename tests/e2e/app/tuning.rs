@@ -225,3 +225,33 @@ fn a_jump_plays_to_the_minute_and_hands_back_a_mortal_hero_with_the_gauges_fille
     assert!(knife > 0.0 && (area / knife - 1.0).abs() < 0.2, "{area} under the curve, and {knife} dealt");
     assert!(gauges.samples.iter().any(|sample| sample.enemies > 0) && gauges.phases["movement"] > 0.0);
 }
+
+#[test]
+fn the_stuck_overlay_marks_where_a_body_was_stuck_and_then_moved_and_forgets_it_in_time() {
+    let sandbox = Sandbox::new();
+    let defs = r#"Character(id: "walker", radius: 14, speed: 120), Enemy(id: "boulder", radius: 19, speed: 0, mass: 1e6),
+        Map(id: "hall", rows: ["xxxxxxxxxxxx", "............", "xxxxxxxxxxxx"], legend: {'x': (solid: true), '.': ()}),
+        Mode(id: "maze", map: "hall", script: "rules.luau")"#;
+    let rules = r#"function it.start(self)
+        self.state.things = { world.spawn("walker", { at = vec(220, 60) }) }
+        self.state.things[1]:go_to(vec(460, 60))
+        for _, x in { 193, 259 } do table.insert(self.state.things, world.spawn("boulder", { at = vec(x, 60) })) end
+        self:after(6, "free")
+    end
+    function it.free(self) for _, thing in self.state.things do thing:remove() end end"#;
+    install(&sandbox, defs, "", rules);
+    let mut player = Player::new(launch(&sandbox, Some("test:maze"), &[]));
+    let labels_after = |player: &mut Player, seconds| {
+        player.wait(seconds);
+        let session = player.app.session().unwrap();
+        let marks = Overlay::Stuck.marks(session.world(), &session.gauges, session.stage().camera.visible(), None);
+        let label = |mark: runtime::Mark| if let Figure::Label(at, words) = mark.0 { Some((at, words)) } else { None };
+        marks.into_iter().filter_map(label).collect::<Vec<_>>()
+    };
+    assert_eq!(labels_after(&mut player, 0.2), []);
+    let (labels, counts) = (labels_after(&mut player, 5.0), player.world().stuck);
+    let moved = labels.iter().filter(|label| label.1 == "moved").count();
+    assert_eq!((labels.len(), moved, counts.teleports), (counts.recoveries as usize, 1, 1), "{labels:?}");
+    assert!(labels[0].0.distance(vec2(226.0, 46.0)) < 10.0, "{labels:?}");
+    assert_eq!(labels_after(&mut player, 22.0), []);
+}

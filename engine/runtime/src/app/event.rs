@@ -25,6 +25,8 @@ pub enum Event {
     },
     /// The window lost the keyboard, and will not hear of keys coming up.
     FocusLost,
+    /// The system made the window fill its screen, or stop, without being asked by the program.
+    Fullscreen(bool),
 }
 
 /// What a finger did.

@@ -3,6 +3,7 @@
 use super::{
     App, Event, Touch,
     controls::{Aim, STICK_REACH, Source, TouchStick},
+    settings,
 };
 use defs::{ActionDef, Button, DefId};
 use script::Device;
@@ -52,6 +53,10 @@ impl App {
                     self.controls.aim = Some(Aim::Stick(right.normalize()));
                 }
                 self.controls.lean(left).and_then(|direction| self.navigate(direction))
+            }
+            Event::Fullscreen(on) => {
+                settings::set_fullscreen(&mut self.saves, on);
+                None
             }
             Event::FocusLost => {
                 self.controls.release_all();

@@ -4,6 +4,7 @@ mod controls;
 mod event;
 mod input;
 mod mods;
+mod notices;
 mod problems;
 mod reload;
 mod saves;
@@ -34,8 +35,6 @@ use watcher::Watcher;
 
 /// After a longer frame the match loses time, and does not leap.
 const LONGEST_FRAME: f32 = 0.1;
-/// How many notices screens can read back.
-const NOTICES: usize = 4;
 
 /// How the program starts.
 #[derive(Clone, Debug, Default)]
@@ -262,7 +261,7 @@ impl App {
     fn draw(&mut self) {
         let mut layers = self.with_screens(Screens::draw);
         let halted = self.session.as_ref().is_some_and(Session::halted);
-        layers.extend(self.problems.panel(halted));
+        layers.extend(self.problems.panel(halted, &self.settings.language));
         self.list.begin(self.window);
         let camera = self.session.as_mut().map(|session| session.draw(&mut self.list, &mut self.atlas));
         self.ui.text_size = self.settings.text_size;
@@ -303,29 +302,6 @@ impl App {
             packs: &self.packs,
         };
         call(&mut self.screens, &mut Scene { world, around })
-    }
-
-    fn collect_troubles(&mut self) {
-        let faults = self.session.as_ref().map_or(&[][..], |session| session.timeline.game.faults());
-        let faults: Vec<_> =
-            faults.iter().chain(&self.screens.take_faults()).map(|fault| fault.diagnostic(&self.content)).collect();
-        faults.into_iter().for_each(|fault| self.add_fault(fault));
-        if let Some(session) = &mut self.session {
-            let unrecorded = session.timeline.recorder.as_mut().and_then(|recorder| recorder.trouble());
-            self.saves.troubles.extend(unrecorded.map(|cause| format!("the replay is not being recorded: {cause}")));
-            std::mem::take(&mut session.notices).into_iter().for_each(|notice| self.notify(notice));
-        }
-        for trouble in std::mem::take(&mut self.saves.troubles) {
-            if self.notices.last().is_none_or(|last| last.text != trouble) {
-                self.log.push(trouble.clone());
-                self.notify(trouble);
-            }
-        }
-    }
-
-    fn notify(&mut self, text: String) {
-        self.notices.push(Notice { text, time: self.time });
-        self.notices.drain(..self.notices.len().saturating_sub(NOTICES));
     }
 }
 

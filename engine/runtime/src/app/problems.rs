@@ -1,6 +1,7 @@
 //! Errors, on screen. The engine draws these itself, since the pack that draws everything else may be the broken one.
 
 use super::App;
+use crate::message;
 use defs::{Colour, Diagnostic, Diagnostics};
 use view::{Anchor, Handler, Layer, Widget};
 
@@ -55,19 +56,19 @@ impl Problems {
     }
 
     /// What has not been dismissed. A match that has `halted` must always say why.
-    pub fn panel(&self, halted: bool) -> Option<Layer> {
+    pub fn panel(&self, halted: bool, language: &str) -> Option<Layer> {
         let shown: Vec<_> = self.all().filter(|problem| halted || !self.dismissed.contains(problem)).collect();
         let status = match shown.first()? {
-            first if self.refused.contains(first) => "Reload failed: the last good version plays on",
-            _ if halted => "The rules have failed: the match waits until they are fixed",
-            first if self.faults.contains(first) => "Something has failed, and is off until it is fixed",
-            _ => "A pack is left out until it is fixed",
+            first if self.refused.contains(first) => message!("Reload failed: the last good version plays on"),
+            _ if halted => message!("The rules have failed: the match waits until they are fixed"),
+            first if self.faults.contains(first) => message!("Something has failed, and is off until it is fixed"),
+            _ => message!("A pack is left out until it is fixed"),
         };
-        Some(panel(&shown, status))
+        Some(panel(&shown, &status.get(language), language))
     }
 }
 
-fn panel(problems: &[&Diagnostic], status: &str) -> Layer {
+fn panel(problems: &[&Diagnostic], status: &str, language: &str) -> Layer {
     let line = |text: &str, colour| Widget {
         text: Some(text[..text.floor_char_boundary(600)].into()),
         colour,
@@ -82,7 +83,10 @@ fn panel(problems: &[&Diagnostic], status: &str) -> Layer {
         children.push(Widget { children: lines, ..Widget::default() });
     }
     if problems.len() > SHOWN {
-        children.push(line(&format!("and {} more, which `gloaming check` lists", problems.len() - SHOWN), FAINT));
+        children.push(line(
+            &message!("and {} more, which `gloaming check` lists", problems.len() - SHOWN).get(language),
+            FAINT,
+        ));
     }
     let root = Widget {
         anchor: Some(Anchor::Top),

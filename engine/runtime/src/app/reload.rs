@@ -1,7 +1,7 @@
 //! Swapping in new content between ticks, or keeping the last that was good.
 
 use super::{App, watcher::Rebuilt};
-use crate::tuning::Tuned;
+use crate::{message, tuning::Tuned};
 use defs::{Bundle, Content, Diagnostic, Loaded, Place};
 use script::{Screens, Vm};
 use std::sync::Arc;
@@ -121,11 +121,14 @@ impl App {
     }
 
     fn announce(&mut self, changes: &[String]) {
-        let unchanged = ["nothing has changed".to_owned()];
-        let changes = if changes.is_empty() { &unchanged } else { changes };
+        let unchanged = message!("nothing has changed");
+        if changes.is_empty() {
+            self.log.push(format!("reloaded: {unchanged}"));
+            return self.notify(&unchanged);
+        }
         self.log.push(format!("reloaded: {}", changes.join(", ")));
         let more = (changes.len() > TOASTED).then(|| format!("+{}", changes.len() - TOASTED));
-        self.notify(changes.iter().take(TOASTED).cloned().chain(more).collect::<Vec<_>>().join("\n"));
+        self.notify(&changes.iter().take(TOASTED).cloned().chain(more).collect::<Vec<_>>().join("\n").into());
     }
 }
 

@@ -5,7 +5,7 @@ use super::{
     saves::Saves,
     transport::Errand,
 };
-use crate::{Gauges, Timeline, history::Loop};
+use crate::{Gauges, Message, Timeline, history::Loop, message};
 use defs::{Bundle, Content};
 use sim::{Input, World};
 use space::{DT, Vec2};
@@ -15,7 +15,9 @@ use view::{Atlas, DrawList, Settings, Sounds, Stage, Transform};
 /// How far ahead of its entity a stick aims.
 const STICK_AIM: f32 = 200.0;
 
-pub(super) const UNPAID: &str = "Cheats or rewind were used, so this match pays no coins or unlocks";
+pub(super) fn unpaid() -> Message {
+    message!("Cheats or rewind were used, so this match pays no coins or unlocks")
+}
 
 /// The match that is being played or watched.
 pub struct Session {
@@ -46,7 +48,7 @@ pub struct Session {
     pub(super) cheated: bool,
     paid: bool,
     /// What the player should be told.
-    pub(super) notices: Vec<String>,
+    pub(super) notices: Vec<Message>,
 }
 
 impl Session {
@@ -165,7 +167,7 @@ impl Session {
             return;
         }
         if self.cheated {
-            return self.notices.push(UNPAID.into());
+            return self.notices.push(unpaid());
         }
         saves.earn(&self.world().saves);
     }

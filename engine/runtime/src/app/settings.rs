@@ -37,6 +37,10 @@ pub(super) fn set_volumes(saves: &mut Saves, volume: Option<f32>, music: Option<
     }
 }
 
+pub(super) fn set_fullscreen(saves: &mut Saves, on: bool) {
+    saves.set(defs::BASE, "fullscreen", Data::Bool(on));
+}
+
 /// The entries, by name, of a table that `base` has saved.
 pub(super) fn table<'a>(saves: &'a Saves, key: &str) -> impl Iterator<Item = (String, &'a Data)> + use<'a> {
     entries(saves.get(defs::BASE, key)).iter().filter_map(|(name, value)| Some((text(name)?.into(), value)))

@@ -1,7 +1,7 @@
 //! Moving a session through time: stepping, seeking, looping and jumping ahead. Cheating, too.
 
-use super::session::{Session, UNPAID};
-use crate::{Cheat, history::Loop};
+use super::session::{Session, unpaid};
+use crate::{Cheat, history::Loop, message};
 use defs::{Bundle, Content, DefId, Stat};
 use sim::{Error, Input};
 use space::Vec2;
@@ -93,7 +93,7 @@ impl Session {
             self.errand.take_if(|errand| matches!(errand, Errand::Seek(_)));
             self.catch_up();
             let refusal = self.timeline.cheat(cheat).err();
-            self.notices.extend(refusal.map(|cause| cause.to_string()));
+            self.notices.extend(refusal.map(|cause| message!("That cheat failed: {}", cause)));
             self.stage.reload(self.timeline.world());
         }
     }
@@ -105,14 +105,14 @@ impl Session {
 
     fn forfeit(&mut self) {
         if !std::mem::replace(&mut self.cheated, true) {
-            self.notices.push(UNPAID.into());
+            self.notices.push(unpaid());
         }
     }
 
     fn head_for(&mut self, tick: u32) {
         match self.timeline.approach(tick) {
             Ok(leapt) => (self.errand, self.leapt) = (Some(Errand::Seek(tick)), self.leapt || leapt),
-            Err(cause) => self.notices.push(cause),
+            Err(cause) => self.notices.push(message!("The match can't go back there: {}", cause)),
         }
         self.stage.reload(self.timeline.world());
     }
@@ -181,7 +181,7 @@ impl Session {
         while !stepped && !self.timeline.at_end() {
             stepped = self.timeline.advance().unwrap_or_else(|divergence| {
                 let first = !std::mem::replace(&mut self.diverged, true);
-                self.notices.extend(first.then(|| format!("This is not what was recorded: {divergence}")));
+                self.notices.extend(first.then(|| message!("This is not what was recorded: {}", divergence)));
                 true
             });
         }
@@ -209,9 +209,9 @@ impl Session {
             return;
         };
         match self.timeline.reload(content.clone(), bundle.clone()) {
-            Ok(notices) => self.notices.extend(notices),
+            Ok(notices) => self.notices.extend(notices.into_iter().map(Into::into)),
             Err(cause) => {
-                self.notices.push(format!("The last good version plays on: {cause}"));
+                self.notices.push(message!("The last good version plays on: {}", cause));
                 self.latest = None;
             }
         }

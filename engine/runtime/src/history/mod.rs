@@ -11,7 +11,11 @@ use crate::{Cheat, Match, Replay, replay::Recorder};
 use defs::{Bundle, Content};
 use keyframes::{Keyframe, Keyframes};
 use sim::{Error, Input, Setup, World};
-use std::{collections::VecDeque, sync::Arc};
+use std::{
+    collections::VecDeque,
+    panic::{self, AssertUnwindSafe},
+    sync::Arc,
+};
 use tape::{Said, Step};
 
 /// A match being played can be wound back at least this far: two minutes.
@@ -96,7 +100,8 @@ impl Timeline {
         }
         let (before, faults) = (self.game.inputs().to_vec(), self.game.faults().len());
         self.branch();
-        self.game.step(input);
+        // A step that panics goes on the tape too, so that the replay runs into the same fault.
+        let stepped = panic::catch_unwind(AssertUnwindSafe(|| self.game.step(input)));
 
         let (world, idle) = (&self.game.world, Input::default());
         let news = |&(seat, input): &(u32, &Input)| {
@@ -105,6 +110,7 @@ impl Timeline {
         let said =
             (0..).zip(self.game.inputs()).filter(news).map(|(seat, input)| (seat, Said::new(input, &world.content)));
         self.append(Entry::Step(Step { tick: world.tick, pulse: world.pulse(), said: said.collect(), waited }));
+        stepped.unwrap_or_else(|panic| panic::resume_unwind(panic));
         let tick = self.world().tick;
         let errors = self.game.faults()[faults..].iter().map(|it| format!("{}:{}: {}", it.file, it.line, it.message));
         errors.collect::<Vec<_>>().into_iter().for_each(|error| self.append(Entry::Fault { tick, error }));

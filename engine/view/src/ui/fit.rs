@@ -41,7 +41,9 @@ struct Finding {
     spill: Vec2,
     /// Whether it is pinned within its parent.
     within: bool,
-    /// Its words, unless they move with the world.
+    /// Whether it is a label on one line: words that are bold, or have a `height`.
+    one_line: bool,
+    /// Its words, or all of it if it is a button, unless it moves with the world.
     ink: Option<Rect>,
     /// The box that scrolls it. Only words in the same one can meet.
     pane: Option<u64>,
@@ -65,7 +67,9 @@ fn survey(root: &Widget, canvas: Vec2) -> Vec<Finding> {
         findings.push(Finding {
             spill: spill.max(canvas.filter(|_| pane.is_none()).map_or(Vec2::ZERO, outside)).max(Vec2::ZERO),
             within: widget.world.is_some() || outside(parent).max_element() < SLACK,
-            ink: canvas.and(ink),
+            one_line: (widget.bold || widget.height.is_some())
+                && ink.is_some_and(|ink| ink.size.y < widget.typeface().line_height()),
+            ink: canvas.and(widget.press.map(|_| widget.rect).or(ink)),
             pane,
         });
     }
@@ -77,7 +81,9 @@ fn survey(root: &Widget, canvas: Vec2) -> Vec<Finding> {
 /// For each widget, whether it fares worse `now` than is `usual`.
 fn cramped(now: &[Finding], usual: &[Finding]) -> Vec<bool> {
     let worse = |(now, usual): (&Finding, &Finding)| {
-        (now.spill - usual.spill).max_element() > SLACK || (usual.within && !now.within)
+        (now.spill - usual.spill).max_element() > SLACK
+            || (usual.within && !now.within)
+            || (usual.one_line && !now.one_line)
     };
     let mut cramped: Vec<bool> = now.iter().zip(usual).map(worse).collect();
 
@@ -153,6 +159,16 @@ mod tests {
     #[test]
     fn a_word_is_never_cut_and_its_neighbours_still_grow() {
         assert_eq!(sizes(vec![Widget { width: Some(100.0), ..words("abcdefghij") }, words("free")]), [20.0, 24.0]);
+    }
+
+    #[test]
+    fn a_paragraph_takes_another_line_and_a_label_does_not() {
+        let narrow = |height| Widget {
+            width: Some(100.0),
+            children: vec![Widget { height, ..words("abcde fghi") }],
+            ..Widget::default()
+        };
+        assert_eq!([None, Some(20.0)].map(|height| sizes(vec![narrow(height)])), [[24.0], [20.0]]);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! The page of cheats.
 
-use super::search_box;
+use super::{search_box, words::say};
 use defs::{Def, Spec, Stat};
 use egui::{Button, DragValue, Label, RichText, ScrollArea, Ui};
 use runtime::{Cheat, Session};
@@ -31,36 +31,42 @@ impl Cheats {
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, subject: Option<EntityId>, language: &str) {
-        ui.weak("A match in which cheats or rewind were used pays no coins or unlocks.");
+        ui.weak(say!("A match in which cheats or rewind were used pays no coins or unlocks."));
         let content = session.world().content.clone();
         if let Some((who, entity)) = subject.and_then(|id| Some((id, session.world().entity(id)?))) {
             let mut on = session.world().stat(entity, Stat::DAMAGE_TAKEN) == 0.0;
-            if ui.checkbox(&mut on, format!("{} is invulnerable", content[entity.def].name.get(language))).changed() {
+            if ui.checkbox(&mut on, say!("{} is invulnerable", content[entity.def].name.get(language))).changed() {
                 session.cheat(Cheat::Invulnerable(who, on));
             }
         }
         let world = session.world();
         let mut driven = world.seats[0].bot.is_some();
-        if !world.setup.bot && world.rules().bot.is_some() && ui.checkbox(&mut driven, "A bot plays for you").changed()
+        if !world.setup.bot
+            && world.rules().bot.is_some()
+            && ui.checkbox(&mut driven, say!("A bot plays for you")).changed()
         {
             session.cheat(Cheat::Autopilot(driven));
         }
         ui.horizontal(|ui| {
-            if ui.button("Jump to minute").on_hover_text("A bot plays you there, and can't be hurt").clicked() {
+            if ui
+                .button(say!("Jump to minute"))
+                .on_hover_text(say!("A bot plays you there, and can't be hurt"))
+                .clicked()
+            {
                 session.jump(sim::ticks(self.minute * 60.0));
             }
             ui.add(DragValue::new(&mut self.minute).range(0.0..=600.0).speed(0.1).max_decimals(1));
-            if session.heading_for().is_some() && ui.button("Stop here").clicked() {
+            if session.heading_for().is_some() && ui.button(say!("Stop here")).clicked() {
                 session.stop();
             }
         });
         ui.horizontal(|ui| {
-            ui.label("Each click in the game spawns");
+            ui.label(say!("Each click in the game spawns"));
             ui.add(DragValue::new(&mut self.count).range(1..=Cheat::MOST));
-            ui.monospace(self.armed.as_deref().unwrap_or("(choose below)"));
+            ui.monospace(self.armed.clone().unwrap_or_else(|| say!("(choose below)")));
         });
         ui.separator();
-        search_box(ui, &mut self.query, "Search what to spawn or grant");
+        search_box(ui, &mut self.query, &say!("Search what to spawn or grant"));
 
         let query = self.query.to_lowercase();
         let fits = |def: &&Def| {
@@ -86,10 +92,11 @@ impl Cheats {
         let button = |name| Button::new(name).min_size(egui::vec2(52.0, 0.0));
         if let Spec::Entity(_) = def.spec {
             let armed = self.armed.as_deref() == Some(&def.id);
-            if ui.add(button("Spawn").selected(armed)).clicked() {
+            if ui.add(button(say!("Spawn")).selected(armed)).clicked() {
                 self.armed = (!armed).then(|| def.id.to_string());
             }
-        } else if let (true, Some(who)) = (ui.add_enabled(subject.is_some(), button("Grant")).clicked(), subject) {
+        } else if let (true, Some(who)) = (ui.add_enabled(subject.is_some(), button(say!("Grant"))).clicked(), subject)
+        {
             session.cheat(Cheat::Grant(who, def.id.to_string()));
         }
         ui.label(def.name.get(language));

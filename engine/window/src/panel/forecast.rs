@@ -3,6 +3,7 @@
 use super::{
     numbers,
     style::{BAD, GOLD},
+    words::say,
 };
 use egui::{Grid, RichText, Ui};
 use lab::{Batch, Difference, Forecast, Outlook};
@@ -34,10 +35,10 @@ impl Forecaster {
         let (edited, content) = (app.tuner().unsaved() > 0, app.latest().clone());
         let Some(world) = app.world().filter(|world| world.rules().bot.is_some()) else { return };
         let mut on = !self.off;
-        ui.checkbox(&mut on, RichText::new("Forecast with bots").strong());
+        ui.checkbox(&mut on, RichText::new(say!("Forecast with bots")).strong());
         self.off = !on;
         if self.off || !edited || content.hash == sheet.content.hash {
-            ui.weak("Change a number, and bots play the same seeds with and without it.");
+            ui.weak(say!("Change a number, and bots play the same seeds with and without it."));
             return self.rest();
         }
 
@@ -62,23 +63,29 @@ fn table(ui: &mut Ui, Outlook { comparison, done, failure }: &Outlook, outcomes:
     if let Some(failure) = failure {
         return drop(ui.colored_label(BAD, failure));
     }
-    let rates = outcomes.iter().take(1).map(|name| (name.as_str(), format!("{name} rate"), 100.0, "%"));
+    let rates = outcomes.iter().take(1).map(|name| (name.as_str(), say!("{} rate", name), 100.0, "%"));
     Grid::new("forecast").spacing([14.0, 4.0]).show(ui, |ui| {
-        for (metric, name, scale, unit) in rates.chain([("seconds", "match length".into(), 1.0, " s")]) {
+        for (metric, name, scale, unit) in rates.chain([("seconds", say!("match length"), 1.0, " s")]) {
             let Some(&Difference { base, changed, difference, low, high, clear, .. }) = comparison.metrics.get(metric)
             else {
                 continue;
             };
             let [base, changed, difference, low, high] = [base, changed, difference, low, high].map(|it| it * scale);
             ui.label(name);
-            ui.label(format!("{base:.0}{unit} to {changed:.0}{unit}"));
-            let interval = if (high - low).is_finite() { format!(" ({low:+.0} to {high:+.0})") } else { String::new() };
+            ui.label(say!("{} to {}", format!("{base:.0}{unit}"), format!("{changed:.0}{unit}")));
+            let interval = if (high - low).is_finite() {
+                format!(" ({})", say!("{} to {}", format!("{low:+.0}"), format!("{high:+.0}")))
+            } else {
+                String::new()
+            };
             let change = RichText::new(format!("{difference:+.0}{interval}"));
             ui.label(if clear { change.color(GOLD) } else { change });
-            ui.weak(if clear { "clear" } else { "within noise" });
+            ui.weak(if clear { say!("clear") } else { say!("within noise") });
             ui.end_row();
         }
     });
-    let state = if *done { "played" } else { "so far" };
-    ui.weak(format!("{} of {PAIRS} seeds {state}. Brackets hold the 95% interval.", comparison.pairs));
+    ui.weak(match done {
+        true => say!("{} of {} seeds played. Brackets hold the 95% interval.", comparison.pairs, PAIRS),
+        false => say!("{} of {} seeds so far. Brackets hold the 95% interval.", comparison.pairs, PAIRS),
+    });
 }

@@ -24,6 +24,7 @@ impl Input {
                 let pressed = matches!(event, MouseDown { .. });
                 Event::PointerButton { pos: self.pointer, button: PointerButton::Primary, pressed, modifiers }
             }
+            MouseLeft { .. } => Event::PointerGone,
             MouseWheel { delta_x, delta_y } => Event::MouseWheel {
                 unit: MouseWheelUnit::Point,
                 delta: vec2(delta_x, delta_y),
@@ -38,6 +39,9 @@ impl Input {
                 let pressed = matches!(event, KeyDown { .. });
                 match key {
                     KeyCode::ShiftLeft | KeyCode::ShiftRight => self.modifiers.shift = pressed,
+                    KeyCode::SuperLeft | KeyCode::SuperRight if cfg!(target_os = "macos") => {
+                        (self.modifiers.mac_cmd, self.modifiers.command) = (pressed, pressed)
+                    }
                     KeyCode::ControlLeft | KeyCode::ControlRight => {
                         (self.modifiers.ctrl, self.modifiers.command) = (pressed, pressed)
                     }

@@ -1,13 +1,13 @@
 //! The page that shows one entity.
 
-use super::style::GOLD;
+use super::{style::GOLD, words::say};
 use egui::{CollapsingHeader, Grid, Label, RichText, ScrollArea, Ui};
 use runtime::{Inspection, Part, Session, StatLine};
 use sim::EntityId;
 
 /// Returns the id of a definition whose numbers were asked for.
 pub(super) fn show(ui: &mut Ui, session: &Session, subject: Option<EntityId>, language: &str) -> Option<String> {
-    ui.weak("Click anything in the game.");
+    ui.weak(say!("Click anything in the game."));
     let Inspection(parts) = Inspection::of(&session.timeline().game, subject?)?;
     let mut wanted = None;
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -15,7 +15,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, subject: Option<EntityId>, la
             let def = &session.world().content[part.def];
             let header = CollapsingHeader::new(format!("{}: {}", def.name.get(language), part.summary));
             header.id_salt((index, &def.id)).default_open(index == 0).show(ui, |ui| {
-                if ui.link(RichText::new(&*def.id).monospace()).on_hover_text("Tune its numbers").clicked() {
+                if ui.link(RichText::new(&*def.id).monospace()).on_hover_text(say!("Tune its numbers")).clicked() {
                     wanted = Some(def.id.to_string());
                 }
                 details(ui, part);
@@ -32,7 +32,9 @@ fn details(ui: &mut Ui, part: &Part) {
             let causes: String = modifiers.iter().map(|modifier| format!("\n{modifier}")).collect();
             match base == value && causes.is_empty() {
                 true => ui.label(value.to_string()),
-                false => ui.add(Label::new(RichText::new(format!("{value}, from {base}{causes}")).color(GOLD)).wrap()),
+                false => {
+                    ui.add(Label::new(RichText::new(say!("{}, from {}", value, base) + &causes).color(GOLD)).wrap())
+                }
             };
             ui.end_row();
         }

@@ -10,12 +10,14 @@ mod painter;
 mod plots;
 mod style;
 mod transport;
+mod words;
 
 use egui::{Context, RawInput, Rect, Ui, pos2};
 use notan::prelude::{Graphics, KeyCode, MouseButton};
 use runtime::{App, Session, entity_at};
 use space::{Vec2, vec2};
 use std::time::Instant;
+use words::say;
 
 const WIDTH: f32 = 420.0;
 const BAR_HEIGHT: f32 = 88.0;
@@ -63,10 +65,10 @@ impl Panel {
     }
 
     /// Whether `event` is the panel's alone. The game hears of everything that comes up, so nothing sticks down.
-    pub fn takes(&mut self, event: &notan::Event) -> bool {
+    pub fn takes(&mut self, event: &notan::Event, repeats: bool) -> bool {
         use notan::Event::*;
         if matches!(event, KeyDown { key: KeyCode::F1 }) {
-            self.open = !self.open;
+            self.open ^= !repeats;
             return true;
         }
         let (shown, typing) = (self.open || self.bar, self.open && self.context.text_edit_focused());
@@ -91,6 +93,7 @@ impl Panel {
     /// The window will not hear of keys coming up.
     pub fn blur(&mut self) {
         self.input.modifiers = egui::Modifiers::NONE;
+        self.input.events.push(egui::Event::ModifiersChanged(egui::Modifiers::NONE));
     }
 
     /// The part of `window` that is left to the game, from the top left.
@@ -110,6 +113,7 @@ impl Panel {
         if let Some((click, session)) = self.click.take().zip(app.session()) {
             self.pages.click(session, session.stage().camera.transform.undo(click));
         }
+        words::LANGUAGE.set(app.language().into());
         let (width, height) = graphics.size();
         let mut input = RawInput {
             screen_rect: Some(Rect::from_min_max(pos2(0.0, 0.0), pos2(width as f32, height as f32))),
@@ -151,20 +155,24 @@ impl Pages {
     fn side(&mut self, ui: &mut Ui, app: &mut App) {
         ui.add_space(6.0);
         ui.horizontal(|ui| {
-            let tabs =
-                [(Tab::Numbers, "Numbers"), (Tab::Inspect, "Inspect"), (Tab::Cheats, "Cheats"), (Tab::Plots, "Plots")];
+            let tabs = [
+                (Tab::Numbers, say!("Numbers")),
+                (Tab::Inspect, say!("Inspect")),
+                (Tab::Cheats, say!("Cheats")),
+                (Tab::Plots, say!("Plots")),
+            ];
             for (tab, name) in tabs {
                 ui.selectable_value(&mut self.tab, tab, egui::RichText::new(name).size(15.0));
             }
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| ui.weak("F1 closes"));
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| ui.weak(say!("F1 closes")));
         });
         ui.separator();
         let language = app.language().to_owned();
         let watching = app.session().is_some_and(|session| !session.timeline().is_live());
         match (self.tab, app.session()) {
-            (Tab::Numbers | Tab::Cheats, _) if watching => drop(ui.weak("A replay can't be changed.")),
+            (Tab::Numbers | Tab::Cheats, _) if watching => drop(ui.weak(say!("A replay can't be changed."))),
             (Tab::Numbers, _) => self.numbers.show(ui, app, &language),
-            (_, None) => drop(ui.weak("Start a match to use this page.")),
+            (_, None) => drop(ui.weak(say!("Start a match to use this page."))),
             (Tab::Inspect, Some(session)) => {
                 if let Some(id) = inspector::show(ui, session, subject(session, self.chosen), &language) {
                     (self.tab, self.numbers.query) = (Tab::Numbers, id);

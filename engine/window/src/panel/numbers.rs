@@ -4,6 +4,7 @@ use super::{
     forecast::Forecaster,
     search_box,
     style::{BAD, GOLD, GOOD},
+    words::say,
 };
 use defs::{Content, Number, Operator};
 use egui::{Align, Button, Key, Label, Layout, Modifiers, RichText, ScrollArea, Slider, SliderClamping, Ui, vec2};
@@ -37,14 +38,14 @@ impl Numbers {
     }
 
     pub fn show(&mut self, ui: &mut Ui, app: &mut App, language: &str) {
-        let Some(sheet) = app.tuner().sheet() else { return drop(ui.weak("Reading the packs…")) };
+        let Some(sheet) = app.tuner().sheet() else { return drop(ui.weak(say!("Reading the packs…"))) };
         egui::Panel::bottom("forecast")
             .resizable(false)
             .frame(egui::Frame::NONE)
             .show(ui, |ui| self.forecaster.show(ui, app, &sheet));
         let content = app.latest().clone();
         let tuner = app.tuner();
-        search_box(ui, &mut self.query, "Search every number: bat speed");
+        search_box(ui, &mut self.query, &say!("Search every number: bat speed"));
         self.buttons(ui, tuner);
         ui.separator();
 
@@ -61,9 +62,9 @@ impl Numbers {
             .collect();
         if rows.is_empty() {
             ui.weak(if self.only_changed {
-                "Nothing differs from the disk."
+                say!("Nothing differs from the disk.")
             } else {
-                "No number is written for that."
+                say!("No number is written for that.")
             });
         }
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, rows.len(), |ui, shown| {
@@ -87,24 +88,24 @@ impl Numbers {
         let (unsaved, (can_undo, can_redo)) = (tuner.unsaved(), tuner.can_undo());
         let typing = ui.ctx().text_edit_focused();
         ui.horizontal(|ui| {
-            let mut pressed = |name: &str, enabled: bool, key: Key| {
+            let mut pressed = |name: String, enabled: bool, key: Key| {
                 let button = ui.add_enabled(enabled, Button::new(name)).on_hover_text(format!("Ctrl+{}", key.name()));
                 let ours = enabled && (key == Key::S || !typing);
                 button.clicked() || (ours && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, key)))
             };
-            if pressed("Save", unsaved > 0, Key::S) {
+            if pressed(say!("Save"), unsaved > 0, Key::S) {
                 tuner.save();
             }
-            if pressed("Undo", can_undo, Key::Z) {
+            if pressed(say!("Undo"), can_undo, Key::Z) {
                 tuner.undo();
             }
-            if pressed("Redo", can_redo, Key::Y) {
+            if pressed(say!("Redo"), can_redo, Key::Y) {
                 tuner.redo();
             }
-            if ui.add_enabled(unsaved > 0, Button::new("Revert all")).clicked() {
+            if ui.add_enabled(unsaved > 0, Button::new(say!("Revert all"))).clicked() {
                 tuner.revert();
             }
-            let changed = RichText::new(format!("Only changed ({unsaved})"));
+            let changed = RichText::new(say!("Only changed ({})", unsaved));
             ui.checkbox(&mut self.only_changed, if unsaved > 0 { changed.color(GOLD) } else { changed });
         });
     }
@@ -156,8 +157,8 @@ fn slider(ui: &mut Ui, tuner: &mut Tuner, content: &Content, number: &Number) {
         tuner.set(number, value);
     }
     let was =
-        || Button::new(RichText::new(format!("was {}", number.value)).size(11.5).color(GOLD)).frame(false).truncate();
-    if edited.is_some() && ui.add(was()).on_hover_text("Put it back").clicked() {
+        || Button::new(RichText::new(say!("was {}", number.value)).size(11.5).color(GOLD)).frame(false).truncate();
+    if edited.is_some() && ui.add(was()).on_hover_text(say!("Put it back")).clicked() {
         tuner.set(number, number.value);
     }
 }
@@ -166,10 +167,10 @@ fn explain(ui: &mut Ui, content: &Content, number: &Number) {
     let place = number.place();
     let result = number.result(content).map(|result| format!(" = {result}")).unwrap_or_default();
     ui.monospace(number.address() + &result);
-    ui.label(format!("Set by the pack {}, in {}:{}", number.pack(), place.file, place.line));
+    ui.label(say!("Set by the pack {}, in {}:{}", number.pack(), place.file, place.line));
     if number.shapes.len() > 1 {
         let more = if number.shapes.len() > LISTED { ", …" } else { "" };
         let listed: Vec<_> = number.shapes.iter().take(LISTED).map(String::as_str).collect();
-        ui.weak(format!("It shapes {} values: {}{more}", number.shapes.len(), listed.join(", ")));
+        ui.weak(say!("It shapes {} values: {}", number.shapes.len(), listed.join(", ") + more));
     }
 }

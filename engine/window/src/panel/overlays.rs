@@ -1,6 +1,6 @@
 //! Choosing overlays, and drawing them over the game.
 
-use super::{style::GOLD, subject};
+use super::{style::GOLD, subject, words::say};
 use defs::Stat;
 use egui::{Align2, Color32, FontId, Rect, Stroke, Ui, pos2};
 use runtime::{Figure, Mark, Overlay, Session};
@@ -19,7 +19,7 @@ impl Overlays {
     pub fn switches(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             for (overlay, name) in Overlay::ALL {
-                if ui.checkbox(&mut self.0.contains(&overlay), name).changed() && !self.0.remove(&overlay) {
+                if ui.checkbox(&mut self.0.contains(&overlay), say!(name)).changed() && !self.0.remove(&overlay) {
                     self.0.insert(overlay);
                 }
             }

@@ -1,10 +1,12 @@
 //! Drawing egui's meshes with notan.
 
+use crate::renderer::scissor;
 use egui::{
     ClippedPrimitive, ImageData, TextureId, TexturesDelta,
     epaint::{ImageDelta, Primitive, Vertex},
 };
 use notan::prelude::*;
+use space::vec2;
 use std::collections::HashMap;
 
 pub(super) struct Painter {
@@ -57,7 +59,7 @@ impl Painter {
             let mut pass = graphics.create_renderer();
             pass.begin(None);
             pass.set_pipeline(&self.pipeline);
-            pass.set_scissors(clip.min.x, clip.min.y, clip.width().max(0.0), clip.height().max(0.0));
+            scissor(&mut pass, vec2(clip.min.x, clip.min.y), vec2(clip.max.x, clip.max.y), (width, height));
             pass.bind_buffers(&[&self.vertices, &self.indices, &self.window]);
             pass.bind_texture(0, texture);
             pass.draw(0, mesh.indices.len() as i32);

@@ -1,6 +1,9 @@
 //! The page of plots: the last minute of the match, and where the time of a tick goes.
 
-use super::style::{ACCENT, BAD, GOOD};
+use super::{
+    style::{ACCENT, BAD, GOOD},
+    words::say,
+};
 use egui::{Color32, Grid, ProgressBar, ScrollArea, Ui, ecolor::Hsva};
 use egui_plot::{Line, Plot};
 use runtime::{Sample, Session};
@@ -20,15 +23,15 @@ pub(super) fn show(ui: &mut Ui, session: &Session, language: &str) {
             let name = content.find(&id).map_or(&*id, |def| content[def].name.get(language));
             (name.to_owned(), colour(index), points)
         });
-        plot(ui, "Damage a second", 150.0, curves.collect());
+        plot(ui, &say!("Damage a second"), 150.0, curves.collect());
         let series = |read: fn(&Sample) -> f64| gauges.samples.iter().map(|it| [it.seconds, read(it)]).collect();
-        plot(ui, "Health", 90.0, vec![(String::new(), GOOD, series(|it| it.health.into()))]);
-        plot(ui, "Enemies", 90.0, vec![(String::new(), BAD, series(|it| it.enemies as f64))]);
+        plot(ui, &say!("Health"), 90.0, vec![(String::new(), GOOD, series(|it| it.health.into()))]);
+        plot(ui, &say!("Enemies"), 90.0, vec![(String::new(), BAD, series(|it| it.enemies as f64))]);
         ui.columns_const(|[left, right]| {
-            bars(left, "ms a tick, by phase", gauges.phases.iter().map(|(name, time)| (*name, *time)).collect());
+            bars(left, &say!("ms a tick, by phase"), gauges.phases.iter().map(|(name, time)| (*name, *time)).collect());
             bars(
                 right,
-                "ms a tick, by pack's scripts",
+                &say!("ms a tick, by pack's scripts"),
                 gauges.packs.iter().map(|(name, time)| (&**name, *time)).collect(),
             );
         });

@@ -1,6 +1,6 @@
 //! The bar under the game: pause, step, pace, the scrubber and the loop.
 
-use super::style::GOLD;
+use super::{style::GOLD, words::say};
 use egui::{Align, Button, Layout, Rect, Slider, Stroke, Ui, vec2};
 use runtime::Session;
 use space::TICK_RATE;
@@ -26,9 +26,9 @@ impl Transport {
         ui.add_space(6.0);
         ui.horizontal(|ui| self.scrubber(ui, session, first, last));
         ui.horizontal(|ui| {
-            let name = if session.paused { "Play" } else { "Pause" };
+            let name = if session.paused { say!("Play") } else { say!("Pause") };
             session.paused ^= ui.add(Button::new(name).min_size(vec2(52.0, 0.0))).clicked();
-            if ui.button("Step").on_hover_text("One tick").clicked() {
+            if ui.button(say!("Step")).on_hover_text(say!("One tick")).clicked() {
                 session.step_once();
             }
             let pace = Slider::new(&mut session.pace, Session::PACES.0..=Session::PACES.1);
@@ -38,10 +38,10 @@ impl Transport {
                 self.looping(ui, session, last);
             }
             if session.has_cheated() {
-                let unpaid = |ui: &mut Ui| ui.colored_label(GOLD, "This match pays nothing");
+                let unpaid = |ui: &mut Ui| ui.colored_label(GOLD, say!("This match pays nothing"));
                 ui.with_layout(Layout::right_to_left(Align::Center), unpaid)
                     .inner
-                    .on_hover_text("Cheats or rewind were used");
+                    .on_hover_text(say!("Cheats or rewind were used"));
             }
         });
     }
@@ -67,13 +67,13 @@ impl Transport {
 
     fn looping(&mut self, ui: &mut Ui, session: &mut Session, last: u32) {
         let looping = session.looped().is_some();
-        for (mark, name) in self.marks.iter_mut().zip(["Mark start", "Mark end"]) {
+        for (mark, name) in self.marks.iter_mut().zip([say!("Mark start"), say!("Mark end")]) {
             if ui.add_enabled(!looping, Button::new(name)).clicked() {
                 *mark = Some(session.world().tick);
             }
         }
-        let help = "Plays your input between the marks, or of the last ten seconds, again after every edit";
-        match ui.add(Button::new("Loop").selected(looping)).on_hover_text(help).clicked() {
+        let help = say!("Plays your input between the marks, or of the last ten seconds, again after every edit");
+        match ui.add(Button::new(say!("Loop")).selected(looping)).on_hover_text(help).clicked() {
             true if looping => session.stop(),
             true => {
                 let to = self.marks[1].unwrap_or(last);

@@ -4,6 +4,7 @@
 
 mod folder;
 
+use crate::{Message, message};
 use folder::{Entries, Folder, Found, Stamp};
 use sim::{Data, Profile};
 use std::{
@@ -31,7 +32,7 @@ pub(crate) struct Saves {
     next_write: f32,
     next_look: f32,
     /// What the player should be told.
-    pub troubles: Vec<String>,
+    pub troubles: Vec<Message>,
 }
 
 /// How one pack's data stands with its file.
@@ -50,7 +51,7 @@ struct Ledger {
     /// What the data weighs, once that has been worked out.
     weight: Option<usize>,
     /// Why the last write failed, which is said only once.
-    failure: Option<String>,
+    failure: Option<Message>,
 }
 
 impl Saves {
@@ -75,7 +76,7 @@ impl Saves {
         let before = *ledger.weight.get_or_insert_with(|| entries.iter().map(|it| weigh(it.0, Some(it.1))).sum());
         let after = before + weigh(key, value.as_ref()) - weigh(key, entries.get(key));
         if after > MAX_BYTES.max(before) {
-            return self.troubles.push(format!("`{pack}` can save no more: the limit is {} MiB", MAX_BYTES >> 20));
+            return self.troubles.push(message!("`{}` can save no more: the limit is {} MiB", pack, MAX_BYTES >> 20));
         }
         let was = put(entries, key, value);
         ledger.unwritten.entry(key.into()).or_insert(was);
@@ -120,13 +121,13 @@ impl Saves {
             if std::mem::replace(&mut self.ledgers.entry(pack.clone()).or_default().stamp, stamp) != stamp
                 && let Err(cause) = self.take_in(&folder, &pack)
             {
-                self.troubles.push(format!("{} is left as it is: {cause}", folder.file(&pack).display()));
+                self.troubles.push(message!("{} is left as it is: {}", folder.file(&pack).display(), cause));
             }
         }
         let due: Vec<_> = self.ledgers.iter().filter(|(_, ledger)| ledger.due).map(|(pack, _)| pack.clone()).collect();
         for pack in due {
             let failure = self.write(&folder, &pack).err();
-            let failure = failure.map(|cause| format!("{} was not saved: {cause}", folder.file(&pack).display()));
+            let failure = failure.map(|cause| message!("{} was not saved: {}", folder.file(&pack).display(), cause));
             if std::mem::replace(&mut self.parts(&pack).1.failure, failure.clone()).is_none() {
                 self.troubles.extend(failure);
             }
@@ -171,15 +172,18 @@ impl Saves {
         let _lock = folder.lock()?;
         let notice = if let Some(backup) = self.take_in(folder, pack)? {
             let aside = folder::set_aside(folder.file(pack), "damaged")?;
-            let instead = match backup {
-                Found::Sound(_) => "its backup is used",
-                Found::Nothing => "it has no backup",
-                Found::Damaged => folder::set_aside(folder.backup(pack), "damaged").map(|_| "so was its backup")?,
-            };
-            Some(format!("a damaged save was moved to {}, and {instead}", aside.display()))
+            let aside = aside.display();
+            Some(match backup {
+                Found::Sound(_) => message!("a damaged save was moved to {}, and its backup is used", aside),
+                Found::Nothing => message!("a damaged save was moved to {}, and it has no backup", aside),
+                Found::Damaged => {
+                    folder::set_aside(folder.backup(pack), "damaged")?;
+                    message!("a damaged save was moved to {}, and so was its backup", aside)
+                }
+            })
         } else if self.parts(pack).1.clashes && folder.file(pack).exists() {
             let aside = folder::set_aside(folder.file(pack), "replaced")?;
-            Some(format!("another copy of the game changed the same data: its save is kept as {}", aside.display()))
+            Some(message!("another copy of the game changed the same data: its save is kept as {}", aside.display()))
         } else {
             None
         };

@@ -1,3 +1,0 @@
---!strict
-
-return require("./controls").prompt
