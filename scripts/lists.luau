@@ -49,4 +49,14 @@ function lists.draw<T>(list: { T }, stream: Stream, weight: (T) -> number): T?
 	return list[lists.weighted(weights, stream) or 0]
 end
 
+--- The keys of a map, in order.
+function lists.keys<K, V>(map: { [K]: V }): { K }
+	local keys = {}
+	for key in map do
+		table.insert(keys, key)
+	end
+	table.sort(keys :: { any })
+	return keys
+end
+
 return lists

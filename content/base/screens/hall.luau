@@ -3,6 +3,7 @@
 
 local buttons = require("./buttons")
 local dusk = require("./dusk")
+local lists = require("@scripts/lists")
 local ui = require("@scripts/ui/widgets")
 
 local hall = {}
@@ -13,13 +14,9 @@ type Game = { name: string, description: any, icon: string?, colour: string, mod
 local function games(): { Game }
 	local found: { Game }, covered: { [string]: boolean } = {}, {}
 	for _, card in content.list({ kind = "Card" }) do
-		local game, keys = table.clone(card) :: any, {}
-		for key in card.modes do
-			table.insert(keys, key)
-		end
-		table.sort(keys)
+		local game = table.clone(card) :: any
 		game.name, game.modes = card.id, {}
-		for _, key in keys do
+		for _, key in lists.keys(card.modes) do
 			table.insert(game.modes, content.get(card.modes[key]))
 			covered[card.modes[key]] = true
 		end

@@ -1,6 +1,7 @@
 --!strict
 -- A control for each `Setting` of a pack. The engine obeys the saved table "settings", of values by id.
 
+local lists = require("@scripts/lists")
 local ui = require("@scripts/ui/widgets")
 
 local function choose(setting: Def, value: Data)
@@ -29,11 +30,7 @@ end
 local function cycle(setting: Def, value: boolean | string): Widget
 	local following: Data, words = not value, text(if value then "text_on" else "text_off")
 	if type(value) == "string" then
-		local keys = {}
-		for key in setting.options do
-			table.insert(keys, key)
-		end
-		table.sort(keys)
+		local keys = lists.keys(setting.options)
 		following, words = keys[(table.find(keys, value) :: number) % #keys + 1], text(setting.options[value])
 	end
 	return ui.button({

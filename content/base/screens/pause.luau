@@ -1,4 +1,5 @@
 --!strict
+-- The menu of any match. A game adds to it with a behaviour, or with a screen of a higher order.
 
 local ui = require("@scripts/ui/widgets")
 

@@ -1,6 +1,7 @@
 --!strict
 -- The engine obeys what this saves.
 
+local lists = require("@scripts/lists")
 local ui = require("@scripts/ui/widgets")
 
 local settings = {}
@@ -41,12 +42,10 @@ local function after<T>(list: { T }, current: T): T
 end
 
 local function language(names: { [string]: string }): Widget
-	local tags, tag_of = {}, {}
-	for tag in names do
-		table.insert(tags, tag)
+	local tags, tag_of = lists.keys(names), {}
+	for _, tag in tags do
 		tag_of[tag] = tag
 	end
-	table.sort(tags)
 	-- As a text, the tags pick out whichever is nearest to the system's.
 	local current = text(tag_of)
 	return choice("language", names[current], after(tags, current))

@@ -24,6 +24,8 @@ pub enum Cue {
     Cast { id: EntityId, def: DefId, at: Vec2 },
     /// It was put somewhere without travelling there.
     Jump { id: EntityId },
+    /// A body on its way somewhere was stuck here, and may have been `moved` to get it going.
+    Stuck { at: Vec2, moved: bool },
     /// A script asked for an effect or a sound.
     Show(Box<Show>),
 }

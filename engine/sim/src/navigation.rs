@@ -129,6 +129,7 @@ impl World {
         let walker = Walker { at, radius, goal, within, step: stride, may_replan, neighbours: &[] };
 
         // Whatever only closes on its prey over open ground needs no plan, and may come in thousands.
+        let recoveries = self.stuck.recoveries;
         let (decision, progress) = if !walled || (presses && self.is_open(id)) {
             beeline(walker)
         } else {
@@ -146,6 +147,9 @@ impl World {
             (journey.follower.advance(tiles, planner, walker, rng, &mut self.stuck), journey.follower.progress())
         };
         self.gear_mut(id)?.journey.get_or_insert_default().last = Some((goal, progress));
+        if self.stuck.recoveries > recoveries {
+            self.cues.push(Cue::Stuck { at, moved: matches!(decision, Stride::Jump(_)) });
+        }
 
         match decision {
             Stride::Stand if presses && progress == Progress::Arrived => {

@@ -148,7 +148,7 @@ impl Stage {
                 }
                 self.about(world, id, def, at, |look| look.hurt, health(amount))
             }
-            Cue::Fall { .. } | Cue::Answer { .. } => None,
+            Cue::Fall { .. } | Cue::Answer { .. } | Cue::Stuck { .. } => None,
             Cue::Jump { id } => {
                 let track = self.track_mut(id)?;
                 track.before = track.now;

@@ -14,6 +14,8 @@ fn errors_and_toasts_follow_the_language_and_the_terminal_does_not() {
     player.wait(0.1);
     player.expect(&["有脚本出错", "oh no", "损坏的存档已移至", "night.ron.damaged-1"]);
     assert!(player.log.iter().any(|line| line.starts_with("a damaged save was moved")), "{:?}", player.log);
+    player.tap(Button::PadEast);
+    assert!(!player.sees("oh no"));
 }
 
 #[test]

@@ -71,6 +71,10 @@ impl App {
         if !self.controls.press(button) {
             return None;
         }
+        // The errors must go whatever is broken, so this is no action of a pack's.
+        if matches!(button, Button::Escape | Button::PadEast) {
+            self.problems.dismiss();
+        }
         if let Some(trigger) = self.ui.capture(button, self.controls.pointer) {
             return Some(trigger);
         }

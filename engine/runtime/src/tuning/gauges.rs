@@ -2,7 +2,7 @@
 
 use crate::Match;
 use defs::Layer;
-use sim::{Cue, Progress, World};
+use sim::{Cue, World};
 use space::{TICK_RATE, Vec2};
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -44,7 +44,6 @@ pub struct Gauges {
     /// The steps since those were taken, and the time that scripts have taken of them.
     steps: u32,
     script_times: BTreeMap<Arc<str>, Duration>,
-    recoveries: u32,
     team: Option<sim::Team>,
 }
 
@@ -78,14 +77,9 @@ impl Gauges {
 
     fn sample(&mut self, world: &World) {
         self.snags.retain(|snag| snag.1 < world.tick);
-        if std::mem::replace(&mut self.recoveries, world.stuck.recoveries) < world.stuck.recoveries {
-            let jumped = |id| world.cues.iter().any(|cue| matches!(cue, Cue::Jump { id: other } if *other == id));
-            let stuck =
-                world.entities().filter(|&(id, _)| world.progress(id) == Some(Progress::Recovering) || jumped(id));
-            self.snags
-                .extend(stuck.take(SNAGS).filter_map(|(id, _)| Some((world.position(id)?, world.tick, jumped(id)))));
-            self.snags.drain(..self.snags.len().saturating_sub(SNAGS));
-        }
+        let snag = |cue: &Cue| if let Cue::Stuck { at, moved } = *cue { Some((at, world.tick, moved)) } else { None };
+        self.snags.extend(world.cues.iter().filter_map(snag));
+        self.snags.drain(..self.snags.len().saturating_sub(SNAGS));
         self.samples.truncate(self.samples.partition_point(|sample| sample.seconds < world.time()));
         if !world.tick.is_multiple_of(EVERY) {
             return;
