@@ -8,11 +8,19 @@ local mods = {}
 
 local ERROR, WARNING, ON = ui.theme.danger, ui.theme.accent, "#7dffa5"
 
-local function flip(pack: Pack)
-	local switches = app.saved("packs") or {}
-	switches[pack.id] = not pack.on
-	for _, id in pack.needs do
-		switches[id] = if pack.on then switches[id] else nil
+--- A pack goes on with all that it needs, and off with all that needs it.
+local function flip(chosen: Pack)
+	local switches, packs, on = app.saved("packs") or {}, app.packs, not chosen.on
+	local changed = { chosen }
+	for _, pack in changed do
+		switches[pack.id] = on
+		for _, other in packs do
+			local tied = if on then table.find(pack.needs, other.id) else table.find(other.needs, pack.id)
+			if tied and other.on ~= on and switches[other.id] ~= on then
+				switches[other.id] = on
+				table.insert(changed, other)
+			end
+		end
 	end
 	app.save("packs", switches)
 end
