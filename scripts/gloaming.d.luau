@@ -37,11 +37,13 @@ export type Stats = {
 export type Thing = Stats & {
 	--- The full id of its definition.
 	id: string,
+	--- Its definition.
 	def: Def,
 	--- The running script's `params`. On another thing, those of the same file there, or else of its first script.
 	params: any,
 	--- Plain data that the engine keeps for the script, chosen as `params` is.
 	state: any,
+	--- False once it has gone, or is out of health and about to.
 	alive: boolean,
 	--- Seconds until it goes by itself. It starts at `duration`, which is read only then. With nil, it lasts.
 	remaining: number?,
@@ -61,6 +63,7 @@ export type Thing = Stats & {
 	remove: (self: any) -> (),
 	--- Reads what any script has `set` on it. Screens and bots can too.
 	get: (self: any, key: string) -> Data,
+	--- Keeps plain data on it for others to `get`. Nil clears the key.
 	set: (self: any, key: string, value: Data) -> (),
 	--- Calls the function `name` in each of its scripts that has one, and returns the first answer.
 	send: (self: any, name: string, data: Data) -> Data,
@@ -82,6 +85,7 @@ export type Entity = Thing & {
 	owner: Entity?,
 	--- The attachment that made it.
 	weapon: Attachment?,
+	--- Which queries find it.
 	layer: Layer,
 	--- What it steers at: a body round walls, a shot straight.
 	target: Entity?,
@@ -89,6 +93,7 @@ export type Entity = Thing & {
 	chase: string?,
 	--- The way a body walks when it has none of those. A length of 1 is full speed.
 	heading: vector,
+	--- Whether a `dash` is under way.
 	dashing: boolean,
 	--- Seconds until it can start an ability again.
 	busy: number,
@@ -96,6 +101,7 @@ export type Entity = Thing & {
 	look: string?,
 	--- A colour that multiplies the fill, the outline and the sprite of its look.
 	tint: string?,
+	--- Who can see it: on screen, with `sees`, and in a query that asks for `seen`.
 	visibility: "anyone" | "allies" | "nobody",
 	--- Deals a hit, by `self` unless told, and returns the health taken.
 	hurt: (self: any, amount: number, options: { by: Thing?, direction: vector? }?) -> number,
@@ -129,6 +135,7 @@ export type Attachment = Thing & {
 	owner: Entity,
 	--- Who gave it, and is credited with its hits.
 	giver: Entity?,
+	--- From 1 to its `max_level`. Setting it calls `changed`.
 	level: number,
 	--- Seconds until it is ready.
 	cooling: number,
@@ -177,11 +184,14 @@ export type Seat = {
 
 --- A `before` handler may change `amount`, or return false to refuse the hit.
 export type Hit = {
+	--- Before the victim's `damage_taken` in a `before` handler, and after it in the others.
 	amount: number,
 	victim: Entity,
 	--- The shot, body or attachment that dealt it.
 	source: Thing?,
+	--- Who is credited with it.
 	attacker: Entity?,
+	--- The attachment that dealt it, or that made the shot.
 	weapon: Attachment?,
 	--- The way it was travelling, or zero.
 	direction: vector,
@@ -199,10 +209,13 @@ export type Layer = "body" | "shot" | "pickup"
 export type SpawnOptions = {
 	--- Where its maker is, unless told.
 	at: vector?,
+	--- Its maker's, unless told.
 	facing: vector?,
 	--- Credits it to this one, without tying its life to an attachment's.
 	owner: Entity?,
+	--- In place of its definition's or its owner's.
 	team: string?,
+	--- What it steers at.
 	target: Entity?,
 	--- Stats of its own, by their names in RON.
 	stats: { [string]: number }?,
@@ -214,28 +227,40 @@ export type SpawnOptions = {
 export type Query = {
 	--- Whose place, facing and team it starts from: `self` unless told.
 	of: (Thing | Seat)?,
+	--- Its middle, or the start of its line, in place of where `of` is.
 	at: vector?,
 	--- Without one, everywhere.
 	radius: number?,
+	--- The far end of a line.
 	to: vector?,
+	--- The whole width of a sector, in radians.
 	arc: number?,
+	--- The middle of that sector, in place of the way that `of` faces.
 	facing: vector?,
 	--- Bodies, unless told.
 	layer: Layer?,
+	--- Seen from the team of `of`. Anyone, unless told.
 	side: ("foes" | "allies" | "anyone")?,
+	--- Only those with this tag.
 	tag: string?,
+	--- Only those made from this definition.
 	id: Id?,
+	--- Leaves these out.
 	except: { Entity }?,
 	--- Only what is visible to the team and behind no opaque tile.
 	seen: boolean?,
 }
 
 export type ShowOptions = {
+	--- The middle of the view, unless told.
 	at: vector?,
 	--- The far end of a beam.
 	to: vector?,
+	--- How far its ring grows and its particles scatter.
 	radius: number?,
+	--- In place of all its colours.
 	colour: string?,
+	--- A number, words, or words by language, for the `{amount}` in its text.
 	text: Data,
 	--- Only this team sees and hears it.
 	team: string?,
@@ -243,10 +268,13 @@ export type ShowOptions = {
 
 --- The match. Screens and bots can read it, but not change it.
 export type World = {
+	--- Seconds of play, which stand still while an offer pauses the match.
 	time: number,
+	--- The same in ticks, of which a second has 60.
 	tick: number,
 	--- The map's width and height. Its top left corner is the origin.
 	size: vector,
+	--- The side of a tile.
 	tile_size: number,
 	--- The id of the `Map` being played.
 	map: string,
@@ -254,16 +282,21 @@ export type World = {
 	match: Entity,
 	--- The first is the local player's.
 	seats: { Seat },
+	--- Nil until `finish`.
 	outcome: string?,
 	--- What the screen that started the match passed on.
 	options: Data,
+	--- What `--bot-level` or the starting screen asked for. The game gives it its meaning.
 	bot_level: string?,
+	--- It decides every random draw.
 	seed: number,
+	--- Spawns something that no one is credited with, unless told.
 	spawn: (id: Id, options: SpawnOptions?) -> Entity,
 	--- Adds a seat, filled by the mode's bot unless told.
 	add_seat: (options: { bot: Id?, character: Id? }?) -> Seat,
 	--- Nearest first.
 	find: (query: Query?) -> { Entity },
+	--- The first that `find` would give, at far less cost.
 	nearest: (query: Query?) -> Entity?,
 	--- How many of this definition live.
 	count: (id: Id) -> number,
@@ -289,6 +322,7 @@ export type World = {
 	flee: (from: Place, threats: { Place }, range: number?, radius: number?) -> vector?,
 	--- The legend's character for the tile at a point. A space is bare ground.
 	tile: (at: vector) -> string,
+	--- Lays a tile of the legend, and moves aside whatever a new wall covers.
 	set_tile: (at: vector, character: string) -> (),
 	--- Shows an `Effect` or plays a `Sound`.
 	show: (id: Id, options: ShowOptions?) -> (),
@@ -296,7 +330,9 @@ export type World = {
 	signal: (name: string, data: Data) -> (),
 	--- A figure that screens can show and `gloaming sim` reports. It starts at 0.
 	metric: (name: string) -> number,
+	--- Sets one.
 	set_metric: (name: string, value: number) -> (),
+	--- Adds to one.
 	add_metric: (name: string, amount: number) -> (),
 	--- What a weapon, or an enemy that needs none, has done in this match.
 	tally: (id: Id) -> { damage: number, kills: number },
@@ -304,13 +340,16 @@ export type World = {
 	setting: (id: Id) -> Data,
 	--- The saved data of the script's own pack, or of one that it needs. Changes reach the disk when the match ends.
 	saved: (key: string, pack: string?) -> Data,
+	--- Sets a key of that data, or with nil clears it.
 	save: (key: string, value: Data, pack: string?) -> (),
 	--- Ends the match with one of the mode's `outcomes`. The first stands.
 	finish: (outcome: string) -> (),
 }
 
 export type Content = {
+	--- An error if there is none.
 	get: (id: Id) -> Def,
+	--- Whether it is loaded, and neither abstract nor disabled.
 	has: (id: string) -> boolean,
 	--- In load order.
 	list: (selection: { kind: string?, tag: string?, pack: string? }?) -> { Def },
@@ -323,6 +362,7 @@ export type Stream = {
 	number: (a: number?, b: number?) -> number,
 	--- Both ends included.
 	integer: (low: number, high: number) -> number,
+	--- True with these odds, from 0 to 1.
 	chance: (odds: number) -> boolean,
 	--- A vector of length 1.
 	direction: () -> vector,
@@ -550,6 +590,7 @@ export type Test = {
 	case: ((name: string, run: () -> ()) -> ()) & ((name: string, scene: TestScene, run: () -> ()) -> ()),
 	--- Plays one tick, or this many.
 	step: (ticks: number?) -> (),
+	--- Plays this many seconds.
 	play: (seconds: number) -> (),
 	--- Plays until `condition` gives something, and returns that. It fails after `seconds`, or 10.
 	wait: <T>(condition: () -> T, seconds: number?) -> T,

@@ -3,6 +3,7 @@
 use crate::{
     options::{self, ContentArgs, MatchArgs},
     output::{self, Outcome},
+    select,
 };
 use defs::{Library, Sources};
 use runtime::{App, Launch};
@@ -40,8 +41,7 @@ pub fn hall(content: &ContentArgs) -> Outcome {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let switches = args.mode.split_once(':').map(|(pack, _)| (pack.into(), true)).into_iter().collect();
-    let sources = Sources { user_mods_off: args.fresh, switches, ..args.content.sources() };
+    let sources = Sources { user_mods_off: args.fresh, ..select::mode(args.content.sources(), &args.mode) };
     let loaded = Library::open(&sources).load(None);
     // A mode that is missing because its pack is broken is the pack's fault, not the command line's.
     let setup = args

@@ -4,6 +4,12 @@ use crate::output::Failure;
 use defs::{Library, Sources};
 use std::path::Path;
 
+/// `sources` with the pack of `mode` switched on.
+pub fn mode(mut sources: Sources, mode: &str) -> Sources {
+    sources.switches.insert(defs::pack_of(mode).into(), true);
+    sources
+}
+
 /// `sources` with one pack switched on; and its id, unless its manifest is broken.
 pub fn pack(sources: Sources, name: &str) -> Result<(Sources, Option<String>), Failure> {
     let named = sources.mods.len();

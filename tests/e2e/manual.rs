@@ -2,6 +2,7 @@
 
 use crate::support::Sandbox;
 use std::{fs, path::Path};
+use walkdir::WalkDir;
 
 /// Writes each block whose first line is a comment that names a file, and runs each `gloaming` line of an `sh` block.
 /// Returns how many Lua tests passed in the last `gloaming test`.
@@ -45,4 +46,34 @@ fn the_tutorial() {
 #[test]
 fn the_recipes() {
     assert_eq!(follow("recipes.md"), 8);
+}
+
+/// The anchors that GitHub gives the headings of a page.
+fn anchors(page: &Path) -> Vec<String> {
+    let text = fs::read_to_string(page).unwrap().to_lowercase();
+    let headings = text.lines().filter(|line| line.starts_with('#')).map(|line| line.trim_start_matches('#').trim());
+    headings
+        .map(|it| it.replace(' ', "-").replace(|it: char| !it.is_alphanumeric() && !"-_".contains(it), ""))
+        .collect()
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let files = ["README.md", "CHANGELOG.md", "docs", "content", "scripts"].map(|it| WalkDir::new(root.join(it)));
+    let pages = files.into_iter().flatten().map(|entry| entry.unwrap().into_path());
+    let (mut links, mut broken) = (0, Vec::new());
+    for page in pages.filter(|path| path.extension().is_some_and(|it| it == "md")) {
+        let text = fs::read_to_string(&page).unwrap();
+        let targets = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for target in targets.filter(|target| !target.starts_with("https://")) {
+            let (path, anchor) = target.split_once('#').unwrap_or((target, ""));
+            let file = if path.is_empty() { page.clone() } else { page.parent().unwrap().join(path) };
+            links += 1;
+            if !file.exists() || !anchor.is_empty() && !anchors(&file).iter().any(|it| it == anchor) {
+                broken.push(format!("{}: {target}", page.display()));
+            }
+        }
+    }
+    assert!(links > 100 && broken.is_empty(), "of {links}: {broken:#?}");
 }

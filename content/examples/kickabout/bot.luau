@@ -13,12 +13,13 @@ function bot.think(self: Seat)
 	end
 	local at, half = ball.pos, vec(world.size.x / 2 * body:get("way"), 0)
 	if world.nearest({ at = at, side = "allies" }) ~= body then
-		self.destination = vector.lerp(world.size / 2 - half, at, 0.35)
+		self.destination = vector.lerp(world.size / 2 - half, at, params.cover)
 		return
 	end
 	local shot = vectors.unit(world.size / 2 + half - at)
 	local behind = at - shot * params.behind
-	local ready = vector.dot(vectors.unit(at - body.pos), shot) > 0.7 or world.free_spot(behind, body.radius) ~= behind
+	local lined_up = vector.dot(vectors.unit(at - body.pos), shot) > math.cos(math.rad(params.cone))
+	local ready = lined_up or world.free_spot(behind, body.radius) ~= behind
 	self.destination = (if ready then at else behind) + random.direction() * params.sloppiness
 end
 

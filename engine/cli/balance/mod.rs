@@ -10,6 +10,7 @@ pub mod tune;
 use crate::{
     options::{self, MatchArgs, ReportArgs},
     output::{self, Failure, Outcome},
+    select,
 };
 use defs::{Diagnostics, Library, Sources};
 use lab::{Batch, Crew, Error, Present, ScriptError, Study};
@@ -69,7 +70,7 @@ fn runs() -> clap::builder::RangedI64ValueParser<u32> {
 impl LabArgs {
     /// The matches that the options ask for, made from `sources` but with none of the user's own mods.
     fn study(&self, sources: Sources) -> Result<Study, Failure> {
-        let sources = Sources { user_mods_off: true, ..sources };
+        let sources = Sources { user_mods_off: true, ..select::mode(sources, &self.mode) };
         let library = Library::open(&sources);
         let loaded = library.load(Some(&self.mode));
         if loaded.content.find(&self.mode).is_none() {

@@ -72,7 +72,7 @@ impl Results {
                 let needed = (estimate.runs_for(error.value, wanted) as usize).clamp(wanted, all.len());
                 crew.watcher.expect(needed - wanted);
                 // An early guess is rough, so go only part of the way on it.
-                wanted = needed.clamp(wanted + FEWEST / 3, wanted * 2).min(all.len());
+                wanted = needed.max(wanted + FEWEST / 3).min(wanted * 2).min(all.len());
             }
         }
         Ok(Self::new(study, Seeds::new(all[0], wanted as u32)?, None, runs))

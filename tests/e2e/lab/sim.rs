@@ -48,6 +48,19 @@ fn a_target_error_stops_at_the_same_seed_on_any_jobs() {
 
     let capped = gloaming(&sandbox, "sim duel:fight --error win=1% --runs 35").exits(0);
     assert_says(&capped.stderr, "after 35 runs, the error in `win` is still above 0.01");
+    assert_says(&gloaming(&sandbox, "sim duel:fight --error win=1% --runs 3").exits(0).stderr, "after 3 runs");
+}
+
+#[test]
+fn naming_a_mode_switches_its_pack_on() {
+    let sandbox = duel();
+    for (folder, id) in [("root/content/examples", "spar"), ("home/mods", "brawl")] {
+        sandbox.pack(&format!("{folder}/{id}"), r#"needs: {"duel": "*"}"#, r#"[Mode(id: "it", like: "duel:fight")]"#);
+    }
+    for id in ["spar", "brawl"] {
+        let packs = &gloaming(&sandbox, &format!("sim {id}:it --json")).exits(0).json()["packs"];
+        assert_eq!((packs[2]["id"].as_str(), packs.get(3)), (Some(id), None));
+    }
 }
 
 #[test]

@@ -7,9 +7,8 @@ function vanished.start(self: Attachment)
 	local owner = self.owner
 	local double = self:spawn("double")
 	double.look = owner.look or owner.id
-	double:go_to(
-		world.flee(owner, world.find({ side = "foes", tag = "fighter" }) :: { any }) or owner.pos + owner.facing * 1000
-	)
+	local refuge = world.flee(owner, world.find({ side = "foes", tag = "fighter" }) :: { any })
+	double:go_to(refuge or owner.pos + owner.facing * double.speed * self.duration)
 	owner.visibility = "allies"
 end
 
