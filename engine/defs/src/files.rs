@@ -102,7 +102,7 @@ impl Files {
                 return Err(format!("`{name}` is a link or a path that leads out of the pack"));
             }
             let parts: Vec<_> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
-            if !name.ends_with('/') && !parts.iter().copied().any(is_litter) {
+            if !name.ends_with('/') && !parts.is_empty() && !parts.iter().copied().any(is_litter) {
                 found.push((parts.join("/"), entry.size(), index));
             }
         }

@@ -37,7 +37,8 @@ end"#;
 /// Stops handlers that set each other off long before their budget would.
 const FUEL: &str = "if world.metric('fuel') > 20 + 3 * world.tick then return end world.add_metric('fuel', 1)";
 
-const NUMBERS: &str = "0 1 1 2 3 -1 0.5 0.1 40 300 -0 1e-45 1e-9 1e4 1e6 -1e6 1e12 3e38 -3e38 1e308 2^31 2^32-1 2^53";
+const NUMBERS: &str = "0 1 1 2 3 -1 0.5 0.1 40 300 -0 1e-45 1e-9 1e4 1e6 -1e6 1e12 3e38 -3e38 1e308 2^31 2^32-1 2^53 \
+    0/0 1/0 -1/0";
 const WRONG: &str = "nil 0/0 1/0 -1/0 true false 1 'a' {} print cyclic() deep(40) deep(70) trap() vec(0/0,1) vec(1/0,0) \
     '\\xff' '' string.rep('字',30000) coroutine.create(print) {[{}]=1} {[1.5]=1,[true]=2} {nil,1} self a b world \
     some('Entity',1) some('Attachment',0) some('Seat',1) table.create(3000,vec(1,1)) select(2,pcall(world.tile))";
@@ -175,9 +176,9 @@ impl Api {
         (0..rng.random_range(1..=most)).map(|_| self.statement(types, rng)).collect()
     }
 
-    /// A handler that runs another of `count` statements each time that `turn` goes up.
-    fn in_turn(&self, handler: &str, turn: &str, types: &str, count: u32, rng: &mut Pcg32) -> String {
-        let branch = |at| format!("    if turn == {at} then{}    end\n", self.statement(types, rng));
+    /// A handler that runs up to `most` other statements each time that `turn` goes up, `count` times.
+    fn in_turn(&self, handler: &str, turn: &str, types: &str, [count, most]: [u32; 2], rng: &mut Pcg32) -> String {
+        let branch = |at| format!("    if turn == {at} then\n{}    end\n", self.statements(types, most, rng));
         let body: String = (0..count).map(branch).collect();
         format!("\nfunction it.{handler}(self, a, b) local turn = {turn}\n{body}end\n")
     }
@@ -196,10 +197,11 @@ impl Api {
                 );
             }
         }
-        text += &(self.in_turn("think", "world.tick", rules, 290, rng) + UNDERTAKER + "\n");
-        text += &self.in_turn("think", "world.tick // 30", "Seat Seat World Stream", 10, rng);
+        text += &(self.in_turn("think", "world.tick", rules, [290, 1], rng) + UNDERTAKER + "\n");
+        text += &self.in_turn("think", "world.tick // 30", "Seat Seat World Stream", [10, 6], rng);
         // Late, since some leave the match.
-        text += &self.in_turn("draw", "math.round(app.time * 10) - 45", "App App App globals World Entity", 9, rng);
+        text +=
+            &self.in_turn("draw", "math.round(app.time * 10) - 45", "App App App globals World Entity", [9, 12], rng);
         for _ in 0..WIDGETS {
             let [outer, inner] = [(); 2].map(|()| self.table(&self.declared["Widget"].members, rng));
             let inner = inner.replacen('{', "{ text = 'two words', fill = '#ffffff',", 1);

@@ -154,7 +154,7 @@ fn zips() {
     let make = |rng: &mut Pcg32| {
         let folders = ["", "", "relic/", "./", "字/", "a//", "a\\b\\", "/", "../", "C:/", "\0"];
         let (folder, odd) = (folders.choose(rng).unwrap(), folders.choose(rng).unwrap());
-        let extra = (format!("{odd}extra.ron"), b"[]".to_vec());
+        let extra = (format!("{odd}{}", pick("extra.ron .", rng)), b"[]".to_vec());
         sandbox
             .zip("seed.zip", game().into_iter().map(|(name, bytes)| (format!("{folder}{name}"), bytes)).chain([extra]));
         let mut bytes = fs::read(sandbox.path("seed.zip")).unwrap();

@@ -7,7 +7,7 @@ mod tape;
 pub(crate) use looping::Loop;
 pub(crate) use tape::{Edition, Entry};
 
-use crate::{Cheat, Match, Replay, replay::Recorder};
+use crate::{Cheat, Match, replay::Recorder};
 use defs::{Bundle, Content};
 use keyframes::{Keyframe, Keyframes};
 use sim::{Error, Input, Setup, World};
@@ -55,11 +55,10 @@ impl Timeline {
         Ok(Self::begin(Match::new(content, setup)?, first, true, VecDeque::new()))
     }
 
-    /// Stands at the start of `replay`.
-    pub(crate) fn of(replay: &Replay) -> Result<Self, String> {
-        let (setup, first) = replay.beginning()?;
+    /// Stands at the start of a `tape` that was recorded earlier.
+    pub(crate) fn recorded(setup: &Setup, first: &Arc<Edition>, tape: &[Entry]) -> Result<Self, String> {
         let game = Match::new(first.content(&setup.mode)?, setup.clone()).map_err(|cause| cause.to_string())?;
-        Ok(Self::begin(game, first.clone(), false, replay.tape.clone().into()))
+        Ok(Self::begin(game, first.clone(), false, tape.iter().cloned().collect()))
     }
 
     fn begin(game: Match, first: Arc<Edition>, live: bool, tape: VecDeque<Entry>) -> Self {

@@ -89,7 +89,7 @@ pub struct Replay {
     pub summary: Summary,
     setup: Option<Setup>,
     first: Option<Arc<Edition>>,
-    pub(crate) tape: Vec<Entry>,
+    tape: Vec<Entry>,
     /// A file that it needs, and that is neither in it nor in the store.
     missing: Option<Arc<str>>,
 }
@@ -103,7 +103,7 @@ impl Header {
 
 impl Replay {
     /// What it starts from, or why it can't be played.
-    pub(crate) fn beginning(&self) -> Result<(&Setup, &Arc<Edition>), String> {
+    fn beginning(&self) -> Result<(&Setup, &Arc<Edition>), String> {
         let header @ Header { release, .. } = &self.summary.header;
         if header.is_newer() {
             return Err(format!("it is from a newer version: Gloaming {release} plays it"));
@@ -118,7 +118,8 @@ impl Replay {
 
     /// Stands at its start, or says why it can't be played.
     pub fn timeline(&self) -> Result<Timeline, String> {
-        Timeline::of(self)
+        let (setup, first) = self.beginning()?;
+        Timeline::recorded(setup, first, &self.tape)
     }
 
     /// Plays it all, and returns the hash of the last world. The outer error is why it can't be played.
