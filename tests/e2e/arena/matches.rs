@@ -18,66 +18,87 @@ fn wants_to_move(world: &World, id: EntityId) -> bool {
     world.progress(id).is_some_and(|progress| progress != Progress::Arrived) && !forbidden
 }
 
-fn play(content: &Arc<Content>, map: &str, seed: u64) -> World {
+/// What is wrong with this tick. `anchors` are where and when each seat's body last made headway or had no wish to.
+fn flaw(world: &World, anchors: &mut [(Vec2, u32)]) -> Option<String> {
+    for (id, body) in world.entities().filter(|(_, entity)| entity.layer() == Layer::Body) {
+        let (at, (tiles, _)) = (world.position(id).unwrap(), world.ground(Some(id)));
+        if !tiles.fits(at, world.stat(body, Stat::RADIUS)) {
+            return Some(format!("a body is in a wall at {at}"));
+        }
+        let Some(anchor) = body.seat().map(|seat| &mut anchors[seat as usize]) else { continue };
+        if at.distance(anchor.0) >= 8.0 || !wants_to_move(world, id) {
+            *anchor = (at, world.tick);
+        }
+        if world.since(anchor.1) >= 2.0 {
+            return Some(format!("a bot is held still at {at}"));
+        }
+    }
+    (world.stuck.teleports > 0).then(|| "a body was teleported".into())
+}
+
+/// Returns the figures of one match, and its first flaw.
+fn play(content: &Arc<Content>, map: &str, seed: u64) -> (Vec<(String, f64)>, Option<String>) {
     let setup = Setup { seed, map: Some(map.into()), bot: true, ..setup("courier") };
     let mut game = Match::new(content.clone(), setup).unwrap();
-    // For each seat, where and when its body last made headway or had no wish to.
-    let mut anchors = vec![(Vec2::ZERO, 0); game.world.seats.len()];
+    let (mut anchors, mut first) = (vec![(Vec2::ZERO, 0); game.world.seats.len()], None);
     while game.world.outcome.is_none() {
         game.step(&Input::default());
         let world = &game.world;
         let place = || format!("{map}, seed {seed}, tick {}", world.tick);
         assert_eq!(game.faults(), [], "{}", place());
         assert!(world.tick <= ticks(LONGEST) + 1, "{}: the match goes on", place());
-        assert_eq!(world.stuck.teleports, 0, "{}", place());
-        for (id, body) in world.entities().filter(|(_, entity)| entity.layer() == Layer::Body) {
-            let (at, (tiles, _)) = (world.position(id).unwrap(), world.ground(Some(id)));
-            assert!(tiles.fits(at, world.stat(body, Stat::RADIUS)), "{}: a body is in a wall at {at}", place());
-            let Some(anchor) = body.seat().map(|seat| &mut anchors[seat as usize]) else { continue };
-            if at.distance(anchor.0) >= 8.0 || !wants_to_move(world, id) {
-                *anchor = (at, world.tick);
-            }
-            assert!(world.since(anchor.1) < 2.0, "{}: a bot is held still at {at}", place());
-        }
+        first = first.or_else(|| flaw(world, &mut anchors).map(|what| format!("{}: {what}", place())));
     }
-    game.world
+    let (world, won) = (&game.world, game.world.outcome == Some("killer".into()));
+    let own = [("recoveries", world.stuck.recoveries), ("teleports", world.stuck.teleports), ("killer", won.into())];
+    let metrics = world.metrics.iter().map(|(name, &value)| (name.to_string(), value));
+    (metrics.chain(own.map(|(name, value)| (name.into(), value.into()))).collect(), first)
 }
 
-/// Plays each map and seed, and returns the mean of each metric, of "recoveries" and of the Killer's wins.
-fn soak(matches: Vec<(&str, u64)>) -> BTreeMap<String, f64> {
-    let content = Library::open(&Sources::bundled()).content(Some("arena:hunt")).unwrap();
-    let figures = |world: World| {
-        let own = [("recoveries", world.stuck.recoveries), ("killer", (world.outcome == Some("killer".into())).into())];
-        let metrics = world.metrics.iter().map(|(name, &value)| (name.to_string(), value));
-        metrics.chain(own.map(|(name, value)| (name.into(), value.into()))).collect::<Vec<_>>()
-    };
-    let runs: Vec<_> = matches.into_par_iter().map(|(map, seed)| figures(play(&content, map, seed))).collect();
-    let mut means = BTreeMap::new();
-    for (name, value) in runs.concat() {
-        *means.entry(name).or_default() += value / runs.len() as f64;
-    }
-    println!("{means:#.3?}");
+/// Many matches. None is cut short by a flaw, so one long run shows them all.
+struct Soak {
+    content: Arc<Content>,
+    /// Of each metric, of "recoveries" and "teleports", and of the Killer's wins.
+    means: BTreeMap<String, f64>,
+    flaws: Vec<String>,
+}
 
-    assert!(means["recoveries"] < 1.0);
-    let abilities = content.defs().filter(|(_, def)| def.has_tag("ability"));
-    let uses = abilities.map(|(_, def)| def.id.replace("arena:", "used_"));
-    let deeds = ["objectives", "fled", "healed", "stuns", "kills", "vaults", "pallets_broken", "pings_answered"];
-    for metric in uses.chain(deeds.map(String::from)) {
-        assert!(means.get(&metric).is_some_and(|&mean| mean > 0.0), "no bot has {metric}");
+impl Soak {
+    fn of(matches: Vec<(&str, u64)>) -> Self {
+        let content = Library::open(&Sources::bundled()).content(Some("arena:hunt")).unwrap();
+        let (runs, flaws): (Vec<_>, Vec<_>) =
+            matches.into_par_iter().map(|(map, seed)| play(&content, map, seed)).unzip();
+        let (mut means, flaws) = (BTreeMap::new(), flaws.into_iter().flatten().collect::<Vec<_>>());
+        for (name, value) in runs.concat() {
+            *means.entry(name).or_default() += value / runs.len() as f64;
+        }
+        println!("{means:#.3?}\n{flaws:#?}");
+        Self { content, means, flaws }
     }
-    means
+
+    fn assert_clean(&self) {
+        assert_eq!(self.flaws, [""; 0]);
+        assert!(self.means["recoveries"] < 1.0);
+        let abilities = self.content.defs().filter(|(_, def)| def.has_tag("ability"));
+        let uses = abilities.map(|(_, def)| def.id.replace("arena:", "used_"));
+        let deeds = ["objectives", "fled", "healed", "stuns", "kills", "vaults", "pallets_broken", "pings_answered"];
+        for metric in uses.chain(deeds.map(String::from)) {
+            assert!(self.means.get(&metric).is_some_and(|&mean| mean > 0.0), "no bot has {metric}");
+        }
+    }
 }
 
 #[test]
 fn bots_play_whole_matches_without_getting_stuck() {
-    soak(MAPS.into_iter().cycle().zip(1..=12).collect());
+    Soak::of(MAPS.into_iter().cycle().zip(1..=12).collect()).assert_clean();
 }
 
 #[test]
 #[ignore = "takes minutes: run it with --release"]
 fn a_thousand_matches_on_each_map_are_clean_and_even() {
-    for (map, means) in MAPS.map(|map| (map, soak((1..=1000).map(|seed| (map, seed)).collect()))) {
-        assert!((0.4..=0.6).contains(&means["killer"]), "{map}");
-        assert!((50.0..=80.0).contains(&means["coins"]), "{map}");
+    for (map, soak) in MAPS.map(|map| (map, Soak::of((1..=1000).map(|seed| (map, seed)).collect()))) {
+        soak.assert_clean();
+        assert!((0.4..=0.6).contains(&soak.means["killer"]), "{map}");
+        assert!((50.0..=80.0).contains(&soak.means["coins"]), "{map}");
     }
 }
