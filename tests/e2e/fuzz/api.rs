@@ -201,7 +201,7 @@ impl Api {
         text += &self.in_turn("think", "world.tick // 30", "Seat Seat World Stream", [10, 6], rng);
         // Late, since some leave the match.
         text +=
-            &self.in_turn("draw", "math.round(app.time * 10) - 45", "App App App globals World Entity", [9, 12], rng);
+            &self.in_turn("draw", "math.round(app.time * 10) - 53", "App App App globals World Entity", [9, 12], rng);
         for _ in 0..WIDGETS {
             let [outer, inner] = [(); 2].map(|()| self.table(&self.declared["Widget"].members, rng));
             let inner = inner.replacen('{', "{ text = 'two words', fill = '#ffffff',", 1);
@@ -246,8 +246,9 @@ fn every_call_and_property() {
             let content = Library::open(&sources).content(Some(MODE)).unwrap();
             assert_eq!(script::Vm::check(content), [], "the fuzzer wrote Lua that does not load");
             let mut app = App::new(Launch { record: Some(sandbox.path("replay")), ..launch(sources) }).unwrap();
-            play(&mut app, 53, 6.0);
+            play(&mut app, 52, 6.0);
             let lasted = app.world().is_some_and(|world| world.tick > runtime::KEYFRAME);
+            play(&mut app, 9, 6.0);
             drop(app);
             // Whatever was done, it is done the same way again.
             Replay::open(&sandbox.path("replay")).unwrap().verify().unwrap().unwrap();
