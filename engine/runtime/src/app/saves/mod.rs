@@ -76,7 +76,8 @@ impl Saves {
         let before = *ledger.weight.get_or_insert_with(|| entries.iter().map(|it| weigh(it.0, Some(it.1))).sum());
         let after = before + weigh(key, value.as_ref()) - weigh(key, entries.get(key));
         if after > MAX_BYTES.max(before) {
-            return self.troubles.push(message!("`{}` can save no more: the limit is {} MiB", pack, MAX_BYTES >> 20));
+            self.troubles.push(message!("`{}` can save no more: the limit is {} MiB", pack, MAX_BYTES >> 20));
+            return self.troubles.dedup();
         }
         let was = put(entries, key, value);
         ledger.unwritten.entry(key.into()).or_insert(was);
