@@ -4,6 +4,7 @@ use crate::{bundled, output::Failure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use defs::{Content, EntityDef, Family, MapDef, ModeDef, Sources};
 use sim::Setup;
+use space::Simd;
 use std::path::{Path, PathBuf};
 
 /// For whatever loads content.
@@ -23,6 +24,31 @@ pub struct ReportArgs {
     /// Print one JSON value to stdout, and all else to stderr
     #[arg(long)]
     pub json: bool,
+}
+
+/// For whatever is timed or played in batches.
+#[derive(clap::Args)]
+pub struct SimdArgs {
+    /// The widest instructions to use. The results are the same with any
+    #[arg(long, value_name = "SET", default_value = "best")]
+    simd: Instructions,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Instructions {
+    Best,
+    Avx2,
+    Baseline,
+}
+
+impl SimdArgs {
+    pub fn chosen(&self) -> Simd {
+        match self.simd {
+            Instructions::Best => Simd::best(),
+            Instructions::Avx2 => Simd::up_to_avx2(),
+            Instructions::Baseline => Simd::baseline(),
+        }
+    }
 }
 
 /// For whatever runs a match.

@@ -19,7 +19,8 @@ fn sim_gives_the_same_hashes_in_any_process_on_any_jobs_and_instructions() {
     let first = hashes(&["--jobs", "1"]);
     assert!(first[0] != first[1] && first[1] != first[2]);
     assert_eq!(hashes(&["--jobs", "2"]), first);
-    assert_eq!(hashes(&["--no-simd"]), first);
+    assert_eq!(hashes(&["--simd", "avx2"]), first);
+    assert_eq!(hashes(&["--simd", "baseline"]), first);
     assert_eq!(hashes(&["--seed", "2"])[..2], first[1..]);
     assert_ne!(hashes(&["--set", "night:bat.speed=121"]), first);
 }

@@ -8,7 +8,7 @@ pub mod sweep;
 pub mod tune;
 
 use crate::{
-    options::{self, MatchArgs, ReportArgs},
+    options::{self, MatchArgs, ReportArgs, SimdArgs},
     output::{self, Failure, Outcome},
     select,
 };
@@ -18,7 +18,7 @@ use progress::Progress;
 use serde::Serialize;
 use serde_json::json;
 use signal_hook::{consts::SIGINT, flag};
-use space::{Simd, TICK_RATE};
+use space::TICK_RATE;
 use std::{
     collections::BTreeSet,
     fs::{self, File},
@@ -37,9 +37,8 @@ struct LabArgs {
     /// How many matches to play at once [default: one for each core]
     #[arg(long, value_name = "J", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
-    /// Use only the instructions that every processor has. The results are the same
-    #[arg(long)]
-    no_simd: bool,
+    #[command(flatten)]
+    simd: SimdArgs,
     #[command(flatten)]
     game: MatchArgs,
     #[command(flatten)]
@@ -83,7 +82,7 @@ impl LabArgs {
         self.diagnostics(&loaded.diagnostics)?;
         let setup = self.game.setup(&loaded.content, &self.mode, 1)?;
         let ticks = (self.seconds * f64::from(TICK_RATE)).round() as u32;
-        let simd = if self.no_simd { Simd::baseline() } else { Simd::best() };
+        let simd = self.simd.chosen();
         Ok(Study { library, mods: sources.mods, batch: Batch { content: loaded.content, setup, ticks, simd } })
     }
 

@@ -1,11 +1,15 @@
 //! `gloaming bench horde`: the crowd workload of `tests/peers/horde`, as an ordinary pack in an ordinary match.
 
-use crate::output::{self, Failure, Outcome};
+use crate::{
+    options::SimdArgs,
+    output::{self, Failure, Outcome},
+};
 use cpu_time::ProcessTime;
 use defs::{Diagnostics, Layer, Library, Sources};
 use runtime::Match;
 use serde_json::json;
 use sim::{Input, Setup, World};
+use space::Simd;
 use std::time::Instant;
 
 const WARM_UP: usize = 120;
@@ -35,15 +39,17 @@ pub struct Args {
     /// With more than one, times are the wall's and not the processor's
     #[arg(long, value_name = "T", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: u16,
+    #[command(flatten)]
+    simd: SimdArgs,
 }
 
-pub fn run(Args { enemies, threads }: Args) -> Outcome {
+pub fn run(Args { enemies, threads, simd }: Args) -> Outcome {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build();
     let pool = pool.map_err(|error| Failure::Usage(format!("can't start {threads} threads: {error}")))?;
-    pool.install(|| measure(enemies, threads > 1))
+    pool.install(|| measure(enemies, simd.chosen(), threads > 1))
 }
 
-fn measure(enemies: u32, by_wall: bool) -> Outcome {
+fn measure(enemies: u32, simd: Simd, by_wall: bool) -> Outcome {
     let side = (f64::from(enemies) * std::f64::consts::PI * f64::from(RADIUS).powi(2) / COVER).sqrt();
     let sources = Sources::default()
         .with_pack(PACK)
@@ -53,6 +59,7 @@ fn measure(enemies: u32, by_wall: bool) -> Outcome {
     output::diagnostics(&loaded.diagnostics)?;
     let setup = Setup { mode: "horde:workload".into(), seed: 1, ..Setup::default() };
     let mut game = Match::new(loaded.content, setup).map_err(|error| Failure::Usage(error.to_string()))?;
+    game.world.simd = simd;
 
     let kills = |world: &World| world.metrics.get("kills").copied().unwrap_or(0.0) as u64;
     (0..WARM_UP).for_each(|_| game.step(&Input::default()));

@@ -233,6 +233,10 @@ impl Drafts {
             }
             conflicts.check(&draft.id, &applied);
             draft.sets.iter().for_each(|set| overlay(&mut draft.node, set, |_| false, report));
+            if let Some((set, flag)) = draft.sets.first().zip(draft.flag("abstract")) {
+                let error = set.error(format!("`{}` is abstract, and its children don't inherit a `--set`", draft.id));
+                report.add(error.note(flag, "it is made abstract here").help("set a child, or `Patch` it in a mod"));
+            }
         }
     }
 

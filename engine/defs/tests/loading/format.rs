@@ -241,3 +241,9 @@ fn an_address_reaches_any_key_and_any_default() {
     assert_eq!(["game:bat.solid", "game:classic.view.2"].map(|at| set.value(at)), ["true", "800"]);
     assert!(Library::open(&set).show(None, "mod:a.legend.x.speed").0.is_none());
 }
+
+#[test]
+fn a_set_on_a_template_is_refused_since_it_would_change_nothing() {
+    let sources = modded(r#"Enemy(id: "beast", abstract: true, hp: 5), Enemy(id: "cub", like: "beast")"#);
+    assert_has(&sources.with_set("mod:beast.hp=9").complaint(), "children don't inherit a `--set`");
+}

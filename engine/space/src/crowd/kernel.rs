@@ -35,6 +35,15 @@ impl Simd {
         Self(Level::new())
     }
 
+    /// The best that are no wider than AVX2.
+    pub fn up_to_avx2() -> Self {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if let Some(avx2) = Level::new().as_avx2() {
+            return Self(Level::Avx2(avx2));
+        }
+        Self::best()
+    }
+
     /// Those that every processor of this family has.
     pub fn baseline() -> Self {
         Self(Level::baseline())
@@ -132,7 +141,7 @@ impl Kernel<'_> {
     fn advance<S: fearless_simd::Simd>(&self, simd: S, first: usize, rows: &mut [Row], keys: &mut [u32]) {
         let (area, mut pushes) = (self.around.area, Pushes::default());
         if let Some(grid) = self.grid {
-            self.before.push(simd, &self.crowd.starts, grid, first..first + rows.len(), &mut pushes);
+            self.before.push(self.around.simd.0, self.crowd, grid, first..first + rows.len(), &mut pushes);
         }
         for (first, (rows, keys)) in (first..).step_by(LANES).zip(rows.chunks_mut(LANES).zip(keys.chunks_mut(LANES))) {
             let (mut block, from) = (Block::load(simd, rows), self.before.places(simd, first));

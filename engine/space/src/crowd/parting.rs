@@ -29,16 +29,17 @@ const AT_LEAST: usize = 2 * GROUP;
 const FELT: usize = 20;
 const FELT_PER_CELL: usize = 4;
 
-/// 1 ÷ √v is within 0.07% of `ROOT_SCALE × rough_inverse_root(v)`. It is plain arithmetic, because the
+/// 1 ÷ √v is within 0.07% of `over_root(ROOT_SCALE, v)`. It is plain arithmetic, because the
 /// instruction for it differs between makers, and it is large but finite at zero.
 pub(super) const ROOT_SCALE: f32 = 0.703_952_25;
 const ROOT_GUESS: u32 = 0x5f1f_fff9;
 const ROOT_STEP: f32 = 2.389_244_6;
 
+/// `scale` times the rough inverse root of `value`.
 #[inline(always)]
-fn rough_inverse_root<S: Simd>(simd: S, value: f32x16<S>) -> f32x16<S> {
+fn over_root<S: Simd>(simd: S, scale: f32x16<S>, value: f32x16<S>) -> f32x16<S> {
     let guess: f32x16<S> = (u32x16::splat(simd, ROOT_GUESS) - (value.bitcast::<u32x16<S>>() >> 1)).bitcast();
-    guess * (f32x16::splat(simd, ROOT_STEP) - value * guess * guess)
+    (scale * guess) * (f32x16::splat(simd, ROOT_STEP) - value * guess * guess)
 }
 
 /// One run of rows as the tick found them, spelt out and padded with absent bodies.
@@ -48,20 +49,19 @@ pub(super) struct Columns {
     y: Vec<f32>,
     reach: Vec<f32>,
     mass: Vec<f32>,
+    /// Whether all that are solid weigh the same.
+    even: bool,
 }
 
-/// The pushes across and down on one chunk of rows, and the sums of the depths behind them.
-pub(super) struct Pushes([[f32; CHUNK]; 3]);
-
-impl Default for Pushes {
-    fn default() -> Self {
-        Self([[0.0; CHUNK]; 3])
-    }
-}
+/// For each block of one chunk: the pushes across and down, and the sums of the depths behind them.
+#[derive(Default)]
+pub(super) struct Pushes([[[f32; LANES]; 3]; CHUNK / LANES]);
 
 impl Columns {
     pub fn spell_out(&mut self, level: Level, rows: &[Row], classes: &Classes) {
-        let Self { x, y, reach, mass } = self;
+        let mut masses = classes.in_use().filter(|traits| traits.solid).map(|traits| traits.mass);
+        self.even = masses.next().is_none_or(|first| masses.all(|mass| mass == first));
+        let Self { x, y, reach, mass, .. } = self;
         let mut columns = [x, y, reach, mass];
         columns.iter_mut().for_each(|column| column.resize(rows.len().next_multiple_of(LANES) + AT_LEAST, 1.0));
         let [x, y, reach, mass] = columns.map(|column| column.par_chunks_mut(CHUNK));
@@ -91,36 +91,55 @@ impl Columns {
     }
 
     /// Works out the pushes on `rows`, which is a chunk of this run, sorted by `grid`.
+    pub fn push(&self, level: Level, crowd: &Crowd, grid: &Grid, rows: Range<usize>, pushes: &mut Pushes) {
+        // Mass is a stat that many games leave alone, and weighing it takes a division for every pair.
+        if self.even {
+            fearless_simd::dispatch!(level, simd => self.push_groups::<_, true>(simd, &crowd.starts, grid, rows, pushes));
+        } else {
+            fearless_simd::dispatch!(level, simd => self.push_groups::<_, false>(simd, &crowd.starts, grid, rows, pushes));
+        }
+    }
+
     #[inline(always)]
-    pub fn push<S: Simd>(&self, simd: S, starts: &[u32], grid: &Grid, rows: Range<usize>, pushes: &mut Pushes) {
-        // The lanes past the end of the run repeat its last row, so these never fall.
-        let mut entries = [0; CHUNK];
-        for (entries, first) in entries.as_chunks_mut().0.iter_mut().zip(rows.clone().step_by(LANES)) {
+    fn push_groups<S: Simd, const EVEN: bool>(
+        &self,
+        simd: S,
+        starts: &[u32],
+        grid: &Grid,
+        rows: Range<usize>,
+        pushes: &mut Pushes,
+    ) {
+        let local = |run: Range<usize>| run.start - grid.rows.start..run.end - grid.rows.start;
+        let padded = grid.rows.len() + AT_LEAST;
+        let columns = [&self.x[..padded], &self.y[..padded], &self.reach[..padded], &self.mass[..padded]];
+        let mut entries = [[0; LANES]; CHUNK / LANES];
+        for (entries, first) in entries.iter_mut().zip(rows.clone().step_by(LANES)) {
             let [x, y] = self.places(simd, first);
             grid.entries_at(x, y).store_array(entries);
         }
-        let count = grid.rows.len();
-        let local = |run: Range<usize>| run.start - grid.rows.start..run.end - grid.rows.start;
-        let padded = count + AT_LEAST;
-        let columns = [&self.x[..padded], &self.y[..padded], &self.reach[..padded], &self.mass[..padded]];
-        for (at, first) in (0..CHUNK).step_by(GROUP).zip(rows.step_by(GROUP)) {
-            let mut group = Group::new(simd, columns, first);
-            let entry = entries[at];
-            let cells = entries[at + GROUP - 1] - entry + 3;
-            match grid.lines_round(starts, entry, cells) {
-                Lines::Three([above, through, below]) => {
-                    group.feel(local(above), cells);
-                    group.feel(local(through), cells);
-                    group.feel(local(below), cells);
-                }
-                Lines::Wrapped(runs) => {
-                    for run in runs.into_iter().filter(|run| !run.is_empty()) {
-                        group.feel(local(run), cells);
+        let mut felt = [[f32x16::splat(simd, 0.0); 3]; LANES / GROUP];
+        for ((entries, pushes), block) in entries.iter().zip(&mut pushes.0).zip(rows.clone().step_by(LANES)) {
+            let groups = felt.iter_mut().zip(entries.as_chunks::<GROUP>().0);
+            // The lanes past the end of the run repeat its last row, so the entries never fall.
+            for ((felt, &[entry, .., last]), first) in groups.zip((block..rows.end).step_by(GROUP)) {
+                let (mut group, cells) = (Group::<S, EVEN>::new(simd, columns, first), last - entry + 3);
+                match grid.lines_round(starts, entry, cells) {
+                    Lines::Three([above, through, below]) => {
+                        group.feel(local(above), cells);
+                        group.feel(local(through), cells);
+                        group.feel(local(below), cells);
+                    }
+                    Lines::Wrapped(runs) => {
+                        for run in runs.into_iter().filter(|run| !run.is_empty()) {
+                            group.feel(local(run), cells);
+                        }
                     }
                 }
+                *felt = [group.push[0], group.push[1], group.depth];
             }
-            for (column, sums) in pushes.0.iter_mut().zip(group.sums()) {
-                column[at..at + GROUP].copy_from_slice(&sums);
+            for (part, sums) in pushes.iter_mut().enumerate() {
+                let sum = add_pairs(add_pairs(felt[0][part], felt[1][part]), add_pairs(felt[2][part], felt[3][part]));
+                (if EVEN && part < 2 { sum * 0.5 } else { sum }).store_array(sums);
             }
         }
     }
@@ -128,10 +147,10 @@ impl Columns {
     /// The pushes on `block`, which starts `first` rows into the run and is in the chunk of `pushes`.
     #[inline(always)]
     pub fn pushed<S: Simd>(&self, block: &Block<S>, first: usize, pushes: &Pushes, firmness: f32) -> [f32x16<S>; 2] {
-        let (simd, at) = (block.simd, first % CHUNK);
-        let (mut x, mut y) = (vector(simd, &pushes.0[0][at..]), vector(simd, &pushes.0[1][at..]));
+        let (simd, [x, y, depth]) = (block.simd, &pushes.0[first % CHUNK / LANES]);
+        let (mut x, mut y, depth) = (vector(simd, x), vector(simd, y), vector(simd, depth));
         let zero = f32x16::splat(simd, 0.0);
-        let (depth, reach) = (vector(simd, &pushes.0[2][at..]), vector(simd, &self.reach[first..]).max(zero));
+        let reach = vector(simd, &self.reach[first..]).max(zero);
 
         // A body presses on itself by a known amount, with no direction. Much more than that means another on
         // the very same spot, which pushes in no direction either.
@@ -142,13 +161,13 @@ impl Columns {
             y += stacked.select(vector(simd, &ways.map(|way| way.y)) * radius, zero);
         }
         // However many press on it, a body is not flung farther than its own width.
-        let scale = (reach * 2.0 * rough_inverse_root(simd, x * x + y * y)).min(firmness);
+        let scale = over_root(simd, reach * 2.0, x * x + y * y).min(firmness);
         [x * scale, y * scale]
     }
 }
 
-/// Four rows, each in four lanes, and what has pushed them so far.
-struct Group<'a, S: Simd> {
+/// Four rows, each in four lanes, and what has pushed them so far. With `EVEN` masses, that is counted double.
+struct Group<'a, S: Simd, const EVEN: bool> {
     simd: S,
     /// x, y, reach and mass.
     columns: [&'a [f32]; 4],
@@ -160,7 +179,7 @@ struct Group<'a, S: Simd> {
     depth: f32x16<S>,
 }
 
-impl<'a, S: Simd> Group<'a, S> {
+impl<'a, S: Simd, const EVEN: bool> Group<'a, S, EVEN> {
     #[inline(always)]
     fn new(simd: S, columns: [&'a [f32]; 4], first: usize) -> Self {
         let zero = f32x16::splat(simd, 0.0);
@@ -178,6 +197,7 @@ impl<'a, S: Simd> Group<'a, S> {
         let last = self.columns[0].len() - AT_LEAST;
         let (mut row, mut end) = (run.start.max(self.done).min(last), run.end);
         if end > row + FELT {
+            std::hint::cold_path();
             let felt = window(run, FELT + FELT_PER_CELL * cells as usize, self.first);
             (row, end) = (felt.start.max(row).min(last), felt.end.min(last));
         }
@@ -195,19 +215,12 @@ impl<'a, S: Simd> Group<'a, S> {
     fn feel_four(&mut self, row: usize) {
         let (simd, [x, y, reach, mass]) = (self.simd, self.columns);
         let (dx, dy) = (self.own[0] - four_times(simd, x, row), self.own[1] - four_times(simd, y, row));
+        let depth = over_root(simd, self.own[2] + four_times(simd, reach, row), dx * dx + dy * dy);
+        let depth = (depth - 1.0).max(0.0);
         let other_mass = four_times(simd, mass, row);
-        let closeness = rough_inverse_root(simd, dx * dx + dy * dy);
-        let depth = ((self.own[2] + four_times(simd, reach, row)) * closeness - 1.0).max(0.0);
-        let force = depth * (other_mass / (self.own[3] + other_mass));
+        let force = if EVEN { depth } else { depth * (other_mass / (self.own[3] + other_mass)) };
         self.push = [self.push[0] + dx * force, self.push[1] + dy * force];
         self.depth += depth;
-    }
-
-    /// Adds up each row's four lanes.
-    #[inline(always)]
-    fn sums(&self) -> [[f32; GROUP]; 4] {
-        let sums = add_pairs(add_pairs(self.push[0], self.push[1]), add_pairs(self.depth, self.depth));
-        sums.as_slice().as_chunks().0.try_into().expect("sixteen is four fours")
     }
 }
 

@@ -28,7 +28,11 @@ fn parting_matches_a_test_of_every_pair() {
     for seed in 0..40 {
         let rng = &mut Pcg32::seed_from_u64(seed);
         let count = rng.random_range(2..700);
-        let (mut crowd, all) = scatter(rng, count, (count as f32).sqrt() * [40.0, 70.0, 400.0][seed as usize % 3]);
+        let (mut crowd, mut all) = scatter(rng, count, (count as f32).sqrt() * [40.0, 70.0, 400.0][seed as usize % 3]);
+        for (id, (_, traits)) in (0..).zip(&mut all).filter(|_| seed % 2 == 0) {
+            traits.mass = 3.0;
+            crowd.set_traits(id, *traits);
+        }
         crowd.sort(Simd::best());
         advance(&mut crowd, &[], Simd::best());
         for (id, &(at, own)) in all.iter().enumerate() {
@@ -102,7 +106,7 @@ fn bodies_on_one_spot_part() {
 
 #[test]
 fn every_instruction_set_gives_the_same_bits() {
-    let places = [Simd::best(), Simd::baseline()].map(|simd| {
+    let places = [Simd::best(), Simd::up_to_avx2(), Simd::baseline()].map(|simd| {
         let (mut crowd, all) = scatter(&mut Pcg32::seed_from_u64(1), 1500, 1200.0);
         for (id, (_, traits)) in (0..).zip(all) {
             let inset = (id % 5 == 0).then_some(traits.radius);
@@ -113,7 +117,7 @@ fn every_instruction_set_gives_the_same_bits() {
         (0..200).for_each(|_| advance(&mut crowd, &goals, simd));
         crowd.iter().map(|found| (found.id, found.at.to_array().map(f32::to_bits))).collect::<Vec<_>>()
     });
-    assert_eq!(places[0], places[1]);
+    assert!(places[0] == places[1] && places[1] == places[2]);
 }
 
 #[test]
@@ -146,7 +150,7 @@ fn sweeps_meet_what_a_test_of_every_circle_finds() {
 #[test]
 fn no_body_is_pressed_into_or_through_a_wall_with_any_instructions() {
     for seed in 0..30 {
-        let places = [Simd::best(), Simd::baseline()].map(|simd| {
+        let places = [Simd::best(), Simd::up_to_avx2(), Simd::baseline()].map(|simd| {
             let rng = &mut Pcg32::seed_from_u64(seed);
             let (tiles, mut crowd) = (crate::tiles::tests::scattered(rng), Crowd::default());
             let area = tiles.size().as_vec2() * tiles.side();
@@ -170,6 +174,6 @@ fn no_body_is_pressed_into_or_through_a_wall_with_any_instructions() {
             }
             crowd.iter().map(|found| (found.id, found.at.to_array().map(f32::to_bits))).collect::<Vec<_>>()
         });
-        assert_eq!(places[0], places[1]);
+        assert!(places[0] == places[1] && places[1] == places[2]);
     }
 }
