@@ -76,10 +76,9 @@ fn from_the_title_through_matches_to_buying_chief_who_is_still_owned_after_a_res
     desktop.kill();
     desktop.enter_lobby();
     desktop.xdotool("key e");
-    let row = || desktop.picture().part(860, 150, 60, 460).find(CHIEF);
-    desktop.until("Chief is in the inventory", || row().is_some());
-    let (window, y) = (desktop.xdotool("getactivewindow"), row().unwrap().1 + 150);
-    desktop.xdotool(&format!("mousemove --window {window} 1000 {y} click 1 key e key Return"));
+    desktop.until("the inventory opens", || desktop.picture().part(860, 150, 60, 460).find(CHIEF).is_some());
+    // He is the third survivor.
+    desktop.xdotool("key Down Down Down Return e Return");
     desktop.until("Chief is in a match", || desktop.plays(CHIEF));
     assert_eq!(desktop.stderr(), "there is no sound device, so the game is silent\n");
 }

@@ -37,6 +37,20 @@ fn a_pack_is_switched_off_and_on_and_stays_so() {
 }
 
 #[test]
+fn a_pack_goes_off_with_all_that_needs_it_and_on_with_all_that_it_needs() {
+    let sandbox = Sandbox::new();
+    for (id, needs) in [("a_low", ""), ("a_mid", r#"needs: {"a_low": "*"}"#), ("a_top", r#"needs: {"a_mid": "*"}"#)] {
+        sandbox.pack(&format!("home/mods/{id}"), needs, r#"[Enemy(id: "it")]"#);
+    }
+    let loaded = |player: &Player| player.app.latest().packs.iter().filter(|pack| pack.id.starts_with("a_")).count();
+    let mut player = on_page(&sandbox, "a_low");
+    player.click("On");
+    assert_eq!(loaded(&player), 0);
+    ["a_top", "Off"].into_iter().for_each(|words| player.click(words));
+    assert_eq!((loaded(&player), &player.log[..]), (3, &[][..]));
+}
+
+#[test]
 fn errors_and_conflicts_are_listed_under_their_packs() {
     let sandbox = Sandbox::new();
     for (id, field) in [("a_one", "hp: 1"), ("a_two", "hp: 2"), ("a_typo", "hpp: 3")] {

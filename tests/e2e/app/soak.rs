@@ -87,6 +87,8 @@ fn soak(runs: u64, frames: u32) -> (BTreeSet<String>, usize) {
     let screens = unseen.len();
     for (seed, start) in (0..runs).zip(STARTS.iter().cycle()) {
         let (sandbox, mut random) = (Sandbox::new(), Pcg32::seed_from_u64(seed));
+        // Or an edit to the checkout during a long run would be reloaded.
+        sandbox.copy_checkout();
         install_witness(&sandbox);
         if seed % 2 == 1 {
             sandbox.write(
