@@ -250,8 +250,11 @@ fn every_call_and_property() {
             let lasted = app.world().is_some_and(|world| world.tick > runtime::KEYFRAME);
             play(&mut app, 9, 6.0);
             drop(app);
-            // Whatever was done, it is done the same way again.
-            Replay::open(&sandbox.path("replay")).unwrap().verify().unwrap().unwrap();
+            // Whatever was done is done the same way again, unless the clock stopped a script, as no replay can.
+            let replay = Replay::open(&sandbox.path("replay")).unwrap();
+            if !replay.summary.script_errors.iter().any(|(_, error)| error.contains("time limit")) {
+                replay.verify().unwrap().unwrap();
+            }
             lasted
         },
     );

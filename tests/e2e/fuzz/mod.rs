@@ -30,6 +30,8 @@ use std::{
 const MODE: &str = "relic:vault";
 /// Of the thread's own time, so a busy machine does not count. It catches a hang; it is no measure of speed.
 const HANG: Duration = Duration::from_secs(20);
+/// A match that has been made to spawn more than this is rightly slow, and is played no further.
+const HORDE: usize = 5000;
 
 thread_local! {
     /// Where this thread first panicked, and why. Lua's `pcall` would hide a panic from `catch_unwind`.
@@ -91,6 +93,9 @@ fn play(app: &mut App, frames: u32, ticks: f32) {
         app.event(if frame % 2 == 0 { Event::Down(button) } else { Event::Up(button) });
         app.frame(ticks * DT, vec2(1280.0, 720.0));
         app.world().into_iter().for_each(assert_sound);
+        if app.world().is_some_and(|world| world.entities().count() > HORDE) {
+            return;
+        }
     }
 }
 
