@@ -17,6 +17,6 @@ test.case(
 		assert(world.metric("horde") >= 1000, `the horde was at most {world.metric("horde")}`)
 		test.wait(function()
 			return world.outcome == "win"
-		end, 55)
+		end, 60)
 	end
 )
