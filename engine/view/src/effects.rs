@@ -39,6 +39,8 @@ pub(crate) enum Amount {
     #[default]
     Nothing,
     Number(f32),
+    /// Taken or given. Such numbers add up where they would be written over each other.
+    Health(f32),
     Words(Arc<str>),
     /// The player does not want to see it, so there are no words at all.
     Withheld,
@@ -71,7 +73,7 @@ struct Mark {
 enum MarkKind {
     Ring { at: Vec2, radius: (f32, f32), width: f32 },
     Lines(Vec<(Vec2, Vec2, f32)>),
-    Words { words: String, at: Vec2, drift: Vec2, size: f32 },
+    Words { words: String, number: Option<f32>, at: Vec2, drift: Vec2, size: f32 },
 }
 
 #[derive(Debug)]
@@ -110,19 +112,38 @@ impl Effects {
         }
         // A storm of damage numbers must leave room for the line that warns of a charge.
         if let Some(text) = effect.text.as_ref().filter(|_| self.marks.len() < MAX_MARKS / 2) {
-            let amount = match &occasion.amount {
-                Amount::Nothing => String::new(),
+            let (colour, size) = (coloured(text.colour), text::enlarged(text.size, settings.text_size));
+            let (amount, number) = match &occasion.amount {
+                Amount::Nothing => (String::new(), None),
                 Amount::Withheld => return,
-                Amount::Number(number) if number.round() == 0.0 => return,
-                Amount::Number(number) => number.round().to_string(),
-                Amount::Words(words) => words.chars().take(MAX_LETTERS).collect(),
+                Amount::Number(number) | Amount::Health(number) if number.round() == 0.0 => return,
+                Amount::Number(number) => (number.round().to_string(), None),
+                Amount::Health(number) => {
+                    let total = number + self.take_number_under(at, size, colour);
+                    (total.round().to_string(), Some(total))
+                }
+                Amount::Words(words) => (words.chars().take(MAX_LETTERS).collect(), None),
             };
             let words: String = text.words.get(&settings.language).chars().take(MAX_LETTERS).collect();
             let drift = vec2(self.between((-0.4, 0.4)), -1.0) * text.rise;
-            let size = text::enlarged(text.size, settings.text_size);
-            let kind = MarkKind::Words { words: words.replace("{amount}", &amount), at, drift, size };
-            self.marks.push(Mark { kind, colour: coloured(text.colour), age: 0.0, life: text.life });
+            let kind = MarkKind::Words { words: words.replace("{amount}", &amount), number, at, drift, size };
+            self.marks.push(Mark { kind, colour, age: 0.0, life: text.life });
         }
+    }
+
+    /// Removes a number of the same look that a new one at `place` would be written over, and returns it or zero.
+    fn take_number_under(&mut self, place: Vec2, new_size: f32, colour: Colour) -> f32 {
+        let under = self.marks.iter().enumerate().find_map(|(index, mark)| match mark.kind {
+            MarkKind::Words { number, at, drift, size, .. } if (size, mark.colour) == (new_size, colour) => {
+                let apart = (at + drift * mark.eased() - place).abs();
+                number.filter(|_| apart.cmplt(vec2(2.0, 0.75) * size).all()).map(|number| (index, number))
+            }
+            _ => None,
+        });
+        under.map_or(0.0, |(index, number)| {
+            self.marks.remove(index);
+            number
+        })
     }
 
     /// A random point of the unit disc.
@@ -221,9 +242,13 @@ impl Effects {
 }
 
 impl Mark {
+    /// How far it has grown or drifted, from 0 to 1.
+    fn eased(&self) -> f32 {
+        1.0 - (1.0 - self.age / self.life).powi(2)
+    }
+
     fn draw(&self, list: &mut DrawList, atlas: &mut Atlas) {
-        let done = self.age / self.life;
-        let (eased, opacity) = (1.0 - (1.0 - done).powi(2), 1.0 - done * done);
+        let (eased, opacity) = (self.eased(), 1.0 - (self.age / self.life).powi(2));
         let colour = faded(self.colour, opacity);
         match &self.kind {
             &MarkKind::Ring { at, radius: (from, to), width } => {
@@ -245,7 +270,7 @@ impl Mark {
                     lines.iter().for_each(|&(from, to, width)| list.push(Quad::line(from, to, width * share, colour)));
                 }
             }
-            MarkKind::Words { words, at, drift, size } => {
+            MarkKind::Words { words, at, drift, size, .. } => {
                 let face = Type { font: Font::Bold, size: *size };
                 let corner = at + drift * eased - vec2(face.width(words), face.line_height()) / 2.0;
                 face.draw(list, atlas, words, corner, colour, Some(faded(BLACK, opacity)));

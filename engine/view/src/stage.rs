@@ -132,7 +132,7 @@ impl Stage {
 
     /// The effect or sound that `cue` calls for.
     fn interpret(&mut self, world: &World, cue: &Cue, settings: &Settings) -> Option<(DefId, Occasion)> {
-        let health = |amount| if settings.damage_numbers { Amount::Number(amount) } else { Amount::Withheld };
+        let health = |amount| if settings.damage_numbers { Amount::Health(amount) } else { Amount::Withheld };
         match *cue {
             Cue::Appear { id, def, at } => self.about(world, id, def, at, |look| look.appear, Amount::Nothing),
             Cue::Death { id, def, at } => self.about(world, id, def, at, |look| look.death, Amount::Nothing),

@@ -37,6 +37,21 @@ fn shake_flashes_and_damage_numbers_are_turned_down_and_the_match_is_the_same() 
 }
 
 #[test]
+fn damage_numbers_on_one_spot_add_up_and_a_scripts_own_do_not() {
+    let letters = |act: &str| {
+        let sandbox = Sandbox::new();
+        let defs = r##"Effect(id: "blow", text: (colour: "#abcdef", life: 9)),
+            Patch(id: "night:hero", look: Replace((hurt: "blow")), behaviours: {"test": (script: "rules.luau")})"##;
+        install(&sandbox, defs, "", &format!("function it.think(self) if world.tick // 3 == 9 then {act} end end"));
+        let mut player = Player::in_classic(&sandbox, &[]);
+        player.wait(32.0 * DT);
+        player.quads.iter().filter(|quad| quad.fill[..3] == [0xab, 0xcd, 0xef]).count()
+    };
+    assert_eq!(letters("self:hurt(4)"), "12".len());
+    assert_eq!(letters(r#"world.show("blow", { at = self.pos, text = 4 })"#), "444".len());
+}
+
+#[test]
 fn every_setting_is_changed_by_the_keyboard_and_saved() {
     let sandbox = Sandbox::new();
     let mut player = Player::in_hall(&sandbox);
