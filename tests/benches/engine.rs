@@ -9,6 +9,8 @@ mod scripts;
 mod trial;
 mod tuning;
 
+use std::{env, process::Command};
+
 const BENCHMARKS: [(&str, fn()); 17] = [
     ("rewind", tuning::rewind),
     ("memory", crowds::memory),
@@ -29,13 +31,20 @@ const BENCHMARKS: [(&str, fn()); 17] = [
     ("endless", playing::endless),
 ];
 
+/// Names the one benchmark that a child process runs.
+const ALONE: &str = "GLOAMING_BENCHMARK";
+
 fn main() {
-    let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
+    if let Some((_, run)) = BENCHMARKS.into_iter().find(|it| env::var(ALONE).is_ok_and(|name| name == it.0)) {
+        // One thread, like the peers.
+        return rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(run);
+    }
+    let words: Vec<String> = env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
     println!("| work | measured |\n| --- | --- |");
-    for (name, run) in BENCHMARKS {
-        if words.is_empty() || words.iter().any(|word| name.contains(word)) {
-            // One thread, like the peers.
-            rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(run);
-        }
+    for (name, _) in
+        BENCHMARKS.into_iter().filter(|it| words.is_empty() || words.iter().any(|word| it.0.contains(word)))
+    {
+        // A process each, or memory that one has freed would hide what the next takes.
+        assert!(Command::new(env::current_exe().unwrap()).env(ALONE, name).status().unwrap().success(), "{name}");
     }
 }

@@ -51,7 +51,6 @@ fn felt(app: &mut App, mut edit: impl FnMut(&mut App, usize)) -> String {
     format!("felt in {wait:.0} ms, after {work:.0} ms of work; the frame of the swap takes {frame:.1} ms")
 }
 
-/// The peak is the whole process's, so this goes first.
 pub fn rewind() {
     let (count, side) = (100_000, side_for(100_000, 10.0));
     let world = Trial::new("empty", side, &[]).game.world;

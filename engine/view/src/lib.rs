@@ -12,6 +12,7 @@ mod looks;
 mod mixer;
 mod settings;
 mod sounds;
+mod specks;
 mod stage;
 mod text;
 mod ui;

@@ -4,7 +4,8 @@ use crate::{
     atlas::Atlas,
     draw::{BLACK, CLEAR, DrawList, Figure, Paint, Quad, Rect, WHITE, faded},
 };
-use defs::{Colour, Content, DefId, Layer, Look, Spec};
+use defs::{Colour, Content, DefId, Layer, Look, Shape, Spec};
+use sim::Entity;
 use space::{Vec2, vec2};
 use std::f32::consts::TAU;
 
@@ -15,6 +16,23 @@ pub(crate) fn look(content: &Content, def: DefId) -> Option<&Look> {
         Spec::Entity(entity) => Some(&entity.look),
         Spec::Attachment(attachment) => attachment.look.as_ref(),
         _ => None,
+    }
+}
+
+/// The definition whose look `entity` has.
+#[inline]
+pub(crate) fn worn(entity: &Entity) -> DefId {
+    entity.gear().and_then(|gear| gear.look).unwrap_or(entity.def)
+}
+
+/// A look as one quad: its sprite, or else a dot of its colour.
+#[inline]
+pub(crate) fn speck(look: &Look, atlas: &mut Atlas, content: &Content, at: Vec2, radius: f32) -> Option<Quad> {
+    let half = Vec2::splat(radius * look.scale);
+    match look.sprite {
+        Some(link) => Some(Quad::image(atlas.sprite(content, link.id, 0.0)?, at, half * look.sprite_scale, look.tint)),
+        None if look.shape == Shape::Nothing => None,
+        None => Some(Quad::new(Figure::Ellipse, at, half, look.fill.or(look.outline).unwrap_or(WHITE))),
     }
 }
 

@@ -5,7 +5,8 @@ use crate::{
     darkness::Eye,
     effects::{Amount, Effects, Occasion},
     ground,
-    looks::{self, Bands, Seen, look},
+    looks::{self, Bands, Seen, look, worn},
+    specks::Specks,
 };
 use defs::{DefId, EffectDef, Layer, Link, Look, Stat, Text};
 use sim::{Cue, Data, Entity, EntityId, Show, Team, World};
@@ -56,6 +57,7 @@ pub struct Stage {
     eye: Option<Eye>,
     effects: Effects,
     bands: Bands,
+    specks: Specks,
 }
 
 impl Stage {
@@ -101,8 +103,13 @@ impl Stage {
         let followed = world.seats.iter().filter_map(|seat| seat.entity()).chain(self.target);
         let mut slots: Vec<u32> = carriers.chain(followed).map(EntityId::slot).collect();
         for layer in [Layer::Body, Layer::Shot, Layer::Pickup] {
-            world.layer(layer).each_in_box(self.watched.min, self.watched.max(), |found| slots.push(found.id));
+            world.layer(layer).each_in_box(self.watched.min, self.watched.max(), |found| {
+                if !(layer == Layer::Body && self.specks.offer(found, self.camera.transform.scale)) {
+                    slots.push(found.id);
+                }
+            });
         }
+        self.specks.settle(&mut slots);
         slots.sort_unstable();
         slots.dedup();
         for id in self.near.drain(..).filter(|id| slots.binary_search(&id.slot()).is_err()) {
@@ -237,6 +244,9 @@ impl Stage {
         list.clipped(self.camera.viewport, |list| {
             ground::draw(list, atlas, world, visible, world.time() as f32);
             self.eye.iter().for_each(|eye| eye.draw(list, world, visible));
+            self.specks.draw(list, atlas, world, |entity, look, at| {
+                entity.visible_to(self.team) && !self.eye.is_some_and(|eye| eye.misses(world, entity.team(), look, at))
+            });
             self.bands.draw(list, atlas, &world.content);
             self.effects.draw(list, atlas, &world.content, visible);
         });
@@ -276,11 +286,6 @@ impl Stage {
             }
         }
     }
-}
-
-/// The definition whose look `entity` has.
-fn worn(entity: &Entity) -> DefId {
-    entity.gear().and_then(|gear| gear.look).unwrap_or(entity.def)
 }
 
 fn amount(text: &Data, language: &str) -> Amount {

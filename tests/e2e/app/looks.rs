@@ -112,3 +112,23 @@ fn a_tint_changes_one_entity_and_a_screen_knows_the_date() {
     assert_eq!([0x224466, 0x222200].map(|colour| player.drawn_in(colour).len()), [1, 1]);
     player.expect(&["#ff8000", "0000-00-00nil"]);
 }
+
+#[test]
+fn a_throng_seen_from_far_off_is_one_dot_for_each_body_that_shows() {
+    let drawn = |count: usize| {
+        let sandbox = Sandbox::new();
+        let defs = r##"
+            Mode(id: "far", map: "plain", view: (9000, 9000), script: "rules.luau"),
+            Map(id: "plain", size: (9000, 9000)),
+            Enemy(id: "ant", radius: 8, look: (fill: "#110000", glow: "#220000")),"##;
+        let rules = "function it.start() for at = 1, COUNT do
+            local ant = world.spawn('ant', { at = vec(at % 80 + 1, at // 80 + 1) * 100 })
+            if at <= 10 then ant.visibility = 'nobody' end
+        end end";
+        install(&sandbox, defs, "", &rules.replace("COUNT", &count.to_string()));
+        let mut player = Player::new(launch(&sandbox, Some("test:far"), &[]));
+        player.wait(0.1);
+        [0x110000, 0x220000].map(|colour| player.drawn_in(colour).len())
+    };
+    assert_eq!([drawn(100), drawn(5000)], [[90, 90], [4990, 0]]);
+}
