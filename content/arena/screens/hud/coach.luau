@@ -25,6 +25,9 @@ return function(eye: Entity): Widget?
 			profile.learn(lesson)
 			app.sound("ready_sound")
 		end
+		if seat:holds("show_details") then
+			return nil
+		end
 		local words = `text_lesson_{lesson}`
 		return ui.row({
 			anchor = "top",
