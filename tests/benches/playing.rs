@@ -1,7 +1,7 @@
 //! What a player waits for, through the whole program but for its window.
 
-use crate::trial::{Times, many, mebibytes, sources_with};
-use defs::{Library, Sources};
+use crate::trial::{Times, bundled_definitions, many, mebibytes, sources_with};
+use defs::Sources;
 use runtime::{App, Launch, Replay};
 use sim::{Data, Setup, ticks};
 use space::{DT, Vec2, vec2};
@@ -9,10 +9,14 @@ use std::time::Instant;
 
 pub const WINDOW: Vec2 = vec2(1280.0, 720.0);
 
+fn bundled() -> Launch {
+    Launch { sources: Sources::bundled(), ..Launch::default() }
+}
+
 /// A match that a bot plays.
-fn watch(mode: &str, options: Data, launch: Launch) -> App {
+pub fn watch(mode: &str, options: Data, launch: Launch) -> App {
     let start = Some(Setup { mode: mode.into(), bot: true, options, ..Setup::default() });
-    App::new(Launch { sources: Sources::bundled(), start, seed: Some(1), ..launch }).unwrap()
+    App::new(Launch { start, seed: Some(1), ..launch }).unwrap()
 }
 
 /// Goes to `seconds` into the match, and returns the milliseconds that it took.
@@ -27,8 +31,7 @@ pub fn jump(app: &mut App, seconds: f32) -> f64 {
 }
 
 pub fn hall() {
-    let bundled = Library::open(&Sources::bundled()).load(None).content.defs().len();
-    let [usual, large] = [0, bundled * 9].map(|more| {
+    let [usual, large] = [0, bundled_definitions() * 9].map(|more| {
         let (pack, start) = (many(more, &[]), Instant::now());
         let mut app = App::new(Launch { sources: sources_with(&pack), ..Launch::default() }).unwrap();
         app.frame(DT, WINDOW);
@@ -39,7 +42,7 @@ pub fn hall() {
 
 pub fn screens() {
     for (mode, minute) in [("night:classic", 10.0), ("night:long", 1.0), ("night:long", 18.0), ("arena:hunt", 1.0)] {
-        let app = &mut watch(mode, Data::Nil, Launch::default());
+        let app = &mut watch(mode, Data::Nil, bundled());
         jump(app, minute * 60.0);
         let frames = Times::of(600, || _ = app.frame(DT, WINDOW));
         let (median, p99) = (frames.at(0.5), frames.at(0.99));
@@ -53,10 +56,7 @@ pub fn seeking() {
     for seconds in [110.0, 1100.0] {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("match.replay");
-        jump(
-            &mut watch("night:classic", Data::Nil, Launch { record: Some(file.clone()), ..Launch::default() }),
-            seconds,
-        );
+        jump(&mut watch("night:classic", Data::Nil, Launch { record: Some(file.clone()), ..bundled() }), seconds);
         let start = Instant::now();
         let app = &mut App::watch(&Replay::open(&file).unwrap()).unwrap();
         let (opens, first) = (start.elapsed().as_secs_f64() * 1e3, jump(app, seconds - 1.0));
@@ -72,7 +72,7 @@ pub fn seeking() {
 pub fn endless() {
     let home = tempfile::tempdir().unwrap();
     let options = Data::table(vec![(Data::Text("span".into()), Data::Text("night:endless_night".into()))]);
-    let app = &mut watch("night:long", options, Launch { home: Some(home.path().into()), ..Launch::default() });
+    let app = &mut watch("night:long", options, Launch { home: Some(home.path().into()), ..bundled() });
     let held = [20.0, 40.0, 60.0, 80.0, 100.0, 120.0].map(|minutes| {
         jump(app, minutes * 60.0);
         format!("{:.0}", mebibytes("VmRSS"))

@@ -116,6 +116,10 @@ pub fn many(count: usize, files: &[(String, String)]) -> TempDir {
     pack
 }
 
+pub fn bundled_definitions() -> usize {
+    Library::open(&Sources::bundled()).load(None).content.defs().len()
+}
+
 /// The bundled packs and this one.
 pub fn sources_with(pack: &TempDir) -> Sources {
     Sources { mods: vec![pack.path().into()], ..Sources::bundled() }

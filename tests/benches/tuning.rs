@@ -1,24 +1,21 @@
 //! How soon an edit is felt, and what rewind costs.
 
-use crate::playing::{WINDOW, jump};
-use crate::trial::{Times, Trial, many, mebibytes, side_for, sources_with};
+use crate::playing::{WINDOW, jump, watch};
+use crate::trial::{Times, Trial, bundled_definitions, many, mebibytes, side_for, sources_with};
 use cpu_time::{ProcessTime, ThreadTime};
-use defs::{Bundle, Sources};
+use defs::Bundle;
 use runtime::{App, Cheat, Launch, Sheet, Timeline, Tuner};
-use sim::{Input, Setup};
+use sim::{Data, Input, Setup};
 use space::vec2;
 use std::{fs, sync::Arc, thread, time::Duration, time::Instant};
 
 const EDITS: usize = 15;
 
 pub fn edits() {
-    let bundled = defs::Library::open(&Sources::bundled()).load(None).content.defs().len();
-    for (size, more) in [("all bundled content", 0), ("ten times its definitions", bundled * 9)] {
+    for (size, more) in [("all bundled content", 0), ("ten times its definitions", bundled_definitions() * 9)] {
         let pack = many(more, &[]);
         let write = |name: &str, text: String| fs::write(pack.path().join(name), text).unwrap();
-        let sources = sources_with(&pack);
-        let start = Some(Setup { mode: "night:long".into(), bot: true, ..Setup::default() });
-        let app = &mut App::new(Launch { sources, start, seed: Some(1), ..Launch::default() }).unwrap();
+        let app = &mut watch("night:long", Data::Nil, Launch { sources: sources_with(&pack), ..Launch::default() });
         jump(app, 120.0);
 
         let saves = felt(app, |_, edit| write("edit.ron", format!(r#"[Patch(id: "night:bat", hp: {})]"#, 100 + edit)));
