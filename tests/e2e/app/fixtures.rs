@@ -13,7 +13,7 @@ const IF_UNRELEASED: &str =
 const EARNERS: [(&str, &str); 3] = [("night", "night:long"), ("arena", "arena:hunt"), ("relic", "relic:vault")];
 
 /// For each release, its name and a sandbox whose data folder is a copy of its own.
-fn releases() -> Vec<(String, Sandbox)> {
+pub(super) fn releases() -> Vec<(String, Sandbox)> {
     let folders = fs::read_dir(fixtures()).unwrap().map(Result::unwrap).filter(|entry| entry.path().is_dir());
     let open = |folder: fs::DirEntry| {
         let sandbox = Sandbox::new();

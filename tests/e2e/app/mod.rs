@@ -8,6 +8,7 @@ mod comfort;
 mod controls;
 mod crashes;
 mod examples;
+mod fixture_matches;
 mod fixtures;
 mod interrupted;
 mod long_night;

@@ -1,0 +1,143 @@
+//! Whole matches of every bundled mode, and the saves of a player who has bought things, as each release wrote them.
+
+use super::{fixtures::releases, *};
+use crate::support::{copy, files_in, fixtures};
+use runtime::{Cheat, Replay};
+use sim::Profile;
+use std::fs;
+
+const MODES: [&str; 5] = ["night:classic", "night:long", "arena:hunt", "arena:practice", "arena:lobby"];
+
+fn file_name(mode: &str) -> String {
+    format!("matches/{}.replay", mode.replace(':', "-"))
+}
+
+fn assert_verifies(mode: &str) {
+    for (release, sandbox) in releases() {
+        let replay = Replay::open(&sandbox.path("home").join(file_name(mode))).unwrap();
+        if let Err(divergence) = replay.verify().unwrap() {
+            panic!("{mode} has changed since {release}: {divergence}");
+        }
+    }
+}
+
+#[test]
+fn a_whole_match_of_classic_plays_as_it_was_recorded() {
+    assert_verifies("night:classic");
+}
+
+#[test]
+fn a_whole_match_of_long_night_plays_as_it_was_recorded() {
+    assert_verifies("night:long");
+}
+
+#[test]
+fn a_whole_match_of_each_arena_mode_plays_as_it_was_recorded() {
+    for mode in ["arena:hunt", "arena:practice", "arena:lobby"] {
+        assert_verifies(mode);
+    }
+}
+
+#[test]
+fn purchases_boons_and_unlocks_are_still_there() {
+    for (release, old) in releases() {
+        let sandbox = Sandbox::new();
+        copy(&old.path("home/veteran/saves"), &sandbox.path("home/saves"));
+        let files = files_in(&sandbox.path("home/saves"));
+        let expected: Profile =
+            serde_json::from_slice(&fs::read(old.path("home/veteran/saves.json")).unwrap()).unwrap();
+        assert_eq!(Player::in_classic(&sandbox, &[]).world().setup.profile, expected, "{release}");
+        assert_eq!(files_in(&sandbox.path("home/saves")), files, "{release}");
+
+        let mut player = Player::in_hall(&sandbox);
+        player.click("Long Night");
+        player.click("Codex");
+        assert!(player.sees("Unlocked ") && !player.sees("Unlocked 0/"), "{release}: {:?}", player.words());
+        player.tap(Button::Escape);
+        player.click("Boons");
+        player.expect(&["+5% → +10%"]);
+
+        let mut player = Player::new(launch(&sandbox, Some("arena:lobby"), &[]));
+        player.tap(Button::PadNorth);
+        let character = player.world().seats[0].character.unwrap();
+        assert_eq!(&*player.world().content[character].id, "arena:chief", "{release}");
+    }
+}
+
+#[test]
+#[ignore = "writes tests/fixtures, for a release"]
+fn write_the_fixtures() {
+    let folder = fixtures().join(env!("CARGO_PKG_VERSION"));
+    let sandbox = Sandbox::new();
+    for name in ["matches", "veteran"] {
+        fs::remove_dir_all(folder.join(name)).ok();
+    }
+    fs::create_dir_all(folder.join("matches")).unwrap();
+
+    let profile = become_a_veteran(&sandbox);
+    copy(&sandbox.path("home/saves"), &folder.join("veteran/saves"));
+    fs::write(folder.join("veteran/saves.json"), serde_json::to_string(&profile).unwrap() + "\n").unwrap();
+
+    fs::remove_dir_all(sandbox.path("home/replays")).unwrap();
+    for mode in MODES {
+        play_a_whole_match(&sandbox, mode);
+        let recorded = runtime::replay::newest(&sandbox.path("home/replays")).unwrap();
+        fs::copy(recorded, folder.join(file_name(mode))).unwrap();
+    }
+    copy(&sandbox.path("home/replays/files"), &folder.join("matches/files"));
+}
+
+/// Earns and spends in both games, and returns the profile that a next match would begin with.
+fn become_a_veteran(sandbox: &Sandbox) -> Profile {
+    let gift = r#"Patch(id: "night:long", behaviours: {"gift": (script: "rules.luau")})"#;
+    install(sandbox, gift, "", "function it.start() world.add_metric('gold', 2000) end");
+    let mut player = Player::new(launch(sandbox, Some("night:long"), &[]));
+    while player.world().outcome.is_none() {
+        player.fight_until(player.world().tick + 1);
+    }
+    player.wait(0.1);
+    drop(player);
+    fs::remove_dir_all(sandbox.path("home/mods/test")).unwrap();
+    let mut player = Player::in_hall(sandbox);
+    for words in ["Long Night", "Boons", "Might"] {
+        player.click(words);
+    }
+    drop(player);
+
+    sandbox.write("home/saves/arena.ron", r#"(format: 1, data: {"coins": Number(900)})"#);
+    let mut player = Player::new(launch(sandbox, Some("arena:lobby"), &[]));
+    player.tap_each(&[Button::PadLeftBumper, Button::PadSouth, Button::PadSouth, Button::PadEast]);
+    player.tap_each(&[Button::PadLeftTrigger, Button::PadDown, Button::PadRight, Button::PadSouth, Button::PadSouth]);
+    drop(player);
+    Player::in_classic(sandbox, &[]).world().setup.profile.clone()
+}
+
+/// A person begins it, a number is edited, and the mode's bot plays the rest.
+fn play_a_whole_match(sandbox: &Sandbox, mode: &str) {
+    let mut player = Player::new(launch(sandbox, Some(mode), &[]));
+    player.app.event(Event::Pointer(vec2(900.0, 200.0)));
+    player.frame(DT);
+    if mode == "arena:lobby" {
+        // The fighting keys would open its menus.
+        player.send([Event::Down(Button::A)]);
+        player.wait(20.0);
+        return;
+    }
+    player.fight_until(900);
+    player.drag(if mode.starts_with("night") { "night:bat.speed" } else { "arena:burst.cooldown" }, 50.0);
+    if mode == "arena:practice" {
+        player.tap(Button::Backspace);
+        player.fight_until(1800);
+        return;
+    }
+    player.session().cheat(Cheat::Autopilot(true));
+    if mode.starts_with("night") {
+        let hero = player.world().seats[0].entity().unwrap();
+        player.session().cheat(Cheat::Invulnerable(hero, true));
+    }
+    player.session().pace = 16.0;
+    while player.world().outcome.is_none() {
+        assert!(player.world().tick < 150_000 && player.log.is_empty(), "{mode} does not end: {:?}", player.log);
+        player.frame(0.1);
+    }
+}
