@@ -1,16 +1,16 @@
 //! Addresses such as `night:bat.hp`, and the `--set` that gives one a value.
 
 use crate::{
-    diagnostic::Report,
+    diagnostic::Reporter,
     limits,
     node::Node,
     pack_of, parse,
-    span::{Author, File, Span},
+    span::{Author, SourceFile, Span},
 };
 use std::ops::Range;
 
 /// The bytes of the id and of each key after it. A key with a dot in it goes in double quotes.
-pub fn split(address: &str) -> Result<Vec<Range<usize>>, String> {
+pub fn split_address(address: &str) -> Result<Vec<Range<usize>>, String> {
     let (mut parts, mut start, mut quoted) = (Vec::new(), 0, false);
     for (at, letter) in address.char_indices().chain([(address.len(), '.')]) {
         quoted ^= letter == '"';
@@ -31,7 +31,7 @@ pub fn split(address: &str) -> Result<Vec<Range<usize>>, String> {
 
 /// Checks that `address` is shaped like `pack:name`, with any number of `.key` after it.
 pub fn check_address(address: &str) -> Result<(), String> {
-    split(address).map(drop)
+    split_address(address).map(drop)
 }
 
 /// Checks that `set` is shaped like `pack:name.field=VALUE`.
@@ -52,7 +52,7 @@ pub fn split_set(set: &str) -> Option<(&str, &str)> {
 /// The parts of the address, and the byte at which the value starts.
 fn set_parts(set: &str) -> Result<(Vec<Range<usize>>, usize), String> {
     let (address, value) = split_set(set).ok_or("write it as `pack:name.field=VALUE`")?;
-    match split(address)? {
+    match split_address(address)? {
         parts if parts.len() > 1 => Ok((parts, set.len() - value.len())),
         _ => Err(format!("name a field of `{address}`, as in `{address}.hp=12`")),
     }
@@ -60,20 +60,21 @@ fn set_parts(set: &str) -> Result<(Vec<Range<usize>>, usize), String> {
 
 /// A `--set`, as the patch that it stands for.
 #[derive(Clone)]
-pub struct Set {
+pub struct SetOption {
     pub id: Span,
     pub fields: Node,
 }
 
-impl Set {
-    pub fn parse(set: &str, report: &Report) -> Option<Self> {
+impl SetOption {
+    pub fn parse(set: &str, reporter: &Reporter) -> Option<Self> {
         // Bare names in the value resolve in the pack that is being changed.
-        let file = File::new(Author::CommandLine, pack_of(set), "", "--set".into(), set);
-        let (parts, value) = set_parts(&file.text).map_err(|why| report.add(file.line(1).error(why))).ok()?;
+        let file = SourceFile::new(Author::CommandLine, pack_of(set), "", "--set".into(), set);
+        let (parts, value) = set_parts(&file.text).map_err(|why| reporter.add(file.line(1).error(why))).ok()?;
         let mut spans = parts.into_iter().map(|part| file.span(part));
         let id = spans.next()?;
-        let fields =
-            spans.rfold(parse::value(&file, value, report)?, |inner, key| Node::entry(key.text(), key.clone(), inner));
+        let fields = spans.rfold(parse::parse_value(&file, value, reporter)?, |inner, key| {
+            Node::entry(key.text(), key.clone(), inner)
+        });
         Some(Self { id, fields })
     }
 

@@ -17,10 +17,10 @@ pub struct Asset {
 
 impl Asset {
     /// The endings that an asset's name may have.
-    pub(crate) const ENDINGS: [&str; 3] = ["png", "ogg", "wav"];
+    pub(crate) const EXTENSIONS: [&str; 3] = ["png", "ogg", "wav"];
 
     pub(crate) fn is_image(&self) -> bool {
-        crate::files::ending(&self.path) == "png"
+        crate::files::extension(&self.path) == "png"
     }
 
     /// Its pixels.
@@ -41,8 +41,8 @@ impl Asset {
 
     /// Checks the header only, which is enough to refuse a renamed or an oversized file.
     pub(crate) fn new(path: Arc<str>, bytes: Arc<[u8]>) -> Result<Self, String> {
-        let ending = crate::files::ending(&path);
-        if ending == "png" {
+        let extension = crate::files::extension(&path);
+        if extension == "png" {
             let header =
                 image::ImageReader::with_format(Cursor::new(&bytes), image::ImageFormat::Png).into_dimensions();
             let (width, height) = header.map_err(|error| format!("`{path}` is not a PNG that can be read: {error}"))?;
@@ -50,8 +50,8 @@ impl Asset {
             if width.max(height) > side {
                 return Err(format!("`{path}` is {width} × {height} pixels, past the limit of {side} × {side}"));
             }
-        } else if !bytes.starts_with(if ending == "ogg" { b"OggS" } else { b"RIFF" }) {
-            return Err(format!("`{path}` is not the {} file that its name says", ending.to_uppercase()));
+        } else if !bytes.starts_with(if extension == "ogg" { b"OggS" } else { b"RIFF" }) {
+            return Err(format!("`{path}` is not the {} file that its name says", extension.to_uppercase()));
         }
         Ok(Self { hash: xxhash_rust::xxh3::xxh3_64(&bytes), path, bytes })
     }
@@ -71,12 +71,12 @@ impl fmt::Debug for Asset {
 
 thread_local! {
     /// Serde could only pass a copy of the bytes, so the reader leaves the asset here.
-    pub(crate) static HANDED: Cell<Option<Asset>> = const { Cell::new(None) };
+    pub(crate) static PENDING_ASSET: Cell<Option<Asset>> = const { Cell::new(None) };
 }
 
 impl<'de> Deserialize<'de> for Asset {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         from.deserialize_struct(ASSET, &[], de::IgnoredAny)?;
-        HANDED.take().ok_or_else(|| de::Error::custom("only a pack's RON can name a file"))
+        PENDING_ASSET.take().ok_or_else(|| de::Error::custom("only a pack's RON can name a file"))
     }
 }

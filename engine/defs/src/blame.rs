@@ -5,7 +5,7 @@
 //! the error.
 
 use crate::{
-    build::{Plan, build},
+    build::{BuildPlan, build},
     diagnostic::{Diagnostic, Diagnostics},
     pack::Pack,
 };
@@ -13,35 +13,37 @@ use std::collections::HashMap;
 
 /// Some of the plan's packs, by the index of the last.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Trial {
+enum PackSubset {
     /// That pack, and those that it builds on.
-    Alone(usize),
+    WithDependencies(usize),
     /// That pack, and all before it.
-    UpTo(usize),
+    Prefix(usize),
 }
 
 pub struct Blame<'a> {
-    plan: &'a Plan<'a>,
-    trials: HashMap<Trial, Diagnostics>,
+    plan: &'a BuildPlan<'a>,
+    results: HashMap<PackSubset, Diagnostics>,
 }
 
 impl<'a> Blame<'a> {
-    pub fn new(plan: &'a Plan<'a>) -> Self {
-        Self { plan, trials: HashMap::new() }
+    pub fn new(plan: &'a BuildPlan<'a>) -> Self {
+        Self { plan, results: HashMap::new() }
     }
 
     /// The pack at fault, or none if a `--set` is. Where `error` didn't mention that pack, it now does.
     pub fn find(&mut self, error: &mut Diagnostic) -> Option<&'a Pack> {
-        let Plan { packs, sets, .. } = self.plan;
+        let BuildPlan { packs, sets, .. } = self.plan;
         let places = || error.notes.iter().map(|(place, _)| place).chain([&error.place]);
         if !sets.is_empty() && places().any(|place| place.pack.is_none()) {
             return None;
         }
         let mentioned = packs.iter().rposition(|pack| places().any(|place| place.pack.as_ref() == Some(pack.id())));
-        let culprit = mentioned.filter(|&pack| self.arises(error, Trial::Alone(pack))).unwrap_or_else(|| {
-            let suspects: Vec<_> = (mentioned.unwrap_or(0)..packs.len()).collect();
-            mentioned.unwrap_or(0) + suspects.partition_point(|&last| !self.arises(error, Trial::UpTo(last)))
-        });
+        let culprit =
+            mentioned.filter(|&pack| self.reproduces(error, PackSubset::WithDependencies(pack))).unwrap_or_else(|| {
+                let suspects: Vec<_> = (mentioned.unwrap_or(0)..packs.len()).collect();
+                mentioned.unwrap_or(0)
+                    + suspects.partition_point(|&last| !self.reproduces(error, PackSubset::Prefix(last)))
+            });
         let pack = *packs.get(culprit)?;
         if mentioned != Some(culprit) {
             error.notes.push((pack.span("id", "").place(), format!("this arises once `{}` is loaded", pack.id())));
@@ -49,23 +51,23 @@ impl<'a> Blame<'a> {
         Some(pack)
     }
 
-    fn arises(&mut self, error: &Diagnostic, trial: Trial) -> bool {
+    fn reproduces(&mut self, error: &Diagnostic, subset: PackSubset) -> bool {
         let plan = self.plan;
-        let (Trial::Alone(last) | Trial::UpTo(last)) = trial;
-        let takes_part = |pack: &&Pack| trial == Trial::UpTo(last) || plan.packs[last].builds_on(pack.id());
+        let (PackSubset::WithDependencies(last) | PackSubset::Prefix(last)) = subset;
+        let takes_part = |pack: &&Pack| subset == PackSubset::Prefix(last) || plan.packs[last].builds_on(pack.id());
         // No later pack, and no `--set`, is there to take the blame.
         if last + 1 == plan.packs.len() && plan.sets.is_empty() {
             return true;
         }
         let attempt = || {
-            build(&Plan {
+            build(&BuildPlan {
                 packs: plan.packs[..=last].iter().copied().filter(takes_part).collect(),
                 sets: Vec::new(),
                 ..*plan
             })
             .1
         };
-        let mut found = self.trials.entry(trial).or_insert_with(attempt).errors();
+        let mut found = self.results.entry(subset).or_insert_with(attempt).errors();
         found.any(|found| found.message == error.message && found.place.pack == error.place.pack)
     }
 }

@@ -2,40 +2,40 @@
 
 use crate::{
     Content, Def, DefId, Library, Link, PackInfo, ScriptUse, Spec, SpriteDef, Text, Value,
-    address::Set,
+    address::SetOption,
     checks, defaults,
-    diagnostic::{Diagnostics, Report},
-    draft::{Draft, Drafts, State},
-    fault::Fault,
+    diagnostic::{Diagnostics, Reporter},
+    draft::{Draft, DraftState, Drafts},
+    fault::LoadError,
     levels, limits, lints,
-    names::bare,
+    names::local_name,
     own_kind::{self, KindDef},
     pack::Pack,
-    reader::{Reader, Role},
-    reading::{Mark, Reading},
+    reader::{NodeDeserializer, ReadAs},
+    reading::{NodeMark, ReadContext},
     request,
-    schema::{self, Kind, Schema, StatDef},
-    scope::Scope,
+    schema::{self, KindInfo, Registry, StatDef},
+    scope::Resolver,
     span::{Author, Span},
 };
 use serde::Deserialize;
 use std::{collections::BTreeMap, sync::Arc};
 
 /// What goes into a content.
-pub struct Plan<'a> {
+pub struct BuildPlan<'a> {
     pub library: &'a Library,
     /// In load order.
     pub packs: Vec<&'a Pack>,
     pub mode: Option<&'a str>,
-    pub sets: Vec<&'a Set>,
+    pub sets: Vec<&'a SetOption>,
     /// With these, every image and sound is decoded.
-    pub verdicts: Option<&'a Verdicts>,
+    pub decode_cache: Option<&'a DecodeCache>,
 }
 
 /// Whether each asset so far could be decoded, by its path.
-pub type Verdicts = std::cell::RefCell<std::collections::BTreeMap<Arc<str>, Result<(), String>>>;
+pub type DecodeCache = std::cell::RefCell<std::collections::BTreeMap<Arc<str>, Result<(), String>>>;
 
-impl<'a> Plan<'a> {
+impl<'a> BuildPlan<'a> {
     pub fn pack(&self, id: &str) -> Option<&'a Pack> {
         self.packs.iter().copied().find(|pack| **pack.id() == *id)
     }
@@ -45,12 +45,12 @@ impl<'a> Plan<'a> {
     }
 
     /// Whether `pack` is absent, and whoever named it at `at` allowed for that.
-    pub fn may_lack(&self, pack: &str, at: &Span) -> bool {
-        let allowed = match at.file.author {
+    pub fn is_optional_and_absent(&self, pack: &str, span: &Span) -> bool {
+        let allowed = match span.file.author {
             Author::CommandLine => self.library.pack(pack).is_some_and(|pack| pack.on),
             _ => {
-                self.builds_on(at.pack(), pack)
-                    || self.pack(at.pack()).is_some_and(|own| own.manifest.optional.contains_key(pack))
+                self.builds_on(span.pack(), pack)
+                    || self.pack(span.pack()).is_some_and(|own| own.manifest.optional.contains_key(pack))
             }
         };
         allowed && self.pack(pack).is_none()
@@ -58,7 +58,7 @@ impl<'a> Plan<'a> {
 }
 
 /// A content, and what `show` needs to explain it.
-pub struct Built {
+pub struct BuildOutput {
     pub content: Content,
     pub drafts: Drafts,
     /// The abstract and disabled definitions.
@@ -68,31 +68,31 @@ pub struct Built {
 }
 
 /// The content is sound only if there are no errors.
-pub fn build(plan: &Plan) -> (Built, Diagnostics) {
-    let report = Report::default();
-    let mut drafts = Drafts::gather(plan, &report);
+pub fn build(plan: &BuildPlan) -> (BuildOutput, Diagnostics) {
+    let reporter = Reporter::default();
+    let mut drafts = Drafts::gather(plan, &reporter);
     // Stats and kinds go first, since they decide what the other definitions may say.
     let declares = |kind: &str| matches!(kind, "Stat" | "Kind");
-    let mut schema = Schema::built_in();
-    drafts.merge(declares, &schema, plan, &report);
+    let mut registry = Registry::built_in();
+    drafts.merge(declares, &registry, plan, &reporter);
     drafts
         .all
         .values()
-        .filter(|draft| draft.is_live() && !report.halted())
-        .for_each(|draft| schema.declare(draft, &report));
-    drafts.merge(|kind| !declares(kind), &schema, plan, &report);
+        .filter(|draft| draft.is_live() && !reporter.halted())
+        .for_each(|draft| registry.declare(draft, &reporter));
+    drafts.merge(|kind| !declares(kind), &registry, plan, &reporter);
 
-    foresee(&drafts, &report);
-    lints::translations(&drafts, plan, &report);
+    check_value_limit(&drafts, &reporter);
+    lints::lint_translations(&drafts, plan, &reporter);
 
     let numbers =
         drafts.all.values().scan(0, |next, draft| Some(std::mem::replace(next, *next + u32::from(draft.is_live()))));
-    let scope =
-        Scope { plan, schema: &schema, drafts: &drafts, numbers: numbers.collect(), assets: Default::default() };
+    let resolver =
+        Resolver { plan, registry: &registry, drafts: &drafts, numbers: numbers.collect(), assets: Default::default() };
     let (mut content, mut left_out) = (Content::default(), Vec::new());
-    for draft in drafts.all.values().filter(|draft| draft.state == State::Merged && !report.halted()) {
+    for draft in drafts.all.values().filter(|draft| draft.state == DraftState::Merged && !reporter.halted()) {
         let Some(kind) = &draft.kind else { continue };
-        let def = read(draft, kind, &scope, &report);
+        let def = read_def(draft, kind, &resolver, &reporter);
         if draft.is_live() {
             content.by_id.insert(def.id.clone(), DefId(content.defs.len() as u32));
             content.defs.push(def);
@@ -100,7 +100,7 @@ pub fn build(plan: &Plan) -> (Built, Diagnostics) {
             left_out.push(def);
         }
     }
-    content.assets = scope.assets.into_inner().into_iter().map(|(path, asset)| (path, asset.hash)).collect();
+    content.assets = resolver.assets.into_inner().into_iter().map(|(path, asset)| (path, asset.hash)).collect();
     for Pack { manifest, scripts, .. } in &plan.packs {
         content.packs.push(PackInfo {
             id: manifest.id.clone(),
@@ -112,20 +112,20 @@ pub fn build(plan: &Plan) -> (Built, Diagnostics) {
     }
     content.script_files.extend(plan.library.scripts.clone());
     content.scripts = content.script_files.iter().map(|(key, file)| (key.clone(), file.text.clone())).collect();
-    content.stats = schema.stats;
-    content.hash = content.digest();
-    (Built { content, drafts, left_out, halted: report.halted() }, report.finish())
+    content.stats = registry.stats;
+    content.hash = content.compute_hash();
+    (BuildOutput { content, drafts, left_out, halted: reporter.halted() }, reporter.finish())
 }
 
 /// Halts if reading would pass the limit on values. Counting them first is far cheaper than finding out.
-fn foresee(drafts: &Drafts, report: &Report) {
+fn check_value_limit(drafts: &Drafts, reporter: &Reporter) {
     /// Each value is read once for its type and once as plain data.
     const READS: usize = 2;
     let mut values = 0;
-    for draft in drafts.all.values().take_while(|_| !report.halted()) {
-        draft.node.walk(&mut |node| values += READS * node.weight());
-        if report.spent() + values > limits::VALUES {
-            report.spend(values, &draft.at);
+    for draft in drafts.all.values().take_while(|_| !reporter.halted()) {
+        draft.node.walk(&mut |node| values += READS * node.cost());
+        if reporter.charged() + values > limits::VALUES {
+            reporter.charge(values, &draft.span);
         }
     }
 }
@@ -133,7 +133,7 @@ fn foresee(drafts: &Drafts, report: &Report) {
 /// The fields that every kind has. Those with no use here are read to check them.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Common {
+struct CommonFields {
     #[serde(rename = "abstract")]
     _abstract: bool,
     #[serde(rename = "disabled")]
@@ -144,14 +144,14 @@ struct Common {
     _icon: Option<Link<SpriteDef>>,
     name: Option<Text>,
     tags: Vec<String>,
-    script: Option<Script>,
+    script: Option<ScriptKey>,
     params: Params,
     behaviours: BTreeMap<String, Behaviour>,
 }
 
 #[derive(Deserialize)]
 struct Behaviour {
-    script: Script,
+    script: ScriptKey,
     #[serde(default)]
     params: Params,
 }
@@ -175,9 +175,9 @@ impl TryFrom<Value> for Params {
 }
 
 /// A path that has been found to name a script.
-struct Script(Arc<str>);
+struct ScriptKey(Arc<str>);
 
-impl<'de> Deserialize<'de> for Script {
+impl<'de> Deserialize<'de> for ScriptKey {
     fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         request::resolve(from, request::SCRIPT, &[]).map(Self)
     }
@@ -190,28 +190,31 @@ struct TextDef {
     _text: Text,
 }
 
-fn read(draft: &Draft, kind: &Kind, scope: &Scope, report: &Report) -> Def {
-    let (node, reading) = (&draft.node, Reading::new(Some(scope), report, !draft.is_live()));
-    let common: Common = reading.read(node, Role::Part).unwrap_or_default();
-    let levels = levels::read(node, kind, scope.schema, &reading);
-    let mut others = schema::COMMON.to_vec();
-    others.extend(scope.schema.stat_names().filter(|_| kind.has_stats()));
-    others.extend(schema::LEVELS.iter().filter(|_| kind.has_levels()));
-    defaults::settle(node, &kind.family, &reading);
-    let spec = reading.attempt(node, Role::Rest(&others), |reader| spec(kind, reader));
-    if let Some(spec) = spec.as_ref().filter(|_| draft.is_live() && reading.is_sound()) {
-        checks::check(spec, node, report);
+fn read_def(draft: &Draft, kind: &KindInfo, resolver: &Resolver, reporter: &Reporter) -> Def {
+    let (node, context) = (&draft.node, ReadContext::new(Some(resolver), reporter, !draft.is_live()));
+    let common: CommonFields = context.read(node, ReadAs::SomeFields).unwrap_or_default();
+    let levels = levels::read_levels(node, kind, resolver.registry, &context);
+    let mut others = schema::COMMON_FIELDS.to_vec();
+    others.extend(resolver.registry.stat_names().filter(|_| kind.has_stats()));
+    others.extend(schema::LEVEL_FIELDS.iter().filter(|_| kind.has_levels()));
+    defaults::apply_operators_to_defaults(node, &kind.family, &context);
+    let spec = context.attempt(node, ReadAs::AllFieldsExcept(&others), |reader| read_spec(kind, reader));
+    if let Some(spec) = spec.as_ref().filter(|_| draft.is_live() && context.is_intact()) {
+        checks::check_spec(spec, node, reporter);
     }
 
     // Rows live in `Def::levels`, and a kind's defaults in its definitions.
     let not_data =
         if kind.has_levels() { node.get("levels") } else { node.get("defaults").filter(|_| &*kind.name == "Kind") };
-    not_data.into_iter().for_each(|field| reading.mark(field, Mark::SetAside));
+    not_data.into_iter().for_each(|field| context.mark(field, NodeMark::Skipped));
     let text = |text: &str| Value::Text(text.into());
-    let mut data =
-        vec![("id".into(), text(&draft.id)), ("kind".into(), text(&kind.name)), ("pack".into(), text(draft.at.pack()))];
+    let mut data = vec![
+        ("id".into(), text(&draft.id)),
+        ("kind".into(), text(&kind.name)),
+        ("pack".into(), text(draft.span.pack())),
+    ];
     data.extend(kind.has_levels().then(|| ("max_level".into(), Value::Number(levels.len() as f64))));
-    if let Some(Value::Map(mut fields)) = reading.read(node, Role::Value) {
+    if let Some(Value::Map(mut fields)) = context.read(node, ReadAs::Value) {
         fields.retain(|(key, _)| data.iter().all(|(added, _): &(String, _)| added != key));
         fields.sort_by(|a, b| a.0.cmp(&b.0));
         data.extend(fields);
@@ -222,8 +225,8 @@ fn read(draft: &Draft, kind: &Kind, scope: &Scope, report: &Report) -> Def {
     Def {
         id: draft.id.clone(),
         kind: kind.name.clone(),
-        pack: draft.at.pack().clone(),
-        name: common.name.unwrap_or_else(|| bare(&draft.id).into()),
+        pack: draft.span.pack().clone(),
+        name: common.name.unwrap_or_else(|| local_name(&draft.id).into()),
         tags: common.tags,
         scripts: scripts
             .map(|(name, used)| ScriptUse { name: name.into(), path: used.script.0, params: used.params.0 })
@@ -234,8 +237,8 @@ fn read(draft: &Draft, kind: &Kind, scope: &Scope, report: &Report) -> Def {
     }
 }
 
-fn spec(kind: &Kind, reader: Reader) -> Result<Spec, Fault> {
-    match (&kind.own, &*kind.family) {
+fn read_spec(kind: &KindInfo, reader: NodeDeserializer) -> Result<Spec, LoadError> {
+    match (&kind.declaration, &*kind.family) {
         (Some((_, fields)), _) => own_kind::check_fields(fields, reader)?,
         (_, "Text") => drop(TextDef::deserialize(reader)?),
         (_, "Stat") => _ = StatDef::deserialize(reader)?,

@@ -1,11 +1,11 @@
 //! Rules for built-in kinds that their types don't express, each reported at the field that breaks it.
 
-use crate::{Asset, Spec, Value, diagnostic::Report, kinds::widest, limits, lints, node::Node, span::Span};
+use crate::{Asset, Spec, Value, diagnostic::Reporter, kinds::widest, limits, lints, node::Node, span::Span};
 
-pub fn check(spec: &Spec, node: &Node, report: &Report) {
+pub fn check_spec(spec: &Spec, node: &Node, reporter: &Reporter) {
     let require = |holds: bool, path: &[&str], message: &str| {
         if !holds {
-            report.add(field(node, path).error(message));
+            reporter.add(field(node, path).error(message));
         }
     };
     match spec {
@@ -43,9 +43,9 @@ pub fn check(spec: &Spec, node: &Node, report: &Report) {
                 require(tile.speeds.values().all(sane), &["legend", key, "speeds"], "`speeds` must be from 0 to 100");
                 require(tile.cost >= 1.0, &["legend", key, "cost"], "`cost` must be at least 1");
             }
-            letters(&map.rows, map.legend.keys().copied(), "legend", node, report);
+            check_characters(&map.rows, map.legend.keys().copied(), "legend", node, reporter);
             if columns.max(map.rows.len()) <= side {
-                lints::pockets(map, node, report);
+                lints::lint_unreachable(map, node, reporter);
             }
         }
         Spec::Setting(setting) => {
@@ -86,7 +86,7 @@ pub fn check(spec: &Spec, node: &Node, report: &Report) {
                 &format!("rows {width} wide can't be cut into {frames} equal frames"),
             );
             require(sprite.rate > 0.0, &["rate"], "`rate` must be more than 0");
-            letters(&sprite.rows, sprite.palette.keys().copied().chain(['.']), "palette", node, report);
+            check_characters(&sprite.rows, sprite.palette.keys().copied().chain(['.']), "palette", node, reporter);
         }
         Spec::Sound(sound) => {
             let silent = sound.file.is_none() && sound.notes.is_empty() && sound.tunes.is_empty();
@@ -123,16 +123,16 @@ fn field<'a>(node: &'a Node, path: &[&str]) -> &'a Node {
 }
 
 /// Reports the first use of each character that is neither a space nor one of the `keys` of the field `table`.
-fn letters(rows: &[String], keys: impl Iterator<Item = char>, table: &str, node: &Node, report: &Report) {
+fn check_characters(rows: &[String], keys: impl Iterator<Item = char>, table: &str, node: &Node, reporter: &Reporter) {
     let mut known: std::collections::BTreeSet<_> = keys.chain([' ']).collect();
     for (number, row) in (1..).zip(rows) {
-        for letter in row.chars().filter(|&letter| known.insert(letter)).take_while(|_| !report.halted()) {
-            let row = &field(node, &["rows", &number.to_string()]).at;
+        for letter in row.chars().filter(|&letter| known.insert(letter)).take_while(|_| !reporter.halted()) {
+            let row = &field(node, &["rows", &number.to_string()]).span;
             let start = row.start + row.text().find(letter).unwrap_or(0) as u32;
             let error = Span { start, end: row.end.min(start + letter.len_utf8() as u32), ..row.clone() }
                 .error(format!("`{letter}` is not in the {table}"));
             let removed = node.get(table).and_then(|table| table.child(&letter.to_string()));
-            report.add(removed.into_iter().fold(error, |error, entry| error.note(&entry.at, "it is removed here")));
+            reporter.add(removed.into_iter().fold(error, |error, entry| error.note(&entry.span, "it is removed here")));
         }
     }
 }

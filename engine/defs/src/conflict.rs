@@ -1,28 +1,28 @@
 //! Warns where two packs that know nothing of each other both set a field.
 
 use crate::{
-    build::Plan,
-    diagnostic::Report,
-    node::{Node, Shape},
-    reading::address,
+    build::BuildPlan,
+    diagnostic::Reporter,
+    node::{Node, NodeData},
+    reading::node_identity,
 };
 use std::collections::{BTreeMap, HashSet};
 
 pub struct Conflicts<'a> {
-    plan: &'a Plan<'a>,
-    report: &'a Report,
+    plan: &'a BuildPlan<'a>,
+    reporter: &'a Reporter,
     /// Pairs of values already warned of, since an `all:` patch meets many definitions.
     known: HashSet<(usize, usize)>,
 }
 
 impl<'a> Conflicts<'a> {
-    pub fn new(plan: &'a Plan<'a>, report: &'a Report) -> Self {
-        Self { plan, report, known: HashSet::new() }
+    pub fn new(plan: &'a BuildPlan<'a>, reporter: &'a Reporter) -> Self {
+        Self { plan, reporter, known: HashSet::new() }
     }
 
     /// Looks through the patches of the definition `id`, which are in the order applied.
     pub fn check(&mut self, id: &str, patches: &[&Node]) {
-        if patches.iter().all(|patch| patch.at.pack() == patches[0].at.pack()) {
+        if patches.iter().all(|patch| patch.span.pack() == patches[0].span.pack()) {
             return;
         }
         let mut claims: BTreeMap<Vec<&str>, &Node> = BTreeMap::new();
@@ -44,26 +44,28 @@ impl<'a> Conflicts<'a> {
     }
 
     fn compare(&mut self, id: &str, path: &[&str], earlier: &Node, later: &Node) {
-        let (loser, winner) = (earlier.at.pack(), later.at.pack());
+        let (loser, winner) = (earlier.span.pack(), later.span.pack());
         let related = self.plan.builds_on(winner, loser) || self.plan.builds_on(loser, winner);
-        if !related && self.known.insert((address(earlier), address(later))) && earlier.canonical() != later.canonical()
+        if !related
+            && self.known.insert((node_identity(earlier), node_identity(later)))
+            && earlier.canonical() != later.canonical()
         {
             let warning = later
-                .at
+                .span
                 .warning(format!("`{loser}` and `{winner}` both set `{id}.{}`, and `{winner}` wins", path.join(".")));
             let help = format!(
                 "to stack them, use `Times` or `Plus`; to agree, add `optional: {{\"{loser}\": \"*\"}}` to `{winner}`"
             );
-            self.report.add(warning.note(&earlier.at, "this value is lost").help(help));
+            self.reporter.add(warning.note(&earlier.span, "this value is lost").help(help));
         }
     }
 }
 
 /// Calls `found` with each value in `patch` that takes no account of the one before it.
 fn plain_values<'n>(patch: &'n Node, path: &mut Vec<&'n str>, found: &mut impl FnMut(&[&'n str], &'n Node)) {
-    match (&patch.shape, patch.call()) {
-        (Shape::Change { .. }, _) | (_, Some(("Append" | "Remove", _))) => {}
-        (Shape::Map(fields), _) => {
+    match (&patch.data, patch.call()) {
+        (NodeData::Change { .. }, _) | (_, Some(("Append" | "Remove", _))) => {}
+        (NodeData::Map(fields), _) => {
             for (key, entry) in &fields.entries {
                 path.push(key);
                 plain_values(&entry.value, path, found);

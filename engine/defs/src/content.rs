@@ -1,6 +1,8 @@
 //! The finished content: every definition, merged, checked and linked.
 
-use crate::{Diagnostic, Place, fault::Fault, kinds::*, pack::Scripts, reader::Reader, request, stat::*, value::*};
+use crate::{
+    Diagnostic, Place, fault::LoadError, kinds::*, pack::Scripts, reader::NodeDeserializer, request, stat::*, value::*,
+};
 use schemars::SchemaGenerator;
 use serde::Deserialize;
 use std::{
@@ -116,7 +118,7 @@ macro_rules! specs {
         }
 
         impl Spec {
-            pub(crate) fn read(family: &str, reader: Reader) -> Result<Self, Fault> {
+            pub(crate) fn read(family: &str, reader: NodeDeserializer) -> Result<Self, LoadError> {
                 match family {
                     $(stringify!($name) => Deserialize::deserialize(reader).map(Self::$name),)*
                     _ => Ok(Self::Data),

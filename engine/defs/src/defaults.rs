@@ -2,53 +2,53 @@
 
 use crate::{
     FIELDS, Value,
-    node::{Node, Shape, tidy},
-    reading::{Mark, Reading},
+    node::{Node, NodeData, round_off},
+    reading::{NodeMark, ReadContext},
 };
 use serde_json::Value as Json;
 
 /// The default of what `keys` lead to in a definition of `family`, if it has one.
-pub fn at(family: &str, keys: &[&str]) -> Option<Value> {
-    plain(&keys.iter().fold(&FIELDS["properties"][family], |field, key| inner(field, key))["default"])
+pub fn default_at(family: &str, keys: &[&str]) -> Option<Value> {
+    to_value(&keys.iter().fold(&FIELDS["properties"][family], |field, key| child_schema(field, key))["default"])
 }
 
 /// Gives a value to each `Times` and `Plus` still waiting in `node`, a definition of `family`.
-pub fn settle(node: &Node, family: &str, reading: &Reading) {
-    descend(node, &FIELDS["properties"][family], reading);
+pub fn apply_operators_to_defaults(node: &Node, family: &str, context: &ReadContext) {
+    descend(node, &FIELDS["properties"][family], context);
 }
 
-fn descend(node: &Node, field: &Json, reading: &Reading) {
-    match &node.shape {
+fn descend(node: &Node, field: &Json, context: &ReadContext) {
+    match &node.data {
         _ if field.is_null() => {}
-        Shape::Change { times, plus } => {
-            if let Some(Value::Number(default)) = plain(&field["default"]) {
-                reading.mark(node, Mark::Number(tidy(default * times + plus)));
+        NodeData::Change { times, plus } => {
+            if let Some(Value::Number(default)) = to_value(&field["default"]) {
+                context.mark(node, NodeMark::Number(round_off(default * times + plus)));
             }
         }
-        Shape::List(items) => items.iter().for_each(|item| descend(item, &shape_of(field)["items"], reading)),
-        _ => node.entries().for_each(|(key, entry)| descend(&entry.value, inner(field, key), reading)),
+        NodeData::List(items) => items.iter().for_each(|item| descend(item, &dereference(field)["items"], context)),
+        _ => node.entries().for_each(|(key, entry)| descend(&entry.value, child_schema(field, key), context)),
     }
 }
 
 /// The schema of the field, the entry or the item `key` within `field`.
-fn inner<'a>(field: &'a Json, key: &str) -> &'a Json {
-    let shape = shape_of(field);
-    shape["properties"].get(key).or(shape.get("items")).unwrap_or(&shape["additionalProperties"])
+fn child_schema<'a>(field: &'a Json, key: &str) -> &'a Json {
+    let data = dereference(field);
+    data["properties"].get(key).or(data.get("items")).unwrap_or(&data["additionalProperties"])
 }
 
 /// The schema that `field` refers to, whether or not it is optional.
-fn shape_of(field: &Json) -> &Json {
+fn dereference(field: &Json) -> &Json {
     let field = field["anyOf"].get(0).unwrap_or(field);
     field["$ref"].as_str().and_then(|path| FIELDS.pointer(&path[1..])).unwrap_or(field)
 }
 
-fn plain(default: &Json) -> Option<Value> {
+fn to_value(default: &Json) -> Option<Value> {
     match default {
         Json::Bool(flag) => Some(Value::Bool(*flag)),
         // The struct holds 0.1 as an `f32`, which JSON has widened.
         Json::Number(wide) => Some(Value::from(wide.as_f64()? as f32)),
         Json::String(text) => Some(Value::Text(text.clone())),
-        Json::Array(items) => items.iter().map(plain).collect::<Option<_>>().map(Value::List),
+        Json::Array(items) => items.iter().map(to_value).collect::<Option<_>>().map(Value::List),
         Json::Null | Json::Object(_) => None,
     }
 }

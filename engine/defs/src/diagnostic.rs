@@ -104,17 +104,17 @@ impl Diagnostic {
     /// Suggests whichever of `names` is nearest to `wrong`, if any is near.
     pub(crate) fn suggest<'a>(self, wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Self {
         match nearest(wrong, names) {
-            Some(name) => self.meant(name),
+            Some(name) => self.did_you_mean(name),
             None => self,
         }
     }
 
-    pub(crate) fn meant(self, name: &str) -> Self {
+    pub(crate) fn did_you_mean(self, name: &str) -> Self {
         self.help(format!("did you mean `{name}`?"))
     }
 
-    pub(crate) fn note(mut self, at: &Span, note: &str) -> Self {
-        self.notes.push((at.place(), note.into()));
+    pub(crate) fn note(mut self, span: &Span, note: &str) -> Self {
+        self.notes.push((span.place(), note.into()));
         self
     }
 
@@ -218,14 +218,14 @@ impl std::error::Error for Diagnostics {}
 
 /// Collects diagnostics, and calls a halt when there are too many or the work has grown too great.
 #[derive(Default)]
-pub(crate) struct Report {
+pub(crate) struct Reporter {
     found: RefCell<Diagnostics>,
     errors: Cell<usize>,
     warnings: Cell<usize>,
     values: Cell<usize>,
 }
 
-impl Report {
+impl Reporter {
     pub fn add(&self, diagnostic: Diagnostic) {
         let count = if diagnostic.is_error() { &self.errors } else { &self.warnings };
         count.set(count.get() + 1);
@@ -235,15 +235,17 @@ impl Report {
     }
 
     /// Counts work against [`limits::VALUES`].
-    pub fn spend(&self, values: usize, at: &Span) {
+    pub fn charge(&self, values: usize, span: &Span) {
         let before = self.values.replace(self.values.get() + values);
         if before <= limits::VALUES && self.values.get() > limits::VALUES {
             let limit = limits::VALUES;
-            self.add(at.error(format!("with `like`, patches and levels, content passes the limit of {limit} values")));
+            self.add(
+                span.error(format!("with `like`, patches and levels, content passes the limit of {limit} values")),
+            );
         }
     }
 
-    pub fn spent(&self) -> usize {
+    pub fn charged(&self) -> usize {
         self.values.get()
     }
 

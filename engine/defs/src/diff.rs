@@ -8,7 +8,7 @@ use std::{
 use xxhash_rust::xxh3::Xxh3;
 
 impl Content {
-    pub(crate) fn digest(&self) -> u64 {
+    pub(crate) fn compute_hash(&self) -> u64 {
         let mut hasher = Xxh3::new();
         let mut feed = |bytes: &[u8]| {
             hasher.update(&(bytes.len() as u64).to_le_bytes());

@@ -1,101 +1,101 @@
 //! What goes wrong as a tree is read into a struct.
 
 use crate::{
-    diagnostic::{Diagnostic, Place, Report},
+    diagnostic::{Diagnostic, Place, Reporter},
     nearest,
-    node::{Node, OPERATORS, Shape},
+    node::{Node, NodeData, OPERATORS},
     span::Span,
 };
 use serde::de::{self, Expected, Unexpected};
 use std::fmt;
 
 /// An error on its way out of nested values. Serde makes it knowing nothing of places, and the first
-/// [`Reader`](crate::reader::Reader) that it passes gives it one.
+/// [`NodeDeserializer`](crate::reader::NodeDeserializer) that it passes gives it one.
 #[derive(Debug)]
-pub struct Fault {
+pub struct LoadError {
     pub cause: Cause,
     pub diagnostic: Box<Diagnostic>,
     pub placed: bool,
     /// The addresses of the nodes that it has passed, innermost first.
-    pub trail: Vec<usize>,
+    pub path: Vec<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Cause {
     /// The value itself is wrong.
-    Wrong,
+    Invalid,
     /// A struct lacks this field.
-    Missing(String),
+    MissingField(String),
     /// The parts of a value don't go together, which is no news if one was faulty.
     Mismatch,
     /// It names a definition that is disabled or whose pack is absent, so whatever holds it is dropped.
-    Gone,
+    Unavailable,
     /// It follows from an error already reported.
-    Consequence,
+    AlreadyReported,
 }
 
-impl Fault {
+impl LoadError {
     pub fn new(cause: Cause, message: impl AsRef<str>) -> Self {
         Self { placed: false, ..Self::placed(cause, Diagnostic::error(Place::whole(""), message)) }
     }
 
     pub fn placed(cause: Cause, diagnostic: Diagnostic) -> Self {
-        Self { cause, diagnostic: Box::new(diagnostic), placed: true, trail: Vec::new() }
+        Self { cause, diagnostic: Box::new(diagnostic), placed: true, path: Vec::new() }
     }
 
     pub fn missing(field: &str) -> Self {
-        Self::new(Cause::Missing(field.into()), format!("the field `{field}` is missing"))
+        Self::new(Cause::MissingField(field.into()), format!("the field `{field}` is missing"))
     }
 
     /// Gives it the place `at`, unless it has one.
-    pub fn at(mut self, at: &Span) -> Self {
+    pub fn or_at(mut self, span: &Span) -> Self {
         if !self.placed {
-            (self.diagnostic.place, self.placed) = (at.place(), true);
+            (self.diagnostic.place, self.placed) = (span.place(), true);
         }
         self
     }
 
     /// Reports it, unless it is excused or already known.
-    pub fn report(self, report: &Report) {
-        if !matches!(self.cause, Cause::Gone | Cause::Consequence) {
-            report.add(*self.diagnostic);
+    pub fn report(self, reporter: &Reporter) {
+        if !matches!(self.cause, Cause::Unavailable | Cause::AlreadyReported) {
+            reporter.add(*self.diagnostic);
         }
     }
 
     /// `node` is not the `wanted` sort of thing.
     pub fn unexpected(node: &Node, wanted: &str) -> Self {
         let error = node.error(format!("expected {wanted}, found {}", node.describe()));
-        match &node.shape {
-            Shape::Change { .. } => {
-                let error = node.error(format!("`{}` has no number to change", node.at.text()));
+        match &node.data {
+            NodeData::Change { .. } => {
+                let error = node.error(format!("`{}` has no number to change", node.span.text()));
                 Self::placed(Cause::Mismatch, error.help("nothing has set this field yet, so give it a plain number"))
             }
-            Shape::Name(name) if nearest(name, ["Delete", "true", "false"]).is_some() => {
+            NodeData::Name(name) if nearest(name, ["Delete", "true", "false"]).is_some() => {
                 error.suggest(name, ["Delete", "true", "false"]).into()
             }
-            Shape::Name(name) if wanted.contains("string") => {
+            NodeData::Name(name) if wanted.contains("string") => {
                 error.help(format!("put it in quotes: \"{name}\"")).into()
             }
-            Shape::Call(call) if OPERATORS.contains(&&*call.0) => {
+            NodeData::Call(call) if OPERATORS.contains(&&*call.0) => {
                 error.help("operators don't work inside a list").into()
             }
-            Shape::Call(call) => error.suggest(&call.0, OPERATORS.into_iter().chain(["Id"])).into(),
+            NodeData::Call(call) => error.suggest(&call.0, OPERATORS.into_iter().chain(["Id"])).into(),
             _ => error.into(),
         }
     }
 }
 
-impl From<Diagnostic> for Fault {
+impl From<Diagnostic> for LoadError {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self::placed(Cause::Wrong, diagnostic)
+        Self::placed(Cause::Invalid, diagnostic)
     }
 }
 
 impl Node {
     /// An error in this value. If an operator made it, the error also shows what that started from.
     pub fn error(&self, message: impl AsRef<str>) -> Diagnostic {
-        let steps = self.history().skip(1).take(if matches!(self.shape, Shape::Computed(_)) { 3 } else { 0 });
-        steps.fold(self.at.error(message), |error, step| error.note(step, "the value is also shaped here"))
+        let steps = self.history().skip(1).take(if matches!(self.data, NodeData::Computed(_)) { 3 } else { 0 });
+        steps.fold(self.span.error(message), |error, step| error.note(step, "the value is also shaped here"))
     }
 }
 
@@ -111,21 +111,21 @@ impl Diagnostic {
     }
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for LoadError {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&self.diagnostic.message)
     }
 }
 
-impl std::error::Error for Fault {}
+impl std::error::Error for LoadError {}
 
-impl de::Error for Fault {
+impl de::Error for LoadError {
     fn custom<T: fmt::Display>(message: T) -> Self {
         Self::new(Cause::Mismatch, message.to_string())
     }
 
     fn invalid_type(found: Unexpected, wanted: &dyn Expected) -> Self {
-        Self::new(Cause::Wrong, format!("expected {wanted}, found {found}"))
+        Self::new(Cause::Invalid, format!("expected {wanted}, found {found}"))
     }
 
     fn invalid_value(found: Unexpected, wanted: &dyn Expected) -> Self {
@@ -133,7 +133,7 @@ impl de::Error for Fault {
     }
 
     fn unknown_variant(name: &str, names: &'static [&'static str]) -> Self {
-        let mut fault = Self::new(Cause::Wrong, format!("`{name}` is not a choice here"));
+        let mut fault = Self::new(Cause::Invalid, format!("`{name}` is not a choice here"));
         *fault.diagnostic = fault.diagnostic.choices(name, names);
         fault
     }

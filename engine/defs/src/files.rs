@@ -1,9 +1,9 @@
 //! The files of one pack, alike whether they lie in a folder, a zip or memory.
 
 use crate::{
-    diagnostic::{Diagnostic, Place, Report},
+    diagnostic::{Diagnostic, Place, Reporter},
     limits,
-    span::File,
+    span::SourceFile,
 };
 use std::{
     collections::BTreeMap,
@@ -44,11 +44,11 @@ enum Store {
 impl Files {
     /// The pack at `path`: a folder or a zip, with its `mod.ron` at the top or inside one wrapping folder.
     pub(crate) fn pack(path: &Path) -> Result<Self, String> {
-        let path = pack_at(path);
+        let path = pack_root(path);
         if fs::metadata(path).map_err(|error| format!("this pack can't be opened: {error}"))?.is_file() {
             return Self::zip(path);
         }
-        let inner: Vec<_> = children(path).filter(|folder| folder.join(MANIFEST).is_file()).collect();
+        let inner: Vec<_> = list_folder(path).filter(|folder| folder.join(MANIFEST).is_file()).collect();
         match &inner[..] {
             _ if path.join(MANIFEST).is_file() => Self::folder(path),
             [only] => Self::folder(only),
@@ -60,7 +60,7 @@ impl Files {
         let real_root = root.canonicalize().map_err(|error| error.to_string())?;
         let mut files = Self { shown: root.components().as_path().display().to_string(), ..Self::default() };
         let walk = walkdir::WalkDir::new(root).min_depth(1).into_iter();
-        for (count, entry) in walk.filter_entry(|entry| !is_litter(&entry.file_name().to_string_lossy())).enumerate() {
+        for (count, entry) in walk.filter_entry(|entry| !is_ignored(&entry.file_name().to_string_lossy())).enumerate() {
             let entry = entry.map_err(|error| error.to_string())?;
             let parts = entry.path().strip_prefix(root).unwrap_or(entry.path()).iter();
             let name = parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
@@ -102,7 +102,7 @@ impl Files {
                 return Err(format!("`{name}` is a link or a path that leads out of the pack"));
             }
             let parts: Vec<_> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
-            if !name.ends_with('/') && !parts.is_empty() && !parts.iter().copied().any(is_litter) {
+            if !name.ends_with('/') && !parts.is_empty() && !parts.iter().copied().any(is_ignored) {
                 found.push((parts.join("/"), entry.size(), index));
             }
         }
@@ -128,7 +128,7 @@ impl Files {
     pub(crate) fn memory(shown: &str, folder: &str, all: &[(String, Arc<[u8]>)]) -> Self {
         let mut files = Self { shown: shown.into(), ..Self::default() };
         for (name, bytes) in all {
-            if let Some(name) = name.strip_prefix(folder).filter(|name| !name.split('/').any(is_litter)) {
+            if let Some(name) = name.strip_prefix(folder).filter(|name| !name.split('/').any(is_ignored)) {
                 files.add(name.into(), bytes.len() as u64, Store::Memory(bytes.clone()));
             }
         }
@@ -172,12 +172,12 @@ impl Files {
     }
 
     /// The text file at `path`, as part of `pack`.
-    pub(crate) fn text(&self, pack: &str, path: &str, report: &Report) -> Option<Arc<File>> {
+    pub(crate) fn text(&self, pack: &str, path: &str, reporter: &Reporter) -> Option<Arc<SourceFile>> {
         let shown = format!("{}/{path}", self.shown);
         match self.read(path, limits::TEXT_BYTES) {
-            Ok(bytes) => Some(File::decode(pack, path, shown, &bytes, report)),
+            Ok(bytes) => Some(SourceFile::decode(pack, path, shown, &bytes, reporter)),
             Err(why) => {
-                report.add(Diagnostic::error(Place { pack: Some(pack.into()), ..Place::whole(shown) }, why));
+                reporter.add(Diagnostic::error(Place { pack: Some(pack.into()), ..Place::whole(shown) }, why));
                 None
             }
         }
@@ -209,7 +209,7 @@ fn too_many_entries() -> String {
 }
 
 /// The folder or zip that `path` means: a pack can be named by its `mod.ron` too.
-pub fn pack_at(path: &Path) -> &Path {
+pub fn pack_root(path: &Path) -> &Path {
     match path.file_name().is_some_and(|name| name == MANIFEST) {
         true => path.parent().filter(|folder| *folder != "").unwrap_or(".".as_ref()),
         false => path,
@@ -217,17 +217,17 @@ pub fn pack_at(path: &Path) -> &Path {
 }
 
 /// What is directly in `folder`, in order. One that isn't there is empty.
-pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub fn list_folder(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = walkdir::WalkDir::new(folder).min_depth(1).max_depth(1).sort_by_file_name().into_iter().flatten();
-    entries.filter(|entry| !is_litter(&entry.file_name().to_string_lossy())).map(walkdir::DirEntry::into_path)
+    entries.filter(|entry| !is_ignored(&entry.file_name().to_string_lossy())).map(walkdir::DirEntry::into_path)
 }
 
 /// Whether a file or a folder is one that systems and editors leave about.
-fn is_litter(name: &str) -> bool {
+fn is_ignored(name: &str) -> bool {
     name.starts_with(['.', '#']) || name.ends_with('~') || name == "__MACOSX"
 }
 
 /// What follows the last dot of `path`, in lower case.
-pub fn ending(path: &str) -> String {
-    path.rsplit_once('.').map_or("", |(_, ending)| ending).to_lowercase()
+pub fn extension(path: &str) -> String {
+    path.rsplit_once('.').map_or("", |(_, extension)| extension).to_lowercase()
 }

@@ -54,7 +54,7 @@ mod recording;
 mod request;
 mod scope;
 
-pub use address::{check_address, check_set, split as split_address, split_set};
+pub use address::{check_address, check_set, split_address, split_set};
 pub use asset::Asset;
 pub use bundle::{Blob, Bundle};
 pub use content::{Content, Def, DefId, Family, Link, PackInfo, ScriptUse, Spec};

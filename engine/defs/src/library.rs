@@ -2,10 +2,10 @@
 
 use crate::{
     Content, ModeDef, Rewrite,
-    address::Set,
+    address::SetOption,
     blame::Blame,
-    build::{Built, Plan, Verdicts, build},
-    diagnostic::{Diagnostic, Diagnostics, Place, Report},
+    build::{BuildOutput, BuildPlan, DecodeCache, build},
+    diagnostic::{Diagnostic, Diagnostics, Place, Reporter},
     files::Files,
     order::{self, Packs},
     pack::{self, LIBRARY, Pack, Scripts},
@@ -22,7 +22,7 @@ pub struct Library {
     /// The files of the script library.
     pub script_files: Files,
     pub(crate) scripts: Scripts,
-    pub(crate) sets: Vec<Set>,
+    pub(crate) sets: Vec<SetOption>,
     /// What is wrong whatever the mode.
     diagnostics: Diagnostics,
 }
@@ -39,12 +39,12 @@ pub struct Loaded {
 impl Library {
     /// Finds and reads the packs. Whatever is wrong with them comes out of [`Library::load`].
     pub fn open(sources: &Sources) -> Self {
-        let (report, mut diagnostics) = (Report::default(), Diagnostics::default());
+        let (reporter, mut diagnostics) = (Reporter::default(), Diagnostics::default());
         let mut packs = Packs::new();
         for candidate in sources.candidates() {
             let files = candidate.files.map_err(|why| Diagnostic::error(Place::whole(candidate.shown), why).into());
             match files.and_then(|files| Pack::open(files, candidate.origin)) {
-                Ok(pack) => add(&mut packs, pack, &report),
+                Ok(pack) => insert_pack(&mut packs, pack, &reporter),
                 // Nobody asked for it, so it must not fail their run.
                 Err(_) if candidate.origin == Origin::User && sources.user_mods_off => {}
                 Err(errors) => diagnostics.extend(errors),
@@ -52,21 +52,21 @@ impl Library {
         }
         order::switch_on(&mut packs, sources);
         packs.values_mut().filter(|pack| pack.on).for_each(|pack| diagnostics.extend(pack.read()));
-        let order = order::order(&mut packs, &report);
+        let order = order::load_order(&mut packs, &reporter);
         let script_files = sources.script_library().unwrap_or_else(|why| {
-            report.add(Diagnostic::error(Place::whole(LIBRARY), why));
+            reporter.add(Diagnostic::error(Place::whole(LIBRARY), why));
             Files::default()
         });
-        let scripts = pack::scripts(&script_files, LIBRARY, &report);
-        diagnostics.extend(report.finish());
+        let scripts = pack::read_scripts(&script_files, LIBRARY, &reporter);
+        diagnostics.extend(reporter.finish());
         Self { packs, order, script_files, scripts, sets: Vec::new(), diagnostics }.with_sets(&sources.sets)
     }
 
     /// The same packs, not read again, with these `ADDRESS=VALUE`s in place of any before.
     pub fn with_sets(mut self, sets: &[impl AsRef<str>]) -> Self {
-        let report = Report::default();
-        self.sets = sets.iter().filter_map(|set| Set::parse(set.as_ref(), &report)).collect();
-        self.diagnostics.extend(report.finish());
+        let reporter = Reporter::default();
+        self.sets = sets.iter().filter_map(|set| SetOption::parse(set.as_ref(), &reporter)).collect();
+        self.diagnostics.extend(reporter.finish());
         self
     }
 
@@ -74,23 +74,23 @@ impl Library {
     pub fn with_pack(mut self, shown: &str, files: &[(&str, impl AsRef<str>)]) -> Self {
         let files: Vec<_> =
             files.iter().map(|(path, text)| (path.to_string(), text.as_ref().as_bytes().into())).collect();
-        let report = Report::default();
+        let reporter = Reporter::default();
         match Pack::open(Files::memory(shown, "", &files), Origin::Named) {
             Ok(mut pack) => {
                 pack.on = true;
                 self.diagnostics.extend(pack.read());
-                add(&mut self.packs, pack, &report);
+                insert_pack(&mut self.packs, pack, &reporter);
             }
             Err(errors) => self.diagnostics.extend(errors),
         }
-        self.order = order::order(&mut self.packs, &report);
-        self.diagnostics.extend(report.finish());
+        self.order = order::load_order(&mut self.packs, &reporter);
+        self.diagnostics.extend(reporter.finish());
         self
     }
 
     /// Each `ADDRESS=VALUE`, in order.
     pub fn sets(&self) -> impl Iterator<Item = &str> {
-        self.sets.iter().map(Set::text)
+        self.sets.iter().map(SetOption::text)
     }
 
     /// The same packs, as they would be if `rewrites` were saved.
@@ -131,39 +131,44 @@ impl Library {
     /// What is wrong in the hall's content or in that of any mode, with what `inspect` finds in each.
     pub fn check(&self, inspect: impl Fn(Arc<Content>) -> Vec<Diagnostic>) -> Diagnostics {
         // What could be read of faulty packs is inspected too, so that one run finds the slips in their scripts.
-        let (mut faulty, verdicts) = (None, Verdicts::default());
-        let (Built { content, drafts, .. }, mut diagnostics) =
-            self.build_noting(None, Some(&verdicts), |attempt| _ = faulty.get_or_insert(attempt));
+        let (mut faulty, decode_cache) = (None, DecodeCache::default());
+        let (BuildOutput { content, drafts, .. }, mut diagnostics) =
+            self.build_without_errors(None, Some(&decode_cache), |attempt| _ = faulty.get_or_insert(attempt));
         let (hall, mut games) = (Arc::new(content), BTreeSet::new());
         diagnostics.extend(faulty.map(Arc::new).into_iter().chain([hall.clone()]).flat_map(&inspect));
         for mode in hall.all::<ModeDef>().map(|(id, _)| &hall[id]) {
             // A pack's modes all have the same content, but for those with patches of their own.
-            if drafts.retuned.contains(&mode.id) || games.insert(&mode.pack) {
-                let (built, found) = self.build_noting(Some(&mode.id), Some(&verdicts), drop);
+            if drafts.patched_modes.contains(&mode.id) || games.insert(&mode.pack) {
+                let (built, found) = self.build_without_errors(Some(&mode.id), Some(&decode_cache), drop);
                 diagnostics.extend(found.into_iter().chain(inspect(Arc::new(built.content))));
             }
         }
         diagnostics
     }
 
-    pub(crate) fn build(&self, mode: Option<&str>) -> (Built, Diagnostics) {
-        self.build_noting(mode, None, drop)
+    pub(crate) fn build(&self, mode: Option<&str>) -> (BuildOutput, Diagnostics) {
+        self.build_without_errors(mode, None, drop)
     }
 
     /// Builds again and again, each time without the packs that were at fault, until no error is left.
-    fn build_noting(
+    fn build_without_errors(
         &self,
         mode: Option<&str>,
-        verdicts: Option<&Verdicts>,
+        decode_cache: Option<&DecodeCache>,
         mut unsound: impl FnMut(Content),
-    ) -> (Built, Diagnostics) {
+    ) -> (BuildOutput, Diagnostics) {
         let mut diagnostics = self.diagnostics.clone();
-        let mut plan =
-            Plan { library: self, packs: self.active(mode), mode, sets: self.sets.iter().collect(), verdicts };
+        let mut plan = BuildPlan {
+            library: self,
+            packs: self.packs_for(mode),
+            mode,
+            sets: self.sets.iter().collect(),
+            decode_cache,
+        };
         loop {
             let (built, found) = build(&plan);
             let mut dropped: BTreeSet<_> =
-                plan.packs.iter().filter(|pack| pack.faulty).map(|pack| pack.id().clone()).collect();
+                plan.packs.iter().filter(|pack| pack.has_errors).map(|pack| pack.id().clone()).collect();
             if dropped.is_empty() && !found.has_errors() {
                 diagnostics.extend(found);
                 diagnostics.extend(mode.and_then(|mode| self.missing_mode(mode, &built.content)));
@@ -188,14 +193,14 @@ impl Library {
                 .enumerate()
                 .find_map(|(index, pack)| Some((index, pack.needs.intersection(&dropped).next()?)))
             {
-                diagnostics.extend([order::left_out(plan.packs[index], lost)]);
+                diagnostics.extend([order::left_out_warning(plan.packs[index], lost)]);
                 dropped.insert(plan.packs.remove(index).id().clone());
             }
         }
     }
 
     /// The packs aimed at the game of `mode` or at no game, and what those need, in load order.
-    fn active(&self, mode: Option<&str>) -> Vec<&Pack> {
+    fn packs_for(&self, mode: Option<&str>) -> Vec<&Pack> {
         let all = || self.order.iter().map(|id| &self.packs[id]);
         let Some(home) = mode.and_then(|mode| self.pack(mode.split_once(':')?.0)) else { return all().collect() };
         let aimed_here = |pack: &&Pack| {
@@ -227,14 +232,14 @@ impl Library {
 }
 
 /// Adds `pack`, unless one with its id has the better claim.
-fn add(packs: &mut Packs, pack: Pack, report: &Report) {
+fn insert_pack(packs: &mut Packs, pack: Pack, reporter: &Reporter) {
     let real = |pack: &Pack| fs::canonicalize(pack.location()).unwrap_or_else(|_| pack.location().into());
     match packs.get(pack.id()) {
         Some(first)
             if (pack.origin != Origin::Named || first.origin == Origin::Named) && real(first) != real(&pack) =>
         {
             let error = pack.span("id", "").error(format!("two packs have the id `{}`", pack.id()));
-            report.add(error.note(first.span("id", ""), "this is the one that loads"));
+            reporter.add(error.note(first.span("id", ""), "this is the one that loads"));
         }
         _ => drop(packs.insert(pack.id().clone(), pack)),
     }

@@ -26,12 +26,12 @@ pub fn pack_of(name: &str) -> &str {
 }
 
 /// An id without its pack.
-pub fn bare(id: &str) -> &str {
+pub fn local_name(id: &str) -> &str {
     id.rsplit(':').next().unwrap_or_default()
 }
 
 /// How many names a suggestion is chosen from, so that a huge faulty pack doesn't cost its size squared.
-pub const GUESSES: usize = 3000;
+pub const SUGGESTION_CANDIDATES: usize = 3000;
 
 /// The one of `names` that `wrong` is most likely a slip for, or a part of.
 pub fn nearest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -46,7 +46,7 @@ pub fn nearest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Opt
         let as_word = name.split('_').any(|word| word == wrong).then_some((1, name.len()));
         slips.map(|slips| (slips, 0)).into_iter().chain(as_word).min()
     };
-    let names = names.into_iter().take(GUESSES).filter(|name| name.len() < LONGEST);
+    let names = names.into_iter().take(SUGGESTION_CANDIDATES).filter(|name| name.len() < LONGEST);
     names.filter_map(|name| Some((score(name)?, name))).min().map(|(_, name)| name)
 }
 

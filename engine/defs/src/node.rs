@@ -10,15 +10,15 @@ pub const OPERATORS: [&str; 6] = ["Times", "Plus", "Append", "Remove", "Replace"
 
 #[derive(Clone, Debug)]
 pub struct Node {
-    pub shape: Shape,
+    pub data: NodeData,
     /// The last place that shaped it.
-    pub at: Span,
+    pub span: Span,
     /// The places before that, newest first. A child shares its parent's, so a long line of heirs stays cheap.
-    pub past: ListSync<Span>,
+    pub earlier_spans: ListSync<Span>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Shape {
+pub enum NodeData {
     Bool(bool),
     Number(f64),
     /// What an operator made of a number. Where a whole one is wanted, it is rounded.
@@ -46,29 +46,29 @@ pub enum Shape {
 pub struct Fields {
     /// The word before a struct's bracket.
     pub name: Option<Arc<str>>,
-    pub entries: IndexMap<Arc<str>, Entry>,
+    pub entries: IndexMap<Arc<str>, MapEntry>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct MapEntry {
     /// Where the key was first written.
     pub key: Span,
     pub value: Node,
 }
 
 impl Node {
-    pub fn new(shape: Shape, at: Span) -> Self {
-        Self { shape, at, past: ListSync::new_sync() }
+    pub fn new(data: NodeData, span: Span) -> Self {
+        Self { data, span, earlier_spans: ListSync::new_sync() }
     }
 
     /// A map of one entry.
-    pub fn entry(key: &str, at: Span, value: Node) -> Self {
-        let entries = [(key.into(), Entry { key: at.clone(), value })].into();
-        Self::new(Shape::Map(Arc::new(Fields { name: None, entries })), at)
+    pub fn entry(key: &str, span: Span, value: Node) -> Self {
+        let entries = [(key.into(), MapEntry { key: span.clone(), value })].into();
+        Self::new(NodeData::Map(Arc::new(Fields { name: None, entries })), span)
     }
 
     pub fn fields(&self) -> Option<&Fields> {
-        if let Shape::Map(fields) = &self.shape { Some(fields) } else { None }
+        if let NodeData::Map(fields) = &self.data { Some(fields) } else { None }
     }
 
     /// The word before a struct's bracket, which for a definition is its kind.
@@ -77,11 +77,11 @@ impl Node {
     }
 
     pub fn fields_mut(&mut self) -> Option<&mut Fields> {
-        if let Shape::Map(fields) = &mut self.shape { Some(Arc::make_mut(fields)) } else { None }
+        if let NodeData::Map(fields) = &mut self.data { Some(Arc::make_mut(fields)) } else { None }
     }
 
     /// A map's entries, less the deleted.
-    pub fn entries(&self) -> impl Iterator<Item = (&Arc<str>, &Entry)> {
+    pub fn entries(&self) -> impl Iterator<Item = (&Arc<str>, &MapEntry)> {
         self.fields().into_iter().flat_map(|fields| &fields.entries).filter(|(_, entry)| !entry.value.is_deleted())
     }
 
@@ -91,9 +91,9 @@ impl Node {
 
     /// A map's value, even a deleted one, or a list's item, counting from 1.
     pub fn child(&self, key: &str) -> Option<&Node> {
-        match &self.shape {
-            Shape::Map(fields) => fields.entries.get(key).map(|entry| &entry.value),
-            Shape::List(items) => items.get(index(key)?),
+        match &self.data {
+            NodeData::Map(fields) => fields.entries.get(key).map(|entry| &entry.value),
+            NodeData::List(items) => items.get(list_index(key)?),
             _ => None,
         }
     }
@@ -104,47 +104,47 @@ impl Node {
     }
 
     pub fn is_deleted(&self) -> bool {
-        matches!(self.shape, Shape::Deleted)
+        matches!(self.data, NodeData::Deleted)
     }
 
     pub fn is_none(&self) -> bool {
-        matches!(&self.shape, Shape::Name(name) if &**name == "None")
+        matches!(&self.data, NodeData::Name(name) if &**name == "None")
     }
 
     pub fn text(&self) -> Option<&str> {
-        if let Shape::Text(text) = &self.shape { Some(text) } else { None }
+        if let NodeData::Text(text) = &self.data { Some(text) } else { None }
     }
 
     pub fn number(&self) -> Option<f64> {
-        if let Shape::Number(number) | Shape::Computed(number) = self.shape { Some(number) } else { None }
+        if let NodeData::Number(number) | NodeData::Computed(number) = self.data { Some(number) } else { None }
     }
 
     /// The name and arguments of `Name(a, b)`.
     pub fn call(&self) -> Option<(&str, &[Node])> {
-        if let Shape::Call(call) = &self.shape { Some((&call.0, &call.1)) } else { None }
+        if let NodeData::Call(call) = &self.data { Some((&call.0, &call.1)) } else { None }
     }
 
     /// Every place outside the engine that shaped it, newest first.
     pub fn history(&self) -> impl Iterator<Item = &Span> {
-        self.last_place().into_iter().chain(&self.past)
+        self.last_place().into_iter().chain(&self.earlier_spans)
     }
 
     /// The oldest of those.
     pub fn origin(&self) -> Option<&Span> {
-        self.past.last().or(self.last_place())
+        self.earlier_spans.last().or(self.last_place())
     }
 
     fn last_place(&self) -> Option<&Span> {
-        Some(&self.at).filter(|at| at.file.author != Author::Engine)
+        Some(&self.span).filter(|span| span.file.author != Author::Engine)
     }
 
     /// How many values reading it counts as, leaving aside what its children hold.
-    pub fn weight(&self) -> usize {
+    pub fn cost(&self) -> usize {
         let of = |text: &str| 1 + text.len() / size_of::<Self>();
-        match &self.shape {
-            Shape::Text(text) | Shape::Name(text) => of(text),
-            Shape::Map(fields) => fields.entries.keys().map(|key| of(key)).sum(),
-            Shape::List(items) => items.len(),
+        match &self.data {
+            NodeData::Text(text) | NodeData::Name(text) => of(text),
+            NodeData::Map(fields) => fields.entries.keys().map(|key| of(key)).sum(),
+            NodeData::List(items) => items.len(),
             _ => 1,
         }
     }
@@ -152,9 +152,9 @@ impl Node {
     /// Calls `visit` on it and on everything within it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
         visit(self);
-        match &self.shape {
-            Shape::List(items) => items.iter().for_each(|item| item.walk(visit)),
-            Shape::Call(call) => call.1.iter().for_each(|item| item.walk(visit)),
+        match &self.data {
+            NodeData::List(items) => items.iter().for_each(|item| item.walk(visit)),
+            NodeData::Call(call) => call.1.iter().for_each(|item| item.walk(visit)),
             _ => self.entries().for_each(|(_, entry)| entry.value.walk(visit)),
         }
     }
@@ -162,44 +162,44 @@ impl Node {
     /// A spelling that is the same for equal values, however they were laid out.
     pub fn canonical(&self) -> String {
         let list = |items: &[Node]| items.iter().map(Node::canonical).collect::<Vec<_>>().join(",");
-        match (&self.shape, self.call()) {
-            (_, Some(("Id", [id]))) => format!("Id({})", id.at.qualify(id.text().unwrap_or_default())),
-            (Shape::Call(call), _) => format!("{}({})", call.0, list(&call.1)),
-            (Shape::List(items), _) => format!("[{}]", list(items)),
-            (Shape::Map(_), _) => {
+        match (&self.data, self.call()) {
+            (_, Some(("Id", [id]))) => format!("Id({})", id.span.qualify(id.text().unwrap_or_default())),
+            (NodeData::Call(call), _) => format!("{}({})", call.0, list(&call.1)),
+            (NodeData::List(items), _) => format!("[{}]", list(items)),
+            (NodeData::Map(_), _) => {
                 let mut entries: Vec<_> =
                     self.entries().map(|(key, entry)| format!("{key:?}:{}", entry.value.canonical())).collect();
                 entries.sort();
                 format!("{{{}}}", entries.join(","))
             }
-            (Shape::Number(number) | Shape::Computed(number), _) => number.to_string(),
-            (Shape::Text(text), _) => format!("{text:?}"),
+            (NodeData::Number(number) | NodeData::Computed(number), _) => number.to_string(),
+            (NodeData::Text(text), _) => format!("{text:?}"),
             (leaf, _) => format!("{leaf:?}"),
         }
     }
 
     /// What it is, for a message.
     pub fn describe(&self) -> String {
-        match &self.shape {
-            Shape::Bool(value) => format!("`{value}`"),
-            Shape::Number(number) | Shape::Computed(number) => format!("the number {number}"),
-            Shape::Text(text) => format!("the string {text:?}"),
-            Shape::Name(name) => format!("`{name}`"),
-            Shape::List(_) => "a list".into(),
-            Shape::Map(_) => "a struct or a map".into(),
-            Shape::Call(call) => format!("`{}(…)`", call.0),
-            Shape::Change { .. } => "an operator with no number to change".into(),
-            Shape::Deleted => "`Delete`".into(),
+        match &self.data {
+            NodeData::Bool(value) => format!("`{value}`"),
+            NodeData::Number(number) | NodeData::Computed(number) => format!("the number {number}"),
+            NodeData::Text(text) => format!("the string {text:?}"),
+            NodeData::Name(name) => format!("`{name}`"),
+            NodeData::List(_) => "a list".into(),
+            NodeData::Map(_) => "a struct or a map".into(),
+            NodeData::Call(call) => format!("`{}(…)`", call.0),
+            NodeData::Change { .. } => "an operator with no number to change".into(),
+            NodeData::Deleted => "`Delete`".into(),
         }
     }
 }
 
 /// The place in a list that `key` names. Addresses count from 1, as Lua does.
-pub fn index(key: &str) -> Option<usize> {
+pub fn list_index(key: &str) -> Option<usize> {
     key.parse::<usize>().ok()?.checked_sub(1)
 }
 
 /// `number` to twelve figures, so that 0.1 × 3 is the 0.3 that a modder expects.
-pub fn tidy(number: f64) -> f64 {
+pub fn round_off(number: f64) -> f64 {
     if number.fract() == 0.0 { number } else { format!("{number:.11e}").parse().unwrap_or(number) }
 }

@@ -2,9 +2,9 @@
 
 use crate::{
     Content, Library, Place, Value, limits,
-    node::{Node, Shape},
+    node::{Node, NodeData},
     patch,
-    span::{File, Span},
+    span::{SourceFile, Span},
 };
 use std::{
     collections::{BTreeMap, HashMap},
@@ -44,9 +44,9 @@ pub struct Number {
     span: Span,
     keys: Vec<String>,
     /// What a `Patch` must say to reach it.
-    aim: Arc<str>,
+    selector: Arc<str>,
     /// Whether a later operator works on it.
-    beneath: bool,
+    has_later_operator: bool,
 }
 
 /// A pack's file, with some of its numbers changed and every other byte as it was.
@@ -62,18 +62,18 @@ pub struct Rewrite {
 }
 
 /// The addresses that each span shapes, and whether a later operator works on it.
-type Shaped = HashMap<(usize, u32), (Vec<String>, bool)>;
+type Uses = HashMap<(usize, u32), (Vec<String>, bool)>;
 
 impl Library {
     /// The content for `mode`, and the numbers of every pack that is on, in the order in which they are written.
     pub fn numbers(&self, mode: Option<&str>) -> (Content, Vec<Number>) {
-        let (built, mut shaped) = (self.build(mode).0, Shaped::new());
+        let (built, mut uses) = (self.build(mode).0, Uses::new());
         for draft in built.drafts.all.values() {
-            leaves(&draft.node, &mut Vec::new(), &mut |node, keys| {
+            visit_numbers(&draft.node, &mut Vec::new(), &mut |node, keys| {
                 for (depth, span) in node.history().take(OPERATORS_FOLLOWED).enumerate() {
-                    let (addresses, beneath) = shaped.entry(span.identity()).or_default();
+                    let (addresses, has_later_operator) = uses.entry(span.identity()).or_default();
                     addresses.push(format!("{}.{}", draft.id, field(keys)));
-                    *beneath |= depth > 0;
+                    *has_later_operator |= depth > 0;
                     if !matches!(literal(span), Some((Operator::Times | Operator::Plus, ..))) {
                         break;
                     }
@@ -81,15 +81,27 @@ impl Library {
             });
         }
         let (mut numbers, mut seen) = (Vec::new(), HashMap::<String, u32>::new());
-        for definition in self.packs().flat_map(|pack| &pack.definitions.sound) {
-            let Some((owner, aim)) = target(definition) else { continue };
-            leaves(definition, &mut Vec::new(), &mut |node, keys| {
-                let Some((operator, value, span)) = literal(&node.at) else { return };
-                let name = format!("{} {aim} {} {operator:?}", span.pack(), field(keys));
+        for definition in self.packs().flat_map(|pack| &pack.definitions.nodes) {
+            let Some((owner, selector)) = target(definition) else { continue };
+            visit_numbers(definition, &mut Vec::new(), &mut |node, keys| {
+                let Some((operator, value, span)) = literal(&node.span) else { return };
+                let name = format!("{} {selector} {} {operator:?}", span.pack(), field(keys));
                 let key = format!("{name} {}", seen.entry(name.clone()).and_modify(|count| *count += 1).or_default());
-                let (shapes, beneath) = shaped.remove(&node.at.identity()).unwrap_or_default();
-                let (key, owner, aim, field, keys) = (key.into(), owner.clone(), aim.clone(), field(keys), keys.into());
-                numbers.push(Number { key, owner, field, operator, value, shapes, span, keys, aim, beneath });
+                let (shapes, has_later_operator) = uses.remove(&node.span.identity()).unwrap_or_default();
+                let (key, owner, selector, field, keys) =
+                    (key.into(), owner.clone(), selector.clone(), field(keys), keys.into());
+                numbers.push(Number {
+                    key,
+                    owner,
+                    field,
+                    operator,
+                    value,
+                    shapes,
+                    span,
+                    keys,
+                    selector,
+                    has_later_operator,
+                });
             });
         }
         (built.content, numbers)
@@ -102,13 +114,13 @@ impl Library {
             by_file.entry((span.pack(), &span.file.path)).or_default().insert(span.start, (span, *value));
         }
         let rewrite = |spans: BTreeMap<u32, (&Span, f64)>| {
-            let File { pack, path, .. } = &*spans.values().next()?.0.file;
+            let SourceFile { pack, path, .. } = &*spans.values().next()?.0.file;
             let files = &self.pack(pack)?.files;
             let before = files.read(path, limits::TEXT_BYTES).ok()?;
             let mut after = before.to_vec();
             // From the end, so that the places of the rest stay true.
             for (span, value) in spans.values().rev() {
-                let start = byte_of(&before, span.start as usize);
+                let start = file_offset(&before, span.start as usize);
                 let point = if span.text().contains('.') && value.fract() == 0.0 { ".0" } else { "" };
                 after.splice(start..start + span.text().len(), format!("{value}{point}").into_bytes());
             }
@@ -152,43 +164,43 @@ impl Number {
 
     /// The `Patch` with which a later pack makes it `value`.
     pub fn patch(&self, value: f64) -> String {
-        let scales = self.operator == Operator::Times || self.beneath;
+        let scales = self.operator == Operator::Times || self.has_later_operator;
         let change = match self.operator {
             Operator::Plus => format!("Plus({})", value - self.value),
             _ if scales && self.value != 0.0 => format!("Times({})", value / self.value),
             _ => value.to_string(),
         };
-        patch::line(&self.aim, &self.keys, &change)
+        patch::line(&self.selector, &self.keys, &change)
     }
 }
 
 /// What a definition or a patch is for: as people read it, and as a `Patch` says it.
 fn target(definition: &Node) -> Option<(Arc<str>, Arc<str>)> {
     let text = |key| definition.get(key).and_then(Node::text);
-    let id = |key| text(key).map(|name| definition.at.qualify(name));
+    let id = |key| text(key).map(|name| definition.span.qualify(name));
     let patches = definition.kind() == Some("Patch");
     let mode = id("mode").filter(|_| patches).map(|mode| format!(", mode: {mode:?}")).unwrap_or_default();
     if let Some(id) = id("id") {
         return Some((id.as_str().into(), format!("id: {id:?}{mode}").into()));
     }
-    let kind = definition.get("all")?.at.text();
+    let kind = definition.get("all")?.span.text();
     let tagged = text("tagged").map(|tag| format!(", tagged: {tag:?}")).unwrap_or_default();
     Some((format!("all {kind}").into(), format!("all: {kind}{tagged}{mode}").into()))
 }
 
 /// Visits each number and operator within `node`, with the keys that lead to it.
-fn leaves(node: &Node, keys: &mut Vec<String>, visit: &mut impl FnMut(&Node, &[String])) {
+fn visit_numbers(node: &Node, keys: &mut Vec<String>, visit: &mut impl FnMut(&Node, &[String])) {
     let numbered = |items| (1..).map(|index: u32| index.to_string()).zip(items).collect();
-    let children: Vec<(String, &Node)> = match &node.shape {
-        Shape::Number(_) | Shape::Computed(_) | Shape::Change { .. } => return visit(node, keys),
-        Shape::Call(call) if call.1.len() == 1 => return leaves(&call.1[0], keys, visit),
-        Shape::Call(call) => numbered(&call.1[..]),
-        Shape::List(items) => numbered(&items[..]),
+    let children: Vec<(String, &Node)> = match &node.data {
+        NodeData::Number(_) | NodeData::Computed(_) | NodeData::Change { .. } => return visit(node, keys),
+        NodeData::Call(call) if call.1.len() == 1 => return visit_numbers(&call.1[0], keys, visit),
+        NodeData::Call(call) => numbered(&call.1[..]),
+        NodeData::List(items) => numbered(&items[..]),
         _ => node.entries().map(|(key, entry)| (key.to_string(), &entry.value)).collect(),
     };
     for (key, child) in children {
         keys.push(key);
-        leaves(child, keys, visit);
+        visit_numbers(child, keys, visit);
         keys.pop();
     }
 }
@@ -216,7 +228,7 @@ fn literal(span: &Span) -> Option<(Operator, f64, Span)> {
 }
 
 /// Where in a file's `bytes` the byte `at` of its text is. The text has no BOM, and one byte for each line end.
-fn byte_of(bytes: &[u8], at: usize) -> usize {
+fn file_offset(bytes: &[u8], at: usize) -> usize {
     let first = if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
     (first..bytes.len()).filter(|&byte| !bytes[byte..].starts_with(b"\r\n")).nth(at).unwrap_or(bytes.len())
 }

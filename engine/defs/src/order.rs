@@ -1,7 +1,7 @@
 //! Which packs can load together, and in what order.
 
 use crate::{
-    diagnostic::{Diagnostic, Report},
+    diagnostic::{Diagnostic, Reporter},
     names::is_name,
     pack::{BASE, Pack},
     sources::{Origin, Sources},
@@ -35,25 +35,25 @@ pub fn switch_on(packs: &mut Packs, sources: &Sources) {
 /// The packs whose dependencies are met: by dependency, then by id.
 ///
 /// Only a root cause is an error. A pack that is left out for another's sake gets a warning.
-pub fn order(packs: &mut Packs, report: &Report) -> Vec<Arc<str>> {
+pub fn load_order(packs: &mut Packs, reporter: &Reporter) -> Vec<Arc<str>> {
     let mut waiting = BTreeMap::new();
     for pack in packs.values().filter(|pack| pack.on) {
-        let errors = unmet(pack, packs);
+        let errors = dependency_errors(pack, packs);
         if errors.is_empty() {
-            waiting.insert(pack.id().clone(), after(pack, packs));
+            waiting.insert(pack.id().clone(), predecessors(pack, packs));
         }
-        errors.into_iter().for_each(|error| report.add(error));
+        errors.into_iter().for_each(|error| reporter.add(error));
     }
     let mut order: Vec<Arc<str>> = Vec::new();
     while !waiting.is_empty() {
         let ready = waiting.iter().find(|(_, after)| after.iter().all(|id| !waiting.contains_key(id)));
         let Some((id, after)) = ready.map(|(id, _)| id.clone()).and_then(|id| waiting.remove_entry(&id)) else {
-            break_circle(&mut waiting, packs, report);
+            break_cycle(&mut waiting, packs, reporter);
             continue;
         };
         let pack = &packs[&id];
         if let Some(lost) = pack.manifest.needs.keys().find(|id| !order.contains(id)) {
-            report.add(left_out(pack, lost));
+            reporter.add(left_out_warning(pack, lost));
             continue;
         }
         let loaded = || after.iter().filter(|id| order.contains(id));
@@ -63,7 +63,7 @@ pub fn order(packs: &mut Packs, report: &Report) -> Vec<Arc<str>> {
         order.push(id);
     }
     for id in &order {
-        let used = undeclared(&packs[id], &order, report);
+        let used = undeclared_dependencies(&packs[id], &order, reporter);
         let builds_on: Vec<_> = used.iter().flat_map(|id| packs[id].builds_on.clone()).collect();
         packs.entry(id.clone()).and_modify(|pack| {
             pack.builds_on.extend(builds_on);
@@ -73,18 +73,18 @@ pub fn order(packs: &mut Packs, report: &Report) -> Vec<Arc<str>> {
     order
 }
 
-pub fn left_out(pack: &Pack, lost: &str) -> Diagnostic {
+pub fn left_out_warning(pack: &Pack, lost: &str) -> Diagnostic {
     pack.span("needs", lost)
         .warning(format!("`{}` is left out, because it needs `{lost}`, which did not load", pack.id()))
 }
 
 /// The packs that `pack` loads after.
-fn after(pack: &Pack, packs: &Packs) -> BTreeSet<Arc<str>> {
+fn predecessors(pack: &Pack, packs: &Packs) -> BTreeSet<Arc<str>> {
     let base = packs.get(BASE).map(Pack::id).filter(|base| *base != pack.id());
     pack.manifest.needs.keys().chain(pack.manifest.optional.keys()).chain(base).cloned().collect()
 }
 
-fn unmet(pack: &Pack, packs: &Packs) -> Vec<Diagnostic> {
+fn dependency_errors(pack: &Pack, packs: &Packs) -> Vec<Diagnostic> {
     let (id, manifest) = (pack.id(), &pack.manifest);
     let mut errors = Vec::new();
     for (field, listed) in
@@ -113,7 +113,7 @@ fn unmet(pack: &Pack, packs: &Packs) -> Vec<Diagnostic> {
 }
 
 /// Reports and removes one circle. There is one, since every pack left waits for another.
-fn break_circle(waiting: &mut BTreeMap<Arc<str>, BTreeSet<Arc<str>>>, packs: &Packs, report: &Report) {
+fn break_cycle(waiting: &mut BTreeMap<Arc<str>, BTreeSet<Arc<str>>>, packs: &Packs, reporter: &Reporter) {
     let mut path: Vec<Arc<str>> = Vec::new();
     let mut next = waiting.keys().next();
     while let Some(id) = next {
@@ -126,7 +126,7 @@ fn break_circle(waiting: &mut BTreeMap<Arc<str>, BTreeSet<Arc<str>>>, packs: &Pa
     }
     let (first, second) = (&packs[&path[0]], &path[1 % path.len()]);
     let field = if first.manifest.needs.contains_key(second) { "needs" } else { "optional" };
-    report.add(first.span(field, second).error(format!(
+    reporter.add(first.span(field, second).error(format!(
         "packs need each other in a circle: {} -> {}",
         path.join(" -> "),
         path[0]
@@ -135,9 +135,9 @@ fn break_circle(waiting: &mut BTreeMap<Arc<str>, BTreeSet<Arc<str>>>, packs: &Pa
 }
 
 /// The packs whose ids `pack` uses without declaring them. It works here, but may not where it is shared.
-fn undeclared(pack: &Pack, order: &[Arc<str>], report: &Report) -> BTreeSet<Arc<str>> {
+fn undeclared_dependencies(pack: &Pack, order: &[Arc<str>], reporter: &Reporter) -> BTreeSet<Arc<str>> {
     let mut used = BTreeSet::new();
-    for definition in &pack.definitions.sound {
+    for definition in &pack.definitions.nodes {
         definition.walk(&mut |node| {
             if let Some((other, name)) = node.text().and_then(|text| text.split_once(':'))
                 && is_name(name)
@@ -145,8 +145,8 @@ fn undeclared(pack: &Pack, order: &[Arc<str>], report: &Report) -> BTreeSet<Arc<
                 && let Some(other) = order.iter().find(|id| ***id == *other)
                 && used.insert(other.clone())
             {
-                let warning = node.at.warning(format!("`{}` uses `{other}` without declaring it", pack.id()));
-                report.add(warning.help(format!("add `needs: {{\"{other}\": \"*\"}}` to its mod.ron")));
+                let warning = node.span.warning(format!("`{}` uses `{other}` without declaring it", pack.id()));
+                reporter.add(warning.help(format!("add `needs: {{\"{other}\": \"*\"}}` to its mod.ron")));
             }
         });
     }

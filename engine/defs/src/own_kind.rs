@@ -2,8 +2,8 @@
 
 use crate::{
     Colour, Text, Value,
-    fault::Fault,
-    reader::{Reader, Role},
+    fault::LoadError,
+    reader::{NodeDeserializer, ReadAs},
 };
 use serde::{Deserialize, de::IgnoredAny};
 use std::collections::BTreeMap;
@@ -13,14 +13,14 @@ use std::collections::BTreeMap;
 pub struct KindDef {
     /// The word that its definitions start with.
     pub kind: String,
-    pub fields: BTreeMap<String, Type>,
+    pub fields: BTreeMap<String, FieldType>,
     /// These are taken from the tree, which knows where each was written.
     #[serde(default, rename = "defaults")]
     _defaults: BTreeMap<String, IgnoredAny>,
 }
 
 #[derive(Deserialize)]
-pub enum Type {
+pub enum FieldType {
     Number,
     Whole,
     Between(f64, f64),
@@ -32,14 +32,14 @@ pub enum Type {
     Id,
     IdOf(String),
     Any,
-    List(Box<Type>),
-    Map(Box<Type>),
-    Struct(BTreeMap<String, Type>),
-    Optional(Box<Type>),
+    List(Box<FieldType>),
+    Map(Box<FieldType>),
+    Struct(BTreeMap<String, FieldType>),
+    Optional(Box<FieldType>),
 }
 
-impl Type {
-    fn check(&self, reader: Reader) -> Result<(), Fault> {
+impl FieldType {
+    fn check(&self, reader: NodeDeserializer) -> Result<(), LoadError> {
         match self {
             Self::Number => reader.number().map(drop),
             Self::Whole => i32::deserialize(reader).map(drop),
@@ -65,9 +65,9 @@ impl Type {
             Self::Id => reader.link(None).map(drop),
             Self::IdOf(kind) => reader.link(Some(kind)).map(drop),
             Self::Any => Value::deserialize(reader).map(drop),
-            Self::List(of) => reader.items()?.try_for_each(|item| item.within(|item| of.check(item))),
+            Self::List(of) => reader.items()?.try_for_each(|item| item.tracked(|item| of.check(item))),
             Self::Map(of) => {
-                reader.entries()?.try_for_each(|(_, entry)| reader.to(&entry.value).within(|value| of.check(value)))
+                reader.entries()?.try_for_each(|(_, entry)| reader.child(&entry.value).tracked(|value| of.check(value)))
             }
             Self::Struct(fields) => check_fields(fields, reader),
             Self::Optional(_) if reader.node.is_none() => Ok(()),
@@ -76,16 +76,20 @@ impl Type {
     }
 }
 
-pub fn check_fields(fields: &BTreeMap<String, Type>, reader: Reader) -> Result<(), Fault> {
+pub fn check_fields(fields: &BTreeMap<String, FieldType>, reader: NodeDeserializer) -> Result<(), LoadError> {
     let names: Vec<_> = fields.keys().map(String::as_str).collect();
-    reader.reading.report.spend(names.len() * names.len() / 64, &reader.node.at);
-    reader.reading.reject_unknown(reader.node, &names, if let Role::Rest(others) = reader.role { others } else { &[] });
+    reader.context.reporter.charge(names.len() * names.len() / 64, &reader.node.span);
+    reader.context.reject_unknown(
+        reader.node,
+        &names,
+        if let ReadAs::AllFieldsExcept(others) = reader.read_as { others } else { &[] },
+    );
     for (of, entry) in reader.entries()?.filter_map(|(key, entry)| Some((fields.get(&**key)?, entry))) {
-        reader.to(&entry.value).within(|value| of.check(value))?;
+        reader.child(&entry.value).tracked(|value| of.check(value))?;
     }
-    let present = |name: &str| reader.node.get(name).is_some_and(|value| !reader.reading.is_set_aside(value));
-    match fields.iter().find(|(name, of)| !matches!(of, Type::Optional(_)) && !present(name)) {
-        Some((name, _)) => Err(Fault::missing(name)),
+    let present = |name: &str| reader.node.get(name).is_some_and(|value| !reader.context.is_skipped(value));
+    match fields.iter().find(|(name, of)| !matches!(of, FieldType::Optional(_)) && !present(name)) {
+        Some((name, _)) => Err(LoadError::missing(name)),
         None => Ok(()),
     }
 }

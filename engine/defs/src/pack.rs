@@ -2,15 +2,15 @@
 
 use crate::{
     Text,
-    diagnostic::{Diagnostics, Report},
-    files::{Files, MANIFEST, ending},
+    diagnostic::{Diagnostics, Reporter},
+    files::{Files, MANIFEST, extension},
     names::is_name,
     node::Node,
-    parse::{self, Definitions},
-    reader::Role,
-    reading::Reading,
+    parse::{self, ParsedDefinitions},
+    reader::ReadAs,
+    reading::ReadContext,
     sources::Origin,
-    span::{File, Span},
+    span::{SourceFile, Span},
 };
 use semver::{Version, VersionReq};
 use serde::Deserialize;
@@ -61,7 +61,7 @@ pub struct Pack {
     /// Whether it is switched on. One that is on may still be left out of a [`Content`](crate::Content) for its errors.
     pub on: bool,
     /// Whether its own text has errors.
-    pub(crate) faulty: bool,
+    pub(crate) has_errors: bool,
     /// The packs that must be in any content that it is in.
     pub(crate) needs: BTreeSet<Arc<str>>,
     /// Every pack that it builds on, however indirectly or optionally, and itself.
@@ -70,13 +70,13 @@ pub struct Pack {
     pub files: Files,
     /// The full ids of the modes that it defines. With any, it is a game.
     pub(crate) modes: Vec<String>,
-    pub(crate) definitions: Definitions,
+    pub(crate) definitions: ParsedDefinitions,
     pub(crate) scripts: Scripts,
     manifest_node: Node,
 }
 
 /// By `pack/path`.
-pub(crate) type Scripts = BTreeMap<Arc<str>, Arc<File>>;
+pub(crate) type Scripts = BTreeMap<Arc<str>, Arc<SourceFile>>;
 
 impl Pack {
     /// Its id.
@@ -97,25 +97,25 @@ impl Pack {
     /// Reads the manifest, and nothing else yet.
     pub(crate) fn open(files: Files, origin: Origin) -> Result<Self, Diagnostics> {
         // Every place names its pack, so a first look finds out which that is.
-        let read = |pack: &str, report: &Report| {
-            let file = files.text(pack, MANIFEST, report)?;
-            parse::value(&file, 0, report)
+        let read = |pack: &str, reporter: &Reporter| {
+            let file = files.text(pack, MANIFEST, reporter)?;
+            parse::parse_value(&file, 0, reporter)
         };
-        let first_look = read("", &Report::default());
-        let report = Report::default();
-        let node = read(first_look.as_ref().and_then(|node| node.get("id")?.text()).unwrap_or_default(), &report);
-        let manifest = node.as_ref().and_then(|node| manifest(node, &report));
-        match (manifest, node, report.finish()) {
+        let first_look = read("", &Reporter::default());
+        let reporter = Reporter::default();
+        let node = read(first_look.as_ref().and_then(|node| node.get("id")?.text()).unwrap_or_default(), &reporter);
+        let manifest = node.as_ref().and_then(|node| read_manifest(node, &reporter));
+        match (manifest, node, reporter.finish()) {
             (Some(manifest), Some(manifest_node), found) if !found.has_errors() => Ok(Self {
                 manifest,
                 origin,
                 on: false,
-                faulty: false,
+                has_errors: false,
                 needs: BTreeSet::new(),
                 builds_on: BTreeSet::new(),
                 files,
                 modes: Vec::new(),
-                definitions: Definitions::default(),
+                definitions: ParsedDefinitions::default(),
                 scripts: Scripts::new(),
                 manifest_node,
             }),
@@ -125,67 +125,67 @@ impl Pack {
 
     /// Reads the definitions and the scripts.
     pub(crate) fn read(&mut self) -> Diagnostics {
-        let report = Report::default();
-        self.definitions = Definitions::default();
-        for path in self.files.paths().filter(|path| ending(path) == "ron" && *path != MANIFEST) {
-            if let Some(file) = self.files.text(&self.manifest.id, path, &report) {
-                parse::definitions(&file, &mut self.definitions, &report);
+        let reporter = Reporter::default();
+        self.definitions = ParsedDefinitions::default();
+        for path in self.files.paths().filter(|path| extension(path) == "ron" && *path != MANIFEST) {
+            if let Some(file) = self.files.text(&self.manifest.id, path, &reporter) {
+                parse::parse_definitions(&file, &mut self.definitions, &reporter);
             }
         }
-        let modes = self.definitions.sound.iter().filter(|node| node.kind() == Some("Mode"));
-        self.modes = modes.filter_map(|node| Some(node.at.qualify(node.get("id")?.text()?))).collect();
-        self.scripts = scripts(&self.files, self.id(), &report);
-        let found = report.finish();
-        self.faulty = found.has_errors();
+        let modes = self.definitions.nodes.iter().filter(|node| node.kind() == Some("Mode"));
+        self.modes = modes.filter_map(|node| Some(node.span.qualify(node.get("id")?.text()?))).collect();
+        self.scripts = read_scripts(&self.files, self.id(), &reporter);
+        let found = reporter.finish();
+        self.has_errors = found.has_errors();
         found
     }
 
     /// Where the manifest gives `field`, or `key` within it.
     pub(crate) fn span(&self, field: &str, key: &str) -> &Span {
         let node = self.manifest_node.get(field).or(self.manifest_node.get("id")).unwrap_or(&self.manifest_node);
-        node.fields().and_then(|fields| fields.entries.get(key)).map_or(&node.at, |entry| &entry.key)
+        node.fields().and_then(|fields| fields.entries.get(key)).map_or(&node.span, |entry| &entry.key)
     }
 }
 
-fn manifest(node: &Node, report: &Report) -> Option<Manifest> {
+fn read_manifest(node: &Node, reporter: &Reporter) -> Option<Manifest> {
     // A newer format may have other fields, and complaints about those would hide the cause.
     if let Some(format) =
         node.get("format").filter(|format| format.number().is_some_and(|format| format != f64::from(FORMAT)))
     {
         let error = format
-            .error(format!("this pack is in format {}, but this Gloaming reads format {FORMAT}", format.at.text()));
-        report.add(error.help("a newer Gloaming may read it"));
+            .error(format!("this pack is in format {}, but this Gloaming reads format {FORMAT}", format.span.text()));
+        reporter.add(error.help("a newer Gloaming may read it"));
         return None;
     }
     if node.fields().is_none_or(|fields| fields.name.as_deref().is_some_and(|name| name != "Mod")) {
-        report.add(node.error("expected `Mod(id: …, name: …, version: …)`"));
+        reporter.add(node.error("expected `Mod(id: …, name: …, version: …)`"));
         return None;
     }
-    if let Some((id, at)) = node.get("id").and_then(|id| Some((id.text()?, &id.at))) {
+    if let Some((id, span)) = node.get("id").and_then(|id| Some((id.text()?, &id.span))) {
         if id == LIBRARY {
-            report.add(at.error(format!("the id `{LIBRARY}` belongs to the script library")));
+            reporter.add(span.error(format!("the id `{LIBRARY}` belongs to the script library")));
         }
-        check_name(id, at, report);
+        check_id(id, span, reporter);
     }
-    let reading = Reading::new(None, report, false);
+    let context = ReadContext::new(None, reporter, false);
     if let Some(version) =
         node.get("version").filter(|version| version.text().is_none_or(|text| Version::parse(text).is_err()))
     {
-        reading.reject(version, version.error("a version is a string of three numbers, as in \"1.0.0\""));
+        context.reject(version, version.error("a version is a string of three numbers, as in \"1.0.0\""));
     }
-    reading.read(node, Role::Value)
+    context.read(node, ReadAs::Value)
 }
 
-pub(crate) fn check_name(name: &str, at: &Span, report: &Report) {
+pub(crate) fn check_id(name: &str, span: &Span, reporter: &Reporter) {
     if !is_name(name) {
-        let error = at.error(format!("`{name}` is not a valid id: use only a-z, 0-9 and _"));
+        let error = span.error(format!("`{name}` is not a valid id: use only a-z, 0-9 and _"));
         let mended = name.to_lowercase().replace([' ', '-'], "_");
-        report.add(if is_name(&mended) { error.meant(&mended) } else { error });
+        reporter.add(if is_name(&mended) { error.did_you_mean(&mended) } else { error });
     }
 }
 
 pub(crate) fn is_script(path: &str) -> bool {
-    matches!(&*ending(path), "lua" | "luau") && !path.ends_with(".d.luau")
+    matches!(&*extension(path), "lua" | "luau") && !path.ends_with(".d.luau")
 }
 
 /// Whether the script at `path` holds tests, and so plays no part in a match.
@@ -193,7 +193,7 @@ pub fn is_test(path: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(stem, _)| stem.ends_with(".test"))
 }
 
-pub(crate) fn scripts(files: &Files, pack: &str, report: &Report) -> Scripts {
+pub(crate) fn read_scripts(files: &Files, pack: &str, reporter: &Reporter) -> Scripts {
     let paths = files.paths().filter(|path| is_script(path));
-    paths.filter_map(|path| Some((format!("{pack}/{path}").into(), files.text(pack, path, report)?))).collect()
+    paths.filter_map(|path| Some((format!("{pack}/{path}").into(), files.text(pack, path, reporter)?))).collect()
 }

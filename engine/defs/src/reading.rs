@@ -4,11 +4,11 @@
 //! definition: first the id goes, then the struct that can't do without it.
 
 use crate::{
-    diagnostic::{Diagnostic, Report},
-    fault::{Cause, Fault},
+    diagnostic::{Diagnostic, Reporter},
+    fault::{Cause, LoadError},
     node::Node,
-    reader::{Reader, Role},
-    scope::Scope,
+    reader::{NodeDeserializer, ReadAs},
+    scope::Resolver,
 };
 use serde::de::DeserializeOwned;
 use std::{
@@ -19,9 +19,9 @@ use std::{
 
 /// What reading has learnt about a node, which its plain [`Value`](crate::Value) then reflects.
 #[derive(Clone)]
-pub enum Mark {
+pub enum NodeMark {
     /// It is faulty or dropped.
-    SetAside,
+    Skipped,
     /// It is an id, a path or a colour, and this is its standard form.
     Resolved(Arc<str>),
     /// It stands for this number: it is rounded, or an operator on a default.
@@ -30,101 +30,106 @@ pub enum Mark {
     Variant,
 }
 
-pub struct Reading<'a> {
+pub struct ReadContext<'a> {
     /// What ids and paths resolve against, once there is such a thing.
-    pub scope: Option<&'a Scope<'a>>,
-    pub report: &'a Report,
+    pub resolver: Option<&'a Resolver<'a>>,
+    pub reporter: &'a Reporter,
     /// Whether it is a template, or disabled, and so need not be complete.
     partial: bool,
-    marks: RefCell<HashMap<usize, Mark>>,
+    marks: RefCell<HashMap<usize, NodeMark>>,
     /// Nodes from which something was set aside.
-    damaged: RefCell<HashSet<usize>>,
+    incomplete: RefCell<HashSet<usize>>,
     /// Fields that were suggested for a misspelt one. That they are missing is no news.
     suggested: RefCell<HashSet<String>>,
 }
 
-pub fn address(node: &Node) -> usize {
+pub fn node_identity(node: &Node) -> usize {
     std::ptr::from_ref(node).addr()
 }
 
-impl<'a> Reading<'a> {
-    pub fn new(scope: Option<&'a Scope<'a>>, report: &'a Report, partial: bool) -> Self {
+impl<'a> ReadContext<'a> {
+    pub fn new(resolver: Option<&'a Resolver<'a>>, reporter: &'a Reporter, partial: bool) -> Self {
         Self {
-            scope,
-            report,
+            resolver,
+            reporter,
             partial,
             marks: RefCell::default(),
-            damaged: RefCell::default(),
+            incomplete: RefCell::default(),
             suggested: RefCell::default(),
         }
     }
 
-    pub fn read<T: DeserializeOwned>(&self, node: &Node, role: Role) -> Option<T> {
-        self.attempt(node, role, |reader| T::deserialize(reader))
+    pub fn read<T: DeserializeOwned>(&self, node: &Node, read_as: ReadAs) -> Option<T> {
+        self.attempt(node, read_as, |reader| T::deserialize(reader))
     }
 
     /// Calls `read` until it succeeds, or until there is nothing left to set aside.
-    pub fn attempt<T>(&self, node: &Node, role: Role, read: impl Fn(Reader) -> Result<T, Fault>) -> Option<T> {
+    pub fn attempt<T>(
+        &self,
+        node: &Node,
+        read_as: ReadAs,
+        read: impl Fn(NodeDeserializer) -> Result<T, LoadError>,
+    ) -> Option<T> {
         let mut gone = None;
-        while !self.report.halted() {
-            let fault = match (Reader { node, role, reading: self }).within(&read) {
+        while !self.reporter.halted() {
+            let fault = match (NodeDeserializer { node, read_as, context: self }).tracked(&read) {
                 Ok(value) => return Some(value),
                 Err(fault) => fault,
             };
             match fault.cause {
-                Cause::Gone => gone = Some(*fault.diagnostic),
-                Cause::Consequence => {}
-                Cause::Missing(_) | Cause::Mismatch if self.partial => {}
+                Cause::Unavailable => gone = Some(*fault.diagnostic),
+                Cause::AlreadyReported => {}
+                Cause::MissingField(_) | Cause::Mismatch if self.partial => {}
                 _ => {
-                    self.report.add(*fault.diagnostic);
+                    self.reporter.add(*fault.diagnostic);
                     gone = None;
                 }
             }
-            let [culprit, holders @ ..] = &fault.trail[..] else { break };
+            let [culprit, holders @ ..] = &fault.path[..] else { break };
             if holders.is_empty() {
                 break;
             }
-            self.marks.borrow_mut().insert(*culprit, Mark::SetAside);
-            self.damaged.borrow_mut().extend(holders);
+            self.marks.borrow_mut().insert(*culprit, NodeMark::Skipped);
+            self.incomplete.borrow_mut().extend(holders);
         }
-        if let Some(error) = gone.filter(|_| !self.partial && !self.report.halted()) {
-            self.report.add(error);
+        if let Some(error) = gone.filter(|_| !self.partial && !self.reporter.halted()) {
+            self.reporter.add(error);
         }
         None
     }
 
-    pub fn mark(&self, node: &Node, mark: Mark) {
-        self.marks.borrow_mut().insert(address(node), mark);
+    pub fn mark(&self, node: &Node, mark: NodeMark) {
+        self.marks.borrow_mut().insert(node_identity(node), mark);
     }
 
-    pub fn mark_of(&self, node: &Node) -> Option<Mark> {
-        self.marks.borrow().get(&address(node)).cloned()
+    pub fn mark_of(&self, node: &Node) -> Option<NodeMark> {
+        self.marks.borrow().get(&node_identity(node)).cloned()
     }
 
-    pub fn is_set_aside(&self, node: &Node) -> bool {
-        matches!(self.mark_of(node), Some(Mark::SetAside))
+    pub fn is_skipped(&self, node: &Node) -> bool {
+        matches!(self.mark_of(node), Some(NodeMark::Skipped))
     }
 
-    pub fn is_damaged(&self, node: &Node) -> bool {
-        self.damaged.borrow().contains(&address(node))
+    pub fn is_incomplete(&self, node: &Node) -> bool {
+        self.incomplete.borrow().contains(&node_identity(node))
     }
 
     /// Whether nothing has been set aside.
-    pub fn is_sound(&self) -> bool {
-        self.damaged.borrow().is_empty()
+    pub fn is_intact(&self) -> bool {
+        self.incomplete.borrow().is_empty()
     }
 
     /// Reports `error`, and keeps `node` out of later reads.
     pub fn reject(&self, node: &Node, error: Diagnostic) {
-        self.mark(node, Mark::SetAside);
-        self.report.add(error);
+        self.mark(node, NodeMark::Skipped);
+        self.reporter.add(error);
     }
 
     /// Rejects the fields of `node` that are in neither list.
     pub fn reject_unknown(&self, node: &Node, own: &[&str], others: &[&str]) {
         for (key, entry) in node.fields().into_iter().flat_map(|fields| &fields.entries) {
             let known = own.contains(&&**key) || others.contains(&&**key);
-            if !known && !self.is_set_aside(&entry.value) && !self.report.halted() {
+            if !known && !self.is_skipped(&entry.value) && !self.reporter.halted() {
                 let names = [own, others].concat();
                 self.suggested.borrow_mut().extend(crate::nearest(key, names.iter().copied()).map(String::from));
                 self.reject(&entry.value, entry.key.error(format!("unknown field `{key}`")).choices(key, &names));
@@ -133,24 +138,24 @@ impl<'a> Reading<'a> {
     }
 
     /// Places a fault that arose in `node` itself.
-    pub fn locate(&self, node: &Node, mut fault: Fault) -> Fault {
+    pub fn locate(&self, node: &Node, mut fault: LoadError) -> LoadError {
         if fault.placed {
             return fault;
         }
-        let at = match &fault.cause {
-            Cause::Missing(field) => {
+        let span = match &fault.cause {
+            Cause::MissingField(field) => {
                 let held = node.child(field);
-                if held.is_some_and(|held| self.is_set_aside(held)) || self.suggested.borrow().contains(field) {
-                    fault.cause = Cause::Consequence;
+                if held.is_some_and(|held| self.is_skipped(held)) || self.suggested.borrow().contains(field) {
+                    fault.cause = Cause::AlreadyReported;
                 }
-                held.map(|deleted| &deleted.at).or(node.origin())
+                held.map(|deleted| &deleted.span).or(node.origin())
             }
-            Cause::Mismatch if self.is_damaged(node) => {
-                return Fault { cause: Cause::Consequence, ..fault.at(&node.at) };
+            Cause::Mismatch if self.is_incomplete(node) => {
+                return LoadError { cause: Cause::AlreadyReported, ..fault.or_at(&node.span) };
             }
             // A struct's own complaint is usually about one field, which it names in backticks.
-            _ => fault.diagnostic.message.split('`').nth(1).and_then(|field| node.get(field)).map(|field| &field.at),
+            _ => fault.diagnostic.message.split('`').nth(1).and_then(|field| node.get(field)).map(|field| &field.span),
         };
-        fault.at(at.unwrap_or(&node.at))
+        fault.or_at(span.unwrap_or(&node.span))
     }
 }

@@ -1,7 +1,7 @@
-//! How a type asks the [`Reader`](crate::reader::Reader) for more than plain data: it poses as a struct with a name
+//! How a type asks the [`NodeDeserializer`](crate::reader::NodeDeserializer) for more than plain data: it poses as a struct with a name
 //! that no real one can have.
 
-use crate::fault::Fault;
+use crate::fault::LoadError;
 use serde::de::{self, Deserialize, Deserializer, IntoDeserializer, Visitor};
 use std::{fmt, marker::PhantomData};
 
@@ -11,7 +11,7 @@ pub const LINK: &str = "$link";
 pub const STAT: &str = "$stat";
 /// The key of a script.
 pub const SCRIPT: &str = "$script";
-/// A file, which is left in [`HANDED`](crate::asset::HANDED).
+/// A file, which is left in [`PENDING_ASSET`](crate::asset::PENDING_ASSET).
 pub const ASSET: &str = "$asset";
 
 /// The name of [`Caseless`].
@@ -26,12 +26,12 @@ pub fn resolve<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     request: &'static str,
     details: &'static [&'static str],
 ) -> Result<T, D::Error> {
-    from.deserialize_struct(request, details, Answer(PhantomData))
+    from.deserialize_struct(request, details, ResponseVisitor(PhantomData))
 }
 
-struct Answer<T>(PhantomData<T>);
+struct ResponseVisitor<T>(PhantomData<T>);
 
-impl<'de, T: Deserialize<'de>> Visitor<'de> for Answer<T> {
+impl<'de, T: Deserialize<'de>> Visitor<'de> for ResponseVisitor<T> {
     type Value = T;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -50,16 +50,16 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Answer<T> {
 /// The names of the fields of the struct `T`, which serde tells only to a deserializer.
 pub fn fields_of<T: de::DeserializeOwned>() -> &'static [&'static str] {
     let mut fields: &[&str] = &[];
-    drop(T::deserialize(Listener(&mut fields)));
+    drop(T::deserialize(FieldNameProbe(&mut fields)));
     fields
 }
 
-struct Listener<'a>(&'a mut &'static [&'static str]);
+struct FieldNameProbe<'a>(&'a mut &'static [&'static str]);
 
-impl<'de> Deserializer<'de> for Listener<'_> {
-    type Error = Fault;
+impl<'de> Deserializer<'de> for FieldNameProbe<'_> {
+    type Error = LoadError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Fault> {
+    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, LoadError> {
         Err(de::Error::custom("there is no value"))
     }
 
@@ -68,7 +68,7 @@ impl<'de> Deserializer<'de> for Listener<'_> {
         _: &str,
         fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, LoadError> {
         *self.0 = fields;
         self.deserialize_any(visitor)
     }

@@ -2,19 +2,19 @@
 
 use crate::{
     KINDS, Spec, Stat, StatInfo,
-    build::Plan,
-    diagnostic::Report,
+    build::BuildPlan,
+    diagnostic::Reporter,
     draft::Draft,
-    fault::Fault,
+    fault::LoadError,
     limits,
-    merge::Merge,
-    names::bare,
-    node::{Node, Shape},
-    own_kind::{KindDef, Type},
+    merge::Merger,
+    names::local_name,
+    node::{Node, NodeData},
+    own_kind::{FieldType, KindDef},
     parse,
-    reader::Role,
-    reading::Reading,
-    span::{Author, File, Span},
+    reader::ReadAs,
+    reading::ReadContext,
+    span::{Author, SourceFile, Span},
 };
 use serde::Deserialize;
 use std::{
@@ -23,26 +23,26 @@ use std::{
 };
 
 /// The fields that every kind has, and those that the loader adds to its data.
-pub const COMMON: &[&str] =
+pub const COMMON_FIELDS: &[&str] =
     &["id", "like", "abstract", "disabled", "name", "description", "icon", "tags", "script", "params", "behaviours"];
 /// The fields that only attachments have, beside their struct's.
-pub const LEVELS: &[&str] = &["max_level", "growth", "levels"];
+pub const LEVEL_FIELDS: &[&str] = &["max_level", "growth", "levels"];
 /// Words that a stat or a field can't take, since patches or a definition's data use them.
-const RESERVED: &[&str] = &["kind", "pack", "all", "mode", "tagged"];
+const RESERVED_FIELDS: &[&str] = &["kind", "pack", "all", "mode", "tagged"];
 
-pub struct Kind {
+pub struct KindInfo {
     pub name: Arc<str>,
     /// Kinds with the same family may be `like` each other. A pack's own kind is a family by itself.
     pub family: Arc<str>,
     /// The fields that a definition without `like` starts from.
-    pub start: Node,
+    pub initial_fields: Node,
     /// The pack that declared it and the fields that it gave, if it is not built in.
-    pub own: Option<(Arc<str>, BTreeMap<String, Type>)>,
+    pub declaration: Option<(Arc<str>, BTreeMap<String, FieldType>)>,
 }
 
 const STAT_FAMILIES: [&str; 3] = ["Entity", "Attachment", "Mode"];
 
-impl Kind {
+impl KindInfo {
     pub fn has_stats(&self) -> bool {
         STAT_FAMILIES.contains(&&*self.family)
     }
@@ -52,13 +52,13 @@ impl Kind {
     }
 }
 
-static BUILT_IN: LazyLock<Vec<Arc<Kind>>> = LazyLock::new(|| {
+static BUILT_IN: LazyLock<Vec<Arc<KindInfo>>> = LazyLock::new(|| {
     let loaders = [("Text", "Text", "()"), ("Stat", "Stat", "()"), ("Kind", "Kind", "()")];
-    let kind = |&(name, family, start): &(&str, &str, &str)| {
-        let file = File::new(Author::Engine, "", "", format!("the starting fields of {name}"), start);
-        let start =
-            parse::value(&file, 0, &Report::default()).expect("the starting fields of built-in kinds are sound");
-        Arc::new(Kind { name: name.into(), family: family.into(), start, own: None })
+    let kind = |&(name, family, initial_fields): &(&str, &str, &str)| {
+        let file = SourceFile::new(Author::Engine, "", "", format!("the starting fields of {name}"), initial_fields);
+        let initial_fields = parse::parse_value(&file, 0, &Reporter::default())
+            .expect("the starting fields of built-in kinds are sound");
+        Arc::new(KindInfo { name: name.into(), family: family.into(), initial_fields, declaration: None })
     };
     KINDS.iter().chain(&loaders).map(kind).collect()
 });
@@ -78,24 +78,25 @@ impl Default for StatDef {
     }
 }
 
-pub struct Schema {
-    kinds: Vec<Arc<Kind>>,
+pub struct Registry {
+    kinds: Vec<Arc<KindInfo>>,
     pub stats: Vec<StatInfo>,
 }
 
-impl Schema {
+impl Registry {
     pub fn built_in() -> Self {
         Self { kinds: BUILT_IN.clone(), stats: StatInfo::built_in() }
     }
 
     /// The kind named at `at`. Where two packs declare one name, each means the one that it builds on.
-    pub fn kind(&self, at: &Span, plan: &Plan) -> Result<Arc<Kind>, Fault> {
-        let name = at.text();
-        let visible = |kind: &&Arc<Kind>| kind.own.as_ref().is_none_or(|(pack, _)| plan.builds_on(at.pack(), pack));
+    pub fn kind(&self, span: &Span, plan: &BuildPlan) -> Result<Arc<KindInfo>, LoadError> {
+        let name = span.text();
+        let visible =
+            |kind: &&Arc<KindInfo>| kind.declaration.as_ref().is_none_or(|(pack, _)| plan.builds_on(span.pack(), pack));
         let named = || self.kinds.iter().filter(|kind| *kind.name == *name);
         named().rfind(visible).cloned().ok_or_else(|| {
-            let error = at.error(format!("unknown kind `{name}`"));
-            if let Some((pack, _)) = named().find_map(|kind| kind.own.as_ref()) {
+            let error = span.error(format!("unknown kind `{name}`"));
+            if let Some((pack, _)) = named().find_map(|kind| kind.declaration.as_ref()) {
                 return error.help(format!("`{pack}` declares it: add that to `needs` in mod.ron")).into();
             }
             let names: Vec<_> = self.kinds.iter().filter(visible).map(|kind| &*kind.name).chain(["Patch"]).collect();
@@ -111,82 +112,88 @@ impl Schema {
         self.stats.iter().map(|stat| &*stat.name)
     }
 
-    pub fn stat(&self, name: &str, at: &Span) -> Result<Stat, Fault> {
+    pub fn stat(&self, name: &str, span: &Span) -> Result<Stat, LoadError> {
         let found = self.stat_names().position(|stat| stat == name).map(|index| Stat(index as u16));
         found.ok_or_else(|| {
-            at.error(format!("unknown stat `{name}`")).choices(name, &self.stat_names().collect::<Vec<_>>()).into()
+            span.error(format!("unknown stat `{name}`")).choices(name, &self.stat_names().collect::<Vec<_>>()).into()
         })
     }
 
     /// Takes in a merged `Stat` or `Kind`. Errors in its fields are left for when it is read like any other.
-    pub fn declare(&mut self, draft: &Draft, report: &Report) {
-        let unheard = Report::default();
-        let reading = Reading::new(None, &unheard, false);
-        match draft.kind_at.text() {
-            "Stat" => self.declare_stat(draft, reading.read(&draft.node, Role::Part).unwrap_or_default(), report),
-            _ => reading
-                .read(&draft.node, Role::Part)
+    pub fn declare(&mut self, draft: &Draft, reporter: &Reporter) {
+        let ignored = Reporter::default();
+        let context = ReadContext::new(None, &ignored, false);
+        match draft.kind_span.text() {
+            "Stat" => {
+                self.declare_stat(draft, context.read(&draft.node, ReadAs::SomeFields).unwrap_or_default(), reporter)
+            }
+            _ => context
+                .read(&draft.node, ReadAs::SomeFields)
                 .into_iter()
-                .for_each(|kind| self.declare_kind(draft, kind, report)),
+                .for_each(|kind| self.declare_kind(draft, kind, reporter)),
         }
     }
 
-    fn declare_stat(&mut self, draft: &Draft, StatDef { default, min, max }: StatDef, report: &Report) {
-        let name = bare(&draft.id);
-        let fields = STAT_FAMILIES.into_iter().map(Spec::fields).chain([COMMON, LEVELS, RESERVED]);
+    fn declare_stat(&mut self, draft: &Draft, StatDef { default, min, max }: StatDef, reporter: &Reporter) {
+        let name = local_name(&draft.id);
+        let fields = STAT_FAMILIES.into_iter().map(Spec::fields).chain([COMMON_FIELDS, LEVEL_FIELDS, RESERVED_FIELDS]);
         if fields.flatten().any(|field| *field == name) || StatInfo::built_in().iter().any(|stat| *stat.name == *name) {
-            report.add(
-                draft.at.error(format!("a stat can't be called `{name}`, because the engine has a field of that name")),
+            reporter.add(
+                draft
+                    .span
+                    .error(format!("a stat can't be called `{name}`, because the engine has a field of that name")),
             );
         } else if !(min..=max).contains(&default) {
-            report.add(draft.node.error(format!("this stat's default, {default}, is not between its min and max")));
+            reporter.add(draft.node.error(format!("this stat's default, {default}, is not between its min and max")));
             self.stats.push(StatInfo { name: name.into(), default, min: f32::MIN, max: f32::MAX });
         } else if let Some(first) = self.stats.iter().find(|stat| *stat.name == *name) {
             if (first.default, first.min, first.max) != (default, min, max) {
-                report.add(
-                    draft.at.warning(format!(
+                reporter.add(
+                    draft.span.warning(format!(
                         "an earlier pack declares `{name}` with another default or range, which stands"
                     )),
                 );
             }
         } else if self.stats.len() == limits::STATS {
-            report.add(draft.at.error(format!("there are more than the limit of {} stats", limits::STATS)));
+            reporter.add(draft.span.error(format!("there are more than the limit of {} stats", limits::STATS)));
         } else {
             self.stats.push(StatInfo { name: name.into(), default, min, max });
         }
     }
 
-    fn declare_kind(&mut self, draft: &Draft, KindDef { kind: name, mut fields, .. }: KindDef, report: &Report) {
+    fn declare_kind(&mut self, draft: &Draft, KindDef { kind: name, mut fields, .. }: KindDef, reporter: &Reporter) {
         let field = |name| draft.node.get(name).unwrap_or(&draft.node);
-        let pack = draft.at.pack();
-        report.spend(self.kinds.len(), &draft.at);
-        let clashes =
-            |kind: &Arc<Kind>| *kind.name == *name && kind.own.as_ref().is_none_or(|(other, _)| other == pack);
+        let pack = draft.span.pack();
+        reporter.charge(self.kinds.len(), &draft.span);
+        let clashes = |kind: &Arc<KindInfo>| {
+            *kind.name == *name && kind.declaration.as_ref().is_none_or(|(other, _)| other == pack)
+        };
         if name == "Patch" || self.kinds.iter().any(clashes) {
-            return report.add(field("kind").error(format!("there is already a kind called `{name}`")));
+            return reporter.add(field("kind").error(format!("there is already a kind called `{name}`")));
         }
         if !name.starts_with(|first: char| first.is_ascii_uppercase())
             || !name.bytes().all(|letter| letter.is_ascii_alphanumeric())
         {
-            report.add(field("kind").error("a kind's name is one word with a capital, as in \"Recipe\""));
+            reporter.add(field("kind").error("a kind's name is one word with a capital, as in \"Recipe\""));
         }
-        for (key, entry) in
-            field("fields").entries().filter(|(key, _)| COMMON.contains(&&***key) || RESERVED.contains(&&***key))
+        for (key, entry) in field("fields")
+            .entries()
+            .filter(|(key, _)| COMMON_FIELDS.contains(&&***key) || RESERVED_FIELDS.contains(&&***key))
         {
-            report.add(
+            reporter.add(
                 entry.key.error(format!("a field can't be called `{key}`, because the engine has one of that name")),
             );
             fields.remove(&**key);
         }
-        let mut start = Node::new(Shape::Map(Arc::default()), draft.at.clone());
+        let mut initial_fields = Node::new(NodeData::Map(Arc::default()), draft.span.clone());
         if let Some(defaults) = draft.node.get("defaults").filter(|defaults| defaults.fields().is_some()) {
-            Merge { report, sparse: false }.apply(&mut start, defaults);
+            Merger { reporter, skip_missing: false }.apply(&mut initial_fields, defaults);
         }
-        self.kinds.push(Arc::new(Kind {
+        self.kinds.push(Arc::new(KindInfo {
             name: name.into(),
             family: draft.id.clone(),
-            start,
-            own: Some((pack.clone(), fields)),
+            initial_fields,
+            declaration: Some((pack.clone(), fields)),
         }));
     }
 }

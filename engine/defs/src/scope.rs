@@ -2,20 +2,20 @@
 
 use crate::{
     Asset,
-    build::Plan,
-    draft::{Drafts, State},
-    fault::{Cause, Fault},
-    files::ending,
+    build::BuildPlan,
+    draft::{DraftState, Drafts},
+    fault::{Cause, LoadError},
+    files::extension,
     limits, nearest,
     pack::{LIBRARY, is_script},
-    schema::Schema,
+    schema::Registry,
     span::Span,
 };
 use std::{cell::RefCell, collections::BTreeMap, sync::Arc};
 
-pub struct Scope<'a> {
-    pub plan: &'a Plan<'a>,
-    pub schema: &'a Schema,
+pub struct Resolver<'a> {
+    pub plan: &'a BuildPlan<'a>,
+    pub registry: &'a Registry,
     pub drafts: &'a Drafts,
     /// For each draft, how many live ones come before it: its `DefId`, if it is live itself.
     pub numbers: Vec<u32>,
@@ -23,19 +23,22 @@ pub struct Scope<'a> {
     pub assets: RefCell<BTreeMap<Arc<str>, Asset>>,
 }
 
-impl Scope<'_> {
+impl Resolver<'_> {
     /// The number and the full id of `name`, which must be of the kind or the family `wanted`.
-    pub fn link(&self, name: &str, at: &Span, wanted: Option<&str>) -> Result<(u32, Arc<str>), Fault> {
-        let index = self.drafts.find(name, at, self.plan)?;
+    pub fn link(&self, name: &str, span: &Span, wanted: Option<&str>) -> Result<(u32, Arc<str>), LoadError> {
+        let index = self.drafts.find(name, span, self.plan)?;
         let draft = &self.drafts.all[index];
         let id = &draft.id;
-        let error = |what: &str| at.error(format!("`{id}` {what}"));
+        let error = |what: &str| span.error(format!("`{id}` {what}"));
         let kind = match (draft.state, &draft.kind) {
-            (State::Merged, Some(kind)) => kind,
-            (State::Orphaned, _) => {
-                return Err(Fault::placed(Cause::Gone, error("is like something in a pack that is not loaded")));
+            (DraftState::Merged, Some(kind)) => kind,
+            (DraftState::Orphaned, _) => {
+                return Err(LoadError::placed(
+                    Cause::Unavailable,
+                    error("is like something in a pack that is not loaded"),
+                ));
             }
-            _ => return Err(Fault::placed(Cause::Consequence, error("has errors"))),
+            _ => return Err(LoadError::placed(Cause::AlreadyReported, error("has errors"))),
         };
         if let Some(wanted) = wanted.filter(|wanted| **wanted != *kind.name && **wanted != *kind.family) {
             let kinds: Vec<_> =
@@ -44,8 +47,8 @@ impl Scope<'_> {
             return Err(error(&format!("is of the kind {}, but this field takes: {wanted}", kind.name)).into());
         }
         if let Some(flag) = draft.flag("disabled") {
-            return Err(Fault::placed(
-                Cause::Gone,
+            return Err(LoadError::placed(
+                Cause::Unavailable,
                 error("is disabled, but can't be done without").note(flag, "it is disabled here"),
             ));
         }
@@ -56,27 +59,27 @@ impl Scope<'_> {
     }
 
     /// The key in [`Content::scripts`](crate::Content::scripts) of the script at `path`.
-    pub fn script(&self, path: &str, at: &Span) -> Result<Arc<str>, Fault> {
-        let (pack, inner, _) = self.file(path, at)?;
+    pub fn script(&self, path: &str, span: &Span) -> Result<Arc<str>, LoadError> {
+        let (pack, inner, _) = self.file(path, span)?;
         if !is_script(&inner) {
-            return Err(at.error(format!("`{path}` is not a script, whose name ends in .lua or .luau")).into());
+            return Err(span.error(format!("`{path}` is not a script, whose name ends in .lua or .luau")).into());
         }
         Ok(format!("{pack}/{inner}").into())
     }
 
-    pub fn asset(&self, path: &str, at: &Span) -> Result<Asset, Fault> {
-        let (pack, inner, files) = self.file(path, at)?;
-        if !Asset::ENDINGS.contains(&&*ending(&inner)) {
-            return Err(at.error(format!("`{path}` is not a PNG, an OGG or a WAV")).into());
+    pub fn asset(&self, path: &str, span: &Span) -> Result<Asset, LoadError> {
+        let (pack, inner, files) = self.file(path, span)?;
+        if !Asset::EXTENSIONS.contains(&&*extension(&inner)) {
+            return Err(span.error(format!("`{path}` is not a PNG, an OGG or a WAV")).into());
         }
         let key: Arc<str> = format!("{pack}/{inner}").into();
         let mut assets = self.assets.borrow_mut();
         if !assets.contains_key(&key) {
             let asset = files.read(&inner, limits::PACK_BYTES).and_then(|bytes| Asset::new(key.clone(), bytes));
-            let asset = asset.map_err(|why| at.error(why))?;
-            if let Some(verdicts) = self.plan.verdicts {
-                let verdict = verdicts.borrow_mut().entry(key.clone()).or_insert_with(|| asset.decodes()).clone();
-                verdict.map_err(|why| at.error(why))?;
+            let asset = asset.map_err(|why| span.error(why))?;
+            if let Some(decode_cache) = self.plan.decode_cache {
+                let verdict = decode_cache.borrow_mut().entry(key.clone()).or_insert_with(|| asset.decodes()).clone();
+                verdict.map_err(|why| span.error(why))?;
             }
             assets.insert(key.clone(), asset);
         }
@@ -85,30 +88,31 @@ impl Scope<'_> {
 
     /// The pack that `path` leads to, and the path within it. Only the pack's own listing is consulted, so the
     /// verdict is the same on every system.
-    fn file<'p>(&self, path: &'p str, at: &'p Span) -> Result<(&'p str, String, &crate::files::Files), Fault> {
+    fn file<'p>(&self, path: &'p str, span: &'p Span) -> Result<(&'p str, String, &crate::files::Files), LoadError> {
         let (pack, folder, rest) = match path.strip_prefix('@') {
             Some(rooted) => rooted.split_once(['/', '\\']).map_or((rooted, "", ""), |(pack, rest)| (pack, "", rest)),
-            None => (&**at.pack(), at.file.path.rsplit_once('/').map_or("", |(folder, _)| folder), path),
+            None => (&**span.pack(), span.file.path.rsplit_once('/').map_or("", |(folder, _)| folder), path),
         };
         let files = match self.plan.pack(pack) {
             Some(pack) => &pack.files,
             None if pack == LIBRARY => &self.plan.library.script_files,
             None => {
-                let cause = if self.plan.may_lack(pack, at) { Cause::Gone } else { Cause::Wrong };
+                let cause =
+                    if self.plan.is_optional_and_absent(pack, span) { Cause::Unavailable } else { Cause::Invalid };
                 let packs = self.plan.packs.iter().map(|pack| &**pack.id()).chain([LIBRARY]);
-                return Err(Fault::placed(
+                return Err(LoadError::placed(
                     cause,
-                    at.error(format!("the pack `{pack}` is not loaded")).suggest(pack, packs),
+                    span.error(format!("the pack `{pack}` is not loaded")).suggest(pack, packs),
                 ));
             }
         };
-        let inner = join(folder, rest).ok_or_else(|| at.error(format!("`{path}` leads out of the pack")))?;
+        let inner = join(folder, rest).ok_or_else(|| span.error(format!("`{path}` leads out of the pack")))?;
         if files.contains(&inner) && !path.contains('\\') {
             return Ok((pack, inner, files));
         }
         let error = match path.contains('\\') {
-            true => at.error(format!("`{path}` has a backslash, but paths take `/` on every system")),
-            false => at.error(format!("there is no file `{inner}` in `{pack}`")),
+            true => span.error(format!("`{path}` has a backslash, but paths take `/` on every system")),
+            false => span.error(format!("there is no file `{inner}` in `{pack}`")),
         };
         let name = |path: &str| path.rsplit('/').next().map(str::to_lowercase);
         let real = nearest(&inner, files.paths()).or_else(|| files.paths().find(|path| name(path) == name(&inner)));
@@ -120,7 +124,7 @@ impl Scope<'_> {
         };
         let written =
             from_here.filter(|_| !path.starts_with('@')).map_or_else(|| format!("@{pack}/{real}"), String::from);
-        Err(error.meant(&written).into())
+        Err(error.did_you_mean(&written).into())
     }
 }
 

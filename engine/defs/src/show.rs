@@ -2,7 +2,7 @@
 
 use crate::{
     Def, Library, Stat, StatInfo, Value, address,
-    build::Built,
+    build::BuildOutput,
     defaults,
     diagnostic::{Diagnostic, Diagnostics, Place},
     node::Node,
@@ -30,14 +30,15 @@ impl Library {
     }
 }
 
-fn show(built: &Built, address: &str) -> Result<Shown, Box<Diagnostic>> {
+fn show(built: &BuildOutput, address: &str) -> Result<Shown, Box<Diagnostic>> {
     let error = |message: String| Diagnostic::error(Place::command_line(), message);
-    let parts: Vec<_> = address::split(address).map_err(error)?.into_iter().map(|part| &address[part]).collect();
+    let parts: Vec<_> =
+        address::split_address(address).map_err(error)?.into_iter().map(|part| &address[part]).collect();
     let (id, path) = (parts[0], &parts[1..]);
     let def = built.content.defs.iter().chain(&built.left_out).find(|def| *def.id == *id);
     let (def, draft) = def
         .zip(built.drafts.all.get(id))
-        .ok_or_else(|| built.drafts.unknown(id, error(format!("there is no `{id}`"))))?;
+        .ok_or_else(|| built.drafts.suggest_id(id, error(format!("there is no `{id}`"))))?;
     let has_stats = draft.kind.as_ref().is_some_and(|kind| kind.has_stats());
     let has_levels = draft.kind.as_ref().is_some_and(|kind| kind.has_levels());
     let stats = if has_stats { &built.content.stats[..] } else { &[] };
@@ -52,7 +53,7 @@ fn show(built: &Built, address: &str) -> Result<Shown, Box<Diagnostic>> {
     let family = draft.kind.as_ref().map_or("", |kind| &kind.family);
     let mut value = Value::Map(fields);
     for (depth, key) in path.iter().enumerate() {
-        value = value.get(key).cloned().or_else(|| defaults::at(family, &path[..=depth])).ok_or_else(|| {
+        value = value.get(key).cloned().or_else(|| defaults::default_at(family, &path[..=depth])).ok_or_else(|| {
             let error = error(format!("`{}` has no value at `{key}`", parts[..=depth].join(".")));
             let Value::Map(entries) = &value else { return error };
             error.choices(key, &entries.iter().map(|(key, _)| key.as_str()).collect::<Vec<_>>())
@@ -86,7 +87,7 @@ fn rows(def: &Def, stats: &[StatInfo], all: bool) -> Value {
 fn gather(node: &Node, sources: &mut IndexSet<Place>) {
     let own: BTreeMap<_, _> = node.history().map(|span| (span.identity(), span)).collect();
     let covered =
-        |inner: &Span| own.range(..=inner.identity()).next_back().is_some_and(|(_, outer)| outer.holds(inner));
+        |inner: &Span| own.range(..=inner.identity()).next_back().is_some_and(|(_, outer)| outer.contains(inner));
     let inherited = node.entries().flat_map(|(_, entry)| oldest_first(&entry.value)).filter(|inner| !covered(inner));
     sources.extend(inherited.chain(oldest_first(node)).map(Span::place));
 }

@@ -100,7 +100,7 @@ impl Sources {
         };
         let shelves = || bundled.iter().chain(&self.user_mods);
         let links = shelves().flat_map(|folder| packs_in(folder)).filter(|pack| pack.is_symlink());
-        shelves().cloned().chain(links).chain(self.mods.iter().map(|path| files::pack_at(path).into())).collect()
+        shelves().cloned().chain(links).chain(self.mods.iter().map(|path| files::pack_root(path).into())).collect()
     }
 
     pub(crate) fn script_library(&self) -> Result<Files, String> {
@@ -151,9 +151,9 @@ impl Sources {
 
 /// The zips in `folder`, and the folders that hold RON or wrap a pack.
 fn packs_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let ends = |path: &Path, ending| files::ending(&path.to_string_lossy()) == ending;
-    files::children(folder).filter(move |path| {
+    let ends = |path: &Path, extension| files::extension(&path.to_string_lossy()) == extension;
+    files::list_folder(folder).filter(move |path| {
         (ends(path, "zip") && path.is_file())
-            || files::children(path).any(|inner| ends(&inner, "ron") || inner.join(MANIFEST).is_file())
+            || files::list_folder(path).any(|inner| ends(&inner, "ron") || inner.join(MANIFEST).is_file())
     })
 }

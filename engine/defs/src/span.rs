@@ -1,13 +1,13 @@
 //! Text files, and the stretches of them that values come from.
 
-use crate::diagnostic::{Place, Report};
+use crate::diagnostic::{Place, Reporter};
 use std::{
     fmt,
     ops::Range,
     sync::{Arc, OnceLock},
 };
 
-/// Who wrote a [`File`].
+/// Who wrote a [`SourceFile`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Author {
     Pack,
@@ -17,7 +17,7 @@ pub enum Author {
     CommandLine,
 }
 
-pub struct File {
+pub struct SourceFile {
     pub author: Author,
     /// The pack in which its bare names and paths resolve.
     pub pack: Arc<str>,
@@ -28,36 +28,36 @@ pub struct File {
     pub text: Arc<str>,
     line_starts: OnceLock<Vec<usize>>,
     /// The characters before each [`STRIDE`] of bytes, so that a file of one long line has its columns as quickly.
-    milestones: OnceLock<Vec<usize>>,
+    character_counts: OnceLock<Vec<usize>>,
 }
 
 const STRIDE: usize = 1024;
 
-impl fmt::Debug for File {
+impl fmt::Debug for SourceFile {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&self.shown)
     }
 }
 
-impl File {
+impl SourceFile {
     pub fn new(author: Author, pack: &str, path: &str, shown: String, text: &str) -> Arc<Self> {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         let text =
             if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() };
-        let (line_starts, milestones) = Default::default();
-        Arc::new(Self { author, pack: pack.into(), path: path.into(), shown, text, line_starts, milestones })
+        let (line_starts, character_counts) = Default::default();
+        Arc::new(Self { author, pack: pack.into(), path: path.into(), shown, text, line_starts, character_counts })
     }
 
     /// A pack's file. One that isn't UTF-8 is reported, and comes back empty.
-    pub fn decode(pack: &str, path: &str, shown: String, bytes: &[u8], report: &Report) -> Arc<Self> {
-        let whole = File::new(Author::Pack, pack, path, shown.clone(), &String::from_utf8_lossy(bytes));
+    pub fn decode(pack: &str, path: &str, shown: String, bytes: &[u8], reporter: &Reporter) -> Arc<Self> {
+        let whole = SourceFile::new(Author::Pack, pack, path, shown.clone(), &String::from_utf8_lossy(bytes));
         if str::from_utf8(bytes).is_ok() {
             return whole;
         }
         let bad = whole.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
         let at = whole.span(bad..bad + char::REPLACEMENT_CHARACTER.len_utf8());
-        report.add(at.error("this file is not UTF-8").help("save it again, choosing UTF-8 as the encoding"));
-        File::new(Author::Pack, pack, path, shown, "")
+        reporter.add(at.error("this file is not UTF-8").help("save it again, choosing UTF-8 as the encoding"));
+        SourceFile::new(Author::Pack, pack, path, shown, "")
     }
 
     pub fn span(self: &Arc<Self>, bytes: Range<usize>) -> Span {
@@ -75,11 +75,11 @@ impl File {
         let between = |from, to| {
             self.text[self.text.floor_char_boundary(from)..self.text.floor_char_boundary(to)].chars().count()
         };
-        let milestones = self.milestones.get_or_init(|| {
+        let character_counts = self.character_counts.get_or_init(|| {
             let strides = (0..=self.text.len()).step_by(STRIDE);
             strides.scan(0, |sum, from| Some(std::mem::replace(sum, *sum + between(from, from + STRIDE)))).collect()
         });
-        milestones[at / STRIDE] + between(at - at % STRIDE, at)
+        character_counts[at / STRIDE] + between(at - at % STRIDE, at)
     }
 
     fn line_starts(&self) -> &[usize] {
@@ -90,7 +90,7 @@ impl File {
 
 #[derive(Clone, Debug)]
 pub struct Span {
-    pub file: Arc<File>,
+    pub file: Arc<SourceFile>,
     pub start: u32,
     pub end: u32,
 }
@@ -110,7 +110,7 @@ impl Span {
     }
 
     /// Whether `inner` starts within it.
-    pub fn holds(&self, inner: &Self) -> bool {
+    pub fn contains(&self, inner: &Self) -> bool {
         Arc::ptr_eq(&self.file, &inner.file) && (self.start..self.end).contains(&inner.start)
     }
 

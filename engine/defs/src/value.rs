@@ -1,6 +1,6 @@
 //! The small values that fields hold.
 
-use crate::{merge::is_language, node::index, request::Caseless};
+use crate::{merge::is_language_tag, node::list_index, request::Caseless};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::{collections::BTreeMap, fmt};
 
@@ -24,7 +24,7 @@ impl Value {
     pub fn get(&self, key: &str) -> Option<&Self> {
         match self {
             Self::Map(entries) => entries.iter().find(|(own, _)| own == key).map(|(_, value)| value),
-            Self::List(items) => items.get(index(key)?),
+            Self::List(items) => items.get(list_index(key)?),
             _ => None,
         }
     }
@@ -124,7 +124,7 @@ impl<'de> de::Visitor<'de> for TextVisitor {
 
     fn visit_map<A: de::MapAccess<'de>>(self, entries: A) -> Result<Text, A::Error> {
         let words = BTreeMap::<String, String>::deserialize(de::value::MapAccessDeserializer::new(entries))?;
-        match words.keys().find(|tag| !is_language(tag)) {
+        match words.keys().find(|tag| !is_language_tag(tag)) {
             Some(tag) => Err(de::Error::custom(format!("`{tag}` is not a language tag such as \"en\" or \"zh-CN\""))),
             None => Ok(Text(words)),
         }

@@ -1,13 +1,13 @@
 //! The smallest parts of RON: literals, words, marks and comments.
 
-use super::{Parsed, Parser};
+use super::{ParseResult, Parser};
 use crate::{Diagnostic, span::Span};
 use std::sync::Arc;
 
 impl<'a> Parser<'a> {
-    pub(super) fn quoted(&mut self, quote: char) -> Parsed<Arc<str>> {
-        let start = self.at;
-        self.at += 1;
+    pub(super) fn quoted(&mut self, quote: char) -> ParseResult<Arc<str>> {
+        let start = self.position;
+        self.position += 1;
         let mut escaped = false;
         let inside = self.take_while(|letter| {
             let open = escaped || letter != quote;
@@ -17,7 +17,7 @@ impl<'a> Parser<'a> {
         if self.rest().is_empty() {
             return Err(self.file.span(start..start + 1).error(format!("this `{quote}` is never closed")).into());
         }
-        self.at += 1;
+        self.position += 1;
         if quote == '"' && !inside.contains('\\') {
             return Ok(inside.into());
         }
@@ -30,19 +30,19 @@ impl<'a> Parser<'a> {
             .map_err(|error| at.error(format!("{} can't be read: {}", at.text(), error.code)).help(help).into())
     }
 
-    pub(super) fn raw(&mut self) -> Parsed<Arc<str>> {
-        let start = self.at;
-        self.at += 1;
+    pub(super) fn raw(&mut self) -> ParseResult<Arc<str>> {
+        let start = self.position;
+        self.position += 1;
         let close = format!("\"{}", self.take_while(|letter| letter == '#'));
-        self.at += 1;
+        self.position += 1;
         let (inside, _) =
             self.rest().split_once(&close).ok_or_else(|| self.since(start).error("this string is never closed"))?;
-        self.at += inside.len() + close.len();
+        self.position += inside.len() + close.len();
         Ok(inside.into())
     }
 
-    pub(super) fn number(&mut self) -> Parsed<f64> {
-        let start = self.at;
+    pub(super) fn number(&mut self) -> ParseResult<f64> {
+        let start = self.position;
         let digits = self.take_while(|letter| is_word(letter) || "+-.".contains(letter));
         let at = self.since(start);
         let number = digits
@@ -57,19 +57,19 @@ impl<'a> Parser<'a> {
         if (number as f32).is_finite() {
             return number;
         }
-        if !self.report.halted() {
-            self.report.add(at.error(format!("`{}` is not a finite number between -3e38 and 3e38", at.text())));
+        if !self.reporter.halted() {
+            self.reporter.add(at.error(format!("`{}` is not a finite number between -3e38 and 3e38", at.text())));
         }
         1.0
     }
 
     pub(super) fn word(&mut self) -> &'a str {
-        self.at += if self.rest().starts_with("r#") { 2 } else { 0 };
+        self.position += if self.rest().starts_with("r#") { 2 } else { 0 };
         self.take_while(is_word)
     }
 
     /// Skips space and comments.
-    pub(super) fn skip(&mut self) -> Parsed<()> {
+    pub(super) fn skip(&mut self) -> ParseResult<()> {
         loop {
             self.take_while(char::is_whitespace);
             if self.rest().starts_with("//") {
@@ -82,44 +82,50 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn block_comment(&mut self) -> Parsed<()> {
-        let (mut at, mut depth) = (self.at + 2, 1);
+    fn block_comment(&mut self) -> ParseResult<()> {
+        let (mut at, mut depth) = (self.position + 2, 1);
         while depth > 0 {
             (at, depth) = match self.text.as_bytes().get(at..at + 2) {
                 Some(b"/*") => (at + 2, depth + 1),
                 Some(b"*/") => (at + 2, depth - 1),
                 Some(_) => (at + 1, depth),
-                None => return Err(self.file.span(self.at..self.at + 2).error("this comment is never closed").into()),
+                None => {
+                    return Err(self
+                        .file
+                        .span(self.position..self.position + 2)
+                        .error("this comment is never closed")
+                        .into());
+                }
             };
         }
-        self.at = at;
+        self.position = at;
         Ok(())
     }
 
-    pub(super) fn eat(&mut self, mark: char) -> Parsed<bool> {
+    pub(super) fn eat(&mut self, mark: char) -> ParseResult<bool> {
         self.skip()?;
         let found = self.rest().starts_with(mark);
-        self.at += usize::from(found);
+        self.position += usize::from(found);
         Ok(found)
     }
 
-    pub(super) fn expect(&mut self, mark: char) -> Parsed<()> {
+    pub(super) fn expect(&mut self, mark: char) -> ParseResult<()> {
         if self.eat(mark)? { Ok(()) } else { Err(self.expected(&format!("`{mark}`")).into()) }
     }
 
     pub(super) fn take_while(&mut self, mut wanted: impl FnMut(char) -> bool) -> &'a str {
         let rest = self.rest();
         let taken = &rest[..rest.find(|letter| !wanted(letter)).unwrap_or(rest.len())];
-        self.at += taken.len();
+        self.position += taken.len();
         taken
     }
 
     pub(super) fn rest(&self) -> &'a str {
-        &self.text[self.at..]
+        &self.text[self.position..]
     }
 
     pub(super) fn since(&self, start: usize) -> Span {
-        self.file.span(start..self.at)
+        self.file.span(start..self.position)
     }
 
     pub(super) fn expected(&self, wanted: &str) -> Diagnostic {
@@ -127,7 +133,7 @@ impl<'a> Parser<'a> {
             let end = self.text.trim_end().len();
             return self.file.span(end..end).error(format!("expected {wanted}, but the text ends here"));
         };
-        let at = self.file.span(self.at..self.at + found.len_utf8());
+        let at = self.file.span(self.position..self.position + found.len_utf8());
         let error = at.error(format!("expected {wanted}, found `{}`", found.escape_debug()));
         match found {
             '“' | '”' | '„' | '‘' | '’' => {
