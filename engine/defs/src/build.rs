@@ -1,16 +1,19 @@
 //! One attempt at a [`Content`]: gather, declare, merge, read, hash.
 
 use crate::{
-    Content, Def, DefId, Library, Link, PackInfo, ScriptUse, Spec, SpriteDef, Text, Value,
+    Content, Def, DefId, Link, PackInfo, ScriptUse, Spec, SpriteDef, Text, Value,
     address::SetOption,
     checks, defaults,
     diagnostic::{Diagnostics, Reporter},
     draft::{Draft, DraftState, Drafts},
     fault::LoadError,
+    files::Files,
     levels, limits, lints,
     names::local_name,
+    order::Packs,
     own_kind::{self, KindDef},
     pack::Pack,
+    pack::Scripts,
     reader::{NodeDeserializer, ReadAs},
     reading::{NodeMark, ReadContext},
     request,
@@ -23,7 +26,12 @@ use std::{collections::BTreeMap, sync::Arc};
 
 /// What goes into a content.
 pub struct BuildPlan<'a> {
-    pub library: &'a Library,
+    /// Every pack found, on or off.
+    pub all_packs: &'a Packs,
+    /// The files of the script library.
+    pub script_files: &'a Files,
+    /// The scripts among those files.
+    pub scripts: &'a Scripts,
     /// In load order.
     pub packs: Vec<&'a Pack>,
     pub mode: Option<&'a str>,
@@ -41,13 +49,13 @@ impl<'a> BuildPlan<'a> {
     }
 
     pub fn builds_on(&self, pack: &str, other: &str) -> bool {
-        self.library.pack(pack).is_some_and(|pack| pack.builds_on(other))
+        self.all_packs.get(pack).is_some_and(|pack| pack.builds_on(other))
     }
 
     /// Whether `pack` is absent, and whoever named it at `at` allowed for that.
     pub fn is_optional_and_absent(&self, pack: &str, span: &Span) -> bool {
         let allowed = match span.file.author {
-            Author::CommandLine => self.library.pack(pack).is_some_and(|pack| pack.on),
+            Author::CommandLine => self.all_packs.get(pack).is_some_and(|pack| pack.on),
             _ => {
                 self.builds_on(span.pack(), pack)
                     || self.pack(span.pack()).is_some_and(|own| own.manifest.optional.contains_key(pack))
@@ -92,7 +100,7 @@ pub fn build(plan: &BuildPlan) -> (BuildOutput, Diagnostics) {
     let (mut content, mut left_out) = (Content::default(), Vec::new());
     for draft in drafts.all.values().filter(|draft| draft.state == DraftState::Merged && !reporter.halted()) {
         let Some(kind) = &draft.kind else { continue };
-        let def = read_def(draft, kind, &resolver, &reporter);
+        let def = read_def(draft, kind, &resolver, &reporter, |spec| checks::check_spec(spec, &draft.node, &reporter));
         if draft.is_live() {
             content.by_id.insert(def.id.clone(), DefId(content.defs.len() as u32));
             content.defs.push(def);
@@ -110,7 +118,7 @@ pub fn build(plan: &BuildPlan) -> (BuildOutput, Diagnostics) {
         });
         content.script_files.extend(scripts.clone());
     }
-    content.script_files.extend(plan.library.scripts.clone());
+    content.script_files.extend(plan.scripts.clone());
     content.scripts = content.script_files.iter().map(|(key, file)| (key.clone(), file.text.clone())).collect();
     content.stats = registry.stats;
     content.hash = content.compute_hash();
@@ -190,7 +198,13 @@ struct TextDef {
     _text: Text,
 }
 
-fn read_def(draft: &Draft, kind: &KindInfo, resolver: &Resolver, reporter: &Reporter) -> Def {
+fn read_def(
+    draft: &Draft,
+    kind: &KindInfo,
+    resolver: &Resolver,
+    reporter: &Reporter,
+    check: impl FnOnce(&Spec),
+) -> Def {
     let (node, context) = (&draft.node, ReadContext::new(Some(resolver), reporter, !draft.is_live()));
     let common: CommonFields = context.read(node, ReadAs::SomeFields).unwrap_or_default();
     let levels = levels::read_levels(node, kind, resolver.registry, &context);
@@ -200,7 +214,7 @@ fn read_def(draft: &Draft, kind: &KindInfo, resolver: &Resolver, reporter: &Repo
     defaults::apply_operators_to_defaults(node, &kind.family, &context);
     let spec = context.attempt(node, ReadAs::AllFieldsExcept(&others), |reader| read_spec(kind, reader));
     if let Some(spec) = spec.as_ref().filter(|_| draft.is_live() && context.is_intact()) {
-        checks::check_spec(spec, node, reporter);
+        check(spec);
     }
 
     // Rows live in `Def::levels`, and a kind's defaults in its definitions.

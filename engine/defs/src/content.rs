@@ -1,8 +1,6 @@
 //! The finished content: every definition, merged, checked and linked.
 
-use crate::{
-    Diagnostic, Place, fault::LoadError, kinds::*, pack::Scripts, reader::NodeDeserializer, request, stat::*, value::*,
-};
+use crate::{Diagnostic, Place, kinds::*, pack::Scripts, request, stat::*, value::*};
 use schemars::SchemaGenerator;
 use serde::Deserialize;
 use std::{
@@ -118,9 +116,9 @@ macro_rules! specs {
         }
 
         impl Spec {
-            pub(crate) fn read(family: &str, reader: NodeDeserializer) -> Result<Self, LoadError> {
+            pub(crate) fn read<'de, D: serde::Deserializer<'de>>(family: &str, from: D) -> Result<Self, D::Error> {
                 match family {
-                    $(stringify!($name) => Deserialize::deserialize(reader).map(Self::$name),)*
+                    $(stringify!($name) => Deserialize::deserialize(from).map(Self::$name),)*
                     _ => Ok(Self::Data),
                 }
             }

@@ -159,7 +159,9 @@ impl Library {
     ) -> (BuildOutput, Diagnostics) {
         let mut diagnostics = self.diagnostics.clone();
         let mut plan = BuildPlan {
-            library: self,
+            all_packs: &self.packs,
+            script_files: &self.script_files,
+            scripts: &self.scripts,
             packs: self.packs_for(mode),
             mode,
             sets: self.sets.iter().collect(),

@@ -4,9 +4,9 @@ use crate::{
     asset,
     fault::{Cause, LoadError},
     node::{MapEntry, Node, NodeData},
+    reading::Resolve,
     reading::{NodeMark, ReadContext, node_identity},
     request::{ASSET, CASELESS, LINK, SCRIPT, STAT},
-    scope::Resolver,
 };
 use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 use std::sync::Arc;
@@ -61,7 +61,7 @@ impl<'a> NodeDeserializer<'a> {
         }
     }
 
-    fn resolver(self) -> Result<&'a Resolver<'a>, LoadError> {
+    fn resolver(self) -> Result<&'a dyn Resolve, LoadError> {
         self.context.resolver.ok_or_else(|| LoadError::unexpected(self.node, "plain data"))
     }
 
@@ -238,8 +238,7 @@ impl<'de> Deserializer<'de> for NodeDeserializer<'_> {
         match (name, self.read_as) {
             (LINK, _) => return visitor.visit_u32(self.link(fields.first().copied())?),
             (STAT, _) => {
-                return visitor
-                    .visit_u32(self.resolver()?.registry.stat(self.text("a stat as a string")?, span)?.0.into());
+                return visitor.visit_u32(self.resolver()?.stat(self.text("a stat as a string")?, span)?.0.into());
             }
             (SCRIPT, _) => {
                 let key = self.resolver()?.script(self.text("a path as a string")?, span)?;

@@ -4,11 +4,12 @@
 //! definition: first the id goes, then the struct that can't do without it.
 
 use crate::{
+    Asset, Stat,
     diagnostic::{Diagnostic, Reporter},
     fault::{Cause, LoadError},
     node::Node,
     reader::{NodeDeserializer, ReadAs},
-    scope::Resolver,
+    span::Span,
 };
 use serde::de::DeserializeOwned;
 use std::{
@@ -30,9 +31,24 @@ pub enum NodeMark {
     Variant,
 }
 
+/// Looks up the ids, stats and paths that a definition names. In each method, `span` is where the name is written.
+pub trait Resolve {
+    /// The number and the full id of the definition `name`, which must be of the kind or the family `wanted`.
+    fn link(&self, name: &str, span: &Span, wanted: Option<&str>) -> Result<(u32, Arc<str>), LoadError>;
+
+    /// The stat called `name`.
+    fn stat(&self, name: &str, span: &Span) -> Result<Stat, LoadError>;
+
+    /// The key in [`Content::scripts`](crate::Content::scripts) of the script at `path`.
+    fn script(&self, path: &str, span: &Span) -> Result<Arc<str>, LoadError>;
+
+    /// The image or the sound at `path`.
+    fn asset(&self, path: &str, span: &Span) -> Result<Asset, LoadError>;
+}
+
 pub struct ReadContext<'a> {
     /// What ids and paths resolve against, once there is such a thing.
-    pub resolver: Option<&'a Resolver<'a>>,
+    pub resolver: Option<&'a dyn Resolve>,
     pub reporter: &'a Reporter,
     /// Whether it is a template, or disabled, and so need not be complete.
     partial: bool,
@@ -48,7 +64,7 @@ pub fn node_identity(node: &Node) -> usize {
 }
 
 impl<'a> ReadContext<'a> {
-    pub fn new(resolver: Option<&'a Resolver<'a>>, reporter: &'a Reporter, partial: bool) -> Self {
+    pub fn new(resolver: Option<&'a dyn Resolve>, reporter: &'a Reporter, partial: bool) -> Self {
         Self {
             resolver,
             reporter,

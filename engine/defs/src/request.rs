@@ -1,7 +1,6 @@
 //! How a type asks the [`NodeDeserializer`](crate::reader::NodeDeserializer) for more than plain data: it poses as a struct with a name
 //! that no real one can have.
 
-use crate::fault::LoadError;
 use serde::de::{self, Deserialize, Deserializer, IntoDeserializer, Visitor};
 use std::{fmt, marker::PhantomData};
 
@@ -57,9 +56,9 @@ pub fn fields_of<T: de::DeserializeOwned>() -> &'static [&'static str] {
 struct FieldNameProbe<'a>(&'a mut &'static [&'static str]);
 
 impl<'de> Deserializer<'de> for FieldNameProbe<'_> {
-    type Error = LoadError;
+    type Error = de::value::Error;
 
-    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, LoadError> {
+    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Self::Error> {
         Err(de::Error::custom("there is no value"))
     }
 
@@ -68,7 +67,7 @@ impl<'de> Deserializer<'de> for FieldNameProbe<'_> {
         _: &str,
         fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, LoadError> {
+    ) -> Result<V::Value, Self::Error> {
         *self.0 = fields;
         self.deserialize_any(visitor)
     }

@@ -1,13 +1,14 @@
 //! What the ids and paths in a definition resolve against.
 
 use crate::{
-    Asset,
+    Asset, Stat,
     build::BuildPlan,
     draft::{DraftState, Drafts},
     fault::{Cause, LoadError},
     files::extension,
     limits, nearest,
     pack::{LIBRARY, is_script},
+    reading::Resolve,
     schema::Registry,
     span::Span,
 };
@@ -23,9 +24,8 @@ pub struct Resolver<'a> {
     pub assets: RefCell<BTreeMap<Arc<str>, Asset>>,
 }
 
-impl Resolver<'_> {
-    /// The number and the full id of `name`, which must be of the kind or the family `wanted`.
-    pub fn link(&self, name: &str, span: &Span, wanted: Option<&str>) -> Result<(u32, Arc<str>), LoadError> {
+impl Resolve for Resolver<'_> {
+    fn link(&self, name: &str, span: &Span, wanted: Option<&str>) -> Result<(u32, Arc<str>), LoadError> {
         let index = self.drafts.find(name, span, self.plan)?;
         let draft = &self.drafts.all[index];
         let id = &draft.id;
@@ -58,8 +58,11 @@ impl Resolver<'_> {
         Ok((self.numbers[index], id.clone()))
     }
 
-    /// The key in [`Content::scripts`](crate::Content::scripts) of the script at `path`.
-    pub fn script(&self, path: &str, span: &Span) -> Result<Arc<str>, LoadError> {
+    fn stat(&self, name: &str, span: &Span) -> Result<Stat, LoadError> {
+        self.registry.stat(name, span)
+    }
+
+    fn script(&self, path: &str, span: &Span) -> Result<Arc<str>, LoadError> {
         let (pack, inner, _) = self.file(path, span)?;
         if !is_script(&inner) {
             return Err(span.error(format!("`{path}` is not a script, whose name ends in .lua or .luau")).into());
@@ -67,7 +70,7 @@ impl Resolver<'_> {
         Ok(format!("{pack}/{inner}").into())
     }
 
-    pub fn asset(&self, path: &str, span: &Span) -> Result<Asset, LoadError> {
+    fn asset(&self, path: &str, span: &Span) -> Result<Asset, LoadError> {
         let (pack, inner, files) = self.file(path, span)?;
         if !Asset::EXTENSIONS.contains(&&*extension(&inner)) {
             return Err(span.error(format!("`{path}` is not a PNG, an OGG or a WAV")).into());
@@ -85,7 +88,9 @@ impl Resolver<'_> {
         }
         Ok(assets[&key].clone())
     }
+}
 
+impl Resolver<'_> {
     /// The pack that `path` leads to, and the path within it. Only the pack's own listing is consulted, so the
     /// verdict is the same on every system.
     fn file<'p>(&self, path: &'p str, span: &'p Span) -> Result<(&'p str, String, &crate::files::Files), LoadError> {
@@ -95,7 +100,7 @@ impl Resolver<'_> {
         };
         let files = match self.plan.pack(pack) {
             Some(pack) => &pack.files,
-            None if pack == LIBRARY => &self.plan.library.script_files,
+            None if pack == LIBRARY => self.plan.script_files,
             None => {
                 let cause =
                     if self.plan.is_optional_and_absent(pack, span) { Cause::Unavailable } else { Cause::Invalid };
