@@ -14,7 +14,7 @@ pub(super) const GONE: u32 = 0;
 pub(super) const ABSENT: f32 = -4.0 * FARTHEST;
 
 /// What a circle is like.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Traits {
     /// Its size.
     pub radius: f32,

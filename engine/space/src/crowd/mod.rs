@@ -12,12 +12,14 @@ mod kernel;
 mod parting;
 mod search;
 mod sort;
+mod state;
 mod sweeps;
 
 pub use classes::Traits;
 pub use ground::Ground;
 pub use kernel::{Goal, Simd, Surroundings};
 pub use search::Found;
+pub use state::CrowdLayout;
 pub use sweeps::{Meeting, Sweep};
 
 use crate::FARTHEST;
@@ -97,6 +99,11 @@ impl Crowd {
     #[inline]
     pub fn position(&self, id: u32) -> Vec2 {
         self.rows[self.row(id)].at()
+    }
+
+    /// What `id` is like.
+    pub fn traits(&self, id: u32) -> Traits {
+        self.classes[self.rows[self.row(id)].class].traits
     }
 
     /// Puts `id` at `at`.

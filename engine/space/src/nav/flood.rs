@@ -5,7 +5,7 @@ use glam::IVec2;
 
 /// The costs of moves. They are small so that a ring of eight lists can be the queue.
 pub const STRAIGHT: u32 = 5;
-const DIAGONAL: u32 = 7;
+pub const DIAGONAL: u32 = 7;
 
 /// What a flood knows of one cell.
 #[derive(Clone, Copy, Debug, Default)]
@@ -87,5 +87,39 @@ impl Flood {
             self.queue[reach.cost as usize % 8].push(cell);
             self.waiting += 1;
         }
+    }
+}
+
+/// Saving and restoring a flood that is under way.
+impl Flood {
+    /// The cost of the cells that are being visited now.
+    pub fn cost(&self) -> u32 {
+        self.cost
+    }
+
+    /// The cells that were queued at `cost`, which is less than eight above the current cost. The last is visited first.
+    pub fn queued_at(&self, cost: u32) -> &[IVec2] {
+        &self.queue[cost as usize % 8]
+    }
+
+    /// Empties the flood and moves it on to `cost`, ready for `mark_visited` and then `requeue`.
+    pub fn resume_at(&mut self, lattice: &Lattice, cost: u32) {
+        self.begin(lattice, &[]);
+        self.cost = cost;
+    }
+
+    /// Closes a cell. Its true cost is never needed again, and a cost of zero keeps it from being offered a better one.
+    pub fn mark_visited(&mut self, index: usize) {
+        self.cells[index] = Reach { round: self.round, ..Reach::default() };
+    }
+
+    /// Puts a cell back in the queue. Call it in order of cost, since only a cell's first entry says how it was reached.
+    pub fn requeue(&mut self, lattice: &Lattice, cell: IVec2, cost: u32, source: u32, way: u8) {
+        let known = &mut self.cells[lattice.index(cell)];
+        if known.round != self.round {
+            *known = Reach { round: self.round, cost, source, way };
+        }
+        self.queue[cost as usize % 8].push(cell);
+        self.waiting += 1;
     }
 }

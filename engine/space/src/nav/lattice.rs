@@ -42,7 +42,7 @@ impl Area {
 pub struct Lattice {
     pub width: i32,
     pub size: IVec2,
-    side: f32,
+    pub side: f32,
     per_pixel: f32,
     /// The walls that the rest was derived from.
     walls: Arc<Bits>,
@@ -53,9 +53,13 @@ pub struct Lattice {
 
 impl Lattice {
     pub fn new(tiles: &Tiles, width: i32) -> Self {
-        let (size, walls) = (tiles.size(), tiles.walls().clone());
+        Self::from_walls(tiles.walls().clone(), tiles.size(), tiles.side(), width)
+    }
+
+    /// The lattice of a grid of `size` tiles, each `side` pixels wide.
+    pub fn from_walls(walls: Arc<Bits>, size: IVec2, side: f32, width: i32) -> Self {
         let moves = vec![0; size.element_product() as usize];
-        let (side, per_pixel) = (tiles.side(), tiles.side().recip());
+        let per_pixel = side.recip();
         let mut lattice = Self { width, size, side, per_pixel, walls, blocked: Bits::new(size), moves };
         lattice.derive(lattice.whole());
         lattice
@@ -68,6 +72,12 @@ impl Lattice {
 
     pub fn is_current(&self, tiles: &Tiles) -> bool {
         Arc::ptr_eq(&self.walls, tiles.walls())
+    }
+
+    /// Whether a cell was solid when the lattice last caught up with the tiles.
+    #[inline]
+    pub fn is_wall(&self, cell: IVec2) -> bool {
+        self.walls.get(cell)
     }
 
     /// Catches up with the walls, and returns the areas in which moves may have changed.
@@ -144,6 +154,13 @@ impl Lattice {
     #[inline]
     pub fn index(&self, cell: IVec2) -> usize {
         (cell.y * self.size.x + cell.x) as usize
+    }
+
+    /// The inverse of `index`, or `None` for an index beyond the grid.
+    #[inline]
+    pub fn cell(&self, index: u32) -> Option<IVec2> {
+        let index = i32::try_from(index).ok().filter(|&index| index < self.size.element_product())?;
+        Some(ivec2(index % self.size.x, index / self.size.x))
     }
 
     /// Where a body stands on a cell.

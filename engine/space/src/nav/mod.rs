@@ -12,13 +12,10 @@ mod lattice;
 mod planner;
 mod regions;
 mod search;
-mod steering;
 mod subgoals;
 #[cfg(test)]
 mod tests;
-mod watch;
 
-pub use flow::FlowField;
-pub use follower::{Follower, Progress, Stride, Stuck, Walker};
+pub use flow::{FlowField, FlowFieldState};
+pub use follower::{Follower, FollowerState, Neighbour, Progress, Stride, Stuck, Walker};
 pub use planner::{Planner, Route};
-pub use steering::Neighbour;

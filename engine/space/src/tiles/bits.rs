@@ -3,7 +3,7 @@
 use glam::{IVec2, ivec2};
 
 /// A grid of bits. Each row starts on a new word. Every cell passed in must be inside it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Bits {
     columns: i32,
     words_per_row: usize,

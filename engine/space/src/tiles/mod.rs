@@ -104,6 +104,8 @@ impl Tiles {
     }
 
     /// A hash of the grid's shape and walls, by which a plan can tell that it is out of date.
+    ///
+    /// It does not depend on the order in which tiles were set. Records hold it, so its formula must stay as it is.
     pub(crate) fn wall_stamp(&self) -> u64 {
         self.wall_stamp
     }

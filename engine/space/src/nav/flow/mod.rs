@@ -1,5 +1,9 @@
 //! One search that leads a whole crowd to the nearest of its targets.
 
+mod state;
+
+pub use state::FlowFieldState;
+
 use super::flood::{Flood, Reach};
 use super::lattice::{Lattice, MOVES, move_along};
 use crate::Tiles;

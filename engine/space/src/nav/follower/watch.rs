@@ -6,28 +6,28 @@ use glam::Vec2;
 const SECOND: u32 = TICK_RATE as u32;
 
 /// Ticks between samples of the position.
-const SAMPLE: u32 = SECOND / 2;
+pub const SAMPLE: u32 = SECOND / 2;
 
 /// A body that moves less than this in a second is stuck, and so is one that moves an eighth of it in one sample.
 const LEAST_MOVE: f32 = 8.0;
 
 /// A body may move without getting any nearer to its waypoint for this many ticks, to get round a crowd.
-const PATIENCE: u32 = 4 * SECOND;
+pub const PATIENCE: u32 = 4 * SECOND;
 
 /// Strikes count together for this many ticks.
-const MEMORY: u32 = 5 * SECOND;
+pub const MEMORY: u32 = 5 * SECOND;
 
 /// Watches one body. Its clock runs only while the body wants to move and may.
 #[derive(Clone, Debug, Default)]
 pub struct Watch {
-    clock: u32,
+    pub clock: u32,
     /// The last two samples, newest first: where it was, and how far it has tried to walk since.
-    samples: [Option<(Vec2, f32)>; 2],
-    since_sample: u32,
+    pub samples: [Option<(Vec2, f32)>; 2],
+    pub since_sample: u32,
     /// The nearest it has been to its waypoint, and when.
-    nearest: Option<(f32, u32)>,
+    pub nearest: Option<(f32, u32)>,
     /// When it was last found stuck, newest first.
-    strikes: [Option<u32>; 3],
+    pub strikes: [Option<u32>; 3],
 }
 
 impl Watch {

@@ -1,8 +1,8 @@
 //! Walking round other bodies.
 
 use super::Walker;
-use super::lattice::MOVES;
 use crate::Tiles;
+use crate::nav::lattice::MOVES;
 use glam::{Vec2, vec2};
 use rand::{Rng, RngExt};
 use smallvec::SmallVec;
@@ -48,11 +48,11 @@ impl Neighbour {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Steering {
     /// Which hand it passes on. It keeps to one until the way is clear, so as not to dither between two bodies.
-    hand: Option<f32>,
+    pub hand: Option<f32>,
     /// Where it last made headway, and how far it has tried to walk since.
-    headway: (Vec2, f32),
+    pub headway: (Vec2, f32),
     /// The way that it is stepping aside, and how far it has yet to.
-    sidestep: (Vec2, f32),
+    pub sidestep: (Vec2, f32),
 }
 
 impl Steering {

@@ -1,12 +1,19 @@
 //! Walking one body to a goal, and getting it going again when it sticks.
 
+mod state;
+mod steering;
+mod watch;
+
+pub use state::FollowerState;
+pub use steering::Neighbour;
+
+use super::Planner;
 use super::planner::{in_plain_reach, onto_map};
-use super::steering::Steering;
-use super::watch::Watch;
-use super::{Neighbour, Planner};
 use crate::Tiles;
 use glam::Vec2;
 use rand::Rng;
+use steering::Steering;
+use watch::Watch;
 
 /// A waypoint is reached within this many pixels.
 const REACH: f32 = 4.0;
@@ -56,7 +63,7 @@ pub enum Stride {
 }
 
 /// How a journey stands.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Progress {
     /// On the way.
     #[default]
@@ -267,12 +274,12 @@ impl Follower {
     fn recover(&mut self, scene: &Scene, strikes: usize, rng: &mut impl Rng, counts: &mut Stuck) -> Stride {
         let Scene { tiles, planner, body } = *scene;
         let last_resort = strikes >= 3;
-        counts.recoveries += 1;
+        counts.recoveries = counts.recoveries.saturating_add(1);
         self.route.clear();
         let blocked = |centre: &Vec2| !tiles.fits(body.at, body.radius) || !scene.passable(body.at, *centre);
         let jump = planner.nearest_cell(tiles, body.at, body.radius).filter(|centre| last_resort || blocked(centre));
         if last_resort {
-            counts.teleports += 1;
+            counts.teleports = counts.teleports.saturating_add(1);
             self.watch = Watch::default();
         }
         let scene = Scene { body: Walker { at: jump.unwrap_or(body.at), ..body }, ..*scene };

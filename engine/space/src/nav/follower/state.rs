@@ -1,0 +1,181 @@
+//! The stored form of a follower.
+
+use super::watch::{MEMORY, PATIENCE, SAMPLE};
+use super::{Follower, PAUSE, Progress, Steering, Watch};
+use crate::error::{InvalidState, ensure};
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+/// All that a [`Follower`] remembers.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FollowerState {
+    /// The waypoints left, in the order in which they will be reached.
+    waypoints: Vec<Vec2>,
+    /// The goal that the route was planned for.
+    planned_goal: Vec2,
+    /// The hash of the walls that the route was planned among.
+    planned_walls: u64,
+    /// The conditions under which the way to the next waypoint is known to be clear.
+    clearance: Option<ClearanceState>,
+    progress: Progress,
+    /// How long the body still waits after a recovery that found nowhere to go.
+    pause_ticks: u32,
+    steering: SteeringState,
+    stuck_detector: StuckDetectorState,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct ClearanceState {
+    position: Vec2,
+    radius: f32,
+    walls: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct SteeringState {
+    /// The way that the body is turning to pass another.
+    turning: Option<Turn>,
+    /// Where it last made headway.
+    headway: SampleState,
+    sidestep_direction: Vec2,
+    /// How far it has yet to step aside.
+    sidestep_distance: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum Turn {
+    Left,
+    Right,
+}
+
+/// Times are counted back from the present, so the detector's own clock need not be stored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct StuckDetectorState {
+    /// At most two, newest first.
+    samples: Vec<SampleState>,
+    ticks_since_sample: u32,
+    /// The nearest that the body has been to its waypoint.
+    closest: Option<ClosestState>,
+    /// How long ago it was found stuck, for up to three times that still count, newest first.
+    ticks_since_stuck: Vec<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct SampleState {
+    position: Vec2,
+    /// How far the body has tried to walk since it was there.
+    attempted: f32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct ClosestState {
+    distance: f32,
+    ticks_ago: u32,
+}
+
+impl Follower {
+    /// The record from which [`Follower::restore`] continues.
+    pub fn state(&self) -> FollowerState {
+        FollowerState {
+            waypoints: self.waypoints().collect(),
+            planned_goal: self.planned.0,
+            planned_walls: self.planned.1,
+            clearance: self.checked.map(|(position, radius, walls)| ClearanceState { position, radius, walls }),
+            progress: self.progress,
+            pause_ticks: self.pause,
+            steering: SteeringState::of(&self.steering),
+            stuck_detector: StuckDetectorState::of(&self.watch),
+        }
+    }
+
+    /// Rebuilds a follower that behaves exactly as the one that gave `state` did.
+    pub fn restore(state: &FollowerState) -> Result<Self, InvalidState> {
+        ensure(state.waypoints.iter().all(|point| point.is_finite()), "a follower's waypoint is not finite")?;
+        ensure(state.planned_goal.is_finite(), "a follower's goal is not finite")?;
+        ensure(state.pause_ticks <= PAUSE, "a follower's pause is too long")?;
+        if let Some(clearance) = &state.clearance {
+            ensure(clearance.position.is_finite(), "a follower's position is not finite")?;
+            ensure(clearance.radius >= 0.0, "a follower's radius is out of range")?;
+        }
+        Ok(Self {
+            route: state.waypoints.iter().rev().copied().collect(),
+            planned: (state.planned_goal, state.planned_walls),
+            checked: state.clearance.as_ref().map(|it| (it.position, it.radius, it.walls)),
+            progress: state.progress,
+            pause: state.pause_ticks,
+            steering: state.steering.restore()?,
+            watch: state.stuck_detector.restore()?,
+        })
+    }
+}
+
+impl SteeringState {
+    fn of(steering: &Steering) -> Self {
+        Self {
+            turning: steering.hand.map(|hand| if hand > 0.0 { Turn::Right } else { Turn::Left }),
+            headway: SampleState::of(steering.headway),
+            sidestep_direction: steering.sidestep.0,
+            sidestep_distance: steering.sidestep.1,
+        }
+    }
+
+    fn restore(&self) -> Result<Steering, InvalidState> {
+        let direction = self.sidestep_direction;
+        ensure(direction == Vec2::ZERO || direction.is_normalized(), "a follower's sidestep is not a direction")?;
+        ensure(self.sidestep_distance >= 0.0, "the length of a follower's sidestep is out of range")?;
+        Ok(Steering {
+            hand: self.turning.map(|turn| if turn == Turn::Right { 1.0 } else { -1.0 }),
+            headway: self.headway.restore()?,
+            sidestep: (direction, self.sidestep_distance),
+        })
+    }
+}
+
+impl StuckDetectorState {
+    fn of(watch: &Watch) -> Self {
+        let ticks_since_stuck = watch.strikes.iter().flatten().map(|tick| watch.clock - tick);
+        Self {
+            samples: watch.samples.iter().flatten().copied().map(SampleState::of).collect(),
+            ticks_since_sample: watch.since_sample,
+            closest: watch.nearest.map(|(distance, tick)| ClosestState { distance, ticks_ago: watch.clock - tick }),
+            ticks_since_stuck: ticks_since_stuck.filter(|&ticks| ticks <= MEMORY).collect(),
+        }
+    }
+
+    fn restore(&self) -> Result<Watch, InvalidState> {
+        // The clock starts late enough for every remembered event to have a tick of its own.
+        let clock = MEMORY.max(PATIENCE);
+        let mut watch = Watch { clock, since_sample: self.ticks_since_sample, ..Watch::default() };
+        ensure(self.ticks_since_sample < SAMPLE, "a follower's last sample is too old")?;
+
+        ensure(self.samples.len() <= watch.samples.len(), "a follower has too many samples")?;
+        for (slot, sample) in watch.samples.iter_mut().zip(&self.samples) {
+            *slot = Some(sample.restore()?);
+        }
+
+        if let Some(closest) = &self.closest {
+            ensure(closest.distance >= 0.0, "the distance of a follower's closest approach is out of range")?;
+            ensure(closest.ticks_ago < PATIENCE, "a follower's closest approach is too old")?;
+            watch.nearest = Some((closest.distance, clock - closest.ticks_ago));
+        }
+
+        ensure(self.ticks_since_stuck.len() <= watch.strikes.len(), "a follower was stuck too many times")?;
+        for (slot, &ticks) in watch.strikes.iter_mut().zip(&self.ticks_since_stuck) {
+            ensure(ticks <= MEMORY, "a follower was stuck too long ago to remember it")?;
+            *slot = Some(clock - ticks);
+        }
+        Ok(watch)
+    }
+}
+
+impl SampleState {
+    fn of((position, attempted): (Vec2, f32)) -> Self {
+        Self { position, attempted }
+    }
+
+    fn restore(&self) -> Result<(Vec2, f32), InvalidState> {
+        ensure(self.position.is_finite(), "a follower's sampled position is not finite")?;
+        ensure(self.attempted >= 0.0, "the distance that a follower tried to walk is out of range")?;
+        Ok((self.position, self.attempted))
+    }
+}
