@@ -2,72 +2,43 @@
 //!
 //! [`Sources`] says where packs are, a [`Library`] finds, orders and parses them, and [`Library::load`] makes the
 //! content for the hall or for one mode. Every value keeps the place where it was written until the last step, so
-//! any error can point at its cause, and a field added to a struct in `kinds` needs no change here.
+//! any error can point at its cause, and a field added to a struct in `types::kinds` needs no change elsewhere.
 //!
 //! This crate knows nothing of live state. A reload builds a whole new `Content`.
 
-// What comes out.
-mod asset;
-mod bundle;
-mod content;
-mod diagnostic;
-mod diff;
-mod fields;
-mod kinds;
-pub mod limits;
-mod names;
-mod numbers;
-pub mod patch;
-mod show;
-mod stat;
-mod value;
+// The stages, in order. Each imports only from those above it, which `tests/stages.rs` checks.
+// The blank lines keep rustfmt from sorting them.
+mod common;
 
-// From the disk to trees.
-mod address;
-mod blame;
-mod files;
-mod library;
-mod node;
-mod order;
-mod pack;
+mod types;
+
 mod parse;
-mod sources;
-mod span;
 
-// Inheriting and patching.
-mod conflict;
-mod draft;
+mod deserialize;
+
+mod packs;
+
 mod merge;
-mod schema;
 
-// From trees to structs.
+mod read;
+
+mod check;
+
 mod build;
-mod checks;
-mod defaults;
-mod fault;
-mod levels;
-mod lints;
-mod own_kind;
-mod reader;
-mod reading;
-mod recording;
-mod request;
-mod scope;
 
-pub use address::{check_address, check_set, split_address, split_set};
-pub use asset::Asset;
-pub use bundle::{Blob, Bundle};
-pub use content::{Content, Def, DefId, Family, Link, PackInfo, ScriptUse, Spec};
-pub use diagnostic::{Diagnostic, Diagnostics, Place, Severity, log, printable};
-pub use fields::FIELDS;
-pub use files::Files;
-pub use kinds::*;
-pub use library::{Library, Loaded};
-pub use names::{name_from, nearest, pack_of, qualify, with_suggestion};
-pub use numbers::{Number, Operator, Rewrite};
-pub use pack::{BASE, LIBRARY, Manifest, Pack, is_test};
-pub use recording::Recording;
-pub use show::Shown;
-pub use sources::{MemoryFiles, Origin, Root, Sources, home};
-pub use stat::{Stat, StatInfo, Stats};
-pub use value::{Colour, Text, Value};
+mod library;
+
+mod tools;
+
+pub use common::{
+    Diagnostic, Diagnostics, Place, Severity, is_test, limits, log, name_from, nearest, pack_of, printable, qualify,
+    with_suggestion,
+};
+pub use library::{Blob, Bundle, Library, Loaded};
+pub use packs::{BASE, Files, LIBRARY, Manifest, MemoryFiles, Origin, Pack, Root, Sources, home};
+pub use parse::{check_address, check_set, split_address, split_set};
+pub use tools::{Number, Operator, Rewrite, Shown, patch};
+pub use types::{
+    Asset, Colour, Content, Def, DefId, FIELDS, Family, Link, PackInfo, Recording, ScriptUse, Spec, Stat, StatInfo,
+    Stats, Text, Value, kinds::*,
+};

@@ -1,7 +1,6 @@
 //! The smallest parts of RON: literals, words, marks and comments.
 
-use super::{ParseResult, Parser};
-use crate::{Diagnostic, span::Span};
+use crate::common::{Diagnostic, Reporter, SourceFile, Span};
 use std::sync::Arc;
 
 impl<'a> Parser<'a> {
@@ -151,4 +150,16 @@ impl<'a> Parser<'a> {
 
 pub fn is_word(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
+}
+
+pub type ParseResult<T> = Result<T, Box<Diagnostic>>;
+
+pub struct Parser<'a> {
+    pub file: &'a Arc<SourceFile>,
+    pub text: &'a str,
+    pub position: usize,
+    pub depth: usize,
+    /// The `id` of the definition being read.
+    pub id: Option<Arc<str>>,
+    pub reporter: &'a Reporter,
 }

@@ -1,0 +1,49 @@
+//! The fields of `Kind` and `Stat`, with which a pack declares kinds and stats of its own.
+
+use serde::{Deserialize, de::IgnoredAny};
+use std::collections::BTreeMap;
+
+/// The fields of `Kind`.
+#[derive(Deserialize)]
+pub struct KindDef {
+    /// The word that its definitions start with.
+    pub kind: String,
+    pub fields: BTreeMap<String, FieldType>,
+    /// These are taken from the tree, which knows where each was written.
+    #[serde(default, rename = "defaults")]
+    _defaults: BTreeMap<String, IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+pub enum FieldType {
+    Number,
+    Whole,
+    Between(f64, f64),
+    Bool,
+    String,
+    OneOf(Vec<String>),
+    Text,
+    Colour,
+    Id,
+    IdOf(String),
+    Any,
+    List(Box<FieldType>),
+    Map(Box<FieldType>),
+    Struct(BTreeMap<String, FieldType>),
+    Optional(Box<FieldType>),
+}
+
+/// The fields of `Stat`.
+#[derive(Deserialize)]
+#[serde(default)]
+pub struct StatDef {
+    pub default: f32,
+    pub min: f32,
+    pub max: f32,
+}
+
+impl Default for StatDef {
+    fn default() -> Self {
+        Self { default: 0.0, min: -1e12, max: 1e12 }
+    }
+}

@@ -1,0 +1,18 @@
+//! Finds packs in folders, zips and memory, parses their files, and puts them in load order.
+
+mod files;
+mod manifest;
+mod order;
+mod pack;
+mod plan;
+mod sources;
+
+pub use files::Files;
+pub use manifest::{BASE, LIBRARY, Manifest};
+pub use pack::Pack;
+pub use sources::{MemoryFiles, Origin, Root, Sources, home};
+
+pub(crate) use manifest::check_id;
+pub(crate) use order::{Packs, left_out_warning, load_order, switch_on};
+pub(crate) use pack::read_scripts;
+pub(crate) use plan::{BuildPlan, DecodeCache};

@@ -1,0 +1,11 @@
+//! Reads each merged tree into a typed definition, resolving its ids and paths and working out its levels.
+
+mod declared_kind;
+mod defaults;
+mod definition;
+mod levels;
+mod resolver;
+
+pub(crate) use defaults::default_at;
+pub(crate) use definition::read_def;
+pub(crate) use resolver::Resolver;

@@ -1,0 +1,83 @@
+//! Images and sounds that a pack brings.
+
+use super::{recording::Recording, request};
+use crate::common::{extension, limits};
+use serde::{Deserialize, Deserializer, de};
+use std::{cell::Cell, fmt, io::Cursor, sync::Arc};
+
+/// The file that a path in RON names: a PNG, an OGG or a WAV.
+#[derive(Clone)]
+pub struct Asset {
+    /// `pack/path/file.png`.
+    pub path: Arc<str>,
+    /// The whole file, shared by every field that names it.
+    pub bytes: Arc<[u8]>,
+    /// Of the bytes: a key for caching what they decode to.
+    pub hash: u64,
+}
+
+impl Asset {
+    /// The endings that an asset's name may have.
+    pub(crate) const EXTENSIONS: [&str; 3] = ["png", "ogg", "wav"];
+
+    pub(crate) fn is_image(&self) -> bool {
+        extension(&self.path) == "png"
+    }
+
+    /// Its pixels.
+    pub fn image(&self) -> Result<image::RgbaImage, String> {
+        let image = image::load_from_memory_with_format(&self.bytes, image::ImageFormat::Png);
+        image.map(image::DynamicImage::into_rgba8).map_err(|cause| format!("`{}` can't be drawn: {cause}", self.path))
+    }
+
+    /// Its samples.
+    pub fn recording(&self) -> Result<Recording, String> {
+        Recording::decode(self.bytes.clone()).map_err(|cause| format!("`{}` can't be played: {cause}", self.path))
+    }
+
+    /// Whether all of it can be decoded. That is too slow for every load and reload, so only `check` asks.
+    pub(crate) fn decodes(&self) -> Result<(), String> {
+        if self.is_image() { self.image().map(drop) } else { self.recording().map(drop) }
+    }
+
+    /// Checks the header only, which is enough to refuse a renamed or an oversized file.
+    pub(crate) fn new(path: Arc<str>, bytes: Arc<[u8]>) -> Result<Self, String> {
+        let extension = extension(&path);
+        if extension == "png" {
+            let header =
+                image::ImageReader::with_format(Cursor::new(&bytes), image::ImageFormat::Png).into_dimensions();
+            let (width, height) = header.map_err(|error| format!("`{path}` is not a PNG that can be read: {error}"))?;
+            let side = limits::IMAGE_SIDE;
+            if width.max(height) > side {
+                return Err(format!("`{path}` is {width} × {height} pixels, past the limit of {side} × {side}"));
+            }
+        } else if !bytes.starts_with(if extension == "ogg" { b"OggS" } else { b"RIFF" }) {
+            return Err(format!("`{path}` is not the {} file that its name says", extension.to_uppercase()));
+        }
+        Ok(Self { hash: xxhash_rust::xxh3::xxh3_64(&bytes), path, bytes })
+    }
+}
+
+impl PartialEq for Asset {
+    fn eq(&self, other: &Self) -> bool {
+        self.hash == other.hash
+    }
+}
+
+impl fmt::Debug for Asset {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.path)
+    }
+}
+
+thread_local! {
+    /// Serde could only pass a copy of the bytes, so the reader leaves the asset here.
+    pub(crate) static PENDING_ASSET: Cell<Option<Asset>> = const { Cell::new(None) };
+}
+
+impl<'de> Deserialize<'de> for Asset {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_struct(request::ASSET, &[], de::IgnoredAny)?;
+        PENDING_ASSET.take().ok_or_else(|| de::Error::custom("only a pack's RON can name a file"))
+    }
+}

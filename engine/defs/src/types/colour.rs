@@ -1,0 +1,41 @@
+//! Colours, and how they are written.
+
+use super::request::Caseless;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use std::fmt;
+
+/// Red, green, blue and opacity, written `#rrggbb` or `#rrggbbaa`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Colour(pub [u8; 4]);
+
+impl<'de> Deserialize<'de> for Colour {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Self::try_from(Caseless::deserialize(from)?.0).map_err(de::Error::custom)
+    }
+}
+
+impl Serialize for Colour {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_str(self)
+    }
+}
+
+impl fmt::Display for Colour {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let digits = format!("#{:08x}", u32::from_be_bytes(self.0));
+        out.write_str(digits.strip_suffix("ff").unwrap_or(&digits))
+    }
+}
+
+impl TryFrom<String> for Colour {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let digits = text.strip_prefix('#').filter(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()));
+        match digits.and_then(|digits| Some((digits.len(), u32::from_str_radix(digits, 16).ok()?))) {
+            Some((6, rgb)) => Ok(Self((rgb << 8 | 0xff).to_be_bytes())),
+            Some((8, rgba)) => Ok(Self(rgba.to_be_bytes())),
+            _ => Err(format!("{text:?} is not a colour: write \"#rrggbb\" or \"#rrggbbaa\"")),
+        }
+    }
+}

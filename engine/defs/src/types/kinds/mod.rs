@@ -1,0 +1,43 @@
+//! The fields of each built-in kind. Stats are not among them: see [`Def::levels`](crate::Def::levels).
+
+mod attachment;
+mod entity;
+mod interface;
+mod look;
+mod map;
+mod mode;
+mod setting;
+mod sound;
+
+pub use attachment::*;
+pub use entity::*;
+pub use interface::*;
+pub use look::*;
+pub use map::*;
+pub use mode::*;
+pub use setting::*;
+pub use sound::*;
+
+/// Each built-in kind: its name, its [`Family`](crate::Family), and the fields that it starts from.
+pub const KINDS: &[(&str, &str, &str)] = &[
+    ("Character", "Entity", "(layer: Body, edge: Stop)"),
+    ("Enemy", "Entity", "(layer: Body, touches: Foes, continuous: true)"),
+    ("Prop", "Entity", "(layer: Body, solid: false)"),
+    ("Shot", "Entity", "(layer: Shot, touches: Foes, pierce: 1, rehit: 1000000, walls: Remove, edge: Remove)"),
+    ("Zone", "Entity", "(layer: Shot, touches: Foes, rehit: 1, walls: Ignore)"),
+    ("Pickup", "Entity", "(layer: Pickup, walls: Ignore)"),
+    ("Weapon", "Attachment", "(automatic: true)"),
+    ("Ability", "Attachment", "()"),
+    ("Passive", "Attachment", "()"),
+    ("Status", "Attachment", "(stacking: Refresh)"),
+    ("Mode", "Mode", "()"),
+    ("Map", "Map", "()"),
+    ("Waves", "Waves", "(script: \"@scripts/waves.luau\")"),
+    ("Bot", "Bot", "()"),
+    ("Action", "Action", "()"),
+    ("Screen", "Screen", "()"),
+    ("Setting", "Setting", "()"),
+    ("Sprite", "Sprite", "()"),
+    ("Sound", "Sound", "()"),
+    ("Effect", "Effect", "()"),
+];

@@ -1,0 +1,35 @@
+//! What loading produces: [`Content`], its definitions, and the struct of each built-in kind.
+//!
+//! These types know nothing of RON or of packs. Those that name something, such as [`Link`], ask for it through
+//! [`request`].
+
+mod asset;
+mod colour;
+mod content;
+mod def;
+mod diff;
+mod fields;
+mod hash;
+pub(crate) mod kinds;
+mod link;
+mod recording;
+pub(crate) mod request;
+mod spec;
+mod stat;
+mod text;
+mod value;
+
+pub use asset::Asset;
+pub use colour::Colour;
+pub use content::{Content, PackInfo};
+pub use def::{Def, ScriptUse};
+pub use fields::FIELDS;
+pub use link::{DefId, Link};
+pub use recording::Recording;
+pub use spec::{Family, Spec};
+pub use stat::{Stat, StatInfo, Stats};
+pub use text::Text;
+pub use value::Value;
+
+pub(crate) use asset::PENDING_ASSET;
+pub(crate) use kinds::{KINDS, MapDef, ModeDef, SpriteDef, widest};
