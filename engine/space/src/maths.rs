@@ -6,7 +6,7 @@ use glam::{Vec2, vec2};
 pub const FARTHEST: f32 = 1e6;
 
 /// Adding 1.5 × 2²³ leaves a float's nearest integer in its low bits, and is cheaper than a cast.
-pub(crate) const ROUNDING: f32 = 12_582_912.0;
+pub(crate) const ROUNDING_BIAS: f32 = 12_582_912.0;
 
 /// The unit vector `angle` radians clockwise from the right.
 pub fn heading(angle: f32) -> Vec2 {

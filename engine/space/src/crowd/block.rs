@@ -32,7 +32,7 @@ impl<S: Simd> Block<S> {
             }
         };
         let [a, b, c, d]: &[[f32; LANES]; 4] = bytemuck::cast_ref(rows);
-        let [x, y, id, class] = columns([vector(simd, a), vector(simd, b), vector(simd, c), vector(simd, d)]);
+        let [x, y, id, class] = transpose([vector(simd, a), vector(simd, b), vector(simd, c), vector(simd, d)]);
         Self { simd, x, y, id: id.bitcast(), class: class.bitcast() }
     }
 
@@ -61,7 +61,7 @@ impl<S: Simd> Block<S> {
             }
             *four = records[0].combine(records[1]).combine(records[2].combine(records[3]));
         }
-        columns(fours)
+        transpose(fours)
     }
 }
 
@@ -81,7 +81,7 @@ pub(super) fn store<T: Copy>(lanes: &[T; LANES], to: &mut [T]) {
 
 /// Turns sixteen records of four numbers into four columns.
 #[inline(always)]
-fn columns<S: Simd>([a, b, c, d]: [f32x16<S>; 4]) -> [f32x16<S>; 4] {
+fn transpose<S: Simd>([a, b, c, d]: [f32x16<S>; 4]) -> [f32x16<S>; 4] {
     let (low, high) = (a.deinterleave(b), c.deinterleave(d));
     let ((first, third), (second, fourth)) = (low.0.deinterleave(high.0), low.1.deinterleave(high.1));
     [first, second, third, fourth]
@@ -89,7 +89,7 @@ fn columns<S: Simd>([a, b, c, d]: [f32x16<S>; 4]) -> [f32x16<S>; 4] {
 
 /// The lanes that a mask's bits name.
 #[inline(always)]
-pub(super) fn lanes_of(mut bits: u64) -> impl Iterator<Item = usize> {
+pub(super) fn set_lanes(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lane = (bits != 0).then(|| bits.trailing_zeros() as usize % LANES);
         bits &= bits.wrapping_sub(1);

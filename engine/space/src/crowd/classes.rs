@@ -1,6 +1,6 @@
 //! Bodies that are alike share one record, so a sort moves one number in place of many.
 
-use super::parting::ROOT_SCALE;
+use super::separation::RSQRT_SCALE;
 use crate::{DT, FARTHEST};
 use std::{
     collections::{BTreeMap, btree_map::Entry},
@@ -8,10 +8,10 @@ use std::{
 };
 
 /// The class of a row whose body has left. It is found by nothing and pushes nothing.
-pub(super) const GONE: u32 = 0;
+pub(super) const VACATED: u32 = 0;
 
 /// A radius so far below zero that no other can make up for it.
-pub(super) const ABSENT: f32 = -4.0 * FARTHEST;
+pub(super) const ABSENT_RADIUS: f32 = -4.0 * FARTHEST;
 
 /// What a circle is like.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -50,19 +50,19 @@ impl Traits {
 #[derive(Clone)]
 pub(super) struct Class {
     pub traits: Traits,
-    /// Its reach and its mass, then nothing. The reach is its radius times [`ROOT_SCALE`], if it is solid.
-    pub parting: [f32; 4],
+    /// Its reach and its mass, then nothing. The reach is its radius times [`RSQRT_SCALE`], if it is solid.
+    pub separation: [f32; 4],
     /// Its step, its goal or -1, its inset and its radius.
-    pub moving: [f32; 4],
+    pub movement: [f32; 4],
     members: u32,
 }
 
 impl Class {
     fn new(traits: Traits) -> Self {
         let Traits { radius, mass, solid, goal, speed, inset, .. } = traits;
-        let parting = [if solid { radius * ROOT_SCALE } else { ABSENT }, mass, 0.0, 0.0];
-        let moving = [speed * DT, goal.map_or(-1.0, f32::from), inset.unwrap_or(ABSENT), radius];
-        Self { traits, parting, moving, members: 0 }
+        let separation = [if solid { radius * RSQRT_SCALE } else { ABSENT_RADIUS }, mass, 0.0, 0.0];
+        let movement = [speed * DT, goal.map_or(-1.0, f32::from), inset.unwrap_or(ABSENT_RADIUS), radius];
+        Self { traits, separation, movement, members: 0 }
     }
 }
 
@@ -76,12 +76,12 @@ pub(super) struct Classes {
 
 impl Default for Classes {
     fn default() -> Self {
-        Self { all: vec![Class::new(Traits::inert(ABSENT))], free: Vec::new(), by_key: BTreeMap::new() }
+        Self { all: vec![Class::new(Traits::inert(ABSENT_RADIUS))], free: Vec::new(), by_key: BTreeMap::new() }
     }
 }
 
 impl Classes {
-    pub fn join(&mut self, traits: Traits) -> u32 {
+    pub fn acquire(&mut self, traits: Traits) -> u32 {
         let class = match self.by_key.entry(traits.key()) {
             Entry::Occupied(known) => *known.get(),
             Entry::Vacant(new) => {
@@ -97,7 +97,7 @@ impl Classes {
         class
     }
 
-    pub fn leave(&mut self, class: u32) {
+    pub fn release(&mut self, class: u32) {
         let record = &mut self.all[class as usize];
         record.members -= 1;
         if record.members == 0 {

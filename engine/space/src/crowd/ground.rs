@@ -2,7 +2,7 @@
 
 use super::{
     Surroundings,
-    block::{Block, LANES, lanes_of, vector},
+    block::{Block, LANES, set_lanes, vector},
     classes::Classes,
 };
 use crate::{Tiles, nav::FlowField};
@@ -32,7 +32,7 @@ impl Ground<'_> {
 
 /// What one class of bodies walks on in this tick.
 #[derive(Clone, Copy, Default)]
-struct Footing<'a> {
+struct ClassGround<'a> {
     tiles: Option<&'a Tiles>,
     /// [`Tiles::walls_near`] of those, or nothing.
     walls_near: &'a [u16],
@@ -42,35 +42,40 @@ struct Footing<'a> {
 }
 
 /// The footing of every class, on a map where some tile stops or slows some body.
-pub(super) struct Footings<'a> {
-    by_class: Vec<Footing<'a>>,
+pub(super) struct GroundTable<'a> {
+    by_class: Vec<ClassGround<'a>>,
     grid: &'a Tiles,
     any_paced: bool,
-    any_led: bool,
+    any_field: bool,
 }
 
-impl<'a> Footings<'a> {
+impl<'a> GroundTable<'a> {
     pub fn new(classes: &Classes, around: &Surroundings<'a>) -> Option<Self> {
         let grid = around.grounds.iter().find(|ground| ground.tiles.has_walls() || !ground.paces.is_empty())?.tiles;
-        let footings = classes.all().map(|traits| {
+        let ground_table = classes.all().map(|traits| {
             let index = traits.ground?;
             let ground = around.grounds.get(usize::from(index))?;
             let (tiles, width) = (ground.tiles, ground.tiles.width_of(traits.radius));
             let goal = traits.goal.and_then(|goal| around.goals.get(usize::from(goal)));
             let field = goal.and_then(|goal| goal.fields.iter().find(|it| (it.0, it.1.width()) == (index, width)));
             let paced = goal.and(Some(ground)).filter(|ground| !ground.paces.is_empty());
-            Some(Footing { tiles: Some(tiles), walls_near: tiles.walls_near(), paced, field: field.map(|it| &it.1) })
+            Some(ClassGround {
+                tiles: Some(tiles),
+                walls_near: tiles.walls_near(),
+                paced,
+                field: field.map(|it| &it.1),
+            })
         });
-        let by_class: Vec<Footing> = footings.map(Option::unwrap_or_default).collect();
-        let any_paced = by_class.iter().any(|footing| footing.paced.is_some());
-        let any_led = by_class.iter().any(|footing| footing.field.is_some());
-        Some(Self { by_class, grid, any_paced, any_led })
+        let by_class: Vec<ClassGround> = ground_table.map(Option::unwrap_or_default).collect();
+        let any_paced = by_class.iter().any(|class_ground| class_ground.paced.is_some());
+        let any_field = by_class.iter().any(|class_ground| class_ground.field.is_some());
+        Some(Self { by_class, grid, any_paced, any_field })
     }
 
     /// Replaces the point that each body steers at, wherever a flow field knows the way.
     #[inline(always)]
-    pub fn lead<S: Simd>(&self, block: &Block<S>, from: [f32x16<S>; 2], aim: &mut [f32x16<S>; 2]) {
-        if !self.any_led {
+    pub fn follow_fields<S: Simd>(&self, block: &Block<S>, from: [f32x16<S>; 2], aim: &mut [f32x16<S>; 2]) {
+        if !self.any_field {
             return;
         }
         let (by_class, [x, y]) = (&self.by_class[..], [from[0].as_array(), from[1].as_array()]);
@@ -85,7 +90,7 @@ impl<'a> Footings<'a> {
 
     /// Cuts short, and slides along the walls, the moves that end at the places in `block`.
     #[inline(always)]
-    pub fn hinder<S: Simd>(&self, block: &mut Block<S>, from: [f32x16<S>; 2], radius: f32x16<S>) {
+    pub fn apply_tiles<S: Simd>(&self, block: &mut Block<S>, from: [f32x16<S>; 2], radius: f32x16<S>) {
         let (simd, class) = (block.simd, block.class.to_array());
         if self.any_paced {
             let mut paces = [1.0; LANES];
@@ -99,7 +104,7 @@ impl<'a> Footings<'a> {
             block.y = usual.select(block.y, from[1] + (block.y - from[1]) * pace);
         }
         let wished = [block.x.to_array(), block.y.to_array()];
-        for lane in lanes_of(self.settle(block, from, radius)) {
+        for lane in set_lanes(self.push_out_of_walls(block, from, radius)) {
             let (from, to) = (vec2(from[0][lane], from[1][lane]), vec2(wished[0][lane], wished[1][lane]));
             let tiles = self.by_class[class[lane] as usize].tiles;
             (block.x[lane], block.y[lane]) = tiles.map_or(to, |tiles| tiles.slide(from, to, radius[lane])).into();
@@ -111,7 +116,7 @@ impl<'a> Footings<'a> {
     /// Most bodies are no wider than a tile and move less than their radius. Such a one can't pass through anything,
     /// and can overlap only the three tiles round the nearest corner of its own.
     #[inline(always)]
-    fn settle<S: Simd>(&self, block: &mut Block<S>, from: [f32x16<S>; 2], radius: f32x16<S>) -> u64 {
+    fn push_out_of_walls<S: Simd>(&self, block: &mut Block<S>, from: [f32x16<S>; 2], radius: f32x16<S>) -> u64 {
         let (simd, side, size) = (block.simd, self.grid.side(), self.grid.size().as_vec2());
         let (place_x, place_y) = (block.x * side.recip(), block.y * side.recip());
         let (column, line) = (place_x.floor(), place_y.floor());

@@ -3,9 +3,9 @@
 use super::{
     Crowd, Grid, Ground, Row,
     block::{Block, LANES},
-    ground::Footings,
-    parting::{CHUNK, Columns, Pushes},
-    sort::Plan,
+    ground::GroundTable,
+    separation::{CHUNK, Columns, Pushes},
+    sort::SortPlan,
 };
 use crate::{FARTHEST, nav::FlowField};
 use fearless_simd::{Level, f32x16, prelude::*};
@@ -16,14 +16,14 @@ use rayon::{
 };
 
 /// Added to a squared distance, so that nothing divides by zero.
-const TINY: f32 = 1e-6;
+const EPSILON: f32 = 1e-6;
 
 /// Past this many pairs of a body and a point of its goal, bodies weigh only a share of the points.
-const MOST_PAIRS: usize = 1 << 26;
+const MAX_GOAL_PAIRS: usize = 1 << 26;
 
 /// From this many bodies on, the threads of the current rayon pool share the work. Each row's result depends
 /// on nothing but the rows as they were, so it is the same on any number.
-const WORTH_SHARING: usize = 16_384;
+const PARALLEL_THRESHOLD: usize = 16_384;
 
 /// Which instructions to use. The results are the same with any.
 #[derive(Clone, Copy, Debug)]
@@ -74,7 +74,7 @@ pub struct Surroundings<'a> {
 }
 
 /// Does `work` on every chunk of a run: here and in order, unless there are enough to share.
-pub(super) fn each_chunk<I: IndexedParallelIterator>(chunks: I, work: impl Fn(I::Item) + Send + Sync) {
+pub(super) fn for_each_chunk<I: IndexedParallelIterator>(chunks: I, work: impl Fn(I::Item) + Send + Sync) {
     /// Even an unsplit parallel iterator would start rayon's threads, and ask how many there are.
     struct InOrder<F>(F);
     impl<T, F: Fn(T)> ProducerCallback<T> for InOrder<F> {
@@ -83,7 +83,7 @@ pub(super) fn each_chunk<I: IndexedParallelIterator>(chunks: I, work: impl Fn(I:
             producer.into_iter().for_each(self.0);
         }
     }
-    if chunks.len() * CHUNK < WORTH_SHARING {
+    if chunks.len() * CHUNK < PARALLEL_THRESHOLD {
         chunks.with_producer(InOrder(work));
     } else {
         chunks.with_min_len(8).for_each(work);
@@ -96,24 +96,25 @@ impl Crowd {
         self.tidy(around.simd);
         let plan = self.plan();
         let [usual, large] = self.grids.each_ref().map(|grid| (grid.rows.clone(), Some(grid)));
-        let runs = [usual, large, (self.loose(), None)];
+        let runs = [usual, large, (self.unsorted_rows(), None)];
         let (mut rows, mut keys) = (std::mem::take(&mut self.rows), std::mem::take(&mut self.scratch.keys));
 
         // From here on the columns say where the bodies were, and the rows gather where they are going.
         for ((run, _), columns) in runs.iter().zip(&mut self.scratch.columns).filter(|it| !it.0.0.is_empty()) {
-            columns.spell_out(around.simd.0, &rows[run.clone()], &self.classes);
+            columns.fill_from(around.simd.0, &rows[run.clone()], &self.classes);
         }
         for (id, step) in moves {
             rows[self.row(id)].shift(step);
         }
-        self.part_tiers(&mut rows, &self.scratch.columns, around.firmness);
+        self.separate_tiers(&mut rows, &self.scratch.columns, around.firmness);
 
-        let footings = Footings::new(&self.classes, around);
+        let ground_table = GroundTable::new(&self.classes, around);
         let (crowd, count) = (&*self, rows.len());
         for ((run, grid), before) in runs.into_iter().zip(&self.scratch.columns).filter(|it| !it.0.0.is_empty()) {
-            let kernel = Kernel { crowd, count, around, footings: footings.as_ref(), plan: &plan, grid, before };
+            let kernel =
+                Kernel { crowd, count, around, ground_table: ground_table.as_ref(), plan: &plan, grid, before };
             let chunks = rows[run.clone()].par_chunks_mut(CHUNK).zip(keys[run].par_chunks_mut(CHUNK));
-            each_chunk(chunks.enumerate(), |(chunk, (rows, keys))| {
+            for_each_chunk(chunks.enumerate(), |(chunk, (rows, keys))| {
                 fearless_simd::dispatch!(around.simd.0, simd => kernel.advance(simd, chunk * CHUNK, rows, keys));
             });
         }
@@ -128,8 +129,8 @@ struct Kernel<'a> {
     crowd: &'a Crowd,
     count: usize,
     around: &'a Surroundings<'a>,
-    footings: Option<&'a Footings<'a>>,
-    plan: &'a Plan,
+    ground_table: Option<&'a GroundTable<'a>>,
+    plan: &'a SortPlan,
     /// What the run is sorted by. Loose rows have none, and are not parted.
     grid: Option<&'a Grid>,
     before: &'a Columns,
@@ -144,19 +145,19 @@ impl Kernel<'_> {
             self.before.push(self.around.simd.0, self.crowd, grid, first..first + rows.len(), &mut pushes);
         }
         for (first, (rows, keys)) in (first..).step_by(LANES).zip(rows.chunks_mut(LANES).zip(keys.chunks_mut(LANES))) {
-            let (mut block, from) = (Block::load(simd, rows), self.before.places(simd, first));
-            let [stride, goal, inset, radius] = block.gather(&self.crowd.classes, |class| &class.moving);
+            let (mut block, from) = (Block::load(simd, rows), self.before.positions(simd, first));
+            let [stride, goal, inset, radius] = block.gather(&self.crowd.classes, |class| &class.movement);
             let mut aim = self.nearest_points(from, goal);
-            if let Some(footings) = self.footings {
-                footings.lead(&block, from, &mut aim);
+            if let Some(ground_table) = self.ground_table {
+                ground_table.follow_fields(&block, from, &mut aim);
             }
             let (to_x, to_y) = (aim[0] - from[0], aim[1] - from[1]);
-            let share = (stride / (to_x * to_x + to_y * to_y + TINY).sqrt()).min(1.0);
-            let push = self.before.pushed(&block, first, &pushes, self.around.firmness);
-            block.x = within(block.x + (to_x * share + push[0]), inset, area.x);
-            block.y = within(block.y + (to_y * share + push[1]), inset, area.y);
-            if let Some(footings) = self.footings {
-                footings.hinder(&mut block, from, radius);
+            let share = (stride / (to_x * to_x + to_y * to_y + EPSILON).sqrt()).min(1.0);
+            let push = self.before.displacement(&block, first, &pushes, self.around.firmness);
+            block.x = clamp_inside(block.x + (to_x * share + push[0]), inset, area.x);
+            block.y = clamp_inside(block.y + (to_y * share + push[1]), inset, area.y);
+            if let Some(ground_table) = self.ground_table {
+                ground_table.apply_tiles(&mut block, from, radius);
             }
             block.store(rows);
             self.plan.keys(&block, radius, keys);
@@ -170,7 +171,7 @@ impl Kernel<'_> {
         for (index, goal) in self.around.goals.iter().enumerate() {
             let follows = own_goal.simd_eq(index as f32);
             if follows.any_true() {
-                for point in goal.points.iter().step_by(1 + goal.points.len() * self.count / MOST_PAIRS) {
+                for point in goal.points.iter().step_by(1 + goal.points.len() * self.count / MAX_GOAL_PAIRS) {
                     let (point_x, point_y) = (f32x16::splat(x.simd, point.x), f32x16::splat(x.simd, point.y));
                     let distance = (point_x - x) * (point_x - x) + (point_y - y) * (point_y - y);
                     let nearer = follows & distance.simd_lt(least);
@@ -185,6 +186,6 @@ impl Kernel<'_> {
 
 /// `to`, kept `inset` inside a line from 0 to `extent`.
 #[inline(always)]
-fn within<S: fearless_simd::Simd>(to: f32x16<S>, inset: f32x16<S>, extent: f32) -> f32x16<S> {
+fn clamp_inside<S: fearless_simd::Simd>(to: f32x16<S>, inset: f32x16<S>, extent: f32) -> f32x16<S> {
     to.min(-inset + extent).max(inset).min(FARTHEST).max(-FARTHEST)
 }

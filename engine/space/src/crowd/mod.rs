@@ -9,8 +9,8 @@ mod classes;
 mod grid;
 mod ground;
 mod kernel;
-mod parting;
 mod search;
+mod separation;
 mod sort;
 mod state;
 mod sweeps;
@@ -23,7 +23,7 @@ pub use state::CrowdLayout;
 pub use sweeps::{Meeting, Sweep};
 
 use crate::FARTHEST;
-use classes::{Classes, GONE};
+use classes::{Classes, VACATED};
 use glam::{Vec2, vec2};
 use grid::Grid;
 
@@ -56,7 +56,7 @@ struct Scratch {
     keys: Vec<u32>,
     ranks: Vec<u32>,
     /// One for each run of rows.
-    columns: [parting::Columns; 3],
+    columns: [separation::Columns; 3],
 }
 
 impl Clone for Scratch {
@@ -75,24 +75,24 @@ pub struct Crowd {
     classes: Classes,
     /// The usual bodies, then the large.
     grids: [Grid; 2],
-    /// Cell `key` owns rows `starts[key]..starts[key + 1]`.
-    starts: Vec<u32>,
+    /// Cell `key` owns rows `bucket_starts[key]..bucket_starts[key + 1]`.
+    bucket_starts: Vec<u32>,
     /// Sorted rows whose body has left. They keep their place until the next sort.
-    gone: usize,
+    vacated_rows: usize,
     scratch: Scratch,
 }
 
 impl Crowd {
     /// Adds `id`, which must not be in the crowd.
     pub fn insert(&mut self, id: u32, at: Vec2, traits: Traits) {
-        let class = self.classes.join(traits);
+        let class = self.classes.acquire(traits);
         self.append(id, at, class);
     }
 
     /// Takes `id` out.
     pub fn remove(&mut self, id: u32) {
         let class = self.vacate(id);
-        self.classes.leave(class);
+        self.classes.release(class);
     }
 
     /// Where `id` is.
@@ -108,9 +108,9 @@ impl Crowd {
 
     /// Puts `id` at `at`.
     pub fn place(&mut self, id: u32, at: Vec2) {
-        let (row, at) = (self.row(id), within_reach(at));
+        let (row, at) = (self.row(id), clamp_to_bounds(at));
         match self.grid_of(row) {
-            Some(grid) if grid.entry_at(at) != grid.entry_at(self.rows[row].at()) => {
+            Some(grid) if grid.bucket_at(at) != grid.bucket_at(self.rows[row].at()) => {
                 let class = self.vacate(id);
                 self.append(id, at, class);
             }
@@ -121,13 +121,13 @@ impl Crowd {
     /// Changes what `id` is like.
     pub fn set_traits(&mut self, id: u32, traits: Traits) {
         let row = self.row(id);
-        if self.grid_of(row).is_some_and(|grid| traits.radius > grid.widest) {
+        if self.grid_of(row).is_some_and(|grid| traits.radius > grid.max_radius) {
             let at = self.rows[row].at();
             self.remove(id);
             self.insert(id, at, traits);
         } else if self.classes[self.rows[row].class].traits != traits {
-            self.classes.leave(self.rows[row].class);
-            self.rows[row].class = self.classes.join(traits);
+            self.classes.release(self.rows[row].class);
+            self.rows[row].class = self.classes.acquire(traits);
         }
     }
 
@@ -141,7 +141,7 @@ impl Crowd {
         self.row_of[id as usize] as usize
     }
 
-    fn loose(&self) -> std::ops::Range<usize> {
+    fn unsorted_rows(&self) -> std::ops::Range<usize> {
         self.grids[1].rows.end..self.rows.len()
     }
 
@@ -154,16 +154,16 @@ impl Crowd {
             self.row_of.resize(id as usize + 1, 0);
         }
         self.row_of[id as usize] = self.rows.len() as u32;
-        let Vec2 { x, y } = within_reach(at);
+        let Vec2 { x, y } = clamp_to_bounds(at);
         self.rows.push(Row { x, y, id, class });
     }
 
     /// Frees the row of `id` and returns its class.
     fn vacate(&mut self, id: u32) -> u32 {
         let row = self.row(id);
-        if !self.loose().contains(&row) {
-            self.gone += 1;
-            return std::mem::replace(&mut self.rows[row].class, GONE);
+        if !self.unsorted_rows().contains(&row) {
+            self.vacated_rows += 1;
+            return std::mem::replace(&mut self.rows[row].class, VACATED);
         }
         self.row_of[self.rows[self.rows.len() - 1].id as usize] = row as u32;
         self.rows.swap_remove(row).class
@@ -171,7 +171,7 @@ impl Crowd {
 }
 
 #[inline]
-fn within_reach(at: Vec2) -> Vec2 {
+fn clamp_to_bounds(at: Vec2) -> Vec2 {
     at.clamp(Vec2::splat(-FARTHEST), Vec2::splat(FARTHEST))
 }
 

@@ -1,6 +1,6 @@
 //! Finding circles by place.
 
-use super::{Crowd, Grid, within_reach};
+use super::{Crowd, Grid, clamp_to_bounds};
 use glam::Vec2;
 use std::ops::Range;
 
@@ -65,7 +65,7 @@ impl Crowd {
     pub fn nearest(&self, centre: Vec2, radius: f32, mut wanted: impl FnMut(Found) -> bool) -> (Option<Found>, usize) {
         let (mut best, mut read): (Option<(f32, Found)>, usize) = (None, 0);
         // In a big crowd, look close by first.
-        let mut reach = if self.rows.len() > 256 { radius.min(self.grids[0].widest * 4.0 + 8.0) } else { radius };
+        let mut reach = if self.rows.len() > 256 { radius.min(self.grids[0].max_radius * 4.0 + 8.0) } else { radius };
         loop {
             read += self.each_in_circle(centre, reach, |found| {
                 let distance = found.at.distance_squared(centre);
@@ -86,8 +86,8 @@ impl Crowd {
         for grid in &self.grids {
             self.runs_in_box(grid, min, max, &mut scan);
         }
-        if !self.loose().is_empty() {
-            scan(self.loose());
+        if !self.unsorted_rows().is_empty() {
+            scan(self.unsorted_rows());
         }
     }
 
@@ -97,14 +97,14 @@ impl Crowd {
         if grid.rows.is_empty() {
             return;
         }
-        let (min, max) = (within_reach(min - grid.widest), within_reach(max + grid.widest));
+        let (min, max) = (clamp_to_bounds(min - grid.max_radius), clamp_to_bounds(max + grid.max_radius));
         let (left, top) = (grid.line(min.x), grid.line(min.y));
         let (columns, lines) = (grid.line(max.x).saturating_sub(left) + 1, grid.line(max.y).saturating_sub(top) + 1);
-        if columns > grid.stride || lines >= grid.entries / grid.stride {
+        if columns > grid.stride || lines >= grid.buckets / grid.stride {
             return scan(grid.rows.clone());
         }
         for line in top..top + lines {
-            let [run, wrapped] = grid.runs(&self.starts, grid.entry(left, line), columns);
+            let [run, wrapped] = grid.runs(&self.bucket_starts, grid.bucket(left, line), columns);
             scan(run);
             if !wrapped.is_empty() {
                 scan(wrapped);

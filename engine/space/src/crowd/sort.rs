@@ -7,12 +7,12 @@ use super::{
 use fearless_simd::{f32x16, prelude::*, u32x16};
 
 /// The grids that a sort will fill: that of the usual bodies, then that of the large.
-pub(super) struct Plan([Grid; 2]);
+pub(super) struct SortPlan([Grid; 2]);
 
-impl Plan {
+impl SortPlan {
     /// The key of a row whose body has left, which sorts after all the rest.
     #[inline(always)]
-    fn nowhere(&self) -> u32 {
+    fn vacated_key(&self) -> u32 {
         self.0[1].end_key()
     }
 
@@ -20,18 +20,18 @@ impl Plan {
     #[inline(always)]
     pub fn keys<S: fearless_simd::Simd>(&self, block: &Block<S>, radius: f32x16<S>, keys: &mut [u32]) {
         let [usual, large] = &self.0;
-        let mut key = usual.entries_at(block.x, block.y);
+        let mut key = usual.buckets_at(block.x, block.y);
         if !large.rows.is_empty() {
-            key = radius.simd_gt(usual.widest).select(large.entries_at(block.x, block.y) + usual.end_key(), key);
+            key = radius.simd_gt(usual.max_radius).select(large.buckets_at(block.x, block.y) + usual.end_key(), key);
         }
-        block::store(radius.simd_lt(0.0).select(u32x16::splat(block.simd, self.nowhere()), key).as_array(), keys);
+        block::store(radius.simd_lt(0.0).select(u32x16::splat(block.simd, self.vacated_key()), key).as_array(), keys);
     }
 }
 
 impl Crowd {
     /// Sorts, if enough has changed since the last sort to slow searches down.
     pub fn tidy(&mut self, simd: Simd) {
-        if self.loose().len() + self.gone > 32 + self.rows.len() / 32 {
+        if self.unsorted_rows().len() + self.vacated_rows > 32 + self.rows.len() / 32 {
             self.sort(simd);
         }
     }
@@ -41,7 +41,7 @@ impl Crowd {
         fearless_simd::dispatch!(simd.0, simd => {
             for (rows, keys) in self.rows.chunks(LANES).zip(self.scratch.keys.chunks_mut(LANES)) {
                 let block = Block::load(simd, rows);
-                let [.., radius] = block.gather(&self.classes, |class| &class.moving);
+                let [.., radius] = block.gather(&self.classes, |class| &class.movement);
                 plan.keys(&block, radius, keys);
             }
         });
@@ -49,45 +49,45 @@ impl Crowd {
     }
 
     /// Chooses the next sort's grids, and makes room for its keys.
-    pub(super) fn plan(&mut self) -> Plan {
+    pub(super) fn plan(&mut self) -> SortPlan {
         self.scratch.keys.resize(self.rows.len(), 0);
-        let live = self.rows.len() - self.gone;
+        let live = self.rows.len() - self.vacated_rows;
         let [(usual, usual_count), (large, _)] = self.classes.tiers(live);
         let first = Grid::new(usual, 0, 0..usual_count);
         let second = Grid::new(large, first.end_key(), usual_count..live);
-        Plan([first, second])
+        SortPlan([first, second])
     }
 
     /// Carries out `plan`, whose keys have been worked out.
-    pub(super) fn sort_by_keys(&mut self, plan: Plan, simd: Simd) {
+    pub(super) fn sort_by_keys(&mut self, plan: SortPlan, simd: Simd) {
         let Scratch { rows: sorted, keys, ranks, .. } = &mut self.scratch;
         ranks.resize(keys.len(), 0);
-        self.starts.clear();
-        self.starts.resize((plan.nowhere() as usize + 1).next_multiple_of(LANES), 0);
-        let starts = &mut self.starts[..];
+        self.bucket_starts.clear();
+        self.bucket_starts.resize((plan.vacated_key() as usize + 1).next_multiple_of(LANES), 0);
+        let bucket_starts = &mut self.bucket_starts[..];
         for (rank, &key) in ranks.iter_mut().zip(&*keys) {
-            *rank = starts[key as usize];
-            starts[key as usize] += 1;
+            *rank = bucket_starts[key as usize];
+            bucket_starts[key as usize] += 1;
         }
-        fearless_simd::dispatch!(simd.0, simd => running_totals(simd, starts));
+        fearless_simd::dispatch!(simd.0, simd => exclusive_prefix_sum(simd, bucket_starts));
 
-        sorted.resize(self.rows.len() - self.gone, Default::default());
+        sorted.resize(self.rows.len() - self.vacated_rows, Default::default());
         let (places, row_of) = (&mut sorted[..], &mut self.row_of[..]);
         for ((row, &key), &rank) in self.rows.iter().zip(&*keys).zip(&*ranks) {
-            let new = starts[key as usize] + rank;
+            let new = bucket_starts[key as usize] + rank;
             if let Some(place) = places.get_mut(new as usize) {
                 *place = *row;
                 row_of[row.id as usize] = new;
             }
         }
         std::mem::swap(&mut self.rows, sorted);
-        (self.grids, self.gone) = (plan.0, 0);
+        (self.grids, self.vacated_rows) = (plan.0, 0);
     }
 }
 
 /// Turns counts into the sum of all the counts before each.
 #[inline(always)]
-fn running_totals<S: fearless_simd::Simd>(simd: S, counts: &mut [u32]) {
+fn exclusive_prefix_sum<S: fearless_simd::Simd>(simd: S, counts: &mut [u32]) {
     let mut before = u32x16::splat(simd, 0);
     for chunk in counts.as_chunks_mut::<LANES>().0 {
         let own = u32x16::from_slice(simd, chunk);

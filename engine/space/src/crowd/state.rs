@@ -1,6 +1,6 @@
 //! The stored form of a crowd.
 
-use super::{Crowd, GONE, Grid, Row, Traits};
+use super::{Crowd, Grid, Row, Traits, VACATED};
 use crate::FARTHEST;
 use crate::error::{InvalidState, ensure};
 use glam::Vec2;
@@ -41,16 +41,16 @@ impl Crowd {
         CrowdLayout {
             fine_grid: self.grid_layout(&self.grids[0]),
             coarse_grid: self.grid_layout(&self.grids[1]),
-            unsorted: self.rows[self.loose()].iter().map(|row| row.id).collect(),
+            unsorted: self.rows[self.unsorted_rows()].iter().map(|row| row.id).collect(),
         }
     }
 
     fn grid_layout(&self, grid: &Grid) -> GridLayout {
         let rows = &self.rows[grid.rows.clone()];
         GridLayout {
-            max_radius: grid.widest,
-            rows: rows.iter().map(|row| (row.class != GONE).then_some(row.id)).collect(),
-            vacated: rows.iter().filter(|row| row.class == GONE).map(Row::at).collect(),
+            max_radius: grid.max_radius,
+            rows: rows.iter().map(|row| (row.class != VACATED).then_some(row.id)).collect(),
+            vacated: rows.iter().filter(|row| row.class == VACATED).map(Row::at).collect(),
         }
     }
 
@@ -70,15 +70,15 @@ impl Crowd {
         crowd.grids[0] = crowd.restore_grid(&layout.fine_grid, members)?;
         crowd.grids[1] = crowd.restore_grid(&layout.coarse_grid, members)?;
         ensure(crowd.grids[1].rows.len() <= crowd.rows.len() / 32, "a crowd has too many large bodies")?;
-        crowd.starts.push(crowd.rows.len() as u32);
+        crowd.bucket_starts.push(crowd.rows.len() as u32);
         for &id in &layout.unsorted {
             crowd.restore_member(id, members)?;
         }
-        ensure(crowd.rows.len() - crowd.gone == members.len(), "a crowd's layout leaves out a member")?;
+        ensure(crowd.rows.len() - crowd.vacated_rows == members.len(), "a crowd's layout leaves out a member")?;
         Ok(crowd)
     }
 
-    /// Appends one grid's rows, and its part of `starts`.
+    /// Appends one grid's rows, and its part of `bucket_starts`.
     fn restore_grid(&mut self, layout: &GridLayout, members: &[(u32, Vec2, Traits)]) -> Result<Grid, InvalidState> {
         ensure(is_radius(layout.max_radius), "a crowd's cell size is out of range")?;
         ensure(layout.rows.len() <= ID_LIMIT as usize, "a crowd has too many rows")?;
@@ -91,20 +91,20 @@ impl Crowd {
             } else {
                 let at = vacated.next().ok_or(InvalidState("a crowd's vacated row has no position"))?;
                 ensure(at.is_finite(), "the position of a crowd's vacated row is not finite")?;
-                self.rows.push(Row { x: at.x, y: at.y, id: 0, class: GONE });
-                self.gone += 1;
+                self.rows.push(Row { x: at.x, y: at.y, id: 0, class: VACATED });
+                self.vacated_rows += 1;
             }
         }
         ensure(vacated.next().is_none(), "a crowd has more vacated positions than vacated rows")?;
 
-        let first_key = self.starts.len();
+        let first_key = self.bucket_starts.len();
         let grid = Grid::new(layout.max_radius, first_key as u32, first_row..self.rows.len());
         for row in grid.rows.clone() {
-            let key = first_key + grid.entry_at(self.rows[row].at()) as usize;
-            ensure(key + 1 >= self.starts.len(), "a crowd's rows are not in cell order")?;
-            self.starts.resize(key + 1, row as u32);
+            let key = first_key + grid.bucket_at(self.rows[row].at()) as usize;
+            ensure(key + 1 >= self.bucket_starts.len(), "a crowd's rows are not in cell order")?;
+            self.bucket_starts.resize(key + 1, row as u32);
         }
-        self.starts.resize(grid.end_key() as usize, grid.rows.end as u32);
+        self.bucket_starts.resize(grid.end_key() as usize, grid.rows.end as u32);
         Ok(grid)
     }
 
@@ -115,7 +115,7 @@ impl Crowd {
         };
         ensure(self.row_of[id as usize] == NO_ROW, "a crowd's layout names a member twice")?;
         let (_, at, traits) = members[index];
-        let class = self.classes.join(traits);
+        let class = self.classes.acquire(traits);
         self.row_of[id as usize] = self.rows.len() as u32;
         self.rows.push(Row { x: at.x, y: at.y, id, class });
         Ok(())

@@ -31,19 +31,19 @@ pub struct Meeting {
 }
 
 /// Rows are listed this many at a time, whatever the run's length, and the surplus taken back.
-const AT_ONCE: usize = 4;
+const BATCH: usize = 4;
 
 impl Crowd {
     /// All that `sweeps` touch, in their order. Given the rows read so far, `allowed` says how many the next may read.
     pub fn meetings(&self, sweeps: &[Sweep], allowed: impl Fn(usize) -> usize) -> impl Iterator<Item = Meeting> {
-        let mut pairs: Vec<[u32; 2]> = Vec::with_capacity(sweeps.len() * AT_ONCE);
+        let mut pairs: Vec<[u32; 2]> = Vec::with_capacity(sweeps.len() * BATCH);
         for (index, &Sweep { from, to, radius }) in (0..).zip(sweeps) {
             let limit = pairs.len().saturating_add(allowed(pairs.len()));
             self.runs_near(from.min(to) - radius, from.max(to) + radius, |rows: Range<usize>| {
                 let (end, mut row) = (limit.min(pairs.len() + (rows.end - rows.start)), rows.start as u32);
                 loop {
                     pairs.extend_from_slice(&[0, 1, 2, 3].map(|next| [index, row + next]));
-                    row += AT_ONCE as u32;
+                    row += BATCH as u32;
                     if pairs.len() >= end {
                         break pairs.truncate(end);
                     }

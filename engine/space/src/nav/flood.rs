@@ -1,91 +1,91 @@
 //! Distances spreading over free cells from several sources, nearest first, one cell at a time.
 
-use super::lattice::{Lattice, MOVES};
+use super::grid::{MOVES, NavGrid};
 use glam::IVec2;
 
 /// The costs of moves. They are small so that a ring of eight lists can be the queue.
-pub const STRAIGHT: u32 = 5;
-pub const DIAGONAL: u32 = 7;
+pub const STRAIGHT_COST: u32 = 5;
+pub const DIAGONAL_COST: u32 = 7;
 
 /// What a flood knows of one cell.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Reach {
+pub struct FloodCell {
     /// Which flood wrote it, so that a new one need not clear the map.
-    round: u32,
+    generation: u32,
     pub cost: u32,
     /// The index of the nearest source.
     pub source: u32,
     /// The move by which the flood came in.
-    pub way: u8,
+    pub direction: u8,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Flood {
     /// How many floods have begun.
-    pub round: u32,
-    cells: Vec<Reach>,
+    pub generation: u32,
+    cells: Vec<FloodCell>,
     /// Cells to visit, by their cost modulo eight.
     queue: [Vec<IVec2>; 8],
-    waiting: usize,
+    queued: usize,
     cost: u32,
 }
 
 impl Flood {
     /// Starts again from some free cells.
-    pub fn begin(&mut self, lattice: &Lattice, sources: &[IVec2]) {
-        self.cells.resize(lattice.size.element_product() as usize, Reach::default());
+    pub fn begin(&mut self, grid: &NavGrid, sources: &[IVec2]) {
+        self.cells.resize(grid.size.element_product() as usize, FloodCell::default());
         self.queue.iter_mut().for_each(Vec::clear);
-        (self.round, self.waiting, self.cost) = (self.round + 1, 0, 0);
+        (self.generation, self.queued, self.cost) = (self.generation + 1, 0, 0);
         for (source, &cell) in (0..).zip(sources) {
-            self.offer(lattice, cell, Reach { round: self.round, cost: 0, source, way: 0 });
+            self.relax(grid, cell, FloodCell { generation: self.generation, cost: 0, source, direction: 0 });
         }
     }
 
     pub fn is_done(&self) -> bool {
-        self.waiting == 0
+        self.queued == 0
     }
 
-    /// The nearest cell not yet given. The flood goes on through it only if it is passed to `spread`.
+    /// The nearest cell not yet given. The flood goes on through it only if it is passed to `expand`.
     #[inline]
-    pub fn next(&mut self, lattice: &Lattice) -> Option<(IVec2, Reach)> {
-        while self.waiting > 0 {
+    pub fn next(&mut self, grid: &NavGrid) -> Option<(IVec2, FloodCell)> {
+        while self.queued > 0 {
             let Some(cell) = self.queue[self.cost as usize % 8].pop() else {
                 self.cost += 1;
                 continue;
             };
-            self.waiting -= 1;
-            let reach = self.cells[lattice.index(cell)];
-            if reach.cost == self.cost {
-                return Some((cell, reach));
+            self.queued -= 1;
+            let visit = self.cells[grid.index(cell)];
+            if visit.cost == self.cost {
+                return Some((cell, visit));
             }
         }
         None
     }
 
     #[inline]
-    pub fn spread(&mut self, lattice: &Lattice, cell: IVec2, reach: Reach) {
-        let moves = lattice.moves(cell);
-        for (way, step) in (0..).zip(MOVES) {
-            if moves >> way & 1 == 1 {
-                let cost = reach.cost + if way % 2 == 0 { STRAIGHT } else { DIAGONAL };
-                self.offer(lattice, cell + step, Reach { cost, way, ..reach });
+    pub fn expand(&mut self, grid: &NavGrid, cell: IVec2, visit: FloodCell) {
+        let moves = grid.moves(cell);
+        for (direction, step) in (0..).zip(MOVES) {
+            if moves >> direction & 1 == 1 {
+                let cost = visit.cost + if direction % 2 == 0 { STRAIGHT_COST } else { DIAGONAL_COST };
+                self.relax(grid, cell + step, FloodCell { cost, direction, ..visit });
             }
         }
     }
 
     /// The best way found so far to a cell of the grid.
     #[inline]
-    pub fn at(&self, lattice: &Lattice, cell: IVec2) -> Option<Reach> {
-        Some(self.cells[lattice.index(cell)]).filter(|reach| reach.round == self.round)
+    pub fn at(&self, grid: &NavGrid, cell: IVec2) -> Option<FloodCell> {
+        Some(self.cells[grid.index(cell)]).filter(|visit| visit.generation == self.generation)
     }
 
     #[inline]
-    fn offer(&mut self, lattice: &Lattice, cell: IVec2, reach: Reach) {
-        let known = &mut self.cells[lattice.index(cell)];
-        if known.round != reach.round || reach.cost < known.cost {
-            *known = reach;
-            self.queue[reach.cost as usize % 8].push(cell);
-            self.waiting += 1;
+    fn relax(&mut self, grid: &NavGrid, cell: IVec2, visit: FloodCell) {
+        let known = &mut self.cells[grid.index(cell)];
+        if known.generation != visit.generation || visit.cost < known.cost {
+            *known = visit;
+            self.queue[visit.cost as usize % 8].push(cell);
+            self.queued += 1;
         }
     }
 }
@@ -103,23 +103,23 @@ impl Flood {
     }
 
     /// Empties the flood and moves it on to `cost`, ready for `mark_visited` and then `requeue`.
-    pub fn resume_at(&mut self, lattice: &Lattice, cost: u32) {
-        self.begin(lattice, &[]);
+    pub fn resume_at(&mut self, grid: &NavGrid, cost: u32) {
+        self.begin(grid, &[]);
         self.cost = cost;
     }
 
     /// Closes a cell. Its true cost is never needed again, and a cost of zero keeps it from being offered a better one.
     pub fn mark_visited(&mut self, index: usize) {
-        self.cells[index] = Reach { round: self.round, ..Reach::default() };
+        self.cells[index] = FloodCell { generation: self.generation, ..FloodCell::default() };
     }
 
     /// Puts a cell back in the queue. Call it in order of cost, since only a cell's first entry says how it was reached.
-    pub fn requeue(&mut self, lattice: &Lattice, cell: IVec2, cost: u32, source: u32, way: u8) {
-        let known = &mut self.cells[lattice.index(cell)];
-        if known.round != self.round {
-            *known = Reach { round: self.round, cost, source, way };
+    pub fn requeue(&mut self, grid: &NavGrid, cell: IVec2, cost: u32, source: u32, direction: u8) {
+        let known = &mut self.cells[grid.index(cell)];
+        if known.generation != self.generation {
+            *known = FloodCell { generation: self.generation, cost, source, direction };
         }
         self.queue[cost as usize % 8].push(cell);
-        self.waiting += 1;
+        self.queued += 1;
     }
 }

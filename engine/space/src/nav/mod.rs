@@ -1,14 +1,14 @@
 //! Finding the way among walls.
 //!
 //! A [`Planner`] answers questions about routes, a [`Follower`] walks one body along them, and a [`FlowField`] leads
-//! a whole crowd at once. All three see the map as a body of one width does: see `lattice`.
+//! a whole crowd at once. All three see the map as a body of one width does: see `grid`.
 
 mod flee;
 mod flood;
 mod flow;
 mod follower;
+mod grid;
 mod landmarks;
-mod lattice;
 mod planner;
 mod regions;
 mod search;

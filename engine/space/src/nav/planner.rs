@@ -1,8 +1,8 @@
 //! Questions about routes, for a body of any radius.
 
-use super::flee::Escape;
+use super::flee::FleeSearch;
+use super::grid::{Area, NavGrid};
 use super::landmarks::Landmarks;
-use super::lattice::{Area, Lattice};
 use super::regions::Regions;
 use super::search::Search;
 use super::subgoals::Subgoals;
@@ -12,10 +12,10 @@ use rand::Rng;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// How many widths of body keep their charts at once.
-const MOST_CHARTS: usize = 8;
+const MAX_CACHES: usize = 8;
 
 /// The most nodes that landmarks are measured over after one search.
-const MOST_MEASURED: usize = 1500;
+const MAX_LANDMARK_WORK: usize = 1500;
 
 /// A way for one body to go.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,24 +40,24 @@ impl Route {
 #[derive(Clone, Debug, Default)]
 pub struct Planner {
     /// The most recently used comes first.
-    charts: Arc<Mutex<Vec<Chart>>>,
+    caches: Arc<Mutex<Vec<WidthCache>>>,
 }
 
 /// All that is known of the map for one width of body.
 #[derive(Debug)]
-struct Chart {
-    lattice: Lattice,
+struct WidthCache {
+    grid: NavGrid,
     regions: Regions,
     graph: Subgoals,
     landmarks: Landmarks,
     search: Search,
-    escape: Escape,
+    flee_search: FleeSearch,
 }
 
 impl Planner {
     /// Does now all the work that searches would otherwise share out between them.
     pub fn prepare(&self, tiles: &Tiles, radius: f32) {
-        self.with_chart(tiles, radius, |chart| chart.measure(usize::MAX));
+        self.with_cache(tiles, radius, |cache| cache.measure(usize::MAX));
     }
 
     /// The way from one point to another.
@@ -65,17 +65,17 @@ impl Planner {
     /// An end that is in a wall is stood in for by the nearest free cell. The last waypoint is as near to `to` as the
     /// body can get from there.
     pub fn route(&self, tiles: &Tiles, from: Vec2, to: Vec2, radius: f32) -> Option<Route> {
-        let to = onto_map(tiles, to);
-        if in_plain_reach(tiles, from, to, radius) {
+        let to = clamp_to_map(tiles, to);
+        if has_direct_path(tiles, from, to, radius) {
             return Some(Route::new(from, vec![to]));
         }
-        let mut points: Vec<Vec2> = self.with_chart(tiles, radius, |chart| {
-            let ends = chart.ends(tiles, from, to, radius)?;
-            Some(chart.path(ends)?.into_iter().map(|cell| chart.lattice.position(cell)).collect())
+        let mut points: Vec<Vec2> = self.with_cache(tiles, radius, |cache| {
+            let ends = cache.ends(tiles, from, to, radius)?;
+            Some(cache.path(ends)?.into_iter().map(|cell| cache.grid.position(cell)).collect())
         })?;
         let last = *points.last()?;
         if !tiles.get(tiles.cell_at(to)).solid {
-            let whole_way = in_plain_reach(tiles, last, to, radius);
+            let whole_way = has_direct_path(tiles, last, to, radius);
             points.push(
                 tiles.sweep(last, to, radius).filter(|_| !whole_way).map_or(to, |hit| last.lerp(to, hit.fraction)),
             );
@@ -87,110 +87,113 @@ impl Planner {
     ///
     /// A body wider than a tile is placed by the top left cell of those it covers.
     pub fn path(&self, tiles: &Tiles, from: IVec2, to: IVec2, radius: f32) -> Option<Vec<IVec2>> {
-        self.with_chart(tiles, radius, |chart| chart.joins(from, to).then(|| chart.path([from, to]))?)
+        self.with_cache(tiles, radius, |cache| cache.are_connected(from, to).then(|| cache.path([from, to]))?)
     }
 
     /// Whether there is a `route`. It needs no search.
     pub fn reachable(&self, tiles: &Tiles, from: Vec2, to: Vec2, radius: f32) -> bool {
-        let to = onto_map(tiles, to);
-        self.with_chart(tiles, radius, |chart| chart.ends(tiles, from, to, radius).is_some())
-            || in_plain_reach(tiles, from, to, radius)
+        let to = clamp_to_map(tiles, to);
+        self.with_cache(tiles, radius, |cache| cache.ends(tiles, from, to, radius).is_some())
+            || has_direct_path(tiles, from, to, radius)
     }
 
     /// The centre of the free cell that a route from this point would start on.
     pub fn nearest_cell(&self, tiles: &Tiles, at: Vec2, radius: f32) -> Option<Vec2> {
-        self.with_chart(tiles, radius, |Chart { lattice, .. }| {
-            Some(lattice.position(lattice.stand_in(tiles, at, radius)?))
+        self.with_cache(tiles, radius, |WidthCache { grid, .. }| {
+            Some(grid.position(grid.nearest_free_cell(tiles, at, radius)?))
         })
     }
 
     /// The centre of a random free cell that a body can reach, at most `within` from it along either axis.
     pub fn random_spot(&self, tiles: &Tiles, from: Vec2, radius: f32, within: f32, rng: &mut impl Rng) -> Option<Vec2> {
-        self.with_chart(tiles, radius, |Chart { lattice, regions, .. }| {
-            let region = regions.of(lattice.stand_in(tiles, from, radius)?);
-            let low = lattice.locate(from - within).ceil().as_ivec2().max(IVec2::ZERO);
-            let high = lattice.locate(from + within).floor().as_ivec2().min(lattice.size - 1);
+        self.with_cache(tiles, radius, |WidthCache { grid, regions, .. }| {
+            let region = regions.of(grid.nearest_free_cell(tiles, from, radius)?);
+            let low = grid.locate(from - within).ceil().as_ivec2().max(IVec2::ZERO);
+            let high = grid.locate(from + within).floor().as_ivec2().min(grid.size - 1);
             let area = low.cmple(high).all().then_some(Area { low, high })?;
-            Some(lattice.position(regions.pick(region, area, rng)?))
+            Some(grid.position(regions.pick(region, area, rng)?))
         })
     }
 
     /// Where to run from some threats, looking `range` ahead by path: a cell that the body reaches before they do, far
     /// from them, and with a way on if any has one. `None` if no threat can reach the body within that range.
     pub fn flee(&self, tiles: &Tiles, from: Vec2, radius: f32, threats: &[Vec2], range: f32) -> Option<Vec2> {
-        self.with_chart(tiles, radius, |Chart { lattice, escape, .. }| {
-            let threats: Vec<IVec2> = threats.iter().filter_map(|&at| lattice.stand_in(tiles, at, radius)).collect();
-            let refuge = escape.find(lattice, lattice.stand_in(tiles, from, radius)?, &threats, range / tiles.side());
-            Some(lattice.position(refuge?))
+        self.with_cache(tiles, radius, |WidthCache { grid, flee_search, .. }| {
+            let threats: Vec<IVec2> =
+                threats.iter().filter_map(|&at| grid.nearest_free_cell(tiles, at, radius)).collect();
+            let refuge =
+                flee_search.find(grid, grid.nearest_free_cell(tiles, from, radius)?, &threats, range / tiles.side());
+            Some(grid.position(refuge?))
         })
     }
 
-    fn with_chart<T>(&self, tiles: &Tiles, radius: f32, ask: impl FnOnce(&mut Chart) -> T) -> T {
+    fn with_cache<T>(&self, tiles: &Tiles, radius: f32, ask: impl FnOnce(&mut WidthCache) -> T) -> T {
         // Every body too wide for the map is alike.
         let width = tiles.width_of(radius).min(tiles.size().min_element() + 1);
-        let mut charts = self.charts.lock().unwrap_or_else(PoisonError::into_inner);
-        match charts.iter().position(|chart| chart.lattice.width == width && chart.lattice.suits(tiles)) {
-            Some(found) => charts[..=found].rotate_right(1),
+        let mut caches = self.caches.lock().unwrap_or_else(PoisonError::into_inner);
+        match caches.iter().position(|cache| cache.grid.width == width && cache.grid.has_shape_of(tiles)) {
+            Some(found) => caches[..=found].rotate_right(1),
             None => {
-                charts.truncate(MOST_CHARTS - 1);
-                charts.insert(0, Chart::new(Lattice::new(tiles, width)));
+                caches.truncate(MAX_CACHES - 1);
+                caches.insert(0, WidthCache::new(NavGrid::new(tiles, width)));
             }
         }
-        charts[0].follow(tiles);
-        ask(&mut charts[0])
+        caches[0].sync(tiles);
+        ask(&mut caches[0])
     }
 }
 
-impl Chart {
-    fn new(lattice: Lattice) -> Self {
-        let (regions, graph) = (Regions::new(&lattice), Subgoals::new(&lattice));
-        let (landmarks, search, escape) = Default::default();
-        Self { lattice, regions, graph, landmarks, search, escape }
+impl WidthCache {
+    fn new(grid: NavGrid) -> Self {
+        let (regions, graph) = (Regions::new(&grid), Subgoals::new(&grid));
+        let (landmarks, search, flee_search) = Default::default();
+        Self { grid, regions, graph, landmarks, search, flee_search }
     }
 
-    fn follow(&mut self, tiles: &Tiles) {
-        let changed = self.lattice.follow(tiles);
+    fn sync(&mut self, tiles: &Tiles) {
+        let changed = self.grid.sync(tiles);
         if !changed.is_empty() {
-            changed.into_iter().for_each(|area| self.graph.mend(&self.lattice, area));
-            self.regions = Regions::new(&self.lattice);
-            self.landmarks.forget();
+            changed.into_iter().for_each(|area| self.graph.repair(&self.grid, area));
+            self.regions = Regions::new(&self.grid);
+            self.landmarks.clear();
         }
     }
 
-    fn joins(&self, from: IVec2, to: IVec2) -> bool {
-        self.lattice.is_free(from) && self.lattice.is_free(to) && self.regions.of(from) == self.regions.of(to)
+    fn are_connected(&self, from: IVec2, to: IVec2) -> bool {
+        self.grid.is_free(from) && self.grid.is_free(to) && self.regions.of(from) == self.regions.of(to)
     }
 
     /// The cells that stand in for two points, if a path joins them.
     fn ends(&self, tiles: &Tiles, from: Vec2, to: Vec2, radius: f32) -> Option<[IVec2; 2]> {
-        let (from, to) = (self.lattice.stand_in(tiles, from, radius)?, self.lattice.stand_in(tiles, to, radius)?);
-        self.joins(from, to).then_some([from, to])
+        let (from, to) =
+            (self.grid.nearest_free_cell(tiles, from, radius)?, self.grid.nearest_free_cell(tiles, to, radius)?);
+        self.are_connected(from, to).then_some([from, to])
     }
 
     fn path(&mut self, ends: [IVec2; 2]) -> Option<Vec<IVec2>> {
-        let path = self.search.run(&self.lattice, &mut self.graph, &self.landmarks, ends);
+        let path = self.search.run(&self.grid, &mut self.graph, &self.landmarks, ends);
         // Landmarks get no more work than searches take, so a map that keeps changing wastes little on them.
-        self.measure(self.search.expanded.min(MOST_MEASURED));
+        self.measure(self.search.expanded.min(MAX_LANDMARK_WORK));
         path
     }
 
     fn measure(&mut self, nodes: usize) {
-        if self.landmarks.is_blank()
-            && let Some(cell) = self.regions.in_largest()
+        if self.landmarks.is_unstarted()
+            && let Some(cell) = self.regions.cell_in_largest()
         {
-            self.landmarks.begin(&self.lattice, &mut self.graph, cell);
+            self.landmarks.begin(&self.grid, &mut self.graph, cell);
         }
-        self.landmarks.advance(&self.lattice, &mut self.graph, nodes);
+        self.landmarks.advance(&self.grid, &mut self.graph, nodes);
     }
 }
 
 /// The nearest point of the grid.
-pub(super) fn onto_map(tiles: &Tiles, at: Vec2) -> Vec2 {
+pub(super) fn clamp_to_map(tiles: &Tiles, at: Vec2) -> Vec2 {
     at.min(tiles.size().as_vec2() * tiles.side() - tiles.skin()).max(Vec2::ZERO)
 }
 
 /// Whether a body can walk straight to a point and stand there.
-pub(super) fn in_plain_reach(tiles: &Tiles, from: Vec2, to: Vec2, radius: f32) -> bool {
+pub(super) fn has_direct_path(tiles: &Tiles, from: Vec2, to: Vec2, radius: f32) -> bool {
     tiles.passable(from, to, radius) && tiles.fits(to, radius)
 }
 

@@ -1,6 +1,6 @@
 //! Which free cells are joined to which.
 
-use super::lattice::{Area, Lattice};
+use super::grid::{Area, NavGrid};
 use glam::{IVec2, ivec2};
 use rand::{Rng, RngExt};
 
@@ -10,7 +10,7 @@ use rand::{Rng, RngExt};
 pub struct Regions {
     runs: Vec<Run>,
     /// Where each row's runs start, and then where the last row's end.
-    rows: Vec<usize>,
+    row_starts: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -22,24 +22,24 @@ struct Run {
 }
 
 impl Regions {
-    pub fn new(lattice: &Lattice) -> Self {
-        let mut this = Self { runs: Vec::new(), rows: vec![0] };
+    pub fn new(grid: &NavGrid) -> Self {
+        let mut this = Self { runs: Vec::new(), row_starts: vec![0] };
         let mut above = 0;
-        for y in 0..lattice.size.y {
+        for y in 0..grid.size.y {
             let (row, mut x) = (this.runs.len(), 0);
-            while x < lattice.size.x {
-                if lattice.is_free(ivec2(x, y)) {
-                    let (run, last) = (this.runs.len(), lattice.end_of_run(ivec2(x, y)));
+            while x < grid.size.x {
+                if grid.is_free(ivec2(x, y)) {
+                    let (run, last) = (this.runs.len(), grid.end_of_run(ivec2(x, y)));
                     this.runs.push(Run { first: x, last, region: run as u32 });
                     above += this.runs[above..row].iter().take_while(|other| other.last < x).count();
                     let touching = this.runs[above..row].iter().take_while(|other| other.first <= last).count();
-                    (above..above + touching).for_each(|other| this.join(run, other));
+                    (above..above + touching).for_each(|other| this.union(run, other));
                     x = last + 1;
                 }
                 x += 1;
             }
             above = row;
-            this.rows.push(this.runs.len());
+            this.row_starts.push(this.runs.len());
         }
         // Each run points to an earlier one, so one pass in order flattens every chain.
         for run in 0..this.runs.len() {
@@ -48,7 +48,7 @@ impl Regions {
         this
     }
 
-    fn join(&mut self, a: usize, b: usize) {
+    fn union(&mut self, a: usize, b: usize) {
         let [a, b] = [a, b].map(|mut run| {
             while self.runs[run].region as usize != run {
                 self.runs[run].region = self.runs[self.runs[run].region as usize].region;
@@ -66,11 +66,11 @@ impl Regions {
     }
 
     /// A cell of the region that has the most.
-    pub fn in_largest(&self) -> Option<IVec2> {
+    pub fn cell_in_largest(&self) -> Option<IVec2> {
         let mut sizes = vec![0; self.runs.len()];
         self.runs.iter().for_each(|run| sizes[run.region as usize] += run.last - run.first + 1);
         let run = (0..sizes.len()).max_by_key(|&run| sizes[run])?;
-        Some(ivec2(self.runs[run].first, self.rows.partition_point(|&start| start <= run) as i32 - 1))
+        Some(ivec2(self.runs[run].first, self.row_starts.partition_point(|&start| start <= run) as i32 - 1))
     }
 
     /// One of a region's cells inside an area of the grid, each as likely as another.
@@ -90,6 +90,6 @@ impl Regions {
     }
 
     fn row(&self, y: i32) -> &[Run] {
-        &self.runs[self.rows[y as usize]..self.rows[y as usize + 1]]
+        &self.runs[self.row_starts[y as usize]..self.row_starts[y as usize + 1]]
     }
 }

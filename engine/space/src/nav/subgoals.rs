@@ -3,13 +3,13 @@
 //! A shortest path need only turn beside the outer corners of walls, so those cells are the only nodes. Nodes and edges
 //! are worked out when a search first needs them, and a changed tile forgets only the edges that it could affect.
 
-use super::lattice::{Area, Lattice, MOVES};
-use crate::tiles::Bits;
+use super::grid::{Area, MOVES, NavGrid};
+use crate::tiles::BitGrid;
 use glam::{IVec2, Vec2Swizzles};
 
 /// The costs of moves. Their ratio is within 1e-7 of the square root of two.
-const STRAIGHT: u32 = 2378;
-const DIAGONAL: u32 = 3363;
+const STRAIGHT_COST: u32 = 2378;
+const DIAGONAL_COST: u32 = 3363;
 
 const NO_NODE: u32 = u32::MAX;
 
@@ -17,7 +17,7 @@ const NO_NODE: u32 = u32::MAX;
 #[inline]
 pub fn octile(a: IVec2, b: IVec2) -> u32 {
     let gap = (a - b).abs().as_uvec2();
-    gap.min_element() * (DIAGONAL - STRAIGHT) + gap.max_element() * STRAIGHT
+    gap.min_element() * (DIAGONAL_COST - STRAIGHT_COST) + gap.max_element() * STRAIGHT_COST
 }
 
 /// A way to a node that is clear both as a straight line and by any shortest mix of moves.
@@ -30,7 +30,7 @@ pub struct Edge {
 #[derive(Debug)]
 pub struct Subgoals {
     /// The cells that end a ray, being blocked or nodes: by rows, and transposed.
-    stops: [Bits; 2],
+    stops: [BitGrid; 2],
     node_at: Vec<u32>,
     /// By node. Nodes are numbered as they are met, so no result may depend on the numbers.
     pub cells: Vec<IVec2>,
@@ -40,20 +40,20 @@ pub struct Subgoals {
 }
 
 impl Subgoals {
-    pub fn new(lattice: &Lattice) -> Self {
-        let stops = [Bits::new(lattice.size), Bits::new(lattice.size.yx())];
-        let node_at = vec![NO_NODE; lattice.size.element_product() as usize];
+    pub fn new(grid: &NavGrid) -> Self {
+        let stops = [BitGrid::new(grid.size), BitGrid::new(grid.size.yx())];
+        let node_at = vec![NO_NODE; grid.size.element_product() as usize];
         let mut graph = Self { stops, node_at, cells: Vec::new(), edges: Vec::new(), scanned: Vec::new() };
-        graph.mend(lattice, lattice.whole());
+        graph.repair(grid, grid.whole());
         graph
     }
 
     /// Takes in a change to the moves in an area.
-    pub fn mend(&mut self, lattice: &Lattice, area: Area) {
+    pub fn repair(&mut self, grid: &NavGrid, area: Area) {
         for cell in area.cells() {
-            let moves = lattice.moves(cell);
+            let moves = grid.moves(cell);
             let corners = moves.rotate_left(1) & moves.rotate_right(1) & !moves & 0b1010_1010;
-            let stop = corners != 0 || !lattice.is_free(cell);
+            let stop = corners != 0 || !grid.is_free(cell);
             self.stops[0].set(cell, stop);
             self.stops[1].set(cell.yx(), stop);
         }
@@ -64,10 +64,10 @@ impl Subgoals {
 
     /// Works out a node's edges if they are not known. That may add nodes.
     #[inline]
-    pub fn explore(&mut self, lattice: &Lattice, node: u32) {
+    pub fn explore(&mut self, grid: &NavGrid, node: u32) {
         if self.edges[node as usize].is_none() {
             let mut edges = Vec::with_capacity(8);
-            self.scanned[node as usize] = self.scan(lattice, self.cells[node as usize], &mut edges);
+            self.scanned[node as usize] = self.scan(grid, self.cells[node as usize], &mut edges);
             self.edges[node as usize] = Some(edges.into());
         }
     }
@@ -79,17 +79,17 @@ impl Subgoals {
     }
 
     /// Fills `edges` with the ways from any free cell into the graph.
-    pub fn link(&mut self, lattice: &Lattice, cell: IVec2, edges: &mut Vec<Edge>) {
+    pub fn link(&mut self, grid: &NavGrid, cell: IVec2, edges: &mut Vec<Edge>) {
         edges.clear();
         if self.stops[0].get(cell) {
-            edges.push(Edge { to: self.node(lattice, cell), cost: 0 });
+            edges.push(Edge { to: self.node(grid, cell), cost: 0 });
         } else {
-            self.scan(lattice, cell, edges);
+            self.scan(grid, cell, edges);
         }
     }
 
-    fn node(&mut self, lattice: &Lattice, cell: IVec2) -> u32 {
-        let node = &mut self.node_at[lattice.index(cell)];
+    fn node(&mut self, grid: &NavGrid, cell: IVec2) -> u32 {
+        let node = &mut self.node_at[grid.index(cell)];
         if *node == NO_NODE {
             *node = self.cells.len() as u32;
             self.cells.push(cell);
@@ -100,19 +100,19 @@ impl Subgoals {
     }
 
     /// Adds the nodes that `from` reaches at octile cost with no other in the way, and returns the area looked at.
-    fn scan(&mut self, lattice: &Lattice, from: IVec2, edges: &mut Vec<Edge>) -> Area {
+    fn scan(&mut self, grid: &NavGrid, from: IVec2, edges: &mut Vec<Edge>) -> Area {
         let mut area = Area { low: from, high: from };
         // Links the node that ends a ray, if it is within `limit`. Returns the narrowed limit.
-        let mut ray = |at: IVec2, way: usize, limit: i32| {
-            let clear = self.clear_run(lattice, at, way).min(limit);
-            let (last, end) = (at + MOVES[way] * clear, at + MOVES[way] * (clear + 1));
+        let mut ray = |at: IVec2, direction: usize, limit: i32| {
+            let clear = self.clear_run(grid, at, direction).min(limit);
+            let (last, end) = (at + MOVES[direction] * clear, at + MOVES[direction] * (clear + 1));
             area = Area { low: area.low.min(end), high: area.high.max(end) };
-            if clear < limit && lattice.allows(last, way) {
-                edges.push(Edge { to: self.node(lattice, end), cost: octile(from, end) });
+            if clear < limit && grid.allows(last, direction) {
+                edges.push(Edge { to: self.node(grid, end), cost: octile(from, end) });
             }
             clear
         };
-        let reach: [i32; 8] = std::array::from_fn(|way| ray(from, way, i32::MAX));
+        let reach: [i32; 8] = std::array::from_fn(|direction| ray(from, direction, i32::MAX));
         for diagonal in [1, 3, 5, 7] {
             for straight in [diagonal - 1, (diagonal + 1) % 8] {
                 let mut limit = reach[straight];
@@ -129,15 +129,16 @@ impl Subgoals {
 
     /// How many moves can be made one way before a wall or a node.
     #[inline]
-    fn clear_run(&self, lattice: &Lattice, from: IVec2, way: usize) -> i32 {
-        match way {
+    fn clear_run(&self, grid: &NavGrid, from: IVec2, direction: usize) -> i32 {
+        match direction {
             0 => self.stops[0].clear_after(from),
             2 => self.stops[1].clear_after(from.yx()),
             4 => self.stops[0].clear_before(from),
             6 => self.stops[1].clear_before(from.yx()),
             _ => {
-                let cells = (0..).map(|steps| from + MOVES[way] * steps);
-                cells.take_while(|&at| lattice.allows(at, way) && !self.stops[0].get(at + MOVES[way])).count() as i32
+                let cells = (0..).map(|steps| from + MOVES[direction] * steps);
+                cells.take_while(|&at| grid.allows(at, direction) && !self.stops[0].get(at + MOVES[direction])).count()
+                    as i32
             }
         }
     }

@@ -4,13 +4,13 @@ use glam::{IVec2, ivec2};
 
 /// A grid of bits. Each row starts on a new word. Every cell passed in must be inside it.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Bits {
+pub(crate) struct BitGrid {
     columns: i32,
     words_per_row: usize,
     words: Vec<u64>,
 }
 
-impl Bits {
+impl BitGrid {
     pub fn new(size: IVec2) -> Self {
         let words_per_row = (size.x as usize).div_ceil(64);
         Self { columns: size.x, words_per_row, words: vec![0; words_per_row * size.y as usize] }

@@ -1,13 +1,13 @@
 //! The map's grid of tiles, and what it does to bodies, shots and sight.
 
 mod bits;
-mod room;
+mod overlap;
 mod sweep;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub(crate) use bits::Bits;
-pub(crate) use room::nearest_cell;
+pub(crate) use bits::BitGrid;
+pub(crate) use overlap::nearest_cell;
 pub use sweep::WallHit;
 
 use glam::{IVec2, Vec2, ivec2};
@@ -33,15 +33,15 @@ pub struct Tile {
 pub struct Tiles {
     size: IVec2,
     side: f32,
-    per_pixel: f32,
+    cells_per_pixel: f32,
     cells: Arc<[Tile]>,
     /// One load from it clears most bodies.
     walls_near: Arc<[u16]>,
     /// The solid tiles again. Whatever is derived from them keeps a copy, and compares it to learn what changed.
-    walls: Arc<Bits>,
+    walls: Arc<BitGrid>,
     wall_count: u32,
     revision: u64,
-    wall_stamp: u64,
+    walls_hash: u64,
 }
 
 impl Tiles {
@@ -52,13 +52,13 @@ impl Tiles {
         Self {
             size,
             side,
-            per_pixel: side.recip(),
+            cells_per_pixel: side.recip(),
             cells: vec![Tile::default(); count].into(),
             walls_near: vec![0; count].into(),
-            walls: Arc::new(Bits::new(size)),
+            walls: Arc::new(BitGrid::new(size)),
             wall_count: 0,
             revision: 0,
-            wall_stamp: (size.x as u64) << 48 ^ (size.y as u64) << 32 ^ u64::from(side.to_bits()),
+            walls_hash: (size.x as u64) << 48 ^ (size.y as u64) << 32 ^ u64::from(side.to_bits()),
         }
     }
 
@@ -95,7 +95,7 @@ impl Tiles {
         }
         Arc::make_mut(&mut self.walls).set(cell, tile.solid);
         self.wall_count = if tile.solid { self.wall_count + 1 } else { self.wall_count - 1 };
-        self.wall_stamp ^= Pcg32::seed_from_u64(index as u64).next_u64();
+        self.walls_hash ^= Pcg32::seed_from_u64(index as u64).next_u64();
     }
 
     /// How many times a tile has changed.
@@ -106,8 +106,8 @@ impl Tiles {
     /// A hash of the grid's shape and walls, by which a plan can tell that it is out of date.
     ///
     /// It does not depend on the order in which tiles were set. Records hold it, so its formula must stay as it is.
-    pub(crate) fn wall_stamp(&self) -> u64 {
-        self.wall_stamp
+    pub(crate) fn walls_hash(&self) -> u64 {
+        self.walls_hash
     }
 
     /// Whether any tile is solid.
@@ -135,7 +135,7 @@ impl Tiles {
         &self.walls_near
     }
 
-    pub(crate) fn walls(&self) -> &Arc<Bits> {
+    pub(crate) fn walls(&self) -> &Arc<BitGrid> {
         &self.walls
     }
 
@@ -153,8 +153,8 @@ impl Tiles {
 
     /// True only if no wall is within `reach` of `at` along either axis. False means "look closer".
     #[inline]
-    fn plainly_clear(&self, at: Vec2, reach: f32) -> bool {
-        let (place, reach) = (at * self.per_pixel, (reach + self.skin()) * self.per_pixel);
+    fn is_trivially_clear(&self, at: Vec2, reach: f32) -> bool {
+        let (place, reach) = (at * self.cells_per_pixel, (reach + self.skin()) * self.cells_per_pixel);
         // Truncation puts the strip just outside the grid in the edge cells, which errs on the safe side.
         let cell = place.as_ivec2();
         let Some(index) = self.index(cell).filter(|_| reach < 1.0) else { return !self.has_walls() };

@@ -13,7 +13,7 @@ pub struct WallHit {
 }
 
 /// A circle's move, in tiles. Double precision keeps the contact exact on the longest sweeps.
-struct Move {
+struct CircleCast {
     from: DVec2,
     by: DVec2,
     radius: f64,
@@ -31,7 +31,7 @@ impl Tiles {
     /// A circle that already touches a wall is free to move along it or away. One whose centre is in a wall hits at once.
     #[inline]
     pub fn sweep(&self, from: Vec2, to: Vec2, radius: f32) -> Option<WallHit> {
-        if self.plainly_clear(from, radius + (to - from).abs().max_element()) {
+        if self.is_trivially_clear(from, radius + (to - from).abs().max_element()) {
             return None;
         }
         self.first_hit(from, to, radius, |tile| tile.solid)
@@ -52,7 +52,7 @@ impl Tiles {
     /// One that starts in a wall is first put outside it, and stays still if the map has no room for it.
     #[inline]
     pub fn slide(&self, from: Vec2, to: Vec2, radius: f32) -> Vec2 {
-        if self.plainly_clear(from, radius + (to - from).abs().max_element()) {
+        if self.is_trivially_clear(from, radius + (to - from).abs().max_element()) {
             return to;
         }
         self.slide_near_walls(from, to, radius)
@@ -90,7 +90,7 @@ impl Tiles {
         }
         let side = f64::from(self.side);
         let by = (to.as_dvec2() - from.as_dvec2()) / side;
-        let path = Move { from: from.as_dvec2() / side, by, radius: f64::from(radius) / side };
+        let path = CircleCast { from: from.as_dvec2() / side, by, radius: f64::from(radius) / side };
         let (along, across) = if by.x.abs() >= by.y.abs() { (0, 1) } else { (1, 0) };
         if by[along] == 0.0 {
             return None;
@@ -111,7 +111,7 @@ impl Tiles {
             for other in lines(across, enter, leave) {
                 let cell = if along == 0 { IVec2::new(line, other) } else { IVec2::new(other, line) };
                 if blocks(cell) {
-                    path.meet(cell, &blocks, &mut best);
+                    path.test_tile(cell, &blocks, &mut best);
                 }
             }
         }
@@ -119,10 +119,10 @@ impl Tiles {
     }
 }
 
-impl Move {
+impl CircleCast {
     /// Keeps the contact with one tile if it is the soonest. Faces and corners that another wall covers are skipped,
     /// which is why nothing snags on the seams of a straight wall.
-    fn meet(&self, cell: IVec2, blocks: &impl Fn(IVec2) -> bool, best: &mut Option<Contact>) {
+    fn test_tile(&self, cell: IVec2, blocks: &impl Fn(IVec2) -> bool, best: &mut Option<Contact>) {
         let mut keep = |fraction: f64, normal: DVec2| {
             if fraction <= 1.0 && best.is_none_or(|best| fraction < best.0) {
                 *best = Some((fraction, normal));

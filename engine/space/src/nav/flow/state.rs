@@ -3,12 +3,12 @@
 //! Whatever no later call can read is left out, such as signs that are out of date and the costs of visited cells. Cells
 //! are named by their index, row by row.
 
-use super::{Field, FlowField, MOST_CELLS, Sign};
+use super::{Field, FlowField, MAX_CELLS_PER_UPDATE, Signpost};
 use crate::Tiles;
 use crate::error::{InvalidState, ensure};
-use crate::nav::flood::{DIAGONAL, Flood};
-use crate::nav::lattice::{Lattice, MOVES, move_along};
-use crate::tiles::Bits;
+use crate::nav::flood::{DIAGONAL_COST, Flood};
+use crate::nav::grid::{MOVES, NavGrid, direction_of};
+use crate::tiles::BitGrid;
 use glam::{IVec2, U16Vec2, Vec2, uvec2};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -35,8 +35,8 @@ const TURN_HERE: u8 = 8;
 const TURN_LISTED: u8 = 9;
 
 /// The numbers that a restored field gives its two searches. Only their difference matters.
-const PREVIOUS_ROUND: u32 = 1;
-const LATEST_ROUND: u32 = 2;
+const PREVIOUS_GENERATION: u32 = 1;
+const LATEST_GENERATION: u32 = 2;
 
 /// All that a [`FlowField`] remembers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -98,21 +98,21 @@ impl FlowField {
     /// The record from which [`FlowField::restore`] continues.
     pub fn state(&self) -> FlowFieldState {
         let field = &*self.field;
-        let lattice = &field.lattice;
+        let grid = &field.grid;
         let mut state = FlowFieldState {
-            body_width: lattice.width as u32,
-            columns: lattice.size.x as u32,
-            rows: lattice.size.y as u32,
-            tile_size: lattice.side,
-            walls_hash: field.wall_stamp,
-            cells: Vec::with_capacity(field.signs.len()),
+            body_width: grid.width as u32,
+            columns: grid.size.x as u32,
+            rows: grid.size.y as u32,
+            tile_size: grid.side,
+            walls_hash: field.walls_hash,
+            cells: Vec::with_capacity(field.signposts.len()),
             listed_turns: Vec::new(),
             target_runs: Vec::new(),
             targets: save_targets(&self.targets[0]),
-            source_cells: field.sources.iter().map(|&cell| lattice.index(cell) as u32).collect(),
+            source_cells: field.sources.iter().map(|&cell| grid.index(cell) as u32).collect(),
             search: (!field.flood.is_done()).then(|| self.save_search()),
         };
-        lattice.whole().cells().for_each(|cell| state.push_cell(field, cell));
+        grid.whole().cells().for_each(|cell| state.push_cell(field, cell));
         state
     }
 
@@ -121,19 +121,25 @@ impl FlowField {
     /// `tiles` should be those that it follows, whose memory it then shares. It is right with any others too, because a
     /// field that has not been updated lately may be for walls, or a map, that no longer exist.
     pub fn restore(state: &FlowFieldState, tiles: &Tiles) -> Result<Self, InvalidState> {
-        let lattice = state.restore_lattice(tiles)?;
+        let grid = state.restore_grid(tiles)?;
         let previous_targets = state.search.as_ref().map_or(&[][..], |search| &search.previous_targets);
         let targets = [restore_targets(&state.targets)?, restore_targets(previous_targets)?];
         ensure(state.source_cells.len() == state.targets.len(), "a flow field's targets and their cells don't match")?;
-        let sources = state.source_cells.iter().map(|&index| cell_at(&lattice, index)).collect::<Result<_, _>>()?;
-        let signs = state.restore_signs(&lattice, previous_targets.len())?;
+        let sources = state.source_cells.iter().map(|&index| cell_at(&grid, index)).collect::<Result<_, _>>()?;
+        let signposts = state.restore_signposts(&grid, previous_targets.len())?;
 
-        let mut field =
-            Field { lattice, flood: Flood::default(), sources, wall_stamp: state.walls_hash, pace: 0, signs };
+        let mut field = Field {
+            grid,
+            flood: Flood::default(),
+            sources,
+            walls_hash: state.walls_hash,
+            cells_per_update: 0,
+            signposts,
+        };
         if let Some(search) = &state.search {
             search.restore(&mut field)?;
         } else {
-            field.flood.round = LATEST_ROUND;
+            field.flood.generation = LATEST_GENERATION;
         }
         state.restore_implied_turns(&mut field);
         Ok(Self { field: Arc::new(field), targets })
@@ -143,10 +149,10 @@ impl FlowField {
         let field = &*self.field;
         let cost = field.flood.cost();
         SearchState {
-            cells_per_update: field.pace as u32,
+            cells_per_update: field.cells_per_update as u32,
             cost,
             queue: std::array::from_fn(|extra| BucketState::of(field, cost + extra as u32)),
-            edge_visibility: field.edge_cells().into_iter().map(|index| field.signs[index].sight).collect(),
+            edge_visibility: field.edge_cells().into_iter().map(|index| field.signposts[index].visibility).collect(),
             previous_targets: save_targets(&self.targets[1]),
         }
     }
@@ -155,31 +161,31 @@ impl FlowField {
 impl FlowFieldState {
     /// Appends the next cell of `field`.
     fn push_cell(&mut self, field: &Field, cell: IVec2) {
-        let mut byte = if field.lattice.is_wall(cell) { WALL } else { 0 };
-        if let Some(sign) = field.sign_in_date(cell) {
-            byte |= if sign.round == field.flood.round { LATEST } else { PREVIOUS };
-            byte |= if sign.straight { STRAIGHT } else { 0 };
+        let mut byte = if field.grid.is_wall(cell) { WALL } else { 0 };
+        if let Some(signpost) = field.valid_signpost(cell) {
+            byte |= if signpost.generation == field.flood.generation { LATEST } else { PREVIOUS };
+            byte |= if signpost.straight { STRAIGHT } else { 0 };
 
-            let turn = sign.turn.as_ivec2();
-            let way = move_along(turn - cell);
+            let turn = signpost.turn.as_ivec2();
+            let direction = direction_of(turn - cell);
             if turn == cell {
                 byte |= TURN_HERE;
-            } else if sign.turn == field.implied_turn(cell, way) {
-                byte |= way as u8;
+            } else if signpost.turn == field.implied_turn(cell, direction) {
+                byte |= direction as u8;
             } else {
                 byte |= TURN_LISTED;
-                self.listed_turns.push(field.lattice.index(turn) as u32);
+                self.listed_turns.push(field.grid.index(turn) as u32);
             }
 
             match self.target_runs.last_mut() {
-                Some((count, target)) if *target == sign.target => *count += 1,
-                _ => self.target_runs.push((1, sign.target)),
+                Some((count, target)) if *target == signpost.target => *count += 1,
+                _ => self.target_runs.push((1, signpost.target)),
             }
         }
         self.cells.push(byte);
     }
 
-    fn restore_lattice(&self, tiles: &Tiles) -> Result<Lattice, InvalidState> {
+    fn restore_grid(&self, tiles: &Tiles) -> Result<NavGrid, InvalidState> {
         let size = uvec2(self.columns, self.rows);
         ensure(size.max_element() <= MAX_SIDE || size == tiles.size().as_uvec2(), "a flow field is too large")?;
         let size = size.as_ivec2();
@@ -187,26 +193,26 @@ impl FlowFieldState {
         ensure(self.tile_size > 0.0 && self.tile_size.is_finite(), "a flow field's tile size is out of range")?;
         ensure((1..=i32::MAX as u32).contains(&self.body_width), "a flow field's body width is out of range")?;
 
-        let mut walls = Bits::new(size);
+        let mut walls = BitGrid::new(size);
         for (cell, byte) in crate::tiles::cells_between(IVec2::ZERO, size - 1).zip(&self.cells) {
             walls.set(cell, byte & WALL != 0);
         }
         let walls = if walls == **tiles.walls() { tiles.walls().clone() } else { Arc::new(walls) };
-        Ok(Lattice::from_walls(walls, size, self.tile_size, self.body_width as i32))
+        Ok(NavGrid::from_walls(walls, size, self.tile_size, self.body_width as i32))
     }
 
     /// The signs, without their visibility. A turn that follows from a neighbour's is left at the sign's own cell.
-    fn restore_signs(&self, lattice: &Lattice, previous_target_count: usize) -> Result<Vec<Sign>, InvalidState> {
-        let mut signs = vec![Sign::default(); self.cells.len()];
+    fn restore_signposts(&self, grid: &NavGrid, previous_target_count: usize) -> Result<Vec<Signpost>, InvalidState> {
+        let mut signposts = vec![Signpost::default(); self.cells.len()];
         let mut listed_turns = self.listed_turns.iter();
         let mut targets = self.target_runs.iter().flat_map(|&(count, target)| (0..count).map(move |_| target));
-        for ((cell, &byte), sign) in lattice.whole().cells().zip(&self.cells).zip(&mut signs) {
+        for ((cell, &byte), signpost) in grid.whole().cells().zip(&self.cells).zip(&mut signposts) {
             if byte & !WALL == 0 {
                 continue;
             }
-            let (round, target_count) = match byte & (LATEST | PREVIOUS) {
-                LATEST => (LATEST_ROUND, self.targets.len()),
-                PREVIOUS => (PREVIOUS_ROUND, previous_target_count),
+            let (generation, target_count) = match byte & (LATEST | PREVIOUS) {
+                LATEST => (LATEST_GENERATION, self.targets.len()),
+                PREVIOUS => (PREVIOUS_GENERATION, previous_target_count),
                 _ => return Err(InvalidState("a flow field's cell does not belong to one search")),
             };
             let target = targets.next().ok_or(InvalidState("a flow field's cell has no target"))?;
@@ -216,29 +222,31 @@ impl FlowFieldState {
                 TURN_HERE => cell,
                 TURN_LISTED => {
                     let index = listed_turns.next().ok_or(InvalidState("a flow field lists too few turns"))?;
-                    cell_at(lattice, *index)?
+                    cell_at(grid, *index)?
                 }
-                way => {
-                    let stays_inside = MOVES.get(usize::from(way)).is_some_and(|&step| contains(lattice, cell + step));
+                direction => {
+                    let stays_inside =
+                        MOVES.get(usize::from(direction)).is_some_and(|&step| contains(grid, cell + step));
                     ensure(stays_inside, "a flow field's cell does not lead to another")?;
                     cell
                 }
             };
-            *sign = Sign { round, target, turn: turn.as_u16vec2(), sight: 0, straight: byte & STRAIGHT != 0 };
+            *signpost =
+                Signpost { generation, target, turn: turn.as_u16vec2(), visibility: 0, straight: byte & STRAIGHT != 0 };
         }
         ensure(listed_turns.next().is_none(), "a flow field lists too many turns")?;
         ensure(targets.next().is_none(), "a flow field gives targets for too many cells")?;
-        Ok(signs)
+        Ok(signposts)
     }
 
     /// Fills in the turns that follow from a neighbour's, always doing that neighbour first.
     fn restore_implied_turns(&self, field: &mut Field) {
-        let columns = field.lattice.size.x;
-        let mut fill = |index: usize, ways: std::ops::Range<u8>| {
+        let columns = field.grid.size.x;
+        let mut fill = |index: usize, directions: std::ops::Range<u8>| {
             let byte = self.cells[index];
-            if byte & (LATEST | PREVIOUS) != 0 && ways.contains(&(byte & TURN)) {
+            if byte & (LATEST | PREVIOUS) != 0 && directions.contains(&(byte & TURN)) {
                 let cell = IVec2::new(index as i32 % columns, index as i32 / columns);
-                field.signs[index].turn = field.implied_turn(cell, usize::from(byte & TURN));
+                field.signposts[index].turn = field.implied_turn(cell, usize::from(byte & TURN));
             }
         };
         // The last four moves lead to a cell with a lower index, and the first four to one with a higher index.
@@ -253,14 +261,20 @@ impl FlowFieldState {
 
 impl SearchState {
     fn restore(&self, field: &mut Field) -> Result<(), InvalidState> {
-        field.pace = self.cells_per_update as usize;
-        ensure((1..=MOST_CELLS).contains(&field.pace), "a flow field's search rate is out of range")?;
-        ensure((self.cost / DIAGONAL) as usize <= field.signs.len(), "a flow field's search cost is out of range")?;
+        field.cells_per_update = self.cells_per_update as usize;
+        ensure(
+            (1..=MAX_CELLS_PER_UPDATE).contains(&field.cells_per_update),
+            "a flow field's search rate is out of range",
+        )?;
+        ensure(
+            (self.cost / DIAGONAL_COST) as usize <= field.signposts.len(),
+            "a flow field's search cost is out of range",
+        )?;
 
         // Resuming counts as beginning, which moves the round on by one.
-        field.flood.round = PREVIOUS_ROUND;
-        field.flood.resume_at(&field.lattice, self.cost);
-        for index in 0..field.signs.len() {
+        field.flood.generation = PREVIOUS_GENERATION;
+        field.flood.resume_at(&field.grid, self.cost);
+        for index in 0..field.signposts.len() {
             if field.is_visited(index) {
                 field.flood.mark_visited(index);
             }
@@ -272,14 +286,14 @@ impl SearchState {
 
         // Making a sign divides by the distance to its source, unless the cell's cost is zero.
         for &source in &field.sources {
-            let is_start = field.flood.at(&field.lattice, source).is_some_and(|reach| reach.cost == 0);
+            let is_start = field.flood.at(&field.grid, source).is_some_and(|visit| visit.cost == 0);
             ensure(is_start, "a flow field's search did not begin at one of its targets")?;
         }
 
         let edge = field.edge_cells();
         ensure(edge.len() == self.edge_visibility.len(), "a flow field's visibility does not match its search")?;
         for (index, &visibility) in edge.into_iter().zip(&self.edge_visibility) {
-            field.signs[index].sight = visibility;
+            field.signposts[index].visibility = visibility;
         }
         Ok(())
     }
@@ -289,11 +303,11 @@ impl BucketState {
     fn of(field: &Field, cost: u32) -> Self {
         let mut bucket = Self::default();
         for &cell in field.flood.queued_at(cost) {
-            let index = field.lattice.index(cell);
-            let reach = field.flood.at(&field.lattice, cell).filter(|_| !field.is_visited(index)).unwrap_or_default();
+            let index = field.grid.index(cell);
+            let visit = field.flood.at(&field.grid, cell).filter(|_| !field.is_visited(index)).unwrap_or_default();
             bucket.cells.push(index as u32);
-            bucket.targets.push(reach.source);
-            bucket.moves.push(reach.way);
+            bucket.targets.push(visit.source);
+            bucket.moves.push(visit.direction);
         }
         bucket
     }
@@ -301,14 +315,15 @@ impl BucketState {
     fn restore(&self, field: &mut Field, cost: u32) -> Result<(), InvalidState> {
         let count = self.cells.len();
         ensure(self.targets.len() == count && self.moves.len() == count, "a flow field's queue has uneven columns")?;
-        for ((&index, &target), &way) in self.cells.iter().zip(&self.targets).zip(&self.moves) {
-            let cell = cell_at(&field.lattice, index)?;
+        for ((&index, &target), &direction) in self.cells.iter().zip(&self.targets).zip(&self.moves) {
+            let cell = cell_at(&field.grid, index)?;
             ensure((target as usize) < field.sources.len(), "a flow field's queue names a target that does not exist")?;
-            let step = MOVES.get(usize::from(way)).ok_or(InvalidState("a flow field's queue has an unknown move"))?;
+            let step =
+                MOVES.get(usize::from(direction)).ok_or(InvalidState("a flow field's queue has an unknown move"))?;
             if cost > 0 && !field.is_visited(index as usize) {
-                ensure(contains(&field.lattice, cell - step), "a flow field's search came from outside the grid")?;
+                ensure(contains(&field.grid, cell - step), "a flow field's search came from outside the grid")?;
             }
-            field.flood.requeue(&field.lattice, cell, cost, target, way);
+            field.flood.requeue(&field.grid, cell, cost, target, direction);
         }
         Ok(())
     }
@@ -317,34 +332,34 @@ impl BucketState {
 impl Field {
     /// Whether the latest search has written a cell's sign.
     fn is_visited(&self, index: usize) -> bool {
-        self.signs[index].round == self.flood.round
+        self.signposts[index].generation == self.flood.generation
     }
 
     /// A cell's sign, if [`FlowField::aim`] would still use it.
-    fn sign_in_date(&self, cell: IVec2) -> Option<Sign> {
-        let sign = self.signs[self.lattice.index(cell)];
+    fn valid_signpost(&self, cell: IVec2) -> Option<Signpost> {
+        let signpost = self.signposts[self.grid.index(cell)];
         let max_age = u32::from(!self.flood.is_done());
-        (sign.round > 0 && self.flood.round - sign.round <= max_age).then_some(sign)
+        (signpost.generation > 0 && self.flood.generation - signpost.generation <= max_age).then_some(signpost)
     }
 
-    /// Where a path that leaves `cell` by `way` turns, going by the next cell's sign.
-    fn implied_turn(&self, cell: IVec2, way: usize) -> U16Vec2 {
-        let next = cell + MOVES[way];
-        match self.sign_in_date(next) {
-            Some(sign) if (sign.turn.as_ivec2() - next).signum() == MOVES[way] => sign.turn,
+    /// Where a path that leaves `cell` by `direction` turns, going by the next cell's sign.
+    fn implied_turn(&self, cell: IVec2, direction: usize) -> U16Vec2 {
+        let next = cell + MOVES[direction];
+        match self.valid_signpost(next) {
+            Some(signpost) if (signpost.turn.as_ivec2() - next).signum() == MOVES[direction] => signpost.turn,
             _ => next.as_u16vec2(),
         }
     }
 
     /// The sorted indices of the visited cells that are one move from a cell which the search has yet to visit.
     fn edge_cells(&self) -> Vec<usize> {
-        let lattice = &self.lattice;
+        let grid = &self.grid;
         let costs = self.flood.cost()..self.flood.cost() + 8;
         let mut edge = Vec::new();
         for &cell in costs.flat_map(|cost| self.flood.queued_at(cost)) {
-            if !self.is_visited(lattice.index(cell)) {
-                let ways = (0..MOVES.len()).filter(|&way| lattice.allows(cell, way));
-                let neighbours = ways.map(|way| lattice.index(cell + MOVES[way]));
+            if !self.is_visited(grid.index(cell)) {
+                let directions = (0..MOVES.len()).filter(|&direction| grid.allows(cell, direction));
+                let neighbours = directions.map(|direction| grid.index(cell + MOVES[direction]));
                 edge.extend(neighbours.filter(|&index| self.is_visited(index)));
             }
         }
@@ -363,10 +378,10 @@ fn restore_targets(targets: &[TargetState]) -> Result<Vec<(u64, Vec2)>, InvalidS
     Ok(targets.iter().map(|target| (target.key, target.position)).collect())
 }
 
-fn cell_at(lattice: &Lattice, index: u32) -> Result<IVec2, InvalidState> {
-    lattice.cell(index).ok_or(InvalidState("a flow field names a cell outside its grid"))
+fn cell_at(grid: &NavGrid, index: u32) -> Result<IVec2, InvalidState> {
+    grid.cell(index).ok_or(InvalidState("a flow field names a cell outside its grid"))
 }
 
-fn contains(lattice: &Lattice, cell: IVec2) -> bool {
-    cell.cmpge(IVec2::ZERO).all() && cell.cmplt(lattice.size).all()
+fn contains(grid: &NavGrid, cell: IVec2) -> bool {
+    cell.cmpge(IVec2::ZERO).all() && cell.cmplt(grid.size).all()
 }

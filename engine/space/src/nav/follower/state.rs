@@ -1,7 +1,7 @@
 //! The stored form of a follower.
 
-use super::watch::{MEMORY, PATIENCE, SAMPLE};
-use super::{Follower, PAUSE, Progress, Steering, Watch};
+use super::stuck::{MAX_TICKS_WITHOUT_GAIN, SAMPLE_TICKS, STRIKE_TICKS};
+use super::{Follower, PAUSE_TICKS, Progress, Steering, StuckDetector};
 use crate::error::{InvalidState, ensure};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -80,11 +80,11 @@ impl Follower {
             waypoints: self.waypoints().collect(),
             planned_goal: self.planned.0,
             planned_walls: self.planned.1,
-            clearance: self.checked.map(|(position, radius, walls)| ClearanceState { position, radius, walls }),
+            clearance: self.clearance.map(|(position, radius, walls)| ClearanceState { position, radius, walls }),
             progress: self.progress,
-            pause_ticks: self.pause,
+            pause_ticks: self.pause_ticks,
             steering: SteeringState::of(&self.steering),
-            stuck_detector: StuckDetectorState::of(&self.watch),
+            stuck_detector: StuckDetectorState::of(&self.stuck_detector),
         }
     }
 
@@ -92,7 +92,7 @@ impl Follower {
     pub fn restore(state: &FollowerState) -> Result<Self, InvalidState> {
         ensure(state.waypoints.iter().all(|point| point.is_finite()), "a follower's waypoint is not finite")?;
         ensure(state.planned_goal.is_finite(), "a follower's goal is not finite")?;
-        ensure(state.pause_ticks <= PAUSE, "a follower's pause is too long")?;
+        ensure(state.pause_ticks <= PAUSE_TICKS, "a follower's pause is too long")?;
         if let Some(clearance) = &state.clearance {
             ensure(clearance.position.is_finite(), "a follower's position is not finite")?;
             ensure(clearance.radius >= 0.0, "a follower's radius is out of range")?;
@@ -100,11 +100,11 @@ impl Follower {
         Ok(Self {
             route: state.waypoints.iter().rev().copied().collect(),
             planned: (state.planned_goal, state.planned_walls),
-            checked: state.clearance.as_ref().map(|it| (it.position, it.radius, it.walls)),
+            clearance: state.clearance.as_ref().map(|it| (it.position, it.radius, it.walls)),
             progress: state.progress,
-            pause: state.pause_ticks,
+            pause_ticks: state.pause_ticks,
             steering: state.steering.restore()?,
-            watch: state.stuck_detector.restore()?,
+            stuck_detector: state.stuck_detector.restore()?,
         })
     }
 }
@@ -112,7 +112,7 @@ impl Follower {
 impl SteeringState {
     fn of(steering: &Steering) -> Self {
         Self {
-            turning: steering.hand.map(|hand| if hand > 0.0 { Turn::Right } else { Turn::Left }),
+            turning: steering.side.map(|side| if side > 0.0 { Turn::Right } else { Turn::Left }),
             headway: SampleState::of(steering.headway),
             sidestep_direction: steering.sidestep.0,
             sidestep_distance: steering.sidestep.1,
@@ -124,7 +124,7 @@ impl SteeringState {
         ensure(direction == Vec2::ZERO || direction.is_normalized(), "a follower's sidestep is not a direction")?;
         ensure(self.sidestep_distance >= 0.0, "the length of a follower's sidestep is out of range")?;
         Ok(Steering {
-            hand: self.turning.map(|turn| if turn == Turn::Right { 1.0 } else { -1.0 }),
+            side: self.turning.map(|turn| if turn == Turn::Right { 1.0 } else { -1.0 }),
             headway: self.headway.restore()?,
             sidestep: (direction, self.sidestep_distance),
         })
@@ -132,39 +132,41 @@ impl SteeringState {
 }
 
 impl StuckDetectorState {
-    fn of(watch: &Watch) -> Self {
-        let ticks_since_stuck = watch.strikes.iter().flatten().map(|tick| watch.clock - tick);
+    fn of(detector: &StuckDetector) -> Self {
+        let ticks_since_stuck = detector.strikes.iter().flatten().map(|tick| detector.clock - tick);
         Self {
-            samples: watch.samples.iter().flatten().copied().map(SampleState::of).collect(),
-            ticks_since_sample: watch.since_sample,
-            closest: watch.nearest.map(|(distance, tick)| ClosestState { distance, ticks_ago: watch.clock - tick }),
-            ticks_since_stuck: ticks_since_stuck.filter(|&ticks| ticks <= MEMORY).collect(),
+            samples: detector.samples.iter().flatten().copied().map(SampleState::of).collect(),
+            ticks_since_sample: detector.since_sample,
+            closest: detector
+                .nearest
+                .map(|(distance, tick)| ClosestState { distance, ticks_ago: detector.clock - tick }),
+            ticks_since_stuck: ticks_since_stuck.filter(|&ticks| ticks <= STRIKE_TICKS).collect(),
         }
     }
 
-    fn restore(&self) -> Result<Watch, InvalidState> {
+    fn restore(&self) -> Result<StuckDetector, InvalidState> {
         // The clock starts late enough for every remembered event to have a tick of its own.
-        let clock = MEMORY.max(PATIENCE);
-        let mut watch = Watch { clock, since_sample: self.ticks_since_sample, ..Watch::default() };
-        ensure(self.ticks_since_sample < SAMPLE, "a follower's last sample is too old")?;
+        let clock = STRIKE_TICKS.max(MAX_TICKS_WITHOUT_GAIN);
+        let mut detector = StuckDetector { clock, since_sample: self.ticks_since_sample, ..StuckDetector::default() };
+        ensure(self.ticks_since_sample < SAMPLE_TICKS, "a follower's last sample is too old")?;
 
-        ensure(self.samples.len() <= watch.samples.len(), "a follower has too many samples")?;
-        for (slot, sample) in watch.samples.iter_mut().zip(&self.samples) {
+        ensure(self.samples.len() <= detector.samples.len(), "a follower has too many samples")?;
+        for (slot, sample) in detector.samples.iter_mut().zip(&self.samples) {
             *slot = Some(sample.restore()?);
         }
 
         if let Some(closest) = &self.closest {
             ensure(closest.distance >= 0.0, "the distance of a follower's closest approach is out of range")?;
-            ensure(closest.ticks_ago < PATIENCE, "a follower's closest approach is too old")?;
-            watch.nearest = Some((closest.distance, clock - closest.ticks_ago));
+            ensure(closest.ticks_ago < MAX_TICKS_WITHOUT_GAIN, "a follower's closest approach is too old")?;
+            detector.nearest = Some((closest.distance, clock - closest.ticks_ago));
         }
 
-        ensure(self.ticks_since_stuck.len() <= watch.strikes.len(), "a follower was stuck too many times")?;
-        for (slot, &ticks) in watch.strikes.iter_mut().zip(&self.ticks_since_stuck) {
-            ensure(ticks <= MEMORY, "a follower was stuck too long ago to remember it")?;
+        ensure(self.ticks_since_stuck.len() <= detector.strikes.len(), "a follower was stuck too many times")?;
+        for (slot, &ticks) in detector.strikes.iter_mut().zip(&self.ticks_since_stuck) {
+            ensure(ticks <= STRIKE_TICKS, "a follower was stuck too long ago to remember it")?;
             *slot = Some(clock - ticks);
         }
-        Ok(watch)
+        Ok(detector)
     }
 }
 

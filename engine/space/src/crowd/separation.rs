@@ -7,9 +7,9 @@
 use super::{
     Crowd, Grid, Row,
     block::{Block, LANES, vector},
-    classes::{ABSENT, Classes},
-    grid::Lines,
-    kernel::each_chunk,
+    classes::{ABSENT_RADIUS, Classes},
+    grid::NeighbourRuns,
+    kernel::for_each_chunk,
 };
 use fearless_simd::{Level, Simd, f32x4, f32x16, prelude::*, u32x16};
 use glam::{Vec2, vec2};
@@ -22,24 +22,24 @@ const GROUP: usize = 4;
 pub(super) const CHUNK: usize = 256;
 
 /// Neighbours read from each run however short it is. Most are no longer, so the branch is seldom mispredicted.
-const AT_LEAST: usize = 2 * GROUP;
+const MIN_NEIGHBOURS: usize = 2 * GROUP;
 
-/// A group feels this many bodies in a run of cells, plus [`FELT_PER_CELL`] for each cell. A packed crowd stays
+/// A group feels this many bodies in a run of cells, plus [`MAX_NEIGHBOURS_PER_CELL`] for each cell. A packed crowd stays
 /// under that; a heap on one spot would otherwise cost the square of its size.
-const FELT: usize = 20;
-const FELT_PER_CELL: usize = 4;
+const MAX_NEIGHBOURS: usize = 20;
+const MAX_NEIGHBOURS_PER_CELL: usize = 4;
 
-/// 1 ÷ √v is within 0.07% of `over_root(ROOT_SCALE, v)`. It is plain arithmetic, because the
+/// 1 ÷ √v is within 0.07% of `scaled_rsqrt(RSQRT_SCALE, v)`. It is plain arithmetic, because the
 /// instruction for it differs between makers, and it is large but finite at zero.
-pub(super) const ROOT_SCALE: f32 = 0.703_952_25;
-const ROOT_GUESS: u32 = 0x5f1f_fff9;
-const ROOT_STEP: f32 = 2.389_244_6;
+pub(super) const RSQRT_SCALE: f32 = 0.703_952_25;
+const RSQRT_MAGIC: u32 = 0x5f1f_fff9;
+const RSQRT_STEP: f32 = 2.389_244_6;
 
 /// `scale` times the rough inverse root of `value`.
 #[inline(always)]
-fn over_root<S: Simd>(simd: S, scale: f32x16<S>, value: f32x16<S>) -> f32x16<S> {
-    let guess: f32x16<S> = (u32x16::splat(simd, ROOT_GUESS) - (value.bitcast::<u32x16<S>>() >> 1)).bitcast();
-    (scale * guess) * (f32x16::splat(simd, ROOT_STEP) - value * guess * guess)
+fn scaled_rsqrt<S: Simd>(simd: S, scale: f32x16<S>, value: f32x16<S>) -> f32x16<S> {
+    let guess: f32x16<S> = (u32x16::splat(simd, RSQRT_MAGIC) - (value.bitcast::<u32x16<S>>() >> 1)).bitcast();
+    (scale * guess) * (f32x16::splat(simd, RSQRT_STEP) - value * guess * guess)
 }
 
 /// One run of rows as the tick found them, spelt out and padded with absent bodies.
@@ -50,7 +50,7 @@ pub(super) struct Columns {
     reach: Vec<f32>,
     mass: Vec<f32>,
     /// Whether all that are solid weigh the same.
-    even: bool,
+    equal_masses: bool,
 }
 
 /// For each block of one chunk: the pushes across and down, and the sums of the depths behind them.
@@ -58,18 +58,18 @@ pub(super) struct Columns {
 pub(super) struct Pushes([[[f32; LANES]; 3]; CHUNK / LANES]);
 
 impl Columns {
-    pub fn spell_out(&mut self, level: Level, rows: &[Row], classes: &Classes) {
+    pub fn fill_from(&mut self, level: Level, rows: &[Row], classes: &Classes) {
         let mut masses = classes.in_use().filter(|traits| traits.solid).map(|traits| traits.mass);
-        self.even = masses.next().is_none_or(|first| masses.all(|mass| mass == first));
+        self.equal_masses = masses.next().is_none_or(|first| masses.all(|mass| mass == first));
         let Self { x, y, reach, mass, .. } = self;
         let mut columns = [x, y, reach, mass];
-        columns.iter_mut().for_each(|column| column.resize(rows.len().next_multiple_of(LANES) + AT_LEAST, 1.0));
+        columns.iter_mut().for_each(|column| column.resize(rows.len().next_multiple_of(LANES) + MIN_NEIGHBOURS, 1.0));
         let [x, y, reach, mass] = columns.map(|column| column.par_chunks_mut(CHUNK));
-        each_chunk((rows.par_chunks(CHUNK), x, y, reach, mass).into_par_iter(), |(rows, x, y, reach, mass)| {
+        for_each_chunk((rows.par_chunks(CHUNK), x, y, reach, mass).into_par_iter(), |(rows, x, y, reach, mass)| {
             fearless_simd::dispatch!(level, simd => {
                 for (at, rows) in (0..).step_by(LANES).zip(rows.chunks(LANES)) {
                     let block = Block::load(simd, rows);
-                    let [own_reach, own_mass, ..] = block.gather(classes, |class| &class.parting);
+                    let [own_reach, own_mass, ..] = block.gather(classes, |class| &class.separation);
                     block.x.store_slice(&mut x[at..at + LANES]);
                     block.y.store_slice(&mut y[at..at + LANES]);
                     own_reach.store_slice(&mut reach[at..at + LANES]);
@@ -77,12 +77,12 @@ impl Columns {
                 }
             });
         });
-        self.reach[rows.len()..].fill(ABSENT);
+        self.reach[rows.len()..].fill(ABSENT_RADIUS);
     }
 
     /// Where the block that starts `first` rows into the run was.
     #[inline(always)]
-    pub fn places<S: Simd>(&self, simd: S, first: usize) -> [f32x16<S>; 2] {
+    pub fn positions<S: Simd>(&self, simd: S, first: usize) -> [f32x16<S>; 2] {
         [vector(simd, &self.x[first..]), vector(simd, &self.y[first..])]
     }
 
@@ -93,45 +93,45 @@ impl Columns {
     /// Works out the pushes on `rows`, which is a chunk of this run, sorted by `grid`.
     pub fn push(&self, level: Level, crowd: &Crowd, grid: &Grid, rows: Range<usize>, pushes: &mut Pushes) {
         // Mass is a stat that many games leave alone, and weighing it takes a division for every pair.
-        if self.even {
-            fearless_simd::dispatch!(level, simd => self.push_groups::<_, true>(simd, &crowd.starts, grid, rows, pushes));
+        if self.equal_masses {
+            fearless_simd::dispatch!(level, simd => self.push_groups::<_, true>(simd, &crowd.bucket_starts, grid, rows, pushes));
         } else {
-            fearless_simd::dispatch!(level, simd => self.push_groups::<_, false>(simd, &crowd.starts, grid, rows, pushes));
+            fearless_simd::dispatch!(level, simd => self.push_groups::<_, false>(simd, &crowd.bucket_starts, grid, rows, pushes));
         }
     }
 
     #[inline(always)]
-    fn push_groups<S: Simd, const EVEN: bool>(
+    fn push_groups<S: Simd, const EQUAL_MASSES: bool>(
         &self,
         simd: S,
-        starts: &[u32],
+        bucket_starts: &[u32],
         grid: &Grid,
         rows: Range<usize>,
         pushes: &mut Pushes,
     ) {
         let local = |run: Range<usize>| run.start - grid.rows.start..run.end - grid.rows.start;
-        let padded = grid.rows.len() + AT_LEAST;
+        let padded = grid.rows.len() + MIN_NEIGHBOURS;
         let columns = [&self.x[..padded], &self.y[..padded], &self.reach[..padded], &self.mass[..padded]];
-        let mut entries = [[0; LANES]; CHUNK / LANES];
-        for (entries, first) in entries.iter_mut().zip(rows.clone().step_by(LANES)) {
-            let [x, y] = self.places(simd, first);
-            grid.entries_at(x, y).store_array(entries);
+        let mut buckets = [[0; LANES]; CHUNK / LANES];
+        for (buckets, first) in buckets.iter_mut().zip(rows.clone().step_by(LANES)) {
+            let [x, y] = self.positions(simd, first);
+            grid.buckets_at(x, y).store_array(buckets);
         }
         let mut felt = [[f32x16::splat(simd, 0.0); 3]; LANES / GROUP];
-        for ((entries, pushes), block) in entries.iter().zip(&mut pushes.0).zip(rows.clone().step_by(LANES)) {
-            let groups = felt.iter_mut().zip(entries.as_chunks::<GROUP>().0);
+        for ((buckets, pushes), block) in buckets.iter().zip(&mut pushes.0).zip(rows.clone().step_by(LANES)) {
+            let groups = felt.iter_mut().zip(buckets.as_chunks::<GROUP>().0);
             // The lanes past the end of the run repeat its last row, so the entries never fall.
-            for ((felt, &[entry, .., last]), first) in groups.zip((block..rows.end).step_by(GROUP)) {
-                let (mut group, cells) = (Group::<S, EVEN>::new(simd, columns, first), last - entry + 3);
-                match grid.lines_round(starts, entry, cells) {
-                    Lines::Three([above, through, below]) => {
-                        group.feel(local(above), cells);
-                        group.feel(local(through), cells);
-                        group.feel(local(below), cells);
+            for ((felt, &[bucket, .., last]), first) in groups.zip((block..rows.end).step_by(GROUP)) {
+                let (mut group, cells) = (Group::<S, EQUAL_MASSES>::new(simd, columns, first), last - bucket + 3);
+                match grid.neighbour_runs(bucket_starts, bucket, cells) {
+                    NeighbourRuns::Three([above, through, below]) => {
+                        group.add_run(local(above), cells);
+                        group.add_run(local(through), cells);
+                        group.add_run(local(below), cells);
                     }
-                    Lines::Wrapped(runs) => {
+                    NeighbourRuns::Wrapped(runs) => {
                         for run in runs.into_iter().filter(|run| !run.is_empty()) {
-                            group.feel(local(run), cells);
+                            group.add_run(local(run), cells);
                         }
                     }
                 }
@@ -139,14 +139,20 @@ impl Columns {
             }
             for (part, sums) in pushes.iter_mut().enumerate() {
                 let sum = add_pairs(add_pairs(felt[0][part], felt[1][part]), add_pairs(felt[2][part], felt[3][part]));
-                (if EVEN && part < 2 { sum * 0.5 } else { sum }).store_array(sums);
+                (if EQUAL_MASSES && part < 2 { sum * 0.5 } else { sum }).store_array(sums);
             }
         }
     }
 
     /// The pushes on `block`, which starts `first` rows into the run and is in the chunk of `pushes`.
     #[inline(always)]
-    pub fn pushed<S: Simd>(&self, block: &Block<S>, first: usize, pushes: &Pushes, firmness: f32) -> [f32x16<S>; 2] {
+    pub fn displacement<S: Simd>(
+        &self,
+        block: &Block<S>,
+        first: usize,
+        pushes: &Pushes,
+        firmness: f32,
+    ) -> [f32x16<S>; 2] {
         let (simd, [x, y, depth]) = (block.simd, &pushes.0[first % CHUNK / LANES]);
         let (mut x, mut y, depth) = (vector(simd, x), vector(simd, y), vector(simd, depth));
         let zero = f32x16::splat(simd, 0.0);
@@ -154,71 +160,71 @@ impl Columns {
 
         // A body presses on itself by a known amount, with no direction. Much more than that means another on
         // the very same spot, which pushes in no direction either.
-        let stacked = depth.simd_gt(reach * (2.1 * ROOT_STEP * f32::from_bits(ROOT_GUESS)));
+        let stacked = depth.simd_gt(reach * (2.1 * RSQRT_STEP * f32::from_bits(RSQRT_MAGIC)));
         if stacked.any_true() {
-            let (ways, radius) = (block.id.to_array().map(way_out), reach / ROOT_SCALE);
+            let (ways, radius) = (block.id.to_array().map(escape_direction), reach / RSQRT_SCALE);
             x += stacked.select(vector(simd, &ways.map(|way| way.x)) * radius, zero);
             y += stacked.select(vector(simd, &ways.map(|way| way.y)) * radius, zero);
         }
         // However many press on it, a body is not flung farther than its own width.
-        let scale = over_root(simd, reach * 2.0, x * x + y * y).min(firmness);
+        let scale = scaled_rsqrt(simd, reach * 2.0, x * x + y * y).min(firmness);
         [x * scale, y * scale]
     }
 }
 
-/// Four rows, each in four lanes, and what has pushed them so far. With `EVEN` masses, that is counted double.
-struct Group<'a, S: Simd, const EVEN: bool> {
+/// Four rows, each in four lanes, and what has pushed them so far. With `EQUAL_MASSES` masses, that is counted double.
+struct Group<'a, S: Simd, const EQUAL_MASSES: bool> {
     simd: S,
     /// x, y, reach and mass.
     columns: [&'a [f32]; 4],
     own: [f32x16<S>; 4],
     first: usize,
     /// Runs come in order, and the rows before this have been felt.
-    done: usize,
+    next_row: usize,
     push: [f32x16<S>; 2],
     depth: f32x16<S>,
 }
 
-impl<'a, S: Simd, const EVEN: bool> Group<'a, S, EVEN> {
+impl<'a, S: Simd, const EQUAL_MASSES: bool> Group<'a, S, EQUAL_MASSES> {
     #[inline(always)]
     fn new(simd: S, columns: [&'a [f32]; 4], first: usize) -> Self {
         let zero = f32x16::splat(simd, 0.0);
         let mut own = [zero; 4];
         for (own, column) in own.iter_mut().zip(columns) {
-            let four = four_times(simd, column, first);
+            let four = repeat_four(simd, column, first);
             let twice = four.zip_low(four);
             *own = twice.zip_low(twice);
         }
-        Self { simd, columns, own, first, done: 0, push: [zero; 2], depth: zero }
+        Self { simd, columns, own, first, next_row: 0, push: [zero; 2], depth: zero }
     }
 
     #[inline(always)]
-    fn feel(&mut self, run: Range<usize>, cells: u32) {
-        let last = self.columns[0].len() - AT_LEAST;
-        let (mut row, mut end) = (run.start.max(self.done).min(last), run.end);
-        if end > row + FELT {
+    fn add_run(&mut self, run: Range<usize>, cells: u32) {
+        let last = self.columns[0].len() - MIN_NEIGHBOURS;
+        let (mut row, mut end) = (run.start.max(self.next_row).min(last), run.end);
+        if end > row + MAX_NEIGHBOURS {
             std::hint::cold_path();
-            let felt = window(run, FELT + FELT_PER_CELL * cells as usize, self.first);
+            let felt = window(run, MAX_NEIGHBOURS + MAX_NEIGHBOURS_PER_CELL * cells as usize, self.first);
             (row, end) = (felt.start.max(row).min(last), felt.end.min(last));
         }
-        self.feel_four(row);
-        self.feel_four(row + GROUP);
-        row += AT_LEAST;
+        self.add_four(row);
+        self.add_four(row + GROUP);
+        row += MIN_NEIGHBOURS;
         while row < end.min(last) {
-            self.feel_four(row);
+            self.add_four(row);
             row += GROUP;
         }
-        self.done = row;
+        self.next_row = row;
     }
 
     #[inline(always)]
-    fn feel_four(&mut self, row: usize) {
+    fn add_four(&mut self, row: usize) {
         let (simd, [x, y, reach, mass]) = (self.simd, self.columns);
-        let (dx, dy) = (self.own[0] - four_times(simd, x, row), self.own[1] - four_times(simd, y, row));
-        let depth = over_root(simd, self.own[2] + four_times(simd, reach, row), dx * dx + dy * dy);
+        let (dx, dy) = (self.own[0] - repeat_four(simd, x, row), self.own[1] - repeat_four(simd, y, row));
+        let depth = scaled_rsqrt(simd, self.own[2] + repeat_four(simd, reach, row), dx * dx + dy * dy);
         let depth = (depth - 1.0).max(0.0);
-        let other_mass = four_times(simd, mass, row);
-        let force = if EVEN { depth } else { depth * (other_mass / (self.own[3] + other_mass)) };
+        let other_mass = repeat_four(simd, mass, row);
+        let force = if EQUAL_MASSES { depth } else { depth * (other_mass / (self.own[3] + other_mass)) };
         self.push = [self.push[0] + dx * force, self.push[1] + dy * force];
         self.depth += depth;
     }
@@ -226,7 +232,7 @@ impl<'a, S: Simd, const EVEN: bool> Group<'a, S, EVEN> {
 
 /// Four rows of a column, repeated.
 #[inline(always)]
-fn four_times<S: Simd>(simd: S, column: &[f32], row: usize) -> f32x16<S> {
+fn repeat_four<S: Simd>(simd: S, column: &[f32], row: usize) -> f32x16<S> {
     f32x16::block_splat(f32x4::from_slice(simd, &column[row..row + GROUP]))
 }
 
@@ -238,7 +244,7 @@ fn add_pairs<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> f32x16<S> {
 
 impl Crowd {
     /// Shifts each large body away from the usual ones that it overlaps, and those away from it.
-    pub(super) fn part_tiers(&self, rows: &mut [Row], before: &[Columns; 3], firmness: f32) {
+    pub(super) fn separate_tiers(&self, rows: &mut [Row], before: &[Columns; 3], firmness: f32) {
         let [usual, large] = &self.grids;
         for giant in large.rows.clone() {
             let (at, own) = (before[1].at(giant - large.rows.start), &self.classes[rows[giant].class].traits);
@@ -246,13 +252,14 @@ impl Crowd {
                 continue;
             }
             let mut felt = Vec2::ZERO;
-            let most = FELT + FELT_PER_CELL * (own.radius / usual.widest.max(1.0) + 3.0) as usize;
+            let most =
+                MAX_NEIGHBOURS + MAX_NEIGHBOURS_PER_CELL * (own.radius / usual.max_radius.max(1.0) + 3.0) as usize;
             self.runs_in_box(usual, at - own.radius, at + own.radius, &mut |run| {
                 for row in window(run, most, giant.wrapping_mul(most)) {
                     let (other, apart) = (&self.classes[rows[row].class].traits, before[0].at(row) - at);
                     let overlap = own.radius + other.radius - apart.length();
                     if overlap > 0.0 && other.solid {
-                        let away = apart.try_normalize().unwrap_or_else(|| way_out(rows[row].id));
+                        let away = apart.try_normalize().unwrap_or_else(|| escape_direction(rows[row].id));
                         let push = away * (overlap * firmness / (own.mass + other.mass));
                         rows[row].shift(push * own.mass);
                         felt -= push * other.mass;
@@ -275,7 +282,7 @@ fn window(run: Range<usize>, most: usize, row: usize) -> Range<usize> {
 }
 
 /// The way in which `id` leaves a spot that it shares with another body.
-fn way_out(id: u32) -> Vec2 {
+fn escape_direction(id: u32) -> Vec2 {
     let turns = id.wrapping_mul(0x9e37_79b9) as f32 / u32::MAX as f32;
     crate::heading(turns * std::f32::consts::TAU)
 }

@@ -7,7 +7,7 @@ impl Tiles {
     /// Whether a circle overlaps no wall. Touching one is allowed.
     #[inline]
     pub fn fits(&self, at: Vec2, radius: f32) -> bool {
-        self.plainly_clear(at, radius) || self.wall_under(at, radius).is_none()
+        self.is_trivially_clear(at, radius) || self.wall_under(at, radius).is_none()
     }
 
     /// The point itself if a circle fits there, or else the nearest cell centre where it does.
@@ -30,7 +30,7 @@ impl Tiles {
     /// How many tiles wide a gap must be for a circle to pass.
     #[inline]
     pub fn width_of(&self, radius: f32) -> i32 {
-        (((2.0 * radius - self.skin() / 4.0) * self.per_pixel) as i32).saturating_add(1)
+        (((2.0 * radius - self.skin() / 4.0) * self.cells_per_pixel) as i32).saturating_add(1)
     }
 
     /// Where a circle that overlaps walls should stand instead: just clear of them if that is near, or else on the

@@ -3,8 +3,8 @@
 //! A body `width` tiles wide stands in the middle of a square of that many tiles, named by its top left cell. Such a
 //! cell is *free* if the square holds no wall. Planning for any body is then planning for a point among free cells.
 
-use crate::tiles::{Bits, cells_between, nearest_cell};
-use crate::{Tiles, maths::ROUNDING};
+use crate::tiles::{BitGrid, cells_between, nearest_cell};
+use crate::{Tiles, maths::ROUNDING_BIAS};
 use glam::{IVec2, Vec2, ivec2};
 use std::sync::Arc;
 
@@ -13,13 +13,13 @@ pub const MOVES: [IVec2; 8] =
     [ivec2(1, 0), ivec2(1, 1), ivec2(0, 1), ivec2(-1, 1), ivec2(-1, 0), ivec2(-1, -1), ivec2(0, -1), ivec2(1, -1)];
 
 /// Which of [`MOVES`] has the same signs as an offset other than zero.
-pub fn move_along(offset: IVec2) -> usize {
+pub fn direction_of(offset: IVec2) -> usize {
     let sign = offset.signum() + 1;
     [5, 6, 7, 4, 0, 0, 3, 2, 1][(sign.y * 3 + sign.x) as usize]
 }
 
 /// Past this many changed tiles, starting afresh is cheaper than mending.
-const MOST_MENDED: usize = 64;
+const MAX_REPAIRS: usize = 64;
 
 /// A box of cells, both corners included.
 #[derive(Clone, Copy, Debug)]
@@ -39,34 +39,34 @@ impl Area {
 }
 
 #[derive(Clone, Debug)]
-pub struct Lattice {
+pub struct NavGrid {
     pub width: i32,
     pub size: IVec2,
     pub side: f32,
-    per_pixel: f32,
+    cells_per_pixel: f32,
     /// The walls that the rest was derived from.
-    walls: Arc<Bits>,
-    blocked: Bits,
+    walls: Arc<BitGrid>,
+    blocked: BitGrid,
     /// For each cell, a bit for each move that neither meets a wall nor cuts a corner.
     moves: Vec<u8>,
 }
 
-impl Lattice {
+impl NavGrid {
     pub fn new(tiles: &Tiles, width: i32) -> Self {
         Self::from_walls(tiles.walls().clone(), tiles.size(), tiles.side(), width)
     }
 
     /// The lattice of a grid of `size` tiles, each `side` pixels wide.
-    pub fn from_walls(walls: Arc<Bits>, size: IVec2, side: f32, width: i32) -> Self {
+    pub fn from_walls(walls: Arc<BitGrid>, size: IVec2, side: f32, width: i32) -> Self {
         let moves = vec![0; size.element_product() as usize];
-        let per_pixel = side.recip();
-        let mut lattice = Self { width, size, side, per_pixel, walls, blocked: Bits::new(size), moves };
-        lattice.derive(lattice.whole());
-        lattice
+        let cells_per_pixel = side.recip();
+        let mut grid = Self { width, size, side, cells_per_pixel, walls, blocked: BitGrid::new(size), moves };
+        grid.rebuild(grid.whole());
+        grid
     }
 
     /// Whether it was made for a grid of this shape.
-    pub fn suits(&self, tiles: &Tiles) -> bool {
+    pub fn has_shape_of(&self, tiles: &Tiles) -> bool {
         self.size == tiles.size() && self.side == tiles.side()
     }
 
@@ -81,21 +81,21 @@ impl Lattice {
     }
 
     /// Catches up with the walls, and returns the areas in which moves may have changed.
-    pub fn follow(&mut self, tiles: &Tiles) -> Vec<Area> {
+    pub fn sync(&mut self, tiles: &Tiles) -> Vec<Area> {
         if self.is_current(tiles) {
             return Vec::new();
         }
         let old = std::mem::replace(&mut self.walls, tiles.walls().clone());
         let covering = |wall: IVec2| Area { low: (wall - (self.width - 1)).max(IVec2::ZERO), high: wall };
-        let mut areas: Vec<Area> = old.differences(&self.walls).take(MOST_MENDED + 1).map(covering).collect();
-        if areas.len() > MOST_MENDED {
+        let mut areas: Vec<Area> = old.differences(&self.walls).take(MAX_REPAIRS + 1).map(covering).collect();
+        if areas.len() > MAX_REPAIRS {
             areas = vec![self.whole()];
         }
-        areas.into_iter().map(|area| self.derive(area)).collect()
+        areas.into_iter().map(|area| self.rebuild(area)).collect()
     }
 
     /// Works out which cells of an area are free, then the moves in and round it. Returns that wider area.
-    fn derive(&mut self, area: Area) -> Area {
+    fn rebuild(&mut self, area: Area) -> Area {
         let far = area.high.saturating_add(IVec2::splat(self.width - 1)).min(self.size - 1);
         // Going up the rows, the side of the largest clear square whose top left corner is in each column.
         let mut squares = vec![0; (far.x - area.low.x + 2) as usize];
@@ -113,7 +113,8 @@ impl Lattice {
         }
         let wider = Area { low: (area.low - 1).max(IVec2::ZERO), high: (area.high + 1).min(self.size - 1) };
         for cell in wider.cells() {
-            let open = (0..8).fold(0_u8, |open, way| open | u8::from(self.is_free(cell + MOVES[way])) << way);
+            let open = (0..8)
+                .fold(0_u8, |open, direction| open | u8::from(self.is_free(cell + MOVES[direction])) << direction);
             let uncut = open.rotate_left(1) & open.rotate_right(1) | 0b0101_0101;
             let index = self.index(cell);
             self.moves[index] = if self.is_free(cell) { open & uncut } else { 0 };
@@ -147,8 +148,8 @@ impl Lattice {
     }
 
     #[inline]
-    pub fn allows(&self, cell: IVec2, way: usize) -> bool {
-        self.moves(cell) >> way & 1 == 1
+    pub fn allows(&self, cell: IVec2, direction: usize) -> bool {
+        self.moves(cell) >> direction & 1 == 1
     }
 
     #[inline]
@@ -172,25 +173,25 @@ impl Lattice {
     /// The inverse of `position`, with the fractions kept.
     #[inline]
     pub fn locate(&self, at: Vec2) -> Vec2 {
-        at * self.per_pixel - self.width as f32 / 2.0
+        at * self.cells_per_pixel - self.width as f32 / 2.0
     }
 
     /// The cell nearest to what `locate` gave, of those whose square is on the grid.
     #[inline(always)]
     pub fn nearest(&self, place: Vec2) -> IVec2 {
-        let whole = |value: f32| (value + ROUNDING).to_bits().wrapping_sub(ROUNDING.to_bits()) as i32;
+        let whole = |value: f32| (value + ROUNDING_BIAS).to_bits().wrapping_sub(ROUNDING_BIAS.to_bits()) as i32;
         ivec2(whole(place.x), whole(place.y)).min(self.size - self.width).max(IVec2::ZERO)
     }
 
     /// The nearest free cell that a circle at `at` can walk straight to, if there is one close by.
-    pub fn entry(&self, tiles: &Tiles, at: Vec2, radius: f32) -> Option<IVec2> {
+    pub fn reachable_cell_near(&self, tiles: &Tiles, at: Vec2, radius: f32) -> Option<IVec2> {
         let usable = |cell| self.is_free(cell) && tiles.passable(at, self.position(cell), radius);
         nearest_cell(self.locate(at), self.size - 1, self.width.min(4) + 1, usable)
     }
 
     /// The free cell that stands in for a point, which may be in a wall or too near one.
-    pub fn stand_in(&self, tiles: &Tiles, at: Vec2, radius: f32) -> Option<IVec2> {
-        let close = self.entry(tiles, at, if tiles.fits(at, radius) { radius } else { 0.0 });
+    pub fn nearest_free_cell(&self, tiles: &Tiles, at: Vec2, radius: f32) -> Option<IVec2> {
+        let close = self.reachable_cell_near(tiles, at, if tiles.fits(at, radius) { radius } else { 0.0 });
         close.or_else(|| nearest_cell(self.locate(at), self.size - 1, i32::MAX, |cell| self.is_free(cell)))
     }
 }
