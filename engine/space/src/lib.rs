@@ -3,8 +3,8 @@
 //! Every result is the same on every processor: no fused or approximate instructions, `libm` for
 //! trigonometry, and sums in a fixed order. This crate knows nothing of entities or content.
 //!
-//! A [`Crowd`], a [`nav::FlowField`] and a [`nav::Follower`] are live state. Each has a record, in the `state.rs` beside
-//! it, from which it continues bit for bit. Records are stored, so their fields are a file format.
+//! A [`Crowd`], a [`nav::FlowField`] and a [`nav::Follower`] are live state. Each has a record, in the `state.rs`
+//! beside it, from which it continues bit for bit. Records are stored, so their fields are a file format.
 
 mod crowd;
 mod error;

@@ -2,10 +2,10 @@
 
 use glam::{Vec2, vec2};
 
-/// No coordinate lies farther than this from the origin. A float still tells sixteenths of a pixel apart there.
+/// The limit on each coordinate, in pixels. At that distance an `f32` is still exact to a sixteenth of a pixel.
 pub const FARTHEST: f32 = 1e6;
 
-/// Adding 1.5 × 2²³ leaves a float's nearest integer in its low bits, and is cheaper than a cast.
+/// Adding this, 1.5 × 2²³, rounds a float to an integer and leaves that in its low bits. It is cheaper than a cast.
 pub(crate) const ROUNDING_BIAS: f32 = 12_582_912.0;
 
 /// The unit vector `angle` radians clockwise from the right.
@@ -22,15 +22,17 @@ pub fn angle_of(direction: Vec2) -> f32 {
 /// How far along `step`, from 0 to 1, a point leaving `from` first comes within `reach` of `centre`.
 #[inline]
 pub fn first_contact(from: Vec2, step: Vec2, centre: Vec2, reach: f32) -> Option<f32> {
-    let apart = centre - from;
-    if apart.length_squared() < reach * reach {
+    let offset = centre - from;
+    if offset.length_squared() < reach * reach {
         return Some(0.0);
     }
     let length_squared = step.length_squared();
-    let closest = apart.dot(step) / length_squared;
-    // Measured from the closest approach, which stays accurate over a long step.
-    let depth = reach * reach - (apart - step * closest).length_squared();
-    (closest > 0.0 && depth > 0.0)
-        .then(|| (closest - (depth / length_squared).sqrt()).max(0.0))
-        .filter(|&fraction| fraction <= 1.0)
+    let closest = offset.dot(step) / length_squared;
+    // The contact is measured back from the closest approach, which stays accurate over a long step.
+    let depth = reach * reach - (offset - step * closest).length_squared();
+    if closest > 0.0 && depth > 0.0 {
+        let fraction = (closest - (depth / length_squared).sqrt()).max(0.0);
+        return (fraction <= 1.0).then_some(fraction);
+    }
+    None
 }

@@ -1,4 +1,4 @@
-//! Sixteen consecutive rows, as vectors.
+//! Sixteen consecutive rows, loaded into SIMD vectors.
 
 use super::{
     Row,
@@ -9,7 +9,7 @@ use std::array::from_fn;
 
 pub(super) const LANES: usize = 16;
 
-/// The lanes past the end of a short block repeat its last row.
+/// One vector for each field of [`Row`]. If there are fewer than sixteen rows, the spare lanes repeat the last one.
 pub(super) struct Block<S: Simd> {
     pub simd: S,
     pub x: f32x16<S>,
@@ -18,9 +18,9 @@ pub(super) struct Block<S: Simd> {
     pub class: u32x16<S>,
 }
 
-// Functions and not closures do the vector work, since a closure may be compiled without the wider instructions.
+// Vector work is done in functions, because a closure may be compiled without the wider instructions.
 impl<S: Simd> Block<S> {
-    /// `rows` has from one to sixteen.
+    /// Loads from one to sixteen rows.
     #[inline(always)]
     pub fn load(simd: S, rows: &[Row]) -> Self {
         let padded: [Row; LANES];
@@ -38,9 +38,12 @@ impl<S: Simd> Block<S> {
 
     #[inline(always)]
     pub fn store(&self, rows: &mut [Row]) {
-        let (id, class): (f32x16<S>, f32x16<S>) = (self.id.bitcast(), self.class.bitcast());
-        let (even, odd) = (self.x.interleave(id), self.y.interleave(class));
-        let ((a, b), (c, d)) = (even.0.interleave(odd.0), even.1.interleave(odd.1));
+        let id: f32x16<S> = self.id.bitcast();
+        let class: f32x16<S> = self.class.bitcast();
+        let even = self.x.interleave(id);
+        let odd = self.y.interleave(class);
+        let (a, b) = even.0.interleave(odd.0);
+        let (c, d) = even.1.interleave(odd.1);
         let all: [Row; LANES] = bytemuck::cast([a.to_array(), b.to_array(), c.to_array(), d.to_array()]);
         store(&all, rows);
     }
@@ -48,7 +51,8 @@ impl<S: Simd> Block<S> {
     /// The four numbers that `record` picks from each row's class.
     #[inline(always)]
     pub fn gather(&self, classes: &Classes, record: impl Fn(&Class) -> &[f32; 4]) -> [f32x16<S>; 4] {
-        let (simd, class) = (self.simd, self.class.as_array());
+        let simd = self.simd;
+        let class = self.class.as_array();
         if self.class.simd_eq(class[0]).all_true() {
             let &[a, b, c, d] = record(&classes[class[0]]);
             return [f32x16::splat(simd, a), f32x16::splat(simd, b), f32x16::splat(simd, c), f32x16::splat(simd, d)];
@@ -82,12 +86,14 @@ pub(super) fn store<T: Copy>(lanes: &[T; LANES], to: &mut [T]) {
 /// Turns sixteen records of four numbers into four columns.
 #[inline(always)]
 fn transpose<S: Simd>([a, b, c, d]: [f32x16<S>; 4]) -> [f32x16<S>; 4] {
-    let (low, high) = (a.deinterleave(b), c.deinterleave(d));
-    let ((first, third), (second, fourth)) = (low.0.deinterleave(high.0), low.1.deinterleave(high.1));
+    let low = a.deinterleave(b);
+    let high = c.deinterleave(d);
+    let (first, third) = low.0.deinterleave(high.0);
+    let (second, fourth) = low.1.deinterleave(high.1);
     [first, second, third, fourth]
 }
 
-/// The lanes that a mask's bits name.
+/// The index of each lane whose bit is set in a mask.
 #[inline(always)]
 pub(super) fn set_lanes(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {

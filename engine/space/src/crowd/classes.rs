@@ -7,31 +7,35 @@ use std::{
     ops::Index,
 };
 
-/// The class of a row whose body has left. It is found by nothing and pushes nothing.
+/// The class of a row whose body has left. No search finds it, and it pushes nothing.
 pub(super) const VACATED: u32 = 0;
 
-/// A radius so far below zero that no other can make up for it.
+/// A radius so negative that its sum with any real radius is negative too, so it overlaps nothing.
 pub(super) const ABSENT_RADIUS: f32 = -4.0 * FARTHEST;
 
-/// What a circle is like.
+/// At most one body in this many counts as large.
+pub(super) const LARGE_SHARE: usize = 32;
+
+/// The properties of a circle, other than its position.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Traits {
-    /// Its size.
+    /// Its radius, in pixels.
     pub radius: f32,
-    /// Above zero. Of two bodies that overlap, the lighter gives way more.
+    /// Its mass, which must be above zero. Of two bodies that overlap, the lighter is pushed farther.
     pub mass: f32,
     /// Whether it pushes and is pushed.
     pub solid: bool,
     /// Which of [`Surroundings::goals`](super::Surroundings::goals) it steers at.
     pub goal: Option<u16>,
-    /// How fast it steers there.
+    /// How fast it moves towards that goal, in pixels a second.
     pub speed: f32,
-    /// How far inside the area its centre has to stay, if it has to.
+    /// How far inside the area its centre must stay, or `None` if it may leave the area.
     pub inset: Option<f32>,
     /// Which of [`Surroundings::grounds`](super::Surroundings::grounds) it walks on, if tiles affect it.
     pub ground: Option<u8>,
 }
 
+/// The fields of [`Traits`] in a form that can be ordered, with the radius first.
 type Key = (u32, u32, bool, Option<u16>, u32, Option<u32>, Option<u8>);
 
 impl Traits {
@@ -46,13 +50,13 @@ impl Traits {
     }
 }
 
-/// Traits, and the forms of them that let the kernel do without branches.
+/// One set of traits, with copies of them packed so that the kernel needs no branches.
 #[derive(Clone)]
 pub(super) struct Class {
     pub traits: Traits,
-    /// Its reach and its mass, then nothing. The reach is its radius times [`RSQRT_SCALE`], if it is solid.
+    /// Its reach, its mass, and two unused values. The reach of a solid body is its radius times [`RSQRT_SCALE`].
     pub separation: [f32; 4],
-    /// Its step, its goal or -1, its inset and its radius.
+    /// Its step in one tick, its goal or -1 for none, its inset and its radius.
     pub movement: [f32; 4],
     members: u32,
 }
@@ -70,7 +74,7 @@ impl Class {
 pub(super) struct Classes {
     all: Vec<Class>,
     free: Vec<u32>,
-    /// In order of radius, since the bits of a positive float sort as it does.
+    /// The classes in use. They are in order of radius, because positive floats sort as their bits do.
     by_key: BTreeMap<Key, u32>,
 }
 
@@ -81,6 +85,7 @@ impl Default for Classes {
 }
 
 impl Classes {
+    /// The class for `traits`, which gains a member.
     pub fn acquire(&mut self, traits: Traits) -> u32 {
         let class = match self.by_key.entry(traits.key()) {
             Entry::Occupied(known) => *known.get(),
@@ -97,6 +102,7 @@ impl Classes {
         class
     }
 
+    /// Takes a member from `class`, and frees its number if that was the last.
     pub fn release(&mut self, class: u32) {
         let record = &mut self.all[class as usize];
         record.members -= 1;
@@ -106,33 +112,37 @@ impl Classes {
         }
     }
 
-    /// By number, with those that have fallen out of use.
+    /// The traits of every class in order of number, including classes that are no longer in use.
     pub fn all(&self) -> impl Iterator<Item = &Traits> {
         self.all.iter().map(|class| &class.traits)
     }
 
+    /// The traits of each class that has members, narrowest first.
     pub fn in_use(&self) -> impl Iterator<Item = &Traits> {
         self.by_key.values().map(|&class| &self[class].traits)
     }
 
-    /// The widest radius and the head count of the usual bodies and of the large, out of `count`.
+    /// Splits `count` bodies into the usual and the large. Returns the largest radius and the number of each.
     ///
     /// Cells must be as wide as the widest body in them, so a few giants get a grid of their own.
     pub fn tiers(&self, count: usize) -> [(f32, usize); 2] {
         let mut widest_first = self.by_key.values().rev().map(|&class| &self[class]).peekable();
-        let widest = widest_first.peek().map_or(0.0, |class| class.traits.radius);
-        let (mut usual, mut large, mut seen) = (widest, 0, 0);
+        let max_radius = widest_first.peek().map_or(0.0, |class| class.traits.radius);
+        let mut usual_radius = max_radius;
+        let mut large_count = 0;
+        let mut seen = 0;
         for class in widest_first {
-            if seen > count / 32 {
+            if seen > count / LARGE_SHARE {
                 break;
             }
-            // A second grid is worth its upkeep only when the first gets much finer.
-            if class.traits.radius < usual && class.traits.radius < widest * 0.75 {
-                (usual, large) = (class.traits.radius, seen);
+            // A second grid only pays for itself if it makes the first much finer.
+            if class.traits.radius < usual_radius && class.traits.radius < max_radius * 0.75 {
+                usual_radius = class.traits.radius;
+                large_count = seen;
             }
             seen += class.members as usize;
         }
-        [(usual, count - large), (widest, large)]
+        [(usual_radius, count - large_count), (max_radius, large_count)]
     }
 }
 

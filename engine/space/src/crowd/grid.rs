@@ -1,14 +1,14 @@
-//! Square cells, wrapped round a table whose size follows the head count and not the map.
+//! A spatial hash: square cells, wrapped round a table of buckets whose size follows the number of bodies.
 //!
-//! Far-apart cells may share an entry. That costs a distance test and is never wrong, and it keeps a
-//! huge, nearly empty map as cheap as a small one.
+//! Cells that are far apart may share a bucket. That only costs a distance test, and it keeps a huge, nearly empty map
+//! as cheap as a small one. A horizontal row of cells is called a line here, because a row is a body's record.
 
 use crate::maths::ROUNDING_BIAS;
 use fearless_simd::{Simd, f32x16, prelude::*, u32x16};
 use glam::Vec2;
 use std::ops::Range;
 
-/// Runs of rows, in order. They may overlap.
+/// The runs of rows that hold the neighbours of some cells, in order. They may overlap.
 pub(super) enum NeighbourRuns {
     Three([Range<usize>; 3]),
     /// Near the table's ends, each line may be cut in two.
@@ -17,13 +17,13 @@ pub(super) enum NeighbourRuns {
 
 #[derive(Clone, Default)]
 pub(super) struct Grid {
-    /// The largest radius in it. A cell is twice as wide.
+    /// The largest radius of its bodies. A cell is twice as wide.
     pub max_radius: f32,
-    /// The rows that it sorts.
+    /// The rows of the crowd that are in this grid.
     pub rows: Range<usize>,
-    /// Entries from a cell to the one below it.
+    /// How many buckets lie between a cell and the one below it.
     pub stride: u32,
-    /// A power of two.
+    /// The number of buckets, which is a power of two.
     pub buckets: u32,
     cells_per_pixel: f32,
     first_key: u32,
@@ -42,11 +42,12 @@ impl Grid {
         }
     }
 
+    /// One more than the sort key of its last bucket. Its first bucket has `first_key`.
     pub fn end_key(&self) -> u32 {
         self.first_key + self.buckets
     }
 
-    /// The column or line of cells that holds `coordinate`, counted from somewhere arbitrary.
+    /// The number of the column or line of cells that holds `coordinate`. The numbering starts at an arbitrary place.
     #[inline(always)]
     pub fn line(&self, coordinate: f32) -> u32 {
         (coordinate * self.cells_per_pixel + ROUNDING_BIAS).to_bits()
@@ -62,7 +63,7 @@ impl Grid {
         self.bucket(self.line(at.x), self.line(at.y))
     }
 
-    /// The same for sixteen places.
+    /// Does what `bucket_at` does for sixteen positions at once.
     #[inline(always)]
     pub fn buckets_at<S: Simd>(&self, x: f32x16<S>, y: f32x16<S>) -> u32x16<S> {
         let column: u32x16<S> = (x * self.cells_per_pixel + ROUNDING_BIAS).bitcast();
@@ -70,7 +71,7 @@ impl Grid {
         (line * self.stride + column) & (self.buckets - 1)
     }
 
-    /// The rows in `count` entries from `bucket` on. The second run is what wraps round the table's end.
+    /// The rows in `count` buckets, starting at `bucket`. The second run is the part that wraps round the table's end.
     #[inline(always)]
     pub fn runs(&self, bucket_starts: &[u32], bucket: u32, count: u32) -> [Range<usize>; 2] {
         let start = |bucket: u32| bucket_starts[(self.first_key + bucket) as usize] as usize;
@@ -81,18 +82,21 @@ impl Grid {
         }
     }
 
-    /// The rows in the lines above, through and below `count` cells that start one before `bucket`, in order.
+    /// The rows in a box of cells that is three lines high and `count` wide, and starts above and left of `bucket`.
     #[inline(always)]
     pub fn neighbour_runs(&self, bucket_starts: &[u32], bucket: u32, count: u32) -> NeighbourRuns {
         let corner = bucket.wrapping_sub(self.stride + 1);
         if bucket > self.stride && corner + 2 * self.stride + count <= self.buckets {
-            let (stride, count) = (self.stride as usize, count as usize);
+            let stride = self.stride as usize;
+            let count = count as usize;
             let bucket_starts = &bucket_starts[(self.first_key + corner) as usize..][..=2 * stride + count];
             let line = |at: usize| bucket_starts[at] as usize..bucket_starts[at + count] as usize;
             return NeighbourRuns::Three([line(0), line(stride), line(2 * stride)]);
         }
         let line = |at: u32| self.runs(bucket_starts, corner.wrapping_add(at * self.stride), count.min(self.buckets));
-        let ([a, b], [c, d], [e, f]) = (line(0), line(1), line(2));
+        let [a, b] = line(0);
+        let [c, d] = line(1);
+        let [e, f] = line(2);
         let mut runs = [a, b, c, d, e, f];
         runs.sort_unstable_by_key(|run| (run.start, run.end));
         NeighbourRuns::Wrapped(runs)

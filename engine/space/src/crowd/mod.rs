@@ -1,8 +1,9 @@
 //! Many circles, kept in cell order so that neighbours lie side by side in memory.
 //!
-//! The rows come in three runs: the usual bodies by cell, the few large ones by the cells of a coarser
-//! grid, and the loose ones, which were added or moved since the last [`Crowd::sort`]. Searches read
-//! every loose row, so no change has to wait for a sort.
+//! Each circle has a row, and the rows form three runs. The usual bodies come first, sorted by the cells of a fine
+//! grid. The few large bodies follow, sorted by a coarse grid. Last come the unsorted rows, which were added or moved
+//! since the last [`Crowd::sort`]. Searches read every unsorted row, so a change takes effect without waiting for a
+//! sort.
 
 mod block;
 mod classes;
@@ -27,7 +28,7 @@ use classes::{Classes, VACATED};
 use glam::{Vec2, vec2};
 use grid::Grid;
 
-/// What a sort moves, in one piece. All else about a body is behind its class.
+/// The part of a body that a sort has to move. Everything else about it is in its class.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(16))]
 struct Row {
@@ -45,11 +46,13 @@ impl Row {
 
     #[inline]
     fn shift(&mut self, step: Vec2) {
-        (self.x, self.y) = (self.at() + step).into();
+        let to = self.at() + step;
+        self.x = to.x;
+        self.y = to.y;
     }
 }
 
-/// Room to work in, which holds nothing from one call to the next and so is not cloned.
+/// Buffers that are kept only to save allocating them. They carry nothing between calls, so a clone starts empty.
 #[derive(Default)]
 struct Scratch {
     rows: Vec<Row>,
@@ -65,19 +68,20 @@ impl Clone for Scratch {
     }
 }
 
-/// A set of circles that can be searched and, if they are bodies, moved and parted.
+/// A set of circles that can be searched and, if they are bodies, moved and pushed apart.
 ///
-/// The caller names each by a small integer of its own choosing.
+/// The caller identifies each circle by a small integer of its own choosing.
 #[derive(Clone, Default)]
 pub struct Crowd {
     rows: Vec<Row>,
+    /// The row of each id.
     row_of: Vec<u32>,
     classes: Classes,
-    /// The usual bodies, then the large.
+    /// The grid of the usual bodies, then that of the large ones.
     grids: [Grid; 2],
-    /// Cell `key` owns rows `bucket_starts[key]..bucket_starts[key + 1]`.
+    /// The bucket with sort key `key` holds rows `bucket_starts[key]..bucket_starts[key + 1]`.
     bucket_starts: Vec<u32>,
-    /// Sorted rows whose body has left. They keep their place until the next sort.
+    /// How many sorted rows have lost their body. Such a row keeps its place until the next sort.
     vacated_rows: usize,
     scratch: Scratch,
 }
@@ -101,24 +105,25 @@ impl Crowd {
         self.rows[self.row(id)].at()
     }
 
-    /// What `id` is like.
+    /// The traits of `id`.
     pub fn traits(&self, id: u32) -> Traits {
         self.classes[self.rows[self.row(id)].class].traits
     }
 
     /// Puts `id` at `at`.
     pub fn place(&mut self, id: u32, at: Vec2) {
-        let (row, at) = (self.row(id), clamp_to_bounds(at));
-        match self.grid_of(row) {
-            Some(grid) if grid.bucket_at(at) != grid.bucket_at(self.rows[row].at()) => {
-                let class = self.vacate(id);
-                self.append(id, at, class);
-            }
-            _ => (self.rows[row].x, self.rows[row].y) = at.into(),
+        let row = self.row(id);
+        let at = clamp_to_bounds(at);
+        if self.grid_of(row).is_some_and(|grid| grid.bucket_at(at) != grid.bucket_at(self.rows[row].at())) {
+            let class = self.vacate(id);
+            self.append(id, at, class);
+        } else {
+            self.rows[row].x = at.x;
+            self.rows[row].y = at.y;
         }
     }
 
-    /// Changes what `id` is like.
+    /// Changes the traits of `id`.
     pub fn set_traits(&mut self, id: u32, traits: Traits) {
         let row = self.row(id);
         if self.grid_of(row).is_some_and(|grid| traits.radius > grid.max_radius) {
@@ -165,7 +170,8 @@ impl Crowd {
             self.vacated_rows += 1;
             return std::mem::replace(&mut self.rows[row].class, VACATED);
         }
-        self.row_of[self.rows[self.rows.len() - 1].id as usize] = row as u32;
+        let last_id = self.rows[self.rows.len() - 1].id;
+        self.row_of[last_id as usize] = row as u32;
         self.rows.swap_remove(row).class
     }
 }

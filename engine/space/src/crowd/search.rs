@@ -1,17 +1,17 @@
-//! Finding circles by place.
+//! Finding circles by position.
 
 use super::{Crowd, Grid, clamp_to_bounds};
 use glam::Vec2;
 use std::ops::Range;
 
-/// A circle that a search came upon.
+/// A circle that a search found.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Found {
-    /// The caller's name for it.
+    /// Its id.
     pub id: u32,
     /// Its centre.
     pub at: Vec2,
-    /// Its size.
+    /// Its radius.
     pub radius: f32,
 }
 
@@ -27,7 +27,7 @@ impl Crowd {
         self.some_in_box(min, max, usize::MAX, visit)
     }
 
-    /// The same, but it gives up after reading `most` rows.
+    /// Does what `each_in_box` does, but stops after reading `most` rows.
     #[inline]
     fn some_in_box(&self, min: Vec2, max: Vec2, most: usize, mut visit: impl FnMut(Found)) -> usize {
         let mut read = 0;
@@ -50,7 +50,7 @@ impl Crowd {
         self.some_in_circle(centre, radius, usize::MAX, visit)
     }
 
-    /// The same, but it gives up after reading `most` rows.
+    /// Does what [`Crowd::each_in_circle`] does, but stops after reading `most` rows.
     #[inline]
     pub fn some_in_circle(&self, centre: Vec2, radius: f32, most: usize, mut visit: impl FnMut(Found)) -> usize {
         self.some_in_box(centre - radius, centre + radius, most, |found| {
@@ -61,10 +61,12 @@ impl Crowd {
         })
     }
 
-    /// The wanted circle within `radius` whose centre is nearest, and how many rows were read.
+    /// Of the circles that overlap the given one and are `wanted`, the one whose centre is nearest. Also returns how
+    /// many rows it read.
     pub fn nearest(&self, centre: Vec2, radius: f32, mut wanted: impl FnMut(Found) -> bool) -> (Option<Found>, usize) {
-        let (mut best, mut read): (Option<(f32, Found)>, usize) = (None, 0);
-        // In a big crowd, look close by first.
+        let mut best: Option<(f32, Found)> = None;
+        let mut read = 0;
+        // In a big crowd, search a small circle first, and widen it until something is found.
         let mut reach = if self.rows.len() > 256 { radius.min(self.grids[0].max_radius * 4.0 + 8.0) } else { radius };
         loop {
             read += self.each_in_circle(centre, reach, |found| {
@@ -80,7 +82,7 @@ impl Crowd {
         }
     }
 
-    /// Gives `scan` runs of rows that hold all that can reach into the box, none twice.
+    /// Calls `scan` with runs of rows that include every circle which may overlap the box. No row is given twice.
     #[inline(always)]
     pub(super) fn runs_near(&self, min: Vec2, max: Vec2, mut scan: impl FnMut(Range<usize>)) {
         for grid in &self.grids {
@@ -91,17 +93,22 @@ impl Crowd {
         }
     }
 
-    /// The same, for the rows of one grid.
+    /// Does what `runs_near` does, for the rows of one grid.
     #[inline(always)]
     pub(super) fn runs_in_box(&self, grid: &Grid, min: Vec2, max: Vec2, scan: &mut impl FnMut(Range<usize>)) {
         if grid.rows.is_empty() {
             return;
         }
-        let (min, max) = (clamp_to_bounds(min - grid.max_radius), clamp_to_bounds(max + grid.max_radius));
-        let (left, top) = (grid.line(min.x), grid.line(min.y));
-        let (columns, lines) = (grid.line(max.x).saturating_sub(left) + 1, grid.line(max.y).saturating_sub(top) + 1);
+        let min = clamp_to_bounds(min - grid.max_radius);
+        let max = clamp_to_bounds(max + grid.max_radius);
+        let left = grid.line(min.x);
+        let top = grid.line(min.y);
+        let columns = grid.line(max.x).saturating_sub(left) + 1;
+        let lines = grid.line(max.y).saturating_sub(top) + 1;
+        // A box this large would wrap round the table and meet some buckets twice.
         if columns > grid.stride || lines >= grid.buckets / grid.stride {
-            return scan(grid.rows.clone());
+            scan(grid.rows.clone());
+            return;
         }
         for line in top..top + lines {
             let [run, wrapped] = grid.runs(&self.bucket_starts, grid.bucket(left, line), columns);

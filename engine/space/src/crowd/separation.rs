@@ -1,8 +1,8 @@
 //! How hard each body is pushed by those that it overlaps.
 //!
-//! Four consecutive rows are tested against four neighbours at once, in sixteen lanes. A body that is too far
-//! away pushes by zero, so the loop has no branch and may read past the end of a run. The sixteen is fixed,
-//! whatever the processor's own width, so every sum has the same terms in the same order everywhere.
+//! Four consecutive rows are tested against four neighbours at once, in sixteen lanes. A body that is too far away
+//! pushes by zero, so the loop needs no branch and may read past the end of a run. There are sixteen lanes whatever the
+//! processor's own width, so every sum has the same terms in the same order everywhere.
 
 use super::{
     Crowd, Grid, Row,
@@ -16,54 +16,58 @@ use glam::{Vec2, vec2};
 use rayon::prelude::*;
 use std::ops::Range;
 
+/// How many rows are tested together, and against how many neighbours at a time.
 const GROUP: usize = 4;
 
-/// The rows that are worked on together, which is few enough for their pushes to stay in the nearest cache.
+/// How many rows are processed as one piece of work. It is small enough for their pushes to stay in the L1 cache.
 pub(super) const CHUNK: usize = 256;
 
-/// Neighbours read from each run however short it is. Most are no longer, so the branch is seldom mispredicted.
+/// This many rows are read from a run however short it is. Most runs are no longer, so the loop's exit is predictable.
 const MIN_NEIGHBOURS: usize = 2 * GROUP;
 
-/// A group feels this many bodies in a run of cells, plus [`MAX_NEIGHBOURS_PER_CELL`] for each cell. A packed crowd stays
-/// under that; a heap on one spot would otherwise cost the square of its size.
+/// A group reads at most this many bodies from a run of cells, plus [`MAX_NEIGHBOURS_PER_CELL`] for each cell. A packed
+/// crowd stays under the limit. Without it, a heap on one spot would cost the square of its size.
 const MAX_NEIGHBOURS: usize = 20;
 const MAX_NEIGHBOURS_PER_CELL: usize = 4;
 
-/// 1 ÷ √v is within 0.07% of `scaled_rsqrt(RSQRT_SCALE, v)`. It is plain arithmetic, because the
-/// instruction for it differs between makers, and it is large but finite at zero.
+/// `scaled_rsqrt(RSQRT_SCALE, v)` is within 0.07% of 1 ÷ √v, and is large but finite at zero. It uses plain arithmetic,
+/// because the instruction for an inverse square root gives different results on different processors.
 pub(super) const RSQRT_SCALE: f32 = 0.703_952_25;
 const RSQRT_MAGIC: u32 = 0x5f1f_fff9;
 const RSQRT_STEP: f32 = 2.389_244_6;
 
-/// `scale` times the rough inverse root of `value`.
+/// Approximately `scale` ÷ ([`RSQRT_SCALE`] × √`value`). A caller that has folded that constant into `scale` cancels it.
 #[inline(always)]
 fn scaled_rsqrt<S: Simd>(simd: S, scale: f32x16<S>, value: f32x16<S>) -> f32x16<S> {
     let guess: f32x16<S> = (u32x16::splat(simd, RSQRT_MAGIC) - (value.bitcast::<u32x16<S>>() >> 1)).bitcast();
     (scale * guess) * (f32x16::splat(simd, RSQRT_STEP) - value * guess * guess)
 }
 
-/// One run of rows as the tick found them, spelt out and padded with absent bodies.
+/// One run of rows as it was before the tick, with an array for each field. The arrays are padded with absent bodies.
 #[derive(Default)]
 pub(super) struct Columns {
     x: Vec<f32>,
     y: Vec<f32>,
     reach: Vec<f32>,
     mass: Vec<f32>,
-    /// Whether all that are solid weigh the same.
+    /// Whether all solid bodies have the same mass.
     equal_masses: bool,
 }
 
-/// For each block of one chunk: the pushes across and down, and the sums of the depths behind them.
+/// For each block of one chunk: the summed pushes in x and in y, and the summed overlap depths.
 #[derive(Default)]
 pub(super) struct Pushes([[[f32; LANES]; 3]; CHUNK / LANES]);
 
 impl Columns {
+    /// Copies `rows` and their classes' values into the columns.
     pub fn fill_from(&mut self, level: Level, rows: &[Row], classes: &Classes) {
         let mut masses = classes.in_use().filter(|traits| traits.solid).map(|traits| traits.mass);
         self.equal_masses = masses.next().is_none_or(|first| masses.all(|mass| mass == first));
         let Self { x, y, reach, mass, .. } = self;
         let mut columns = [x, y, reach, mass];
-        columns.iter_mut().for_each(|column| column.resize(rows.len().next_multiple_of(LANES) + MIN_NEIGHBOURS, 1.0));
+        for column in &mut columns {
+            column.resize(rows.len().next_multiple_of(LANES) + MIN_NEIGHBOURS, 1.0);
+        }
         let [x, y, reach, mass] = columns.map(|column| column.par_chunks_mut(CHUNK));
         for_each_chunk((rows.par_chunks(CHUNK), x, y, reach, mass).into_par_iter(), |(rows, x, y, reach, mass)| {
             fearless_simd::dispatch!(level, simd => {
@@ -80,7 +84,7 @@ impl Columns {
         self.reach[rows.len()..].fill(ABSENT_RADIUS);
     }
 
-    /// Where the block that starts `first` rows into the run was.
+    /// The old positions of the block that starts `first` rows into the run.
     #[inline(always)]
     pub fn positions<S: Simd>(&self, simd: S, first: usize) -> [f32x16<S>; 2] {
         [vector(simd, &self.x[first..]), vector(simd, &self.y[first..])]
@@ -92,11 +96,12 @@ impl Columns {
 
     /// Works out the pushes on `rows`, which is a chunk of this run, sorted by `grid`.
     pub fn push(&self, level: Level, crowd: &Crowd, grid: &Grid, rows: Range<usize>, pushes: &mut Pushes) {
-        // Mass is a stat that many games leave alone, and weighing it takes a division for every pair.
+        let starts = &crowd.bucket_starts;
+        // Many games give every body the same mass, and allowing for mass takes a division for every pair.
         if self.equal_masses {
-            fearless_simd::dispatch!(level, simd => self.push_groups::<_, true>(simd, &crowd.bucket_starts, grid, rows, pushes));
+            fearless_simd::dispatch!(level, simd => self.push_groups::<_, true>(simd, starts, grid, rows, pushes));
         } else {
-            fearless_simd::dispatch!(level, simd => self.push_groups::<_, false>(simd, &crowd.bucket_starts, grid, rows, pushes));
+            fearless_simd::dispatch!(level, simd => self.push_groups::<_, false>(simd, starts, grid, rows, pushes));
         }
     }
 
@@ -117,12 +122,13 @@ impl Columns {
             let [x, y] = self.positions(simd, first);
             grid.buckets_at(x, y).store_array(buckets);
         }
-        let mut felt = [[f32x16::splat(simd, 0.0); 3]; LANES / GROUP];
+        let mut totals = [[f32x16::splat(simd, 0.0); 3]; LANES / GROUP];
         for ((buckets, pushes), block) in buckets.iter().zip(&mut pushes.0).zip(rows.clone().step_by(LANES)) {
-            let groups = felt.iter_mut().zip(buckets.as_chunks::<GROUP>().0);
-            // The lanes past the end of the run repeat its last row, so the entries never fall.
-            for ((felt, &[bucket, .., last]), first) in groups.zip((block..rows.end).step_by(GROUP)) {
-                let (mut group, cells) = (Group::<S, EQUAL_MASSES>::new(simd, columns, first), last - bucket + 3);
+            let groups = totals.iter_mut().zip(buckets.as_chunks::<GROUP>().0);
+            // Rows are in bucket order, and spare lanes repeat the last row, so `last` is never below `bucket`.
+            for ((total, &[bucket, .., last]), first) in groups.zip((block..rows.end).step_by(GROUP)) {
+                let mut group = Group::<S, EQUAL_MASSES>::new(simd, columns, first);
+                let cells = last - bucket + 3;
                 match grid.neighbour_runs(bucket_starts, bucket, cells) {
                     NeighbourRuns::Three([above, through, below]) => {
                         group.add_run(local(above), cells);
@@ -135,16 +141,19 @@ impl Columns {
                         }
                     }
                 }
-                *felt = [group.push[0], group.push[1], group.depth];
+                *total = [group.push[0], group.push[1], group.depth];
             }
             for (part, sums) in pushes.iter_mut().enumerate() {
-                let sum = add_pairs(add_pairs(felt[0][part], felt[1][part]), add_pairs(felt[2][part], felt[3][part]));
+                let low = add_pairs(totals[0][part], totals[1][part]);
+                let high = add_pairs(totals[2][part], totals[3][part]);
+                let sum = add_pairs(low, high);
+                // With equal masses each body takes half of a push, which `Group` left out.
                 (if EQUAL_MASSES && part < 2 { sum * 0.5 } else { sum }).store_array(sums);
             }
         }
     }
 
-    /// The pushes on `block`, which starts `first` rows into the run and is in the chunk of `pushes`.
+    /// How far the bodies of `block` are pushed. It starts `first` rows into the run, within the chunk of `pushes`.
     #[inline(always)]
     pub fn displacement<S: Simd>(
         &self,
@@ -153,33 +162,38 @@ impl Columns {
         pushes: &Pushes,
         firmness: f32,
     ) -> [f32x16<S>; 2] {
-        let (simd, [x, y, depth]) = (block.simd, &pushes.0[first % CHUNK / LANES]);
-        let (mut x, mut y, depth) = (vector(simd, x), vector(simd, y), vector(simd, depth));
+        let simd = block.simd;
+        let [x, y, depth] = &pushes.0[first % CHUNK / LANES];
+        let mut x = vector(simd, x);
+        let mut y = vector(simd, y);
+        let depth = vector(simd, depth);
         let zero = f32x16::splat(simd, 0.0);
         let reach = vector(simd, &self.reach[first..]).max(zero);
 
-        // A body presses on itself by a known amount, with no direction. Much more than that means another on
-        // the very same spot, which pushes in no direction either.
+        // Each body is also tested against itself, which adds a known depth and no push. A much greater depth means
+        // that another body is on exactly the same spot. That gives no push either, so the id picks a direction.
         let stacked = depth.simd_gt(reach * (2.1 * RSQRT_STEP * f32::from_bits(RSQRT_MAGIC)));
         if stacked.any_true() {
-            let (ways, radius) = (block.id.to_array().map(escape_direction), reach / RSQRT_SCALE);
+            let ways = block.id.to_array().map(escape_direction);
+            let radius = reach / RSQRT_SCALE;
             x += stacked.select(vector(simd, &ways.map(|way| way.x)) * radius, zero);
             y += stacked.select(vector(simd, &ways.map(|way| way.y)) * radius, zero);
         }
-        // However many press on it, a body is not flung farther than its own width.
+        // However many bodies push it, a body moves no farther than its own width.
         let scale = scaled_rsqrt(simd, reach * 2.0, x * x + y * y).min(firmness);
         [x * scale, y * scale]
     }
 }
 
-/// Four rows, each in four lanes, and what has pushed them so far. With `EQUAL_MASSES` masses, that is counted double.
+/// Four rows, each repeated in four lanes, and the pushes on them so far. With `EQUAL_MASSES` the pushes are doubled.
 struct Group<'a, S: Simd, const EQUAL_MASSES: bool> {
     simd: S,
-    /// x, y, reach and mass.
+    /// The whole run's x, y, reach and mass.
     columns: [&'a [f32]; 4],
+    /// The same four values for the group's own rows.
     own: [f32x16<S>; 4],
     first: usize,
-    /// Runs come in order, and the rows before this have been felt.
+    /// The first row that has not been added yet. Runs come in order, so this keeps any row from counting twice.
     next_row: usize,
     push: [f32x16<S>; 2],
     depth: f32x16<S>,
@@ -198,14 +212,17 @@ impl<'a, S: Simd, const EQUAL_MASSES: bool> Group<'a, S, EQUAL_MASSES> {
         Self { simd, columns, own, first, next_row: 0, push: [zero; 2], depth: zero }
     }
 
+    /// Adds the pushes from a run of rows, which covers `cells` cells.
     #[inline(always)]
     fn add_run(&mut self, run: Range<usize>, cells: u32) {
         let last = self.columns[0].len() - MIN_NEIGHBOURS;
-        let (mut row, mut end) = (run.start.max(self.next_row).min(last), run.end);
+        let mut row = run.start.max(self.next_row).min(last);
+        let mut end = run.end;
         if end > row + MAX_NEIGHBOURS {
             std::hint::cold_path();
-            let felt = window(run, MAX_NEIGHBOURS + MAX_NEIGHBOURS_PER_CELL * cells as usize, self.first);
-            (row, end) = (felt.start.max(row).min(last), felt.end.min(last));
+            let sample = window(run, MAX_NEIGHBOURS + MAX_NEIGHBOURS_PER_CELL * cells as usize, self.first);
+            row = sample.start.max(row).min(last);
+            end = sample.end.min(last);
         }
         self.add_four(row);
         self.add_four(row + GROUP);
@@ -217,10 +234,13 @@ impl<'a, S: Simd, const EQUAL_MASSES: bool> Group<'a, S, EQUAL_MASSES> {
         self.next_row = row;
     }
 
+    /// Adds the pushes from the four rows that start at `row`.
     #[inline(always)]
     fn add_four(&mut self, row: usize) {
-        let (simd, [x, y, reach, mass]) = (self.simd, self.columns);
-        let (dx, dy) = (self.own[0] - repeat_four(simd, x, row), self.own[1] - repeat_four(simd, y, row));
+        let simd = self.simd;
+        let [x, y, reach, mass] = self.columns;
+        let dx = self.own[0] - repeat_four(simd, x, row);
+        let dy = self.own[1] - repeat_four(simd, y, row);
         let depth = scaled_rsqrt(simd, self.own[2] + repeat_four(simd, reach, row), dx * dx + dy * dy);
         let depth = (depth - 1.0).max(0.0);
         let other_mass = repeat_four(simd, mass, row);
@@ -247,41 +267,44 @@ impl Crowd {
     pub(super) fn separate_tiers(&self, rows: &mut [Row], before: &[Columns; 3], firmness: f32) {
         let [usual, large] = &self.grids;
         for giant in large.rows.clone() {
-            let (at, own) = (before[1].at(giant - large.rows.start), &self.classes[rows[giant].class].traits);
+            let at = before[1].at(giant - large.rows.start);
+            let own = &self.classes[rows[giant].class].traits;
             if !own.solid {
                 continue;
             }
-            let mut felt = Vec2::ZERO;
-            let most =
-                MAX_NEIGHBOURS + MAX_NEIGHBOURS_PER_CELL * (own.radius / usual.max_radius.max(1.0) + 3.0) as usize;
+            let mut recoil = Vec2::ZERO;
+            let cells = (own.radius / usual.max_radius.max(1.0) + 3.0) as usize;
+            let limit = MAX_NEIGHBOURS + MAX_NEIGHBOURS_PER_CELL * cells;
             self.runs_in_box(usual, at - own.radius, at + own.radius, &mut |run| {
-                for row in window(run, most, giant.wrapping_mul(most)) {
-                    let (other, apart) = (&self.classes[rows[row].class].traits, before[0].at(row) - at);
-                    let overlap = own.radius + other.radius - apart.length();
+                for row in window(run, limit, giant.wrapping_mul(limit)) {
+                    let other = &self.classes[rows[row].class].traits;
+                    let offset = before[0].at(row) - at;
+                    let overlap = own.radius + other.radius - offset.length();
                     if overlap > 0.0 && other.solid {
-                        let away = apart.try_normalize().unwrap_or_else(|| escape_direction(rows[row].id));
+                        let away = offset.try_normalize().unwrap_or_else(|| escape_direction(rows[row].id));
                         let push = away * (overlap * firmness / (own.mass + other.mass));
                         rows[row].shift(push * own.mass);
-                        felt -= push * other.mass;
+                        recoil -= push * other.mass;
                     }
                 }
             });
-            rows[giant].shift(felt.clamp_length_max(own.radius));
+            rows[giant].shift(recoil.clamp_length_max(own.radius));
         }
     }
 }
 
-/// At most `most` rows of `run`: those around `row` if it is there, or else some that `row` picks.
-fn window(run: Range<usize>, most: usize, row: usize) -> Range<usize> {
-    if run.len() <= most {
+/// At most `limit` consecutive rows of `run`. They surround `row` if it is in the run, and otherwise it seeds the
+/// choice.
+fn window(run: Range<usize>, limit: usize, row: usize) -> Range<usize> {
+    if run.len() <= limit {
         return run;
     }
-    let spare = run.len() - most;
-    let skip = if run.contains(&row) { (row - run.start).saturating_sub(most / 2).min(spare) } else { row % spare };
-    run.start + skip..run.start + skip + most
+    let spare = run.len() - limit;
+    let skip = if run.contains(&row) { (row - run.start).saturating_sub(limit / 2).min(spare) } else { row % spare };
+    run.start + skip..run.start + skip + limit
 }
 
-/// The way in which `id` leaves a spot that it shares with another body.
+/// The direction in which `id` leaves a spot that it shares exactly with another body.
 fn escape_direction(id: u32) -> Vec2 {
     let turns = id.wrapping_mul(0x9e37_79b9) as f32 / u32::MAX as f32;
     crate::heading(turns * std::f32::consts::TAU)

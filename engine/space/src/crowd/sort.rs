@@ -16,15 +16,17 @@ impl SortPlan {
         self.0[1].end_key()
     }
 
-    /// Leaves in `keys` where each row of `block` belongs.
+    /// Writes the sort key of each row of `block` to `keys`.
     #[inline(always)]
     pub fn keys<S: fearless_simd::Simd>(&self, block: &Block<S>, radius: f32x16<S>, keys: &mut [u32]) {
         let [usual, large] = &self.0;
         let mut key = usual.buckets_at(block.x, block.y);
         if !large.rows.is_empty() {
-            key = radius.simd_gt(usual.max_radius).select(large.buckets_at(block.x, block.y) + usual.end_key(), key);
+            let large_key = large.buckets_at(block.x, block.y) + usual.end_key();
+            key = radius.simd_gt(usual.max_radius).select(large_key, key);
         }
-        block::store(radius.simd_lt(0.0).select(u32x16::splat(block.simd, self.vacated_key()), key).as_array(), keys);
+        key = radius.simd_lt(0.0).select(u32x16::splat(block.simd, self.vacated_key()), key);
+        block::store(key.as_array(), keys);
     }
 }
 
@@ -58,7 +60,7 @@ impl Crowd {
         SortPlan([first, second])
     }
 
-    /// Carries out `plan`, whose keys have been worked out.
+    /// Sorts the rows into the grids of `plan`. Their keys must already be in the scratch buffer.
     pub(super) fn sort_by_keys(&mut self, plan: SortPlan, simd: Simd) {
         let Scratch { rows: sorted, keys, ranks, .. } = &mut self.scratch;
         ranks.resize(keys.len(), 0);
@@ -72,20 +74,23 @@ impl Crowd {
         fearless_simd::dispatch!(simd.0, simd => exclusive_prefix_sum(simd, bucket_starts));
 
         sorted.resize(self.rows.len() - self.vacated_rows, Default::default());
-        let (places, row_of) = (&mut sorted[..], &mut self.row_of[..]);
+        let places = &mut sorted[..];
+        let row_of = &mut self.row_of[..];
         for ((row, &key), &rank) in self.rows.iter().zip(&*keys).zip(&*ranks) {
             let new = bucket_starts[key as usize] + rank;
+            // Vacated rows sort past the end, and are dropped.
             if let Some(place) = places.get_mut(new as usize) {
                 *place = *row;
                 row_of[row.id as usize] = new;
             }
         }
         std::mem::swap(&mut self.rows, sorted);
-        (self.grids, self.vacated_rows) = (plan.0, 0);
+        self.grids = plan.0;
+        self.vacated_rows = 0;
     }
 }
 
-/// Turns counts into the sum of all the counts before each.
+/// Replaces each count with the sum of all the counts before it.
 #[inline(always)]
 fn exclusive_prefix_sum<S: fearless_simd::Simd>(simd: S, counts: &mut [u32]) {
     let mut before = u32x16::splat(simd, 0);

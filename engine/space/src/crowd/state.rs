@@ -1,6 +1,6 @@
 //! The stored form of a crowd.
 
-use super::{Crowd, Grid, Row, Traits, VACATED};
+use super::{Crowd, Grid, Row, Traits, VACATED, classes::LARGE_SHARE};
 use crate::FARTHEST;
 use crate::error::{InvalidState, ensure};
 use glam::Vec2;
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 /// Every id is below this, which bounds the table that finds a row by its id.
 const ID_LIMIT: u32 = 1 << 20;
 
-/// Stands in that table for a member that has no row yet.
+/// The entry in that table for a member that has no row yet.
 const NO_ROW: u32 = u32::MAX;
 
 /// How a [`Crowd`] has arranged its members, which decides the order of sums and of searches' results.
@@ -69,7 +69,8 @@ impl Crowd {
         let mut crowd = Self { row_of: vec![NO_ROW; id_count], ..Self::default() };
         crowd.grids[0] = crowd.restore_grid(&layout.fine_grid, members)?;
         crowd.grids[1] = crowd.restore_grid(&layout.coarse_grid, members)?;
-        ensure(crowd.grids[1].rows.len() <= crowd.rows.len() / 32, "a crowd has too many large bodies")?;
+        let large_count = crowd.grids[1].rows.len();
+        ensure(large_count <= crowd.rows.len() / LARGE_SHARE, "a crowd has too many large bodies")?;
         crowd.bucket_starts.push(crowd.rows.len() as u32);
         for &id in &layout.unsorted {
             crowd.restore_member(id, members)?;

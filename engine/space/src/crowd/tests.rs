@@ -13,7 +13,8 @@ fn advance(crowd: &mut Crowd, goals: &[Goal], simd: Simd) {
 
 /// A crowd of mixed sizes with a few giants, spread over `side` squared.
 fn scatter(rng: &mut Pcg32, count: u32, side: f32) -> (Crowd, Vec<(Vec2, Traits)>) {
-    let (mut crowd, mut all) = (Crowd::default(), Vec::new());
+    let mut crowd = Crowd::default();
+    let mut all = Vec::new();
     for id in 0..count {
         let radius = if id % 50 == 49 { rng.random_range(30.0..90.0) } else { [6.0, 8.0, 10.0][id as usize % 3] };
         let at = vec2(rng.random_range(-side..side), rng.random_range(-side..side)) / 2.0;
@@ -72,7 +73,8 @@ fn searches_match_a_test_of_every_circle_through_any_changes() {
                 }
             }
             crowd.tidy(Simd::best());
-            let (centre, radius) = (at * 0.9, rng.random_range(0.0..1.0f32).powi(3) * side);
+            let centre = at * 0.9;
+            let radius = rng.random_range(0.0..1.0f32).powi(3) * side;
             let within = |id: &u32| {
                 all[*id as usize].is_some_and(|(at, own)| at.distance_squared(centre) < (radius + own.radius).powi(2))
             };
@@ -139,7 +141,8 @@ fn sweeps_meet_what_a_test_of_every_circle_finds() {
         met.sort_by_key(|it| (it.0, it.1));
         let pairs = (0..sweeps.len() as u32).flat_map(|sweep| (0..10).chain(20..600).map(move |id| (sweep, id)));
         let expected = pairs.filter_map(|(sweep, id)| {
-            let (Sweep { from, to, radius }, (at, traits)) = (sweeps[sweep as usize], all[id as usize]);
+            let Sweep { from, to, radius } = sweeps[sweep as usize];
+            let (at, traits) = all[id as usize];
             Some((sweep, id, crate::first_contact(from, to - from, at, radius + traits.radius)?))
         });
         assert_eq!(met, expected.collect::<Vec<_>>(), "seed {seed}");
@@ -152,7 +155,8 @@ fn no_body_is_pressed_into_or_through_a_wall_with_any_instructions() {
     for seed in 0..30 {
         let places = [Simd::best(), Simd::up_to_avx2(), Simd::baseline()].map(|simd| {
             let rng = &mut Pcg32::seed_from_u64(seed);
-            let (tiles, mut crowd) = (crate::tiles::tests::scattered(rng), Crowd::default());
+            let tiles = crate::tiles::tests::scattered(rng);
+            let mut crowd = Crowd::default();
             let area = tiles.size().as_vec2() * tiles.side();
             for id in 0..100 {
                 let radius = tiles.side() * [0.1, 0.3, 0.5, 0.7][id as usize % 4];
@@ -161,8 +165,8 @@ fn no_body_is_pressed_into_or_through_a_wall_with_any_instructions() {
                     crowd.insert(id, at, Traits { goal: Some(0), speed, ground: Some(0), ..body(radius, 1.0) });
                 }
             }
-            let (goals, grounds) =
-                ([Goal { points: vec![area / 2.0], ..Goal::default() }], [Ground { tiles: &tiles, paces: &[] }]);
+            let goals = [Goal { points: vec![area / 2.0], ..Goal::default() }];
+            let grounds = [Ground { tiles: &tiles, paces: &[] }];
             for _ in 0..60 {
                 let before: Vec<Found> = crowd.iter().collect();
                 crowd.advance(&Surroundings { goals: &goals, area, grounds: &grounds, firmness: 1.0, simd }, []);

@@ -26,25 +26,29 @@ impl BitGrid {
         self.words[word] = self.words[word] & !(1 << (cell.x & 63)) | u64::from(on) << (cell.x & 63);
     }
 
-    /// How many clear bits follow a cell in its row.
+    /// How many clear bits follow a cell, up to the next set bit or the end of its row.
     #[inline]
     pub fn clear_after(&self, cell: IVec2) -> i32 {
-        let (mut word, mut start) = (self.word_of(cell), cell.x & !63);
-        let mut bits = self.words[word] & !1 << (cell.x & 63);
+        let mut word = self.word_of(cell);
+        let mut start = cell.x & !63;
+        let mut bits = self.words[word] & (!1 << (cell.x & 63));
         while bits == 0 && start + 64 < self.columns {
-            (word, start) = (word + 1, start + 64);
+            word += 1;
+            start += 64;
             bits = self.words[word];
         }
         (start + bits.trailing_zeros() as i32).min(self.columns) - cell.x - 1
     }
 
-    /// How many clear bits precede a cell in its row.
+    /// How many clear bits precede a cell, back to the last set bit or the start of its row.
     #[inline]
     pub fn clear_before(&self, cell: IVec2) -> i32 {
-        let (mut word, mut start) = (self.word_of(cell), cell.x & !63);
+        let mut word = self.word_of(cell);
+        let mut start = cell.x & !63;
         let mut bits = self.words[word] & !(!0 << (cell.x & 63));
         while bits == 0 && start > 0 {
-            (word, start) = (word - 1, start - 64);
+            word -= 1;
+            start -= 64;
             bits = self.words[word];
         }
         cell.x - start - 64 + bits.leading_zeros() as i32
@@ -53,15 +57,16 @@ impl BitGrid {
     /// How many set bits precede a cell in its row.
     #[inline]
     pub fn count_before(&self, cell: IVec2) -> i32 {
-        let (first, last) = (self.word_of(cell.with_x(0)), self.word_of(cell));
+        let first = self.word_of(cell.with_x(0));
+        let last = self.word_of(cell);
         let whole: u32 = self.words[first..last].iter().map(|word| word.count_ones()).sum();
         (whole + (self.words[last] & !(!0 << (cell.x & 63))).count_ones()) as i32
     }
 
     /// The cells at which two grids of one size differ.
     pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = IVec2> + 'a {
-        let changed = self.words.iter().zip(&other.words).map(|(a, b)| a ^ b).enumerate().filter(|word| word.1 != 0);
-        changed.flat_map(|(word, bits)| {
+        let changes = self.words.iter().zip(&other.words).map(|(a, b)| a ^ b);
+        changes.enumerate().filter(|&(_, bits)| bits != 0).flat_map(|(word, bits)| {
             let start = ivec2((word % self.words_per_row * 64) as i32, (word / self.words_per_row) as i32);
             (0..64).filter(move |bit| bits >> bit & 1 == 1).map(move |bit| start + ivec2(bit, 0))
         })

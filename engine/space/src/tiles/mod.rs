@@ -35,9 +35,10 @@ pub struct Tiles {
     side: f32,
     cells_per_pixel: f32,
     cells: Arc<[Tile]>,
-    /// One load from it clears most bodies.
+    /// For each cell, a bit for each solid tile round it. One read of this shows that most bodies touch no wall.
     walls_near: Arc<[u16]>,
-    /// The solid tiles again. Whatever is derived from them keeps a copy, and compares it to learn what changed.
+    /// A bit for each solid tile. Data derived from the walls keeps a copy of this, and compares it to see what
+    /// changed.
     walls: Arc<BitGrid>,
     wall_count: u32,
     revision: u64,
@@ -45,7 +46,7 @@ pub struct Tiles {
 }
 
 impl Tiles {
-    /// Bare ground, in tiles of `side` pixels.
+    /// A grid of bare ground, in tiles that are `side` pixels wide.
     pub fn new(columns: i32, rows: i32, side: f32) -> Self {
         let size = ivec2(columns, rows).max(IVec2::ZERO);
         let count = size.x as usize * size.y as usize;
@@ -62,7 +63,7 @@ impl Tiles {
         }
     }
 
-    /// Columns and rows.
+    /// The number of columns and rows.
     #[inline]
     pub fn size(&self) -> IVec2 {
         self.size
@@ -82,8 +83,12 @@ impl Tiles {
 
     /// Changes a tile. A cell outside the grid stays bare.
     pub fn set(&mut self, cell: IVec2, tile: Tile) {
-        let Some(index) = self.index(cell).filter(|&index| self.cells[index] != tile) else { return };
-        let was = std::mem::replace(&mut Arc::make_mut(&mut self.cells)[index], tile);
+        let Some(index) = self.index(cell) else { return };
+        let was = self.cells[index];
+        if was == tile {
+            return;
+        }
+        Arc::make_mut(&mut self.cells)[index] = tile;
         self.revision += 1;
         if was.solid == tile.solid {
             return;
@@ -119,7 +124,7 @@ impl Tiles {
     /// The cell that holds a point. It may be outside the grid.
     #[inline]
     pub fn cell_at(&self, at: Vec2) -> IVec2 {
-        // Written out because `floor` is a library call on processors without an instruction for it.
+        // `f32::floor` is a slow library call on processors that have no instruction for it.
         let floor = |value: f32| (value as i32).saturating_sub(i32::from((value as i32 as f32) > value));
         ivec2(floor(at.x / self.side), floor(at.y / self.side))
     }
@@ -130,7 +135,7 @@ impl Tiles {
         (cell.as_vec2() + 0.5) * self.side
     }
 
-    /// For each cell, which of the nine round and in it are solid, row by row from bit 0.
+    /// For each cell, which of the three by three tiles centred on it are solid, row by row from bit 0.
     pub(crate) fn walls_near(&self) -> &[u16] {
         &self.walls_near
     }
@@ -139,7 +144,7 @@ impl Tiles {
         &self.walls
     }
 
-    /// The overlap with a wall that still counts as touching. It outweighs rounding anywhere on the largest map.
+    /// How far a body may overlap a wall and still count as only touching it. It exceeds any rounding error on any map.
     #[inline]
     pub(crate) fn skin(&self) -> f32 {
         self.side / 1024.0
@@ -151,19 +156,23 @@ impl Tiles {
         inside.then(|| (cell.y * self.size.x + cell.x) as usize)
     }
 
-    /// True only if no wall is within `reach` of `at` along either axis. False means "look closer".
+    /// A quick test that no wall is within `reach` of `at` along either axis. If it is false, there may still be none.
     #[inline]
     fn is_trivially_clear(&self, at: Vec2, reach: f32) -> bool {
-        let (place, reach) = (at * self.cells_per_pixel, (reach + self.skin()) * self.cells_per_pixel);
+        // Masks of `walls_near`, for a reach that crosses neither edge of its cell, the low one, the high one, or both.
+        const COLUMNS: [u16; 4] = [0o222, 0o333, 0o666, 0o777];
+        const ROWS: [u16; 4] = [0o070, 0o077, 0o770, 0o777];
+
+        let place = at * self.cells_per_pixel;
+        let reach = (reach + self.skin()) * self.cells_per_pixel;
         // Truncation puts the strip just outside the grid in the edge cells, which errs on the safe side.
         let cell = place.as_ivec2();
         let Some(index) = self.index(cell).filter(|_| reach < 1.0) else { return !self.has_walls() };
         let near = self.walls_near[index];
-        // Which edges of the cell it reaches over is a coin toss, so tables stand in for branches.
-        let over = |within: f32| usize::from(within < reach) + 2 * usize::from(within + reach > 1.0);
+        // Which edges it crosses is unpredictable, so tables are faster than branches.
+        let crossed = |within: f32| usize::from(within < reach) + 2 * usize::from(within + reach > 1.0);
         let within = place - cell.as_vec2();
-        near == 0
-            || near & [0o222, 0o333, 0o666, 0o777][over(within.x)] & [0o070, 0o077, 0o770, 0o777][over(within.y)] == 0
+        near == 0 || near & COLUMNS[crossed(within.x)] & ROWS[crossed(within.y)] == 0
     }
 
     /// The grid's cells that a box overlaps.

@@ -1,4 +1,4 @@
-//! Whether there is room for a body, and where the nearest room is.
+//! Whether a circle overlaps a wall, and the nearest place where it would not.
 
 use super::Tiles;
 use glam::{IVec2, Vec2, ivec2};
@@ -19,12 +19,17 @@ impl Tiles {
         let shift = if self.width_of(radius) % 2 == 0 { self.side / 2.0 } else { 0.0 };
         let mut has_room = |cell| {
             let spot = self.centre(cell) + shift;
-            // The wall that ruled out one cell usually rules out the next, which spares a wide body most scans.
-            !self.overlaps(wall, spot, radius) && self.wall_under(spot, radius).map(|found| wall = found).is_none()
+            // The wall that ruled out one cell usually rules out the next, so testing it first saves most scans.
+            if self.overlaps(wall, spot, radius) {
+                return false;
+            }
+            let found = self.wall_under(spot, radius);
+            wall = found.unwrap_or(wall);
+            found.is_none()
         };
         let last = self.size - 1 - i32::from(shift > 0.0);
-        nearest_cell((at - shift) / self.side - 0.5, last, i32::MAX, &mut has_room)
-            .map(|cell| self.centre(cell) + shift)
+        let cell = nearest_cell((at - shift) / self.side - 0.5, last, i32::MAX, &mut has_room)?;
+        Some(self.centre(cell) + shift)
     }
 
     /// How many tiles wide a gap must be for a circle to pass.
@@ -50,6 +55,7 @@ impl Tiles {
         self.nearest_free(from, radius)
     }
 
+    /// The first wall that a circle overlaps, if there is one.
     pub(super) fn wall_under(&self, at: Vec2, radius: f32) -> Option<IVec2> {
         self.cells_under(at - radius, at + radius).find(|&cell| self.get(cell).solid && self.overlaps(cell, at, radius))
     }
@@ -77,12 +83,14 @@ pub(crate) fn nearest_cell(
     }
     let point = point.clamp(Vec2::ZERO, last.as_vec2());
     let home = (point + 0.5).as_ivec2();
-    let (mut best, mut best_distance) = (None, f32::INFINITY);
+    let mut best = None;
+    let mut best_distance = f32::INFINITY;
     for ring in 0..=home.max(last - home).max_element().min(rings) {
         if best_distance <= ring as f32 - 0.5 {
             break;
         }
-        let (low, high) = (home - ring, home + ring);
+        let low = home - ring;
+        let high = home + ring;
         let sides = [
             (low, ivec2(high.x, low.y)),
             (ivec2(high.x, low.y + 1), high),
@@ -93,7 +101,8 @@ pub(crate) fn nearest_cell(
             for cell in super::cells_between(from.max(IVec2::ZERO), to.min(last)) {
                 let distance = cell.as_vec2().distance(point);
                 if distance < best_distance && passes(cell) {
-                    (best, best_distance) = (Some(cell), distance);
+                    best = Some(cell);
+                    best_distance = distance;
                 }
             }
         }

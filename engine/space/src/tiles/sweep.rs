@@ -19,16 +19,29 @@ struct CircleCast {
     radius: f64,
 }
 
-/// A fraction of a move, and the normal there.
-type Contact = (f64, DVec2);
+/// Where a [`CircleCast`] touches a tile.
+#[derive(Clone, Copy)]
+struct Contact {
+    fraction: f64,
+    normal: DVec2,
+}
 
-/// Faces overlap by this many tiles, so that rounding opens no crack between them.
+/// One side of a tile.
+#[derive(Clone, Copy)]
+struct Face {
+    normal: DVec2,
+    /// Whether it can be touched, which it can't if the tile next to it blocks too.
+    exposed: bool,
+}
+
+/// Faces are lengthened by this fraction of a tile, so that rounding opens no crack between them.
 const SEAM: f64 = 1e-9;
 
 impl Tiles {
     /// The first wall that a circle meets on its way. A radius of zero makes it a ray.
     ///
-    /// A circle that already touches a wall is free to move along it or away. One whose centre is in a wall hits at once.
+    /// A circle that already touches a wall is free to move along it or away. One whose centre is in a wall hits at
+    /// once.
     #[inline]
     pub fn sweep(&self, from: Vec2, to: Vec2, radius: f32) -> Option<WallHit> {
         if self.is_trivially_clear(from, radius + (to - from).abs().max_element()) {
@@ -60,14 +73,16 @@ impl Tiles {
 
     fn slide_near_walls(&self, from: Vec2, to: Vec2, radius: f32) -> Vec2 {
         // Beside a corner, or for a body wider than a tile, there is often still room for the whole move.
-        let slop = from.distance(to) / 2.0 + 2.0 * self.skin();
-        if slop < self.side && self.wall_under(from.midpoint(to), radius + slop).is_none() {
+        let margin = from.distance(to) / 2.0 + 2.0 * self.skin();
+        if margin < self.side && self.wall_under(from.midpoint(to), radius + margin).is_none() {
             return to;
         }
         let Some(start) = self.push_out(from, radius) else { return from };
-        // A sliver of slack lets a body into a gap of exactly its width, and keeps rounding from meeting a wall twice.
-        let (wish, slack) = (to - from, self.skin() / 4.0);
-        let (mut at, mut left) = (start, wish);
+        let wish = to - from;
+        // A little slack lets a body into a gap of exactly its width, and stops rounding from hitting one wall twice.
+        let slack = self.skin() / 4.0;
+        let mut at = start;
+        let mut left = wish;
         for _ in 0..4 {
             let Some(hit) = self.first_hit(at, at + left, (radius - slack).max(0.0), |tile| tile.solid) else {
                 at += left;
@@ -82,7 +97,9 @@ impl Tiles {
         if at.is_finite() && self.fits(at, radius) { at } else { start }
     }
 
-    /// Visits the tiles under the move one line at a time, across its longer axis, until none can be hit sooner.
+    /// The first tile that `blocks` a moving circle.
+    ///
+    /// It steps along the move's longer axis, testing one column or row at a time, until no tile could be hit sooner.
     fn first_hit(&self, from: Vec2, to: Vec2, radius: f32, blocks: impl Fn(Tile) -> bool) -> Option<WallHit> {
         let blocks = |cell| blocks(self.get(cell));
         if blocks(self.cell_at(from)) {
@@ -91,21 +108,26 @@ impl Tiles {
         let side = f64::from(self.side);
         let by = (to.as_dvec2() - from.as_dvec2()) / side;
         let path = CircleCast { from: from.as_dvec2() / side, by, radius: f64::from(radius) / side };
-        let (along, across) = if by.x.abs() >= by.y.abs() { (0, 1) } else { (1, 0) };
+        let along = if by.x.abs() >= by.y.abs() { 0 } else { 1 };
+        let across = 1 - along;
         if by[along] == 0.0 {
             return None;
         }
         let reach = path.radius + SEAM;
+        // The columns or rows that the circle covers between two fractions of its move.
         let lines = |axis: usize, enter: f64, leave: f64| {
-            let (a, b) = (path.from[axis] + by[axis] * enter, path.from[axis] + by[axis] * leave);
+            let a = path.from[axis] + by[axis] * enter;
+            let b = path.from[axis] + by[axis] * leave;
             ((a.min(b) - reach) as i32).max(0)..((a.max(b) + reach + 1.0) as i32).min(self.size[axis])
         };
-        let (mut remaining, pace) = (lines(along, 0.0, 1.0), by[along].recip());
+        let mut remaining = lines(along, 0.0, 1.0);
+        let per_line = by[along].recip();
         let mut best: Option<Contact> = None;
-        while let Some(line) = if pace > 0.0 { remaining.next() } else { remaining.next_back() } {
-            let [a, b] = [-reach, 1.0 + reach].map(|edge| (f64::from(line) + edge - path.from[along]) * pace);
-            let (enter, leave) = (a.min(b).max(0.0), a.max(b).min(1.0));
-            if best.is_some_and(|best| best.0 < enter) {
+        while let Some(line) = if per_line > 0.0 { remaining.next() } else { remaining.next_back() } {
+            let [a, b] = [-reach, 1.0 + reach].map(|edge| (f64::from(line) + edge - path.from[along]) * per_line);
+            let enter = a.min(b).max(0.0);
+            let leave = a.max(b).min(1.0);
+            if best.is_some_and(|best| best.fraction < enter) {
                 break;
             }
             for other in lines(across, enter, leave) {
@@ -115,24 +137,25 @@ impl Tiles {
                 }
             }
         }
-        best.map(|(fraction, normal)| WallHit { fraction: fraction as f32, normal: normal.as_vec2() })
+        best.map(|best| WallHit { fraction: best.fraction as f32, normal: best.normal.as_vec2() })
     }
 }
 
 impl CircleCast {
-    /// Keeps the contact with one tile if it is the soonest. Faces and corners that another wall covers are skipped,
-    /// which is why nothing snags on the seams of a straight wall.
+    /// Replaces `best` with the contact with one tile, if that is sooner. Faces and corners that another wall covers
+    /// are skipped, so that nothing catches on the seams of a straight wall.
     fn test_tile(&self, cell: IVec2, blocks: &impl Fn(IVec2) -> bool, best: &mut Option<Contact>) {
         let mut keep = |fraction: f64, normal: DVec2| {
-            if fraction <= 1.0 && best.is_none_or(|best| fraction < best.0) {
-                *best = Some((fraction, normal));
+            if fraction <= 1.0 && best.is_none_or(|best| fraction < best.fraction) {
+                *best = Some(Contact { fraction, normal });
             }
         };
         let from = self.from - (cell.as_dvec2() + 0.5);
-        let face = |out: IVec2| (out.as_dvec2(), !blocks(cell + out));
-        let open = [face(IVec2::X), face(IVec2::NEG_X), face(IVec2::Y), face(IVec2::NEG_Y)];
-        for (normal, _) in open.into_iter().filter(|face| face.1) {
-            let (height, closing) = (from.dot(normal) - 0.5, -self.by.dot(normal));
+        let face = |out: IVec2| Face { normal: out.as_dvec2(), exposed: !blocks(cell + out) };
+        let faces = [face(IVec2::X), face(IVec2::NEG_X), face(IVec2::Y), face(IVec2::NEG_Y)];
+        for Face { normal, .. } in faces.into_iter().filter(|face| face.exposed) {
+            let height = from.dot(normal) - 0.5;
+            let closing = -self.by.dot(normal);
             if closing > 0.0 && height >= -SEAM {
                 let fraction = (height - self.radius).max(0.0) / closing;
                 if (from + self.by * fraction).dot(normal.perp()).abs() <= 0.5 + SEAM {
@@ -143,13 +166,16 @@ impl CircleCast {
         if self.radius == 0.0 {
             return;
         }
-        for (x, y) in [(open[0], open[2]), (open[0], open[3]), (open[1], open[2]), (open[1], open[3])] {
-            let offset = from - (x.0 + y.0) / 2.0;
-            let (closing, gap) = (-offset.dot(self.by), offset.length_squared() - self.radius * self.radius);
+        // Each corner is where two faces meet.
+        let [right, left, bottom, top] = faces;
+        for (x, y) in [(right, bottom), (right, top), (left, bottom), (left, top)] {
+            let offset = from - (x.normal + y.normal) / 2.0;
+            let closing = -offset.dot(self.by);
+            let gap = offset.length_squared() - self.radius * self.radius;
             let discriminant = closing * closing - self.by.length_squared() * gap;
-            if x.1 && y.1 && closing > 0.0 && discriminant > 0.0 {
+            if x.exposed && y.exposed && closing > 0.0 && discriminant > 0.0 {
                 let fraction = gap.max(0.0) / (closing + discriminant.sqrt());
-                keep(fraction, (offset + self.by * fraction).normalize_or(x.0));
+                keep(fraction, (offset + self.by * fraction).normalize_or(x.normal));
             }
         }
     }

@@ -22,7 +22,8 @@ pub fn scattered(rng: &mut Pcg32) -> Tiles {
         Tiles::new(rng.random_range(6..80), rng.random_range(6..40), [40.0, 24.0, 17.3][rng.random_range(0..3)]);
     let longest = rng.random_range(1..8);
     for _ in 0..rng.random_range(1..tiles.size().element_product() / (1 + 2 * longest)) {
-        let (start, step) = (any_cell(&tiles, rng), IVec2::AXES[rng.random_range(0..2)]);
+        let start = any_cell(&tiles, rng);
+        let step = IVec2::AXES[rng.random_range(0..2)];
         (0..rng.random_range(1..=longest)).for_each(|i| tiles.set(start + step * i, WALL));
     }
     tiles
@@ -49,7 +50,8 @@ fn a_sweep_stops_at_the_first_touch() {
     for _ in 0..1500 {
         let tiles = scattered(&mut rng);
         let radius = rng.random_range(-10.0..50.0_f32).max(0.0);
-        let (from, to) = (any_point(&tiles, &mut rng), any_point(&tiles, &mut rng) * 1.2 - 50.0);
+        let from = any_point(&tiles, &mut rng);
+        let to = any_point(&tiles, &mut rng) * 1.2 - 50.0;
         if room_at(&tiles, from) <= radius {
             continue;
         }
