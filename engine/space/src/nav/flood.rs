@@ -1,21 +1,21 @@
-//! Distances spreading over free cells from several sources, nearest first, one cell at a time.
+//! Dijkstra's search over free cells from several sources at once. It gives one cell at a time, so it can pause.
 
 use super::grid::{MOVES, NavGrid};
 use glam::IVec2;
 
-/// The costs of moves. They are small so that a ring of eight lists can be the queue.
+/// The costs of moves. Both are below eight, so a ring of eight buckets can serve as the priority queue.
 pub const STRAIGHT_COST: u32 = 5;
 pub const DIAGONAL_COST: u32 = 7;
 
 /// What a flood knows of one cell.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FloodCell {
-    /// Which flood wrote it, so that a new one need not clear the map.
+    /// The number of the flood that wrote it, so that a new flood need not clear every cell.
     generation: u32,
     pub cost: u32,
     /// The index of the nearest source.
     pub source: u32,
-    /// The move by which the flood came in.
+    /// The index into [`MOVES`] of the move by which the flood came in.
     pub direction: u8,
 }
 
@@ -26,7 +26,9 @@ pub struct Flood {
     cells: Vec<FloodCell>,
     /// Cells to visit, by their cost modulo eight.
     queue: [Vec<IVec2>; 8],
+    /// The total length of the buckets. A cell that was reached again more cheaply is in more than one.
     queued: usize,
+    /// The cost of the cells that are being visited now.
     cost: u32,
 }
 
@@ -35,7 +37,9 @@ impl Flood {
     pub fn begin(&mut self, grid: &NavGrid, sources: &[IVec2]) {
         self.cells.resize(grid.size.element_product() as usize, FloodCell::default());
         self.queue.iter_mut().for_each(Vec::clear);
-        (self.generation, self.queued, self.cost) = (self.generation + 1, 0, 0);
+        self.generation += 1;
+        self.queued = 0;
+        self.cost = 0;
         for (source, &cell) in (0..).zip(sources) {
             self.relax(grid, cell, FloodCell { generation: self.generation, cost: 0, source, direction: 0 });
         }
@@ -45,7 +49,7 @@ impl Flood {
         self.queued == 0
     }
 
-    /// The nearest cell not yet given. The flood goes on through it only if it is passed to `expand`.
+    /// The nearest cell that has not been visited. The flood continues through it only if it is passed to `expand`.
     #[inline]
     pub fn next(&mut self, grid: &NavGrid) -> Option<(IVec2, FloodCell)> {
         while self.queued > 0 {
@@ -62,6 +66,7 @@ impl Flood {
         None
     }
 
+    /// Queues the neighbours of a cell that `next` gave.
     #[inline]
     pub fn expand(&mut self, grid: &NavGrid, cell: IVec2, visit: FloodCell) {
         let moves = grid.moves(cell);
@@ -73,12 +78,13 @@ impl Flood {
         }
     }
 
-    /// The best way found so far to a cell of the grid.
+    /// The cheapest way found so far to a cell, which must be on the grid.
     #[inline]
     pub fn at(&self, grid: &NavGrid, cell: IVec2) -> Option<FloodCell> {
         Some(self.cells[grid.index(cell)]).filter(|visit| visit.generation == self.generation)
     }
 
+    /// Records and queues a way to a cell, if it is the cheapest so far.
     #[inline]
     fn relax(&mut self, grid: &NavGrid, cell: IVec2, visit: FloodCell) {
         let known = &mut self.cells[grid.index(cell)];
@@ -97,7 +103,8 @@ impl Flood {
         self.cost
     }
 
-    /// The cells that were queued at `cost`, which is less than eight above the current cost. The last is visited first.
+    /// The cells that were queued at `cost`, which is less than eight above the current cost. The last is visited
+    /// first.
     pub fn queued_at(&self, cost: u32) -> &[IVec2] {
         &self.queue[cost as usize % 8]
     }
@@ -113,7 +120,8 @@ impl Flood {
         self.cells[index] = FloodCell { generation: self.generation, ..FloodCell::default() };
     }
 
-    /// Puts a cell back in the queue. Call it in order of cost, since only a cell's first entry says how it was reached.
+    /// Puts a cell back in the queue. Call it in order of cost, since only a cell's first entry says how it was
+    /// reached.
     pub fn requeue(&mut self, grid: &NavGrid, cell: IVec2, cost: u32, source: u32, direction: u8) {
         let known = &mut self.cells[grid.index(cell)];
         if known.generation != self.generation {

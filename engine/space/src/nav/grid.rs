@@ -8,17 +8,17 @@ use crate::{Tiles, maths::ROUNDING_BIAS};
 use glam::{IVec2, Vec2, ivec2};
 use std::sync::Arc;
 
-/// The eight moves in turning order. Odd ones are diagonal.
+/// The eight moves, clockwise from the right. A *direction* is an index into this, and odd directions are diagonal.
 pub const MOVES: [IVec2; 8] =
     [ivec2(1, 0), ivec2(1, 1), ivec2(0, 1), ivec2(-1, 1), ivec2(-1, 0), ivec2(-1, -1), ivec2(0, -1), ivec2(1, -1)];
 
-/// Which of [`MOVES`] has the same signs as an offset other than zero.
+/// The direction whose move has the same signs as `offset`, which should not be zero.
 pub fn direction_of(offset: IVec2) -> usize {
     let sign = offset.signum() + 1;
     [5, 6, 7, 4, 0, 0, 3, 2, 1][(sign.y * 3 + sign.x) as usize]
 }
 
-/// Past this many changed tiles, starting afresh is cheaper than mending.
+/// If more tiles than this have changed, rebuilding the whole grid is cheaper than repairing round each.
 const MAX_REPAIRS: usize = 64;
 
 /// A box of cells, both corners included.
@@ -40,12 +40,15 @@ impl Area {
 
 #[derive(Clone, Debug)]
 pub struct NavGrid {
+    /// The width of the body, in tiles.
     pub width: i32,
     pub size: IVec2,
+    /// The side of a tile, in pixels.
     pub side: f32,
     cells_per_pixel: f32,
     /// The walls that the rest was derived from.
     walls: Arc<BitGrid>,
+    /// The cells that are not free.
     blocked: BitGrid,
     /// For each cell, a bit for each move that neither meets a wall nor cuts a corner.
     moves: Vec<u8>,
@@ -56,7 +59,7 @@ impl NavGrid {
         Self::from_walls(tiles.walls().clone(), tiles.size(), tiles.side(), width)
     }
 
-    /// The lattice of a grid of `size` tiles, each `side` pixels wide.
+    /// The grid for a map of `size` tiles, each `side` pixels wide.
     pub fn from_walls(walls: Arc<BitGrid>, size: IVec2, side: f32, width: i32) -> Self {
         let moves = vec![0; size.element_product() as usize];
         let cells_per_pixel = side.recip();
@@ -65,7 +68,7 @@ impl NavGrid {
         grid
     }
 
-    /// Whether it was made for a grid of this shape.
+    /// Whether it was made for tiles of this number and size.
     pub fn has_shape_of(&self, tiles: &Tiles) -> bool {
         self.size == tiles.size() && self.side == tiles.side()
     }
@@ -74,13 +77,13 @@ impl NavGrid {
         Arc::ptr_eq(&self.walls, tiles.walls())
     }
 
-    /// Whether a cell was solid when the lattice last caught up with the tiles.
+    /// Whether a cell was solid at the last `sync`.
     #[inline]
     pub fn is_wall(&self, cell: IVec2) -> bool {
         self.walls.get(cell)
     }
 
-    /// Catches up with the walls, and returns the areas in which moves may have changed.
+    /// Brings the grid up to date with the walls, and returns the areas in which moves may have changed.
     pub fn sync(&mut self, tiles: &Tiles) -> Vec<Area> {
         if self.is_current(tiles) {
             return Vec::new();
@@ -97,12 +100,13 @@ impl NavGrid {
     /// Works out which cells of an area are free, then the moves in and round it. Returns that wider area.
     fn rebuild(&mut self, area: Area) -> Area {
         let far = area.high.saturating_add(IVec2::splat(self.width - 1)).min(self.size - 1);
-        // Going up the rows, the side of the largest clear square whose top left corner is in each column.
+        // For each column, the side of the largest clear square whose top left corner is there. Rows are done upwards.
         let mut squares = vec![0; (far.x - area.low.x + 2) as usize];
         for y in (area.low.y..=far.y).rev() {
             let mut below_right = 0;
             for x in (area.low.x..=far.x).rev() {
-                let (cell, i) = (ivec2(x, y), (x - area.low.x) as usize);
+                let cell = ivec2(x, y);
+                let i = (x - area.low.x) as usize;
                 let below = squares[i];
                 squares[i] = if self.walls.get(cell) { 0 } else { 1 + below.min(below_right).min(squares[i + 1]) };
                 below_right = below;
@@ -113,9 +117,12 @@ impl NavGrid {
         }
         let wider = Area { low: (area.low - 1).max(IVec2::ZERO), high: (area.high + 1).min(self.size - 1) };
         for cell in wider.cells() {
-            let open = (0..8)
-                .fold(0_u8, |open, direction| open | u8::from(self.is_free(cell + MOVES[direction])) << direction);
-            let uncut = open.rotate_left(1) & open.rotate_right(1) | 0b0101_0101;
+            let mut open = 0_u8;
+            for (direction, step) in MOVES.into_iter().enumerate() {
+                open |= u8::from(self.is_free(cell + step)) << direction;
+            }
+            // A diagonal move also needs the straight move on each side of it.
+            let uncut = (open.rotate_left(1) & open.rotate_right(1)) | 0b0101_0101;
             let index = self.index(cell);
             self.moves[index] = if self.is_free(cell) { open & uncut } else { 0 };
         }
@@ -131,12 +138,13 @@ impl NavGrid {
         (cell.x as u32) < self.size.x as u32 && (cell.y as u32) < self.size.y as u32 && !self.blocked.get(cell)
     }
 
-    /// The last cell of the unbroken row of free cells that starts at a free one.
+    /// The last column of the unbroken row of free cells that starts at `cell`, which must be free.
     pub fn end_of_run(&self, cell: IVec2) -> i32 {
         cell.x + self.blocked.clear_after(cell)
     }
 
-    /// A number for a legal move. Round any closed walk, these add up to plus or minus the blocked cells inside it.
+    /// A legal move's share of the area that a walk encloses. Over a closed walk, these add up to plus or minus the
+    /// number of blocked cells inside it, so the sum is zero unless the walk goes round a wall.
     #[inline]
     pub fn winding(&self, from: IVec2, to: IVec2) -> i32 {
         (to.y - from.y) * self.blocked.count_before(from.min(to))
@@ -176,7 +184,7 @@ impl NavGrid {
         at * self.cells_per_pixel - self.width as f32 / 2.0
     }
 
-    /// The cell nearest to what `locate` gave, of those whose square is on the grid.
+    /// Rounds a result of `locate` to the nearest cell whose whole square is on the grid.
     #[inline(always)]
     pub fn nearest(&self, place: Vec2) -> IVec2 {
         let whole = |value: f32| (value + ROUNDING_BIAS).to_bits().wrapping_sub(ROUNDING_BIAS.to_bits()) as i32;
@@ -189,7 +197,7 @@ impl NavGrid {
         nearest_cell(self.locate(at), self.size - 1, self.width.min(4) + 1, usable)
     }
 
-    /// The free cell that stands in for a point, which may be in a wall or too near one.
+    /// The free cell that a search should use for a point, even one that is in a wall or too near one.
     pub fn nearest_free_cell(&self, tiles: &Tiles, at: Vec2, radius: f32) -> Option<IVec2> {
         let close = self.reachable_cell_near(tiles, at, if tiles.fits(at, radius) { radius } else { 0.0 });
         close.or_else(|| nearest_cell(self.locate(at), self.size - 1, i32::MAX, |cell| self.is_free(cell)))

@@ -1,4 +1,4 @@
-//! A sharper estimate for A*: no path is shorter than the difference of its ends' distances from a landmark.
+//! A better estimate for A*: no path is shorter than the difference between its ends' distances from a landmark.
 //!
 //! Any change to the walls makes the distances useless, so they are measured a little at a time, and searches use as
 //! many landmarks as are ready.
@@ -12,18 +12,20 @@ use std::collections::BinaryHeap;
 const LANDMARK_COUNT: usize = 16;
 const UNREACHED: u32 = u32::MAX;
 
-/// The distances of one place from every landmark. Zero for a landmark that is not ready or is in another region.
+/// The distances of one place from every landmark. A landmark that is not ready, or is in another region, has zero.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 pub struct Distances([i32; LANDMARK_COUNT]);
 
 #[derive(Debug, Default)]
 pub struct Landmarks {
+    /// How many landmarks have been measured in full.
     ready: usize,
-    /// By node.
+    /// The distances of each node.
     distances: Vec<Distances>,
-    /// Dijkstra's search from the next landmark, kept here so that it can pause.
+    /// Each node's cost in Dijkstra's search from the next landmark. The search is kept here so that it can pause.
     costs: Vec<u32>,
+    /// That search's queue. An entry has a cost in its high half and a node in its low half.
     open: BinaryHeap<Reverse<u64>>,
 }
 
@@ -54,14 +56,16 @@ impl Landmarks {
     pub fn advance(&mut self, grid: &NavGrid, graph: &mut Subgoals, nodes: usize) {
         for _ in 0..nodes {
             let Some(Reverse(entry)) = self.open.pop() else { return };
-            let (cost, node) = ((entry >> 32) as u32, entry as u32);
+            let cost = (entry >> 32) as u32;
+            let node = entry as u32;
             if cost == self.costs[node as usize] {
                 graph.explore(grid, node);
                 self.costs.resize(graph.cells.len(), UNREACHED);
                 for edge in graph.edges(node) {
-                    if cost + edge.cost < self.costs[edge.to as usize] {
-                        self.costs[edge.to as usize] = cost + edge.cost;
-                        self.open.push(Reverse(u64::from(cost + edge.cost) << 32 | u64::from(edge.to)));
+                    let total = cost + edge.cost;
+                    if total < self.costs[edge.to as usize] {
+                        self.costs[edge.to as usize] = total;
+                        self.open.push(Reverse(u64::from(total) << 32 | u64::from(edge.to)));
                     }
                 }
             }
@@ -71,19 +75,24 @@ impl Landmarks {
         }
     }
 
-    /// Files the distances just measured, and puts the next landmark as far as can be from those before it.
+    /// Stores the distances just measured, and puts the next landmark as far as possible from all those before it.
     fn finish_one(&mut self, graph: &Subgoals) {
         self.distances.resize(self.costs.len(), Distances::default());
-        let mut farthest = (0, 0);
+        let mut farthest_node = 0;
+        let mut farthest_distance = 0;
         for (node, (distances, &cost)) in self.distances.iter_mut().zip(&self.costs).enumerate() {
             if cost != UNREACHED {
                 distances.0[self.ready] = cost as i32;
-                farthest = farthest.max((distances.0[..=self.ready].iter().copied().fold(i32::MAX, i32::min), node));
+                let to_nearest = distances.0[..=self.ready].iter().copied().fold(i32::MAX, i32::min);
+                if to_nearest >= farthest_distance {
+                    farthest_node = node;
+                    farthest_distance = to_nearest;
+                }
             }
         }
         self.ready += 1;
         if self.ready < LANDMARK_COUNT {
-            self.measure_from(farthest.1, graph);
+            self.measure_from(farthest_node, graph);
         }
     }
 
@@ -94,7 +103,7 @@ impl Landmarks {
         self.open.push(Reverse(node as u64));
     }
 
-    /// The marks of a cell with these links into the graph, unless no landmark reaches it.
+    /// The distances of a cell that has these links into the graph, or `None` if no landmark reaches it.
     pub fn distances_of(&self, links: &[Edge]) -> Option<Distances> {
         let mut best = Distances([i32::MAX; LANDMARK_COUNT]);
         for link in links {
@@ -106,7 +115,7 @@ impl Landmarks {
         reached.then_some(best)
     }
 
-    /// A cost that no path from a node to a place in its region can beat.
+    /// A lower bound on the cost from a node to a goal in the same region.
     #[inline]
     pub fn lower_bound(&self, node: u32, goal: &Distances) -> u32 {
         self.distances[node as usize].0.iter().zip(&goal.0).fold(0, |best, (a, b)| best.max((a - b).abs())) as u32

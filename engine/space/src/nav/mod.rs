@@ -1,7 +1,7 @@
 //! Finding the way among walls.
 //!
 //! A [`Planner`] answers questions about routes, a [`Follower`] walks one body along them, and a [`FlowField`] leads
-//! a whole crowd at once. All three see the map as a body of one width does: see `grid`.
+//! a whole crowd at once. All three work on a `NavGrid`, which is the map as it is for bodies of one width.
 
 mod flee;
 mod flood;

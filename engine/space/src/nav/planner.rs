@@ -11,7 +11,7 @@ use glam::{IVec2, Vec2};
 use rand::Rng;
 use std::sync::{Arc, Mutex, PoisonError};
 
-/// How many widths of body keep their charts at once.
+/// How many body widths are cached at once.
 const MAX_CACHES: usize = 8;
 
 /// The most nodes that landmarks are measured over after one search.
@@ -28,18 +28,23 @@ pub struct Route {
 
 impl Route {
     fn new(from: Vec2, waypoints: Vec<Vec2>) -> Self {
-        let (_, length) = waypoints.iter().fold((from, 0.0), |(at, length), &next| (next, length + at.distance(next)));
+        let mut at = from;
+        let mut length = 0.0;
+        for &next in &waypoints {
+            length += at.distance(next);
+            at = next;
+        }
         Self { waypoints, length }
     }
 }
 
 /// Finds routes. Every answer depends only on the tiles and the question.
 ///
-/// It holds nothing but a cache, which catches up with whatever tiles it is shown. So clones share one, a snapshot
-/// costs nothing, and no question changes the answer to a later one.
+/// It holds only a cache, which is brought up to date with whatever tiles it is given. Clones share that cache, it need
+/// not be saved, and no question changes the answer to a later one.
 #[derive(Clone, Debug, Default)]
 pub struct Planner {
-    /// The most recently used comes first.
+    /// One cache for each body width, with the most recently used first.
     caches: Arc<Mutex<Vec<WidthCache>>>,
 }
 
@@ -55,15 +60,15 @@ struct WidthCache {
 }
 
 impl Planner {
-    /// Does now all the work that searches would otherwise share out between them.
+    /// Fills the cache now, where searches would otherwise each fill a little of it.
     pub fn prepare(&self, tiles: &Tiles, radius: f32) {
         self.with_cache(tiles, radius, |cache| cache.measure(usize::MAX));
     }
 
     /// The way from one point to another.
     ///
-    /// An end that is in a wall is stood in for by the nearest free cell. The last waypoint is as near to `to` as the
-    /// body can get from there.
+    /// If an end is in a wall, the nearest free cell is used instead. The last waypoint is as near to `to` as the body
+    /// can get from there.
     pub fn route(&self, tiles: &Tiles, from: Vec2, to: Vec2, radius: f32) -> Option<Route> {
         let to = clamp_to_map(tiles, to);
         if has_direct_path(tiles, from, to, radius) {
@@ -75,10 +80,8 @@ impl Planner {
         })?;
         let last = *points.last()?;
         if !tiles.get(tiles.cell_at(to)).solid {
-            let whole_way = has_direct_path(tiles, last, to, radius);
-            points.push(
-                tiles.sweep(last, to, radius).filter(|_| !whole_way).map_or(to, |hit| last.lerp(to, hit.fraction)),
-            );
+            let hit = if has_direct_path(tiles, last, to, radius) { None } else { tiles.sweep(last, to, radius) };
+            points.push(hit.map_or(to, |hit| last.lerp(to, hit.fraction)));
         }
         Some(Route::new(from, smooth(tiles, from, &points, radius)))
     }
@@ -87,7 +90,11 @@ impl Planner {
     ///
     /// A body wider than a tile is placed by the top left cell of those it covers.
     pub fn path(&self, tiles: &Tiles, from: IVec2, to: IVec2, radius: f32) -> Option<Vec<IVec2>> {
-        self.with_cache(tiles, radius, |cache| cache.are_connected(from, to).then(|| cache.path([from, to]))?)
+        self.with_cache(
+            tiles,
+            radius,
+            |cache| if cache.are_connected(from, to) { cache.path([from, to]) } else { None },
+        )
     }
 
     /// Whether there is a `route`. It needs no search.
@@ -110,25 +117,30 @@ impl Planner {
             let region = regions.of(grid.nearest_free_cell(tiles, from, radius)?);
             let low = grid.locate(from - within).ceil().as_ivec2().max(IVec2::ZERO);
             let high = grid.locate(from + within).floor().as_ivec2().min(grid.size - 1);
-            let area = low.cmple(high).all().then_some(Area { low, high })?;
-            Some(grid.position(regions.pick(region, area, rng)?))
+            if low.cmpgt(high).any() {
+                return None;
+            }
+            let cell = regions.pick(region, Area { low, high }, rng)?;
+            Some(grid.position(cell))
         })
     }
 
-    /// Where to run from some threats, looking `range` ahead by path: a cell that the body reaches before they do, far
-    /// from them, and with a way on if any has one. `None` if no threat can reach the body within that range.
+    /// Where to run from some threats, looking `range` ahead by path.
+    ///
+    /// It picks a cell that the body reaches before they do and that is far from them, preferring one that is not a
+    /// dead end. It returns `None` if no threat can reach the body within `range`.
     pub fn flee(&self, tiles: &Tiles, from: Vec2, radius: f32, threats: &[Vec2], range: f32) -> Option<Vec2> {
         self.with_cache(tiles, radius, |WidthCache { grid, flee_search, .. }| {
             let threats: Vec<IVec2> =
                 threats.iter().filter_map(|&at| grid.nearest_free_cell(tiles, at, radius)).collect();
-            let refuge =
-                flee_search.find(grid, grid.nearest_free_cell(tiles, from, radius)?, &threats, range / tiles.side());
-            Some(grid.position(refuge?))
+            let start = grid.nearest_free_cell(tiles, from, radius)?;
+            let refuge = flee_search.find(grid, start, &threats, range / tiles.side())?;
+            Some(grid.position(refuge))
         })
     }
 
     fn with_cache<T>(&self, tiles: &Tiles, radius: f32, ask: impl FnOnce(&mut WidthCache) -> T) -> T {
-        // Every body too wide for the map is alike.
+        // All bodies that are too wide for the map share one cache.
         let width = tiles.width_of(radius).min(tiles.size().min_element() + 1);
         let mut caches = self.caches.lock().unwrap_or_else(PoisonError::into_inner);
         match caches.iter().position(|cache| cache.grid.width == width && cache.grid.has_shape_of(tiles)) {
@@ -145,15 +157,22 @@ impl Planner {
 
 impl WidthCache {
     fn new(grid: NavGrid) -> Self {
-        let (regions, graph) = (Regions::new(&grid), Subgoals::new(&grid));
-        let (landmarks, search, flee_search) = Default::default();
-        Self { grid, regions, graph, landmarks, search, flee_search }
+        Self {
+            regions: Regions::new(&grid),
+            graph: Subgoals::new(&grid),
+            grid,
+            landmarks: Landmarks::default(),
+            search: Search::default(),
+            flee_search: FleeSearch::default(),
+        }
     }
 
     fn sync(&mut self, tiles: &Tiles) {
         let changed = self.grid.sync(tiles);
         if !changed.is_empty() {
-            changed.into_iter().for_each(|area| self.graph.repair(&self.grid, area));
+            for area in changed {
+                self.graph.repair(&self.grid, area);
+            }
             self.regions = Regions::new(&self.grid);
             self.landmarks.clear();
         }
@@ -163,16 +182,16 @@ impl WidthCache {
         self.grid.is_free(from) && self.grid.is_free(to) && self.regions.of(from) == self.regions.of(to)
     }
 
-    /// The cells that stand in for two points, if a path joins them.
+    /// The free cells to use for two points, if a path joins them.
     fn ends(&self, tiles: &Tiles, from: Vec2, to: Vec2, radius: f32) -> Option<[IVec2; 2]> {
-        let (from, to) =
-            (self.grid.nearest_free_cell(tiles, from, radius)?, self.grid.nearest_free_cell(tiles, to, radius)?);
+        let from = self.grid.nearest_free_cell(tiles, from, radius)?;
+        let to = self.grid.nearest_free_cell(tiles, to, radius)?;
         self.are_connected(from, to).then_some([from, to])
     }
 
     fn path(&mut self, ends: [IVec2; 2]) -> Option<Vec<IVec2>> {
         let path = self.search.run(&self.grid, &mut self.graph, &self.landmarks, ends);
-        // Landmarks get no more work than searches take, so a map that keeps changing wastes little on them.
+        // Measuring landmarks takes no more work than the search did, so a map that keeps changing wastes little on it.
         self.measure(self.search.expanded.min(MAX_LANDMARK_WORK));
         path
     }

@@ -4,12 +4,12 @@ use super::grid::{Area, NavGrid};
 use glam::{IVec2, ivec2};
 use rand::{Rng, RngExt};
 
-/// The free cells, as runs along rows. Runs that share a side are in one region, and as no move cuts a corner,
-/// that is exactly when a path joins them.
+/// The free cells, as runs along rows. Runs that share a side are in one region. No move cuts a corner, so two cells
+/// are in one region exactly when a path joins them.
 #[derive(Debug)]
 pub struct Regions {
     runs: Vec<Run>,
-    /// Where each row's runs start, and then where the last row's end.
+    /// The index of each row's first run, and then the total number of runs.
     row_starts: Vec<usize>,
 }
 
@@ -24,16 +24,21 @@ struct Run {
 impl Regions {
     pub fn new(grid: &NavGrid) -> Self {
         let mut this = Self { runs: Vec::new(), row_starts: vec![0] };
+        // The first run of the previous row that could still touch a run of this row.
         let mut above = 0;
         for y in 0..grid.size.y {
-            let (row, mut x) = (this.runs.len(), 0);
+            let row = this.runs.len();
+            let mut x = 0;
             while x < grid.size.x {
                 if grid.is_free(ivec2(x, y)) {
-                    let (run, last) = (this.runs.len(), grid.end_of_run(ivec2(x, y)));
+                    let run = this.runs.len();
+                    let last = grid.end_of_run(ivec2(x, y));
                     this.runs.push(Run { first: x, last, region: run as u32 });
                     above += this.runs[above..row].iter().take_while(|other| other.last < x).count();
                     let touching = this.runs[above..row].iter().take_while(|other| other.first <= last).count();
-                    (above..above + touching).for_each(|other| this.union(run, other));
+                    for other in above..above + touching {
+                        this.union(run, other);
+                    }
                     x = last + 1;
                 }
                 x += 1;
@@ -48,15 +53,20 @@ impl Regions {
         this
     }
 
+    /// Merges the regions of two runs.
     fn union(&mut self, a: usize, b: usize) {
-        let [a, b] = [a, b].map(|mut run| {
-            while self.runs[run].region as usize != run {
-                self.runs[run].region = self.runs[self.runs[run].region as usize].region;
-                run = self.runs[run].region as usize;
-            }
-            run
-        });
+        let a = self.find_root(a);
+        let b = self.find_root(b);
         self.runs[a.max(b)].region = a.min(b) as u32;
+    }
+
+    /// The first run of a run's region. It shortens the chain that leads there as it goes.
+    fn find_root(&mut self, mut run: usize) -> usize {
+        while self.runs[run].region as usize != run {
+            self.runs[run].region = self.runs[self.runs[run].region as usize].region;
+            run = self.runs[run].region as usize;
+        }
+        run
     }
 
     /// The region of a free cell.
@@ -65,10 +75,12 @@ impl Regions {
         row[row.partition_point(|run| run.last < cell.x)].region
     }
 
-    /// A cell of the region that has the most.
+    /// A cell of the largest region.
     pub fn cell_in_largest(&self) -> Option<IVec2> {
         let mut sizes = vec![0; self.runs.len()];
-        self.runs.iter().for_each(|run| sizes[run.region as usize] += run.last - run.first + 1);
+        for run in &self.runs {
+            sizes[run.region as usize] += run.last - run.first + 1;
+        }
         let run = (0..sizes.len()).max_by_key(|&run| sizes[run])?;
         Some(ivec2(self.runs[run].first, self.row_starts.partition_point(|&start| start <= run) as i32 - 1))
     }
@@ -81,8 +93,11 @@ impl Regions {
                 (ivec2(first, y), (run.last.min(area.high.x) - first + 1).max(0))
             })
         });
-        let total: i32 = spans.clone().map(|span| span.1).sum();
-        let mut skip = (total > 0).then(|| rng.random_range(0..total))?;
+        let total: i32 = spans.clone().map(|(_, length)| length).sum();
+        if total <= 0 {
+            return None;
+        }
+        let mut skip = rng.random_range(0..total);
         spans.find_map(|(first, length)| {
             skip -= length;
             (skip < 0).then(|| first + ivec2(skip + length, 0))

@@ -1,4 +1,4 @@
-//! A* over the subgoal graph, with one answer however sharp its estimate is.
+//! A* over the subgoal graph, which gives the same path however good its estimate is.
 //!
 //! Which of several equally short paths A* finds depends on its estimate, and so on how many landmarks happen to be
 //! ready. To keep that out of the result, the goal is made to wait until every node on any shortest path has been
@@ -15,14 +15,18 @@ const START: u32 = u32::MAX;
 const GOAL: u32 = u32::MAX - 1;
 const NO_COST: u32 = u32::MAX;
 
-/// Memory that one search leaves for the next.
+/// The buffers of a search. They are kept only to save allocating them.
 #[derive(Debug, Default)]
 pub struct Search {
-    /// By node.
+    /// What is known of each node.
     visits: Vec<Visit>,
+    /// The nodes whose visits must be reset before the next search.
     touched: Vec<u32>,
+    /// The nodes to expand at once, without going through the priority queue.
     stack: Vec<u32>,
+    /// The edges from the start into the graph.
     first_legs: Vec<Edge>,
+    /// The edges from the goal into the graph.
     last_legs: Vec<Edge>,
     /// How many nodes the last search expanded.
     pub expanded: usize,
@@ -47,13 +51,14 @@ struct QueueNode {
 }
 
 impl Visit {
-    /// Takes a way here if it is the best so far. True if it is cheaper, and not merely preferred.
+    /// Records a way here if it is cheaper, or wins a tie by its parent's cell. Returns whether it is cheaper.
     #[inline]
     fn relax(&mut self, cost: u32, parent: u32, cells: &[IVec2]) -> bool {
         let rank = |node: u32| cells.get(node as usize).map(|cell| cell.to_array());
         let cheaper = cost < self.cost;
         if cheaper || (cost == self.cost && rank(parent) < rank(self.parent)) {
-            (self.cost, self.parent) = (cost, parent);
+            self.cost = cost;
+            self.parent = parent;
         }
         cheaper
     }
@@ -74,7 +79,9 @@ impl Search {
         }
         graph.link(grid, from, &mut self.first_legs);
         graph.link(grid, to, &mut self.last_legs);
-        self.touched.drain(..).for_each(|node| self.visits[node as usize] = UNSEEN);
+        for node in self.touched.drain(..) {
+            self.visits[node as usize] = UNSEEN;
+        }
         self.visits.resize(graph.cells.len(), UNSEEN);
         for leg in &self.last_legs {
             self.visits[leg.to as usize].last_leg = leg.cost;
@@ -86,7 +93,7 @@ impl Search {
         let successors = |step: &QueueNode| {
             let mut next = SmallVec::<[(QueueNode, u32); 16]>::new();
             let base = self.visits.get(step.node as usize).map_or(0, |visit| visit.cost);
-            // A node that promises the same total as this one would come off the queue next, so it need not go on.
+            // A successor with the same estimated total would be the next to leave the queue, so it is expanded here.
             self.stack.push(step.node);
             while let Some(node) = self.stack.pop() {
                 let (here, edges) = if node == START {
@@ -100,16 +107,15 @@ impl Search {
                 };
                 self.expanded += 1;
                 if here.last_leg != NO_COST && goal.relax(here.cost + here.last_leg, node, &graph.cells) {
-                    // The estimate of one is what makes the goal wait for its ties.
+                    // An estimate of one puts the goal behind every node that ties with it.
                     next.push((QueueNode { node: GOAL, estimate: 1 }, goal.cost - base));
                 }
                 for edge in edges {
                     let cost = here.cost + edge.cost;
                     if self.visits[edge.to as usize].relax(cost, node, &graph.cells) {
                         self.touched.push(edge.to);
-                        let lower_bound =
-                            distances.as_ref().map_or(0, |distances| landmarks.lower_bound(edge.to, distances));
-                        let estimate = octile(graph.cells[edge.to as usize], to).max(lower_bound);
+                        let bound = distances.as_ref().map_or(0, |goal| landmarks.lower_bound(edge.to, goal));
+                        let estimate = octile(graph.cells[edge.to as usize], to).max(bound);
                         if cost + estimate <= base + step.estimate {
                             self.stack.push(edge.to);
                         } else if cost + estimate <= goal.cost {
@@ -120,22 +126,34 @@ impl Search {
             }
             next
         };
-        astar(&QueueNode { node: START, estimate: 0 }, successors, |step| step.estimate, |step| step.node == GOAL)?;
+        let start = QueueNode { node: START, estimate: 0 };
+        let found = astar(&start, successors, |step| step.estimate, |step| step.node == GOAL).is_some();
+        found.then(|| self.trace_back(graph, goal.parent, [from, to]))
+    }
 
-        let parents = std::iter::successors(Some(goal.parent), |&node| Some(self.visits.get(node as usize)?.parent));
+    /// The path from `from` to `to` whose last node is `last`.
+    fn trace_back(&self, graph: &Subgoals, last: u32, [from, to]: [IVec2; 2]) -> Vec<IVec2> {
         let mut path = vec![to];
-        path.extend(parents.map(|node| graph.cells.get(node as usize).copied().unwrap_or(from)));
+        let mut node = last;
+        while node != START {
+            path.push(graph.cells[node as usize]);
+            node = self.visits[node as usize].parent;
+        }
+        path.push(from);
         path.reverse();
         path.dedup();
-        Some(path)
+        path
     }
 }
 
-/// The path that goes diagonally and then straight, if it is clear. The graph need not hold that one.
+/// The path that goes diagonally and then straight, if it is clear. The graph may have no edges along such a path.
 fn direct_path(grid: &NavGrid, from: IVec2, to: IVec2) -> Option<Vec<IVec2>> {
     let mut at = from;
     while at != to {
-        at = grid.allows(at, direction_of(to - at)).then(|| at + (to - at).signum())?;
+        if !grid.allows(at, direction_of(to - at)) {
+            return None;
+        }
+        at += (to - at).signum();
     }
     let mut path = vec![from, from + (to - from).signum() * (to - from).abs().min_element(), to];
     path.dedup();

@@ -1,7 +1,7 @@
 //! The reduced graph that A* searches: a simple subgoal graph (Uras, Koenig and Hernández, 2013).
 //!
 //! A shortest path need only turn beside the outer corners of walls, so those cells are the only nodes. Nodes and edges
-//! are worked out when a search first needs them, and a changed tile forgets only the edges that it could affect.
+//! are worked out when a search first needs them, and a changed tile discards only the edges that it could affect.
 
 use super::grid::{Area, MOVES, NavGrid};
 use crate::tiles::BitGrid;
@@ -29,13 +29,16 @@ pub struct Edge {
 
 #[derive(Debug)]
 pub struct Subgoals {
-    /// The cells that end a ray, being blocked or nodes: by rows, and transposed.
+    /// The cells that end a ray, which are the blocked cells and the nodes. The second copy is transposed.
     stops: [BitGrid; 2],
+    /// The node in each cell, or [`NO_NODE`].
     node_at: Vec<u32>,
-    /// By node. Nodes are numbered as they are met, so no result may depend on the numbers.
+    /// The cell of each node. Nodes are numbered in the order that they are met, so no result may depend on the
+    /// numbers.
     pub cells: Vec<IVec2>,
+    /// The edges of each node, if they have been worked out.
     edges: Vec<Option<Box<[Edge]>>>,
-    /// By node, the cells that were looked at to find its edges.
+    /// For each node, the cells that were looked at to find its edges.
     scanned: Vec<Area>,
 }
 
@@ -48,17 +51,21 @@ impl Subgoals {
         graph
     }
 
-    /// Takes in a change to the moves in an area.
+    /// Updates the graph after the moves in `area` have changed.
     pub fn repair(&mut self, grid: &NavGrid, area: Area) {
         for cell in area.cells() {
             let moves = grid.moves(cell);
+            // A cell is beside an outer corner if a diagonal move is barred while the moves on both sides of it are
+            // not.
             let corners = moves.rotate_left(1) & moves.rotate_right(1) & !moves & 0b1010_1010;
             let stop = corners != 0 || !grid.is_free(cell);
             self.stops[0].set(cell, stop);
             self.stops[1].set(cell.yx(), stop);
         }
-        for (edges, _) in self.edges.iter_mut().zip(&self.scanned).filter(|node| node.1.meets(area)) {
-            *edges = None;
+        for (edges, scanned) in self.edges.iter_mut().zip(&self.scanned) {
+            if scanned.meets(area) {
+                *edges = None;
+            }
         }
     }
 
@@ -102,10 +109,11 @@ impl Subgoals {
     /// Adds the nodes that `from` reaches at octile cost with no other in the way, and returns the area looked at.
     fn scan(&mut self, grid: &NavGrid, from: IVec2, edges: &mut Vec<Edge>) -> Area {
         let mut area = Area { low: from, high: from };
-        // Links the node that ends a ray, if it is within `limit`. Returns the narrowed limit.
+        // Casts a ray, and adds an edge if it ends at a node within `limit`. Returns how far it went, up to `limit`.
         let mut ray = |at: IVec2, direction: usize, limit: i32| {
             let clear = self.clear_run(grid, at, direction).min(limit);
-            let (last, end) = (at + MOVES[direction] * clear, at + MOVES[direction] * (clear + 1));
+            let last = at + MOVES[direction] * clear;
+            let end = at + MOVES[direction] * (clear + 1);
             area = Area { low: area.low.min(end), high: area.high.max(end) };
             if clear < limit && grid.allows(last, direction) {
                 edges.push(Edge { to: self.node(grid, end), cost: octile(from, end) });
@@ -127,7 +135,7 @@ impl Subgoals {
         area
     }
 
-    /// How many moves can be made one way before a wall or a node.
+    /// How many moves can be made in one direction before a wall or a node.
     #[inline]
     fn clear_run(&self, grid: &NavGrid, from: IVec2, direction: usize) -> i32 {
         match direction {

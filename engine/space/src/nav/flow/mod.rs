@@ -13,21 +13,21 @@ use std::{hint::select_unpredictable, sync::Arc};
 /// The most cells that one update visits. A larger map takes several.
 const MAX_CELLS_PER_UPDATE: usize = 8192;
 
-/// A search that only follows its targets is spread over this many updates, of at least this many cells.
+/// A search that starts only because a target moved is spread over this many updates, within these limits on cells.
 const UPDATES_PER_SEARCH: usize = 24;
 const MIN_CELLS_PER_UPDATE: usize = 512;
 
-/// The share of shortest paths to the target, out of 255, that must be open for the way to count as clear.
+/// A body steers straight at its target if at least this share of the shortest paths to it is open, out of 255.
 const MIN_VISIBILITY: u8 = 160;
 
 /// For every cell, where a body of one width should steer to reach the target that is nearest by path.
 ///
-/// A new search overwrites the last in place, from the targets outward. Cells that it has not reached still lead to
-/// where the targets lately were, which it has reached. That makes this state, and not a cache: snapshot it.
+/// A new search overwrites the last in place, from the targets outward. Cells that it has not reached yet still lead to
+/// where the targets were before. A field therefore depends on its history, and must be saved rather than recomputed.
 #[derive(Clone, Debug)]
 pub struct FlowField {
     field: Arc<Field>,
-    /// The keys and latest positions of the targets that the current search began with, then those of the one before.
+    /// The key and latest position of each target: first for the current search, then for the one before.
     targets: [Vec<(u64, Vec2)>; 2],
 }
 
@@ -37,22 +37,25 @@ struct Field {
     flood: Flood,
     /// The cells that the current search began from.
     sources: Vec<IVec2>,
+    /// The hash of the walls that `grid` was last brought up to date with.
     walls_hash: u64,
     /// How many cells each update of the current search visits.
     cells_per_update: usize,
     signposts: Vec<Signpost>,
 }
 
-/// What one cell tells a body.
+/// Where a body in one cell should steer.
 #[derive(Clone, Copy, Debug, Default)]
 struct Signpost {
-    /// The search that wrote it. Zero is none.
+    /// The number of the search that wrote it, or zero if none has.
     generation: u32,
+    /// The index of the nearest of that search's targets.
     target: u32,
     /// Where the path from here next turns.
     turn: U16Vec2,
     /// The share of shortest paths to the target that are open, out of 255.
     visibility: u8,
+    /// Whether to steer at the target itself, and not at `turn`.
     straight: bool,
 }
 
@@ -84,31 +87,39 @@ impl FlowField {
             }
         }
         if self.field.flood.is_done() {
-            let walls_changed = self.field.walls_hash != tiles.walls_hash();
-            if walls_changed {
-                let field = Arc::make_mut(&mut self.field);
-                field.grid.sync(tiles);
-                field.walls_hash = tiles.walls_hash();
-            }
-            let grid = &self.field.grid;
-            let placed =
-                targets.iter().map_while(|&target| Some((target, grid.nearest_free_cell(tiles, target.1, 0.0)?)));
-            let (targets, sources): (Vec<_>, Vec<_>) = placed.unzip();
-            if !walls_changed && sources == self.field.sources && targets == self.targets[0] {
-                return;
-            }
-            self.targets = [targets, std::mem::take(&mut self.targets[0])];
-            let field = Arc::make_mut(&mut self.field);
-            let hurry = walls_changed || field.sources.len() != sources.len();
-            field.cells_per_update = if hurry {
-                MAX_CELLS_PER_UPDATE
-            } else {
-                (field.signposts.len() / UPDATES_PER_SEARCH).clamp(MIN_CELLS_PER_UPDATE, MAX_CELLS_PER_UPDATE)
-            };
-            field.flood.begin(&field.grid, &sources);
-            field.sources = sources;
+            self.restart_if_stale(tiles, targets);
         }
-        Arc::make_mut(&mut self.field).advance();
+        // A finished field is left alone, so that it goes on sharing memory with its clones.
+        if !self.field.flood.is_done() {
+            Arc::make_mut(&mut self.field).advance();
+        }
+    }
+
+    /// Begins a new search if the walls, the targets or their cells have changed since the last one began.
+    fn restart_if_stale(&mut self, tiles: &Tiles, targets: &[(u64, Vec2)]) {
+        let walls_changed = self.field.walls_hash != tiles.walls_hash();
+        if walls_changed {
+            let field = Arc::make_mut(&mut self.field);
+            field.grid.sync(tiles);
+            field.walls_hash = tiles.walls_hash();
+        }
+        // If one target has no free cell then the map has none, and the search has no targets.
+        let grid = &self.field.grid;
+        let sources: Vec<_> = targets.iter().map_while(|&(_, at)| grid.nearest_free_cell(tiles, at, 0.0)).collect();
+        let targets = &targets[..sources.len()];
+        if !walls_changed && sources == self.field.sources && targets == self.targets[0] {
+            return;
+        }
+        self.targets = [targets.to_vec(), std::mem::take(&mut self.targets[0])];
+        let field = Arc::make_mut(&mut self.field);
+        let is_urgent = walls_changed || field.sources.len() != sources.len();
+        field.cells_per_update = if is_urgent {
+            MAX_CELLS_PER_UPDATE
+        } else {
+            (field.signposts.len() / UPDATES_PER_SEARCH).clamp(MIN_CELLS_PER_UPDATE, MAX_CELLS_PER_UPDATE)
+        };
+        field.flood.begin(&field.grid, &sources);
+        field.sources = sources;
     }
 
     /// The point to steer at: the target itself if the way is clear, or else the next turn. `None` where no path
@@ -122,15 +133,19 @@ impl FlowField {
         Some(select_unpredictable(signpost.straight, targets[signpost.target as usize].1, turn))
     }
 
-    /// A round body can come closer to a corner than the square that stands for it. This leads it back.
+    /// A wide, round body can get closer to a corner than its square can, and so stand on a cell that is not free. This
+    /// returns the centre of a neighbouring cell that has a signpost.
     #[cold]
     fn aim_from_corner(&self, place: Vec2) -> Option<Vec2> {
-        let grid = Some(&self.field.grid).filter(|grid| grid.width > 1)?;
+        let grid = &self.field.grid;
+        if grid.width <= 1 {
+            return None;
+        }
         let around = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|step| grid.nearest(place + step - 0.5));
         around.into_iter().find(|&cell| self.signpost(cell).is_some()).map(|cell| grid.position(cell))
     }
 
-    /// A cell's sign if it is in date, with the targets that it refers to.
+    /// A cell's signpost and the targets that it refers to. One from the previous search counts until the current ends.
     #[inline(always)]
     fn signpost(&self, cell: IVec2) -> Option<(Signpost, &[(u64, Vec2)])> {
         let Field { grid, flood, signposts, .. } = &*self.field;
@@ -159,21 +174,23 @@ impl Field {
         let onward = self.signposts[self.grid.index(parent)].turn;
         let turn = if (onward.as_ivec2() - parent).signum() == back { onward } else { parent.as_u16vec2() };
 
-        // The straight line to the target leaves between two moves, so sight here is a blend of sight there.
+        // The straight line to the target lies between a straight move and a diagonal one. Visibility here is a
+        // weighted mean of the visibility in the two cells that those moves lead to.
         let offset = self.sources[visit.source as usize] - cell;
-        let (long, short) = (offset.abs().max_element(), offset.abs().min_element());
+        let long = offset.abs().max_element();
+        let short = offset.abs().min_element();
         let along = if offset.x.abs() == long { offset.with_y(0) } else { offset.with_x(0) };
         let visibility_towards = |offset: IVec2| {
             let direction = direction_of(offset);
-            let next =
-                self.grid.allows(cell, direction).then(|| self.signposts[self.grid.index(cell + MOVES[direction])])?;
-            Some(if (next.generation, next.target) == (signpost.generation, signpost.target) {
-                i32::from(next.visibility)
-            } else {
-                0
-            })
+            if !self.grid.allows(cell, direction) {
+                return None;
+            }
+            let next = self.signposts[self.grid.index(cell + MOVES[direction])];
+            let same_target = next.generation == signpost.generation && next.target == signpost.target;
+            Some(if same_target { i32::from(next.visibility) } else { 0 })
         };
-        let (straight, diagonal) = (visibility_towards(along), visibility_towards(offset));
+        let straight = visibility_towards(along);
+        let diagonal = visibility_towards(offset);
         let visibility =
             ((straight.unwrap_or(0) * (long - short) + diagonal.unwrap_or(0) * short + long / 2) / long) as u8;
         Signpost { turn, visibility, straight: visibility >= MIN_VISIBILITY && diagonal.is_some(), ..signpost }

@@ -1,7 +1,7 @@
 //! The stored form of a flow field: one byte for each cell, and a little more along the edge of a search in progress.
 //!
-//! Whatever no later call can read is left out, such as signs that are out of date and the costs of visited cells. Cells
-//! are named by their index, row by row.
+//! Whatever no later call can read is left out, such as signposts that are out of date and the costs of visited cells.
+//! Cells are named by their index, row by row.
 
 use super::{Field, FlowField, MAX_CELLS_PER_UPDATE, Signpost};
 use crate::Tiles;
@@ -20,9 +20,9 @@ const MAX_SIDE: u32 = 4096;
 
 /// The cell is solid, as far as the field knows.
 const WALL: u8 = 0x80;
-/// The cell has a sign from the latest search.
+/// The cell has a signpost from the latest search.
 const LATEST: u8 = 0x40;
-/// The cell has a sign from the search before, which the latest has not yet overwritten.
+/// The cell has a signpost from the search before, which the latest has not yet overwritten.
 const PREVIOUS: u8 = 0x20;
 /// A body in the cell steers straight at its target.
 const STRAIGHT: u8 = 0x10;
@@ -53,7 +53,7 @@ pub struct FlowFieldState {
     cells: Vec<u8>,
     /// The cell of each turn that does not follow from a neighbour's.
     listed_turns: Vec<u32>,
-    /// For the cells that have a sign, in order: a count of cells, and the index of the target that they lead to.
+    /// For the cells that have a signpost, in order: a count of cells, and the index of the target that they lead to.
     target_runs: Vec<(u32, u32)>,
     /// The targets of the latest search.
     targets: Vec<TargetState>,
@@ -201,7 +201,8 @@ impl FlowFieldState {
         Ok(NavGrid::from_walls(walls, size, self.tile_size, self.body_width as i32))
     }
 
-    /// The signs, without their visibility. A turn that follows from a neighbour's is left at the sign's own cell.
+    /// The signposts, without their visibility. A turn that follows from a neighbour's is left at the signpost's own
+    /// cell.
     fn restore_signposts(&self, grid: &NavGrid, previous_target_count: usize) -> Result<Vec<Signpost>, InvalidState> {
         let mut signposts = vec![Signpost::default(); self.cells.len()];
         let mut listed_turns = self.listed_turns.iter();
@@ -271,7 +272,7 @@ impl SearchState {
             "a flow field's search cost is out of range",
         )?;
 
-        // Resuming counts as beginning, which moves the round on by one.
+        // Resuming counts as beginning, which moves the generation on by one.
         field.flood.generation = PREVIOUS_GENERATION;
         field.flood.resume_at(&field.grid, self.cost);
         for index in 0..field.signposts.len() {
@@ -284,7 +285,7 @@ impl SearchState {
         }
         ensure(!field.flood.is_done(), "a flow field's unfinished search has nothing to visit")?;
 
-        // Making a sign divides by the distance to its source, unless the cell's cost is zero.
+        // Making a signpost divides by the distance to its source, unless the cell's cost is zero.
         for &source in &field.sources {
             let is_start = field.flood.at(&field.grid, source).is_some_and(|visit| visit.cost == 0);
             ensure(is_start, "a flow field's search did not begin at one of its targets")?;
@@ -330,19 +331,19 @@ impl BucketState {
 }
 
 impl Field {
-    /// Whether the latest search has written a cell's sign.
+    /// Whether the latest search has written a cell's signpost.
     fn is_visited(&self, index: usize) -> bool {
         self.signposts[index].generation == self.flood.generation
     }
 
-    /// A cell's sign, if [`FlowField::aim`] would still use it.
+    /// A cell's signpost, if [`FlowField::aim`] would still use it.
     fn valid_signpost(&self, cell: IVec2) -> Option<Signpost> {
         let signpost = self.signposts[self.grid.index(cell)];
         let max_age = u32::from(!self.flood.is_done());
         (signpost.generation > 0 && self.flood.generation - signpost.generation <= max_age).then_some(signpost)
     }
 
-    /// Where a path that leaves `cell` by `direction` turns, going by the next cell's sign.
+    /// Where a path that leaves `cell` by `direction` turns, going by the next cell's signpost.
     fn implied_turn(&self, cell: IVec2, direction: usize) -> U16Vec2 {
         let next = cell + MOVES[direction];
         match self.valid_signpost(next) {

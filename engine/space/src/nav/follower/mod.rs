@@ -21,21 +21,21 @@ const WAYPOINT_RADIUS: f32 = 4.0;
 /// A body in trouble wanders at most this many tiles before it tries its goal again.
 const DETOUR_TILES: f32 = 4.0;
 
-/// Ticks to wait after a recovery that found nowhere to go.
+/// How long a body waits after a recovery that found nowhere to go.
 const PAUSE_TICKS: u32 = 30;
 
 /// One tick's facts about the body that a [`Follower`] leads.
 #[derive(Clone, Copy, Debug)]
 pub struct Walker<'a> {
-    /// Where it really is.
+    /// Its position.
     pub at: Vec2,
     /// Its radius.
     pub radius: f32,
     /// Where it is going. This may move.
     pub goal: Vec2,
-    /// How near the goal is near enough, with no wall between.
+    /// It has arrived when it is this near the goal, with no wall between.
     pub within: f32,
-    /// How far it walks this tick. Zero while it may not move, and that time never counts as being stuck.
+    /// How far it walks this tick. It is zero while the body may not move, and that time never counts as being stuck.
     pub step: f32,
     /// Whether it is this body's turn to improve a route that still works. Give each a turn about twice a second, on
     /// different ticks, so that a changed tile doesn't make them all plan at once.
@@ -62,7 +62,7 @@ pub enum Stride {
     Jump(Vec2),
 }
 
-/// How a journey stands.
+/// How a body is getting on with its walk.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Progress {
     /// On the way.
@@ -77,25 +77,35 @@ pub enum Progress {
 /// How often bodies have needed help.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Stuck {
-    /// Times that one was stuck or had no path.
+    /// How many times a body was stuck or had no path.
     pub recoveries: u32,
-    /// Times that one was moved as a last resort.
+    /// How many times a body was teleported as a last resort.
     pub teleports: u32,
 }
 
 /// Leads one body. Keep it for as long as the body walks, whatever its goals, or it can't tell that the body is stuck.
 #[derive(Clone, Debug, Default)]
 pub struct Follower {
-    /// The waypoints left, last first. The last one stays when it is reached, in case the body is pushed off it.
+    /// The waypoints left, in reverse order. The final one stays when it is reached, in case the body is pushed off it.
     route: Vec<Vec2>,
-    /// The goal and the walls that the route was planned for.
-    planned: (Vec2, u64),
-    /// The position, radius and walls with which the way to the next waypoint is known to be clear.
-    clearance: Option<(Vec2, f32, u64)>,
+    /// The goal that the route was planned for.
+    planned_goal: Vec2,
+    /// The hash of the walls that the route was planned among.
+    planned_walls: u64,
+    /// The conditions under which the way to the next waypoint is known to be clear.
+    clearance: Option<Clearance>,
     progress: Progress,
     pause_ticks: u32,
     steering: Steering,
     stuck_detector: StuckDetector,
+}
+
+/// A body's position and radius, and the hash of the walls round it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Clearance {
+    position: Vec2,
+    radius: f32,
+    walls: u64,
 }
 
 /// What every step of one tick's decision needs.
@@ -110,17 +120,29 @@ impl Context<'_> {
         self.tiles.passable(from, to, self.body.radius)
     }
 
-    /// A route from the body's real position, last waypoint first, if every leg of it is clear.
+    /// The conditions of this tick, for a body at `position`.
+    #[inline]
+    fn clearance_at(&self, position: Vec2) -> Clearance {
+        Clearance { position, radius: self.body.radius, walls: self.tiles.walls_hash() }
+    }
+
+    /// A route from the body's position, in reverse order, if every leg of it is clear.
     fn route_to(&self, goal: Vec2) -> Option<Vec<Vec2>> {
         let mut route = self.planner.route(self.tiles, self.body.at, goal, self.body.radius)?.waypoints;
-        route.iter().try_fold(self.body.at, |from, &to| self.passable(from, to).then_some(to))?;
+        let mut from = self.body.at;
+        for &to in &route {
+            if !self.passable(from, to) {
+                return None;
+            }
+            from = to;
+        }
         route.reverse();
         Some(route)
     }
 }
 
 impl Follower {
-    /// How the journey stands after the last `advance`.
+    /// How the walk stood after the last `advance`.
     pub fn progress(&self) -> Progress {
         self.progress
     }
@@ -161,27 +183,35 @@ impl Follower {
         }
         if self.is_at_end(&context, had_arrived) {
             if self.progress == Progress::Walking {
-                return self.arrive(self.planned.0);
+                return self.arrive(self.planned_goal);
             }
             // The detour is over.
             self.route.clear();
             return Stride::Stand;
         }
-        match self.stuck_detector.observe(at, step, at.distance(self.route[self.route.len() - 1])) {
+        match self.stuck_detector.observe(at, step, at.distance(self.waypoint())) {
             Some(strikes) => self.recover(&context, strikes, rng, counts),
             None => Stride::Walk(self.walk(&context, rng)),
         }
     }
 
+    /// The waypoint that the body is walking to. There must be a route.
+    #[inline]
+    fn waypoint(&self) -> Vec2 {
+        self.route[self.route.len() - 1]
+    }
+
     fn arrive(&mut self, goal: Vec2) -> Stride {
-        (self.progress, self.planned.0) = (Progress::Arrived, goal);
+        self.progress = Progress::Arrived;
+        self.planned_goal = goal;
         self.stuck_detector.reset();
         Stride::Stand
     }
 
+    /// Whether the body is at the end of its route, or as near to it as other bodies allow.
     fn is_at_end(&self, Context { tiles, body, .. }: &Context, had_arrived: bool) -> bool {
         let end = self.route[0];
-        // It joins a queue only once it has tried to get round, or a mob would stand in single file.
+        // It waits behind others only once it has tried to get round them. Otherwise a mob would stand in single file.
         let settles = had_arrived || self.stuck_detector.is_stalled();
         let held_by = |other: &Neighbour| {
             (other.covers(end, body) || (settles && other.is_ahead_in_queue(end, body)))
@@ -190,15 +220,15 @@ impl Follower {
         (self.route.len() == 1 && body.at.distance(end) <= WAYPOINT_RADIUS) || body.neighbours.iter().any(held_by)
     }
 
-    /// Whether the route still serves, after such small repairs as need no search.
+    /// Makes any repairs to the route that need no search, and returns whether the route can still be used.
     fn keep_route(&mut self, context: &Context) -> bool {
         let Context { tiles, body, .. } = context;
         let Some(&end) = self.route.first() else { return false };
-        let drift = self.planned.0.distance(body.goal);
+        let drift = self.planned_goal.distance(body.goal);
         if drift > tiles.side().max(body.at.distance(body.goal) / 4.0) {
             return false;
         }
-        if self.progress == Progress::Walking && (drift > 0.0 || self.planned.1 != tiles.walls_hash()) {
+        if self.progress == Progress::Walking && (drift > 0.0 || self.planned_walls != tiles.walls_hash()) {
             let last_leg = self.route.len() == 1;
             if last_leg && has_direct_path(tiles, body.at, body.goal, body.radius) {
                 self.set_route(vec![body.goal], Progress::Walking, context);
@@ -206,73 +236,81 @@ impl Follower {
                 return false;
             }
         }
-        // A body that is where its last step should have left it, among the same walls, needs no second look.
-        if self.clearance == Some((body.at, body.radius, tiles.walls_hash())) {
+        // If the body is where its last step should have left it, among the same walls, its way is still clear.
+        if self.clearance == Some(context.clearance_at(body.at)) {
             return true;
         }
         // It has been pushed or has swerved, perhaps past a waypoint that another body is standing on.
         if let [.., after, _] = self.route[..]
             && context.passable(body.at, after)
         {
-            self.next_waypoint();
+            self.pass_waypoint();
             return true;
         }
-        // A new plan knows nothing of bodies, and would lead straight back to the one that it is passing.
-        self.steering.is_avoiding() || context.passable(body.at, self.route[self.route.len() - 1])
+        // The planner ignores bodies, so a new route would lead straight back to the one that this body is passing.
+        self.steering.is_avoiding() || context.passable(body.at, self.waypoint())
     }
 
+    /// Plans a new route to the goal, and returns whether there is one.
     fn plan(&mut self, context: &Context) -> bool {
-        context.route_to(context.body.goal).map(|route| self.set_route(route, Progress::Walking, context)).is_some()
+        let Some(route) = context.route_to(context.body.goal) else { return false };
+        self.set_route(route, Progress::Walking, context);
+        true
     }
 
-    fn set_route(&mut self, route: Vec<Vec2>, progress: Progress, Context { tiles, body, .. }: &Context) {
+    fn set_route(&mut self, route: Vec<Vec2>, progress: Progress, context: &Context) {
         if route.last() != self.route.last() {
             self.stuck_detector.new_waypoint();
         }
-        (self.route, self.progress) = (route, progress);
-        self.planned = (body.goal, tiles.walls_hash());
-        self.clearance = Some((body.at, body.radius, tiles.walls_hash()));
+        self.route = route;
+        self.progress = progress;
+        self.planned_goal = context.body.goal;
+        self.planned_walls = context.tiles.walls_hash();
+        self.clearance = Some(context.clearance_at(context.body.at));
     }
 
-    fn next_waypoint(&mut self) {
+    fn pass_waypoint(&mut self) {
         self.route.pop();
         self.stuck_detector.new_waypoint();
     }
 
-    /// Spends the tick's step along the route, or round whoever is in the way.
+    /// Walks one tick's step along the route, or round whoever is in the way, and returns where that ends.
     fn walk(&mut self, context: &Context, rng: &mut impl Rng) -> Vec2 {
         let Context { tiles, body, .. } = context;
         let on_course = !self.steering.is_avoiding();
-        if let Some(heading) = self.steering.avoid(tiles, body, self.route[self.route.len() - 1], rng) {
+        if let Some(heading) = self.steering.avoid(tiles, body, self.waypoint(), rng) {
             self.clearance = None;
             return tiles.slide(body.at, body.at + heading * body.step.min(2.0 * body.radius), body.radius);
         }
-        let (mut at, mut left) = (body.at, body.step);
+        let mut at = body.at;
+        let mut left = body.step;
         loop {
-            let waypoint = self.route[self.route.len() - 1];
+            let waypoint = self.waypoint();
             let distance = at.distance(waypoint);
             let to = if distance <= left { waypoint } else { at + (waypoint - at) * (left / distance) };
-            (at, left) = (tiles.slide(at, to, body.radius), left - distance);
-            match self.route[..] {
-                [.., after, _] if at.distance(waypoint) <= WAYPOINT_RADIUS && context.passable(at, after) => {
-                    self.next_waypoint()
+            at = tiles.slide(at, to, body.radius);
+            left -= distance;
+            if let [.., after, _] = self.route[..]
+                && at.distance(waypoint) <= WAYPOINT_RADIUS
+                && context.passable(at, after)
+            {
+                self.pass_waypoint();
+            } else {
+                // A body that has reached a waypoint, and has no clear way to the next, must plan again.
+                if left >= 0.0 && self.route.len() > 1 {
+                    self.route.clear();
                 }
-                // Standing on a waypoint with no way on, it must look again.
-                _ if left >= 0.0 => {
-                    self.route.truncate(usize::from(self.route.len() == 1));
-                    break;
-                }
-                _ => break,
+                break;
             }
             if left <= 0.0 {
                 break;
             }
         }
-        self.clearance = on_course.then_some((at, body.radius, tiles.walls_hash()));
+        self.clearance = on_course.then(|| context.clearance_at(at));
         at
     }
 
-    /// Gets a body going again. `strikes` is how often it has been stuck of late, or zero if it merely has no path.
+    /// Gets a body going again. `strikes` is how often it has been stuck recently, or zero if it only has no path.
     fn recover(&mut self, context: &Context, strikes: usize, rng: &mut impl Rng, counts: &mut Stuck) -> Stride {
         let Context { tiles, planner, body } = *context;
         let last_resort = strikes >= 3;

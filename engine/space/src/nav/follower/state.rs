@@ -1,7 +1,7 @@
 //! The stored form of a follower.
 
-use super::stuck::{MAX_TICKS_WITHOUT_GAIN, SAMPLE_TICKS, STRIKE_TICKS};
-use super::{Follower, PAUSE_TICKS, Progress, Steering, StuckDetector};
+use super::stuck::{Closest, MAX_TICKS_WITHOUT_GAIN, SAMPLE_TICKS, STRIKE_TICKS, Sample};
+use super::{Clearance, Follower, PAUSE_TICKS, Progress, Steering, StuckDetector};
 use crate::error::{InvalidState, ensure};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -78,9 +78,13 @@ impl Follower {
     pub fn state(&self) -> FollowerState {
         FollowerState {
             waypoints: self.waypoints().collect(),
-            planned_goal: self.planned.0,
-            planned_walls: self.planned.1,
-            clearance: self.clearance.map(|(position, radius, walls)| ClearanceState { position, radius, walls }),
+            planned_goal: self.planned_goal,
+            planned_walls: self.planned_walls,
+            clearance: self.clearance.map(|Clearance { position, radius, walls }| ClearanceState {
+                position,
+                radius,
+                walls,
+            }),
             progress: self.progress,
             pause_ticks: self.pause_ticks,
             steering: SteeringState::of(&self.steering),
@@ -99,8 +103,13 @@ impl Follower {
         }
         Ok(Self {
             route: state.waypoints.iter().rev().copied().collect(),
-            planned: (state.planned_goal, state.planned_walls),
-            clearance: state.clearance.as_ref().map(|it| (it.position, it.radius, it.walls)),
+            planned_goal: state.planned_goal,
+            planned_walls: state.planned_walls,
+            clearance: state.clearance.as_ref().map(|&ClearanceState { position, radius, walls }| Clearance {
+                position,
+                radius,
+                walls,
+            }),
             progress: state.progress,
             pause_ticks: state.pause_ticks,
             steering: state.steering.restore()?,
@@ -114,8 +123,8 @@ impl SteeringState {
         Self {
             turning: steering.side.map(|side| if side > 0.0 { Turn::Right } else { Turn::Left }),
             headway: SampleState::of(steering.headway),
-            sidestep_direction: steering.sidestep.0,
-            sidestep_distance: steering.sidestep.1,
+            sidestep_direction: steering.sidestep_direction,
+            sidestep_distance: steering.sidestep_distance,
         }
     }
 
@@ -126,20 +135,22 @@ impl SteeringState {
         Ok(Steering {
             side: self.turning.map(|turn| if turn == Turn::Right { 1.0 } else { -1.0 }),
             headway: self.headway.restore()?,
-            sidestep: (direction, self.sidestep_distance),
+            sidestep_direction: direction,
+            sidestep_distance: self.sidestep_distance,
         })
     }
 }
 
 impl StuckDetectorState {
     fn of(detector: &StuckDetector) -> Self {
-        let ticks_since_stuck = detector.strikes.iter().flatten().map(|tick| detector.clock - tick);
+        let ticks_since = |tick: u32| detector.clock - tick;
+        let ticks_since_stuck = detector.strikes.into_iter().flatten().map(ticks_since);
+        let closest =
+            detector.closest.map(|it| ClosestState { distance: it.distance, ticks_ago: ticks_since(it.tick) });
         Self {
-            samples: detector.samples.iter().flatten().copied().map(SampleState::of).collect(),
+            samples: detector.samples.into_iter().flatten().map(SampleState::of).collect(),
             ticks_since_sample: detector.since_sample,
-            closest: detector
-                .nearest
-                .map(|(distance, tick)| ClosestState { distance, ticks_ago: detector.clock - tick }),
+            closest,
             ticks_since_stuck: ticks_since_stuck.filter(|&ticks| ticks <= STRIKE_TICKS).collect(),
         }
     }
@@ -158,7 +169,7 @@ impl StuckDetectorState {
         if let Some(closest) = &self.closest {
             ensure(closest.distance >= 0.0, "the distance of a follower's closest approach is out of range")?;
             ensure(closest.ticks_ago < MAX_TICKS_WITHOUT_GAIN, "a follower's closest approach is too old")?;
-            detector.nearest = Some((closest.distance, clock - closest.ticks_ago));
+            detector.closest = Some(Closest { distance: closest.distance, tick: clock - closest.ticks_ago });
         }
 
         ensure(self.ticks_since_stuck.len() <= detector.strikes.len(), "a follower was stuck too many times")?;
@@ -171,13 +182,13 @@ impl StuckDetectorState {
 }
 
 impl SampleState {
-    fn of((position, attempted): (Vec2, f32)) -> Self {
+    fn of(Sample { position, attempted }: Sample) -> Self {
         Self { position, attempted }
     }
 
-    fn restore(&self) -> Result<(Vec2, f32), InvalidState> {
+    fn restore(&self) -> Result<Sample, InvalidState> {
         ensure(self.position.is_finite(), "a follower's sampled position is not finite")?;
         ensure(self.attempted >= 0.0, "the distance that a follower tried to walk is out of range")?;
-        Ok((self.position, self.attempted))
+        Ok(Sample { position: self.position, attempted: self.attempted })
     }
 }

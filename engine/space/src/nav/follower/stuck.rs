@@ -5,7 +5,7 @@ use glam::Vec2;
 
 const SECOND: u32 = TICK_RATE as u32;
 
-/// Ticks between samples of the position.
+/// The number of ticks between samples of the position.
 pub const SAMPLE_TICKS: u32 = SECOND / 2;
 
 /// A body that moves less than this in a second is stuck, and so is one that moves an eighth of it in one sample.
@@ -14,59 +14,80 @@ const MIN_DISTANCE_PER_SECOND: f32 = 8.0;
 /// A body may move without getting any nearer to its waypoint for this many ticks, to get round a crowd.
 pub const MAX_TICKS_WITHOUT_GAIN: u32 = 4 * SECOND;
 
-/// Strikes count together for this many ticks.
+/// Each time that a body is found stuck is a strike, and a strike counts for this many ticks.
 pub const STRIKE_TICKS: u32 = 5 * SECOND;
 
-/// Watches one body. Its clock runs only while the body wants to move and may.
+/// Watches one body. Its clock runs only in ticks when the body wants to move and is allowed to.
 #[derive(Clone, Debug, Default)]
 pub struct StuckDetector {
     pub clock: u32,
-    /// The last two samples, newest first: where it was, and how far it has tried to walk since.
-    pub samples: [Option<(Vec2, f32)>; 2],
+    /// The last two samples, newest first.
+    pub samples: [Option<Sample>; 2],
     pub since_sample: u32,
-    /// The nearest it has been to its waypoint, and when.
-    pub nearest: Option<(f32, u32)>,
+    pub closest: Option<Closest>,
     /// When it was last found stuck, newest first.
     pub strikes: [Option<u32>; 3],
 }
 
+/// A place where a body was.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sample {
+    pub position: Vec2,
+    /// How far the body has tried to walk since it was there.
+    pub attempted: f32,
+}
+
+/// The nearest that a body has been to its waypoint, and when.
+#[derive(Clone, Copy, Debug)]
+pub struct Closest {
+    pub distance: f32,
+    pub tick: u32,
+}
+
 impl StuckDetector {
-    /// Notes a tick in which the body tries to walk `step`, with `left` to go to its waypoint. If it is stuck, returns
-    /// how many times it has been so of late.
+    /// Notes a tick in which the body tries to walk `step`, with `left` to go to its waypoint. If it is stuck, this
+    /// returns how many strikes it has, including the new one.
     pub fn observe(&mut self, at: Vec2, step: f32, left: f32) -> Option<usize> {
         self.clock += 1;
-        let (_, gained) =
-            *self.nearest.insert(self.nearest.filter(|best| best.0 <= left + step).unwrap_or((left, self.clock)));
-        let mut stuck = self.clock - gained >= MAX_TICKS_WITHOUT_GAIN;
+        let closest = match self.closest {
+            Some(closest) if closest.distance <= left + step => closest,
+            _ => Closest { distance: left, tick: self.clock },
+        };
+        self.closest = Some(closest);
+        let mut stuck = self.clock - closest.tick >= MAX_TICKS_WITHOUT_GAIN;
         if self.since_sample == 0 {
-            // A body too slow to cover the distance is judged against a quarter of what it tried.
-            let short_of = |sample: Option<(Vec2, f32)>, least: f32| {
-                sample.is_some_and(|(was, tried)| was.distance(at) < least.min(tried / 4.0))
+            // A body that is too slow to cover the distance need only cover a quarter of what it tried.
+            let moved_less = |sample: Option<Sample>, least: f32| {
+                sample.is_some_and(|sample| sample.position.distance(at) < least.min(sample.attempted / 4.0))
             };
-            stuck |= self.samples.iter().all(|&sample| short_of(sample, MIN_DISTANCE_PER_SECOND));
-            stuck |= short_of(self.samples[0], MIN_DISTANCE_PER_SECOND / 8.0);
-            self.samples = [Some((at, 0.0)), self.samples[0]];
+            stuck |= self.samples.iter().all(|&sample| moved_less(sample, MIN_DISTANCE_PER_SECOND));
+            stuck |= moved_less(self.samples[0], MIN_DISTANCE_PER_SECOND / 8.0);
+            self.samples = [Some(Sample { position: at, attempted: 0.0 }), self.samples[0]];
         }
         self.since_sample = (self.since_sample + 1) % SAMPLE_TICKS;
-        self.samples.iter_mut().flatten().for_each(|sample| sample.1 += step);
-        stuck.then(|| {
-            self.reset();
-            self.strikes = [Some(self.clock), self.strikes[0], self.strikes[1]];
-            self.strikes.iter().flatten().filter(|&&when| self.clock - when <= STRIKE_TICKS).count()
-        })
+        for sample in self.samples.iter_mut().flatten() {
+            sample.attempted += step;
+        }
+        if !stuck {
+            return None;
+        }
+        self.reset();
+        self.strikes = [Some(self.clock), self.strikes[0], self.strikes[1]];
+        Some(self.strikes.iter().flatten().filter(|&&tick| self.clock - tick <= STRIKE_TICKS).count())
     }
 
-    /// Whether the body has come no nearer to its waypoint for a moment: less long than it takes to be found stuck.
+    /// Whether the body has come no nearer to its waypoint for a quarter of a second, which is too soon to call it
+    /// stuck.
     pub fn is_stalled(&self) -> bool {
-        self.nearest.is_some_and(|(_, gained)| self.clock - gained >= SAMPLE_TICKS / 2)
+        self.closest.is_some_and(|closest| self.clock - closest.tick >= SAMPLE_TICKS / 2)
     }
 
-    /// The body has a new waypoint.
+    /// Forgets how near the body came to its last waypoint.
     pub fn new_waypoint(&mut self) {
-        self.nearest = None;
+        self.closest = None;
     }
 
-    /// The body has stopped trying, so where it has been says nothing about its next walk.
+    /// Forgets all but the strikes. Once a body stops trying, where it has been says nothing about its next walk.
     pub fn reset(&mut self) {
         *self = Self { clock: self.clock, strikes: self.strikes, ..Self::default() };
     }

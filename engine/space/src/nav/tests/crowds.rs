@@ -8,7 +8,8 @@ use rand_pcg::Pcg32;
 
 #[test]
 fn a_field_leads_every_body_that_has_a_path_to_a_target() {
-    let (mut rng, mut walks) = (Pcg32::seed_from_u64(1), 0);
+    let mut rng = Pcg32::seed_from_u64(1);
+    let mut walks = 0;
     for _ in 0..400 {
         let tiles = scattered(&mut rng);
         let radius = any_radius(&tiles, &mut rng).max(1.0);
@@ -54,8 +55,10 @@ fn a_body_aims_at_the_moving_target_itself_where_the_way_is_clear() {
 #[test]
 fn a_large_map_takes_several_updates_and_keeps_its_old_signs_meanwhile() {
     let tiles = Tiles::new(256, 256, 40.0);
-    let (mut field, far) = (FlowField::new(&tiles, 1), vec2(10_000.0, 10_000.0));
-    let (first, second) = ((1, vec2(20.0, 20.0)), (2, vec2(500.0, 20.0)));
+    let mut field = FlowField::new(&tiles, 1);
+    let far = vec2(10_000.0, 10_000.0);
+    let first = (1, vec2(20.0, 20.0));
+    let second = (2, vec2(500.0, 20.0));
     field.update(&tiles, &[first]);
     assert_eq!((field.aim(vec2(900.0, 700.0)), field.aim(far)), (Some(first.1), None));
     (0..9).for_each(|_| field.update(&tiles, &[first]));

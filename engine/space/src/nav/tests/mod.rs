@@ -11,7 +11,8 @@ use rand_pcg::Pcg32;
 
 /// A radius from a point's to three tiles across, often one that fills its tiles exactly.
 fn any_radius(tiles: &Tiles, rng: &mut Pcg32) -> f32 {
-    let (small, large) = (rng.random_range(0.0..0.5), rng.random_range(0.5..1.5));
+    let small = rng.random_range(0.0..0.5);
+    let large = rng.random_range(0.5..1.5);
     tiles.side() * [0.0, 0.5, 1.0, small, small, small, large][rng.random_range(0..7)]
 }
 

@@ -8,7 +8,9 @@ use rand_pcg::Pcg32;
 
 #[test]
 fn a_path_exists_exactly_when_the_goal_is_reachable_and_is_the_shortest() {
-    let (mut rng, planner, mut outcomes) = (Pcg32::seed_from_u64(1), Planner::default(), [0, 0]);
+    let mut rng = Pcg32::seed_from_u64(1);
+    let planner = Planner::default();
+    let mut outcomes = [0, 0];
     for _ in 0..300 {
         let tiles = scattered(&mut rng);
         let radius = any_radius(&tiles, &mut rng);
@@ -17,12 +19,14 @@ fn a_path_exists_exactly_when_the_goal_is_reachable_and_is_the_shortest() {
             let (Some(from), Some(to)) = (oracle.any_free(&mut rng), oracle.any_free(&mut rng)) else { continue };
             let path = planner.path(&tiles, from, to, radius);
             let walked = path.map(|path| {
-                let (mut at, mut cost) = (from, 0);
+                let mut at = from;
+                let mut cost = 0;
                 for turn in path {
                     while at != turn {
                         let step = (turn - at).signum();
                         assert!(oracle.allows(at, step));
-                        (at, cost) = (at + step, cost + Oracle::cost_of(step));
+                        at += step;
+                        cost += Oracle::cost_of(step);
                     }
                 }
                 assert_eq!(at, to);
@@ -31,7 +35,8 @@ fn a_path_exists_exactly_when_the_goal_is_reachable_and_is_the_shortest() {
             assert_eq!(walked, oracle.shortest(from, to));
             outcomes[usize::from(walked.is_some())] += 1;
 
-            let (from, to) = (oracle.position(from), oracle.position(to));
+            let from = oracle.position(from);
+            let to = oracle.position(to);
             let distance = planner.route(&tiles, from, to, radius).map(|route| route.length);
             assert_eq!(distance.is_some(), planner.reachable(&tiles, from, to, radius));
             if let Some(cost) = walked {
@@ -46,8 +51,10 @@ fn a_path_exists_exactly_when_the_goal_is_reachable_and_is_the_shortest() {
 fn answers_are_the_same_from_a_warm_a_mended_and_a_new_planner() {
     let mut rng = Pcg32::seed_from_u64(2);
     for _ in 0..60 {
-        let (mut tiles, kept) = (scattered(&mut rng), Planner::default());
-        let (radius, first) = (any_radius(&tiles, &mut rng), tiles.clone());
+        let mut tiles = scattered(&mut rng);
+        let kept = Planner::default();
+        let radius = any_radius(&tiles, &mut rng);
+        let first = tiles.clone();
         for round in 0..12 {
             for _ in 0..[1, 1, 3, 200][round % 4] {
                 tiles.set(any_cell(&tiles, &mut rng), if rng.random_bool(0.3) { WALL } else { Tile::default() });
@@ -58,7 +65,8 @@ fn answers_are_the_same_from_a_warm_a_mended_and_a_new_planner() {
                 kept.prepare(tiles, radius);
             }
             for _ in 0..10 {
-                let (from, to) = (any_point(tiles, &mut rng), any_point(tiles, &mut rng));
+                let from = any_point(tiles, &mut rng);
+                let to = any_point(tiles, &mut rng);
                 let ask = |planner: &Planner| {
                     let spot = planner.random_spot(tiles, from, radius, 200.0, &mut rng.clone());
                     (planner.route(tiles, from, to, radius), planner.flee(tiles, from, radius, &[to], 600.0), spot)
@@ -87,7 +95,9 @@ fn the_nearest_free_cell_stands_in_for_an_end_in_a_wall() {
 
 #[test]
 fn random_spots_cover_what_is_reachable_and_nothing_else() {
-    let (tiles, planner, mut rng) = (drawn(&[".#..", ".#..", "..#."]), Planner::default(), Pcg32::seed_from_u64(3));
+    let tiles = drawn(&[".#..", ".#..", "..#."]);
+    let planner = Planner::default();
+    let mut rng = Pcg32::seed_from_u64(3);
     let mut spots = |within| {
         let spot = |_| tiles.cell_at(planner.random_spot(&tiles, vec2(20.0, 20.0), 14.0, within, &mut rng).unwrap());
         (0..99).map(spot).map(|cell| cell.to_array()).collect::<std::collections::BTreeSet<_>>()
@@ -116,7 +126,8 @@ fn a_runner_prefers_a_loop_to_a_longer_dead_end() {
 
 #[test]
 fn huge_numbers_and_empty_maps_are_harmless() {
-    let (planner, mut rng) = (Planner::default(), Pcg32::seed_from_u64(4));
+    let planner = Planner::default();
+    let mut rng = Pcg32::seed_from_u64(4);
     for tiles in [drawn(&["...", ".#.", "..."]), drawn(&["#"]), Tiles::new(0, 0, 40.0), Tiles::new(0, 3, 40.0)] {
         for at in [Vec2::ZERO, vec2(1e9, -1e9), Vec2::MAX, Vec2::MIN] {
             for size in [0.0, 14.0, 1e9, f32::MAX] {

@@ -21,8 +21,16 @@ struct Walk {
 impl Walk {
     fn new(tiles: Tiles, at: Vec2, goal: Vec2, radius: f32, step: f32) -> Self {
         let body = Walker { at, radius, goal, within: 0.0, step, may_replan: false, neighbours: &[] };
-        let (planner, follower, others, counts) = Default::default();
-        Self { tiles, planner, follower, body, others, counts, rng: Pcg32::seed_from_u64(0), ticks: 0 }
+        Self {
+            tiles,
+            planner: Planner::default(),
+            follower: Follower::default(),
+            body,
+            others: Vec::new(),
+            counts: Stuck::default(),
+            rng: Pcg32::seed_from_u64(0),
+            ticks: 0,
+        }
     }
 
     /// Asks for a stride without taking it.
@@ -59,7 +67,8 @@ fn hall() -> Walk {
 
 #[test]
 fn a_body_that_follows_a_route_arrives_on_time_and_never_enters_a_wall() {
-    let (mut rng, mut walks) = (Pcg32::seed_from_u64(1), 0);
+    let mut rng = Pcg32::seed_from_u64(1);
+    let mut walks = 0;
     for _ in 0..2000 {
         let tiles = scattered(&mut rng);
         let radius = any_radius(&tiles, &mut rng);
@@ -67,7 +76,8 @@ fn a_body_that_follows_a_route_arrives_on_time_and_never_enters_a_wall() {
         let (Some(from), Some(to)) = (oracle.any_free(&mut rng), oracle.any_free(&mut rng)) else { continue };
         let Some(cost) = oracle.shortest(from, to) else { continue };
         let [from, to] = [from, to].map(|cell| {
-            let (centre, shift) = (oracle.position(cell), (vec2(rng.random(), rng.random()) - 0.5) * 0.9);
+            let centre = oracle.position(cell);
+            let shift = (vec2(rng.random(), rng.random()) - 0.5) * 0.9;
             tiles.slide(centre, centre + shift * tiles.side(), radius)
         });
         let step = [1.2, 3.7, 120.0][rng.random_range(0..3)];
@@ -139,7 +149,8 @@ fn a_body_held_still_recovers_twice_and_is_then_teleported() {
     let mut walk = hall();
     let mut events = Vec::new();
     for _ in 0..100 {
-        let (before, stride) = (walk.counts, walk.decide());
+        let before = walk.counts;
+        let stride = walk.decide();
         if walk.counts != before {
             events.push((walk.ticks, stride, walk.follower.progress(), walk.counts.teleports));
         }
