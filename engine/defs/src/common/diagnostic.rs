@@ -59,10 +59,21 @@ impl Diagnostic {
         }
     }
 
+    /// Suggests the nearest of `names`, or lists them if none is near.
+    pub(crate) fn choices(self, wrong: &str, names: &[&str]) -> Self {
+        const MOST_LISTED: usize = 60;
+        if names.is_empty() {
+            return self;
+        }
+        let listed = names[..names.len().min(MOST_LISTED)].join(", ");
+        self.help(format!("the choices are: {listed}")).suggest(wrong, names.iter().copied())
+    }
+
     pub(crate) fn did_you_mean(self, name: &str) -> Self {
         self.help(format!("did you mean `{name}`?"))
     }
 
+    /// Points at another place that has a part in it.
     pub(crate) fn note(mut self, span: &Span, note: &str) -> Self {
         self.notes.push((span.place(), note.into()));
         self
@@ -73,22 +84,39 @@ impl Diagnostic {
         self.severity == Severity::Error
     }
 
-    /// With excerpts and carets, coloured by ANSI codes, which `anstream` strips where they don't belong.
+    /// The long form, with excerpts and carets. It is coloured by ANSI codes, which `anstream` strips where needed.
     pub fn render(&self) -> String {
         let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
-        let main = self.place.add_to(Group::with_title(level.primary_title(&self.message)));
-        let mut groups = vec![main.elements(self.help.iter().map(|help| Level::HELP.message(help)))];
+        let mut main = with_excerpt(Group::with_title(level.primary_title(&self.message)), &self.place);
+        if let Some(help) = &self.help {
+            main = main.element(Level::HELP.message(help));
+        }
+        let mut groups = vec![main];
         for (place, note) in &self.notes {
-            groups.push(place.add_to(Group::with_title(Level::NOTE.secondary_title(note))));
+            groups.push(with_excerpt(Group::with_title(Level::NOTE.secondary_title(note)), place));
         }
         Renderer::styled().render(&groups)
     }
 
     /// The message, the notes and the help on one line.
     fn in_full(&self) -> String {
-        let notes = self.notes.iter().map(|(place, note)| format!("{note} ({place})"));
-        [self.message.clone()].into_iter().chain(notes).chain(self.help.clone()).collect::<Vec<_>>().join("; ")
+        let mut parts = vec![self.message.clone()];
+        for (place, note) in &self.notes {
+            parts.push(format!("{note} ({place})"));
+        }
+        parts.extend(self.help.clone());
+        parts.join("; ")
     }
+}
+
+/// Adds the underlined line of `place` to `group`, or just its path if it is a whole file.
+fn with_excerpt<'a>(group: Group<'a>, place: &'a Place) -> Group<'a> {
+    let path = printable(&place.file);
+    let Some((line, underlined)) = &place.excerpt else {
+        return group.element(Origin::path(path));
+    };
+    let snippet = Snippet::source(line).line_start(place.line).path(path);
+    group.element(snippet.annotation(AnnotationKind::Primary.span(underlined.clone())))
 }
 
 impl fmt::Display for Diagnostic {
@@ -110,11 +138,16 @@ impl Serialize for Diagnostic {
     }
 }
 
-/// Diagnostics in the order found, none twice. It displays as a line for each.
+/// Diagnostics in the order found, without duplicates. It displays as a line for each.
 #[derive(Clone, Default)]
 pub struct Diagnostics(IndexSet<Diagnostic>);
 
 impl Diagnostics {
+    /// Adds `diagnostic`, unless an equal one is already there.
+    pub(crate) fn push(&mut self, diagnostic: Diagnostic) {
+        self.0.insert(diagnostic);
+    }
+
     /// All of them.
     pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
         self.0.iter()
@@ -154,7 +187,8 @@ impl From<Diagnostic> for Diagnostics {
 
 impl fmt::Display for Diagnostics {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))
+        let lines: Vec<_> = self.iter().map(Diagnostic::to_string).collect();
+        out.write_str(&lines.join("\n"))
     }
 }
 
@@ -173,25 +207,5 @@ impl Span {
 
     pub fn warning(&self, message: impl AsRef<str>) -> Diagnostic {
         Diagnostic::warning(self.place(), message)
-    }
-}
-
-impl Place {
-    fn add_to<'a>(&'a self, group: Group<'a>) -> Group<'a> {
-        let Some((line, bytes)) = &self.excerpt else { return group.element(Origin::path(printable(&self.file))) };
-        let snippet = Snippet::source(line).line_start(self.line).path(printable(&self.file));
-        group.element(snippet.annotation(AnnotationKind::Primary.span(bytes.clone())))
-    }
-}
-
-impl Diagnostic {
-    /// Suggests the nearest of `names`, or failing that lists them.
-    pub(crate) fn choices(self, wrong: &str, names: &[&str]) -> Self {
-        const MOST: usize = 60;
-        if names.is_empty() {
-            return self;
-        }
-        self.help(format!("the choices are: {}", names[..names.len().min(MOST)].join(", ")))
-            .suggest(wrong, names.iter().copied())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-/// Whether `name` will do for either half of an id.
+/// Whether `name` is valid as either half of an id.
 pub fn is_name(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(|letter| matches!(letter, b'a'..=b'z' | b'0'..=b'9' | b'_'))
 }
@@ -13,7 +13,7 @@ pub fn name_from(words: &str) -> String {
     words.collect::<Vec<_>>().join("_").to_lowercase()
 }
 
-/// The full id that `name` stands for when `pack` says it.
+/// The full id that `name` stands for when it is written in `pack`.
 #[inline]
 pub fn qualify<'a>(pack: &str, name: &'a str) -> Cow<'a, str> {
     if name.contains(':') { name.into() } else { [pack, ":", name].concat().into() }
@@ -30,24 +30,36 @@ pub fn local_name(id: &str) -> &str {
     id.rsplit(':').next().unwrap_or_default()
 }
 
-/// How many names a suggestion is chosen from, so that a huge faulty pack doesn't cost its size squared.
+/// How many names a suggestion is chosen from. Without a limit, a huge pack full of errors would take quadratic time.
 pub const SUGGESTION_CANDIDATES: usize = 3000;
 
-/// The one of `names` that `wrong` is most likely a slip for, or a part of.
+/// The one of `names` that `wrong` is most likely a misspelling of, or a word of.
 pub fn nearest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    /// Longer names are skipped, since comparing two takes the product of their lengths.
     const LONGEST: usize = 200;
-    let allowed = (wrong.rsplit([':', '/']).next()?.len() + 1).div_ceil(3);
+    let last_part = wrong.rsplit([':', '/']).next()?;
+    let most_edits = (last_part.len() + 1).div_ceil(3);
     let wrong = wrong.to_lowercase();
-    let score = |name: &str| {
-        let slips = (name.len().abs_diff(wrong.len()) <= allowed)
-            .then(|| strsim::osa_distance(&wrong, &name.to_lowercase()))
-            .filter(|&slips| slips <= allowed);
-        // Having it as a word is better than two slips, and worse than one.
-        let as_word = name.split('_').any(|word| word == wrong).then_some((1, name.len()));
-        slips.map(|slips| (slips, 0)).into_iter().chain(as_word).min()
-    };
-    let names = names.into_iter().take(SUGGESTION_CANDIDATES).filter(|name| name.len() < LONGEST);
-    names.filter_map(|name| Some((score(name)?, name))).min().map(|(_, name)| name)
+    let candidates = names.into_iter().take(SUGGESTION_CANDIDATES).filter(|name| name.len() < LONGEST);
+    let (_, best) = candidates.filter_map(|name| Some((distance(&wrong, name, most_edits)?, name))).min()?;
+    Some(best)
+}
+
+/// How far `name` is from `wrong`, if it is near at all: a number of edits, and then a number that breaks ties.
+fn distance(wrong: &str, name: &str, most_edits: usize) -> Option<(usize, usize)> {
+    let mut by_edits = None;
+    if name.len().abs_diff(wrong.len()) <= most_edits {
+        let edits = strsim::osa_distance(wrong, &name.to_lowercase());
+        if edits <= most_edits {
+            by_edits = Some((edits, 0));
+        }
+    }
+    if !name.split('_').any(|word| word == wrong) {
+        return by_edits;
+    }
+    // A name that has `wrong` as one of its words ranks between those one edit away and those two edits away.
+    let as_word = (1, name.len());
+    Some(by_edits.map_or(as_word, |by_edits| by_edits.min(as_word)))
 }
 
 /// `complaint` about `wrong`, and then the [`nearest`] of `names` if there is one.
@@ -64,7 +76,7 @@ pub fn is_language_tag(tag: &str) -> bool {
     (2..=3).contains(&language.len()) && language.bytes().all(|letter| letter.is_ascii_lowercase())
 }
 
-/// The place in a list that `key` names. Addresses count from 1, as Lua does.
+/// The index in a list that `key` names. Addresses count from 1, as Lua does.
 pub fn list_index(key: &str) -> Option<usize> {
     key.parse::<usize>().ok()?.checked_sub(1)
 }

@@ -11,11 +11,11 @@ pub struct Place {
     pub pack: Option<Arc<str>>,
     /// The path that the user would open.
     pub file: String,
-    /// Counting from 1.
+    /// The line, counting from 1.
     pub line: usize,
-    /// In characters, counting from 1.
+    /// The column in characters, counting from 1.
     pub column: usize,
-    /// The line, and the bytes of it that are meant.
+    /// The text of the line, and the bytes of it to underline.
     #[serde(skip)]
     pub(crate) excerpt: Option<(String, Range<usize>)>,
 }
@@ -26,7 +26,7 @@ impl Place {
         Self { pack: None, file: file.into(), line: 1, column: 1, excerpt: None }
     }
 
-    /// What the user typed.
+    /// The place of an error in an argument that the user typed.
     pub(crate) fn command_line() -> Self {
         Self::whole("the command line")
     }

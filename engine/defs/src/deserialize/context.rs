@@ -14,29 +14,30 @@ use std::{
     sync::Arc,
 };
 
-/// What reading has learnt about a node, which its plain [`Value`](crate::Value) then reflects.
+/// What a read has learnt about a node. A later read of it as a plain [`Value`](crate::Value) uses this.
 #[derive(Clone)]
 pub enum NodeMark {
-    /// It is faulty or dropped.
+    /// It has an error or names something unavailable, so later reads leave it out.
     Skipped,
     /// It is an id, a path or a colour, and this is its standard form.
     Resolved(Arc<str>),
-    /// It stands for this number: it is rounded, or an operator on a default.
+    /// It stands for this number, because it was rounded or is an operator that was applied to a default.
     Number(f64),
     /// It is an enum's variant, so its name matters.
     Variant,
 }
 
+/// The state that all the reads of one definition share. Nodes are known by their [`node_identity`].
 pub struct ReadContext<'a> {
-    /// What ids and paths resolve against, once there is such a thing.
+    /// What ids and paths resolve against. There is none for a manifest, or while kinds and stats are declared.
     pub resolver: Option<&'a dyn Resolve>,
     pub reporter: &'a Reporter,
-    /// Whether it is a template, or disabled, and so need not be complete.
+    /// Whether the definition is abstract or disabled, and so need not be complete.
     pub(super) partial: bool,
-    pub(super) marks: RefCell<HashMap<usize, NodeMark>>,
-    /// Nodes from which something was set aside.
-    pub(super) incomplete: RefCell<HashSet<usize>>,
-    /// Fields that were suggested for a misspelt one. That they are missing is no news.
+    marks: RefCell<HashMap<usize, NodeMark>>,
+    /// The nodes that have a skipped node somewhere within them.
+    incomplete: RefCell<HashSet<usize>>,
+    /// The fields that were suggested for a misspelt one. They are not also reported as missing.
     suggested: RefCell<HashSet<String>>,
 }
 
@@ -68,7 +69,13 @@ impl<'a> ReadContext<'a> {
         self.incomplete.borrow().contains(&node_identity(node))
     }
 
-    /// Whether nothing has been set aside.
+    /// Skips the node `culprit` from now on, and records that `ancestors` are incomplete without it.
+    pub(super) fn skip(&self, culprit: usize, ancestors: &[usize]) {
+        self.marks.borrow_mut().insert(culprit, NodeMark::Skipped);
+        self.incomplete.borrow_mut().extend(ancestors);
+    }
+
+    /// Whether no read has had to skip a value to succeed.
     pub fn is_intact(&self) -> bool {
         self.incomplete.borrow().is_empty()
     }
@@ -81,35 +88,46 @@ impl<'a> ReadContext<'a> {
 
     /// Rejects the fields of `node` that are in neither list.
     pub fn reject_unknown(&self, node: &Node, own: &[&str], others: &[&str]) {
-        for (key, entry) in node.fields().into_iter().flat_map(|fields| &fields.entries) {
-            let known = own.contains(&&**key) || others.contains(&&**key);
-            if !known && !self.is_skipped(&entry.value) && !self.reporter.halted() {
-                let names = [own, others].concat();
-                self.suggested.borrow_mut().extend(nearest(key, names.iter().copied()).map(String::from));
-                self.reject(&entry.value, entry.key.error(format!("unknown field `{key}`")).choices(key, &names));
+        for (key, entry) in node.entries_with_deleted() {
+            let key: &str = key;
+            let known = own.contains(&key) || others.contains(&key);
+            if known || self.is_skipped(&entry.value) || self.reporter.halted() {
+                continue;
             }
+            let names = [own, others].concat();
+            if let Some(suggestion) = nearest(key, names.iter().copied()) {
+                self.suggested.borrow_mut().insert(suggestion.into());
+            }
+            let error = entry.key.error(format!("unknown field `{key}`")).choices(key, &names);
+            self.reject(&entry.value, error);
         }
     }
 
-    /// Places a fault that arose in `node` itself.
-    pub fn locate(&self, node: &Node, mut fault: LoadError) -> LoadError {
-        if fault.placed {
-            return fault;
+    /// Gives a place to an error that arose in `node` itself, and notes if it only follows from an earlier one.
+    pub fn locate(&self, node: &Node, mut error: LoadError) -> LoadError {
+        if error.placed {
+            return error;
         }
-        let span = match &fault.cause {
+        let span = match &error.cause {
             Cause::MissingField(field) => {
-                let held = node.child(field);
-                if held.is_some_and(|held| self.is_skipped(held)) || self.suggested.borrow().contains(field) {
-                    fault.cause = Cause::AlreadyReported;
+                // The field may still be in the tree, but deleted or skipped.
+                let written = node.child(field);
+                let skipped = written.is_some_and(|value| self.is_skipped(value));
+                if skipped || self.suggested.borrow().contains(field) {
+                    error.cause = Cause::AlreadyReported;
                 }
-                held.map(|deleted| &deleted.span).or(node.origin())
+                written.map(|value| &value.span).or(node.origin())
             }
             Cause::Mismatch if self.is_incomplete(node) => {
-                return LoadError { cause: Cause::AlreadyReported, ..fault.or_at(&node.span) };
+                error.cause = Cause::AlreadyReported;
+                None
             }
-            // A struct's own complaint is usually about one field, which it names in backticks.
-            _ => fault.diagnostic.message.split('`').nth(1).and_then(|field| node.get(field)).map(|field| &field.span),
+            _ => {
+                // A struct's own message is usually about one field, which it names in backticks.
+                let named_field = error.diagnostic.message.split('`').nth(1);
+                named_field.and_then(|field| node.get(field)).map(|value| &value.span)
+            }
         };
-        fault.or_at(span.unwrap_or(&node.span))
+        error.or_at(span.unwrap_or(&node.span))
     }
 }

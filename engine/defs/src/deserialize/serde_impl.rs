@@ -15,6 +15,19 @@ use serde::{
 };
 use std::sync::Arc;
 
+impl<'a> NodeDeserializer<'a> {
+    /// Hands `entries` to serde one by one.
+    fn access<I>(self, entries: I) -> Entries<'a, I> {
+        Entries { parent: self, entries, value: self.node }
+    }
+
+    /// Reads a variant as plain data: a map from its name to its contents.
+    fn variant_as_map<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, LoadError> {
+        let entry = self.variant().map(|name| (name, Contents(self)));
+        visitor.visit_map(de::value::MapDeserializer::new(entry.into_iter()))
+    }
+}
+
 macro_rules! whole_numbers {
     ($($method:ident $visit:ident $type:ty,)*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, LoadError> {
@@ -37,7 +50,9 @@ impl<'de> Deserializer<'de> for NodeDeserializer<'_> {
             (_, NodeData::List(_)) => self.deserialize_seq(visitor),
             (_, NodeData::Map(_)) => Contents(self).deserialize_any(visitor),
             (_, NodeData::Call(call)) if &*call.0 == "Id" => {
-                self.link(None).and_then(|_| self.deserialize_any(visitor))
+                // Resolving the id marks the node, so the second read finds the full id.
+                self.link(None)?;
+                self.deserialize_any(visitor)
             }
             _ => Err(LoadError::unexpected(self.node, "plain data")),
         }
@@ -88,10 +103,11 @@ impl<'de> Deserializer<'de> for NodeDeserializer<'_> {
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, LoadError> {
-        match self.items()?.count() {
-            found if found == length => self.deserialize_seq(visitor),
-            found => Err(LoadError::new(Cause::Mismatch, format!("expected {length} values, found {found}"))),
+        let found = self.items()?.count();
+        if found != length {
+            return Err(LoadError::new(Cause::Mismatch, format!("expected {length} values, found {found}")));
         }
+        self.deserialize_seq(visitor)
     }
 
     fn deserialize_tuple_struct<V: Visitor<'de>>(
@@ -113,32 +129,28 @@ impl<'de> Deserializer<'de> for NodeDeserializer<'_> {
         fields: &[&str],
         visitor: V,
     ) -> Result<V::Value, LoadError> {
-        let span = &self.node.span;
-        match (name, self.read_as) {
-            (request::LINK, _) => return visitor.visit_u32(self.link(fields.first().copied())?),
-            (request::STAT, _) => {
-                return visitor.visit_u32(self.resolver()?.stat(self.text("a stat as a string")?, span)?.0.into());
+        match name {
+            request::LINK => visitor.visit_u32(self.link(fields.first().copied())?),
+            request::STAT => visitor.visit_u32(self.stat()?.0.into()),
+            request::SCRIPT => visitor.visit_str(&self.script()?),
+            request::ASSET => {
+                PENDING_ASSET.set(Some(self.asset()?));
+                visitor.visit_unit()
             }
-            (request::SCRIPT, _) => {
-                let key = self.resolver()?.script(self.text("a path as a string")?, span)?;
-                self.mark(NodeMark::Resolved(key.clone()));
-                return visitor.visit_str(&key);
+            _ => {
+                if !matches!(self.read_as, ReadAs::SomeFields) {
+                    self.context.reject_unknown(self.node, fields, self.excluded_fields());
+                }
+                let entries = self.entries()?.filter(|&(key, _)| fields.contains(&key.as_ref()));
+                visitor.visit_map(self.access(entries))
             }
-            (request::ASSET, _) => {
-                let asset = self.resolver()?.asset(self.text("a path as a string")?, span)?;
-                self.mark(NodeMark::Resolved(asset.path.clone()));
-                PENDING_ASSET.set(Some(asset));
-                return visitor.visit_unit();
-            }
-            (_, ReadAs::SomeFields) => {}
-            (_, ReadAs::AllFieldsExcept(others)) => self.context.reject_unknown(self.node, fields, others),
-            _ => self.context.reject_unknown(self.node, fields, &[]),
         }
-        visitor.visit_map(self.access(self.entries()?.filter(|(key, _)| fields.contains(&&***key))))
     }
 
     fn deserialize_enum<V: Visitor<'de>>(self, _: &str, names: &[&str], visitor: V) -> Result<V::Value, LoadError> {
-        self.variant().ok_or_else(|| LoadError::unexpected(self.node, &format!("one of {}", names.join(", "))))?;
+        if self.variant().is_none() {
+            return Err(LoadError::unexpected(self.node, &format!("one of {}", names.join(", "))));
+        }
         if matches!(self.node.data, NodeData::Call(_) | NodeData::Map(_)) {
             self.context.mark(self.node, NodeMark::Variant);
         }
@@ -175,7 +187,7 @@ impl<'de> de::VariantAccess<'de> for NodeDeserializer<'_> {
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, LoadError> {
         match (self.node.call(), &self.node.data) {
             (Some((_, [inner])), _) => {
-                seed.deserialize(self.child(inner)).map_err(|fault| self.context.locate(inner, fault))
+                seed.deserialize(self.child(inner)).map_err(|error| self.context.locate(inner, error))
             }
             (_, NodeData::Call(_) | NodeData::Map(_)) => seed.deserialize(self),
             _ => Err(self.node.error(format!("`{}` needs a value in brackets", self.node.span.text())).into()),
@@ -202,13 +214,13 @@ impl<'de> Deserializer<'de> for Contents<'_> {
     type Error = LoadError;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, LoadError> {
-        let Self(reader) = self;
-        match reader.node.call() {
-            Some((_, [only])) => reader.child(only).deserialize_any(visitor),
-            Some(_) => reader.deserialize_seq(visitor),
+        let Self(outer) = self;
+        match outer.node.call() {
+            Some((_, [only])) => outer.child(only).deserialize_any(visitor),
+            Some(_) => outer.deserialize_seq(visitor),
             None => {
-                let entries = reader.entries()?.filter(|(_, entry)| !entry.value.is_none());
-                visitor.visit_map(reader.access(entries))
+                let entries = outer.entries()?.filter(|(_, entry)| !entry.value.is_none());
+                visitor.visit_map(outer.access(entries))
             }
         }
     }
@@ -227,18 +239,21 @@ impl<'de> IntoDeserializer<'de, LoadError> for Contents<'_> {
     }
 }
 
+/// The items of a list, as serde takes them.
 struct Items<I>(I);
 
 impl<'de, 'a, I: Iterator<Item = NodeDeserializer<'a>>> de::SeqAccess<'de> for Items<I> {
     type Error = LoadError;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, LoadError> {
-        self.0.next().map(|item| item.tracked(|item| seed.deserialize(item))).transpose()
+        let Some(item) = self.0.next() else { return Ok(None) };
+        item.tracked(|item| seed.deserialize(item)).map(Some)
     }
 }
 
+/// The entries of a struct or a map, as serde takes them.
 struct Entries<'a, I> {
-    reader: NodeDeserializer<'a>,
+    parent: NodeDeserializer<'a>,
     entries: I,
     /// The value of the last key.
     value: &'a Node,
@@ -250,25 +265,15 @@ impl<'de, 'a, I: Iterator<Item = (&'a Arc<str>, &'a MapEntry)>> de::MapAccess<'d
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, LoadError> {
         let Some((name, entry)) = self.entries.next() else { return Ok(None) };
         self.value = &entry.value;
-        let node = &Node::new(NodeData::Text(name.clone()), entry.key.clone());
-        let key = seed.deserialize(NodeDeserializer { node, read_as: ReadAs::Key, context: self.reader.context });
-        // It is the value that is set aside, which takes its key with it.
-        key.map(Some).or_else(|fault| self.reader.child(self.value).tracked(|_| Err(fault.or_at(&entry.key))))
+        let key = Node::new(NodeData::Text(name.clone()), entry.key.clone());
+        match seed.deserialize(NodeDeserializer { node: &key, read_as: ReadAs::Key, context: self.parent.context }) {
+            Ok(key) => Ok(Some(key)),
+            // A key can't be skipped by itself, so the error goes through its value, which skips the whole entry.
+            Err(error) => self.parent.child(self.value).tracked(|_| Err(error.or_at(&entry.key))),
+        }
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, LoadError> {
-        self.reader.child(self.value).tracked(|value| seed.deserialize(value))
-    }
-}
-
-impl<'a> NodeDeserializer<'a> {
-    fn access<I>(self, entries: I) -> Entries<'a, I> {
-        Entries { reader: self, entries, value: self.node }
-    }
-
-    /// A variant as plain data: a map from its name to its contents.
-    fn variant_as_map<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, LoadError> {
-        visitor
-            .visit_map(de::value::MapDeserializer::new(self.variant().map(|name| (name, Contents(self))).into_iter()))
+        self.parent.child(self.value).tracked(|value| seed.deserialize(value))
     }
 }

@@ -5,15 +5,17 @@ use indexmap::IndexMap;
 use rpds::ListSync;
 use std::sync::Arc;
 
-/// The names that change a value where others set one.
+/// The words that change an existing value, where anything else sets one.
 pub const OPERATORS: [&str; 6] = ["Times", "Plus", "Append", "Remove", "Replace", "Delete"];
 
+/// One value, and the places that gave it.
 #[derive(Clone, Debug)]
 pub struct Node {
     pub data: NodeData,
-    /// The last place that shaped it.
+    /// The last place that set or changed it.
     pub span: Span,
-    /// The places before that, newest first. A child shares its parent's, so a long line of heirs stays cheap.
+    /// The places before that, newest first. A definition shares this list with the one that it is `like`, so a long
+    /// chain of them stays cheap.
     pub earlier_spans: ListSync<Span>,
 }
 
@@ -21,7 +23,7 @@ pub struct Node {
 pub enum NodeData {
     Bool(bool),
     Number(f64),
-    /// What an operator made of a number. Where a whole one is wanted, it is rounded.
+    /// The result of `Times` or `Plus`. It is rounded where a whole number is wanted.
     Computed(f64),
     /// A string or a character.
     Text(Arc<str>),
@@ -33,7 +35,7 @@ pub enum NodeData {
     Map(Arc<Fields>),
     /// `Name(a, b)`.
     Call(Arc<(Arc<str>, Vec<Node>)>),
-    /// Any run of `Times` and `Plus` that has yet to meet a number.
+    /// One or more `Times` and `Plus` that have not been applied to a number yet.
     Change {
         times: f64,
         plus: f64,
@@ -42,6 +44,7 @@ pub enum NodeData {
     Deleted,
 }
 
+/// The contents of a struct or a map.
 #[derive(Clone, Debug, Default)]
 pub struct Fields {
     /// The word before a struct's bracket.
@@ -80,11 +83,16 @@ impl Node {
         if let NodeData::Map(fields) = &mut self.data { Some(Arc::make_mut(fields)) } else { None }
     }
 
-    /// A map's entries, less the deleted.
+    /// A map's entries, without those that are deleted. Anything but a map has none.
     pub fn entries(&self) -> impl Iterator<Item = (&Arc<str>, &MapEntry)> {
-        self.fields().into_iter().flat_map(|fields| &fields.entries).filter(|(_, entry)| !entry.value.is_deleted())
+        self.entries_with_deleted().filter(|(_, entry)| !entry.value.is_deleted())
     }
 
+    pub fn entries_with_deleted(&self) -> impl Iterator<Item = (&Arc<str>, &MapEntry)> {
+        self.fields().into_iter().flat_map(|fields| &fields.entries)
+    }
+
+    /// Like [`Node::child`], but a deleted value counts as absent.
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.child(key).filter(|node| !node.is_deleted())
     }
@@ -98,9 +106,12 @@ impl Node {
         }
     }
 
+    /// Removes `key` from a map, and returns its value.
     pub fn take(&mut self, key: &str) -> Option<Node> {
-        self.child(key)?;
-        self.fields_mut()?.entries.shift_remove(key).map(|entry| entry.value)
+        // Looking first avoids copying a shared map that lacks the key.
+        let index = self.fields()?.entries.get_index_of(key)?;
+        let (_, entry) = self.fields_mut()?.entries.shift_remove_index(index)?;
+        Some(entry.value)
     }
 
     pub fn is_deleted(&self) -> bool {
@@ -124,26 +135,26 @@ impl Node {
         if let NodeData::Call(call) = &self.data { Some((&call.0, &call.1)) } else { None }
     }
 
-    /// Every place outside the engine that shaped it, newest first.
+    /// Every place that set or changed it, newest first. The engine's own starting fields don't count.
     pub fn history(&self) -> impl Iterator<Item = &Span> {
         self.last_place().into_iter().chain(&self.earlier_spans)
     }
 
-    /// The oldest of those.
+    /// The oldest place in its history.
     pub fn origin(&self) -> Option<&Span> {
         self.earlier_spans.last().or(self.last_place())
     }
 
     fn last_place(&self) -> Option<&Span> {
-        Some(&self.span).filter(|span| span.file.author != Author::Engine)
+        if self.span.file.author == Author::Engine { None } else { Some(&self.span) }
     }
 
-    /// How many values reading it counts as, leaving aside what its children hold.
+    /// What reading it counts against [`limits::VALUES`](crate::limits::VALUES), apart from reading its children.
     pub fn cost(&self) -> usize {
-        let of = |text: &str| 1 + text.len() / size_of::<Self>();
+        let text_cost = |text: &str| 1 + text.len() / size_of::<Self>();
         match &self.data {
-            NodeData::Text(text) | NodeData::Name(text) => of(text),
-            NodeData::Map(fields) => fields.entries.keys().map(|key| of(key)).sum(),
+            NodeData::Text(text) | NodeData::Name(text) => text_cost(text),
+            NodeData::Map(fields) => fields.entries.keys().map(|key| text_cost(key)).sum(),
             NodeData::List(items) => items.len(),
             _ => 1,
         }
@@ -152,30 +163,51 @@ impl Node {
     /// Calls `visit` on it and on everything within it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
         visit(self);
-        match &self.data {
-            NodeData::List(items) => items.iter().for_each(|item| item.walk(visit)),
-            NodeData::Call(call) => call.1.iter().for_each(|item| item.walk(visit)),
-            _ => self.entries().for_each(|(_, entry)| entry.value.walk(visit)),
+        let items: &[Node] = match &self.data {
+            NodeData::List(items) => items,
+            NodeData::Call(call) => &call.1,
+            _ => &[],
+        };
+        for item in items {
+            item.walk(visit);
+        }
+        for (_, entry) in self.entries() {
+            entry.value.walk(visit);
         }
     }
 
-    /// A spelling that is the same for equal values, however they were laid out.
+    /// A text that is the same for equal values, however they were written.
     pub fn canonical(&self) -> String {
-        let list = |items: &[Node]| items.iter().map(Node::canonical).collect::<Vec<_>>().join(",");
-        match (&self.data, self.call()) {
-            (_, Some(("Id", [id]))) => format!("Id({})", id.span.qualify(id.text().unwrap_or_default())),
-            (NodeData::Call(call), _) => format!("{}({})", call.0, list(&call.1)),
-            (NodeData::List(items), _) => format!("[{}]", list(items)),
-            (NodeData::Map(_), _) => {
-                let mut entries: Vec<_> =
-                    self.entries().map(|(key, entry)| format!("{key:?}:{}", entry.value.canonical())).collect();
+        if let Some(("Id", [id])) = self.call() {
+            return format!("Id({})", id.span.qualify(id.text().unwrap_or_default()));
+        }
+        match &self.data {
+            NodeData::Call(call) => format!("{}({})", call.0, canonical_list(&call.1)),
+            NodeData::List(items) => format!("[{}]", canonical_list(items)),
+            NodeData::Map(_) => {
+                let mut entries = Vec::new();
+                for (key, entry) in self.entries() {
+                    entries.push(format!("{key:?}:{}", entry.value.canonical()));
+                }
                 entries.sort();
                 format!("{{{}}}", entries.join(","))
             }
-            (NodeData::Number(number) | NodeData::Computed(number), _) => number.to_string(),
-            (NodeData::Text(text), _) => format!("{text:?}"),
-            (leaf, _) => format!("{leaf:?}"),
+            NodeData::Number(number) | NodeData::Computed(number) => number.to_string(),
+            NodeData::Text(text) => format!("{text:?}"),
+            leaf => format!("{leaf:?}"),
         }
+    }
+
+    /// An error in this value. If an operator computed it, the error also shows what that started from.
+    pub fn error(&self, message: impl AsRef<str>) -> Diagnostic {
+        const MOST_NOTES: usize = 3;
+        let mut error = self.span.error(message);
+        if matches!(self.data, NodeData::Computed(_)) {
+            for earlier in self.history().skip(1).take(MOST_NOTES) {
+                error = error.note(earlier, "the value is also shaped here");
+            }
+        }
+        error
     }
 
     /// What it is, for a message.
@@ -194,19 +226,17 @@ impl Node {
     }
 }
 
-/// `number` to twelve figures, so that 0.1 × 3 is the 0.3 that a modder expects.
+fn canonical_list(items: &[Node]) -> String {
+    let items: Vec<_> = items.iter().map(Node::canonical).collect();
+    items.join(",")
+}
+
+/// Rounds `number` to twelve figures, so that 0.1 × 3 is the 0.3 that a modder expects.
 pub fn round_off(number: f64) -> f64 {
     if number.fract() == 0.0 { number } else { format!("{number:.11e}").parse().unwrap_or(number) }
 }
 
-impl Node {
-    /// An error in this value. If an operator made it, the error also shows what that started from.
-    pub fn error(&self, message: impl AsRef<str>) -> Diagnostic {
-        let steps = self.history().skip(1).take(if matches!(self.data, NodeData::Computed(_)) { 3 } else { 0 });
-        steps.fold(self.span.error(message), |error, step| error.note(step, "the value is also shaped here"))
-    }
-}
-
+/// A key that tells `node` from every other, for as long as it is borrowed: its address in memory.
 pub fn node_identity(node: &Node) -> usize {
     std::ptr::from_ref(node).addr()
 }

@@ -10,22 +10,28 @@ use super::{
 use crate::common::{Reporter, SourceFile, Span, limits};
 use std::sync::Arc;
 
-/// The one value that fills `file` from byte `start`.
+const DECIMALS_HELP: &str = "write decimals with a point, as in `1.5`";
+
+/// Parses the one value that fills `file` from byte `start`.
 pub fn parse_value(file: &Arc<SourceFile>, start: usize, reporter: &Reporter) -> Option<Node> {
-    let mut parser = Parser::new(file, start, reporter);
-    let whole = parser.preamble().and_then(|()| parser.value()).and_then(|node| parser.end().map(|()| node));
-    whole.map_err(|error| reporter.add(*error)).ok()
+    match Parser::new(file, start, reporter).only_value() {
+        Ok(node) => Some(node),
+        Err(error) => {
+            reporter.add(*error);
+            None
+        }
+    }
 }
 
 /// What a file of definitions holds.
 #[derive(Clone, Default)]
 pub struct ParsedDefinitions {
     pub nodes: Vec<Node>,
-    /// The ids of those that could not be read. Naming one is no further error.
+    /// The ids of the definitions that could not be parsed. A reference to one is not reported as a second error.
     pub unparsed_ids: Vec<Arc<str>>,
 }
 
-/// Adds the list in `file` to `found`. After a faulty definition it carries on with the next.
+/// Adds the list in `file` to `found`. After a definition with a syntax error, it carries on with the next.
 pub fn parse_definitions(file: &Arc<SourceFile>, found: &mut ParsedDefinitions, reporter: &Reporter) {
     if let Err(error) = Parser::new(file, 0, reporter).definitions(found) {
         reporter.add(*error);
@@ -33,8 +39,16 @@ pub fn parse_definitions(file: &Arc<SourceFile>, found: &mut ParsedDefinitions, 
 }
 
 impl<'a> Parser<'a> {
-    fn new(file: &'a Arc<SourceFile>, at: usize, reporter: &'a Reporter) -> Self {
-        Self { file, text: &file.text, position: at, depth: 0, id: None, reporter }
+    fn new(file: &'a Arc<SourceFile>, position: usize, reporter: &'a Reporter) -> Self {
+        Self { file, text: &file.text, position, depth: 0, id: None, reporter }
+    }
+
+    /// Reads a value that nothing may follow.
+    fn only_value(&mut self) -> ParseResult<Node> {
+        self.preamble()?;
+        let node = self.value()?;
+        self.end()?;
+        Ok(node)
     }
 
     fn definitions(&mut self, found: &mut ParsedDefinitions) -> ParseResult<()> {
@@ -47,12 +61,9 @@ impl<'a> Parser<'a> {
         }
         while !self.eat(']')? {
             let start = self.position;
-            (self.depth, self.id) = (1, None);
-            let read = self.value().and_then(|node| {
-                found.nodes.push(node);
-                self.separator(']')
-            });
-            if let Err(error) = read {
+            self.depth = 1;
+            self.id = None;
+            if let Err(error) = self.definition(found) {
                 self.reporter.add(*error);
                 found.unparsed_ids.extend(self.id.take());
                 if self.reporter.halted() || !self.resume(start) {
@@ -63,23 +74,29 @@ impl<'a> Parser<'a> {
         self.end()
     }
 
-    /// Moves on to the next line that opens a definition, indented as the one at `start` is.
+    /// Reads one item of the file's list, and the comma after it.
+    fn definition(&mut self, found: &mut ParsedDefinitions) -> ParseResult<()> {
+        found.nodes.push(self.value()?);
+        self.separator(']')
+    }
+
+    /// Recovers from an error in the definition at byte `start`, by moving to the next line that opens a definition
+    /// with the same indent. Returns whether there is one.
     fn resume(&mut self, start: usize) -> bool {
-        let line_start = |at: usize| self.text[..at].rfind('\n').map_or(0, |end| end + 1);
+        let line_start = |offset: usize| self.text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
         let indent = &self.text[line_start(start)..start];
-        let mut at = line_start(self.position);
-        for line in self.text[at..].split_inclusive('\n') {
-            let kind = line.strip_prefix(indent).and_then(|line| line.split_once('(')).map_or("", |(kind, _)| kind);
-            if at > start && kind.starts_with(char::is_uppercase) && kind.chars().all(is_word) {
-                self.position = at;
+        let mut offset = line_start(self.position);
+        for line in self.text[offset..].split_inclusive('\n') {
+            if offset > start && line.strip_prefix(indent).is_some_and(opens_definition) {
+                self.position = offset;
                 return true;
             }
-            at += line.len();
+            offset += line.len();
         }
         false
     }
 
-    /// Skips `#![enable(…)]`. What it could switch on is always on.
+    /// Skips `#![enable(…)]`. The RON extensions that it could name are always on.
     fn preamble(&mut self) -> ParseResult<()> {
         while self.eat('#')? {
             self.take_while(|letter| letter != ']' && letter != '\n');
@@ -110,56 +127,42 @@ impl<'a> Parser<'a> {
         Ok(Node::new(data, self.since(start)))
     }
 
-    /// A word, and the bracket after it if there is one.
+    /// Reads a word, and the bracket after it if there is one.
     fn named(&mut self) -> ParseResult<Node> {
         let start = self.position;
         let name = self.word();
-        let word = self.since(start);
+        let name_span = self.since(start);
         self.skip()?;
         if !self.rest().starts_with('(') {
             let data = match name {
-                "true" | "false" => NodeData::Bool(name == "true"),
+                "true" => NodeData::Bool(true),
+                "false" => NodeData::Bool(false),
                 "Delete" => NodeData::Deleted,
-                "NaN" | "inf" => NodeData::Number(self.finite(f64::NAN, &word)),
+                "NaN" | "inf" => NodeData::Number(self.finite(f64::NAN, &name_span)),
                 _ => NodeData::Name(name.into()),
             };
-            return Ok(Node::new(data, word));
+            return Ok(Node::new(data, name_span));
         }
-        let open = self.position;
-        let mut arguments = if self.opens_struct()? {
-            let fields = self.entries(')')?;
-            if name != "Some" && !OPERATORS.contains(&name) {
-                return Ok(Node::new(
-                    NodeData::Map(Fields { name: Some(name.into()), ..fields }.into()),
-                    self.since(start),
-                ));
-            }
-            vec![Node::new(NodeData::Map(fields.into()), self.since(open))]
-        } else {
-            self.items(')')?
-        };
-        let at = self.since(start);
-        let data = match (name, &arguments[..]) {
-            ("Some", [_]) => return Ok(arguments.remove(0)),
-            ("Times", &[Node { data: NodeData::Number(times), .. }]) => NodeData::Change { times, plus: 0.0 },
-            ("Plus", &[Node { data: NodeData::Number(plus), .. }]) => NodeData::Change { times: 1.0, plus },
-            ("Times" | "Plus", [_, _]) => {
-                return Err(at.error(format!("`{name}` takes one number")).help(DECIMALS).into());
-            }
-            ("Times" | "Plus", _) => return Err(at.error(format!("`{name}` takes one number")).into()),
-            ("Replace", [_, _, ..]) => return Err(at.error("`Replace` takes one value").into()),
-            ("Delete", _) => {
-                return Err(at.error("`Delete` takes no brackets").help("`Remove(…)` takes out items").into());
-            }
-            _ => NodeData::Call((name.into(), arguments).into()),
-        };
-        Ok(Node::new(data, at))
+        if !self.opens_struct()? {
+            let arguments = self.items(')')?;
+            return call_node(name, arguments, self.since(start));
+        }
+        let bracket_start = self.position;
+        let mut fields = self.entries(')')?;
+        if name == "Some" || OPERATORS.contains(&name) {
+            // `Replace(a: 1)` is short for `Replace((a: 1))`.
+            let argument = Node::new(NodeData::Map(fields.into()), self.since(bracket_start));
+            return call_node(name, vec![argument], self.since(start));
+        }
+        fields.name = Some(name.into());
+        Ok(Node::new(NodeData::Map(fields.into()), self.since(start)))
     }
 
     /// Whether the `(` here is empty or starts with `name:`.
     fn opens_struct(&mut self) -> ParseResult<bool> {
         let open = self.position;
         self.position += 1;
+        // `name =` counts too, so that the error can say to write a colon.
         let found = self.eat(')')? || (!self.word().is_empty() && (self.eat(':')? || self.eat('=')?));
         self.position = open;
         Ok(found)
@@ -167,62 +170,76 @@ impl<'a> Parser<'a> {
 
     fn items(&mut self, close: char) -> ParseResult<Vec<Node>> {
         let mut items = Vec::new();
-        self.bracket(close, |parser| parser.value().map(|item| items.push(item)))?;
+        self.bracket(close, |parser| {
+            items.push(parser.value()?);
+            Ok(())
+        })?;
         Ok(items)
     }
 
     fn entries(&mut self, close: char) -> ParseResult<Fields> {
         let mut fields = Fields::default();
-        self.bracket(close, |parser| {
-            let (name, key) = parser.key(close)?;
-            let value = parser.value()?;
-            if let (2, "id", NodeData::Text(id)) = (parser.depth, &*name, &value.data) {
-                parser.id = Some(id.clone());
-            }
-            if let Some(first) = fields.entries.insert(name.clone(), MapEntry { key: key.clone(), value }) {
-                let error = key.error(format!("`{name}` is given twice")).note(&first.key, "it is first given here");
-                if parser.reporter.halted() {
-                    return Err(error.into());
-                }
-                parser.reporter.add(error);
-            }
-            Ok(())
-        })?;
+        self.bracket(close, |parser| parser.entry(close, &mut fields))?;
         Ok(fields)
     }
 
-    /// A key and its colon.
+    /// Reads a key and its value into `fields`.
+    fn entry(&mut self, close: char, fields: &mut Fields) -> ParseResult<()> {
+        /// A definition's own fields are inside two brackets: the file's list and the definition's.
+        const DEFINITION_DEPTH: usize = 2;
+        let (name, key) = self.key(close)?;
+        let value = self.value()?;
+        if self.depth == DEFINITION_DEPTH
+            && &*name == "id"
+            && let NodeData::Text(id) = &value.data
+        {
+            self.id = Some(id.clone());
+        }
+        if let Some(first) = fields.entries.insert(name.clone(), MapEntry { key: key.clone(), value }) {
+            let error = key.error(format!("`{name}` is given twice")).note(&first.key, "it is first given here");
+            if self.reporter.halted() {
+                return Err(error.into());
+            }
+            self.reporter.add(error);
+        }
+        Ok(())
+    }
+
+    /// Reads a key and its colon.
     fn key(&mut self, close: char) -> ParseResult<(Arc<str>, Span)> {
         let start = self.position;
+        let (name, span) = if close == ')' { self.field_name()? } else { self.map_key()? };
+        if self.eat(':')? {
+            return Ok((name, span));
+        }
+        // In `hp: 1,5` the `5` is taken for the next key.
         let is_digit = |letter: char| letter.is_ascii_digit();
-        let decimal_comma = self.rest().starts_with(is_digit)
-            && self.text[..start].strip_suffix(',').is_some_and(|before| before.ends_with(is_digit));
-        let (name, at) = if close == ')' {
-            let name = self.word();
-            if name.is_empty() {
-                return Err(self.expected("a field's name").into());
-            }
-            (name.into(), self.since(start))
-        } else {
-            let key = self.value()?;
-            match key.data {
-                NodeData::Text(text) | NodeData::Name(text) => (text, key.span),
-                NodeData::Number(number) => (number.to_string().into(), key.span),
-                _ => return Err(key.span.error("a key must be a string, a number or a word").into()),
-            }
-        };
-        match self.eat(':')? {
-            true => Ok((name, at)),
-            false if decimal_comma => {
-                let whole = self.text[..start - 1].trim_end_matches(is_digit).len();
-                Err(self
-                    .file
-                    .span(whole..at.end as usize)
-                    .error("this number has a decimal comma")
-                    .help(DECIMALS)
-                    .into())
-            }
-            false => Err(self.expected("`:`").into()),
+        if let Some(before) = self.text[..start].strip_suffix(',')
+            && before.ends_with(is_digit)
+            && self.text[start..].starts_with(is_digit)
+        {
+            let number_start = before.trim_end_matches(is_digit).len();
+            let number = self.file.span(number_start..span.end as usize);
+            return Err(number.error("this number has a decimal comma").help(DECIMALS_HELP).into());
+        }
+        Err(self.expected("`:`").into())
+    }
+
+    fn field_name(&mut self) -> ParseResult<(Arc<str>, Span)> {
+        let start = self.position;
+        let name = self.word();
+        if name.is_empty() {
+            return Err(self.expected("a field's name").into());
+        }
+        Ok((name.into(), self.since(start)))
+    }
+
+    fn map_key(&mut self) -> ParseResult<(Arc<str>, Span)> {
+        let key = self.value()?;
+        match key.data {
+            NodeData::Text(text) | NodeData::Name(text) => Ok((text, key.span)),
+            NodeData::Number(number) => Ok((number.to_string().into(), key.span)),
+            _ => Err(key.span.error("a key must be a string, a number or a word").into()),
         }
     }
 
@@ -253,4 +270,30 @@ impl<'a> Parser<'a> {
     }
 }
 
-const DECIMALS: &str = "write decimals with a point, as in `1.5`";
+/// The node for `name(arguments)`. `Some` is unwrapped, and an operator's arguments are checked.
+fn call_node(name: &str, mut arguments: Vec<Node>, span: Span) -> ParseResult<Node> {
+    let data = match (name, &arguments[..]) {
+        ("Some", [_]) => return Ok(arguments.remove(0)),
+        ("Times", &[Node { data: NodeData::Number(times), .. }]) => NodeData::Change { times, plus: 0.0 },
+        ("Plus", &[Node { data: NodeData::Number(plus), .. }]) => NodeData::Change { times: 1.0, plus },
+        ("Times" | "Plus", _) => {
+            let mut error = span.error(format!("`{name}` takes one number"));
+            if arguments.len() == 2 {
+                error = error.help(DECIMALS_HELP);
+            }
+            return Err(error.into());
+        }
+        ("Replace", [_, _, ..]) => return Err(span.error("`Replace` takes one value").into()),
+        ("Delete", _) => {
+            return Err(span.error("`Delete` takes no brackets").help("`Remove(…)` takes out items").into());
+        }
+        _ => NodeData::Call((name.into(), arguments).into()),
+    };
+    Ok(Node::new(data, span))
+}
+
+/// Whether `line` starts with a capitalised word and a bracket, as in `Enemy(`.
+fn opens_definition(line: &str) -> bool {
+    let Some((kind, _)) = line.split_once('(') else { return false };
+    kind.starts_with(char::is_uppercase) && kind.chars().all(is_word)
+}

@@ -4,14 +4,15 @@ use crate::common::{Diagnostic, Reporter, SourceFile, Span};
 use std::sync::Arc;
 
 impl<'a> Parser<'a> {
+    /// Reads a string or a character.
     pub(super) fn quoted(&mut self, quote: char) -> ParseResult<Arc<str>> {
         let start = self.position;
         self.position += 1;
         let mut escaped = false;
         let inside = self.take_while(|letter| {
-            let open = escaped || letter != quote;
+            let still_open = escaped || letter != quote;
             escaped = !escaped && letter == '\\';
-            open
+            still_open
         });
         if self.rest().is_empty() {
             return Err(self.file.span(start..start + 1).error(format!("this `{quote}` is never closed")).into());
@@ -20,22 +21,19 @@ impl<'a> Parser<'a> {
         if quote == '"' && !inside.contains('\\') {
             return Ok(inside.into());
         }
-        let at = self.since(start);
-        let (text, help) = match quote {
-            '"' => (ron::from_str::<String>(at.text()), "write paths with `/`, and a backslash as `\\\\`"),
-            _ => (ron::from_str::<char>(at.text()).map(String::from), "strings take double quotes"),
-        };
-        text.map(Arc::from)
-            .map_err(|error| at.error(format!("{} can't be read: {}", at.text(), error.code)).help(help).into())
+        unescape(&self.since(start), quote)
     }
 
+    /// Reads a raw string, such as `r#"…"#`.
     pub(super) fn raw(&mut self) -> ParseResult<Arc<str>> {
         let start = self.position;
-        self.position += 1;
-        let close = format!("\"{}", self.take_while(|letter| letter == '#'));
-        self.position += 1;
-        let (inside, _) =
-            self.rest().split_once(&close).ok_or_else(|| self.since(start).error("this string is never closed"))?;
+        self.position += "r".len();
+        let hashes = self.take_while(|letter| letter == '#');
+        self.position += "\"".len();
+        let close = format!("\"{hashes}");
+        let Some((inside, _)) = self.rest().split_once(&close) else {
+            return Err(self.since(start).error("this string is never closed").into());
+        };
         self.position += inside.len() + close.len();
         Ok(inside.into())
     }
@@ -43,27 +41,29 @@ impl<'a> Parser<'a> {
     pub(super) fn number(&mut self) -> ParseResult<f64> {
         let start = self.position;
         let digits = self.take_while(|letter| is_word(letter) || "+-.".contains(letter));
-        let at = self.since(start);
-        let number = digits
-            .parse()
-            .ok()
-            .or_else(|| ron::from_str::<i64>(digits).map(|whole| whole as f64).or_else(|_| ron::from_str(digits)).ok());
-        Ok(self.finite(number.ok_or_else(|| at.error(format!("`{digits}` is not a number")))?, &at))
+        let span = self.since(start);
+        match parse_number(digits) {
+            Some(number) => Ok(self.finite(number, &span)),
+            None => Err(span.error(format!("`{digits}` is not a number")).into()),
+        }
     }
 
-    /// `number` if the engine can hold it. Otherwise an error, and a harmless value to carry on with.
-    pub(super) fn finite(&self, number: f64, at: &Span) -> f64 {
+    /// Returns `number` if the engine can hold it. Otherwise it reports an error, and returns 1 to carry on with.
+    pub(super) fn finite(&self, number: f64, span: &Span) -> f64 {
         if (number as f32).is_finite() {
             return number;
         }
         if !self.reporter.halted() {
-            self.reporter.add(at.error(format!("`{}` is not a finite number between -3e38 and 3e38", at.text())));
+            self.reporter.add(span.error(format!("`{}` is not a finite number between -3e38 and 3e38", span.text())));
         }
         1.0
     }
 
+    /// Reads a word, which may be empty. The `r#` of a raw identifier is skipped.
     pub(super) fn word(&mut self) -> &'a str {
-        self.position += if self.rest().starts_with("r#") { 2 } else { 0 };
+        if self.rest().starts_with("r#") {
+            self.position += 2;
+        }
         self.take_while(is_word)
     }
 
@@ -81,30 +81,36 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Skips a `/* … */`, which may have others nested in it.
     fn block_comment(&mut self) -> ParseResult<()> {
-        let (mut at, mut depth) = (self.position + 2, 1);
+        let start = self.position;
+        let mut next = start + 2;
+        let mut depth = 1;
         while depth > 0 {
-            (at, depth) = match self.text.as_bytes().get(at..at + 2) {
-                Some(b"/*") => (at + 2, depth + 1),
-                Some(b"*/") => (at + 2, depth - 1),
-                Some(_) => (at + 1, depth),
-                None => {
-                    return Err(self
-                        .file
-                        .span(self.position..self.position + 2)
-                        .error("this comment is never closed")
-                        .into());
+            match self.text.as_bytes().get(next..next + 2) {
+                Some(b"/*") => {
+                    depth += 1;
+                    next += 2;
                 }
-            };
+                Some(b"*/") => {
+                    depth -= 1;
+                    next += 2;
+                }
+                Some(_) => next += 1,
+                None => return Err(self.file.span(start..start + 2).error("this comment is never closed").into()),
+            }
         }
-        self.position = at;
+        self.position = next;
         Ok(())
     }
 
+    /// Skips space, then steps over `mark` if it is next. Returns whether it was.
     pub(super) fn eat(&mut self, mark: char) -> ParseResult<bool> {
         self.skip()?;
         let found = self.rest().starts_with(mark);
-        self.position += usize::from(found);
+        if found {
+            self.position += 1;
+        }
         Ok(found)
     }
 
@@ -114,35 +120,37 @@ impl<'a> Parser<'a> {
 
     pub(super) fn take_while(&mut self, mut wanted: impl FnMut(char) -> bool) -> &'a str {
         let rest = self.rest();
-        let taken = &rest[..rest.find(|letter| !wanted(letter)).unwrap_or(rest.len())];
-        self.position += taken.len();
-        taken
+        let length = rest.find(|letter| !wanted(letter)).unwrap_or(rest.len());
+        self.position += length;
+        &rest[..length]
     }
 
     pub(super) fn rest(&self) -> &'a str {
         &self.text[self.position..]
     }
 
+    /// The span from byte `start` up to here.
     pub(super) fn since(&self, start: usize) -> Span {
         self.file.span(start..self.position)
     }
 
+    /// An error saying that `wanted` should be next, with help for the marks that are often typed by mistake.
     pub(super) fn expected(&self, wanted: &str) -> Diagnostic {
         let Some(found) = self.rest().chars().next() else {
             let end = self.text.trim_end().len();
             return self.file.span(end..end).error(format!("expected {wanted}, but the text ends here"));
         };
-        let at = self.file.span(self.position..self.position + found.len_utf8());
-        let error = at.error(format!("expected {wanted}, found `{}`", found.escape_debug()));
+        let span = self.file.span(self.position..self.position + found.len_utf8());
+        let error = span.error(format!("expected {wanted}, found `{}`", found.escape_debug()));
         match found {
             '“' | '”' | '„' | '‘' | '’' => {
-                at.error(format!("`{found}` is a curly quote")).help("use a straight `\"`")
+                span.error(format!("`{found}` is a curly quote")).help("use a straight `\"`")
             }
             '，' | '：' | '（' | '）' | '【' | '】' => error.help("this is a full-width mark: use the ASCII one"),
             '−' | '–' => error.help("write a minus sign as `-`"),
             '=' => error.help("a field is written `name: value`"),
             '#' => error.help("comments start with `//`, and colours go in quotes"),
-            '"' | '\'' => at.error(format!("expected {wanted}, found `{found}`")),
+            '"' | '\'' => span.error(format!("expected {wanted}, found `{found}`")),
             _ => error,
         }
     }
@@ -152,14 +160,47 @@ pub fn is_word(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
+/// The error is boxed to keep the result small, since every step of the parser returns one.
 pub type ParseResult<T> = Result<T, Box<Diagnostic>>;
 
+/// A position in a file. This module reads its tokens, and `parser` follows its brackets.
 pub struct Parser<'a> {
     pub file: &'a Arc<SourceFile>,
     pub text: &'a str,
+    /// The next byte to read.
     pub position: usize,
+    /// How many brackets are open.
     pub depth: usize,
     /// The `id` of the definition being read.
     pub id: Option<Arc<str>>,
     pub reporter: &'a Reporter,
+}
+
+/// The text of the string or the character at `span`, which includes its quotes.
+fn unescape(span: &Span, quote: char) -> ParseResult<Arc<str>> {
+    let literal = span.text();
+    let is_string = quote == '"';
+    let text = if is_string { ron::from_str(literal) } else { ron::from_str::<char>(literal).map(String::from) };
+    match text {
+        Ok(text) => Ok(text.into()),
+        Err(error) => {
+            let help = if is_string {
+                "write paths with `/`, and a backslash as `\\\\`"
+            } else {
+                "strings take double quotes"
+            };
+            Err(span.error(format!("{literal} can't be read: {}", error.code)).help(help).into())
+        }
+    }
+}
+
+/// Most numbers take the standard library's quick path. The `ron` crate reads the rest, such as `0xff` and `1_000`.
+fn parse_number(digits: &str) -> Option<f64> {
+    if let Ok(number) = digits.parse() {
+        return Some(number);
+    }
+    if let Ok(whole) = ron::from_str::<i64>(digits) {
+        return Some(whole as f64);
+    }
+    ron::from_str(digits).ok()
 }

@@ -4,6 +4,7 @@ use super::{recording::Recording, request};
 use crate::common::{extension, limits};
 use serde::{Deserialize, Deserializer, de};
 use std::{cell::Cell, fmt, io::Cursor, sync::Arc};
+use xxhash_rust::xxh3::xxh3_64;
 
 /// The file that a path in RON names: a PNG, an OGG or a WAV.
 #[derive(Clone)]
@@ -12,12 +13,12 @@ pub struct Asset {
     pub path: Arc<str>,
     /// The whole file, shared by every field that names it.
     pub bytes: Arc<[u8]>,
-    /// Of the bytes: a key for caching what they decode to.
+    /// The hash of the bytes, which is a key for caching what they decode to.
     pub hash: u64,
 }
 
 impl Asset {
-    /// The endings that an asset's name may have.
+    /// The extensions that an asset's name may have.
     pub(crate) const EXTENSIONS: [&str; 3] = ["png", "ogg", "wav"];
 
     pub(crate) fn is_image(&self) -> bool {
@@ -26,8 +27,10 @@ impl Asset {
 
     /// Its pixels.
     pub fn image(&self) -> Result<image::RgbaImage, String> {
-        let image = image::load_from_memory_with_format(&self.bytes, image::ImageFormat::Png);
-        image.map(image::DynamicImage::into_rgba8).map_err(|cause| format!("`{}` can't be drawn: {cause}", self.path))
+        match image::load_from_memory_with_format(&self.bytes, image::ImageFormat::Png) {
+            Ok(image) => Ok(image.into_rgba8()),
+            Err(cause) => Err(format!("`{}` can't be drawn: {cause}", self.path)),
+        }
     }
 
     /// Its samples.
@@ -37,25 +40,37 @@ impl Asset {
 
     /// Whether all of it can be decoded. That is too slow for every load and reload, so only `check` asks.
     pub(crate) fn decodes(&self) -> Result<(), String> {
-        if self.is_image() { self.image().map(drop) } else { self.recording().map(drop) }
+        if self.is_image() {
+            self.image()?;
+        } else {
+            self.recording()?;
+        }
+        Ok(())
     }
 
     /// Checks the header only, which is enough to refuse a renamed or an oversized file.
     pub(crate) fn new(path: Arc<str>, bytes: Arc<[u8]>) -> Result<Self, String> {
         let extension = extension(&path);
         if extension == "png" {
-            let header =
-                image::ImageReader::with_format(Cursor::new(&bytes), image::ImageFormat::Png).into_dimensions();
-            let (width, height) = header.map_err(|error| format!("`{path}` is not a PNG that can be read: {error}"))?;
-            let side = limits::IMAGE_SIDE;
-            if width.max(height) > side {
-                return Err(format!("`{path}` is {width} × {height} pixels, past the limit of {side} × {side}"));
+            check_png_header(&path, &bytes)?;
+        } else {
+            let signature = if extension == "ogg" { b"OggS" } else { b"RIFF" };
+            if !bytes.starts_with(signature) {
+                return Err(format!("`{path}` is not the {} file that its name says", extension.to_uppercase()));
             }
-        } else if !bytes.starts_with(if extension == "ogg" { b"OggS" } else { b"RIFF" }) {
-            return Err(format!("`{path}` is not the {} file that its name says", extension.to_uppercase()));
         }
-        Ok(Self { hash: xxhash_rust::xxh3::xxh3_64(&bytes), path, bytes })
+        Ok(Self { hash: xxh3_64(&bytes), path, bytes })
     }
+}
+
+fn check_png_header(path: &str, bytes: &[u8]) -> Result<(), String> {
+    let header = image::ImageReader::with_format(Cursor::new(bytes), image::ImageFormat::Png).into_dimensions();
+    let (width, height) = header.map_err(|error| format!("`{path}` is not a PNG that can be read: {error}"))?;
+    let side = limits::IMAGE_SIDE;
+    if width.max(height) > side {
+        return Err(format!("`{path}` is {width} × {height} pixels, past the limit of {side} × {side}"));
+    }
+    Ok(())
 }
 
 impl PartialEq for Asset {
@@ -71,7 +86,7 @@ impl fmt::Debug for Asset {
 }
 
 thread_local! {
-    /// Serde could only pass a copy of the bytes, so the reader leaves the asset here.
+    /// Serde could only pass a copy of the bytes, so the deserializer leaves the asset here to be taken.
     pub(crate) static PENDING_ASSET: Cell<Option<Asset>> = const { Cell::new(None) };
 }
 

@@ -31,11 +31,22 @@ impl TryFrom<String> for Colour {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let digits = text.strip_prefix('#').filter(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()));
-        match digits.and_then(|digits| Some((digits.len(), u32::from_str_radix(digits, 16).ok()?))) {
-            Some((6, rgb)) => Ok(Self((rgb << 8 | 0xff).to_be_bytes())),
-            Some((8, rgba)) => Ok(Self(rgba.to_be_bytes())),
-            _ => Err(format!("{text:?} is not a colour: write \"#rrggbb\" or \"#rrggbbaa\"")),
+        match parse_rgba(&text) {
+            Some(rgba) => Ok(Self(rgba.to_be_bytes())),
+            None => Err(format!("{text:?} is not a colour: write \"#rrggbb\" or \"#rrggbbaa\"")),
         }
+    }
+}
+
+fn parse_rgba(text: &str) -> Option<u32> {
+    let digits = text.strip_prefix('#')?;
+    if !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return None;
+    }
+    let number = u32::from_str_radix(digits, 16).ok()?;
+    match digits.len() {
+        6 => Some(number << 8 | 0xff),
+        8 => Some(number),
+        _ => None,
     }
 }

@@ -30,13 +30,13 @@ pub struct PackInfo {
 /// Everything that a set of packs defines. Abstract and disabled definitions are left out.
 #[derive(Debug, Default)]
 pub struct Content {
-    /// In load order.
+    /// The packs that it is made of, in load order.
     pub packs: Vec<PackInfo>,
     /// Indexed by [`Stat`]: the built-in stats, then those that packs declare.
     pub stats: Vec<StatInfo>,
     /// The source of every script, by `pack/path/file.luau`. The library's pack is `scripts`.
     pub scripts: BTreeMap<Arc<str>, Arc<str>>,
-    /// Covers values, scripts and assets, but not where packs lie or how their RON is laid out.
+    /// A hash of its values, scripts and assets. Where the packs are and how their RON is laid out don't affect it.
     pub hash: u64,
     pub(crate) script_files: Scripts,
     /// The hash of each asset that a definition names.
@@ -69,9 +69,10 @@ impl Content {
 
     /// Line `line` of the script whose key is `script`, in its real file.
     pub fn script_place(&self, script: &str, line: usize) -> Place {
-        self.script_files
-            .get(script)
-            .map_or_else(|| Place { line, ..Place::whole(script) }, |file| file.line(line).place())
+        match self.script_files.get(script) {
+            Some(file) => file.line(line).place(),
+            None => Place { line, ..Place::whole(script) },
+        }
     }
 
     /// An error in a script, which is shown like any other.

@@ -13,13 +13,17 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value as Json, json};
 use std::{borrow::Cow, sync::LazyLock};
 
-/// A JSON Schema whose `properties` are the families. What JSON has no type for has only a `title`.
+/// A JSON Schema whose `properties` are the families. A type that JSON lacks, such as a colour, has only a `title`.
 pub static FIELDS: LazyLock<Json> = LazyLock::new(|| {
     let mut generator = SchemaGenerator::default();
-    let families = Spec::schemas(&mut generator).into_iter().map(|(name, schema)| (name.into(), schema.to_value()));
-    json!({ "properties": Map::from_iter(families), "$defs": generator.take_definitions(false) })
+    let mut families = Map::new();
+    for (name, schema) in Spec::schemas(&mut generator) {
+        families.insert(name.into(), schema.to_value());
+    }
+    json!({ "properties": families, "$defs": generator.take_definitions(false) })
 });
 
+/// Gives each type a schema that is nothing but a title.
 macro_rules! titled {
     ($([$($generics:tt)*] $type:ty, $title:expr;)*) => {$(
         impl<$($generics)*> JsonSchema for $type {

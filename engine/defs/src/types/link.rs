@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-/// The place of a definition in one [`Content`]. It means nothing in another.
+/// The index of a definition in one [`Content`]. It means nothing in another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct DefId(pub u32);
 

@@ -32,4 +32,4 @@ pub use text::Text;
 pub use value::Value;
 
 pub(crate) use asset::PENDING_ASSET;
-pub(crate) use kinds::{KINDS, MapDef, ModeDef, SpriteDef, widest};
+pub(crate) use kinds::{KINDS, MapDef, ModeDef, SettingDef, SoundDef, SpriteDef, TileDef, WavesDef, widest};

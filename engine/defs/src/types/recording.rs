@@ -7,7 +7,7 @@ use symphonia::core::{codecs::CodecParameters, formats::TrackType, io::MediaSour
 /// A decoded sound file.
 #[derive(Debug)]
 pub struct Recording {
-    /// Left and right.
+    /// Each frame is a left and a right sample.
     pub frames: Vec<[f32; 2]>,
     /// Frames a second.
     pub rate: u32,
@@ -23,19 +23,24 @@ impl Recording {
             Default::default(),
         )?;
         let track = file.default_track(TrackType::Audio).ok_or("it holds no sound")?;
-        let (track, Some(CodecParameters::Audio(codec))) = (track.id, &track.codec_params) else {
+        let track_id = track.id;
+        let Some(CodecParameters::Audio(codec)) = &track.codec_params else {
             return Err("it is neither Vorbis nor PCM".into());
         };
         let rate = codec.sample_rate.filter(|&rate| rate > 0).ok_or("it has no sample rate")?;
         let mut decoder = symphonia::default::get_codecs().make_audio_decoder(codec, &Default::default())?;
 
-        let (mut frames, mut samples) = (Vec::new(), Vec::<f32>::new());
+        let mut frames = Vec::new();
+        let mut samples: Vec<f32> = Vec::new();
         while let Some(packet) = file.next_packet()? {
-            if packet.track_id != track {
+            if packet.track_id != track_id {
                 continue;
             }
             let block = decoder.decode(&packet)?;
-            let channels @ 1..=2 = block.num_planes() else { return Err("it is neither mono nor stereo".into()) };
+            let channels = block.num_planes();
+            if !(1..=2).contains(&channels) {
+                return Err("it is neither mono nor stereo".into());
+            }
             if frames.len() + block.frames() > limits::SOUND_SAMPLES {
                 return Err(format!("it is longer than the limit of {} samples", limits::SOUND_SAMPLES).into());
             }
@@ -45,10 +50,13 @@ impl Recording {
         if frames.is_empty() { Err("it holds no sound".into()) } else { Ok(Self { frames, rate }) }
     }
 
-    /// Left and right, `seconds` in. Past the end it is silent.
+    /// The left and the right sample at `seconds`, interpolated between frames. Past the end it is silent.
     pub fn at(&self, seconds: f64) -> [f32; 2] {
-        let place = seconds * f64::from(self.rate);
-        let [before, after] = [0, 1].map(|ahead| self.frames.get(place as usize + ahead).copied().unwrap_or_default());
-        [0, 1].map(|side| before[side] + (after[side] - before[side]) * place.fract() as f32)
+        let position = seconds * f64::from(self.rate);
+        let frame = |index: usize| self.frames.get(index).copied().unwrap_or_default();
+        let before = frame(position as usize);
+        let after = frame(position as usize + 1);
+        let fraction = position.fract() as f32;
+        [0, 1].map(|side| before[side] + (after[side] - before[side]) * fraction)
     }
 }

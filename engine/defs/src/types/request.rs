@@ -1,5 +1,7 @@
-//! How a type asks the [`NodeDeserializer`](crate::deserialize::NodeDeserializer) for more than plain data: it poses as a struct with a name
-//! that no real one can have.
+//! How a type asks the deserializer for more than plain data, such as the definition that an id names.
+//!
+//! Serde has no channel for that, so the type asks to be read as a struct whose name is one of the constants here.
+//! No real struct can have such a name.
 
 use serde::{
     Deserialize, Deserializer,
@@ -7,22 +9,23 @@ use serde::{
 };
 use std::{fmt, marker::PhantomData};
 
-/// The number of a definition. The one field, if any, is the family that it must be of.
+/// Asks for the number of a definition. The one field, if any, is the family that it must be of.
 pub const LINK: &str = "$link";
-/// The number of a stat.
+/// Asks for the number of a stat.
 pub const STAT: &str = "$stat";
-/// The key of a script.
+/// Asks for the key of a script.
 pub const SCRIPT: &str = "$script";
-/// A file, which is left in [`PENDING_ASSET`](crate::types::PENDING_ASSET).
+/// Asks for a file, which is left in [`PENDING_ASSET`](crate::types::PENDING_ASSET).
 pub const ASSET: &str = "$asset";
 
-/// The name of [`Caseless`].
+/// The name under which serde reads a [`Caseless`].
 pub const CASELESS: &str = "Caseless";
 
 /// A string whose letter case means nothing, so a definition's data and hash have it in lower case.
 #[derive(serde::Deserialize)]
 pub struct Caseless(pub String);
 
+/// Makes `request` of the deserializer, and reads its response as a `T`.
 pub fn resolve<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     from: D,
     request: &'static str,
@@ -52,10 +55,12 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for ResponseVisitor<T> {
 /// The names of the fields of the struct `T`, which serde tells only to a deserializer.
 pub fn fields_of<T: de::DeserializeOwned>() -> &'static [&'static str] {
     let mut fields: &[&str] = &[];
-    drop(T::deserialize(FieldNameProbe(&mut fields)));
+    // This always fails, but only after the probe has been given the names.
+    let _ = T::deserialize(FieldNameProbe(&mut fields));
     fields
 }
 
+/// A deserializer that has no data, and only records the fields that it is asked for.
 struct FieldNameProbe<'a>(&'a mut &'static [&'static str]);
 
 impl<'de> Deserializer<'de> for FieldNameProbe<'_> {

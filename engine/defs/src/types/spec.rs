@@ -9,7 +9,7 @@ use super::{
     request,
 };
 use schemars::SchemaGenerator;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use std::marker::PhantomData;
 
 /// A struct that one variant of [`Spec`] holds.
@@ -22,9 +22,9 @@ pub trait Family: Sized {
 }
 
 impl<'de, T: Family> Deserialize<'de> for Link<T> {
-    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        request::resolve(from, request::LINK, const { &[T::NAME] })
-            .map(|index| Self { id: DefId(index), kind: PhantomData })
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let index = request::resolve(from, request::LINK, const { &[T::NAME] })?;
+        Ok(Self { id: DefId(index), kind: PhantomData })
     }
 }
 
@@ -39,7 +39,8 @@ macro_rules! specs {
         }
 
         impl Spec {
-            pub(crate) fn read<'de, D: serde::Deserializer<'de>>(family: &str, from: D) -> Result<Self, D::Error> {
+            /// Reads the struct of `family`. A family that has no struct gives [`Spec::Data`].
+            pub(crate) fn read<'de, D: Deserializer<'de>>(family: &str, from: D) -> Result<Self, D::Error> {
                 match family {
                     $(stringify!($name) => Deserialize::deserialize(from).map(Self::$name),)*
                     _ => Ok(Self::Data),

@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-/// A stat's place in [`Content::stats`](crate::Content::stats). RON names it by a string.
+/// A stat's index in [`Content::stats`](crate::Content::stats). RON names it by a string.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Stat(pub u16);
 
@@ -26,12 +26,16 @@ pub struct StatInfo {
     pub default: f32,
     /// The least that content may give it. Modifiers stop here too.
     pub min: f32,
-    /// The most, likewise.
+    /// The most that content may give it. Modifiers stop here too.
     pub max: f32,
 }
 
+/// Declares the built-in stats. Each is written `index CONSTANT "name" = default, min..max;`.
 macro_rules! built_in {
-    ($(#[doc = $doc:literal] $index:literal $constant:ident $name:literal = $default:literal, $min:literal..$max:literal;)*) => {
+    ($(
+        #[doc = $doc:literal]
+        $index:literal $constant:ident $name:literal = $default:literal, $min:literal..$max:literal;
+    )*) => {
         impl Stat {
             $(#[doc = $doc] pub const $constant: Self = Self($index);)*
         }

@@ -43,7 +43,7 @@ impl<'de> de::Visitor<'de> for TextVisitor {
 }
 
 impl Text {
-    /// The words for `language`: its own, those of a shorter tag (`zh` for `zh-CN`), or English.
+    /// The words for `language`. It falls back on a shorter tag (`zh` for `zh-CN`), then English, then any language.
     pub fn get(&self, mut language: &str) -> &str {
         loop {
             if let Some(words) = self.0.get(language) {

@@ -9,13 +9,13 @@ use std::fmt;
 pub enum Value {
     /// `true` or `false`.
     Bool(bool),
-    /// Always finite.
+    /// A number, which is always finite.
     Number(f64),
     /// A string, an id or a variant's name.
     Text(String),
-    /// In order.
+    /// A list or a tuple.
     List(Vec<Value>),
-    /// In the order written.
+    /// A map or a struct, in the order written.
     Map(Vec<(String, Value)>),
 }
 
@@ -31,14 +31,14 @@ impl Value {
 }
 
 impl From<f32> for Value {
-    /// By way of its shortest spelling, so that 0.1 stays 0.1.
+    /// Converts by way of the number's shortest decimal form, so that 0.1 stays 0.1.
     fn from(number: f32) -> Self {
         Self::Number(number.to_string().parse().unwrap_or(number.into()))
     }
 }
 
 impl fmt::Display for Value {
-    /// As JSON.
+    /// Writes it as JSON.
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
     }
@@ -89,6 +89,10 @@ impl<'de> de::Visitor<'de> for ValueVisitor {
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| entries.next_entry().transpose()).collect::<Result<_, _>>().map(Value::Map)
+        let mut map = Vec::new();
+        while let Some(entry) = entries.next_entry()? {
+            map.push(entry);
+        }
+        Ok(Value::Map(map))
     }
 }

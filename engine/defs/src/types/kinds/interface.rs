@@ -24,8 +24,14 @@ pub struct ActionDef {
 
 impl Default for ActionDef {
     fn default() -> Self {
-        let (gesture, contexts) = (Gesture::Press, vec!["match".into()]);
-        Self { buttons: Vec::new(), moves: None, confirms: false, gesture, while_still: false, contexts }
+        Self {
+            buttons: Vec::new(),
+            moves: None,
+            confirms: false,
+            gesture: Gesture::Press,
+            while_still: false,
+            contexts: vec!["match".into()],
+        }
     }
 }
 

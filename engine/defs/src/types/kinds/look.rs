@@ -304,8 +304,7 @@ pub struct FloatingText {
 
 impl Default for FloatingText {
     fn default() -> Self {
-        let words = Text([("en".into(), "{amount}".into())].into());
-        Self { words, colour: WHITE, size: 16.0, rise: 30.0, life: 0.6 }
+        Self { words: Text::from("{amount}"), colour: WHITE, size: 16.0, rise: 30.0, life: 0.6 }
     }
 }
 

@@ -28,13 +28,12 @@ pub struct MapDef {
 
 impl Default for MapDef {
     fn default() -> Self {
-        let ground = Colour([0, 0, 0, 255]);
         Self {
             size: None,
             tile_size: 40.0,
             rows: Vec::new(),
             legend: BTreeMap::new(),
-            ground,
+            ground: Colour([0, 0, 0, 255]),
             grid: None,
             floor: Vec::new(),
         }
@@ -49,8 +48,12 @@ impl MapDef {
 
     /// Width and height in pixels.
     pub fn extent(&self) -> (f32, f32) {
-        self.size
-            .unwrap_or_else(|| (widest(&self.rows) as f32 * self.tile_size, self.rows.len() as f32 * self.tile_size))
+        if let Some(size) = self.size {
+            return size;
+        }
+        let width = widest(&self.rows) as f32 * self.tile_size;
+        let height = self.rows.len() as f32 * self.tile_size;
+        (width, height)
     }
 }
 

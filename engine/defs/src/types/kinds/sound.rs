@@ -43,13 +43,10 @@ impl SoundDef {
     /// Its own notes, and those of its tunes.
     pub fn all_notes(&self) -> Vec<Note> {
         let end = self.tunes_length();
-        let played = self.tunes.values().flat_map(|tune| {
-            let (once, length) = (tune.notes().unwrap_or_default(), tune.length());
-            let rounds = if once.is_empty() { 0 } else { (end / length).round() as usize };
-            let starts = (0..rounds).map(move |round| round as f32 * length);
-            starts.flat_map(move |at| once.clone().into_iter().map(move |note| Note { start: note.start + at, ..note }))
-        });
-        self.notes.iter().cloned().chain(played.take(Self::MAX_NOTES)).collect()
+        let mut notes = self.notes.clone();
+        let played = self.tunes.values().flat_map(|tune| tune.repeated_until(end));
+        notes.extend(played.take(Self::MAX_NOTES));
+        notes
     }
 }
 
@@ -75,16 +72,32 @@ impl Tune {
         self.words().count() as f32 * self.step
     }
 
+    /// Its notes, repeated as many whole times as best fill `end` seconds.
+    fn repeated_until(&self, end: f32) -> impl Iterator<Item = Note> {
+        let notes = self.notes().unwrap_or_default();
+        let length = self.length();
+        let rounds = if notes.is_empty() { 0 } else { (end / length).round() as usize };
+        (0..rounds).flat_map(move |round| {
+            let delay = round as f32 * length;
+            notes.clone().into_iter().map(move |note| Note { start: note.start + delay, ..note })
+        })
+    }
+
     /// Its notes, or else the first word that is not one.
     pub fn notes(&self) -> Result<Vec<Note>, &str> {
         let mut notes: Vec<Note> = Vec::new();
         let mut sounding = false;
-        for (at, word) in self.words().enumerate() {
+        for (index, word) in self.words().enumerate() {
             match word {
                 "." => sounding = false,
-                "-" => notes.last_mut().filter(|_| sounding).into_iter().for_each(|note| note.length += self.step),
+                "-" => {
+                    if sounding && let Some(note) = notes.last_mut() {
+                        note.length += self.step;
+                    }
+                }
                 _ => {
-                    let (hz, start) = (pitch(word).ok_or(word)?, at as f32 * self.step);
+                    let hz = pitch(word).ok_or(word)?;
+                    let start = index as f32 * self.step;
                     notes.push(Note { hz, start, length: self.step, ..self.voice.clone() });
                     sounding = true;
                 }
@@ -97,6 +110,7 @@ impl Tune {
 /// The frequency of a note's name. A4 is 440.
 fn pitch(name: &str) -> Option<f32> {
     let (letter, rest) = name.split_at_checked(1)?;
+    // A letter's position in this string is its number of semitones above C.
     let natural = "C D EF G A B".find(letter)? as f32;
     let (shift, octave) = match rest.split_at_checked(1)? {
         ("#", octave) => (1.0, octave),
@@ -104,7 +118,8 @@ fn pitch(name: &str) -> Option<f32> {
         _ => (0.0, rest),
     };
     let octave = octave.parse::<u8>().ok().filter(|&octave| octave <= 9)?;
-    Some(440.0 * (f32::from(octave) - 4.0 + (natural + shift - 9.0) / 12.0).exp2())
+    let octaves_above_a4 = f32::from(octave) - 4.0 + (natural + shift - 9.0) / 12.0;
+    Some(440.0 * octaves_above_a4.exp2())
 }
 
 /// One synthesised tone.
@@ -133,9 +148,8 @@ pub struct Note {
 
 impl Default for Note {
     fn default() -> Self {
-        let wave = Wave::Sine;
         Self {
-            wave,
+            wave: Wave::Sine,
             hz: 440.0,
             up_to: None,
             slide: 1.0,
