@@ -19,29 +19,24 @@ pub struct BuildOutput {
     pub halted: bool,
 }
 
-/// The content is sound only if there are no errors.
+impl BuildOutput {
+    /// Frees everything but the content, and that too if the build was halted.
+    pub fn into_complete_content(self) -> Option<Content> {
+        if self.halted { None } else { Some(self.content) }
+    }
+}
+
+/// Makes one content of `plan`. It is fit to play only if the diagnostics have no errors.
 pub fn build(plan: &BuildPlan) -> (BuildOutput, Diagnostics) {
     let reporter = Reporter::default();
     let mut drafts = Drafts::gather(plan, &reporter);
-    // Stats and kinds go first, since they decide what the other definitions may say.
-    let declares = |kind: &str| matches!(kind, "Stat" | "Kind");
-    let mut registry = Registry::built_in();
-    drafts.merge(declares, &registry, plan, &reporter);
-    drafts
-        .all
-        .values()
-        .filter(|draft| draft.is_live() && !reporter.halted())
-        .for_each(|draft| registry.declare(draft, &reporter));
-    drafts.merge(|kind| !declares(kind), &registry, plan, &reporter);
-
+    let registry = merge_all(&mut drafts, plan, &reporter);
     check_value_limit(&drafts, &reporter);
     lint_translations(&drafts, plan, &reporter);
 
-    let numbers =
-        drafts.all.values().scan(0, |next, draft| Some(std::mem::replace(next, *next + u32::from(draft.is_live()))));
-    let resolver =
-        Resolver { plan, registry: &registry, drafts: &drafts, numbers: numbers.collect(), assets: Default::default() };
-    let (mut content, mut left_out) = (Content::default(), Vec::new());
+    let resolver = Resolver::new(plan, &registry, &drafts);
+    let mut content = Content::default();
+    let mut left_out = Vec::new();
     for draft in drafts.all.values().filter(|draft| draft.state == DraftState::Merged && !reporter.halted()) {
         let Some(kind) = &draft.kind else { continue };
         let def = read_def(draft, kind, &resolver, &reporter, |spec| check_spec(spec, &draft.node, &reporter));
@@ -52,7 +47,41 @@ pub fn build(plan: &BuildPlan) -> (BuildOutput, Diagnostics) {
             left_out.push(def);
         }
     }
-    content.assets = resolver.assets.into_inner().into_iter().map(|(path, asset)| (path, asset.hash)).collect();
+    content.assets = resolver.into_asset_hashes();
+    content.stats = registry.stats;
+    add_packs_and_scripts(&mut content, plan);
+    content.hash = content.compute_hash();
+
+    let output = BuildOutput { content, drafts, left_out, halted: reporter.halted() };
+    (output, reporter.finish())
+}
+
+/// Merges every draft. Stats and kinds go first, since they decide what the other definitions may say.
+fn merge_all(drafts: &mut Drafts, plan: &BuildPlan, reporter: &Reporter) -> Registry {
+    let is_declaration = |kind: &str| matches!(kind, "Stat" | "Kind");
+    let mut registry = Registry::built_in();
+    drafts.merge(is_declaration, &registry, plan, reporter);
+    for draft in drafts.all.values().filter(|draft| draft.is_live() && !reporter.halted()) {
+        registry.declare(draft, reporter);
+    }
+    drafts.merge(|kind| !is_declaration(kind), &registry, plan, reporter);
+    registry
+}
+
+/// Halts if reading would pass the limit on values. Counting them is far cheaper than reading them.
+fn check_value_limit(drafts: &Drafts, reporter: &Reporter) {
+    /// Each value is read once for its type and once as plain data.
+    const READS: usize = 2;
+    let mut values = 0;
+    for draft in drafts.all.values().take_while(|_| !reporter.halted()) {
+        draft.node.walk(&mut |node| values += READS * node.cost());
+        if reporter.charged() + values > limits::VALUES {
+            reporter.charge(values, &draft.span);
+        }
+    }
+}
+
+fn add_packs_and_scripts(content: &mut Content, plan: &BuildPlan) {
     for Pack { manifest, scripts, .. } in &plan.packs {
         content.packs.push(PackInfo {
             id: manifest.id.clone(),
@@ -64,20 +93,4 @@ pub fn build(plan: &BuildPlan) -> (BuildOutput, Diagnostics) {
     }
     content.script_files.extend(plan.scripts.clone());
     content.scripts = content.script_files.iter().map(|(key, file)| (key.clone(), file.text.clone())).collect();
-    content.stats = registry.stats;
-    content.hash = content.compute_hash();
-    (BuildOutput { content, drafts, left_out, halted: reporter.halted() }, reporter.finish())
-}
-
-/// Halts if reading would pass the limit on values. Counting them first is far cheaper than finding out.
-fn check_value_limit(drafts: &Drafts, reporter: &Reporter) {
-    /// Each value is read once for its type and once as plain data.
-    const READS: usize = 2;
-    let mut values = 0;
-    for draft in drafts.all.values().take_while(|_| !reporter.halted()) {
-        draft.node.walk(&mut |node| values += READS * node.cost());
-        if reporter.charged() + values > limits::VALUES {
-            reporter.charge(values, &draft.span);
-        }
-    }
 }

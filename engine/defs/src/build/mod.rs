@@ -4,4 +4,4 @@ mod assemble;
 mod blame;
 
 pub(crate) use assemble::{BuildOutput, build};
-pub(crate) use blame::Blame;
+pub(crate) use blame::remove_culprits;

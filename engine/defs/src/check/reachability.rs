@@ -3,52 +3,92 @@
 use crate::{
     common::{Reporter, Span},
     parse::Node,
-    types::{MapDef, widest},
+    types::{MapDef, TileDef, widest},
 };
+use std::{cmp::Reverse, iter};
 
-/// A map gets a warning for this many pockets at most.
+/// A map gets a warning for this many regions at most.
 const MAX_UNREACHABLE_WARNINGS: usize = 3;
 
-/// Warns of open ground in a map's rows that is walled off from the largest part.
+/// Open tiles that are connected to each other.
+struct Region {
+    /// The index of its first tile, counting row by row.
+    first_tile: usize,
+    size: usize,
+}
+
+/// Warns of open ground in a map's rows that is walled off from the largest region.
 pub fn lint_unreachable(map: &MapDef, node: &Node, reporter: &Reporter) {
     let width = widest(&map.rows);
-    let passable =
-        |letter| map.legend.get(&letter).is_none_or(|it| !it.solid || it.speeds.values().any(|&it| it > 0.0));
-    let mut open = vec![false; width * map.rows.len()];
-    reporter.charge(open.len(), &node.span);
-    for (cells, row) in open.chunks_mut(width.max(1)).zip(&map.rows) {
-        cells.iter_mut().zip(row.chars().chain(std::iter::repeat(' '))).for_each(|(cell, it)| *cell = passable(it));
-    }
-    let mut parts: Vec<_> =
-        (0..open.len()).map(|first| (first, flood_fill(&mut open, width, first))).filter(|it| it.1 > 0).collect();
-    parts.sort_by_key(|&(_, size)| std::cmp::Reverse(size));
-    for &(first, size) in parts.iter().skip(1).take(MAX_UNREACHABLE_WARNINGS) {
-        let (x, y) = (first % width, first / width);
-        let Some(row) = node.get("rows").and_then(|rows| rows.child(&(y + 1).to_string())) else { continue };
-        // Past the opening quote.
-        let start = row.span.start + row.span.text().char_indices().nth(x + 1).map_or(0, |(span, _)| span as u32);
-        let message = format!("this part of the map is unreachable from the rest (tiles: {size})");
-        reporter.add(
-            Span { start, end: start, ..row.span.clone() }.warning(message).help("open a way to it, or fill it in"),
-        );
+    reporter.charge(width * map.rows.len(), &node.span);
+    let mut regions = find_regions(open_tiles(map, width), width);
+    regions.sort_by_key(|region| Reverse(region.size));
+    for region in regions.iter().skip(1).take(MAX_UNREACHABLE_WARNINGS) {
+        if let Some(span) = tile_span(node, region.first_tile % width, region.first_tile / width) {
+            let message = format!("this part of the map is unreachable from the rest (tiles: {})", region.size);
+            reporter.add(span.warning(message).help("open a way to it, or fill it in"));
+        }
     }
 }
 
-/// Closes the open cells that can be walked to from `first`, and counts them.
+/// Whether anything can walk on each tile, row by row. Short rows are padded with spaces.
+fn open_tiles(map: &MapDef, width: usize) -> Vec<bool> {
+    let mut open = Vec::with_capacity(width * map.rows.len());
+    for row in &map.rows {
+        for letter in row.chars().chain(iter::repeat(' ')).take(width) {
+            open.push(map.legend.get(&letter).is_none_or(is_passable));
+        }
+    }
+    open
+}
+
+fn is_passable(tile: &TileDef) -> bool {
+    !tile.solid || tile.speeds.values().any(|&speed| speed > 0.0)
+}
+
+fn find_regions(mut open: Vec<bool>, width: usize) -> Vec<Region> {
+    let mut regions = Vec::new();
+    for first_tile in 0..open.len() {
+        if open[first_tile] {
+            let size = flood_fill(&mut open, width, first_tile);
+            regions.push(Region { first_tile, size });
+        }
+    }
+    regions
+}
+
+/// Closes the open tiles that can be walked to from `first`, and counts them.
 fn flood_fill(open: &mut [bool], width: usize, first: usize) -> usize {
-    let (mut pending, mut size) = (Vec::from_iter(open[first].then_some(first)), 0);
-    while let Some(cell) = pending.pop() {
-        if open.get_mut(cell).is_some_and(std::mem::take) {
-            size += 1;
-            let x = cell % width;
-            let around = [
-                (x > 0).then(|| cell - 1),
-                (x + 1 < width).then_some(cell + 1),
-                cell.checked_sub(width),
-                Some(cell + width),
-            ];
-            pending.extend(around.into_iter().flatten());
+    let mut pending = vec![first];
+    let mut size = 0;
+    while let Some(tile) = pending.pop() {
+        if !open[tile] {
+            continue;
+        }
+        open[tile] = false;
+        size += 1;
+        let x = tile % width;
+        if x > 0 {
+            pending.push(tile - 1);
+        }
+        if x + 1 < width {
+            pending.push(tile + 1);
+        }
+        if tile >= width {
+            pending.push(tile - width);
+        }
+        if tile + width < open.len() {
+            pending.push(tile + width);
         }
     }
     size
+}
+
+/// An empty span at the character for the tile at `x`, `y` of the map in `node`.
+fn tile_span(node: &Node, x: usize, y: usize) -> Option<Span> {
+    let row = &node.get("rows")?.child(&(y + 1).to_string())?.span;
+    // The row's text starts with its opening quote.
+    let offset = row.text().char_indices().nth(x + 1).map_or(0, |(offset, _)| offset);
+    let start = row.start + offset as u32;
+    Some(Span { start, end: start, ..row.clone() })
 }

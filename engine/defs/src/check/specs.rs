@@ -4,140 +4,187 @@ use super::reachability::lint_unreachable;
 use crate::{
     common::{Reporter, Span, limits},
     parse::Node,
-    types::{Asset, Spec, Value, widest},
+    types::{MapDef, ModeDef, SettingDef, SoundDef, Spec, SpriteDef, Value, WavesDef, widest},
 };
+use std::collections::BTreeSet;
 
+/// Checks `spec`, which was read from `node`.
 pub fn check_spec(spec: &Spec, node: &Node, reporter: &Reporter) {
-    let require = |holds: bool, path: &[&str], message: &str| {
-        if !holds {
-            reporter.add(field(node, path).error(message));
-        }
-    };
+    let checker = SpecChecker { node, reporter };
     match spec {
-        Spec::Map(map) => {
-            let (side, (width, height)) = (limits::MAP_SIDE, map.extent());
-            let columns = widest(&map.rows);
-            let too_big = format!("this map is larger than the limit of {side} × {side} tiles");
-            require(map.tile_size > 0.0, &["tile_size"], "`tile_size` must be more than 0");
-            require(map.size.is_some() || columns > 0, &["rows"], "a map needs `rows` or a `size`");
-            require(map.size.is_none() || width.min(height) > 0.0, &["size"], "`size` must be more than 0 each way");
-            require(columns.max(map.rows.len()) <= side, &["rows"], &too_big);
-            require(
-                map.size.is_none() || map.tile_size <= 0.0 || width.max(height) / map.tile_size <= side as f32,
-                &["size"],
-                &too_big,
-            );
-            require(map.tile_size <= 0.0 || (width * height).is_finite(), &["tile_size"], "`tile_size` is too large");
-            require(
-                map.legend.len() <= limits::LEGEND,
-                &["legend"],
-                &format!("this legend has more than the limit of {} entries", limits::LEGEND),
-            );
-            require(
-                map.exceptions().len() <= limits::EXCEPTIONS,
-                &["legend"],
-                &format!("its `speeds` name more than the limit of {} teams and tags", limits::EXCEPTIONS),
-            );
-            for (key, tile) in &map.legend {
-                let (key, sane) = (&*key.to_string(), |speed: &f32| (0.0..=100.0).contains(speed));
-                require(
-                    tile.speed > 0.0 && sane(&tile.speed),
-                    &["legend", key, "speed"],
-                    "`speed` must be more than 0, up to 100",
-                );
-                require(tile.speeds.values().all(sane), &["legend", key, "speeds"], "`speeds` must be from 0 to 100");
-                require(tile.cost >= 1.0, &["legend", key, "cost"], "`cost` must be at least 1");
-            }
-            check_characters(&map.rows, map.legend.keys().copied(), "legend", node, reporter);
-            if columns.max(map.rows.len()) <= side {
-                lint_unreachable(map, node, reporter);
-            }
-        }
-        Spec::Setting(setting) => {
-            let typed = matches!(setting.default, Value::Bool(_) | Value::Number(_) | Value::Text(_));
-            require(typed, &["default"], "a setting's `default` is `true`, `false`, a number or a string");
-            require(setting.step > 0.0, &["step"], "`step` must be more than 0");
-            require(setting.min < setting.max, &["max"], "`max` must be more than `min`");
-            require(
-                !typed || setting.allows(&setting.default),
-                &["default"],
-                "`default` must be from `min` to `max`, or a key of `options`",
-            );
-        }
-        Spec::Mode(mode) => {
-            require((0.0..=1.0).contains(&mode.firmness), &["firmness"], "`firmness` must be from 0 to 1");
-            require(mode.view.0.min(mode.view.1) > 0.0, &["view"], "`view` must be more than 0 each way");
-        }
-        Spec::Waves(waves) => {
-            require(waves.every > 0.0, &["every"], "`every` must be more than 0");
-            for (key, group) in &waves.groups {
-                require(group.first >= 1, &["groups", key, "first"], "`first` must be at least 1, the first wave");
-                require(group.period >= 1, &["groups", key, "period"], "`period` must be at least 1");
-            }
-        }
-        Spec::Sprite(sprite) => {
-            let (side, frames) = (limits::IMAGE_SIDE as usize, usize::from(sprite.frames));
-            let width = widest(&sprite.rows);
-            require(sprite.file.is_some() != (width > 0), &["rows"], "a sprite needs either `rows` or a `file`");
-            require(sprite.file.as_ref().is_none_or(Asset::is_image), &["file"], "a sprite's file must be a PNG");
-            require(
-                width.max(sprite.rows.len()) <= side,
-                &["rows"],
-                &format!("this sprite is larger than the limit of {side} × {side} pixels"),
-            );
-            require(
-                frames > 0 && width.is_multiple_of(frames),
-                &["frames"],
-                &format!("rows {width} wide can't be cut into {frames} equal frames"),
-            );
-            require(sprite.rate > 0.0, &["rate"], "`rate` must be more than 0");
-            check_characters(&sprite.rows, sprite.palette.keys().copied().chain(['.']), "palette", node, reporter);
-        }
-        Spec::Sound(sound) => {
-            let silent = sound.file.is_none() && sound.notes.is_empty() && sound.tunes.is_empty();
-            require(!silent, &["notes"], "a sound needs `notes`, `tunes` or a `file`");
-            for (name, tune) in &sound.tunes {
-                require(
-                    tune.step.min(tune.voice.slide) > 0.0,
-                    &["tunes", name],
-                    "`step` and `slide` must be more than 0",
-                );
-                if let Err(word) = tune.notes() {
-                    let message = format!("`{word:.20}` is not a note such as `A4` or `C#5`, a hold `-` or a rest `.`");
-                    require(false, &["tunes", name, "score"], &message);
-                }
-            }
-            require(
-                !sound.file.as_ref().is_some_and(Asset::is_image),
-                &["file"],
-                "a sound's file must be an OGG or a WAV",
-            );
-            require((0.0..=1.0).contains(&sound.volume), &["volume"], "`volume` must be from 0 to 1");
-            for (number, note) in (1..).zip(&sound.notes) {
-                let sounds = note.hz.min(note.length).min(note.slide) > 0.0;
-                require(sounds, &["notes", &number.to_string()], "`hz`, `length` and `slide` must be more than 0");
-            }
-        }
+        Spec::Map(map) => checker.map(map),
+        Spec::Setting(setting) => checker.setting(setting),
+        Spec::Mode(mode) => checker.mode(mode),
+        Spec::Waves(waves) => checker.waves(waves),
+        Spec::Sprite(sprite) => checker.sprite(sprite),
+        Spec::Sound(sound) => checker.sound(sound),
         _ => {}
     }
 }
 
-/// The node at `path`, or as near to it as was written.
-fn field<'a>(node: &'a Node, path: &[&str]) -> &'a Node {
-    path.iter().fold(node, |node, key| node.child(key).unwrap_or(node))
+struct SpecChecker<'a> {
+    node: &'a Node,
+    reporter: &'a Reporter,
 }
 
-/// Reports the first use of each character that is neither a space nor one of the `keys` of the field `table`.
-fn check_characters(rows: &[String], keys: impl Iterator<Item = char>, table: &str, node: &Node, reporter: &Reporter) {
-    let mut known: std::collections::BTreeSet<_> = keys.chain([' ']).collect();
-    for (number, row) in (1..).zip(rows) {
-        for letter in row.chars().filter(|&letter| known.insert(letter)).take_while(|_| !reporter.halted()) {
-            let row = &field(node, &["rows", &number.to_string()]).span;
-            let start = row.start + row.text().find(letter).unwrap_or(0) as u32;
-            let error = Span { start, end: row.end.min(start + letter.len_utf8() as u32), ..row.clone() }
-                .error(format!("`{letter}` is not in the {table}"));
-            let removed = node.get(table).and_then(|table| table.child(&letter.to_string()));
-            reporter.add(removed.into_iter().fold(error, |error, entry| error.note(&entry.span, "it is removed here")));
+impl SpecChecker<'_> {
+    fn map(&self, map: &MapDef) {
+        let side = limits::MAP_SIDE;
+        let too_large = format!("this map is larger than the limit of {side} × {side} tiles");
+        let (width, height) = map.extent();
+        let columns = widest(&map.rows);
+        let rows_fit = columns.max(map.rows.len()) <= side;
+
+        self.require(map.tile_size > 0.0, &["tile_size"], "`tile_size` must be more than 0");
+        if map.size.is_some() {
+            self.require(width.min(height) > 0.0, &["size"], "`size` must be more than 0 each way");
+        } else {
+            self.require(columns > 0, &["rows"], "a map needs `rows` or a `size`");
+        }
+        self.require(rows_fit, &["rows"], &too_large);
+        if map.tile_size > 0.0 {
+            if map.size.is_some() {
+                self.require(width.max(height) / map.tile_size <= side as f32, &["size"], &too_large);
+            }
+            self.require((width * height).is_finite(), &["tile_size"], "`tile_size` is too large");
+        }
+        self.legend(map);
+        self.check_characters(&map.rows, map.legend.keys().copied(), "legend");
+        if rows_fit {
+            lint_unreachable(map, self.node, self.reporter);
         }
     }
+
+    fn legend(&self, map: &MapDef) {
+        if map.legend.len() > limits::LEGEND {
+            self.error(&["legend"], &format!("this legend has more than the limit of {} entries", limits::LEGEND));
+        }
+        if map.exceptions().len() > limits::EXCEPTIONS {
+            let message = format!("its `speeds` name more than the limit of {} teams and tags", limits::EXCEPTIONS);
+            self.error(&["legend"], &message);
+        }
+        for (key, tile) in &map.legend {
+            let key = &key.to_string();
+            let speed_in_range = tile.speed > 0.0 && tile.speed <= 100.0;
+            let speeds_in_range = tile.speeds.values().all(|speed| (0.0..=100.0).contains(speed));
+            self.require(speed_in_range, &["legend", key, "speed"], "`speed` must be more than 0, up to 100");
+            self.require(speeds_in_range, &["legend", key, "speeds"], "`speeds` must be from 0 to 100");
+            self.require(tile.cost >= 1.0, &["legend", key, "cost"], "`cost` must be at least 1");
+        }
+    }
+
+    fn setting(&self, setting: &SettingDef) {
+        let is_scalar = matches!(setting.default, Value::Bool(_) | Value::Number(_) | Value::Text(_));
+        self.require(is_scalar, &["default"], "a setting's `default` is `true`, `false`, a number or a string");
+        self.require(setting.step > 0.0, &["step"], "`step` must be more than 0");
+        self.require(setting.min < setting.max, &["max"], "`max` must be more than `min`");
+        if is_scalar && !setting.allows(&setting.default) {
+            self.error(&["default"], "`default` must be from `min` to `max`, or a key of `options`");
+        }
+    }
+
+    fn mode(&self, mode: &ModeDef) {
+        let (width, height) = mode.view;
+        self.require((0.0..=1.0).contains(&mode.firmness), &["firmness"], "`firmness` must be from 0 to 1");
+        self.require(width.min(height) > 0.0, &["view"], "`view` must be more than 0 each way");
+    }
+
+    fn waves(&self, waves: &WavesDef) {
+        self.require(waves.every > 0.0, &["every"], "`every` must be more than 0");
+        for (key, group) in &waves.groups {
+            self.require(group.first >= 1, &["groups", key, "first"], "`first` must be at least 1, the first wave");
+            self.require(group.period >= 1, &["groups", key, "period"], "`period` must be at least 1");
+        }
+    }
+
+    fn sprite(&self, sprite: &SpriteDef) {
+        let side = limits::IMAGE_SIDE as usize;
+        let frames = usize::from(sprite.frames);
+        let width = widest(&sprite.rows);
+        let has_rows = width > 0;
+        self.require(sprite.file.is_some() != has_rows, &["rows"], "a sprite needs either `rows` or a `file`");
+        if let Some(file) = &sprite.file {
+            self.require(file.is_image(), &["file"], "a sprite's file must be a PNG");
+        }
+        if width.max(sprite.rows.len()) > side {
+            self.error(&["rows"], &format!("this sprite is larger than the limit of {side} × {side} pixels"));
+        }
+        if frames == 0 || !width.is_multiple_of(frames) {
+            self.error(&["frames"], &format!("rows {width} wide can't be cut into {frames} equal frames"));
+        }
+        self.require(sprite.rate > 0.0, &["rate"], "`rate` must be more than 0");
+        self.check_characters(&sprite.rows, sprite.palette.keys().copied().chain(['.']), "palette");
+    }
+
+    fn sound(&self, sound: &SoundDef) {
+        let silent = sound.file.is_none() && sound.notes.is_empty() && sound.tunes.is_empty();
+        self.require(!silent, &["notes"], "a sound needs `notes`, `tunes` or a `file`");
+        for (name, tune) in &sound.tunes {
+            let positive = tune.step.min(tune.voice.slide) > 0.0;
+            self.require(positive, &["tunes", name], "`step` and `slide` must be more than 0");
+            if let Err(word) = tune.notes() {
+                let message = format!("`{word:.20}` is not a note such as `A4` or `C#5`, a hold `-` or a rest `.`");
+                self.error(&["tunes", name, "score"], &message);
+            }
+        }
+        if let Some(file) = &sound.file {
+            self.require(!file.is_image(), &["file"], "a sound's file must be an OGG or a WAV");
+        }
+        self.require((0.0..=1.0).contains(&sound.volume), &["volume"], "`volume` must be from 0 to 1");
+        for (number, note) in (1..).zip(&sound.notes) {
+            let positive = note.hz.min(note.length).min(note.slide) > 0.0;
+            self.require(positive, &["notes", &number.to_string()], "`hz`, `length` and `slide` must be more than 0");
+        }
+    }
+
+    /// Reports the first use in `rows` of each character that is neither a space nor one of `keys`. Those are the
+    /// keys of the field `table`.
+    fn check_characters(&self, rows: &[String], keys: impl Iterator<Item = char>, table: &str) {
+        let mut seen: BTreeSet<_> = keys.chain([' ']).collect();
+        for (number, row) in (1..).zip(rows) {
+            for letter in row.chars() {
+                if !seen.insert(letter) {
+                    continue;
+                }
+                if self.reporter.halted() {
+                    return;
+                }
+                let row_span = &self.field(&["rows", &number.to_string()]).span;
+                let mut error = first_use(letter, row_span).error(format!("`{letter}` is not in the {table}"));
+                if let Some(entries) = self.node.get(table)
+                    && let Some(removed) = entries.child(&letter.to_string())
+                {
+                    error = error.note(&removed.span, "it is removed here");
+                }
+                self.reporter.add(error);
+            }
+        }
+    }
+
+    /// Reports `message` at the field `path`, unless `holds`.
+    fn require(&self, holds: bool, path: &[&str], message: &str) {
+        if !holds {
+            self.error(path, message);
+        }
+    }
+
+    fn error(&self, path: &[&str], message: &str) {
+        self.reporter.add(self.field(path).error(message));
+    }
+
+    /// The node at `path`, or as near to it as was written.
+    fn field(&self, path: &[&str]) -> &Node {
+        let mut node = self.node;
+        for key in path {
+            node = node.child(key).unwrap_or(node);
+        }
+        node
+    }
+}
+
+/// The span of the first `letter` in `row`. If it was written as an escape, this is the start of the row.
+fn first_use(letter: char, row: &Span) -> Span {
+    let start = row.start + row.text().find(letter).unwrap_or(0) as u32;
+    let end = row.end.min(start + letter.len_utf8() as u32);
+    Span { start, end, ..row.clone() }
 }

@@ -2,14 +2,14 @@
 
 use super::open::Library;
 use crate::{
-    build::{Blame, BuildOutput, build},
+    build::{BuildOutput, build, remove_culprits},
     common::{Diagnostic, Diagnostics, Place},
-    packs::{BuildPlan, DecodeCache, Pack, left_out_warning},
+    packs::{BuildPlan, DecodeCache, Pack},
     types::{Content, ModeDef},
 };
 use std::{collections::BTreeSet, sync::Arc};
 
-/// The content of the packs that are sound, and what is wrong with the others.
+/// The content of the packs that have no errors, and what is wrong with the others.
 #[derive(Debug)]
 pub struct Loaded {
     /// It lacks each pack that has errors, and each that needs one.
@@ -25,27 +25,40 @@ impl Library {
         if diagnostics.has_errors() { Err(diagnostics) } else { Ok(content) }
     }
 
-    /// The content for `mode`, or for the hall, from whichever packs are sound.
+    /// The content for `mode`, or for the hall, from whichever packs have no errors.
     ///
     /// The hall has every pack, and no patch that is limited to a mode. A mode has the packs aimed at its game.
     pub fn load(&self, mode: Option<&str>) -> Loaded {
-        let (built, diagnostics) = self.build(mode);
-        Loaded { content: Arc::new(built.content), diagnostics }
+        let (output, diagnostics) = self.build(mode);
+        Loaded { content: Arc::new(output.content), diagnostics }
     }
 
     /// What is wrong in the hall's content or in that of any mode, with what `inspect` finds in each.
     pub fn check(&self, inspect: impl Fn(Arc<Content>) -> Vec<Diagnostic>) -> Diagnostics {
-        // What could be read of faulty packs is inspected too, so that one run finds the slips in their scripts.
-        let (mut faulty, decode_cache) = (None, DecodeCache::default());
-        let (BuildOutput { content, drafts, .. }, mut diagnostics) =
-            self.build_without_errors(None, Some(&decode_cache), |attempt| _ = faulty.get_or_insert(attempt));
-        let (hall, mut games) = (Arc::new(content), BTreeSet::new());
-        diagnostics.extend(faulty.map(Arc::new).into_iter().chain([hall.clone()]).flat_map(&inspect));
-        for mode in hall.all::<ModeDef>().map(|(id, _)| &hall[id]) {
-            // A pack's modes all have the same content, but for those with patches of their own.
-            if drafts.patched_modes.contains(&mode.id) || games.insert(&mode.pack) {
-                let (built, found) = self.build_without_errors(Some(&mode.id), Some(&decode_cache), drop);
-                diagnostics.extend(found.into_iter().chain(inspect(Arc::new(built.content))));
+        let decode_cache = DecodeCache::default();
+        // The first failed attempt is inspected too, so that one run also finds the errors in the scripts of a pack
+        // that is left out.
+        let mut first_failure = None;
+        let (output, mut diagnostics) = self.build_without_errors(None, Some(&decode_cache), |content| {
+            if first_failure.is_none() {
+                first_failure = Some(content);
+            }
+        });
+        let BuildOutput { content, drafts, .. } = output;
+        if let Some(content) = first_failure {
+            diagnostics.extend(inspect(Arc::new(content)));
+        }
+        let hall = Arc::new(content);
+        diagnostics.extend(inspect(hall.clone()));
+
+        let mut checked_games = BTreeSet::new();
+        for (id, _) in hall.all::<ModeDef>() {
+            let mode = &hall[id];
+            // A pack's modes all have the same content, except for those with patches of their own.
+            if drafts.patched_modes.contains(&mode.id) || checked_games.insert(&mode.pack) {
+                let (output, found) = self.build_without_errors(Some(&mode.id), Some(&decode_cache), drop);
+                diagnostics.extend(found);
+                diagnostics.extend(inspect(Arc::new(output.content)));
             }
         }
         diagnostics
@@ -55,12 +68,14 @@ impl Library {
         self.build_without_errors(mode, None, drop)
     }
 
-    /// Builds again and again, each time without the packs that were at fault, until no error is left.
+    /// Builds again and again, each time without the packs that were to blame, until no error is left.
+    ///
+    /// `on_failure` is given the content of each failed attempt that ran to its end.
     fn build_without_errors(
         &self,
         mode: Option<&str>,
         decode_cache: Option<&DecodeCache>,
-        mut unsound: impl FnMut(Content),
+        mut on_failure: impl FnMut(Content),
     ) -> (BuildOutput, Diagnostics) {
         let mut diagnostics = self.diagnostics.clone();
         let mut plan = BuildPlan {
@@ -73,56 +88,51 @@ impl Library {
             decode_cache,
         };
         loop {
-            let (built, found) = build(&plan);
-            let mut dropped: BTreeSet<_> =
-                plan.packs.iter().filter(|pack| pack.has_errors).map(|pack| pack.id().clone()).collect();
-            if dropped.is_empty() && !found.has_errors() {
+            let (output, found) = build(&plan);
+            let failed = found.has_errors() || plan.packs.iter().any(|pack| pack.has_errors);
+            if !failed {
                 diagnostics.extend(found);
-                diagnostics.extend(mode.and_then(|mode| self.missing_mode(mode, &built.content)));
-                return (built, diagnostics);
-            }
-            // Finding the culprit builds again, so this attempt's memory is given back first.
-            Some(built).filter(|built| !built.halted).into_iter().for_each(|built| unsound(built.content));
-            let (mut blame, mut bad_set) = (Blame::new(&plan), false);
-            for mut error in found {
-                match error.is_error().then(|| blame.find(&mut error)) {
-                    Some(Some(pack)) => dropped.extend([pack.id().clone()]),
-                    Some(None) => bad_set = true,
-                    None => {}
+                if let Some(mode) = mode {
+                    diagnostics.extend(self.missing_mode(mode, &output.content));
                 }
-                diagnostics.extend([error]);
+                return (output, diagnostics);
             }
-            plan.sets.retain(|_| !bad_set);
-            plan.packs.retain(|pack| !dropped.contains(pack.id()));
-            while let Some((index, lost)) = plan
-                .packs
-                .iter()
-                .enumerate()
-                .find_map(|(index, pack)| Some((index, pack.needs.intersection(&dropped).next()?)))
-            {
-                diagnostics.extend([left_out_warning(plan.packs[index], lost)]);
-                dropped.insert(plan.packs.remove(index).id().clone());
+            // Finding the culprits takes more builds, so this attempt's memory is freed first.
+            if let Some(content) = output.into_complete_content() {
+                on_failure(content);
             }
+            diagnostics.extend(remove_culprits(&mut plan, found));
         }
     }
 
     /// The packs aimed at the game of `mode` or at no game, and what those need, in load order.
     fn packs_for(&self, mode: Option<&str>) -> Vec<&Pack> {
-        let all = || self.order.iter().map(|id| &self.packs[id]);
-        let Some(home) = mode.and_then(|mode| self.pack(mode.split_once(':')?.0)) else { return all().collect() };
-        let aimed_here = |pack: &&Pack| {
-            let mut games = pack.builds_on.iter().filter(|id| !self.packs[*id].modes.is_empty()).peekable();
-            games.peek().is_none() || games.any(|game| home.builds_on(game))
-        };
-        let (mut active, mut queue) = (BTreeSet::new(), all().filter(aimed_here).collect::<Vec<_>>());
+        let mut packs: Vec<&Pack> = self.order.iter().map(|id| &self.packs[id]).collect();
+        let Some(game) = mode.and_then(|mode| self.game_of(mode)) else { return packs };
+        let mut wanted = BTreeSet::new();
+        let mut queue: Vec<&Pack> = packs.iter().copied().filter(|pack| self.is_aimed_at(pack, game)).collect();
         while let Some(pack) = queue.pop() {
-            if active.insert(pack.id()) {
+            if wanted.insert(pack.id()) {
                 queue.extend(pack.needs.iter().map(|id| &self.packs[id]));
             }
         }
-        all().filter(|pack| active.contains(pack.id())).collect()
+        packs.retain(|pack| wanted.contains(pack.id()));
+        packs
     }
 
+    /// The pack that the full id `mode` names.
+    fn game_of(&self, mode: &str) -> Option<&Pack> {
+        let (pack, _) = mode.split_once(':')?;
+        self.pack(pack)
+    }
+
+    /// Whether `pack` builds on no game at all, or on one that `game` is or builds on.
+    fn is_aimed_at(&self, pack: &Pack, game: &Pack) -> bool {
+        let its_games: Vec<_> = pack.builds_on.iter().filter(|id| !self.packs[*id].modes.is_empty()).collect();
+        its_games.is_empty() || its_games.iter().any(|id| game.builds_on(id))
+    }
+
+    /// The error to give if `content` lacks `mode`.
     fn missing_mode(&self, mode: &str, content: &Content) -> Option<Diagnostic> {
         if content.find(mode).is_some_and(|id| content.get::<ModeDef>(id).is_some()) {
             return None;

@@ -5,13 +5,13 @@ use crate::{
     packs::{Files, LIBRARY, Origin, Pack, Packs, Sources, load_order, read_scripts, switch_on},
     parse::SetOption,
 };
-use std::{fs, sync::Arc};
+use std::{fs, path::PathBuf, sync::Arc};
 
 /// Every pack that some [`Sources`] hold, ordered and parsed. To reload, open another.
 #[derive(Clone)]
 pub struct Library {
     pub(crate) packs: Packs,
-    /// The packs that are on and whose dependencies are met.
+    /// The packs that are on and whose dependencies are met, in load order.
     pub(super) order: Vec<Arc<str>>,
     /// The files of the script library.
     pub script_files: Files,
@@ -24,27 +24,37 @@ pub struct Library {
 impl Library {
     /// Finds and reads the packs. Whatever is wrong with them comes out of [`Library::load`].
     pub fn open(sources: &Sources) -> Self {
-        let (reporter, mut diagnostics) = (Reporter::default(), Diagnostics::default());
+        let reporter = Reporter::default();
+        let mut diagnostics = Diagnostics::default();
         let mut packs = Packs::new();
         for candidate in sources.candidates() {
-            let files = candidate.files.map_err(|why| Diagnostic::error(Place::whole(candidate.shown), why).into());
-            match files.and_then(|files| Pack::open(files, candidate.origin)) {
+            let opened = match candidate.files {
+                Ok(files) => Pack::open(files, candidate.origin),
+                Err(why) => Err(Diagnostic::error(Place::whole(candidate.shown), why).into()),
+            };
+            match opened {
                 Ok(pack) => insert_pack(&mut packs, pack, &reporter),
-                // Nobody asked for it, so it must not fail their run.
+                // A broken pack that the user did not ask for must not fail their run.
                 Err(_) if candidate.origin == Origin::User && sources.user_mods_off => {}
                 Err(errors) => diagnostics.extend(errors),
             }
         }
+
         switch_on(&mut packs, sources);
-        packs.values_mut().filter(|pack| pack.on).for_each(|pack| diagnostics.extend(pack.read()));
+        for pack in packs.values_mut().filter(|pack| pack.on) {
+            diagnostics.extend(pack.read());
+        }
         let order = load_order(&mut packs, &reporter);
+
         let script_files = sources.script_library().unwrap_or_else(|why| {
             reporter.add(Diagnostic::error(Place::whole(LIBRARY), why));
             Files::default()
         });
         let scripts = read_scripts(&script_files, LIBRARY, &reporter);
         diagnostics.extend(reporter.finish());
-        Self { packs, order, script_files, scripts, sets: Vec::new(), diagnostics }.with_sets(&sources.sets)
+
+        let library = Self { packs, order, script_files, scripts, sets: Vec::new(), diagnostics };
+        library.with_sets(&sources.sets)
     }
 
     /// The same packs, not read again, with these `ADDRESS=VALUE`s in place of any before.
@@ -89,16 +99,21 @@ impl Library {
     }
 }
 
-/// Adds `pack`, unless one with its id has the better claim.
+/// Adds `pack`. If its id is taken, it replaces the other only if it is the same folder, or if it was named by the
+/// user and the other was not.
 fn insert_pack(packs: &mut Packs, pack: Pack, reporter: &Reporter) {
-    let real = |pack: &Pack| fs::canonicalize(pack.location()).unwrap_or_else(|_| pack.location().into());
-    match packs.get(pack.id()) {
-        Some(first)
-            if (pack.origin != Origin::Named || first.origin == Origin::Named) && real(first) != real(&pack) =>
-        {
-            let error = pack.span("id", "").error(format!("two packs have the id `{}`", pack.id()));
-            reporter.add(error.note(first.span("id", ""), "this is the one that loads"));
+    if let Some(first) = packs.get(pack.id()) {
+        let overrides = pack.origin == Origin::Named && first.origin != Origin::Named;
+        if !overrides && real_location(first) != real_location(&pack) {
+            let error = pack.id_span().error(format!("two packs have the id `{}`", pack.id()));
+            reporter.add(error.note(first.id_span(), "this is the one that loads"));
+            return;
         }
-        _ => drop(packs.insert(pack.id().clone(), pack)),
     }
+    packs.insert(pack.id().clone(), pack);
+}
+
+/// Where `pack` is, with any links followed.
+fn real_location(pack: &Pack) -> PathBuf {
+    fs::canonicalize(pack.location()).unwrap_or_else(|_| pack.location().into())
 }

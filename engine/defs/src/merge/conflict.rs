@@ -10,13 +10,13 @@ use std::collections::{BTreeMap, HashSet};
 pub struct Conflicts<'a> {
     plan: &'a BuildPlan<'a>,
     reporter: &'a Reporter,
-    /// Pairs of values already warned of, since an `all:` patch meets many definitions.
-    known: HashSet<(usize, usize)>,
+    /// The pairs of values that have been compared. An `all:` patch meets many definitions, but is warned of once.
+    compared: HashSet<(usize, usize)>,
 }
 
 impl<'a> Conflicts<'a> {
     pub fn new(plan: &'a BuildPlan<'a>, reporter: &'a Reporter) -> Self {
-        Self { plan, reporter, known: HashSet::new() }
+        Self { plan, reporter, compared: HashSet::new() }
     }
 
     /// Looks through the patches of the definition `id`, which are in the order applied.
@@ -24,43 +24,43 @@ impl<'a> Conflicts<'a> {
         if patches.iter().all(|patch| patch.span.pack() == patches[0].span.pack()) {
             return;
         }
-        let mut claims: BTreeMap<Vec<&str>, &Node> = BTreeMap::new();
+        // For each path within the definition, the value that was last set there.
+        let mut latest: BTreeMap<Vec<&str>, &Node> = BTreeMap::new();
         for patch in patches {
             plain_values(patch, &mut Vec::new(), &mut |path, value| {
-                // Setting a whole map also undoes what was set inside it.
-                let undone: Vec<_> = claims
-                    .range(path.to_vec()..)
-                    .map(|(inner, _)| inner)
-                    .take_while(|inner| inner.starts_with(path))
-                    .cloned()
-                    .collect();
-                for earlier in undone.iter().filter_map(|path| claims.remove(path)) {
+                // Setting a whole map also overwrites what was set inside it. Those paths sort right after its own.
+                while let Some((inner, &earlier)) = latest.range(path.to_vec()..).next()
+                    && inner.starts_with(path)
+                {
+                    let inner = inner.clone();
+                    latest.remove(&inner);
                     self.compare(id, path, earlier, value);
                 }
-                claims.insert(path.to_vec(), value);
+                latest.insert(path.to_vec(), value);
             });
         }
     }
 
+    /// Warns if `later` overwrites `earlier` with another value, and neither one's pack builds on the other's.
     fn compare(&mut self, id: &str, path: &[&str], earlier: &Node, later: &Node) {
-        let (loser, winner) = (earlier.span.pack(), later.span.pack());
-        let related = self.plan.builds_on(winner, loser) || self.plan.builds_on(loser, winner);
-        if !related
-            && self.known.insert((node_identity(earlier), node_identity(later)))
-            && earlier.canonical() != later.canonical()
-        {
-            let warning = later
-                .span
-                .warning(format!("`{loser}` and `{winner}` both set `{id}.{}`, and `{winner}` wins", path.join(".")));
-            let help = format!(
-                "to stack them, use `Times` or `Plus`; to agree, add `optional: {{\"{loser}\": \"*\"}}` to `{winner}`"
-            );
-            self.reporter.add(warning.note(&earlier.span, "this value is lost").help(help));
+        let loser = earlier.span.pack();
+        let winner = later.span.pack();
+        if self.plan.builds_on(winner, loser) || self.plan.builds_on(loser, winner) {
+            return;
         }
+        let first_time = self.compared.insert((node_identity(earlier), node_identity(later)));
+        if !first_time || earlier.canonical() == later.canonical() {
+            return;
+        }
+        let message = format!("`{loser}` and `{winner}` both set `{id}.{}`, and `{winner}` wins", path.join("."));
+        let help = format!(
+            "to stack them, use `Times` or `Plus`; to agree, add `optional: {{\"{loser}\": \"*\"}}` to `{winner}`"
+        );
+        self.reporter.add(later.span.warning(message).note(&earlier.span, "this value is lost").help(help));
     }
 }
 
-/// Calls `found` with each value in `patch` that takes no account of the one before it.
+/// Calls `found` with each value in `patch` that overwrites the one before it, and with the keys that lead there.
 fn plain_values<'n>(patch: &'n Node, path: &mut Vec<&'n str>, found: &mut impl FnMut(&[&'n str], &'n Node)) {
     match (&patch.data, patch.call()) {
         (NodeData::Change { .. }, _) | (_, Some(("Append" | "Remove", _))) => {}

@@ -9,11 +9,12 @@ pub struct KindDef {
     /// The word that its definitions start with.
     pub kind: String,
     pub fields: BTreeMap<String, FieldType>,
-    /// These are taken from the tree, which knows where each was written.
+    /// Only the type is checked here. The values are taken from the tree, which knows where each was written.
     #[serde(default, rename = "defaults")]
     _defaults: BTreeMap<String, IgnoredAny>,
 }
 
+/// The type that a pack gives a field of its own kind.
 #[derive(Deserialize)]
 pub enum FieldType {
     Number,

@@ -5,95 +5,102 @@ use crate::{
     common::{Diagnostic, Reporter, SUGGESTION_CANDIDATES, Span, local_name, pack_of},
     deserialize::{Cause, LoadError},
     packs::{BuildPlan, check_id},
-    parse::{Node, NodeData},
+    parse::{Node, NodeData, SetOption},
 };
 use indexmap::IndexMap;
 use std::{collections::HashSet, sync::Arc};
 
-/// A `Patch(all: …)`.
+/// A `Patch(all: …)`, which changes every definition of a kind, or those of them that have a tag.
 pub struct BulkPatch {
+    /// Where the kind is named.
     pub kind: Span,
     pub tagged: Option<Arc<str>>,
     pub fields: Node,
 }
 
+/// The definitions of one build.
 #[derive(Default)]
 pub struct Drafts {
-    /// In load order.
+    /// The drafts by full id, in load order.
     pub all: IndexMap<Arc<str>, Draft>,
-    /// The ids of definitions that could not be parsed.
-    unreadable: HashSet<String>,
+    /// The full ids of definitions that could not be parsed.
+    unparsed: HashSet<String>,
     pub(super) bulk_patches: Vec<BulkPatch>,
     /// The modes that some patch is limited to.
     pub patched_modes: HashSet<Arc<str>>,
 }
 
 impl Drafts {
+    /// Collects the definitions, the patches and each `--set` of `plan`. Nothing is merged yet.
     pub fn gather(plan: &BuildPlan, reporter: &Reporter) -> Self {
-        let (mut drafts, mut patches) = (Self::default(), Vec::new());
+        let mut drafts = Self::default();
+        // Patches wait until every definition is in, since one may name a definition that comes after it.
+        let mut patches = Vec::new();
         for pack in &plan.packs {
-            let broken = pack.definitions.unparsed_ids.iter();
-            drafts.unreadable.extend(broken.map(|name| pack.span("id", "").qualify(name)));
+            for name in &pack.definitions.unparsed_ids {
+                drafts.unparsed.insert(pack.id_span().qualify(name));
+            }
             for node in pack.definitions.nodes.iter().take_while(|_| !reporter.halted()) {
                 match node.kind() {
                     Some("Patch") => patches.push(node),
-                    Some(kind) => drafts.define(kind, node.clone(), reporter),
-                    None => {
-                        reporter.add(*LoadError::unexpected(node, "a definition such as `Enemy(id: …)`").diagnostic)
+                    Some(kind) => {
+                        if let Err(error) = drafts.define(kind, node.clone(), reporter) {
+                            error.report(reporter);
+                        }
                     }
+                    None => LoadError::unexpected(node, "a definition such as `Enemy(id: …)`").report(reporter),
                 }
             }
         }
         for patch in patches.into_iter().take_while(|_| !reporter.halted()) {
-            drafts.add_patch(patch.clone(), plan).unwrap_or_else(|fault| fault.report(reporter));
+            if let Err(error) = drafts.add_patch(patch.clone(), plan) {
+                error.report(reporter);
+            }
         }
         for set in &plan.sets {
-            match drafts
-                .find(set.id.text(), &set.id, plan)
-                .and_then(|index| forbid(&set.fields, &["id", "like"]).map(|()| index))
-            {
-                Ok(index) => drafts.all[index].sets.push(set.fields.clone()),
-                Err(fault) => fault.report(reporter),
+            if let Err(error) = drafts.add_set(set, plan) {
+                error.report(reporter);
             }
         }
         drafts
     }
 
-    fn define(&mut self, kind: &str, mut node: Node, reporter: &Reporter) {
+    fn define(&mut self, kind: &str, mut node: Node, reporter: &Reporter) -> Result<(), LoadError> {
         let kind_span = Span { end: node.span.start + kind.len() as u32, ..node.span.clone() };
         let Some(id) = node.take("id") else {
-            return reporter.add(kind_span.error(format!("this `{kind}` has no `id`")));
+            return Err(kind_span.error(format!("this `{kind}` has no `id`")).into());
         };
-        let Some(name) = id.text() else { return LoadError::unexpected(&id, "an id as a string").report(reporter) };
-        let name = name.strip_prefix(&**id.span.pack()).and_then(|name| name.strip_prefix(':')).unwrap_or(name);
+        let written = id.text().ok_or_else(|| LoadError::unexpected(&id, "an id as a string"))?;
+        // A pack may write its own id in front of the name.
+        let own_pack: &str = id.span.pack();
+        let name = written.strip_prefix(own_pack).and_then(|rest| rest.strip_prefix(':')).unwrap_or(written);
         if name.contains(':') {
-            return reporter.add(
-                id.error(format!("`{name}` is another pack's id"))
-                    .help("use `Patch` to change it, or `like` to copy it"),
-            );
+            let error = id.error(format!("`{name}` is another pack's id"));
+            return Err(error.help("use `Patch` to change it, or `like` to copy it").into());
         }
         check_id(name, &id.span, reporter);
-        let full: Arc<str> = id.span.qualify(name).into();
-        if let Some(first) = self.all.get(&full) {
-            return reporter
-                .add(id.error(format!("`{full}` is defined twice")).note(&first.span, "it is first defined here"));
+        let full_id: Arc<str> = id.span.qualify(name).into();
+        if let Some(first) = self.all.get(&full_id) {
+            let error = id.error(format!("`{full_id}` is defined twice"));
+            return Err(error.note(&first.span, "it is first defined here").into());
         }
-        let (like, patches, sets) = (node.take("like"), Vec::new(), Vec::new());
+        let like = node.take("like");
         let draft = Draft {
-            id: full.clone(),
+            id: full_id.clone(),
             span: id.span,
             kind_span,
             kind: None,
             node,
             state: DraftState::Unmerged,
             like,
-            patches,
-            sets,
+            patches: Vec::new(),
+            sets: Vec::new(),
         };
-        self.all.insert(full, draft);
+        self.all.insert(full_id, draft);
+        Ok(())
     }
 
-    /// Files `patch` with what it changes, unless it is for another mode.
+    /// Stores `patch` with what it changes. One that is for another mode is checked, and then dropped.
     fn add_patch(&mut self, mut patch: Node, plan: &BuildPlan) -> Result<(), LoadError> {
         let mut applies = true;
         if let Some(mode) = patch.take("mode") {
@@ -109,58 +116,83 @@ impl Drafts {
                 let index = self.find_node(&id, plan)?;
                 if applies {
                     let draft = &mut self.all[index];
-                    draft.like = patch.take("like").or(draft.like.take());
+                    if let Some(like) = patch.take("like") {
+                        draft.like = Some(like);
+                    }
                     draft.patches.push(patch);
                 }
             }
             (None, Some(kind)) => {
-                forbid(&patch, &["like"])?;
-                let NodeData::Name(_) = kind.data else {
-                    return Err(LoadError::unexpected(&kind, "a kind such as `Enemy`, without quotes"));
-                };
-                let tag = |tag: Node| {
-                    tag.text().map(Arc::from).ok_or_else(|| LoadError::unexpected(&tag, "a tag as a string"))
-                };
-                let tagged = patch.take("tagged").map(tag).transpose()?;
-                self.bulk_patches.extend(applies.then_some(BulkPatch { kind: kind.span, tagged, fields: patch }));
+                let bulk = BulkPatch::new(kind, patch)?;
+                if applies {
+                    self.bulk_patches.push(bulk);
+                }
             }
             _ => return Err(patch.error("a `Patch` takes either an `id` or `all`").into()),
         }
         Ok(())
     }
 
-    pub(super) fn find_node(&self, id: &Node, plan: &BuildPlan) -> Result<usize, LoadError> {
-        self.find(id.text().ok_or_else(|| LoadError::unexpected(id, "an id as a string"))?, &id.span, plan)
+    fn add_set(&mut self, set: &SetOption, plan: &BuildPlan) -> Result<(), LoadError> {
+        let index = self.find(set.id.text(), &set.id, plan)?;
+        forbid(&set.fields, &["id", "like"])?;
+        self.all[index].sets.push(set.fields.clone());
+        Ok(())
     }
 
-    /// The index of the draft that `name`, written at `at`, stands for.
+    /// The index of the draft that the string `id` names.
+    pub(super) fn find_node(&self, id: &Node, plan: &BuildPlan) -> Result<usize, LoadError> {
+        let name = id.text().ok_or_else(|| LoadError::unexpected(id, "an id as a string"))?;
+        self.find(name, &id.span, plan)
+    }
+
+    /// The index of the draft that `name`, written at `span`, stands for.
     pub fn find(&self, name: &str, span: &Span, plan: &BuildPlan) -> Result<usize, LoadError> {
         let id = span.qualify(name);
         if let Some(index) = self.all.get_index_of(&*id) {
             return Ok(index);
         }
-        Err(if self.unreadable.contains(&id) {
-            LoadError::placed(Cause::AlreadyReported, span.error(format!("`{id}` has errors")))
-        } else if plan.is_optional_and_absent(pack_of(&id), span) {
-            LoadError::placed(Cause::Unavailable, span.error(format!("`{id}` is in a pack that is not loaded")))
-        } else {
-            self.suggest_id(&id, span.error(format!("there is no `{id}`"))).into()
-        })
+        if self.unparsed.contains(&id) {
+            return Err(LoadError::placed(Cause::AlreadyReported, span.error(format!("`{id}` has errors"))));
+        }
+        if plan.is_optional_and_absent(pack_of(&id), span) {
+            let error = span.error(format!("`{id}` is in a pack that is not loaded"));
+            return Err(LoadError::placed(Cause::Unavailable, error));
+        }
+        Err(self.suggest_id(&id, span.error(format!("there is no `{id}`"))).into())
     }
 
-    /// Adds a guess at what `id` was meant to be: a slip of the keys, or the same name in another pack.
+    /// Adds a guess at what `id` was meant to be: the same name in another pack, or else a near spelling.
     pub fn suggest_id(&self, id: &str, error: Diagnostic) -> Diagnostic {
         match self.all.keys().take(SUGGESTION_CANDIDATES).find(|other| local_name(other) == local_name(id)) {
             Some(other) => error.did_you_mean(other),
-            None => error.suggest(id, self.all.keys().map(|id| &**id)),
+            None => error.suggest(id, self.all.keys().map(Arc::as_ref)),
         }
     }
 }
 
-/// These patches come after inheritance, too late to change it.
-fn forbid(patch: &Node, keys: &[&str]) -> Result<(), LoadError> {
-    match keys.iter().find_map(|key| Some((key, patch.child(key)?))) {
-        Some((key, value)) => Err(value.error(format!("`{key}` can't be changed from here")).into()),
-        None => Ok(()),
+impl BulkPatch {
+    /// `kind` is the value of the patch's `all`, and `fields` is the rest of it.
+    fn new(kind: Node, mut fields: Node) -> Result<Self, LoadError> {
+        forbid(&fields, &["like"])?;
+        if !matches!(kind.data, NodeData::Name(_)) {
+            return Err(LoadError::unexpected(&kind, "a kind such as `Enemy`, without quotes"));
+        }
+        let mut tagged = None;
+        if let Some(tag) = fields.take("tagged") {
+            let text = tag.text().ok_or_else(|| LoadError::unexpected(&tag, "a tag as a string"))?;
+            tagged = Some(text.into());
+        }
+        Ok(Self { kind: kind.span, tagged, fields })
     }
+}
+
+/// Refuses any of `keys` in `patch`. A `--set` or an `all:` patch is applied after inheritance, so it can't alter that.
+fn forbid(patch: &Node, keys: &[&str]) -> Result<(), LoadError> {
+    for key in keys {
+        if let Some(value) = patch.child(key) {
+            return Err(value.error(format!("`{key}` can't be changed from here")).into());
+        }
+    }
+    Ok(())
 }

@@ -10,13 +10,25 @@ pub struct KindInfo {
     pub family: Arc<str>,
     /// The fields that a definition without `like` starts from.
     pub initial_fields: Node,
-    /// The pack that declared it and the fields that it gave, if it is not built in.
-    pub declaration: Option<(Arc<str>, BTreeMap<String, FieldType>)>,
+    /// A built-in kind has none.
+    pub declaration: Option<KindDeclaration>,
 }
 
+/// What a pack said of a kind of its own.
+pub struct KindDeclaration {
+    pub pack: Arc<str>,
+    pub fields: BTreeMap<String, FieldType>,
+}
+
+/// The families whose definitions have stats.
 pub const STAT_FAMILIES: [&str; 3] = ["Entity", "Attachment", "Mode"];
 
 impl KindInfo {
+    /// The pack that declared it, unless it is built in.
+    pub fn declared_by(&self) -> Option<&Arc<str>> {
+        self.declaration.as_ref().map(|declaration| &declaration.pack)
+    }
+
     pub fn has_stats(&self) -> bool {
         STAT_FAMILIES.contains(&&*self.family)
     }

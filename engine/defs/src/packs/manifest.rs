@@ -13,7 +13,7 @@ use std::{collections::BTreeMap, sync::Arc};
 /// The pack that every other needs without saying so.
 pub const BASE: &str = "base";
 
-/// What the script library goes by in paths.
+/// The name of the script library in paths.
 pub const LIBRARY: &str = "scripts";
 
 /// The one version of the format so far.
@@ -44,39 +44,47 @@ pub struct Manifest {
     pub conflicts: BTreeMap<Arc<str>, VersionReq>,
 }
 
+/// Checks and reads the parsed text of a `mod.ron`.
 pub fn read_manifest(node: &Node, reporter: &Reporter) -> Option<Manifest> {
-    // A newer format may have other fields, and complaints about those would hide the cause.
-    if let Some(format) =
-        node.get("format").filter(|format| format.number().is_some_and(|format| format != f64::from(FORMAT)))
+    // A newer format may have other fields, and errors about those would hide the cause.
+    if let Some(format) = node.get("format")
+        && let Some(number) = format.number()
+        && number != f64::from(FORMAT)
     {
-        let error = format
-            .error(format!("this pack is in format {}, but this Gloaming reads format {FORMAT}", format.span.text()));
-        reporter.add(error.help("a newer Gloaming may read it"));
+        let message = format!("this pack is in format {}, but this Gloaming reads format {FORMAT}", format.span.text());
+        reporter.add(format.error(message).help("a newer Gloaming may read it"));
         return None;
     }
-    if node.fields().is_none_or(|fields| fields.name.as_deref().is_some_and(|name| name != "Mod")) {
+    if node.fields().is_none() || node.kind().is_some_and(|kind| kind != "Mod") {
         reporter.add(node.error("expected `Mod(id: …, name: …, version: …)`"));
         return None;
     }
-    if let Some((id, span)) = node.get("id").and_then(|id| Some((id.text()?, &id.span))) {
-        if id == LIBRARY {
-            reporter.add(span.error(format!("the id `{LIBRARY}` belongs to the script library")));
+    if let Some(id) = node.get("id")
+        && let Some(name) = id.text()
+    {
+        if name == LIBRARY {
+            reporter.add(id.span.error(format!("the id `{LIBRARY}` belongs to the script library")));
         }
-        check_id(id, span, reporter);
+        check_id(name, &id.span, reporter);
     }
     let context = ReadContext::new(None, reporter, false);
-    if let Some(version) =
-        node.get("version").filter(|version| version.text().is_none_or(|text| Version::parse(text).is_err()))
+    if let Some(version) = node.get("version")
+        && version.text().is_none_or(|text| Version::parse(text).is_err())
     {
         context.reject(version, version.error("a version is a string of three numbers, as in \"1.0.0\""));
     }
     context.read(node, ReadAs::Value)
 }
 
+/// Reports an error if `name` is not valid as the id of a pack or a definition.
 pub(crate) fn check_id(name: &str, span: &Span, reporter: &Reporter) {
-    if !is_name(name) {
-        let error = span.error(format!("`{name}` is not a valid id: use only a-z, 0-9 and _"));
-        let mended = name.to_lowercase().replace([' ', '-'], "_");
-        reporter.add(if is_name(&mended) { error.did_you_mean(&mended) } else { error });
+    if is_name(name) {
+        return;
     }
+    let mut error = span.error(format!("`{name}` is not a valid id: use only a-z, 0-9 and _"));
+    let corrected = name.to_lowercase().replace([' ', '-'], "_");
+    if is_name(&corrected) {
+        error = error.did_you_mean(&corrected);
+    }
+    reporter.add(error);
 }

@@ -1,6 +1,7 @@
 //! Finds packs in folders, zips and memory, parses their files, and puts them in load order.
 
 mod files;
+mod listing;
 mod manifest;
 mod order;
 mod pack;

@@ -1,7 +1,8 @@
 //! One pack: its manifest, its parsed definitions and its scripts.
 
 use super::{
-    files::{Files, MANIFEST},
+    files::Files,
+    listing::MANIFEST,
     manifest::{Manifest, read_manifest},
     sources::Origin,
 };
@@ -53,31 +54,34 @@ impl Pack {
 
     /// Reads the manifest, and nothing else yet.
     pub(crate) fn open(files: Files, origin: Origin) -> Result<Self, Diagnostics> {
-        // Every place names its pack, so a first look finds out which that is.
-        let read = |pack: &str, reporter: &Reporter| {
-            let file = files.text(pack, MANIFEST, reporter)?;
-            parse_value(&file, 0, reporter)
-        };
-        let first_look = read("", &Reporter::default());
+        // Every span names its pack, so the manifest is parsed once just to learn the id, and then again.
+        let first_pass = parse_manifest(&files, "", &Reporter::default());
+        let id = first_pass.as_ref().and_then(|node| node.get("id")?.text()).unwrap_or_default();
+
         let reporter = Reporter::default();
-        let node = read(first_look.as_ref().and_then(|node| node.get("id")?.text()).unwrap_or_default(), &reporter);
-        let manifest = node.as_ref().and_then(|node| read_manifest(node, &reporter));
-        match (manifest, node, reporter.finish()) {
-            (Some(manifest), Some(manifest_node), found) if !found.has_errors() => Ok(Self {
-                manifest,
-                origin,
-                on: false,
-                has_errors: false,
-                needs: BTreeSet::new(),
-                builds_on: BTreeSet::new(),
-                files,
-                modes: Vec::new(),
-                definitions: ParsedDefinitions::default(),
-                scripts: Scripts::new(),
-                manifest_node,
-            }),
-            (.., found) => Err(found),
+        let Some(manifest_node) = parse_manifest(&files, id, &reporter) else {
+            return Err(reporter.finish());
+        };
+        let Some(manifest) = read_manifest(&manifest_node, &reporter) else {
+            return Err(reporter.finish());
+        };
+        let diagnostics = reporter.finish();
+        if diagnostics.has_errors() {
+            return Err(diagnostics);
         }
+        Ok(Self {
+            manifest,
+            origin,
+            on: false,
+            has_errors: false,
+            needs: BTreeSet::new(),
+            builds_on: BTreeSet::new(),
+            files,
+            modes: Vec::new(),
+            definitions: ParsedDefinitions::default(),
+            scripts: Scripts::new(),
+            manifest_node,
+        })
     }
 
     /// Reads the definitions and the scripts.
@@ -92,19 +96,38 @@ impl Pack {
         let modes = self.definitions.nodes.iter().filter(|node| node.kind() == Some("Mode"));
         self.modes = modes.filter_map(|node| Some(node.span.qualify(node.get("id")?.text()?))).collect();
         self.scripts = read_scripts(&self.files, self.id(), &reporter);
-        let found = reporter.finish();
-        self.has_errors = found.has_errors();
-        found
+        let diagnostics = reporter.finish();
+        self.has_errors = diagnostics.has_errors();
+        diagnostics
     }
 
-    /// Where the manifest gives `field`, or `key` within it.
-    pub(crate) fn span(&self, field: &str, key: &str) -> &Span {
-        let node = self.manifest_node.get(field).or(self.manifest_node.get("id")).unwrap_or(&self.manifest_node);
-        node.fields().and_then(|fields| fields.entries.get(key)).map_or(&node.span, |entry| &entry.key)
+    /// Where the manifest gives the pack's id.
+    pub(crate) fn id_span(&self) -> &Span {
+        &self.manifest_node.get("id").unwrap_or(&self.manifest_node).span
+    }
+
+    /// Where the manifest lists the pack `other` under `field`. If it doesn't, this is the field, or else the id.
+    pub(crate) fn dependency_span(&self, field: &str, other: &str) -> &Span {
+        let Some(list) = self.manifest_node.get(field) else { return self.id_span() };
+        match list.fields().and_then(|fields| fields.entries.get(other)) {
+            Some(entry) => &entry.key,
+            None => &list.span,
+        }
     }
 }
 
+fn parse_manifest(files: &Files, pack: &str, reporter: &Reporter) -> Option<Node> {
+    let file = files.text(pack, MANIFEST, reporter)?;
+    parse_value(&file, 0, reporter)
+}
+
+/// Reads every script among `files`, as part of `pack`.
 pub(crate) fn read_scripts(files: &Files, pack: &str, reporter: &Reporter) -> Scripts {
-    let paths = files.paths().filter(|path| is_script(path));
-    paths.filter_map(|path| Some((format!("{pack}/{path}").into(), files.text(pack, path, reporter)?))).collect()
+    let mut scripts = Scripts::new();
+    for path in files.paths().filter(|path| is_script(path)) {
+        if let Some(file) = files.text(pack, path, reporter) {
+            scripts.insert(format!("{pack}/{path}").into(), file);
+        }
+    }
+    scripts
 }

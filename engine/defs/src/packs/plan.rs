@@ -5,7 +5,7 @@ use crate::{
     common::{Author, Scripts, Span},
     parse::SetOption,
 };
-use std::sync::Arc;
+use std::{cell::RefCell, collections::BTreeMap, sync::Arc};
 
 /// What goes into a content.
 pub struct BuildPlan<'a> {
@@ -15,18 +15,20 @@ pub struct BuildPlan<'a> {
     pub script_files: &'a Files,
     /// The scripts among those files.
     pub scripts: &'a Scripts,
-    /// In load order.
+    /// The packs that take part, in load order.
     pub packs: Vec<&'a Pack>,
+    /// The full id of the mode, or none for the hall.
     pub mode: Option<&'a str>,
     pub sets: Vec<&'a SetOption>,
-    /// With these, every image and sound is decoded.
+    /// If this is given, every image and sound is decoded to check it.
     pub decode_cache: Option<&'a DecodeCache>,
 }
 
 /// Whether each asset so far could be decoded, by its path.
-pub type DecodeCache = std::cell::RefCell<std::collections::BTreeMap<Arc<str>, Result<(), String>>>;
+pub type DecodeCache = RefCell<BTreeMap<Arc<str>, Result<(), String>>>;
 
 impl<'a> BuildPlan<'a> {
+    /// The pack called `id`, if it takes part.
     pub fn pack(&self, id: &str) -> Option<&'a Pack> {
         self.packs.iter().copied().find(|pack| **pack.id() == *id)
     }
@@ -35,15 +37,16 @@ impl<'a> BuildPlan<'a> {
         self.all_packs.get(pack).is_some_and(|pack| pack.builds_on(other))
     }
 
-    /// Whether `pack` is absent, and whoever named it at `at` allowed for that.
+    /// Whether `pack` takes no part in this build, and whoever named it at `span` allowed for that.
     pub fn is_optional_and_absent(&self, pack: &str, span: &Span) -> bool {
-        let allowed = match span.file.author {
-            Author::CommandLine => self.all_packs.get(pack).is_some_and(|pack| pack.on),
-            _ => {
-                self.builds_on(span.pack(), pack)
-                    || self.pack(span.pack()).is_some_and(|own| own.manifest.optional.contains_key(pack))
-            }
-        };
-        allowed && self.pack(pack).is_none()
+        if self.pack(pack).is_some() {
+            return false;
+        }
+        // A `--set` applies to every mode, including those whose content lacks the pack.
+        if span.file.author == Author::CommandLine {
+            return self.all_packs.get(pack).is_some_and(|pack| pack.on);
+        }
+        let author = span.pack();
+        self.builds_on(author, pack) || self.pack(author).is_some_and(|own| own.manifest.optional.contains_key(pack))
     }
 }

@@ -1,6 +1,9 @@
 //! Where packs come from.
 
-use super::files::{Files, MANIFEST, list_folder, pack_root};
+use super::{
+    files::Files,
+    listing::{MANIFEST, list_folder, pack_root},
+};
 use crate::common::extension;
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -29,8 +32,13 @@ impl Default for Root {
 
 /// The folder of saves, settings and the user's `mods/`: `$GLOAMING_HOME`, or the platform's own.
 pub fn home() -> Option<PathBuf> {
-    let named = env::var_os("GLOAMING_HOME").filter(|value| !value.is_empty()).map(PathBuf::from);
-    named.or_else(|| Some(directories::ProjectDirs::from("", "", "Gloaming")?.data_dir().to_owned()))
+    if let Some(folder) = env::var_os("GLOAMING_HOME")
+        && !folder.is_empty()
+    {
+        return Some(folder.into());
+    }
+    let folders = directories::ProjectDirs::from("", "", "Gloaming")?;
+    Some(folders.data_dir().to_owned())
 }
 
 /// Everything that decides which content there is. The default has no packs at all.
@@ -44,7 +52,7 @@ pub struct Sources {
     pub user_mods_off: bool,
     /// Packs named by path. Each is on, and stands in for an installed pack with the same id.
     pub mods: Vec<PathBuf>,
-    /// Packs held in memory, treated likewise.
+    /// Packs held in memory, which are treated like those named by path.
     pub memory: Vec<MemoryFiles>,
     /// Installed packs switched on or off, by id.
     pub switches: BTreeMap<String, bool>,
@@ -72,6 +80,16 @@ pub(crate) struct Candidate {
     pub files: Result<Files, String>,
 }
 
+impl Candidate {
+    fn on_disk(origin: Origin, path: &Path) -> Self {
+        Self { origin, shown: path.display().to_string(), files: Files::pack(path) }
+    }
+
+    fn in_memory(origin: Origin, shown: &str, folder: &str, all: &MemoryFiles) -> Self {
+        Self { origin, shown: shown.into(), files: Ok(Files::memory(shown, folder, all)) }
+    }
+}
+
 impl Sources {
     /// For tests and benchmarks: the packs in the checkout that built this, and none of the user's.
     pub fn bundled() -> Self {
@@ -81,8 +99,8 @@ impl Sources {
 
     /// Adds a pack made of `(path, contents)` pairs, one of which is its `mod.ron`.
     pub fn with_pack<P: AsRef<str>, B: AsRef<[u8]>>(mut self, files: impl IntoIterator<Item = (P, B)>) -> Self {
-        self.memory
-            .push(files.into_iter().map(|(path, bytes)| (path.as_ref().into(), bytes.as_ref().into())).collect());
+        let files = files.into_iter().map(|(path, bytes)| (path.as_ref().into(), bytes.as_ref().into()));
+        self.memory.push(files.collect());
         self
     }
 
@@ -95,13 +113,20 @@ impl Sources {
     /// The folders and zips in which a change may change the content. Some may not exist yet. A pack that is a link
     /// is listed beside the folder that holds it.
     pub fn watched(&self) -> Vec<PathBuf> {
-        let bundled = match &self.root {
+        let mut folders = match &self.root {
             Root::Disk(root) => vec![root.join("content"), root.join("scripts")],
             Root::BuiltIn(_) => Vec::new(),
         };
-        let shelves = || bundled.iter().chain(&self.user_mods);
-        let links = shelves().flat_map(|folder| packs_in(folder)).filter(|pack| pack.is_symlink());
-        shelves().cloned().chain(links).chain(self.mods.iter().map(|path| pack_root(path).into())).collect()
+        folders.extend(self.user_mods.clone());
+
+        let mut watched = folders.clone();
+        for folder in &folders {
+            watched.extend(packs_in(folder).filter(|pack| pack.is_symlink()));
+        }
+        for path in &self.mods {
+            watched.push(pack_root(path).into());
+        }
+        watched
     }
 
     pub(crate) fn script_library(&self) -> Result<Files, String> {
@@ -112,49 +137,63 @@ impl Sources {
         }
     }
 
+    /// Everything that may be a pack: the bundled ones, then the user's, then those that are named.
     pub(crate) fn candidates(&self) -> Vec<Candidate> {
-        let on_disk =
-            |origin, path: &Path| Candidate { origin, shown: path.display().to_string(), files: Files::pack(path) };
-        let in_memory = |origin, shown: &str, folder: &str, all| Candidate {
-            origin,
-            shown: shown.into(),
-            files: Ok(Files::memory(shown, folder, all)),
+        let mut found = match &self.root {
+            Root::Disk(root) => bundled_on_disk(root),
+            Root::BuiltIn(all) => bundled_in_memory(all),
         };
-        let mut found = Vec::new();
-        match &self.root {
-            Root::Disk(root) => {
-                let examples = root.join("content").join("examples");
-                found.extend(
-                    packs_in(&root.join("content"))
-                        .filter(|path| *path != examples)
-                        .map(|path| on_disk(Origin::Bundled, &path)),
-                );
-                found.extend(packs_in(&examples).map(|path| on_disk(Origin::Example, &path)));
-            }
-            Root::BuiltIn(all) => {
-                let folders = all.iter().filter_map(|(path, _)| path.strip_suffix(MANIFEST));
-                for folder in folders.filter(|folder| folder.ends_with('/')).collect::<BTreeSet<_>>() {
-                    let origin =
-                        if folder.starts_with("content/examples/") { Origin::Example } else { Origin::Bundled };
-                    found.push(in_memory(origin, folder.trim_end_matches('/'), folder, all));
-                }
+        if let Some(folder) = &self.user_mods {
+            for path in packs_in(folder) {
+                found.push(Candidate::on_disk(Origin::User, &path));
             }
         }
-        found
-            .extend(self.user_mods.iter().flat_map(|folder| packs_in(folder)).map(|path| on_disk(Origin::User, &path)));
-        found.extend(self.mods.iter().map(|path| on_disk(Origin::Named, path)));
+        for path in &self.mods {
+            found.push(Candidate::on_disk(Origin::Named, path));
+        }
         for (number, all) in (1..).zip(&self.memory) {
-            found.push(in_memory(Origin::Named, &format!("<memory {number}>"), "", all));
+            found.push(Candidate::in_memory(Origin::Named, &format!("<memory {number}>"), "", all));
         }
         found
     }
 }
 
-/// The zips in `folder`, and the folders that hold RON or wrap a pack.
+fn bundled_on_disk(root: &Path) -> Vec<Candidate> {
+    let content = root.join("content");
+    let examples = content.join("examples");
+    let mut found = Vec::new();
+    for path in packs_in(&content).filter(|path| *path != examples) {
+        found.push(Candidate::on_disk(Origin::Bundled, &path));
+    }
+    for path in packs_in(&examples) {
+        found.push(Candidate::on_disk(Origin::Example, &path));
+    }
+    found
+}
+
+fn bundled_in_memory(all: &MemoryFiles) -> Vec<Candidate> {
+    let folders: BTreeSet<_> =
+        all.iter().filter_map(|(path, _)| path.strip_suffix(MANIFEST)).filter(|folder| folder.ends_with('/')).collect();
+    let mut found = Vec::new();
+    for folder in folders {
+        let origin = if folder.starts_with("content/examples/") { Origin::Example } else { Origin::Bundled };
+        found.push(Candidate::in_memory(origin, folder.trim_end_matches('/'), folder, all));
+    }
+    found
+}
+
 fn packs_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let ends = |path: &Path, wanted| extension(&path.to_string_lossy()) == wanted;
-    list_folder(folder).filter(move |path| {
-        (ends(path, "zip") && path.is_file())
-            || list_folder(path).any(|inner| ends(&inner, "ron") || inner.join(MANIFEST).is_file())
-    })
+    list_folder(folder).filter(|path| may_be_pack(path))
+}
+
+/// Whether `path` is a zip, or a folder that holds RON or wraps a pack.
+fn may_be_pack(path: &Path) -> bool {
+    if has_extension(path, "zip") && path.is_file() {
+        return true;
+    }
+    list_folder(path).any(|inner| has_extension(&inner, "ron") || inner.join(MANIFEST).is_file())
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    extension(&path.to_string_lossy()) == wanted
 }

@@ -1,7 +1,10 @@
 //! Reading one merged draft into a [`Def`].
 
 use super::{
-    declared_kind::check_fields, defaults::apply_operators_to_defaults, levels::read_levels, resolver::Resolver,
+    declared_kind::{check_as, check_fields},
+    defaults::apply_operators_to_defaults,
+    levels::read_levels,
+    resolver::Resolver,
 };
 use crate::{
     common::{Reporter, local_name},
@@ -9,10 +12,10 @@ use crate::{
     merge::{COMMON_FIELDS, Draft, KindDef, KindInfo, LEVEL_FIELDS, StatDef},
     types::{Def, Link, ScriptUse, Spec, SpriteDef, Text, Value, request},
 };
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use std::{collections::BTreeMap, sync::Arc};
 
-/// The fields that every kind has. Those with no use here are read to check them.
+/// The fields that every kind has. Those that start with `_` are read only to check their types.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct CommonFields {
@@ -38,6 +41,7 @@ struct Behaviour {
     params: Params,
 }
 
+/// The arguments of a script, which are always a map.
 #[derive(Deserialize)]
 #[serde(try_from = "Value")]
 struct Params(Value);
@@ -56,11 +60,11 @@ impl TryFrom<Value> for Params {
     }
 }
 
-/// A path that has been found to name a script.
+/// The key of a script that exists. In RON it is written as a path.
 struct ScriptKey(Arc<str>);
 
 impl<'de> Deserialize<'de> for ScriptKey {
-    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         request::resolve(from, request::SCRIPT, &[]).map(Self)
     }
 }
@@ -72,6 +76,9 @@ struct TextDef {
     _text: Text,
 }
 
+/// Reads `draft`, which is of kind `kind`. If it has errors, the result holds what could be read.
+///
+/// `check` is called with the kind's struct, unless the draft is abstract or disabled or a value had to be skipped.
 pub fn read_def(
     draft: &Draft,
     kind: &KindInfo,
@@ -79,59 +86,91 @@ pub fn read_def(
     reporter: &Reporter,
     check: impl FnOnce(&Spec),
 ) -> Def {
-    let (node, context) = (&draft.node, ReadContext::new(Some(resolver), reporter, !draft.is_live()));
+    let node = &draft.node;
+    let context = ReadContext::new(Some(resolver), reporter, !draft.is_live());
     let common: CommonFields = context.read(node, ReadAs::SomeFields).unwrap_or_default();
     let levels = read_levels(node, kind, resolver.registry, &context);
-    let mut others = COMMON_FIELDS.to_vec();
-    others.extend(resolver.registry.stat_names().filter(|_| kind.has_stats()));
-    others.extend(LEVEL_FIELDS.iter().filter(|_| kind.has_levels()));
+
+    let mut already_read = COMMON_FIELDS.to_vec();
+    if kind.has_stats() {
+        already_read.extend(resolver.registry.stat_names());
+    }
+    if kind.has_levels() {
+        already_read.extend(LEVEL_FIELDS);
+    }
     apply_operators_to_defaults(node, &kind.family, &context);
-    let spec = context.attempt(node, ReadAs::AllFieldsExcept(&others), |reader| read_spec(kind, reader));
-    if let Some(spec) = spec.as_ref().filter(|_| draft.is_live() && context.is_intact()) {
+    let spec = context.attempt(node, ReadAs::AllFieldsExcept(&already_read), |from| read_spec(kind, from));
+    if let Some(spec) = &spec
+        && draft.is_live()
+        && context.is_intact()
+    {
         check(spec);
     }
 
-    // Rows live in `Def::levels`, and a kind's defaults in its definitions.
-    let not_data =
-        if kind.has_levels() { node.get("levels") } else { node.get("defaults").filter(|_| &*kind.name == "Kind") };
-    not_data.into_iter().for_each(|field| context.mark(field, NodeMark::Skipped));
-    let text = |text: &str| Value::Text(text.into());
-    let mut data = vec![
-        ("id".into(), text(&draft.id)),
-        ("kind".into(), text(&kind.name)),
-        ("pack".into(), text(draft.span.pack())),
-    ];
-    data.extend(kind.has_levels().then(|| ("max_level".into(), Value::Number(levels.len() as f64))));
-    if let Some(Value::Map(mut fields)) = context.read(node, ReadAs::Value) {
-        fields.retain(|(key, _)| data.iter().all(|(added, _): &(String, _)| added != key));
-        fields.sort_by(|a, b| a.0.cmp(&b.0));
-        data.extend(fields);
-    }
+    // This comes last, because it uses the marks that the typed reads have left.
+    let data = read_data(draft, kind, levels.len(), &context);
 
-    let main = common.script.map(|script| (String::new(), Behaviour { script, params: common.params }));
-    let scripts = main.into_iter().chain(common.behaviours);
+    let mut scripts = Vec::new();
+    if let Some(script) = common.script {
+        scripts.push(ScriptUse { name: "".into(), path: script.0, params: common.params.0 });
+    }
+    for (name, behaviour) in common.behaviours {
+        scripts.push(ScriptUse { name: name.into(), path: behaviour.script.0, params: behaviour.params.0 });
+    }
     Def {
         id: draft.id.clone(),
         kind: kind.name.clone(),
         pack: draft.span.pack().clone(),
         name: common.name.unwrap_or_else(|| local_name(&draft.id).into()),
         tags: common.tags,
-        scripts: scripts
-            .map(|(name, used)| ScriptUse { name: name.into(), path: used.script.0, params: used.params.0 })
-            .collect(),
+        scripts,
         levels,
-        data: Value::Map(data),
+        data,
         spec: spec.unwrap_or(Spec::Data),
     }
 }
 
-fn read_spec(kind: &KindInfo, reader: NodeDeserializer) -> Result<Spec, LoadError> {
-    match (&kind.declaration, &*kind.family) {
-        (Some((_, fields)), _) => check_fields(fields, reader)?,
-        (_, "Text") => drop(TextDef::deserialize(reader)?),
-        (_, "Stat") => _ = StatDef::deserialize(reader)?,
-        (_, "Kind") => drop(KindDef::deserialize(reader)?),
-        (_, family) => return Spec::read(family, reader),
+/// The value of [`Def::data`]: the fields that the loader adds, and then the draft's own in the order of their keys.
+fn read_data(draft: &Draft, kind: &KindInfo, max_level: usize, context: &ReadContext) -> Value {
+    // Level rows are kept in `Def::levels`, and a kind's defaults end up in the definitions of that kind.
+    let kept_elsewhere = if kind.has_levels() {
+        draft.node.get("levels")
+    } else if &*kind.name == "Kind" {
+        draft.node.get("defaults")
+    } else {
+        None
+    };
+    if let Some(field) = kept_elsewhere {
+        context.mark(field, NodeMark::Skipped);
+    }
+
+    let mut data: Vec<(String, Value)> = vec![
+        ("id".into(), Value::Text(draft.id.to_string())),
+        ("kind".into(), Value::Text(kind.name.to_string())),
+        ("pack".into(), Value::Text(draft.span.pack().to_string())),
+    ];
+    if kind.has_levels() {
+        data.push(("max_level".into(), Value::Number(max_level as f64)));
+    }
+    if let Some(Value::Map(mut fields)) = context.read(&draft.node, ReadAs::Value) {
+        fields.retain(|(key, _)| data.iter().all(|(added, _)| added != key));
+        fields.sort_by(|(left, _), (right, _)| left.cmp(right));
+        data.extend(fields);
+    }
+    Value::Map(data)
+}
+
+/// Reads the fields that are particular to `kind`. Those of a kind that has no [`Spec`] are only checked.
+fn read_spec(kind: &KindInfo, from: NodeDeserializer) -> Result<Spec, LoadError> {
+    if let Some(declaration) = &kind.declaration {
+        check_fields(&declaration.fields, from)?;
+        return Ok(Spec::Data);
+    }
+    match &*kind.family {
+        "Text" => check_as::<TextDef>(from)?,
+        "Stat" => check_as::<StatDef>(from)?,
+        "Kind" => check_as::<KindDef>(from)?,
+        family => return Spec::read(family, from),
     }
     Ok(Spec::Data)
 }

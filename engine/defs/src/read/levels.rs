@@ -10,7 +10,7 @@ use crate::{
 use serde::{Deserialize, de::IgnoredAny};
 use std::collections::BTreeMap;
 
-/// The levels of a kind that is meant to stack, where nothing says how many.
+/// How many levels a `Status` or a `Passive` has if it doesn't say. Other attachments have one.
 const DEFAULT_STACK_LEVELS: u32 = 99;
 
 #[derive(Default, Deserialize)]
@@ -18,60 +18,94 @@ const DEFAULT_STACK_LEVELS: u32 = 99;
 struct LevelFields {
     max_level: Option<u32>,
     growth: BTreeMap<Stat, f64>,
-    /// A cell may be an operator, so it is taken from the tree.
+    /// Only the keys are read here. A cell may be an operator, so its value is taken from the tree.
     levels: BTreeMap<u32, BTreeMap<Stat, IgnoredAny>>,
 }
 
 /// A row for each level of the definition in `node`.
 pub fn read_levels(node: &Node, kind: &KindInfo, registry: &Registry, context: &ReadContext) -> Vec<Stats> {
-    let written = |info: &StatInfo| {
-        read_stat(node.get(&info.name).filter(|_| kind.has_stats())?, info, info.default.into(), context)
-    };
-    let base: Vec<f64> = registry.stats.iter().map(|info| written(info).unwrap_or(info.default.into())).collect();
-    let first = Stats(base.iter().map(|&stat| stat as f32).collect());
+    let base = read_base_stats(node, kind, registry, context);
+    let first_row = Stats(base.iter().map(|&stat| stat as f32).collect());
     context.reporter.charge(base.len(), &node.span);
     if !kind.has_levels() {
-        return vec![first];
+        return vec![first_row];
     }
-    let LevelFields { max_level, growth, levels } = context.read(node, ReadAs::SomeFields).unwrap_or_default();
-    let usual = if matches!(&*kind.name, "Status" | "Passive") { DEFAULT_STACK_LEVELS } else { 1 };
-    let highest = max_level.or(levels.keys().max().copied()).unwrap_or(usual).clamp(1, limits::LEVELS);
-    let out_of_range = |level| !(1..=limits::LEVELS).contains(&level);
-    let range = format!("levels run from 1 to the limit of {}", limits::LEVELS);
-    if let Some(written) = node.get("max_level").filter(|_| max_level.is_some_and(out_of_range)) {
-        context.reject(written, written.error(&range));
-    }
-    let grown =
-        |stat: Stat, level| grow(stat, base[usize::from(stat.0)], growth.get(&stat).copied().unwrap_or(0.0), level);
+
+    let fields: LevelFields = context.read(node, ReadAs::SomeFields).unwrap_or_default();
+    let highest = highest_level(node, kind, &fields, context);
+    let grown = |stat: Stat, level: u32| {
+        let growth = fields.growth.get(&stat).copied().unwrap_or(0.0);
+        grow(stat, base[usize::from(stat.0)], growth, level)
+    };
     context.reporter.charge(base.len() * highest as usize, &node.span);
-    let mut rows = vec![first; highest as usize];
+    let mut rows = vec![first_row; highest as usize];
     for (level, row) in (1..).zip(&mut rows) {
-        for &stat in growth.keys() {
+        for &stat in fields.growth.keys() {
             let info = &registry.stats[usize::from(stat.0)];
             row[stat] = (grown(stat, level) as f32).clamp(info.min, info.max);
         }
     }
-    for (key, row) in node.get("levels").into_iter().flat_map(Node::entries) {
-        let Some((&level, stats)) = key.parse().ok().and_then(|level| levels.get_key_value(&level)) else { continue };
-        if out_of_range(level) {
-            context.reporter.add(row.key.error(&range));
-        } else if level > highest {
-            context
-                .reporter
-                .add(row.key.warning(format!("level {level} is never reached, because `max_level` is {highest}")));
-        } else {
-            for &stat in stats.keys() {
-                let info = &registry.stats[usize::from(stat.0)];
-                let cell =
-                    row.value.get(&info.name).and_then(|cell| read_stat(cell, info, grown(stat, level), context));
-                cell.into_iter().for_each(|cell| rows[level as usize - 1][stat] = cell as f32);
+
+    // The cells that are written under `levels` go on top of the growth.
+    let Some(written_rows) = node.get("levels") else { return rows };
+    for (key, written) in written_rows.entries() {
+        let Ok(level) = key.parse::<u32>() else { continue };
+        let Some(cells) = fields.levels.get(&level) else { continue };
+        if !is_valid_level(level) {
+            context.reporter.add(written.key.error(level_range_message()));
+            continue;
+        }
+        if level > highest {
+            let message = format!("level {level} is never reached, because `max_level` is {highest}");
+            context.reporter.add(written.key.warning(message));
+            continue;
+        }
+        for &stat in cells.keys() {
+            let info = &registry.stats[usize::from(stat.0)];
+            if let Some(cell) = written.value.get(&info.name)
+                && let Some(value) = read_stat(cell, info, grown(stat, level), context)
+            {
+                rows[level as usize - 1][stat] = value as f32;
             }
         }
     }
     rows
 }
 
-/// `base` at `level`. Times shrink as their rate grows, and counts go up in whole steps.
+/// Every stat as the definition's own fields give it, or else at its default.
+fn read_base_stats(node: &Node, kind: &KindInfo, registry: &Registry, context: &ReadContext) -> Vec<f64> {
+    let mut base = Vec::with_capacity(registry.stats.len());
+    for info in &registry.stats {
+        let default = f64::from(info.default);
+        let written = if kind.has_stats() { node.get(&info.name) } else { None };
+        let value = written.and_then(|field| read_stat(field, info, default, context));
+        base.push(value.unwrap_or(default));
+    }
+    base
+}
+
+/// The `max_level`, or else the highest row under `levels`, or else the kind's default.
+fn highest_level(node: &Node, kind: &KindInfo, fields: &LevelFields, context: &ReadContext) -> u32 {
+    if let Some(level) = fields.max_level
+        && !is_valid_level(level)
+        && let Some(written) = node.get("max_level")
+    {
+        context.reject(written, written.error(level_range_message()));
+    }
+    let highest_row = fields.levels.keys().max().copied();
+    let default = if matches!(&*kind.name, "Status" | "Passive") { DEFAULT_STACK_LEVELS } else { 1 };
+    fields.max_level.or(highest_row).unwrap_or(default).clamp(1, limits::LEVELS)
+}
+
+fn is_valid_level(level: u32) -> bool {
+    (1..=limits::LEVELS).contains(&level)
+}
+
+fn level_range_message() -> String {
+    format!("levels run from 1 to the limit of {}", limits::LEVELS)
+}
+
+/// What a stat of `base` grows to at `level`. Delays get shorter, and counts go up in whole steps.
 fn grow(stat: Stat, base: f64, growth: f64, level: u32) -> f64 {
     // Without the nudge, 0.29 × 100 would floor to 28.
     const NUDGE: f64 = 1e-9;
@@ -83,14 +117,15 @@ fn grow(stat: Stat, base: f64, growth: f64, level: u32) -> f64 {
     }
 }
 
-/// The stat written at `node`, where an operator works on `beneath`.
-fn read_stat(node: &Node, info: &StatInfo, beneath: f64, context: &ReadContext) -> Option<f64> {
-    let number = match node.data {
-        NodeData::Change { times, plus } => round_off(beneath * times + plus),
-        _ => context.read(node, ReadAs::Value).or_else(|| {
-            context.mark(node, NodeMark::Skipped);
-            None
-        })?,
+/// The stat written at `node`. If that is `Times` or `Plus`, it is applied to `operand`.
+fn read_stat(node: &Node, info: &StatInfo, operand: f64, context: &ReadContext) -> Option<f64> {
+    let number = if let NodeData::Change { times, plus } = node.data {
+        round_off(operand * times + plus)
+    } else if let Some(number) = context.read(node, ReadAs::Value) {
+        number
+    } else {
+        context.mark(node, NodeMark::Skipped);
+        return None;
     };
     let StatInfo { name, min, max, .. } = info;
     if !(*min..=*max).contains(&(number as f32)) {

@@ -4,6 +4,7 @@ mod declared_kind;
 mod defaults;
 mod definition;
 mod levels;
+mod pack_file;
 mod resolver;
 
 pub(crate) use defaults::default_at;

@@ -2,18 +2,29 @@
 
 use crate::types::Content;
 
-/// Its `mod.ron`. It loads after every pack of `content`, and can't do without those that are `needed`.
+/// The mod's `mod.ron`. It loads after every pack of `content`, and requires those that are `needed`.
 pub fn manifest(id: &str, content: &Content, needed: impl Fn(&str) -> bool) -> String {
-    let packs = |wanted: bool| {
-        let ids = content.packs.iter().map(|pack| &*pack.id).filter(|pack| needed(pack) == wanted);
-        ids.map(|pack| format!(r#""{pack}": "*""#)).collect::<Vec<_>>().join(", ")
-    };
-    let (needs, optional) = (packs(true), packs(false));
+    let mut needs = Vec::new();
+    let mut optional = Vec::new();
+    for pack in &content.packs {
+        let entry = format!(r#""{}": "*""#, pack.id);
+        if needed(&pack.id) {
+            needs.push(entry);
+        } else {
+            optional.push(entry);
+        }
+    }
+    let needs = needs.join(", ");
+    let optional = optional.join(", ");
     format!("Mod(id: {id:?}, name: {id:?}, version: \"1.0.0\", needs: {{{needs}}}, optional: {{{optional}}})\n")
 }
 
-/// One line of its list: a `Patch` with `aim`, such as `id: "night:bat"`, that gives `value` to what `keys` lead to.
-pub fn line(aim: &str, keys: &[impl AsRef<str>], value: &str) -> String {
-    let value = keys[1..].iter().rfold(value.to_owned(), |inner, key| format!("{{{:?}: {inner}}}", key.as_ref()));
-    format!("    Patch({aim}, {}: {value}),\n", keys[0].as_ref())
+/// One line of the mod's list: a `Patch` that gives `value` to what `keys` lead to. `selector` says which
+/// definitions it changes, as in `id: "night:bat"`.
+pub fn line(selector: &str, keys: &[impl AsRef<str>], value: &str) -> String {
+    let mut nested = value.to_owned();
+    for key in keys[1..].iter().rev() {
+        nested = format!("{{{:?}: {nested}}}", key.as_ref());
+    }
+    format!("    Patch({selector}, {}: {nested}),\n", keys[0].as_ref())
 }
