@@ -2,7 +2,7 @@
 
 use crate::trial::{Times, Trial, mebibytes, plain_horde, side_for};
 use rand::RngExt;
-use sim::{Destination, Errand};
+use sim::{Destination, MoveGoal};
 use space::{IVec2, ivec2, nav::Progress, vec2};
 use view::{Atlas, DrawList, Sounds, Stage};
 
@@ -105,7 +105,7 @@ pub fn tile_change() {
             for walker in walkers {
                 if trial.game.world.progress(walker).is_none_or(|progress| progress == Progress::Arrived) {
                     let to = Destination::Point(trial.anywhere());
-                    trial.game.world.send(walker, Some(Errand { to, within: 0.0 }));
+                    trial.game.world.send(walker, Some(MoveGoal { to, within: 0.0 }));
                 }
             }
             let world = &mut trial.game.world;

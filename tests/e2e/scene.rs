@@ -132,7 +132,7 @@ impl Scene {
 
     /// What scripts have `set` on `id`.
     pub fn note(&self, id: EntityId, key: &str) -> Data {
-        self.world().entity(id).and_then(|entity| entity.gear()?.notes.get(key)).cloned().unwrap_or_default()
+        self.world().entity(id).and_then(|entity| entity.extras()?.blackboard.get(key)).cloned().unwrap_or_default()
     }
 
     pub fn metric(&self, name: &str) -> f64 {

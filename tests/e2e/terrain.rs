@@ -2,7 +2,7 @@
 
 use crate::scene::{Scene, assert_near, test_pack};
 use defs::Sources;
-use sim::{Destination, EntityId, Errand};
+use sim::{Destination, EntityId, MoveGoal};
 use space::{Vec2, vec2};
 
 const START: Vec2 = vec2(60.0, 60.0);
@@ -28,7 +28,7 @@ fn send(scene: &mut Scene, id: &str) -> EntityId {
     scene.spawn("bait", GOAL);
     let body = scene.spawn(id, START);
     if !id.ends_with("chaser") {
-        scene.game.world.send(body, Some(Errand { to: Destination::Point(GOAL), within: 0.0 }));
+        scene.game.world.send(body, Some(MoveGoal { to: Destination::Point(GOAL), within: 0.0 }));
     }
     body
 }

@@ -91,15 +91,15 @@ fn is_free(tiles: &Tiles, cell: IVec2) -> bool {
 }
 
 /// A line number and what is wrong there.
-type Fault = (usize, String);
+type ParseError = (usize, String);
 
-fn parse<T>(file: &Path, read: impl FnOnce(&str) -> Result<T, Fault>) -> Result<T, Failure> {
+fn parse<T>(file: &Path, read: impl FnOnce(&str) -> Result<T, ParseError>) -> Result<T, Failure> {
     let name = file.display();
     let text = std::fs::read_to_string(file).map_err(|error| Failure::Usage(format!("{name}: {error}")))?;
     read(&text).map_err(|(line, fault)| Failure::Usage(format!("{name}:{line}: {fault}")))
 }
 
-fn read_map(text: &str) -> Result<Tiles, Fault> {
+fn read_map(text: &str) -> Result<Tiles, ParseError> {
     let rows: Vec<(usize, &str)> = (1..).zip(text.lines()).skip(4).filter(|row| !row.1.is_empty()).collect();
     let columns = rows.first().ok_or((5, "expected rows of tiles after four lines of header".into()))?.1.len();
     if columns.max(rows.len()) > MAP_SIDE {
@@ -117,7 +117,7 @@ fn read_map(text: &str) -> Result<Tiles, Fault> {
     Ok(tiles)
 }
 
-fn read_queries(text: &str, tiles: &Tiles) -> Result<Vec<Query>, Fault> {
+fn read_queries(text: &str, tiles: &Tiles) -> Result<Vec<Query>, ParseError> {
     let read = |row: &str| {
         let [_, _, _, _, x0, y0, x1, y1, length] = row.split_whitespace().collect::<Vec<_>>()[..] else { return None };
         let cell = |x: &str, y: &str| Some(ivec2(x.parse().ok()?, y.parse().ok()?));

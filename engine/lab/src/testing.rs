@@ -3,7 +3,7 @@
 use crate::{Batch, Crew, Error, Figure, Seeds};
 use defs::{Content, Diagnostic, Diagnostics, Library, Place, is_test, pack_of};
 use runtime::Match;
-use script::{Case, Rehearsal, Request, Trial};
+use script::{Case, Rehearsal, Request, RunningCase};
 use sim::{Data, Input, Setup};
 use std::{collections::VecDeque, sync::Arc};
 
@@ -105,7 +105,7 @@ impl<'a> Suite<'a> {
 
 /// Runs a case until it ends or any script fails.
 fn drive(game: &mut Match, file: &Arc<str>, index: usize) -> Result<(), script::Fault> {
-    let mut trial = game.edit(|_, rules| Trial::new(rules, file, index))?;
+    let mut trial = game.edit(|_, rules| RunningCase::new(rules, file, index))?;
     let (mut reply, mut screens) = (Data::Nil, None);
     while game.faults().is_empty() {
         let Some(request) = game.edit(|world, rules| trial.resume(rules, world, &reply))? else { break };
@@ -133,7 +133,7 @@ fn drive(game: &mut Match, file: &Arc<str>, index: usize) -> Result<(), script::
     Ok(())
 }
 
-fn step(game: &mut Match, trial: &Trial, steps: u32) -> Data {
+fn step(game: &mut Match, trial: &RunningCase, steps: u32) -> Data {
     let person = !game.world.setup.bot;
     for _ in 0..steps {
         trial.watch(&mut game.world);

@@ -1,7 +1,7 @@
 //! One match: a world, its scripts, and the bots in its seats.
 
 use defs::{BotDef, Content};
-use script::{Fault, Memory, Vm};
+use script::{Fault, ScriptState, Vm};
 use sim::{Error, Handle, Input, Setup, World, ticks};
 use std::{
     collections::BTreeMap,
@@ -22,7 +22,7 @@ pub struct Match {
     inputs: Vec<Input>,
     faults: Vec<Fault>,
     /// The scripts' memory, for as long as the last step was a keyframe.
-    memory: Option<[Memory; 2]>,
+    memory: Option<[ScriptState; 2]>,
     /// The time that each phase has taken, once anyone has asked.
     laps: Option<BTreeMap<&'static str, Duration>>,
 }
@@ -33,7 +33,7 @@ pub struct Snapshot {
     world: World,
     inputs: Vec<Input>,
     faults: Vec<Fault>,
-    memory: [Memory; 2],
+    memory: [ScriptState; 2],
     pub(crate) weight: usize,
 }
 
@@ -102,7 +102,7 @@ impl Match {
         }
     }
 
-    fn keyframe(&self) -> [Memory; 2] {
+    fn keyframe(&self) -> [ScriptState; 2] {
         [&self.rules, &self.bots].map(|vm| vm.keyframe(&self.world))
     }
 
@@ -169,7 +169,7 @@ impl Match {
 
     /// About how many bytes a snapshot takes.
     pub(crate) fn weight(&self) -> usize {
-        self.world.weight() + self.memory.iter().flatten().map(Memory::weight).sum::<usize>()
+        self.world.weight() + self.memory.iter().flatten().map(ScriptState::weight).sum::<usize>()
     }
 
     /// What each seat said last.

@@ -1,6 +1,6 @@
 //! The Lua sandbox and its API. The only user of mlua; it knows nothing of files or the window.
 //!
-//! A [`Vm`] runs one content's scripts. Scripts keep nothing but plain data, so a [`Memory`] taken from one
+//! A [`Vm`] runs one content's scripts. Scripts keep nothing but plain data, so a [`ScriptState`] taken from one
 //! `Vm` carries on in another, and their budgets count work, so they trip on the same tick everywhere.
 
 mod api;
@@ -23,7 +23,7 @@ mod testing;
 mod vm;
 
 pub use fault::Fault;
-pub use memory::Memory;
-pub use screens::{Command, Device, Notice, Packs, Rehearsal, Scene, Screens, Stick, Surroundings};
-pub use testing::{Case, Request, Trial};
+pub use memory::ScriptState;
+pub use screens::{AppState, Command, Device, Notice, Packs, Rehearsal, Scene, Screens, Stick};
+pub use testing::{Case, Request, RunningCase};
 pub use vm::Vm;

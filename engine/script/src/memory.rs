@@ -19,7 +19,7 @@ use std::{
 
 /// All that the scripts of a match remember, as plain data. With a clone of the world, it is a snapshot.
 #[derive(Clone)]
-pub struct Memory {
+pub struct ScriptState {
     /// Each state's owner, its behaviour's name, and its place in `tables`.
     states: Vec<(Handle, Arc<str>, usize)>,
     /// Each table's entries in the order of their keys. Two fields that held one table still do.
@@ -36,7 +36,7 @@ enum Item {
     Table(usize),
 }
 
-impl Memory {
+impl ScriptState {
     /// About how many bytes it takes.
     pub fn weight(&self) -> usize {
         let text = |item: &Item| if let Item::Plain(Data::Text(text)) = item { text.len() } else { 0 };
@@ -143,7 +143,7 @@ impl Vm {
     ///
     /// The order in which Lua walks a table depends on its history. Rebuilding here gives this VM the same
     /// history as one that is restored from the copy, so do it on fixed ticks whether or not the copy is kept.
-    pub fn keyframe(&self, world: &World) -> Memory {
+    pub fn keyframe(&self, world: &World) -> ScriptState {
         let memory = self.unmetered(|| {
             self.catch_changed_locals()?;
             self.copy_out(world)
@@ -153,7 +153,7 @@ impl Vm {
     }
 
     /// Makes scripts remember `memory` and nothing else.
-    pub fn restore(&self, memory: &Memory) {
+    pub fn restore(&self, memory: &ScriptState) {
         self.unmetered(|| {
             let all = self.lua.create_table_with_capacity(memory.tables.len(), 0)?;
             for _ in &memory.tables {
@@ -184,7 +184,7 @@ impl Vm {
         self.collector.set(memory.collector);
     }
 
-    fn copy_out(&self, world: &World) -> Result<Memory> {
+    fn copy_out(&self, world: &World) -> Result<ScriptState> {
         let mut owners = Vec::new();
         for (name, states) in self.states.borrow().iter() {
             states
@@ -205,7 +205,7 @@ impl Vm {
         // What a rebuild leaves behind counts as work, so that it is collected even if no script runs.
         let tables = walk.tables.len() as u64;
         let work = self.collector.get().work + walk.tables.iter().map(|table| 8 + table.len() as u64).sum::<u64>();
-        Ok(Memory {
+        Ok(ScriptState {
             states,
             tables: walk.tables,
             off,

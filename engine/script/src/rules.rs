@@ -161,7 +161,7 @@ impl Hooks for Vm {
         Handler::ALL.iter().map(|handler| handler.0).filter(present).fold(Handlers::default(), Handlers::with)
     }
 
-    fn fire(&self, world: &mut World, who: Handle, handler: Handler, args: &mut Args) -> bool {
+    fn dispatch(&self, world: &mut World, who: Handle, handler: Handler, args: &mut Args) -> bool {
         world.def_of(who).into_iter().flat_map(|def| self.scripts_of(def)).all(|id| {
             let frame = Frame { power: Power::Act, script: Some(id), who: Some(who) };
             if handler == Handler::Start {

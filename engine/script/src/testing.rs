@@ -78,7 +78,7 @@ pub enum Request {
 
 /// What a case and its runner share.
 #[derive(Default)]
-struct Desk {
+struct CaseChannel {
     request: Cell<Option<Request>>,
     inputs: RefCell<BTreeMap<u32, Input>>,
     shown: RefCell<BTreeMap<DefId, u32>>,
@@ -87,11 +87,11 @@ struct Desk {
 }
 
 /// A case under way.
-pub struct Trial {
+pub struct RunningCase {
     file: Arc<str>,
     line: u32,
     thread: Thread,
-    desk: Rc<Desk>,
+    channel: Rc<CaseChannel>,
     work: u64,
 }
 
@@ -133,18 +133,18 @@ impl Case {
     }
 }
 
-impl Trial {
+impl RunningCase {
     /// Makes ready the `index`th case of `file`, in the VM that runs a match's rules.
     pub fn new(vm: &Vm, file: &Arc<str>, index: usize) -> std::result::Result<Self, Fault> {
-        let desk = Rc::default();
+        let channel = Rc::default();
         let start = || {
-            let case: Option<Table> = vm.cases(file, &desk)?.raw_get(index + 1)?;
+            let case: Option<Table> = vm.cases(file, &channel)?.raw_get(index + 1)?;
             let (.., run) =
                 parts(case.ok_or_else(|| Error::runtime("a file must have the same cases in every scene"))?)?;
             Ok((first_line(&run), vm.lua.create_thread(run)?))
         };
         let (line, thread) = start().map_err(|error| vm.blame(file, 1, &error))?;
-        Ok(Self { file: file.clone(), line, thread, desk, work: 0 })
+        Ok(Self { file: file.clone(), line, thread, channel, work: 0 })
     }
 
     /// Gives the case `reply` to its last request, and runs it to its next. With none, it has passed.
@@ -157,7 +157,7 @@ impl Trial {
         vm.loading.replace(outer);
         vm.count_towards_collection(work, true);
         self.work += work;
-        let request = result.and_then(|()| match self.desk.request.take() {
+        let request = result.and_then(|()| match self.channel.request.take() {
             _ if self.thread.is_finished() => Ok(None),
             None => Err(Error::runtime("a case pauses only through `test.step`, `test.play` and `test.wait`")),
             request => Ok(request),
@@ -167,7 +167,7 @@ impl Trial {
 
     /// What the case has `seat` say in this step, if it has taken that seat. An answer is given once.
     pub fn input(&self, seat: u32) -> Option<Input> {
-        let mut inputs = self.desk.inputs.borrow_mut();
+        let mut inputs = self.channel.inputs.borrow_mut();
         let standing = inputs.get_mut(&seat)?;
         Some(Input { answer: standing.answer.take(), ..standing.clone() })
     }
@@ -176,7 +176,7 @@ impl Trial {
     pub fn watch(&self, world: &mut World) {
         for cue in world.cues.drain(..) {
             if let Cue::Show(show) = cue {
-                *self.desk.shown.borrow_mut().entry(show.def).or_default() += 1;
+                *self.channel.shown.borrow_mut().entry(show.def).or_default() += 1;
             }
         }
     }
@@ -184,10 +184,10 @@ impl Trial {
 
 impl Vm {
     /// Loads a test file, and returns the list of its cases.
-    fn cases(&self, file: &Arc<str>, desk: &Rc<Desk>) -> Result<Table> {
+    fn cases(&self, file: &Arc<str>, channel: &Rc<CaseChannel>) -> Result<Table> {
         static BYTECODE: LazyLock<Vec<u8>> =
             LazyLock::new(|| COMPILER.compile(include_str!("testing.luau")).expect("the library of tests compiles"));
-        let (host, cases) = (host(self, desk)?, self.lua.create_table()?);
+        let (host, cases) = (host(self, channel)?, self.lua.create_table()?);
         let chunk = self.lua.load(&BYTECODE[..]).set_name(format!("={PRELUDE}"));
         let test = self.run(Frame::default(), None, CALL_WORK, || chunk.call((host, &cases, TICK_RATE))).0?;
         self.test.get_or_init(|| test);
@@ -206,9 +206,9 @@ fn parts(case: Table) -> Result<(Value, Value, Function)> {
 }
 
 /// What `testing.luau` calls.
-fn host(vm: &Vm, desk: &Rc<Desk>) -> Result<Table> {
+fn host(vm: &Vm, channel: &Rc<CaseChannel>) -> Result<Table> {
     let group = Group::new(&vm.lua)?;
-    let shared = desk.clone();
+    let shared = channel.clone();
     group.acts("step", move |_, _, (steps,): (u32,)| {
         shared.steps.set(shared.steps.get().saturating_add(steps.max(1)));
         if shared.steps.get() > CASE_STEPS {
@@ -217,12 +217,12 @@ fn host(vm: &Vm, desk: &Rc<Desk>) -> Result<Table> {
         shared.request.set(Some(Request::Step(steps)));
         Ok(())
     })?;
-    let shared = desk.clone();
+    let shared = channel.clone();
     group.acts("look", move |vm, _, (label,): (Option<Arc<str>>,)| {
         shared.request.set(Some(label.map_or(Request::Draw, Request::Press)));
         vm.meter.charge(FRAME_WORK)
     })?;
-    let shared = desk.clone();
+    let shared = channel.clone();
     group.acts("sim", move |_, _, (runs, seconds): (u32, f32)| {
         shared.runs.set(shared.runs.get().saturating_add(runs));
         if runs == 0 || shared.runs.get() > CASE_RUNS {
@@ -231,7 +231,7 @@ fn host(vm: &Vm, desk: &Rc<Desk>) -> Result<Table> {
         shared.request.set(Some(Request::Sim { runs, ticks: sim::ticks(seconds).min(CASE_STEPS) }));
         Ok(())
     })?;
-    let shared = desk.clone();
+    let shared = channel.clone();
     group.acts("input", move |vm, world, (said, id): (InputOptions, Option<SeatId>)| {
         let id = id.unwrap_or(SeatId(0));
         seat(world, id)?;
@@ -246,7 +246,7 @@ fn host(vm: &Vm, desk: &Rc<Desk>) -> Result<Table> {
         shared.inputs.borrow_mut().insert(id.0, input);
         Ok(())
     })?;
-    let shared = desk.clone();
+    let shared = channel.clone();
     group.acts("answer", move |_, world, (id, option): (SeatId, u32)| {
         let count = seat(world, id)?.offers.front().map_or(0, |offer| offer.options.len());
         if !(1..=count).contains(&(option as usize)) {
@@ -255,7 +255,7 @@ fn host(vm: &Vm, desk: &Rc<Desk>) -> Result<Table> {
         shared.inputs.borrow_mut().entry(id.0).or_default().answer = Some(option - 1);
         Ok(())
     })?;
-    let shared = desk.clone();
+    let shared = channel.clone();
     group.reads("shown", move |_, world, (def,): (DefId,)| {
         let just_now = world.cues.iter().filter(|cue| matches!(cue, Cue::Show(show) if show.def == def)).count();
         Ok(shared.shown.borrow().get(&def).unwrap_or(&0) + just_now as u32)

@@ -35,7 +35,7 @@ pub struct Attachment {
     /// Ticks until the cast that it is winding up.
     pub winding: Option<u32>,
     /// Plain data that scripts share.
-    pub notes: BTreeMap<Arc<str>, Data>,
+    pub blackboard: BTreeMap<Arc<str>, Data>,
     pub(crate) level: u32,
     pub(crate) bases: Bases,
     pub(crate) stats: Stats,
@@ -106,7 +106,7 @@ impl World {
     /// What `id` carries, oldest first.
     #[inline]
     pub fn carried(&self, id: EntityId) -> &[AttachmentId] {
-        self.entities.get(id).and_then(|entity| entity.gear()).map_or(&[], |gear| &gear.attachments)
+        self.entities.get(id).and_then(|entity| entity.extras()).map_or(&[], |extras| &extras.attachments)
     }
 
     pub(crate) fn carried_specs(&self, id: EntityId) -> impl Iterator<Item = (&Attachment, &AttachmentDef)> + Clone {
@@ -160,7 +160,7 @@ impl World {
             remaining,
             cooling: 0.0,
             winding: None,
-            notes: BTreeMap::new(),
+            blackboard: BTreeMap::new(),
             level,
             bases: Bases::new(),
             stats: stats.clone(),
@@ -168,10 +168,10 @@ impl World {
             made: Vec::new(),
             leaving: false,
         });
-        self.gear_mut(carrier).expect("checked above").attachments.push(id);
-        self.enlist(id.into(), def);
-        self.restat(carrier);
-        self.fire(hooks, id.into(), Handler::Start, &mut Args::None);
+        self.extras_mut(carrier).expect("checked above").attachments.push(id);
+        self.register_handlers(id.into(), def);
+        self.update_stats(carrier);
+        self.dispatch(hooks, id.into(), Handler::Start, &mut Args::None);
         Ok(Some(id))
     }
 
@@ -181,8 +181,8 @@ impl World {
         let level = level.clamp(1, self.content[attachment.def].levels.len() as u32);
         if std::mem::replace(&mut attachment.level, level) != level {
             let carrier = attachment.carrier;
-            self.restat(carrier);
-            self.fire(hooks, id.into(), Handler::Changed, &mut Args::None);
+            self.update_stats(carrier);
+            self.dispatch(hooks, id.into(), Handler::Changed, &mut Args::None);
         }
     }
 
@@ -207,13 +207,13 @@ impl World {
             Some(attachment) if !attachment.leaving => attachment.leaving = true,
             _ => return Vec::new(),
         }
-        self.fire(hooks, id.into(), Handler::Stop, &mut Args::None);
+        self.dispatch(hooks, id.into(), Handler::Stop, &mut Args::None);
         let attachment = self.attachments.remove(id).expect("only this call removes what is leaving");
-        if let Some(gear) = self.gear_mut(attachment.carrier) {
-            gear.attachments.retain(|&other| other != id);
-            self.restat(attachment.carrier);
+        if let Some(extras) = self.extras_mut(attachment.carrier) {
+            extras.attachments.retain(|&other| other != id);
+            self.update_stats(attachment.carrier);
         }
-        self.untidy = true;
+        self.has_removed = true;
         self.forget(hooks, id.into());
         attachment.made
     }

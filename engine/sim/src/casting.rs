@@ -1,6 +1,6 @@
 //! The tick of every attachment: running out, cooling, winding up and going off.
 
-use crate::{Args, AttachmentId, Cue, Filter, Handler, Hooks, World, ticks, world::Kind};
+use crate::{Args, AttachmentId, Cue, Filter, Handler, Hooks, World, ticks, world::DefInfo};
 use defs::{DefId, Side, Stat};
 use smallvec::SmallVec;
 use space::TICK_RATE;
@@ -25,7 +25,7 @@ impl World {
         }
         for slot in 0..self.attachments.slots() {
             let Some((id, it)) = self.attachments.in_slot(slot) else { continue };
-            let Kind { automatic, action, .. } = *self.kind(it.def);
+            let DefInfo { automatic, action, .. } = *self.kind(it.def);
             // Most are at rest in most ticks, which shows without a look at their carrier.
             if automatic || it.cooling != 0.0 || it.winding.is_some() || action.is_some_and(|it| in_use.contains(&it)) {
                 self.run_attachment(hooks, id);
@@ -38,7 +38,7 @@ impl World {
         // What was overshot counts towards the next cast only if that comes at once.
         attachment.cooling = if attachment.cooling > READY { attachment.cooling - 1.0 } else { 0.0 };
 
-        let (carrier, Kind { automatic, action, .. }) = (attachment.carrier, self.kinds[attachment.def.0 as usize]);
+        let (carrier, DefInfo { automatic, action, .. }) = (attachment.carrier, self.kinds[attachment.def.0 as usize]);
         let mut wanted = automatic;
         if let Some(action) = action
             && let Some(seat) = self.entities.get(carrier)?.seat()
@@ -47,7 +47,7 @@ impl World {
             let held = seat.holds(action);
             wanted |= held;
             if held != seat.held(action) {
-                self.fire(hooks, id.into(), if held { Handler::Press } else { Handler::Release }, &mut Args::None);
+                self.dispatch(hooks, id.into(), if held { Handler::Press } else { Handler::Release }, &mut Args::None);
             }
         }
 
@@ -56,35 +56,35 @@ impl World {
             return None;
         }
         let entity = self.entities.get(carrier)?;
-        let gear = entity.gear()?;
-        if gear.cannot_cast || !entity.alive() {
+        let extras = entity.extras()?;
+        if extras.cannot_cast || !entity.alive() {
             attachment.winding = None;
             return None;
         }
         if let Some(left) = attachment.winding {
             attachment.winding = (left > 1).then(|| left - 1);
-            return attachment.winding.is_none().then(|| self.go_off(hooks, id))?;
+            return attachment.winding.is_none().then(|| self.finish_cast(hooks, id))?;
         }
 
         let (windup, range) = (ticks(attachment.stats[Stat::WINDUP]), attachment.stats[Stat::RANGE]);
         let needs_target = attachment.spec(&self.content).needs_target;
         let occupied =
-            || self.tick < gear.busy_until || self.carried_specs(carrier).any(|(it, _)| it.winding.is_some());
+            || self.tick < extras.busy_until || self.carried_specs(carrier).any(|(it, _)| it.winding.is_some());
         let foes = Filter { side: Side::Foes, team: entity.team, ..Filter::default() };
         if !automatic && occupied() || needs_target && self.nearest(self.position(carrier)?, range, &foes).0.is_none() {
             return None;
         }
-        if !self.fire(hooks, id.into(), Handler::BeforeCast, &mut Args::None) {
+        if !self.dispatch(hooks, id.into(), Handler::BeforeCast, &mut Args::None) {
             return None;
         }
         if windup == 0 {
-            return self.go_off(hooks, id);
+            return self.finish_cast(hooks, id);
         }
         self.attachments.get_mut(id)?.winding = Some(windup);
         None
     }
 
-    fn go_off(&mut self, hooks: &dyn Hooks, id: AttachmentId) -> Option<()> {
+    fn finish_cast(&mut self, hooks: &dyn Hooks, id: AttachmentId) -> Option<()> {
         // Charged first, so that the handler can change what it costs.
         let attachment = self.attachments.get_mut(id)?;
         attachment.cooling += attachment.stats[Stat::COOLDOWN] * TICK_RATE;
@@ -95,14 +95,14 @@ impl World {
         }
         self.cues.push(Cue::Cast { id: carrier, def, at: self.position(carrier)? });
         let until = self.tick.saturating_add(ticks(self.stat_of(id.into(), Stat::ENDLAG).unwrap_or(0.0)));
-        let gear = self.gear_mut(carrier)?;
-        gear.busy_until = gear.busy_until.max(until);
-        self.tell(hooks, carrier, Handler::AfterCast, &mut Args::Other(id.into()));
+        let extras = self.extras_mut(carrier)?;
+        extras.busy_until = extras.busy_until.max(until);
+        self.dispatch_with_carried(hooks, carrier, Handler::AfterCast, &mut Args::Other(id.into()));
         None
     }
 
     /// Runs the `cast` handlers of `id` and nothing else: no cooldown, and no `after_cast` to set off another.
     pub fn cast(&mut self, hooks: &dyn Hooks, id: AttachmentId, power: f32) -> bool {
-        self.fire(hooks, id.into(), Handler::Cast, &mut Args::Power(power))
+        self.dispatch(hooks, id.into(), Handler::Cast, &mut Args::Power(power))
     }
 }

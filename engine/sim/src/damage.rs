@@ -82,9 +82,9 @@ impl World {
         let id = hit.victim;
         let hurtable = |world: &Self| world.entities.get(id).is_some_and(|victim| victim.alive() && victim.hp > 0.0);
         let allowed = hurtable(self)
-            && self.tell_attacker(hooks, Handler::BeforeDeal, &mut hit)
-            && self.tell(hooks, id, Handler::BeforeDamage, &mut Args::Hit(&mut hit))
-            && self.announce(hooks, Handler::AnyBeforeDamage, &mut Args::Hit(&mut hit));
+            && self.dispatch_to_attacker(hooks, Handler::BeforeDeal, &mut hit)
+            && self.dispatch_with_carried(hooks, id, Handler::BeforeDamage, &mut Args::Hit(&mut hit))
+            && self.broadcast(hooks, Handler::AnyBeforeDamage, &mut Args::Hit(&mut hit));
         if !allowed || !hurtable(self) {
             return 0.0;
         }
@@ -104,9 +104,9 @@ impl World {
             victim.life = Life::Dying;
             self.dying.push(hit.clone());
         }
-        self.tell(hooks, id, Handler::Damaged, &mut Args::Hit(&mut hit));
-        self.tell_attacker(hooks, Handler::Dealt, &mut hit);
-        self.announce(hooks, Handler::AnyDamaged, &mut Args::Hit(&mut hit));
+        self.dispatch_with_carried(hooks, id, Handler::Damaged, &mut Args::Hit(&mut hit));
+        self.dispatch_to_attacker(hooks, Handler::Dealt, &mut hit);
+        self.broadcast(hooks, Handler::AnyDamaged, &mut Args::Hit(&mut hit));
         taken
     }
 
@@ -139,20 +139,22 @@ impl World {
 
     /// Tells the shot that dealt a hit, and then the one who is credited.
     #[inline]
-    fn tell_attacker(&mut self, hooks: &dyn Hooks, handler: Handler, hit: &mut Hit) -> bool {
+    fn dispatch_to_attacker(&mut self, hooks: &dyn Hooks, handler: Handler, hit: &mut Hit) -> bool {
         let (source, attacker, args) = (hit.source, hit.attacker, &mut Args::Hit(hit));
         let direct = match source {
-            Some(Handle::Entity(shot)) if Some(shot) != attacker => self.tell(hooks, shot, handler, args),
+            Some(Handle::Entity(shot)) if Some(shot) != attacker => {
+                self.dispatch_with_carried(hooks, shot, handler, args)
+            }
             // A status that hurts on its giver's behalf is not among what the giver carries.
             Some(status @ Handle::Attachment(_)) if self.body_of(status) != attacker => {
-                self.fire(hooks, status, handler, args)
+                self.dispatch(hooks, status, handler, args)
             }
             _ => true,
         };
-        direct && attacker.is_none_or(|attacker| self.tell(hooks, attacker, handler, args))
+        direct && attacker.is_none_or(|attacker| self.dispatch_with_carried(hooks, attacker, handler, args))
     }
 
-    pub(crate) fn bury(&mut self, hooks: &dyn Hooks) {
+    pub(crate) fn resolve_deaths(&mut self, hooks: &dyn Hooks) {
         for _ in 0..ROUNDS {
             if self.dying.is_empty() {
                 return;
@@ -163,7 +165,7 @@ impl World {
                 // Read first, since a handler may move the seat to another body.
                 let seated = self.entities.get(id).and_then(|victim| Some((victim.seat()?, victim.def)));
                 if dying(self) {
-                    self.tell(hooks, id, Handler::Died, &mut Args::Hit(&mut hit));
+                    self.dispatch_with_carried(hooks, id, Handler::Died, &mut Args::Hit(&mut hit));
                 }
                 if dying(self) {
                     if let Some(cause) = hit.cause {
@@ -173,8 +175,8 @@ impl World {
                         let at = self.position(id).expect("it is dying");
                         self.cues.push(Cue::Fall { seat, def, at, cause: hit.cause });
                     }
-                    self.tell_attacker(hooks, Handler::Killed, &mut hit);
-                    self.announce(hooks, Handler::AnyDied, &mut Args::Hit(&mut hit));
+                    self.dispatch_to_attacker(hooks, Handler::Killed, &mut hit);
+                    self.broadcast(hooks, Handler::AnyDied, &mut Args::Hit(&mut hit));
                 }
                 if dying(self) {
                     self.destroy(hooks, id);

@@ -103,12 +103,14 @@ impl Data {
 impl World {
     /// Roughly the bytes of all the plain data that scripts have left with it.
     pub fn data_bytes(&self) -> usize {
-        let of_entities = self.entities.iter().filter_map(|(_, entity)| entity.gear()).map(|gear| &gear.notes);
-        let notes = of_entities.chain(self.attachments.iter().map(|(_, attachment)| &attachment.notes)).flatten();
+        let of_entities =
+            self.entities.iter().filter_map(|(_, entity)| entity.extras()).map(|extras| &extras.blackboard);
+        let blackboard =
+            of_entities.chain(self.attachments.iter().map(|(_, attachment)| &attachment.blackboard)).flatten();
         let saves = self.saves.values().flatten().map(|(key, value)| (key.len(), value));
         let options = self.seats.iter().flat_map(|seat| &seat.offers).flat_map(|offer| &offer.options);
         let unnamed = options.chain(self.timers.arguments()).map(|value| (0, value));
-        notes
+        blackboard
             .map(|(key, value)| (key.len(), value))
             .chain(saves)
             .chain(unnamed)

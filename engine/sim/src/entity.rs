@@ -1,8 +1,8 @@
 //! What is in the world, and how it comes and goes.
 
 use crate::{
-    Args, Attach, AttachmentId, Cue, Dash, Data, Errand, Error, Handle, Handler, Hooks, Id, MAX_ENTITIES, Team, World,
-    navigation::Journey,
+    Args, Attach, AttachmentId, Cue, Dash, Data, Error, Handle, Handler, Hooks, Id, MAX_ENTITIES, MoveGoal, Team,
+    World, navigation::PathState,
 };
 use defs::{Barrier, Content, DefId, EntityDef, Layer, Motion, Side, Stat, Stats};
 use smallvec::SmallVec;
@@ -52,9 +52,9 @@ pub struct Entity {
     /// Touches so far, against `pierce`.
     pub(crate) touches: u32,
     /// Whom it may not touch again until which tick, in order of id.
-    pub(crate) spared: SmallVec<[(EntityId, u32); 3]>,
+    pub(crate) rehit_timers: SmallVec<[(EntityId, u32); 3]>,
     pub(crate) bases: Bases,
-    pub(crate) gear: Option<Box<Gear>>,
+    pub(crate) extras: Option<Box<Extras>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,13 +80,13 @@ pub enum Visibility {
 
 /// The part of an entity that a plain enemy or bullet does without.
 #[derive(Clone, Default)]
-pub struct Gear {
+pub struct Extras {
     /// The way it walks. A length of 1 is its full speed.
     pub heading: Vec2,
     /// A movement that it is making in place of walking.
     pub dash: Option<Dash>,
     /// Plain data that scripts share.
-    pub notes: BTreeMap<Arc<str>, Data>,
+    pub blackboard: BTreeMap<Arc<str>, Data>,
     /// The definition whose look it wears in place of its own.
     pub look: Option<DefId>,
     /// Multiplies the colours of its look.
@@ -100,8 +100,8 @@ pub struct Gear {
     /// In place of its definition's `chase`.
     pub(crate) chase: Option<Option<Arc<str>>>,
     /// Where the rules have sent it.
-    pub(crate) errand: Option<Errand>,
-    pub(crate) journey: Option<Box<Journey>>,
+    pub(crate) move_goal: Option<MoveGoal>,
+    pub(crate) path: Option<Box<PathState>>,
     pub(crate) attachments: Vec<AttachmentId>,
     /// Its stats with their modifiers, once it has carried anything.
     pub(crate) stats: Option<Stats>,
@@ -126,18 +126,18 @@ impl Entity {
     }
 
     /// The rarer half of it, if it has needed one.
-    pub fn gear(&self) -> Option<&Gear> {
-        self.gear.as_deref()
+    pub fn extras(&self) -> Option<&Extras> {
+        self.extras.as_deref()
     }
 
     /// The seat that it obeys.
     pub fn seat(&self) -> Option<u32> {
-        self.gear()?.seat
+        self.extras()?.seat
     }
 
     /// Whether a member of `team` can see it.
     pub fn visible_to(&self, team: Option<Team>) -> bool {
-        match self.gear().map_or(Visibility::All, |gear| gear.visibility) {
+        match self.extras().map_or(Visibility::All, |extras| extras.visibility) {
             Visibility::All => true,
             Visibility::Team => team == self.team,
             Visibility::Nobody => false,
@@ -145,15 +145,15 @@ impl Entity {
     }
 
     /// Keeps it from touching `other` again for `ticks` from `now`.
-    pub(crate) fn spare(&mut self, other: EntityId, now: u32, ticks: u32) {
+    pub(crate) fn start_rehit_timer(&mut self, other: EntityId, now: u32, ticks: u32) {
         // Forgetting only when the list is full keeps this cheap on average.
-        if self.spared.len() == self.spared.capacity() {
-            self.spared.retain(|spared| spared.1 > now);
-            self.spared.reserve(self.spared.len());
+        if self.rehit_timers.len() == self.rehit_timers.capacity() {
+            self.rehit_timers.retain(|rehit_timers| rehit_timers.1 > now);
+            self.rehit_timers.reserve(self.rehit_timers.len());
         }
-        match self.spared.binary_search_by_key(&other, |spared| spared.0) {
-            Ok(at) => self.spared[at].1 = now.saturating_add(ticks),
-            Err(at) => self.spared.insert(at, (other, now.saturating_add(ticks))),
+        match self.rehit_timers.binary_search_by_key(&other, |rehit_timers| rehit_timers.0) {
+            Ok(at) => self.rehit_timers[at].1 = now.saturating_add(ticks),
+            Err(at) => self.rehit_timers.insert(at, (other, now.saturating_add(ticks))),
         }
     }
 
@@ -182,7 +182,7 @@ pub struct Spawn {
     /// Stats of its own.
     pub stats: SmallVec<[(Stat, f32); 4]>,
     /// Plain data for its scripts to start from.
-    pub notes: BTreeMap<Arc<str>, Data>,
+    pub blackboard: BTreeMap<Arc<str>, Data>,
 }
 
 impl World {
@@ -210,10 +210,10 @@ impl World {
     }
 
     /// The gear of `id`, which is given some if it had none.
-    pub fn gear_mut(&mut self, id: EntityId) -> Option<&mut Gear> {
+    pub fn extras_mut(&mut self, id: EntityId) -> Option<&mut Extras> {
         let entity = self.entities.get_mut(id)?;
-        Some(entity.gear.get_or_insert_with(|| {
-            self.geared.push(id);
+        Some(entity.extras.get_or_insert_with(|| {
+            self.with_extras.push(id);
             Box::default()
         }))
     }
@@ -233,7 +233,7 @@ impl World {
         self.cues.push(Cue::Appear { id, def, at: spawn.at });
         self.begin(hooks, id)?;
         if self.entities.get(id).is_some() {
-            self.announce(hooks, Handler::AnyStart, &mut Args::Other(id.into()));
+            self.broadcast(hooks, Handler::AnyStart, &mut Args::Other(id.into()));
         }
         Ok(id)
     }
@@ -259,9 +259,9 @@ impl World {
             expires: None,
             gained: 0.0,
             touches: 0,
-            spared: SmallVec::new(),
+            rehit_timers: SmallVec::new(),
             bases: spawn.stats.iter().map(|&(stat, value)| (stat, self.limited(stat, value))).collect(),
-            gear: None,
+            extras: None,
         };
         entity.layer = entity.spec(&self.content).layer;
         entity.hp = self.stat(&entity, Stat::HP);
@@ -272,9 +272,9 @@ impl World {
 
         self.kinds[def.0 as usize].living += 1;
         self.layers[layer as usize].insert(id.slot(), spawn.at, Traits::inert(0.0));
-        self.enrol(id, spawn.team.or(self.kind(def).team).or(inherited));
-        self.enlist(id.into(), def);
-        self.refit(id);
+        self.join_team(id, spawn.team.or(self.kind(def).team).or(inherited));
+        self.register_handlers(id.into(), def);
+        self.sync_entity(id);
         self.free_from_walls(id);
         if let Some(Handle::Attachment(maker)) = spawn.by {
             self.adopt(maker, id);
@@ -282,8 +282,8 @@ impl World {
         if duration > 0.0 {
             self.set_remaining(id.into(), Some(duration));
         }
-        if !spawn.notes.is_empty() {
-            self.gear_mut(id).expect("just made").notes = spawn.notes.clone();
+        if !spawn.blackboard.is_empty() {
+            self.extras_mut(id).expect("just made").blackboard = spawn.blackboard.clone();
         }
         Ok(id)
     }
@@ -296,12 +296,12 @@ impl World {
                 self.attach(hooks, id, grant.id.id, Attach::granted(grant, None))?;
             }
         }
-        self.fire(hooks, id.into(), Handler::Start, &mut Args::None);
+        self.dispatch(hooks, id.into(), Handler::Start, &mut Args::None);
         Ok(())
     }
 
     /// Brings the crowd and the lists into line with what `id` now is.
-    pub(crate) fn refit(&mut self, id: EntityId) {
+    pub(crate) fn sync_entity(&mut self, id: EntityId) {
         self.choose_terrain(id);
         let traits = self.traits(id);
         let entity = self.entities.get(id).expect("only the living are refitted");
@@ -316,7 +316,7 @@ impl World {
         };
         let collects = self.stat(entity, Stat::MAGNET) > 0.0;
         self.layers[entity.layer as usize].set_traits(id.slot(), traits);
-        self.enrol_as_quarry(id);
+        self.update_chased_tags(id);
         let entity = self.entities.get_mut(id).expect("as above");
         if flies && !std::mem::replace(&mut entity.flying, true) {
             self.flights.push(id);
@@ -340,12 +340,12 @@ impl World {
                 Some(entity) if entity.life != Life::Leaving && id != self.root => entity.life = Life::Leaving,
                 _ => continue,
             }
-            self.fire(hooks, id.into(), Handler::Stop, &mut Args::None);
+            self.dispatch(hooks, id.into(), Handler::Stop, &mut Args::None);
             for attachment in SmallVec::<[AttachmentId; 8]>::from(self.carried(id)) {
                 doomed.extend(self.detach(hooks, attachment));
             }
-            self.enrol(id, None);
-            self.leave_quarries(id);
+            self.join_team(id, None);
+            self.leave_chased_tags(id);
             let entity = self.entities.remove(id).expect("only this loop removes what is leaving");
             if let Some(seat) = entity.seat() {
                 self.seats[seat as usize].entity = None;
@@ -355,7 +355,7 @@ impl World {
             }
             self.layers[entity.layer as usize].remove(id.slot());
             self.kinds[entity.def.0 as usize].living -= 1;
-            self.untidy = true;
+            self.has_removed = true;
             if !self.content[entity.def].scripts.is_empty() {
                 self.forget(hooks, id.into());
             }

@@ -45,7 +45,9 @@ impl World {
             if barrier == Barrier::Bounce && entity.facing.dot(normal) < 0.0 {
                 entity.facing = entity.facing.reflect(normal);
             }
-            if self.fire(hooks, id.into(), Handler::HitWall, &mut Args::Normal(normal)) && barrier == Barrier::Remove {
+            if self.dispatch(hooks, id.into(), Handler::HitWall, &mut Args::Normal(normal))
+                && barrier == Barrier::Remove
+            {
                 self.destroy(hooks, id);
             }
         }

@@ -9,7 +9,7 @@ const BODY_BYTES: usize = 96;
 impl World {
     /// A check of where everything is, its health and the random streams. It is far weaker than [`World::hash`],
     /// and cheap enough to take on every tick.
-    pub fn pulse(&self) -> u32 {
+    pub fn checksum(&self) -> u32 {
         let mix = |state: u32, bits: u32| (state.rotate_left(5) ^ bits).wrapping_mul(0x9e37_79b9);
         let streams = self.streams().iter().fold(self.tick, |state, stream| mix(state, stream.clone().next_u32()));
         self.entities.iter().fold(streams, |state, (id, entity)| {
@@ -23,7 +23,7 @@ impl World {
         let stats = self.content.stats.len() * size_of::<f32>();
         let fields: usize = self.goals.iter().map(|goal| goal.fields.len()).sum();
         self.entities.slots() as usize * (size_of::<Entity>() + BODY_BYTES)
-            + self.geared.len() * (size_of::<crate::Gear>() + stats)
+            + self.with_extras.len() * (size_of::<crate::Extras>() + stats)
             + self.attachments.slots() as usize * (size_of::<Attachment>() + stats)
             + self.tiles.size().element_product() as usize * 8 * (1 + fields)
             + self.cues.len() * size_of::<crate::Cue>()

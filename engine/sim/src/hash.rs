@@ -14,13 +14,13 @@ impl World {
             let at = self.layer(entity.layer).position(id.slot());
             [at.x, at.y, entity.facing.x, entity.facing.y, entity.hp, entity.gained].map(f32::to_bits).hash(state);
             (id, &self.content[entity.def].id, entity.team.map(|team| self.team_name(team))).hash(state);
-            (entity.owner, entity.target, entity.touches, entity.gear().map(|gear| &gear.notes)).hash(state);
+            (entity.owner, entity.target, entity.touches, entity.extras().map(|extras| &extras.blackboard)).hash(state);
             for &(stat, base) in &entity.bases {
                 (&self.content.stats[stat.0 as usize].name, base.to_bits()).hash(state);
             }
         }
         for (id, it) in self.attachments.iter() {
-            (id, &self.content[it.def].id, it.carrier, it.level, &it.notes).hash(state);
+            (id, &self.content[it.def].id, it.carrier, it.level, &it.blackboard).hash(state);
             (it.remaining, it.winding, it.cooling.to_bits()).hash(state);
         }
         for seat in &self.seats {

@@ -160,7 +160,7 @@ pub trait Hooks {
     fn handlers(&self, def: DefId) -> Handlers;
 
     /// Runs `handler` in each script of `who`. Returns false as soon as one refuses.
-    fn fire(&self, world: &mut World, who: Handle, handler: Handler, args: &mut Args) -> bool;
+    fn dispatch(&self, world: &mut World, who: Handle, handler: Handler, args: &mut Args) -> bool;
 
     /// Runs a timer's or an offer's function.
     fn call(&self, world: &mut World, callback: &Callback, args: &[Data]);
@@ -172,33 +172,39 @@ pub trait Hooks {
 impl World {
     /// Fires at `who` alone, if it lives and handles this.
     #[inline]
-    pub(crate) fn fire(&mut self, hooks: &dyn Hooks, who: Handle, handler: Handler, args: &mut Args) -> bool {
+    pub(crate) fn dispatch(&mut self, hooks: &dyn Hooks, who: Handle, handler: Handler, args: &mut Args) -> bool {
         !self.handled.has(handler)
             || !self.def_of(who).is_some_and(|def| self.kind(def).handlers.has(handler))
-            || hooks.fire(self, who, handler, args)
+            || hooks.dispatch(self, who, handler, args)
     }
 
     /// Fires at an entity and then at all that it carries.
     #[inline]
-    pub(crate) fn tell(&mut self, hooks: &dyn Hooks, id: EntityId, handler: Handler, args: &mut Args) -> bool {
+    pub(crate) fn dispatch_with_carried(
+        &mut self,
+        hooks: &dyn Hooks,
+        id: EntityId,
+        handler: Handler,
+        args: &mut Args,
+    ) -> bool {
         if !self.handled.has(handler) {
             return true;
         }
         let carried: SmallVec<[AttachmentId; 16]> = self.carried(id).into();
-        self.fire(hooks, id.into(), handler, args)
-            && carried.into_iter().all(|attachment| self.fire(hooks, attachment.into(), handler, args))
+        self.dispatch(hooks, id.into(), handler, args)
+            && carried.into_iter().all(|attachment| self.dispatch(hooks, attachment.into(), handler, args))
     }
 
     /// Fires at every listener, oldest first.
     #[inline]
-    pub(crate) fn announce(&mut self, hooks: &dyn Hooks, handler: Handler, args: &mut Args) -> bool {
+    pub(crate) fn broadcast(&mut self, hooks: &dyn Hooks, handler: Handler, args: &mut Args) -> bool {
         !self.handled.has(handler)
-            || (0..self.listeners.len()).all(|at| self.fire(hooks, self.listeners[at], handler, args))
+            || (0..self.listeners.len()).all(|at| self.dispatch(hooks, self.listeners[at], handler, args))
     }
 
     /// Lets every `signal` handler hear `name`, and returns how many listeners there were to ask.
     pub fn signal(&mut self, hooks: &dyn Hooks, name: &str, data: &Data) -> usize {
-        self.announce(hooks, Handler::Signal, &mut Args::Signal(name, data));
+        self.broadcast(hooks, Handler::Signal, &mut Args::Signal(name, data));
         self.listeners.len()
     }
 
@@ -209,7 +215,7 @@ impl World {
     }
 
     /// Puts `who` on the lists that its handlers call for.
-    pub(crate) fn enlist(&mut self, who: Handle, def: DefId) {
+    pub(crate) fn register_handlers(&mut self, who: Handle, def: DefId) {
         let handlers = self.kind(def).handlers;
         if handlers.has(Handler::Think) {
             self.thinkers.push(who);

@@ -4,7 +4,6 @@
 //! cloneable value, and [`World::step`] is a pure function of it, the seats' [`Input`] and the [`Hooks`].
 //! This crate knows nothing of Lua, files, clocks or pixels, and no game's rules.
 
-mod arena;
 mod attachment;
 mod casting;
 mod cue;
@@ -22,6 +21,7 @@ mod query;
 mod reload;
 mod seat;
 mod setup;
+mod slots;
 mod stats;
 mod step;
 mod team;
@@ -30,18 +30,18 @@ mod timer;
 mod touch;
 mod world;
 
-pub use arena::Id;
 pub use attachment::{Attach, Attachment, AttachmentId};
 pub use cue::{Cue, Show};
 pub use damage::{Hit, Tally};
 pub use data::Data;
-pub use entity::{Entity, EntityId, Gear, Spawn, Visibility};
+pub use entity::{Entity, EntityId, Extras, Spawn, Visibility};
 pub use hooks::{Args, Callback, Handle, Handler, Handlers, Hooks};
 pub use movement::Dash;
-pub use navigation::{Destination, Errand};
+pub use navigation::{Destination, MoveGoal};
 pub use query::{Filter, Shape};
 pub use seat::{Input, Offer, Seat};
 pub use setup::{Profile, Setup, setting};
+pub use slots::Id;
 pub use space::nav::{Progress, Stuck};
 pub use team::Team;
 pub use world::{Error, MAX_ENTITIES, Stream, World, ticks};

@@ -35,7 +35,7 @@ impl World {
             }
         }
         (self.tiles, self.size) = (tiles, size);
-        self.survey();
+        self.reset_terrains();
     }
 
     /// Follows a change of the map's definition from `old`. Tiles that scripts set stay unless the rows changed.
@@ -48,7 +48,7 @@ impl World {
         for cell in (0..shared.y).flat_map(|y| (0..shared.x).map(move |x| ivec2(x, y))) {
             self.tiles.set(cell, tile(self.map_def(), symbol(old, kept.get(cell))).unwrap_or_default());
         }
-        self.survey();
+        self.reset_terrains();
     }
 
     /// The legend's character for the tile at `cell`.

@@ -28,7 +28,7 @@ impl Dash {
 
 /// A tag that some body chases, and who has it.
 #[derive(Clone)]
-pub(crate) struct Quarry {
+pub(crate) struct ChasedTag {
     tag: Arc<str>,
     pub members: BTreeSet<EntityId>,
 }
@@ -71,8 +71,9 @@ impl World {
     /// The way `id` faces, as a unit vector. A chaser faces what it chases.
     pub fn facing(&self, id: EntityId) -> Option<Vec2> {
         let (entity, at) = (self.entities.get(id)?, self.position(id)?);
-        let quarry = self.chase(id).and_then(|tag| self.quarries.iter().position(|quarry| *quarry.tag == *tag));
-        let points = quarry.into_iter().flat_map(|quarry| &self.goals[quarry].points);
+        let chased_tag =
+            self.chase(id).and_then(|tag| self.chased_tags.iter().position(|chased_tag| *chased_tag.tag == *tag));
+        let points = chased_tag.into_iter().flat_map(|chased_tag| &self.goals[chased_tag].points);
         let nearest = points.min_by(|a, b| a.distance_squared(at).total_cmp(&b.distance_squared(at)));
         Some(nearest.and_then(|&point| (point - at).try_normalize()).unwrap_or(entity.facing))
     }
@@ -88,14 +89,14 @@ impl World {
     pub fn set_target(&mut self, id: EntityId, target: Option<EntityId>) {
         let Some(entity) = self.entities.get_mut(id) else { return };
         entity.target = target;
-        self.refit(id);
+        self.sync_entity(id);
     }
 
     /// The tag that `id` chases, when it has no target, errand or seat.
     pub fn chase(&self, id: EntityId) -> Option<&str> {
         let entity = self.entities.get(id).filter(|entity| entity.target.is_none() && entity.seat().is_none())?;
-        match entity.gear().and_then(|gear| gear.chase.as_ref()) {
-            _ if entity.gear().is_some_and(|gear| gear.errand.is_some()) => None,
+        match entity.extras().and_then(|extras| extras.chase.as_ref()) {
+            _ if entity.extras().is_some_and(|extras| extras.move_goal.is_some()) => None,
             Some(own) => own.as_deref(),
             None => entity.spec(&self.content).chase.as_deref(),
         }
@@ -103,54 +104,54 @@ impl World {
 
     /// Makes `id` chase another tag, or none.
     pub fn set_chase(&mut self, id: EntityId, tag: Option<&str>) -> Result<(), Error> {
-        tag.map(|tag| self.quarry(tag)).transpose()?;
-        if let Some(gear) = self.gear_mut(id) {
-            gear.chase = Some(tag.map(Arc::from));
-            self.refit(id);
+        tag.map(|tag| self.chased_tag(tag)).transpose()?;
+        if let Some(extras) = self.extras_mut(id) {
+            extras.chase = Some(tag.map(Arc::from));
+            self.sync_entity(id);
         }
         Ok(())
     }
 
     /// Starts keeping track of who has `tag`, if the world did not yet.
-    pub(crate) fn quarry(&mut self, tag: &str) -> Result<(), Error> {
-        if self.quarries.iter().all(|quarry| *quarry.tag != *tag) {
-            Error::check(self.quarries.len(), MAX_QUARRIES, "chased tags")?;
+    pub(crate) fn chased_tag(&mut self, tag: &str) -> Result<(), Error> {
+        if self.chased_tags.iter().all(|chased_tag| *chased_tag.tag != *tag) {
+            Error::check(self.chased_tags.len(), MAX_QUARRIES, "chased tags")?;
             let members = self.entities.iter().map(|(id, _)| id).filter(|&id| self.has_tag(id, tag)).collect();
-            self.quarries.push(Quarry { tag: tag.into(), members });
+            self.chased_tags.push(ChasedTag { tag: tag.into(), members });
             self.goals.push(Goal::default());
         }
         Ok(())
     }
 
-    pub(crate) fn enrol_as_quarry(&mut self, id: EntityId) {
-        for at in 0..self.quarries.len() {
-            if self.has_tag(id, &self.quarries[at].tag) {
-                self.quarries[at].members.insert(id);
+    pub(crate) fn update_chased_tags(&mut self, id: EntityId) {
+        for at in 0..self.chased_tags.len() {
+            if self.has_tag(id, &self.chased_tags[at].tag) {
+                self.chased_tags[at].members.insert(id);
             } else {
-                self.quarries[at].members.remove(&id);
+                self.chased_tags[at].members.remove(&id);
             }
         }
     }
 
-    pub(crate) fn leave_quarries(&mut self, id: EntityId) {
-        for quarry in &mut self.quarries {
-            quarry.members.remove(&id);
+    pub(crate) fn leave_chased_tags(&mut self, id: EntityId) {
+        for chased_tag in &mut self.chased_tags {
+            chased_tag.members.remove(&id);
         }
     }
 
     /// What the crowd needs to know of `id`. A body that steers for itself is given gear to do it with.
     pub(crate) fn traits(&mut self, id: EntityId) -> Traits {
         if self.entities.get(id).is_some_and(|entity| entity.layer == Layer::Body && entity.target.is_some()) {
-            self.gear_mut(id);
+            self.extras_mut(id);
         }
         let entity = self.entities.get(id).expect("only the living have traits");
         let (spec, radius) = (entity.spec(&self.content), self.stat(entity, Stat::RADIUS));
         if entity.layer != Layer::Body {
             return Traits::inert(radius);
         }
-        let held = entity.gear().is_some_and(|gear| gear.cannot_move || gear.dash.is_some());
+        let held = entity.extras().is_some_and(|extras| extras.cannot_move || extras.dash.is_some());
         let chase = self.chase(id).filter(|_| !held);
-        let goal = chase.and_then(|tag| self.quarries.iter().position(|quarry| *quarry.tag == *tag));
+        let goal = chase.and_then(|tag| self.chased_tags.iter().position(|chased_tag| *chased_tag.tag == *tag));
         Traits {
             radius,
             mass: self.stat(entity, Stat::MASS),
@@ -164,20 +165,20 @@ impl World {
 
     /// Starts a dash, or with `None` cuts one short.
     pub fn set_dash(&mut self, id: EntityId, dash: Option<Dash>) {
-        if let Some(gear) = self.gear_mut(id) {
-            gear.dash = dash;
-            self.refit(id);
+        if let Some(extras) = self.extras_mut(id) {
+            extras.dash = dash;
+            self.sync_entity(id);
         }
     }
 
     pub(crate) fn move_bodies(&mut self) {
-        for at in 0..self.geared.len() {
-            if let Some(step) = self.own_step(self.geared[at]) {
-                self.shove(self.geared[at], step);
+        for at in 0..self.with_extras.len() {
+            if let Some(step) = self.own_step(self.with_extras[at]) {
+                self.shove(self.with_extras[at], step);
             }
         }
-        for (quarry, goal) in self.quarries.iter().zip(&mut self.goals) {
-            let members = quarry.members.iter().filter_map(|&id| Some((id, self.entities.get(id)?)));
+        for (chased_tag, goal) in self.chased_tags.iter().zip(&mut self.goals) {
+            let members = chased_tag.members.iter().filter_map(|&id| Some((id, self.entities.get(id)?)));
             goal.points.clear();
             goal.points.extend(members.map(|(id, entity)| self.layers[entity.layer as usize].position(id.slot())));
         }
@@ -195,23 +196,23 @@ impl World {
     /// This tick's step of an entity that dashes, or of a body that walks by itself.
     fn own_step(&mut self, id: EntityId) -> Option<Vec2> {
         let entity = self.entities.get(id)?;
-        let gear = entity.gear()?;
-        if let Some(dash) = gear.dash {
+        let extras = entity.extras()?;
+        if let Some(dash) = extras.dash {
             self.set_dash(id, (dash.ticks > 1).then(|| Dash { ticks: dash.ticks - 1, ..dash }));
             return Some(dash.step);
         }
-        if entity.layer != Layer::Body || gear.cannot_move {
+        if entity.layer != Layer::Body || extras.cannot_move {
             return None;
         }
         let floats = entity.spec(&self.content).walls == Barrier::Ignore;
         let stride = self.stat(entity, Stat::SPEED) * DT * if floats { 1.0 } else { self.pace(id, self.position(id)?) };
         let aims = entity.seat().is_some_and(|seat| self.seats[seat as usize].input.aim.is_some());
-        let step = match self.errand(id) {
-            Some(errand) => self.travel(id, errand, stride)?,
+        let step = match self.move_goal(id) {
+            Some(move_goal) => self.travel(id, move_goal, stride)?,
             None => {
-                let gear = self.gear_mut(id)?;
-                gear.journey = None;
-                gear.heading.clamp_length_max(1.0) * stride
+                let extras = self.extras_mut(id)?;
+                extras.path = None;
+                extras.heading.clamp_length_max(1.0) * stride
             }
         };
         if !aims {

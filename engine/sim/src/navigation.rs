@@ -35,7 +35,7 @@ pub enum Destination {
 
 /// An order to walk somewhere. It stands after the body arrives, so one that is pushed away walks back.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Errand {
+pub struct MoveGoal {
     /// Where.
     pub to: Destination,
     /// How near is near enough, between centres. At zero a body keeps touching the entity that it is after.
@@ -44,12 +44,12 @@ pub struct Errand {
 
 /// What a body keeps while it has somewhere to go.
 #[derive(Clone, Default)]
-pub(crate) struct Journey {
+pub(crate) struct PathState {
     follower: Follower,
     /// Where it was going in the last tick, and how that went.
     last: Option<(Vec2, Progress)>,
     /// Whether it is going round the dear tiles.
-    wary: bool,
+    avoiding: bool,
 }
 
 /// The world's own part of navigation.
@@ -72,44 +72,44 @@ impl World {
     }
 
     /// Sends a body somewhere, in place of its heading, its target and the tag that it chases. `None` ends that.
-    pub fn send(&mut self, id: EntityId, errand: Option<Errand>) {
-        let Some(gear) = self.gear_mut(id) else { return };
-        let old = std::mem::replace(&mut gear.errand, errand);
-        if let Some(journey) = gear.journey.as_mut().filter(|_| old != errand) {
-            journey.last = None;
+    pub fn send(&mut self, id: EntityId, move_goal: Option<MoveGoal>) {
+        let Some(extras) = self.extras_mut(id) else { return };
+        let old = std::mem::replace(&mut extras.move_goal, move_goal);
+        if let Some(path) = extras.path.as_mut().filter(|_| old != move_goal) {
+            path.last = None;
         }
-        if old.is_some() != errand.is_some() {
-            self.refit(id);
+        if old.is_some() != move_goal.is_some() {
+            self.sync_entity(id);
         }
     }
 
     /// How a body's walk stands, if it has somewhere to go.
     pub fn progress(&self, id: EntityId) -> Option<Progress> {
-        self.errand(id)?;
-        let last = self.entities.get(id)?.gear()?.journey.as_ref().and_then(|journey| journey.last);
+        self.move_goal(id)?;
+        let last = self.entities.get(id)?.extras()?.path.as_ref().and_then(|path| path.last);
         Some(last.map_or(Progress::Walking, |last| last.1))
     }
 
     /// The waypoints that a body has yet to reach.
     pub fn waypoints(&self, id: EntityId) -> impl Iterator<Item = Vec2> {
-        let journey = self.entities.get(id).and_then(|entity| entity.gear()?.journey.as_ref());
-        journey.into_iter().flat_map(|journey| journey.follower.waypoints())
+        let path = self.entities.get(id).and_then(|entity| entity.extras()?.path.as_ref());
+        path.into_iter().flat_map(|path| path.follower.waypoints())
     }
 
     /// Where a body is to go: what the rules sent it to, or else its target, or else its seat's destination.
-    pub(crate) fn errand(&self, id: EntityId) -> Option<Errand> {
+    pub(crate) fn move_goal(&self, id: EntityId) -> Option<MoveGoal> {
         let entity = self.entities.get(id).filter(|entity| entity.layer == Layer::Body)?;
         let input = entity.seat().map(|seat| &self.seats[seat as usize].input);
         let asked = input.filter(|input| input.movement == Vec2::ZERO).and_then(|input| input.destination);
         let to = entity.target.map(Destination::Entity).or(asked.map(Destination::Point));
-        entity.gear()?.errand.or(to.map(|to| Errand { to, within: 0.0 }))
+        entity.extras()?.move_goal.or(to.map(|to| MoveGoal { to, within: 0.0 }))
     }
 
     /// This tick's step of a body on an errand.
-    pub(crate) fn travel(&mut self, id: EntityId, errand: Errand, stride: f32) -> Option<Vec2> {
+    pub(crate) fn travel(&mut self, id: EntityId, move_goal: MoveGoal, stride: f32) -> Option<Vec2> {
         let (entity, at) = (self.entities.get(id)?, self.position(id)?);
         let (spec, radius) = (entity.spec(&self.content), self.stat(entity, Stat::RADIUS));
-        let (mut goal, pursued) = match errand.to {
+        let (mut goal, pursued) = match move_goal.to {
             Destination::Point(point) => (point, None),
             Destination::Entity(other) => match self.position(other) {
                 Some(point) => (point, Some(other)),
@@ -122,8 +122,8 @@ impl World {
         if spec.edge != Barrier::Ignore {
             goal = goal.min(self.size - (radius - spec.margin)).max(Vec2::splat(radius - spec.margin));
         }
-        let touch = pursued.filter(|_| errand.within == 0.0).and_then(|other| self.entities.get(other));
-        let within = touch.map_or(errand.within, |other| radius + self.stat(other, Stat::RADIUS) + CLOSING_GAP);
+        let touch = pursued.filter(|_| move_goal.within == 0.0).and_then(|other| self.entities.get(other));
+        let within = touch.map_or(move_goal.within, |other| radius + self.stat(other, Stat::RADIUS) + CLOSING_GAP);
         let (presses, walled) = (touch.is_some(), spec.walls != Barrier::Ignore);
         let may_replan = (self.tick + id.slot()).is_multiple_of(REPLAN_EVERY);
         let walker = Walker { at, radius, goal, within, step: stride, may_replan, neighbours: &[] };
@@ -134,19 +134,19 @@ impl World {
             beeline(walker)
         } else {
             let neighbours = if spec.solid { self.neighbours(id, pursued, &walker) } else { SmallVec::new() };
-            let wary = self.is_wary(id, &walker);
+            let avoiding = self.avoids_costly_tiles(id, &walker);
             let entity = self.entities.get_mut(id)?;
-            let (terrain, journey) =
-                (&self.terrains[usize::from(entity.terrain)], entity.gear.as_mut()?.journey.get_or_insert_default());
-            let (tiles, planner) = match &terrain.wary {
-                Some((tiles, planner)) if wary => (tiles, planner),
+            let (terrain, path) =
+                (&self.terrains[usize::from(entity.terrain)], entity.extras.as_mut()?.path.get_or_insert_default());
+            let (tiles, planner) = match &terrain.avoiding {
+                Some((tiles, planner)) if avoiding => (tiles, planner),
                 _ => (terrain.walls.as_ref().unwrap_or(&self.tiles), &terrain.planner),
             };
-            journey.wary = wary;
+            path.avoiding = avoiding;
             let (walker, rng) = (Walker { neighbours: &neighbours, ..walker }, &mut self.navigation.rng);
-            (journey.follower.advance(tiles, planner, walker, rng, &mut self.stuck), journey.follower.progress())
+            (path.follower.advance(tiles, planner, walker, rng, &mut self.stuck), path.follower.progress())
         };
-        self.gear_mut(id)?.journey.get_or_insert_default().last = Some((goal, progress));
+        self.extras_mut(id)?.path.get_or_insert_default().last = Some((goal, progress));
         if self.stuck.recoveries > recoveries {
             self.cues.push(Cue::Stuck { at, moved: matches!(decision, Stride::Jump(_)) });
         }
@@ -173,24 +173,24 @@ impl World {
 
     /// Whether nothing on the map could make `id` turn aside.
     fn is_open(&self, id: EntityId) -> bool {
-        !self.terrain(Some(id)).wary.as_ref().map_or(self.ground(Some(id)).0, |wary| &wary.0).has_walls()
+        !self.terrain(Some(id)).avoiding.as_ref().map_or(self.ground(Some(id)).0, |avoiding| &avoiding.0).has_walls()
     }
 
     /// Whether a walker should keep off dear tiles. It weighs that up as it sets out, and at its turns to replan.
-    fn is_wary(&self, id: EntityId, walker: &Walker) -> bool {
-        let Some((wary, _)) = &self.terrain(Some(id)).wary else { return false };
-        match self.entities.get(id).and_then(|entity| entity.gear()?.journey.as_ref()) {
-            Some(journey) if journey.last.is_some() && !walker.may_replan => {
-                journey.wary && wary.fits(walker.at, walker.radius)
+    fn avoids_costly_tiles(&self, id: EntityId, walker: &Walker) -> bool {
+        let Some((avoiding, _)) = &self.terrain(Some(id)).avoiding else { return false };
+        match self.entities.get(id).and_then(|entity| entity.extras()?.path.as_ref()) {
+            Some(path) if path.last.is_some() && !walker.may_replan => {
+                path.avoiding && avoiding.fits(walker.at, walker.radius)
             }
-            _ => self.route(Some(id), walker.at, walker.goal, walker.radius).is_some_and(|(_, wary)| wary),
+            _ => self.route(Some(id), walker.at, walker.goal, walker.radius).is_some_and(|(_, avoiding)| avoiding),
         }
     }
 
     /// Forgets an entity that a body was after, now that it has gone.
     fn give_up(&mut self, id: EntityId, gone: EntityId) {
-        match self.gear_mut(id).and_then(|gear| gear.errand) {
-            Some(errand) if errand.to == Destination::Entity(gone) => self.send(id, None),
+        match self.extras_mut(id).and_then(|extras| extras.move_goal) {
+            Some(move_goal) if move_goal.to == Destination::Entity(gone) => self.send(id, None),
             _ => self.set_target(id, None),
         }
     }
@@ -205,10 +205,11 @@ impl World {
                 && Some(other) != pursued
                 && body.spec(&self.content).solid
             {
-                let last = body.gear().and_then(|gear| gear.journey.as_ref()?.last);
+                let last = body.extras().and_then(|extras| extras.path.as_ref()?.last);
                 let arrived_at = last.filter(|last| last.1 == Progress::Arrived).map(|last| last.0);
-                let walks = body.gear().filter(|gear| !gear.cannot_move && arrived_at.is_none());
-                let way = walks.map(|gear| self.waypoints(other).next().map_or(gear.heading, |next| next - found.at));
+                let walks = body.extras().filter(|extras| !extras.cannot_move && arrived_at.is_none());
+                let way =
+                    walks.map(|extras| self.waypoints(other).next().map_or(extras.heading, |next| next - found.at));
                 let heading = way.unwrap_or_default().normalize_or_zero();
                 neighbours.push(Neighbour { at: found.at, radius: found.radius, heading, arrived_at });
             }
@@ -231,19 +232,19 @@ impl World {
                 wanted.push(kind);
             }
         }
-        for &(quarry, ground, width) in &wanted {
+        for &(chased_tag, ground, width) in &wanted {
             let serves = |(own, field): &(u8, FlowField)| (*own, field.width()) == (ground, width);
-            if !self.goals[quarry].fields.iter().any(serves) {
+            if !self.goals[chased_tag].fields.iter().any(serves) {
                 // An idle field is kept while there is room, since its chasers may only be stunned.
                 if self.goals.iter().map(|goal| goal.fields.len()).sum::<usize>() == MAX_FIELDS {
                     for (other, goal) in self.goals.iter_mut().enumerate() {
                         goal.fields.retain(|(ground, field)| wanted.contains(&(other, *ground, field.width())));
                     }
                 }
-                self.goals[quarry].fields.push((ground, FlowField::new(walls(ground), width)));
+                self.goals[chased_tag].fields.push((ground, FlowField::new(walls(ground), width)));
             }
-            let goal = &mut self.goals[quarry];
-            let keys = self.quarries[quarry].members.iter().map(|id| id.bits());
+            let goal = &mut self.goals[chased_tag];
+            let keys = self.chased_tags[chased_tag].members.iter().map(|id| id.bits());
             let targets: SmallVec<[(u64, Vec2); 8]> = keys.zip(goal.points.iter().copied()).collect();
             for (_, field) in goal.fields.iter_mut().filter(|field| serves(field)) {
                 field.update(walls(ground), &targets);

@@ -3,7 +3,7 @@
 use crate::{
     Args, Attach, Callback, Data, Error, Handle, Handler, Handlers, Hooks, World,
     entity::Bases,
-    world::{Kind, choices},
+    world::{DefInfo, choices},
 };
 use defs::{Content, DefId, MapDef, Spec, Stat};
 use std::{collections::BTreeSet, mem::discriminant, sync::Arc};
@@ -16,7 +16,7 @@ impl Hooks for Silent<'_> {
         Handlers::default()
     }
 
-    fn fire(&self, _: &mut World, _: Handle, _: Handler, _: &mut Args) -> bool {
+    fn dispatch(&self, _: &mut World, _: Handle, _: Handler, _: &mut Args) -> bool {
         true
     }
 
@@ -57,20 +57,20 @@ impl World {
         let old_map: &MapDef = old.get(self.map).expect("it was being played");
         self.rename_all(&new, &rename);
         (self.content, self.map, self.seats[0].character) = (new, map, character);
-        self.learn_kinds(hooks)?;
+        self.index_definitions(hooks)?;
         self.relay_map(old_map);
 
         (self.thinkers, self.listeners) = (Vec::new(), Vec::new());
         for (who, def) in self.everything().collect::<Vec<_>>() {
-            self.enlist(who, def);
+            self.register_handlers(who, def);
         }
         for (id, full, usual_team) in before {
             let entity = self.entities.get(id).expect("nothing has been removed since");
             let team = self.kind(entity.def).team;
             if entity.team == usual_team && team != usual_team {
-                self.enrol(id, team);
+                self.join_team(id, team);
             }
-            self.restat_from(id, full);
+            self.update_stats_from(id, full);
             self.free_from_walls(id);
         }
         self.sweep();
@@ -91,8 +91,8 @@ impl World {
         for entity in self.entities.values_mut() {
             entity.def = rename(entity.def).expect("orphans have been removed");
             rename_bases(&mut entity.bases);
-            if let Some(gear) = &mut entity.gear {
-                gear.look = gear.look.and_then(rename);
+            if let Some(extras) = &mut entity.extras {
+                extras.look = extras.look.and_then(rename);
             }
         }
         for it in self.attachments.values_mut() {
@@ -111,7 +111,7 @@ impl World {
         for hit in &mut self.dying {
             hit.cause = hit.cause.and_then(rename);
         }
-        let mut kinds = vec![Kind::default(); new.defs().len()];
+        let mut kinds = vec![DefInfo::default(); new.defs().len()];
         for (old, kind) in (0..).zip(self.kinds.drain(..)) {
             if let Some(def) = rename(DefId(old)) {
                 kinds[def.0 as usize] = kind;

@@ -92,9 +92,9 @@ impl World {
         }
         let old = std::mem::replace(&mut self.seats[seat as usize].entity, entity);
         for (id, seat) in [(old, None), (entity, Some(seat))] {
-            if let Some((id, gear)) = id.and_then(|id| Some((id, self.gear_mut(id)?))) {
-                (gear.seat, gear.heading) = (seat, Vec2::ZERO);
-                self.refit(id);
+            if let Some((id, extras)) = id.and_then(|id| Some((id, self.extras_mut(id)?))) {
+                (extras.seat, extras.heading) = (seat, Vec2::ZERO);
+                self.sync_entity(id);
             }
         }
     }
@@ -102,8 +102,8 @@ impl World {
     /// Puts a choice to `seat`, after `before_offer` handlers have had their say. An empty one is dropped.
     pub fn offer(&mut self, hooks: &dyn Hooks, seat: u32, mut offer: Offer) -> Result<bool, Error> {
         Error::check(self.seats[seat as usize].offers.len(), MAX_OFFERS, "unanswered offers")?;
-        let made =
-            self.announce(hooks, Handler::BeforeOffer, &mut Args::Offer(seat, &mut offer)) && !offer.options.is_empty();
+        let made = self.broadcast(hooks, Handler::BeforeOffer, &mut Args::Offer(seat, &mut offer))
+            && !offer.options.is_empty();
         if made {
             self.offers_made += 1;
             self.seats[seat as usize].offers.push_back(Offer { number: self.offers_made, ..offer });
@@ -140,7 +140,7 @@ impl World {
             let (movement, aim, seat) = (input.movement, input.aim, &mut self.seats[index]);
             seat.held_before = std::mem::replace(&mut seat.input, input).held;
             if let Some((id, at)) = seat.entity.and_then(|id| Some((id, self.position(id)?))) {
-                self.gear_mut(id).expect("it has a position").heading = movement;
+                self.extras_mut(id).expect("it has a position").heading = movement;
                 self.face(id, aim.map_or(movement, |aim| aim - at));
             }
         }

@@ -15,7 +15,7 @@ impl World {
     /// One of `entity`'s stats, with modifiers.
     #[inline]
     pub fn stat(&self, entity: &Entity, stat: Stat) -> f32 {
-        if let Some(stats) = entity.gear().and_then(|gear| gear.stats.as_ref()) {
+        if let Some(stats) = entity.extras().and_then(|extras| extras.stats.as_ref()) {
             return stats[stat];
         }
         let own = entity.bases.iter().find(|base| base.0 == stat);
@@ -42,13 +42,13 @@ impl World {
             Handle::Entity(id) => {
                 let Some(full) = self.stat_of(who, Stat::HP) else { return };
                 set(&mut self.entities.get_mut(id).expect("it has stats").bases);
-                self.restat_from(id, full);
+                self.update_stats_from(id, full);
             }
             Handle::Attachment(id) => {
                 let Some(attachment) = self.attachments.get_mut(id) else { return };
                 set(&mut attachment.bases);
                 let carrier = attachment.carrier;
-                self.restat(carrier);
+                self.update_stats(carrier);
             }
             Handle::Seat(_) => {}
         }
@@ -61,7 +61,7 @@ impl World {
             attachment.modifiers.remove(&stat);
             attachment.modifiers.extend(modifier.map(|modifier| (stat, modifier)));
             let carrier = attachment.carrier;
-            self.restat(carrier);
+            self.update_stats(carrier);
         }
     }
 
@@ -72,14 +72,14 @@ impl World {
     }
 
     /// Works out again the stats of `id` and of all that it carries.
-    pub(crate) fn restat(&mut self, id: EntityId) {
+    pub(crate) fn update_stats(&mut self, id: EntityId) {
         if let Some(full) = self.stat_of(id.into(), Stat::HP) {
-            self.restat_from(id, full);
+            self.update_stats_from(id, full);
         }
     }
 
     /// The same, given its full health until now. Health and cooldowns keep their proportion.
-    pub(crate) fn restat_from(&mut self, id: EntityId, full: f32) {
+    pub(crate) fn update_stats_from(&mut self, id: EntityId, full: f32) {
         for at in 0..self.carried(id).len() {
             let carried = self.carried(id)[at];
             let Some(attachment) = self.attachments.get(carried) else { continue };
@@ -91,20 +91,20 @@ impl World {
         }
 
         let entity = self.entities.get(id).expect("only the living have stats");
-        if entity.gear.is_some() {
+        if entity.extras.is_some() {
             let stats = self.modified(id, self.content[entity.def].stats(1), &entity.bases, None);
             let blocked = |block| self.carried_specs(id).any(|(_, spec)| spec.blocks.contains(&block));
             let blocks = (blocked(Block::Move), blocked(Block::Cast));
-            let gear = self.gear_mut(id).expect("as above");
-            gear.stats = Some(stats);
-            (gear.cannot_move, gear.cannot_cast) = blocks;
+            let extras = self.extras_mut(id).expect("as above");
+            extras.stats = Some(stats);
+            (extras.cannot_move, extras.cannot_cast) = blocks;
         }
         let now = self.stat_of(id.into(), Stat::HP).expect("as above");
         if now != full {
             let entity = self.entities.get_mut(id).expect("as above");
             entity.hp = if full > 0.0 { (entity.hp / full * now).min(now) } else { now };
         }
-        self.refit(id);
+        self.sync_entity(id);
     }
 
     /// The modifiers that `carrier` carries for itself, or for its attachment `of`: each with what it comes from,

@@ -29,27 +29,27 @@ impl World {
         lap("touches");
         self.collect_pickups(hooks);
         lap("pickups");
-        self.bury(hooks);
+        self.resolve_deaths(hooks);
         lap("deaths");
         self.tick += 1;
-        self.ring_timers(hooks);
+        self.run_timers(hooks);
         lap("timers");
         self.think(hooks);
         lap("thinking");
-        self.bury(hooks);
+        self.resolve_deaths(hooks);
         self.sweep();
         lap("deaths");
     }
 
     fn think(&mut self, hooks: &dyn Hooks) {
         for at in 0..self.thinkers.len() {
-            self.fire(hooks, self.thinkers[at], Handler::Think, &mut Args::None);
+            self.dispatch(hooks, self.thinkers[at], Handler::Think, &mut Args::None);
         }
     }
 
     /// Drops from the lists whatever has gone.
     pub(crate) fn sweep(&mut self) {
-        if !std::mem::take(&mut self.untidy) {
+        if !std::mem::take(&mut self.has_removed) {
             return;
         }
         let (mut thinkers, mut listeners) = (std::mem::take(&mut self.thinkers), std::mem::take(&mut self.listeners));
@@ -57,7 +57,7 @@ impl World {
             list.retain(|&who| self.def_of(who).is_some());
         }
         (self.thinkers, self.listeners) = (thinkers, listeners);
-        for list in [&mut self.geared, &mut self.flights, &mut self.collectors] {
+        for list in [&mut self.with_extras, &mut self.flights, &mut self.collectors] {
             list.retain(|&id| self.entities.get(id).is_some());
         }
     }

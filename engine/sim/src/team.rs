@@ -51,14 +51,14 @@ impl World {
 
     /// Moves an entity to another side.
     pub fn set_team(&mut self, id: EntityId, team: Option<Team>) {
-        self.enrol(id, team);
+        self.join_team(id, team);
         if self.entities.get(id).is_some() {
-            self.refit(id);
+            self.sync_entity(id);
         }
     }
 
     /// The same, for one that is coming or going.
-    pub(crate) fn enrol(&mut self, id: EntityId, team: Option<Team>) {
+    pub(crate) fn join_team(&mut self, id: EntityId, team: Option<Team>) {
         let Some(entity) = self.entities.get_mut(id) else { return };
         let (old, rank) = (std::mem::replace(&mut entity.team, team), entity.rank);
         if entity.layer != Layer::Body || old == team {

@@ -23,7 +23,7 @@ pub(crate) struct Terrain {
     pub walls: Option<Tiles>,
     pub planner: Planner,
     /// The same with every dear tile a wall too, if the legend has any.
-    pub wary: Option<(Tiles, Planner)>,
+    pub avoiding: Option<(Tiles, Planner)>,
 }
 
 impl Terrain {
@@ -38,7 +38,7 @@ impl Terrain {
         let mut terrain = Self {
             mix,
             walls: (mix != 0).then(|| tiles.clone()),
-            wary: prices
+            avoiding: prices
                 .iter()
                 .any(|&price| price > 1.0 && price.is_finite())
                 .then(|| (tiles.clone(), Planner::default())),
@@ -46,7 +46,7 @@ impl Terrain {
             prices,
             planner: Planner::default(),
         };
-        if terrain.walls.is_some() || terrain.wary.is_some() {
+        if terrain.walls.is_some() || terrain.avoiding.is_some() {
             for cell in (0..tiles.size().y).flat_map(|y| (0..tiles.size().x).map(move |x| ivec2(x, y))) {
                 terrain.set(cell, tiles.get(cell));
             }
@@ -59,8 +59,8 @@ impl Terrain {
         if let Some(walls) = &mut self.walls {
             walls.set(cell, Tile { solid: price.is_infinite(), ..tile });
         }
-        if let Some((wary, _)) = &mut self.wary {
-            wary.set(cell, Tile { solid: price > 1.0, ..tile });
+        if let Some((avoiding, _)) = &mut self.avoiding {
+            avoiding.set(cell, Tile { solid: price > 1.0, ..tile });
         }
     }
 
@@ -82,7 +82,7 @@ impl Terrain {
 
 impl World {
     /// Starts again from [`World::tiles`]. Every entity must then be refitted.
-    pub(crate) fn survey(&mut self) {
+    pub(crate) fn reset_terrains(&mut self) {
         self.exceptions = self.map_def().exceptions().into_iter().map(Into::into).collect();
         self.terrains = vec![Terrain::new(self.map_def(), &self.tiles, 0)];
         self.entities.values_mut().for_each(|entity| entity.terrain = 0);
@@ -124,10 +124,12 @@ impl World {
     pub fn route(&self, of: Option<EntityId>, from: Vec2, to: Vec2, radius: f32) -> Option<(Route, bool)> {
         let (terrain, (tiles, planner)) = (self.terrain(of), self.ground(of));
         let direct = planner.route(tiles, from, to, radius)?;
-        let round = terrain.wary.as_ref().and_then(|(wary, planner)| {
+        let round = terrain.avoiding.as_ref().and_then(|(avoiding, planner)| {
             let toll = terrain.toll(tiles, from, &direct);
-            let worth_asking = toll > 0.0 && wary.fits(from, radius) && !wary.get(wary.cell_at(to)).solid;
-            worth_asking.then(|| planner.route(wary, from, to, radius))?.filter(|it| it.length < direct.length + toll)
+            let worth_asking = toll > 0.0 && avoiding.fits(from, radius) && !avoiding.get(avoiding.cell_at(to)).solid;
+            worth_asking
+                .then(|| planner.route(avoiding, from, to, radius))?
+                .filter(|it| it.length < direct.length + toll)
         });
         Some(round.map_or((direct, false), |round| (round, true)))
     }

@@ -108,7 +108,7 @@ impl World {
         self.timers.cancel(callback.who, |other| other == callback)
     }
 
-    pub(crate) fn ring_timers(&mut self, hooks: &dyn Hooks) {
+    pub(crate) fn run_timers(&mut self, hooks: &dyn Hooks) {
         while let Some(entry) = self.timers.due.first_entry().filter(|entry| entry.key().0 <= self.tick) {
             match entry.remove_entry() {
                 (_, Task::Expire(id)) => self.remove(hooks, id.into()),

@@ -75,16 +75,16 @@ impl World {
         if id == other || unwanted || !self.entities.get(other)?.alive() {
             return None;
         }
-        let known = entity.spared.binary_search_by_key(&other, |spared| spared.0);
-        if known.is_ok_and(|at| entity.spared[at].1 > self.tick) {
+        let known = entity.rehit_timers.binary_search_by_key(&other, |rehit_timers| rehit_timers.0);
+        if known.is_ok_and(|at| entity.rehit_timers[at].1 > self.tick) {
             return None;
         }
         let (rehit, applies) = (ticks(self.stat(entity, Stat::REHIT)), !spec.applies.is_empty());
         let share = if spec.continuous { DT } else { 1.0 };
         if rehit > 0 {
-            self.entities.get_mut(id)?.spare(other, self.tick, rehit);
+            self.entities.get_mut(id)?.start_rehit_timer(other, self.tick, rehit);
         }
-        if !self.fire(hooks, id.into(), Handler::Touch, &mut Args::Other(other.into())) {
+        if !self.dispatch(hooks, id.into(), Handler::Touch, &mut Args::Other(other.into())) {
             return None;
         }
 
@@ -141,7 +141,7 @@ impl World {
             for (pickup, reached) in near.drain(..) {
                 if !reached {
                     self.set_target(pickup, Some(id));
-                } else if self.fire(hooks, pickup.into(), Handler::Touch, &mut Args::Other(id.into())) {
+                } else if self.dispatch(hooks, pickup.into(), Handler::Touch, &mut Args::Other(id.into())) {
                     self.destroy(hooks, pickup);
                 }
             }

@@ -2,7 +2,7 @@
 
 use crate::{
     Attach, Attachment, Cue, Data, Entity, EntityId, Handle, Handlers, Hit, Hooks, Profile, Seat, Setup, Spawn, Tally,
-    Team, arena::Arena, movement::Quarry, navigation::Navigation, team::Roster, terrain::Terrain, timer::Timers,
+    Team, movement::ChasedTag, navigation::Navigation, slots::SlotMap, team::Roster, terrain::Terrain, timer::Timers,
 };
 use defs::{AttachmentDef, Content, DefId, EntityDef, Family, Layer, MapDef, ModeDef};
 use rand::SeedableRng;
@@ -48,7 +48,7 @@ pub enum Stream {
 
 /// What the world works out once for each definition, and counts of it.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Kind {
+pub(crate) struct DefInfo {
     pub handlers: Handlers,
     pub team: Option<Team>,
     /// What sets an attachment off.
@@ -90,17 +90,17 @@ pub struct World {
     /// The instructions to compute with.
     pub simd: Simd,
 
-    pub(crate) entities: Arena<Entity>,
-    pub(crate) attachments: Arena<Attachment>,
+    pub(crate) entities: SlotMap<Entity>,
+    pub(crate) attachments: SlotMap<Attachment>,
     /// Where the entities are, by [`Layer`].
     pub(crate) layers: [Crowd; 3],
-    pub(crate) kinds: Vec<Kind>,
+    pub(crate) kinds: Vec<DefInfo>,
     /// Every handler that any definition has.
     pub(crate) handled: Handlers,
     pub(crate) teams: Vec<Roster>,
     pub(crate) timers: Timers,
     /// Who has each tag that something chases, and beside it where they are.
-    pub(crate) quarries: Vec<Quarry>,
+    pub(crate) chased_tags: Vec<ChasedTag>,
     pub(crate) goals: Vec<Goal>,
     streams: [Pcg32; 3],
     pub(crate) navigation: Navigation,
@@ -112,10 +112,10 @@ pub struct World {
     // lets a phase walk one by index while scripts add and remove.
     pub(crate) thinkers: Vec<Handle>,
     pub(crate) listeners: Vec<Handle>,
-    pub(crate) geared: Vec<EntityId>,
+    pub(crate) with_extras: Vec<EntityId>,
     pub(crate) flights: Vec<EntityId>,
     pub(crate) collectors: Vec<EntityId>,
-    pub(crate) untidy: bool,
+    pub(crate) has_removed: bool,
 
     pub(crate) shoves: Vec<(EntityId, Vec2)>,
     pub(crate) dying: Vec<Hit>,
@@ -156,14 +156,14 @@ impl World {
             stuck: Stuck::default(),
             cues: Vec::new(),
             simd: Simd::best(),
-            entities: Arena::default(),
-            attachments: Arena::default(),
+            entities: SlotMap::default(),
+            attachments: SlotMap::default(),
             layers: Default::default(),
             kinds: Vec::new(),
             handled: Handlers::default(),
             teams: Vec::new(),
             timers: Timers::default(),
-            quarries: Vec::new(),
+            chased_tags: Vec::new(),
             goals: Vec::new(),
             streams: std::array::from_fn(|_| Pcg32::from_rng(&mut seeds)),
             navigation: Navigation::new(&mut seeds),
@@ -171,15 +171,15 @@ impl World {
             terrains: Vec::new(),
             thinkers: Vec::new(),
             listeners: Vec::new(),
-            geared: Vec::new(),
+            with_extras: Vec::new(),
             flights: Vec::new(),
             collectors: Vec::new(),
-            untidy: false,
+            has_removed: false,
             shoves: Vec::new(),
             dying: Vec::new(),
             offers_made: 0,
         };
-        world.learn_kinds(hooks)?;
+        world.index_definitions(hooks)?;
         world.lay_map();
         world.root = world.insert(mode, &Spawn::default())?;
         world.attach(hooks, world.root, map, Attach::default())?;
@@ -190,12 +190,12 @@ impl World {
         Ok(world)
     }
 
-    pub(crate) fn learn_kinds(&mut self, hooks: &dyn Hooks) -> Result<(), Error> {
+    pub(crate) fn index_definitions(&mut self, hooks: &dyn Hooks) -> Result<(), Error> {
         let content = self.content.clone();
-        self.kinds.resize(content.defs().len(), Kind::default());
+        self.kinds.resize(content.defs().len(), DefInfo::default());
         for (def, _) in content.defs() {
             let spec = content.get::<EntityDef>(def);
-            spec.and_then(|spec| spec.chase.as_ref()).map(|tag| self.quarry(tag)).transpose()?;
+            spec.and_then(|spec| spec.chase.as_ref()).map(|tag| self.chased_tag(tag)).transpose()?;
             let team = spec.and_then(|spec| spec.team.as_ref());
             let (team, carried) = (team.map(|name| self.team(name)).transpose()?, content.get::<AttachmentDef>(def));
             let kind = &mut self.kinds[def.0 as usize];
@@ -278,7 +278,7 @@ impl World {
     }
 
     #[inline]
-    pub(crate) fn kind(&self, def: DefId) -> &Kind {
+    pub(crate) fn kind(&self, def: DefId) -> &DefInfo {
         &self.kinds[def.0 as usize]
     }
 }

@@ -22,7 +22,7 @@ pub(crate) fn look(content: &Content, def: DefId) -> Option<&Look> {
 /// The definition whose look `entity` has.
 #[inline]
 pub(crate) fn worn(entity: &Entity) -> DefId {
-    entity.gear().and_then(|gear| gear.look).unwrap_or(entity.def)
+    entity.extras().and_then(|extras| extras.look).unwrap_or(entity.def)
 }
 
 /// A look as one quad: its sprite, or else a dot of its colour.

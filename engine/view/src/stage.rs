@@ -277,9 +277,9 @@ impl Stage {
                 }
             };
             let health = || Some(world.stat(entity, Stat::HP)).filter(|&full| full > 0.0).map(|full| entity.hp / full);
-            add(worn(entity), radius, entity.born, entity.gear().and_then(|gear| gear.tint), &health);
+            add(worn(entity), radius, entity.born, entity.extras().and_then(|extras| extras.tint), &health);
             for carried in
-                entity.gear().map_or(&[][..], |_| world.carried(id)).iter().filter_map(|&id| world.attachment(id))
+                entity.extras().map_or(&[][..], |_| world.carried(id)).iter().filter_map(|&id| world.attachment(id))
             {
                 let range = carried.stats()[Stat::RANGE];
                 add(carried.def, if range > 0.0 { range } else { radius }, carried.born, None, &|| None);

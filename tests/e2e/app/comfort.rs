@@ -33,7 +33,7 @@ fn shake_flashes_and_damage_numbers_are_turned_down_and_the_match_is_the_same() 
     assert!(strength(&full, 0xabcdef) > 200 && strength(&none, 0xabcdef) == 0);
     let [shaken, still] = [&full, &none].map(|player| player.drawn_in(0x111111)[0].centre);
     assert!(still == (WINDOW / 2.0).to_array() && shaken != still, "{still:?}");
-    assert_eq!((full.position(), full.world().pulse()), (none.position(), none.world().pulse()));
+    assert_eq!((full.position(), full.world().checksum()), (none.position(), none.world().pulse()));
 }
 
 #[test]

@@ -102,7 +102,7 @@ fn a_loop_plays_the_same_input_again_under_each_edit() {
     player.session().cheat(Cheat::Spawn { id: "night:gem".into(), at, count: 200 });
     let recorded = player.fight_until(1400);
     let hero = player.world().entity(player.world().seats[0].entity().unwrap()).unwrap();
-    assert!(matches!(hero.gear().unwrap().notes["level"], sim::Data::Number(3.0..)), "too few cards were taken");
+    assert!(matches!(hero.extras().unwrap().blackboard["level"], sim::Data::Number(3.0..)), "too few cards were taken");
     let lap = |player: &mut Player| {
         player.arrive();
         assert_eq!(player.world().tick, 350);

@@ -6,7 +6,7 @@ use sim::EntityId;
 use space::{DT, vec2};
 
 fn look(scene: &Scene, id: EntityId) -> Option<defs::DefId> {
-    scene.world().entity(id).unwrap().gear().unwrap().look
+    scene.world().entity(id).unwrap().extras().unwrap().look
 }
 
 #[test]

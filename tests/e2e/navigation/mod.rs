@@ -7,7 +7,7 @@ mod walkers;
 use crate::support::manifest;
 use defs::{DefId, Library, Sources, Stat};
 use sim::{
-    Args, Callback, Data, Destination, EntityId, Errand, Handle, Handler, Handlers, Hooks, Input, Progress, Setup,
+    Args, Callback, Data, Destination, EntityId, Handle, Handler, Handlers, Hooks, Input, MoveGoal, Progress, Setup,
     Spawn, World,
 };
 use space::{Vec2, ivec2};
@@ -29,7 +29,7 @@ impl Hooks for NoScripts {
         Handlers::default()
     }
 
-    fn fire(&self, _: &mut World, _: Handle, _: Handler, _: &mut Args) -> bool {
+    fn dispatch(&self, _: &mut World, _: Handle, _: Handler, _: &mut Args) -> bool {
         true
     }
 
@@ -72,7 +72,7 @@ impl Game {
     }
 
     fn send(&mut self, id: EntityId, cell: (i32, i32)) {
-        self.world.send(id, Some(Errand { to: Destination::Point(self.centre(cell)), within: 0.0 }));
+        self.world.send(id, Some(MoveGoal { to: Destination::Point(self.centre(cell)), within: 0.0 }));
     }
 
     fn at(&self, id: EntityId) -> Vec2 {

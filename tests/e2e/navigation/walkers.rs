@@ -2,7 +2,7 @@
 
 use super::{Game, NoScripts};
 use defs::Stat;
-use sim::{Destination, Errand, Progress, Stuck};
+use sim::{Destination, MoveGoal, Progress, Stuck};
 use space::{ivec2, vec2};
 
 /// An L-shaped wall with a one-tile gap in it.
@@ -84,7 +84,7 @@ fn a_body_sent_after_another_follows_it_until_it_is_gone() {
     let mut game = Game::new(&ELL);
     let (hunter, prey) = (game.spawn("runner", (4, 5)), game.spawn("walker", (4, 7)));
     game.send(prey, (10, 0));
-    game.world.send(hunter, Some(Errand { to: Destination::Entity(prey), within: 0.0 }));
+    game.world.send(hunter, Some(MoveGoal { to: Destination::Entity(prey), within: 0.0 }));
     assert!(game.within(4, |game| game.at(hunter).distance(game.at(prey)) < 32.0));
     assert!(!game.within(5, |game| game.world.stuck != Stuck::default()), "pressing on its prey is not being stuck");
     game.world.remove(&NoScripts, prey.into());

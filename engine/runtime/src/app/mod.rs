@@ -22,7 +22,7 @@ use controls::{Controls, STICK_REACH};
 use defs::{Content, Diagnostics, Library, Sources};
 use problems::Problems;
 use saves::Saves;
-use script::{Notice, Packs, Scene, Screens, Stick, Surroundings};
+use script::{AppState, Notice, Packs, Scene, Screens, Stick};
 use sim::{Setup, World};
 use space::Vec2;
 use std::{
@@ -287,7 +287,7 @@ impl App {
         let in_control =
             self.session.as_ref().is_some_and(Session::takes_input) && !self.ui.is_modal() && !self.screens.pause();
         let (world, stage) = self.session.as_mut().map(Session::lend).unzip();
-        let around = Surroundings {
+        let around = AppState {
             time: self.time,
             window: self.window,
             pointer: self.controls.pointer,

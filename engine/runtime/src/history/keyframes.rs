@@ -1,6 +1,6 @@
 //! The snapshots that a seek starts from, within a budget.
 
-use super::Edition;
+use super::ContentVersion;
 use crate::Snapshot;
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ pub(super) struct Keyframe {
     pub tick: u32,
     /// The place on the tape of the entry that follows it.
     pub position: usize,
-    pub edition: Arc<Edition>,
+    pub version: Arc<ContentVersion>,
     pub snapshot: Snapshot,
 }
 

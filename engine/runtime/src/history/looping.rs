@@ -1,6 +1,6 @@
 //! A stretch of the person's input, played again under other numbers.
 
-use super::{Entry, Timeline, tape::Said};
+use super::{Entry, Timeline, tape::RecordedInput};
 use crate::Cheat;
 use sim::Input;
 
@@ -8,7 +8,7 @@ pub(crate) struct Loop {
     pub from: u32,
     pub to: u32,
     /// For each tick after `from`: the cheats before it, and the input.
-    ticks: Vec<(Vec<Cheat>, Said)>,
+    ticks: Vec<(Vec<Cheat>, RecordedInput)>,
     /// The answers that the match waited for. Other numbers bring the questions at other times, so they go by turn.
     answers: Vec<u32>,
     answered: usize,

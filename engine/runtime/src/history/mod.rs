@@ -5,7 +5,7 @@ mod looping;
 mod tape;
 
 pub(crate) use looping::Loop;
-pub(crate) use tape::{Edition, Entry};
+pub(crate) use tape::{ContentVersion, Entry};
 
 use crate::{Cheat, Match, replay::Recorder};
 use defs::{Bundle, Content};
@@ -16,7 +16,7 @@ use std::{
     panic::{self, AssertUnwindSafe},
     sync::Arc,
 };
-use tape::{Said, Step};
+use tape::{RecordedInput, Step};
 
 /// A match being played can be wound back at least this far: two minutes.
 const REACH: u32 = 120 * space::TICK_RATE as u32;
@@ -32,8 +32,8 @@ pub struct Timeline {
     forgotten: usize,
     position: usize,
     /// The content as the match began, and as it is at `position`.
-    first: Arc<Edition>,
-    edition: Arc<Edition>,
+    first: Arc<ContentVersion>,
+    version: Arc<ContentVersion>,
     keyframes: Keyframes,
     pub(crate) recorder: Option<Recorder>,
 }
@@ -51,19 +51,19 @@ pub struct Divergence {
 impl Timeline {
     /// Begins a match of `content`, which `bundle` makes.
     pub fn new(content: Arc<Content>, bundle: Bundle, setup: Setup) -> Result<Self, Error> {
-        let first = Edition::new(bundle, Arc::downgrade(&content));
+        let first = ContentVersion::new(bundle, Arc::downgrade(&content));
         Ok(Self::begin(Match::new(content, setup)?, first, true, VecDeque::new()))
     }
 
     /// Stands at the start of a `tape` that was recorded earlier.
-    pub(crate) fn recorded(setup: &Setup, first: &Arc<Edition>, tape: &[Entry]) -> Result<Self, String> {
+    pub(crate) fn recorded(setup: &Setup, first: &Arc<ContentVersion>, tape: &[Entry]) -> Result<Self, String> {
         let game = Match::new(first.content(&setup.mode)?, setup.clone()).map_err(|cause| cause.to_string())?;
         Ok(Self::begin(game, first.clone(), false, tape.iter().cloned().collect()))
     }
 
-    fn begin(game: Match, first: Arc<Edition>, live: bool, tape: VecDeque<Entry>) -> Self {
-        let (edition, keyframes) = (first.clone(), Keyframes::default());
-        Self { game, live, tape, forgotten: 0, position: 0, first, edition, keyframes, recorder: None }
+    fn begin(game: Match, first: Arc<ContentVersion>, live: bool, tape: VecDeque<Entry>) -> Self {
+        let (version, keyframes) = (first.clone(), Keyframes::default());
+        Self { game, live, tape, forgotten: 0, position: 0, first, version, keyframes, recorder: None }
     }
 
     /// The world where it stands.
@@ -106,9 +106,11 @@ impl Timeline {
         let news = |&(seat, input): &(u32, &Input)| {
             (seat == 0 && person) || !tape::same(input, before.get(seat as usize).unwrap_or(&idle))
         };
-        let said =
-            (0..).zip(self.game.inputs()).filter(news).map(|(seat, input)| (seat, Said::new(input, &world.content)));
-        self.append(Entry::Step(Step { tick: world.tick, pulse: world.pulse(), said: said.collect(), waited }));
+        let said = (0..)
+            .zip(self.game.inputs())
+            .filter(news)
+            .map(|(seat, input)| (seat, RecordedInput::new(input, &world.content)));
+        self.append(Entry::Step(Step { tick: world.tick, checksum: world.checksum(), said: said.collect(), waited }));
         stepped.unwrap_or_else(|panic| panic::resume_unwind(panic));
         let tick = self.world().tick;
         let errors = self.game.faults()[faults..].iter().map(|it| format!("{}:{}: {}", it.file, it.line, it.message));
@@ -132,12 +134,12 @@ impl Timeline {
 
     /// Carries on with `content`, as [`Match::reload`] does, and drops whatever tape lay ahead.
     pub fn reload(&mut self, content: Arc<Content>, mut bundle: Bundle) -> Result<Vec<String>, Error> {
-        bundle.share(&self.edition.bundle);
-        let edition = Edition::new(bundle, Arc::downgrade(&content));
+        bundle.share(&self.version.bundle);
+        let version = ContentVersion::new(bundle, Arc::downgrade(&content));
         let notices = self.game.reload(content)?;
         self.branch();
-        self.edition = edition.clone();
-        self.append(Entry::Swap(edition));
+        self.version = version.clone();
+        self.append(Entry::Swap(version));
         Ok(notices)
     }
 
@@ -147,13 +149,13 @@ impl Timeline {
         let (tick, now) = (tick.max(self.reach().0), self.world().tick);
         match self.keyframes.before(tick) {
             Some(keyframe) if tick < now || keyframe.tick > now => {
-                (self.position, self.edition) = (keyframe.position, keyframe.edition.clone());
+                (self.position, self.version) = (keyframe.position, keyframe.version.clone());
                 self.game = keyframe.snapshot.clone().into();
             }
             None if tick < now => {
                 let setup = Setup::clone(&self.world().setup);
                 self.game = Match::new(self.first.content(&setup.mode)?, setup).map_err(|cause| cause.to_string())?;
-                (self.position, self.edition) = (0, self.first.clone());
+                (self.position, self.version) = (0, self.first.clone());
             }
             _ => return Ok(false),
         }
@@ -179,7 +181,7 @@ impl Timeline {
                     false => self.game.step_seats(|seat| inputs.get(seat as usize).cloned()),
                 }
                 self.keep_keyframe();
-                if (self.world().tick, self.world().pulse()) != (step.tick, step.pulse) {
+                if (self.world().tick, self.world().checksum()) != (step.tick, step.checksum) {
                     return differs(step.tick, "something has another place, health or random draw");
                 }
                 return Ok(true);
@@ -189,12 +191,12 @@ impl Timeline {
                 return differs(tick, "the world has another hash");
             }
             Entry::Check { .. } | Entry::Fault { .. } => {}
-            Entry::Swap(edition) => {
-                let content = edition.content(&self.world().setup.mode);
+            Entry::Swap(version) => {
+                let content = version.content(&self.world().setup.mode);
                 if let Err(cause) = content.and_then(|content| self.game.reload(content).map_err(|it| it.to_string())) {
                     return differs(tick, &cause);
                 }
-                self.edition = edition;
+                self.version = version;
             }
         }
         Ok(false)
@@ -210,7 +212,7 @@ impl Timeline {
     }
 
     /// Starts writing to `recorder`. Nothing may have been played yet.
-    pub(crate) fn record(&mut self, recorder: impl FnOnce(&Setup, &Arc<Edition>) -> Recorder) {
+    pub(crate) fn record(&mut self, recorder: impl FnOnce(&Setup, &Arc<ContentVersion>) -> Recorder) {
         self.recorder = Some(recorder(&self.game.world.setup, &self.first));
     }
 
@@ -231,9 +233,9 @@ impl Timeline {
         let tick = self.world().tick;
         if self.game.at_keyframe() && self.keyframes.before(tick).is_none_or(|known| known.tick != tick) {
             self.keyframes.make_room(tick, self.game.weight());
-            let (position, edition) = (self.position, self.edition.clone());
+            let (position, version) = (self.position, self.version.clone());
             self.game.snapshot().into_iter().for_each(|snapshot| {
-                self.keyframes.add(Keyframe { tick, position, edition: edition.clone(), snapshot });
+                self.keyframes.add(Keyframe { tick, position, version: version.clone(), snapshot });
             });
         }
     }

@@ -25,17 +25,18 @@ pub(crate) enum Entry {
     },
     /// The content changed. A file spells this out in lines of its own.
     #[serde(skip)]
-    Swap(Arc<Edition>),
+    Swap(Arc<ContentVersion>),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Step {
     /// The tick and the pulse after it.
     pub tick: u32,
-    pub pulse: u32,
+    #[serde(rename = "pulse")]
+    pub checksum: u32,
     /// By seat: the person's input, and that of each bot whose input changed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub said: Vec<(u32, Said)>,
+    pub said: Vec<(u32, RecordedInput)>,
     /// Whether the match was waiting for the person's answer.
     #[serde(skip)]
     pub waited: bool,
@@ -44,7 +45,7 @@ pub(crate) struct Step {
 /// An [`Input`] with its actions by id, so that it means the same in any content.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Said {
+pub(crate) struct RecordedInput {
     movement: Vec2,
     #[serde(skip_serializing_if = "Option::is_none")]
     destination: Option<Vec2>,
@@ -56,7 +57,7 @@ pub(crate) struct Said {
     pub answer: Option<u32>,
 }
 
-impl Said {
+impl RecordedInput {
     /// Leaves out what is not finite, as the world does.
     pub fn new(input: &Input, content: &Content) -> Self {
         let finite = |point: Option<Vec2>| point.filter(|point| point.is_finite());
@@ -83,12 +84,12 @@ pub(crate) fn same(a: &Input, b: &Input) -> bool {
 }
 
 /// One version of the content. It holds the files, and not the far heavier content that they make.
-pub(crate) struct Edition {
+pub(crate) struct ContentVersion {
     pub bundle: Bundle,
     built: Mutex<Weak<Content>>,
 }
 
-impl Edition {
+impl ContentVersion {
     pub fn new(bundle: Bundle, content: Weak<Content>) -> Arc<Self> {
         Arc::new(Self { bundle, built: Mutex::new(content) })
     }

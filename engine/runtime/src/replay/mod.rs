@@ -12,7 +12,7 @@ pub(crate) use write::{Recorder, Target};
 
 use crate::{
     Divergence, Timeline, disk,
-    history::{Edition, Entry},
+    history::{ContentVersion, Entry},
 };
 use serde::{Deserialize, Serialize};
 use sim::Setup;
@@ -88,7 +88,7 @@ pub struct Replay {
     /// What it says of itself.
     pub summary: Summary,
     setup: Option<Setup>,
-    first: Option<Arc<Edition>>,
+    first: Option<Arc<ContentVersion>>,
     tape: Vec<Entry>,
     /// A file that it needs, and that is neither in it nor in the store.
     missing: Option<Arc<str>>,
@@ -103,7 +103,7 @@ impl Header {
 
 impl Replay {
     /// What it starts from, or why it can't be played.
-    fn beginning(&self) -> Result<(&Setup, &Arc<Edition>), String> {
+    fn beginning(&self) -> Result<(&Setup, &Arc<ContentVersion>), String> {
         let header @ Header { release, .. } = &self.summary.header;
         if header.is_newer() {
             return Err(format!("it is from a newer version: Gloaming {release} plays it"));
@@ -144,9 +144,9 @@ impl Replay {
     }
 
     /// Every version of its content.
-    fn editions(&self) -> impl Iterator<Item = &Arc<Edition>> {
+    fn versions(&self) -> impl Iterator<Item = &Arc<ContentVersion>> {
         let later =
-            self.tape.iter().filter_map(|entry| if let Entry::Swap(edition) = entry { Some(edition) } else { None });
+            self.tape.iter().filter_map(|entry| if let Entry::Swap(version) = entry { Some(version) } else { None });
         self.first.iter().chain(later)
     }
 }

@@ -3,7 +3,7 @@
 use super::{Header, Line, MOST_BYTES, OVERHEAD, Replay, Summary, shelf};
 use crate::{
     disk,
-    history::{Edition, Entry},
+    history::{ContentVersion, Entry},
 };
 use defs::{Blob, Bundle};
 use flate2::read::GzDecoder;
@@ -129,10 +129,10 @@ impl Reader {
             return Err(too_big());
         }
         self.spend(files.len() * OVERHEAD)?;
-        let edition = Edition::new(self.bundle.clone(), Weak::new());
+        let version = ContentVersion::new(self.bundle.clone(), Weak::new());
         match self.replay.first {
-            None => self.replay.first = Some(edition),
-            Some(_) => self.replay.tape.push(Entry::Swap(edition)),
+            None => self.replay.first = Some(version),
+            Some(_) => self.replay.tape.push(Entry::Swap(version)),
         }
         Ok(())
     }

@@ -71,7 +71,7 @@ fn sweep(folder: &Path, oldest: SystemTime) -> io::Result<()> {
         if replay.summary.header.is_newer() {
             return Ok(());
         }
-        for blob in replay.editions().flat_map(|edition| edition.bundle.files.values()) {
+        for blob in replay.versions().flat_map(|version| version.bundle.files.values()) {
             if doubtful.remove(&store(folder).join(name(blob.hash))) {
                 keep(&store(folder), blob)?;
             }

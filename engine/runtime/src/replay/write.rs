@@ -1,7 +1,7 @@
 //! Writing a replay, on a thread of its own so that no frame waits for the disk.
 
 use super::{FORMAT, Header, Line, MOST_BYTES, OVERHEAD, SIMULATION, shelf};
-use crate::history::{Edition, Entry};
+use crate::history::{ContentVersion, Entry};
 use flate2::{Compression, write::GzEncoder};
 use serde::Serialize;
 use sim::Setup;
@@ -33,13 +33,13 @@ pub(super) struct Writer {
     out: GzEncoder<File>,
     store: Option<PathBuf>,
     kept: HashSet<u128>,
-    last: Option<Arc<Edition>>,
+    last: Option<Arc<ContentVersion>>,
     /// As a reader will count them.
     bytes: usize,
 }
 
 impl Writer {
-    fn create(target: &Target, setup: &Setup, first: &Arc<Edition>) -> io::Result<Self> {
+    fn create(target: &Target, setup: &Setup, first: &Arc<ContentVersion>) -> io::Result<Self> {
         let (file, store) = match target {
             Target::File(path) => (File::create(path)?, None),
             Target::Shelf(folder) => (shelf::begin(folder, &setup.mode)?, Some(shelf::store(folder))),
@@ -55,26 +55,26 @@ impl Writer {
         store: Option<PathBuf>,
         header: &Header,
         setup: &Setup,
-        first: &Arc<Edition>,
+        first: &Arc<ContentVersion>,
     ) -> io::Result<Self> {
         let out = GzEncoder::new(file, Compression::default());
         let mut writer = Self { out, store, kept: HashSet::new(), last: None, bytes: 0 };
         writer.line(&Header { format: FORMAT, ..header.clone() })?;
         writer.line(&Line::Setup(Box::new(setup.clone())))?;
-        writer.edition(first)?;
+        writer.version(first)?;
         Ok(writer)
     }
 
     pub fn add(&mut self, entry: &Entry) -> io::Result<()> {
-        if let Entry::Swap(edition) = entry { self.edition(edition) } else { self.line(entry) }
+        if let Entry::Swap(version) = entry { self.version(version) } else { self.line(entry) }
     }
 
     pub fn finish(self) -> io::Result<()> {
         self.out.finish().map(drop)
     }
 
-    fn edition(&mut self, edition: &Arc<Edition>) -> io::Result<()> {
-        let (last, now) = (self.last.replace(edition.clone()), &edition.bundle.files);
+    fn version(&mut self, version: &Arc<ContentVersion>) -> io::Result<()> {
+        let (last, now) = (self.last.replace(version.clone()), &version.bundle.files);
         let before = last.as_ref().map(|last| &last.bundle.files);
         let gone = before.into_iter().flat_map(BTreeMap::keys).filter(|path| !now.contains_key(*path));
         let mut files: BTreeMap<_, _> = gone.map(|path| (path.clone(), None)).collect();
@@ -93,7 +93,7 @@ impl Writer {
             }
         }
         self.spend(now.len() * OVERHEAD)?;
-        self.line(&Line::Content { files, sets: edition.bundle.sets.clone() })
+        self.line(&Line::Content { files, sets: version.bundle.sets.clone() })
     }
 
     fn line(&mut self, line: &impl Serialize) -> io::Result<()> {
@@ -121,7 +121,7 @@ pub(crate) struct Recorder {
 }
 
 impl Recorder {
-    pub fn start(target: Target, setup: &Setup, first: &Arc<Edition>) -> Self {
+    pub fn start(target: Target, setup: &Setup, first: &Arc<ContentVersion>) -> Self {
         let ((orders, inbox), setup, first) = (channel(), setup.clone(), first.clone());
         Self { orders, thread: Some(thread::spawn(move || obey(Writer::create(&target, &setup, &first)?, &inbox))) }
     }

@@ -47,30 +47,32 @@ impl Inspection {
     pub fn of(game: &Match, id: EntityId) -> Option<Self> {
         let world = &game.world;
         let entity = world.entity(id)?;
-        let part = |who: Handle, def, level, summary: Vec<Option<String>>, notes: Option<&BTreeMap<Arc<str>, Data>>| {
-            let notes = notes.into_iter().flatten().map(|(name, data)| (name.to_string(), word(world, data)));
-            let summary = summary.into_iter().flatten().collect::<Vec<_>>().join(", ");
-            Part {
-                def,
-                summary,
-                stats: stats(world, id, who, def, level),
-                state: notes.chain(game.state_of(who)).collect(),
-            }
-        };
+        let part =
+            |who: Handle, def, level, summary: Vec<Option<String>>, blackboard: Option<&BTreeMap<Arc<str>, Data>>| {
+                let blackboard =
+                    blackboard.into_iter().flatten().map(|(name, data)| (name.to_string(), word(world, data)));
+                let summary = summary.into_iter().flatten().collect::<Vec<_>>().join(", ");
+                Part {
+                    def,
+                    summary,
+                    stats: stats(world, id, who, def, level),
+                    state: blackboard.chain(game.state_of(who)).collect(),
+                }
+            };
         let full = world.stat(entity, Stat::HP);
         let summary = vec![
             (full > 0.0).then(|| format!("{:.0} of {full:.0} health", entity.hp)),
             entity.team().map(|team| format!("team {}", world.team_name(team))),
             world.position(id).map(|at| format!("at ({:.0}, {:.0})", at.x, at.y)),
         ];
-        let mut parts = vec![part(id.into(), entity.def, 1, summary, entity.gear().map(|gear| &gear.notes))];
+        let mut parts = vec![part(id.into(), entity.def, 1, summary, entity.extras().map(|extras| &extras.blackboard))];
         for (&who, it) in world.carried(id).iter().filter_map(|who| Some((who, world.attachment(*who)?))) {
             let summary = vec![
                 Some(format!("level {}", it.level())),
                 it.remaining.map(|ticks| format!("{:.1} s left", ticks as f32 * DT)),
                 (it.seconds_to_ready() > 0.0).then(|| format!("ready in {:.1} s", it.seconds_to_ready())),
             ];
-            parts.push(part(who.into(), it.def, it.level(), summary, Some(&it.notes)));
+            parts.push(part(who.into(), it.def, it.level(), summary, Some(&it.blackboard)));
         }
         let bot = entity.seat().map(Handle::Seat).and_then(|seat| Some((seat, world.def_of(seat)?)));
         parts.extend(bot.map(|(seat, def)| part(seat, def, 1, vec![Some("its bot".into())], None)));

@@ -11,7 +11,7 @@ use crate::{
 };
 use defs::{DefId, Layer, Stat};
 use mlua::{BorrowedStr, Result, Table, Value};
-use sim::{Attach, Dash, EntityId, Gear, Handle, Spawn, Visibility, World, ticks};
+use sim::{Attach, Dash, EntityId, Extras, Handle, Spawn, Visibility, World, ticks};
 use space::{DT, Vec2};
 use std::sync::Arc;
 
@@ -77,12 +77,12 @@ fn placed(world: &World, id: EntityId) -> Option<(&sim::Entity, Vec2)> {
     world.entity(id).zip(world.position(id))
 }
 
-fn gear(world: &World, id: EntityId) -> Option<&Gear> {
-    world.entity(id)?.gear()
+fn extras(world: &World, id: EntityId) -> Option<&Extras> {
+    world.entity(id)?.extras()
 }
 
-fn change_gear(world: &mut World, id: EntityId, change: impl FnOnce(&mut Gear)) {
-    world.gear_mut(id).map(change);
+fn change_extras(world: &mut World, id: EntityId, change: impl FnOnce(&mut Extras)) {
+    world.extras_mut(id).map(change);
 }
 
 fn properties(api: &Api) -> Result<()> {
@@ -107,27 +107,27 @@ fn properties(api: &Api) -> Result<()> {
         let layer: Layer = world.entity(id)?.layer();
         super::query::LAYERS.iter().find(|word| word.1 == layer).map(|word| word.0)
     })?;
-    api.get("heading", |world, id| gear(world, id).map_or(Vec2::ZERO, |gear| gear.heading))?;
-    api.set("heading", |world, id, heading| change_gear(world, id, |gear| gear.heading = heading))?;
-    api.get("dashing", |world, id| gear(world, id).is_some_and(|gear| gear.dash.is_some()))?;
+    api.get("heading", |world, id| extras(world, id).map_or(Vec2::ZERO, |extras| extras.heading))?;
+    api.set("heading", |world, id, heading| change_extras(world, id, |extras| extras.heading = heading))?;
+    api.get("dashing", |world, id| extras(world, id).is_some_and(|extras| extras.dash.is_some()))?;
     api.get("busy", |world, id| {
-        gear(world, id).map_or(0.0, |gear| gear.busy_until.saturating_sub(world.tick) as f32 * DT)
+        extras(world, id).map_or(0.0, |extras| extras.busy_until.saturating_sub(world.tick) as f32 * DT)
     })?;
     api.set("busy", |world, id, seconds| {
         let until = world.tick.saturating_add(ticks(seconds));
-        change_gear(world, id, |gear| gear.busy_until = until);
+        change_extras(world, id, |extras| extras.busy_until = until);
     })?;
-    api.get("look", |world, id| gear(world, id)?.look)?;
-    api.set("look", |world, id, look| change_gear(world, id, |gear| gear.look = look))?;
-    api.get("tint", |world, id| Some(gear(world, id)?.tint?.to_string()))?;
-    api.set("tint", |world, id, tint| change_gear(world, id, |gear| gear.tint = tint))?;
+    api.get("look", |world, id| extras(world, id)?.look)?;
+    api.set("look", |world, id, look| change_extras(world, id, |extras| extras.look = look))?;
+    api.get("tint", |world, id| Some(extras(world, id)?.tint?.to_string()))?;
+    api.set("tint", |world, id, tint| change_extras(world, id, |extras| extras.tint = tint))?;
     api.get("visibility", |world, id| {
-        let visibility = gear(world, id).map_or(Visibility::All, |gear| gear.visibility);
+        let visibility = extras(world, id).map_or(Visibility::All, |extras| extras.visibility);
         VISIBILITY.iter().find(|word| word.1 == visibility).map(|word| word.0)
     })?;
     api.setters.acts("visibility", |_, world, (id, value): (_, Value)| {
         let visibility = word(&value, "visibility", &VISIBILITY)?;
-        change_gear(world, id, |gear| gear.visibility = visibility);
+        change_extras(world, id, |extras| extras.visibility = visibility);
         Ok(())
     })
 }
@@ -143,7 +143,7 @@ fn spawn(vm: &Vm, world: &mut World, by: Option<Handle>, def: DefId, options: Sp
         team: options.team.map(|name| world.team(&name)).transpose().map_err(refused)?,
         target: options.target,
         stats: entries(vm, options.stats)?.into_iter().collect(),
-        notes: entries(vm, options.set)?,
+        blackboard: entries(vm, options.set)?,
     };
     world.spawn(vm, def, &spawn).map_err(refused)
 }

@@ -12,7 +12,7 @@ use sim::{Data, Handle, World};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// The most keys that `set` may put on one thing.
-const MAX_NOTES: usize = 1024;
+const MAX_BLACKBOARD_KEYS: usize = 1024;
 
 /// Makes each stat a property. Setting one sets the base that modifiers work on.
 pub(super) fn stats(api: &Api, content: &Content) -> Result<()> {
@@ -77,14 +77,14 @@ pub(super) fn register(api: &Api) -> Result<()> {
         vm.meter.charge(16)
     })?;
     methods.reads("get", |vm, world, (who, key): (Handle, BorrowedStr)| {
-        notes(world, who).and_then(|it| it.get(&*key)).give(vm)
+        blackboard(world, who).and_then(|it| it.get(&*key)).give(vm)
     })?;
     methods.acts("set", |_, world, (who, key, value): (Handle, Arc<str>, Data)| {
-        let Some(notes) = notes_mut(world, who) else { return Ok(()) };
+        let Some(blackboard) = blackboard_mut(world, who) else { return Ok(()) };
         if value == Data::Nil {
-            notes.remove(&key);
-        } else if notes.len() < MAX_NOTES || notes.contains_key(&key) {
-            notes.insert(key, value);
+            blackboard.remove(&key);
+        } else if blackboard.len() < MAX_BLACKBOARD_KEYS || blackboard.contains_key(&key) {
+            blackboard.insert(key, value);
         } else {
             return Err(Error::runtime(format!("the limit of {MAX_NOTES} keys on one thing has been reached")));
         }
@@ -137,17 +137,17 @@ fn own(vm: &Vm, who: Handle) -> Result<()> {
     own.then_some(()).ok_or_else(|| Error::runtime("a script can set and cancel timers only on `self`"))
 }
 
-fn notes(world: &World, who: Handle) -> Option<&BTreeMap<Arc<str>, Data>> {
+fn blackboard(world: &World, who: Handle) -> Option<&BTreeMap<Arc<str>, Data>> {
     match who {
-        Handle::Attachment(id) => Some(&world.attachment(id)?.notes),
-        _ => Some(&world.entity(world.body_of(who)?)?.gear()?.notes),
+        Handle::Attachment(id) => Some(&world.attachment(id)?.blackboard),
+        _ => Some(&world.entity(world.body_of(who)?)?.extras()?.blackboard),
     }
 }
 
-fn notes_mut(world: &mut World, who: Handle) -> Option<&mut BTreeMap<Arc<str>, Data>> {
+fn blackboard_mut(world: &mut World, who: Handle) -> Option<&mut BTreeMap<Arc<str>, Data>> {
     match who {
-        Handle::Attachment(id) => Some(&mut world.attachment_mut(id)?.notes),
-        _ => Some(&mut world.gear_mut(world.body_of(who)?)?.notes),
+        Handle::Attachment(id) => Some(&mut world.attachment_mut(id)?.blackboard),
+        _ => Some(&mut world.extras_mut(world.body_of(who)?)?.blackboard),
     }
 }
 

@@ -17,7 +17,7 @@ use defs::Stat;
 use mlua::{Error, Result, Value};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
-use sim::{Destination, EntityId, Errand, Progress, Stream, World};
+use sim::{Destination, EntityId, MoveGoal, Progress, Stream, World};
 use space::{Vec2, nav::Route};
 
 /// How far `flee` looks unless told, in tiles.
@@ -71,7 +71,7 @@ fn route(vm: &Vm, world: &World, (from, to, radius): Trip) -> Result<Option<Rout
 
 pub(super) fn register(api: &Api) -> Result<()> {
     api.methods.acts("go_to", |vm, world, (id, to, within): (EntityId, Option<Destination>, Option<f32>)| {
-        world.send(id, to.map(|to| Errand { to, within: within.unwrap_or(0.0).max(0.0) }));
+        world.send(id, to.map(|to| MoveGoal { to, within: within.unwrap_or(0.0).max(0.0) }));
         vm.meter.charge(16)
     })?;
     api.get("travel", |world, id| {

@@ -20,7 +20,7 @@ fn the_types_name_all_that_is_registered_and_nothing_else() {
     let content =
         Library::open(&Sources::default().with_pack([("mod.ron", MANIFEST), ("a.test.luau", "")])).content(None);
     let vm = Vm::open(content.unwrap(), 0, screens::install);
-    crate::Trial::new(&vm, &"pack/a.test.luau".into(), 0).err().expect("it has no case, but `test` is now made");
+    crate::RunningCase::new(&vm, &"pack/a.test.luau".into(), 0).err().expect("it has no case, but `test` is now made");
     let [members, setters, facts]: [Table; 3] = vm.lua.named_registry_value("api").unwrap();
     let global = |name: &str| vm.lua.globals().get::<Table>(name).unwrap();
 

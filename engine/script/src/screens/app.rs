@@ -25,7 +25,7 @@ const DATE: &str = "date";
 
 /// The program's state in one frame, as screens read it.
 #[derive(Clone, Copy)]
-pub struct Surroundings<'a> {
+pub struct AppState<'a> {
     /// Seconds since the program started.
     pub time: f64,
     /// The window's size in pixels.
@@ -119,22 +119,22 @@ pub enum Command {
 
 /// What passes between [`Screens`](super::Screens) and the API.
 #[derive(Default)]
-pub(super) struct Desk {
+pub(super) struct CommandQueue {
     pub commands: Vec<Command>,
     pub open: Vec<DefId>,
 }
 
-pub(super) fn desk(vm: &Vm) -> AppDataRefMut<'_, Desk> {
+pub(super) fn queue(vm: &Vm) -> AppDataRefMut<'_, CommandQueue> {
     vm.lua.app_data_mut().expect("set by `install`")
 }
 
-scoped_thread_local!(static AROUND: for<'a> &'a Surroundings<'a>);
+scoped_thread_local!(static AROUND: for<'a> &'a AppState<'a>);
 
-pub(super) fn lend<R>(around: &Surroundings, call: impl FnOnce() -> R) -> R {
+pub(super) fn lend<R>(around: &AppState, call: impl FnOnce() -> R) -> R {
     AROUND.set(around, call)
 }
 
-pub(super) fn around<R>(vm: &Vm, read: impl FnOnce(&Surroundings) -> Result<R>) -> Result<R> {
+pub(super) fn around<R>(vm: &Vm, read: impl FnOnce(&AppState) -> Result<R>) -> Result<R> {
     pack(vm)?;
     AROUND.with(|around| read(around))
 }
@@ -148,7 +148,7 @@ fn pack(vm: &Vm) -> Result<&Arc<str>> {
 fn ask(vm: &Vm, command: Command) -> Result<()> {
     pack(vm)?;
     vm.meter.charge(COMMAND_WORK)?;
-    desk(vm).commands.push(command);
+    queue(vm).commands.push(command);
     Ok(())
 }
 
@@ -164,7 +164,7 @@ options! {
     struct Volumes { volume: f32, music: f32 }
 }
 
-pub(crate) type Fact = fn(&Vm, &Surroundings, Transform) -> Result<Value>;
+pub(crate) type Fact = fn(&Vm, &AppState, Transform) -> Result<Value>;
 
 /// `app.name`. Each is given the transform from canvas units to window pixels.
 pub(crate) const FACTS: [(&str, Fact); 13] = [
@@ -208,7 +208,7 @@ pub(crate) const FACTS: [(&str, Fact); 13] = [
 ];
 
 pub(super) fn install(lua: &Lua) -> Result<()> {
-    lua.set_app_data(Desk::default());
+    lua.set_app_data(CommandQueue::default());
     // Only the calendar is kept of Lua's `os`, and only for `app.date`.
     lua.load_std_libs(StdLib::OS)?;
     lua.set_named_registry_value(DATE, lua.globals().get::<Table>("os")?.get::<Function>("date")?)?;
@@ -222,7 +222,7 @@ pub(super) fn install(lua: &Lua) -> Result<()> {
     app.plain("setting", |vm, (def,)| around(vm, |around| crate::api::setting(vm, def, &around.packs.settings)))?;
     app.plain("saved", |vm, (key, pack): (Arc<str>, _)| {
         let pack = &vm.saver(pack)?;
-        let just_saved = desk(vm).commands.iter().rev().find_map(|command| match command {
+        let just_saved = queue(vm).commands.iter().rev().find_map(|command| match command {
             Command::Save(by, under, value) if by == pack && *under == key => Some(value.clone()),
             _ => None,
         });
@@ -261,7 +261,7 @@ fn scenes(app: &Group) -> Result<()> {
     }
     app.plain("open", |vm, (screen, args)| ask(vm, Command::Open(of_kind::<ScreenDef>(vm, screen)?, args)))?;
     app.plain("close", |vm, (screen,)| ask(vm, Command::Close(of_kind::<ScreenDef>(vm, screen)?)))?;
-    app.plain("is_open", |vm, (screen,): (DefId,)| Ok(desk(vm).open.contains(&screen)))?;
+    app.plain("is_open", |vm, (screen,): (DefId,)| Ok(queue(vm).open.contains(&screen)))?;
     app.plain("answer", |vm, (option,): (u32,)| {
         ask(vm, Command::Answer(option.checked_sub(1).ok_or_else(|| Error::runtime("options count from 1"))?))
     })?;

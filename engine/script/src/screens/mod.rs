@@ -6,7 +6,7 @@ mod rehearsal;
 mod text;
 mod widgets;
 
-pub use app::{Command, Device, Notice, Stick, Surroundings};
+pub use app::{AppState, Command, Device, Notice, Stick};
 pub use packs::Packs;
 pub use rehearsal::Rehearsal;
 
@@ -28,7 +28,7 @@ pub struct Scene<'a> {
     /// The match, if one is being played. The borrow is the sandbox's way of lending it: nothing here changes it.
     pub world: Option<&'a mut World>,
     /// All the rest.
-    pub around: Surroundings<'a>,
+    pub around: AppState<'a>,
 }
 
 /// The screens that are open, lowest first.
@@ -176,7 +176,7 @@ impl Screens {
 
     /// What scripts have asked for since this was last called.
     pub fn take_commands(&mut self) -> Vec<Command> {
-        std::mem::take(&mut app::desk(&self.vm).commands)
+        std::mem::take(&mut app::queue(&self.vm).commands)
     }
 
     /// The faults since this was last called.
@@ -185,7 +185,7 @@ impl Screens {
     }
 
     fn tell_open(&self) {
-        app::desk(&self.vm).open = self.open.iter().map(|open| open.def).collect();
+        app::queue(&self.vm).open = self.open.iter().map(|open| open.def).collect();
     }
 }
 
@@ -223,10 +223,10 @@ fn call<R>(
     work: impl FnOnce() -> Result<R>,
 ) -> Option<R> {
     let frame = Frame { power: Power::Watch, script: Some(id), who: None };
-    let asked = app::desk(vm).commands.len();
+    let asked = app::queue(vm).commands.len();
     let result = app::lend(&scene.around, || vm.invoke(frame, scene.world.as_deref_mut(), function, work));
     if result.is_none() {
-        app::desk(vm).commands.truncate(asked);
+        app::queue(vm).commands.truncate(asked);
     }
     result
 }

@@ -1,6 +1,6 @@
 //! A match's screens with no window, for tests: the words that they show, and pressing by those words.
 
-use super::{Command, Device, Packs, Scene, Screens, Surroundings};
+use super::{AppState, Command, Device, Packs, Scene, Screens};
 use crate::Fault;
 use defs::{Library, Sources};
 use sim::{Profile, World};
@@ -61,7 +61,7 @@ impl Rehearsal {
         self.paid = world.outcome.is_some();
         let window = vec2(1280.0, 720.0);
         let stage = Stage::new(world, window);
-        let around = Surroundings {
+        let around = AppState {
             time: world.time(),
             window,
             pointer: vec2(0.0, 0.0),

@@ -73,18 +73,18 @@ impl<T> std::fmt::Debug for Id<T> {
 
 /// A slot map that, unlike the usual crates, can name what is in a slot: the crowd stores only slots.
 #[derive(Clone)]
-pub(crate) struct Arena<T> {
+pub(crate) struct SlotMap<T> {
     slots: Vec<(NonZeroU32, Option<T>)>,
     free: Vec<u32>,
 }
 
-impl<T> Default for Arena<T> {
+impl<T> Default for SlotMap<T> {
     fn default() -> Self {
         Self { slots: Vec::new(), free: Vec::new() }
     }
 }
 
-impl<T> Arena<T> {
+impl<T> SlotMap<T> {
     pub fn len(&self) -> usize {
         self.slots.len() - self.free.len()
     }
