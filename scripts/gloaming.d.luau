@@ -151,6 +151,8 @@ export type Attachment = Thing & {
 
 --- A source of input, filled by a person or a bot. A bot's script has its seat as `self`.
 export type Seat = {
+	--- What its person is called, if the setup says.
+	name: string?,
 	--- What it controls.
 	entity: Entity?,
 	--- The id of whom it is meant to play. The rules do the spawning.
@@ -163,8 +165,10 @@ export type Seat = {
 	destination: vector?,
 	--- The point that it aims at. Its bot sets this too.
 	aim: vector?,
-	--- The first offer that it has yet to answer. `number` counts the match's offers.
-	pending: { kind: string, options: { Data }, number: number }?,
+	--- All that it has yet to answer, oldest first.
+	offers: { Offer },
+	--- The oldest of those that pauses the match, or else the oldest.
+	pending: Offer?,
 	--- A bot's own.
 	params: any,
 	state: any,
@@ -176,11 +180,19 @@ export type Seat = {
 	offer: (self: Seat, name: string, offer: { options: { Data }, kind: string?, pauses: boolean? }) -> boolean,
 	--- Takes back its unanswered offers of this kind.
 	withdraw: (self: Seat, kind: string) -> (),
+	--- Its person's saved data, as `world.saved` and `world.save` are the first seat's.
+	saved: (self: Seat, key: string, pack: string?) -> Data,
+	save: (self: Seat, key: string, value: Data, pack: string?) -> (),
 	--- For its bot: holds an action down, or lets go.
 	hold: (self: Seat, action: Id, down: boolean) -> (),
-	--- For its bot: takes an option of the pending offer, counting from 1.
-	answer: (self: Seat, option: number) -> (),
+	--- For its bot: takes an option, counting from 1, of the offer with this `number`, or of the pending one.
+	answer: (self: Seat, option: number, number: number?) -> (),
+	--- For its bot: sends the rules an order, which `any_order` hears.
+	order: (self: Seat, name: string, data: Data) -> (),
 }
+
+--- A choice put to a seat. `number` counts the match's offers.
+export type Offer = { kind: string, options: { Data }, number: number }
 
 --- A `before` handler may change `amount`, or return false to refuse the hit.
 export type Hit = {
@@ -338,7 +350,12 @@ export type World = {
 	tally: (id: Id) -> { damage: number, kills: number },
 	--- What the player had chosen for a `Setting` when the match began.
 	setting: (id: Id) -> Data,
-	--- The saved data of the script's own pack, or of one that it needs. Changes reach the disk when the match ends.
+	--- A stat of an entity or an attachment, by its name in RON. No member of the API can hide it here.
+	stat: (thing: Thing, name: string) -> number,
+	--- Sets its base, or with nil gives it its definition's again.
+	set_stat: (thing: Thing, name: string, value: number?) -> (),
+	--- The first seat's saved data, of the script's own pack or of one that it needs. Changes reach the disk when the
+	--- match ends or is left.
 	saved: (key: string, pack: string?) -> Data,
 	--- Sets a key of that data, or with nil clears it.
 	save: (key: string, value: Data, pack: string?) -> (),
@@ -515,7 +532,7 @@ export type App = {
 	touch: boolean,
 	--- The stick under a finger.
 	stick: { at: vector, lean: vector, reach: number }?,
-	--- The local seat, or nil outside a match.
+	--- The seat of the player who sees this screen, or nil outside a match.
 	seat: Seat?,
 	--- Whether a person's input is moving a match along.
 	in_control: boolean,
@@ -524,16 +541,24 @@ export type App = {
 	notices: { { text: string, age: number } },
 	--- Every installed pack, on or off.
 	packs: { Pack },
+	--- The matches that were left before their end, the latest first.
+	suspended: { { id: string, mode: string, name: string, seconds: number } },
 
 	play: (mode: Id, options: PlayOptions?) -> (),
+	--- Continues one of the `suspended` matches.
+	resume: (id: string) -> (),
+	--- Throws one away. What it had earned has been paid already.
+	discard: (id: string) -> (),
 	restart: () -> (),
 	home: () -> (),
 	quit: () -> (),
 	open: (screen: Id, args: Data) -> (),
 	close: (screen: Id) -> (),
 	is_open: (screen: Id) -> boolean,
-	--- Takes an option of the seat's pending offer, counting from 1.
-	answer: (option: number) -> (),
+	--- Takes an option, counting from 1, of the seat's offer with this `number`, or of its pending one.
+	answer: (option: number, number: number?) -> (),
+	--- Sends the rules an order from the seat, which `any_order` hears, even while the match is paused.
+	order: (name: string, data: Data) -> (),
 	--- Runs the match at this many times its own pace, from 0 to 16.
 	set_speed: (times: number) -> (),
 	--- Points the camera at an entity, or with nil at the seat's own.
@@ -579,6 +604,10 @@ export type TestScene = {
 	options: Data,
 	--- What the pack has saved before the match.
 	saved: { [string]: Data }?,
+	--- Several seats in place of one. Each takes `character`, `bot` and `saved` from the scene unless it has its own.
+	seats: { { name: string?, character: string?, bot: boolean?, saved: { [string]: Data }? } }?,
+	--- Records the match, and fails unless the replay plays the same. The case may then only read and give input.
+	verify_replay: boolean?,
 	--- Changes to content, as `--set` takes them: `"night:classic.waves=Delete"`.
 	set: { string }?,
 	--- RON definitions for this case alone, with commas between. Their pack is `scene`.
@@ -596,13 +625,16 @@ export type Test = {
 	wait: <T>(condition: () -> T, seconds: number?) -> T,
 	--- Sets all that a seat, or the first, says from now on, in place of any bot.
 	input: (input: { movement: vector?, destination: vector?, aim: vector?, hold: { Id }? }, seat: Seat?) -> (),
-	--- Has a seat, or the first, take an option of its pending offer, and plays a tick.
-	answer: (option: number, seat: Seat?) -> (),
-	--- Draws the mode's screens once, in English, and returns their words. Screens run only here and in `press`.
-	draw: () -> { string },
-	--- Presses the topmost button that shows these words. If that answers an offer, a tick is played. Leaving or
-	--- restarting the match is not carried out.
-	press: (label: string) -> (),
+	--- Has a seat, or the first, take an option of its pending offer or of the one with this `number`, and plays a tick.
+	answer: (option: number, seat: Seat?, number: number?) -> (),
+	--- Has a seat, or the first, send an order, and plays a tick.
+	order: (name: string, data: Data, seat: Seat?) -> (),
+	--- Draws the screens of a person's seat, or the first, in English, and returns their words. Screens run only here
+	--- and in `press`.
+	draw: (seat: Seat?) -> { string },
+	--- Presses the topmost button that shows these words. If that answers an offer or sends an order, a tick is played.
+	--- Leaving or restarting the match is not carried out.
+	press: (label: string, seat: Seat?) -> (),
 	--- How often scripts have shown an `Effect` or a `Sound`.
 	shown: (id: Id) -> number,
 	--- Has bots play whole matches of the scene (100, of up to an hour), and fails if a metric's mean leaves its band:

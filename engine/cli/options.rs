@@ -72,15 +72,14 @@ impl MatchArgs {
     /// The setup for `mode`, with `seed` unless one was given. A bare id is one of the mode's own pack.
     pub fn setup(&self, content: &Content, mode: &str, seed: u64) -> Result<Setup, Failure> {
         let in_full = |id: &String| defs::qualify(defs::pack_of(mode), id).into_owned();
+        let mode_id = known::<ModeDef>(content, mode.into(), "mode")?;
+        let map = self.map.as_ref().map(|id| known::<MapDef>(content, in_full(id), "map")).transpose()?;
+        let character = self.character.as_ref().map(|id| known::<EntityDef>(content, in_full(id), "character"));
         Ok(Setup {
-            mode: known::<ModeDef>(content, mode.into(), "mode")?,
+            mode: mode_id,
             seed: self.seed.unwrap_or(seed),
-            map: self.map.as_ref().map(|id| known::<MapDef>(content, in_full(id), "map")).transpose()?,
-            character: self
-                .character
-                .as_ref()
-                .map(|id| known::<EntityDef>(content, in_full(id), "character"))
-                .transpose()?,
+            map,
+            seats: vec![sim::SeatSetup { character: character.transpose()?, ..Default::default() }],
             bot_level: self.bot_level.clone(),
             ..Setup::default()
         })

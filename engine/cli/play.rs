@@ -7,7 +7,6 @@ use crate::{
 };
 use defs::{Library, Sources};
 use runtime::{App, Launch};
-use sim::Setup;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "Examples:
@@ -48,7 +47,7 @@ pub fn run(args: Args) -> Outcome {
         .game
         .setup(&loaded.content, &args.mode, 0)
         .map_err(|usage| output::diagnostics(&loaded.diagnostics).err().unwrap_or(usage))?;
-    let start = Some(Setup { bot: args.bot, ..setup });
+    let start = Some(if args.bot { setup.with_bots() } else { setup });
     let home = defs::home().filter(|_| !args.fresh);
     open(Launch { sources, home, start, seed: args.game.seed, language: None, record: args.record })
 }

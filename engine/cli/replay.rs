@@ -29,7 +29,7 @@ pub struct Args {
     /// Only say what it holds
     #[arg(long, group = "action")]
     summary: bool,
-    /// Write a copy with all the content that it uses inside, which plays anywhere
+    /// Write a copy with its content and checkpoints inside, which plays anywhere and in every later release
     #[arg(long, value_name = "FILE", value_parser = options::new_file(), group = "action")]
     export: Option<PathBuf>,
     /// Start watching at this second
@@ -51,7 +51,7 @@ pub fn run(args: Args) -> Outcome {
     let last = || runtime::replay::newest(&runtime::replay::folder(&defs::home()?));
     let path = args.file.clone().or_else(last).ok_or(Failure::Usage("no match has been recorded yet".into()))?;
     let fail = |cause: &dyn Display| output::file_error(&path, cause);
-    let replay = Replay::open(&path).map_err(|cause| fail(&cause))?;
+    let mut replay = Replay::open(&path).map_err(|cause| fail(&cause))?;
     let say = |text: &str| output::remark(args.report.json, text);
     describe(&replay.summary).iter().for_each(|line| say(line));
 
@@ -67,16 +67,25 @@ pub fn run(args: Args) -> Outcome {
     }
     match (verdict, &args.export) {
         (Some(verdict), _) => {
-            let hash = verdict.map_err(|cause| fail(&cause))?.map_err(|divergence| fail(&divergence))?;
+            let hash = verdict.map_err(|cause| fail(&cause))?;
+            let hash = hash.map_err(|divergence| fail(&explain(&replay, &divergence)))?;
             say(&format!("verified: every tick is as recorded, and the last hash is {hash:016x}"));
             Ok(())
         }
-        (_, Some(copy)) => replay.export(copy).map_err(|cause| fail(&format!("it was not exported: {cause}"))),
+        (_, Some(copy)) => {
+            if replay.summary.checkpoints == 0 && replay.timeline().is_ok() {
+                match replay.add_checkpoints() {
+                    Ok(()) => say(&format!("checkpoints added: {}", replay.summary.checkpoints)),
+                    Err(cause) => say(&format!("the copy has no checkpoints: {}", explain(&replay, &cause))),
+                }
+            }
+            replay.export(copy).map_err(|cause| fail(&format!("it was not exported: {cause}")))
+        }
         _ if args.summary => Ok(()),
         _ => {
             let mut app = App::watch(&replay).map_err(|cause| fail(&cause))?;
             if let Some(session) = app.session() {
-                session.pace = args.speed;
+                session.set_pace(args.speed);
                 session.seek(sim::ticks(args.seek.into()));
             }
             play::show(|| Ok(app))
@@ -84,12 +93,21 @@ pub fn run(args: Args) -> Outcome {
     }
 }
 
+/// Why `replay` did not play as it was recorded, and if another simulation recorded it, what can be done.
+fn explain(replay: &Replay, cause: &dyn Display) -> String {
+    match replay.upgrade_advice() {
+        Some(advice) => format!("{cause}. {advice}"),
+        None if replay.summary.header.has_this_simulation() => cause.to_string(),
+        None => format!("{cause}. Another simulation recorded it, so it can be watched here but not verified"),
+    }
+}
+
 fn describe(summary: &Summary) -> Vec<String> {
-    let Summary { header, seconds, outcome, edits, cheats, rewinds, script_errors, cut_short } = summary;
+    let Summary { header, seconds, outcome, edits, cheats, rewinds, checkpoints, script_errors, cut_short } = summary;
     let (outcome, seconds) = (outcome.as_deref().unwrap_or("unfinished"), *seconds as u32);
     let mut lines = vec![
         format!("{}, seed {}: {outcome} after {}:{:02}", header.mode, header.seed, seconds / 60, seconds % 60),
-        format!("edits: {edits}, cheats: {cheats}, rewinds: {rewinds}"),
+        format!("edits: {edits}, cheats: {cheats}, rewinds: {rewinds}, checkpoints: {checkpoints}"),
         format!("recorded by Gloaming {}, simulation {}", header.release, header.simulation),
     ];
     lines.extend(script_errors.iter().map(|(tick, error)| format!("a script failed on tick {tick}: {error}")));

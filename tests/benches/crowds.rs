@@ -9,7 +9,7 @@ use view::{Atlas, DrawList, Sounds, Stage};
 /// Classic's enemies in the proportions of its last wave, among walls on one tile in twenty.
 fn horde(count: usize, sets: &[&str]) -> Trial {
     let mut trial = Trial::new("horde", side_for(count, 13.0), sets);
-    let size = trial.game.world.tiles.size();
+    let size = trial.game.world.map.tiles().size();
     for _ in 0..size.element_product() / 20 {
         let cell = ivec2(trial.rng.random_range(0..size.x), trial.rng.random_range(0..size.y));
         trial.game.world.set_tile(cell, '#').unwrap();
@@ -55,7 +55,7 @@ pub fn bad_crowds() {
     for (name, arrange) in [("on one spot", on_one_spot), ("among giants", with_giants), ("on a huge map", far_apart)] {
         let [few, many] = [10_000, 100_000].map(|count| {
             let mut trial = arrange(count);
-            trial.spawn("trial:hero", trial.game.world.size / 2.0);
+            trial.spawn("trial:hero", trial.game.world.map.size() / 2.0);
             trial.ticks(60).mean()
         });
         println!("| 10000 and 100000 bodies {name} | {few:.3} and {many:.3} ms a tick: {:.1}× |", many / few);
@@ -68,7 +68,7 @@ pub fn frame() {
         let mut trial = horde(100_000, &[&format!("trial:horde.view=({side}, {side})")]);
         let tick = trial.ticks(60).mean();
         let (world, window) = (&trial.game.world, vec2(1920.0, 1080.0));
-        let (mut stage, mut list, mut atlas) = (Stage::new(world, window), DrawList::default(), Atlas::default());
+        let (mut stage, mut list, mut atlas) = (Stage::new(world, 0, window), DrawList::default(), Atlas::default());
         let (mut sounds, settings) = (Sounds::default(), view::Settings::default());
         let frame = Times::of(60, || {
             stage.observe(world, &mut sounds, &settings);
@@ -105,12 +105,12 @@ pub fn tile_change() {
             for walker in walkers {
                 if trial.game.world.progress(walker).is_none_or(|progress| progress == Progress::Arrived) {
                     let to = Destination::Point(trial.anywhere());
-                    trial.game.world.send(walker, Some(MoveGoal { to, within: 0.0 }));
+                    trial.game.world.set_move_goal(walker, Some(MoveGoal { to, within: 0.0 }));
                 }
             }
             let world = &mut trial.game.world;
             let ahead = world.waypoints(walkers[turn % walkers.len()]).nth(1);
-            ahead.into_iter().for_each(|at| _ = world.set_tile(world.tiles.cell_at(at), '#').unwrap());
+            ahead.into_iter().for_each(|at| _ = world.set_tile(world.map.tiles().cell_at(at), '#').unwrap());
             halves.push(trial.ticks(30).at(1.0));
         }
         let (first, worst) = (halves[0], halves[1..].iter().copied().fold(0.0, f64::max));

@@ -15,7 +15,7 @@ fn bundled() -> Launch {
 
 /// A match that a bot plays.
 pub fn watch(mode: &str, options: Data, launch: Launch) -> App {
-    let start = Some(Setup { mode: mode.into(), bot: true, options, ..Setup::default() });
+    let start = Some(Setup { mode: mode.into(), options, ..Setup::default() }.with_bots());
     App::new(Launch { start, seed: Some(1), ..launch }).unwrap()
 }
 

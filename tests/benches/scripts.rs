@@ -44,7 +44,7 @@ pub fn snapshots() {
         let mut trial = Trial::new("empty", side_for(count, 10.0), &[]);
         trial.scatter("trial:small", count);
         trial.ticks(KEYFRAME as usize);
-        let snapshot = trial.game.snapshot().unwrap();
+        let snapshot = trial.game.snapshot();
         let content = trial.game.world.content.clone();
         [
             Times::of(9, || drop(trial.game.snapshot())),

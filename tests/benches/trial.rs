@@ -27,7 +27,7 @@ impl Trial {
     }
 
     pub fn anywhere(&mut self) -> Vec2 {
-        vec2(self.rng.random(), self.rng.random()) * self.game.world.size
+        vec2(self.rng.random(), self.rng.random()) * self.game.world.map.size()
     }
 
     pub fn spawn(&mut self, id: &str, at: Vec2) -> EntityId {
@@ -46,7 +46,7 @@ impl Trial {
     pub fn ticks(&mut self, ticks: usize) -> Times {
         let times = Times::of(ticks, || {
             let movement = space::heading(self.game.world.tick as f32 / 120.0);
-            self.game.step(&Input { movement, ..Input::default() });
+            self.game.step(&[(0, Input { movement, ..Input::default() })].into());
         });
         assert_eq!(self.game.faults(), []);
         times

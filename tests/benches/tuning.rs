@@ -5,7 +5,7 @@ use crate::trial::{Times, Trial, bundled_definitions, many, mebibytes, side_for,
 use cpu_time::{ProcessTime, ThreadTime};
 use defs::Bundle;
 use runtime::{App, Cheat, Launch, Sheet, Timeline, Tuner};
-use sim::{Data, Input, Setup};
+use sim::{Data, Setup};
 use space::vec2;
 use std::{fs, sync::Arc, thread, time::Duration, time::Instant};
 
@@ -56,7 +56,7 @@ pub fn rewind() {
         let at = vec2((heap % 100) as f32, (heap / 100) as f32) * side / 100.0;
         timeline.cheat(Cheat::Spawn { id: "trial:small".into(), at, count: 10 }).unwrap();
     }
-    (0..sim::ticks(150.0)).for_each(|_| assert!(timeline.play(&Input::default())));
+    (0..sim::ticks(150.0)).for_each(|_| assert!(timeline.play(&runtime::SeatInputs::new())));
     let (first, last) = timeline.reach();
     timeline.approach(last - sim::ticks(60.0)).unwrap();
     println!(

@@ -61,11 +61,11 @@ fn give_xp(scene: &mut Scene, amount: f32) {
 }
 
 fn cards(scene: &Scene) -> Vec<Data> {
-    scene.world().seats[0].offers.front().map_or_else(Vec::new, |offer| offer.options.clone())
+    scene.world().seats[0].pending().map_or_else(Vec::new, |offer| offer.options.clone())
 }
 
 fn pick(scene: &mut Scene, card: u32) {
-    scene.input.answer = Some(card);
+    scene.input.answer = Some(sim::Answer::pending(card));
     scene.step(1);
 }
 

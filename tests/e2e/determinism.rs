@@ -27,7 +27,7 @@ fn sim_gives_the_same_hashes_in_any_process_on_any_jobs_and_instructions() {
 
 /// Plays on with and without moving to a clone of the world and a new VM at every keyframe.
 fn assert_rebuilding_changes_nothing(sources: &Sources, mode: &str, keyframes: u32) -> Scene {
-    let setup = Setup { mode: mode.into(), seed: 7, bot: true, ..Setup::default() };
+    let setup = Setup { mode: mode.into(), seed: 7, ..Setup::default() }.with_bots();
     let (mut steady, mut rebuilt) = (Scene::new(sources, setup.clone()), Scene::new(sources, setup));
     let mut rebuilds = 0;
     while steady.world().tick < keyframes * KEYFRAME {
@@ -36,9 +36,9 @@ fn assert_rebuilding_changes_nothing(sources: &Sources, mode: &str, keyframes: u
         steady.game.take_times(&mut Default::default());
         steady.step(1);
         rebuilt.step(1);
-        if let Some(snapshot) = rebuilt.game.snapshot() {
-            assert_eq!(rebuilt.world().hash(), steady.world().hash(), "tick {}", steady.world().tick);
-            rebuilt.game = Match::from(snapshot);
+        if rebuilt.game.is_at_keyframe() {
+            assert_eq!(rebuilt.game.hash(), steady.game.hash(), "tick {}", steady.world().tick);
+            rebuilt.game = Match::from(rebuilt.game.snapshot());
             rebuilds += 1;
         }
     }

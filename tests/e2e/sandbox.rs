@@ -196,7 +196,7 @@ fn slips_are_named_with_the_nearest_real_name() {
 fn a_bot_can_only_give_input() {
     let defs = r#"Bot(id: "bot", script: "rogue.luau"), Patch(id: "mode", bot: "bot")"#;
     let sources = test_pack(defs, &[("rogue.luau", &thinking("world.finish('over')"))]);
-    let mut scene = Scene::new(&sources, sim::Setup { mode: "test:mode".into(), bot: true, ..Default::default() });
+    let mut scene = Scene::new(&sources, sim::Setup { mode: "test:mode".into(), ..Default::default() }.with_bots());
     scene.step(2);
     assert_stopped(&scene, 3, "can't change the world");
 }

@@ -7,7 +7,7 @@ use space::Vec2;
 
 pub struct Scene {
     pub game: Match,
-    /// What the first seat says on each step. An answer is given once.
+    /// What a person in the first seat gives on each step. Answers and orders are given once.
     pub input: Input,
 }
 
@@ -47,8 +47,10 @@ impl Scene {
     /// Takes steps, whatever scripts fail.
     pub fn step(&mut self, steps: u32) {
         for _ in 0..steps {
-            self.game.step(&self.input);
+            let person = self.game.is_person(0).then(|| (0, self.input.clone()));
+            self.game.step(&person.into_iter().collect());
             self.input.answer = None;
+            self.input.orders.clear();
         }
     }
 

@@ -37,7 +37,7 @@ fn a_definition_deleted_while_it_lives_leaves_with_a_notice() {
     assert_eq!(notices, ["test:bat left the match", "test:wet left the match"]);
     scene.play(1.0);
     assert_eq!((scene.world().entities().count(), scene.world().carried(rat)), (2, &[][..]));
-    assert_eq!(scene.world().team_of(rat.into()), scene.world().find_team("b"));
+    assert_eq!(scene.world().team_of(rat.into()), scene.world().teams.find("b"));
 }
 
 #[test]

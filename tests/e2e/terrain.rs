@@ -28,7 +28,7 @@ fn send(scene: &mut Scene, id: &str) -> EntityId {
     scene.spawn("bait", GOAL);
     let body = scene.spawn(id, START);
     if !id.ends_with("chaser") {
-        scene.game.world.send(body, Some(MoveGoal { to: Destination::Point(GOAL), within: 0.0 }));
+        scene.game.world.set_move_goal(body, Some(MoveGoal { to: Destination::Point(GOAL), within: 0.0 }));
     }
     body
 }
@@ -39,7 +39,7 @@ fn arrival(scene: &mut Scene, body: EntityId) -> f64 {
         scene.step(1);
         assert!(scene.world().time() < 20.0, "it is still at {}", scene.at(body));
     }
-    assert_eq!(scene.world().stuck.teleports, 0);
+    assert_eq!(scene.world().navigation.stuck.teleports, 0);
     scene.world().time()
 }
 

@@ -298,10 +298,10 @@ fn another_script_can_edit_an_offer_and_a_timer_can_be_cancelled() {
     let mut scene = scene(defs, &[("rules.luau", rules), ("extra.luau", extra)]);
     scene.play(1.0);
     for answer in [3, 2] {
-        assert_eq!(scene.world().seats[0].offers.len(), 2);
-        scene.input.answer = Some(answer);
+        assert_eq!(scene.world().seats[0].offers().len(), 2);
+        scene.input.answer = Some(sim::Answer::pending(answer));
         scene.play(0.1);
     }
     scene.play(2.0);
-    assert_eq!((scene.metric("taken"), scene.world().seats[0].offers.len()), (99.0, 1));
+    assert_eq!((scene.metric("taken"), scene.world().seats[0].offers().len()), (99.0, 1));
 }

@@ -8,7 +8,7 @@ use cpu_time::ProcessTime;
 use defs::{Diagnostics, Layer, Library, Sources};
 use runtime::Match;
 use serde_json::json;
-use sim::{Input, Setup, World};
+use sim::{Setup, World};
 use space::Simd;
 use std::time::Instant;
 
@@ -62,11 +62,11 @@ fn measure(enemies: u32, simd: Simd, by_wall: bool) -> Outcome {
     game.world.simd = simd;
 
     let kills = |world: &World| world.metrics.get("kills").copied().unwrap_or(0.0) as u64;
-    (0..WARM_UP).for_each(|_| game.step(&Input::default()));
+    (0..WARM_UP).for_each(|_| game.step(&runtime::SeatInputs::new()));
     let (kills_before, mut times, mut overlaps) = (kills(&game.world), Vec::new(), 0.0);
     for tick in 1..=TICKS {
         let (processor, wall) = (ProcessTime::now(), Instant::now());
-        game.step(&Input::default());
+        game.step(&runtime::SeatInputs::new());
         times.push(if by_wall { wall.elapsed() } else { processor.elapsed() }.as_secs_f64() * 1e3);
         if tick % SAMPLE_EVERY == 0 {
             overlaps += overlap(&game.world);
@@ -84,7 +84,7 @@ fn measure(enemies: u32, simd: Simd, by_wall: bool) -> Outcome {
         "p99_ms": times[TICKS * 99 / 100 - 1],
         "kills": kills(&game.world) - kills_before,
         "overlap": overlaps / (TICKS / SAMPLE_EVERY) as f64,
-        "hash": format!("{:016x}", game.world.hash()),
+        "hash": format!("{:016x}", game.hash()),
     }));
     Ok(())
 }

@@ -93,13 +93,13 @@ impl Observer {
 
     fn meet_players(&mut self, world: &World) {
         self.met.resize(world.seats.len(), false);
-        for ((index, seat), met) in (0..).zip(&world.seats).zip(&mut self.met).filter(|(_, met)| !**met) {
+        for ((index, seat), met) in (0..).zip(world.seats.iter()).zip(&mut self.met).filter(|(_, met)| !**met) {
             let Some((id, body)) = seat.entity().and_then(|id| Some((id, world.entity(id)?))) else { continue };
             *met = true;
             self.seen.players.push(Player {
                 seat: index,
                 character: world.content[body.def].id.to_string(),
-                team: body.team().map(|team| world.team_name(team).to_string()),
+                team: body.team().map(|team| world.teams.name(team).to_string()),
             });
             let carried = world.carried(id).iter().filter_map(|&id| world.attachment(id));
             for ability in carried.filter(|it| it.spec(&world.content).hint.is_some()) {

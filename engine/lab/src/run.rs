@@ -2,9 +2,9 @@
 
 use crate::observer::{Observer, Seen};
 use defs::{Content, ModeDef};
-use runtime::Match;
+use runtime::{Match, SeatInputs};
 use serde::{Deserialize, Serialize};
-use sim::{Error, Input, Setup, Stuck};
+use sim::{Error, Setup, Stuck};
 use space::Simd;
 use std::{
     collections::BTreeMap,
@@ -25,7 +25,7 @@ const LONGEST_PAUSE: u32 = 10_000;
 pub struct Batch {
     /// What they are made of.
     pub content: Arc<Content>,
-    /// How they begin. Its seed is the first to be played. A bot takes the first seat, whatever it says.
+    /// How they begin. Its seed is the first to be played. A bot takes every seat, whatever it says.
     pub setup: Setup,
     /// The tick at which each is cut off.
     pub ticks: u32,
@@ -42,7 +42,7 @@ pub struct Run {
     pub outcome: String,
     /// How long it lasted.
     pub seconds: f64,
-    /// Of the final world, in hexadecimal.
+    /// Of the match at its end, in hexadecimal.
     pub hash: String,
     /// What the rules recorded, and 1 or 0 for each outcome.
     pub metrics: BTreeMap<String, f64>,
@@ -85,7 +85,7 @@ impl Batch {
 
     /// Plays one match, unless `stop` is raised before its end.
     pub(crate) fn play(&self, seed: u64, stop: &AtomicBool) -> Result<Option<Run>, Error> {
-        let mut game = Match::new(self.content.clone(), Setup { seed, bot: true, ..self.setup.clone() })?;
+        let mut game = Match::new(self.content.clone(), Setup { seed, ..self.setup.clone() }.with_bots())?;
         game.world.simd = self.simd;
         let (mut observer, mut paused) = (Observer::new(&game.world), 0);
         while game.world.outcome.is_none() && game.world.tick < self.ticks && !game.halted() && paused < LONGEST_PAUSE {
@@ -93,7 +93,7 @@ impl Batch {
                 return Ok(None);
             }
             let before = game.world.tick;
-            game.step(&Input::default());
+            game.step(&SeatInputs::new());
             observer.watch(&game.world);
             paused = if game.world.tick == before { paused + 1 } else { 0 };
         }
@@ -106,10 +106,10 @@ impl Batch {
             seed,
             outcome: outcome.into(),
             seconds: world.time(),
-            hash: format!("{:016x}", world.hash()),
+            hash: format!("{:016x}", game.hash()),
             metrics: recorded.chain(rates).collect(),
             script_errors: self.script_errors(&game, paused == LONGEST_PAUSE),
-            stuck: world.stuck,
+            stuck: world.navigation.stuck,
             seen: observer.finish(world),
         }))
     }
@@ -121,7 +121,7 @@ impl Batch {
         };
         let mut errors: Vec<_> =
             game.faults().iter().map(|fault| error(&fault.pack, &fault.file, fault.line, &fault.message)).collect();
-        let then = game.world.seats.iter().find_map(|seat| seat.offers.front()).map(|offer| &offer.then);
+        let then = game.world.seats.iter().find_map(|seat| seat.pausing_offer()).map(|offer| &offer.then);
         if let Some((then, def)) = then.and_then(|then| Some((then, &self.content[game.world.def_of(then.who)?])))
             && let Some(script) = def.scripts.iter().find(|script| script.name == then.script)
             && offers_for_ever

@@ -65,7 +65,7 @@ impl Study {
                 .collect(),
             content: format!("{:016x}", content.hash),
             engine: env!("CARGO_PKG_VERSION").into(),
-            character: setup.character.clone(),
+            character: setup.seats[0].character.clone(),
             map: setup.map.clone(),
             bot_level: setup.bot_level.clone(),
             cut_off: f64::from(*ticks) / f64::from(TICK_RATE),
@@ -76,7 +76,7 @@ impl Study {
 
     fn watch(&self) -> String {
         let setup = &self.batch.setup;
-        let choices = [("character", &setup.character), ("map", &setup.map), ("bot-level", &setup.bot_level)];
+        let choices = [("character", &setup.seats[0].character), ("map", &setup.map), ("bot-level", &setup.bot_level)];
         let choices = choices.into_iter().filter_map(|(flag, value)| Some((flag, value.clone()?)));
         let mods = self.mods.iter().map(|path| ("mod", path.display().to_string()));
         let sets = self.library.sets().map(|set| ("set", set.into()));

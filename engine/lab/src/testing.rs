@@ -2,9 +2,9 @@
 
 use crate::{Batch, Crew, Error, Figure, Seeds};
 use defs::{Content, Diagnostic, Diagnostics, Library, Place, is_test, pack_of};
-use runtime::Match;
-use script::{Case, Rehearsal, Request, RunningCase};
-use sim::{Data, Input, Setup};
+use runtime::{Fault, TestApp};
+use script::{Case, Request, RunningCase};
+use sim::{Data, Setup};
 use std::{collections::VecDeque, sync::Arc};
 
 /// The pack that holds a case's own definitions.
@@ -37,10 +37,14 @@ pub struct Suite<'a> {
     library: &'a Library,
     pack: &'a str,
     /// The content of the latest few scenes, since cases often have the same mode, changes and definitions.
-    contents: VecDeque<(Recipe, Result<Arc<Content>, Diagnostics>)>,
+    contents: VecDeque<(Recipe, Result<Loaded, Diagnostics>)>,
 }
 
+/// A scene's mode, changes and definitions.
 type Recipe = (String, Vec<Arc<str>>, Option<Arc<str>>);
+
+/// The packs of a scene, and the content that they make.
+type Loaded = (Arc<Library>, Arc<Content>);
 
 impl<'a> Suite<'a> {
     /// The tests of `pack`, which `library` must have switched on.
@@ -72,21 +76,25 @@ impl<'a> Suite<'a> {
         if setup.mode.is_empty() {
             setup.mode = format!("{SCENE}:empty");
         }
-        let content = self.content(case, &setup.mode).map_err(|found| found.errors().cloned().collect::<Vec<_>>())?;
+        let (library, content) =
+            self.content(case, &setup.mode).map_err(|found| found.errors().cloned().collect::<Vec<_>>())?;
         if !content.scripts.contains_key(file) {
             let why = format!("`{}` does not load `{}`, which builds on another game", setup.mode, self.pack);
             return Err(vec![Diagnostic::error(place, why)]);
         }
-        let refused = |error: sim::Error| vec![Diagnostic::error(place, error.to_string())];
-        let mut game = Match::new(content.clone(), setup).map_err(refused)?;
-        let outcome = drive(&mut game, file, index);
+        let failed = |why: String| vec![Diagnostic::error(place.clone(), why)];
+        let mut app = TestApp::new(library, content.clone(), setup, case.verify_replay).map_err(failed)?;
+        let outcome = drive(&mut app, file, index);
         // A script's fault comes first, since it is the likely cause of a failed assertion.
-        let faults = game.faults().iter().chain(outcome.as_ref().err());
+        let faults = app.game().faults().iter().chain(outcome.as_ref().err());
         let errors: Vec<_> = faults.map(|fault| fault.diagnostic(&content)).collect();
-        if errors.is_empty() { Ok(()) } else { Err(errors) }
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        app.verify_replay().map_err(failed)
     }
 
-    fn content(&mut self, case: &Case, mode: &str) -> Result<Arc<Content>, Diagnostics> {
+    fn content(&mut self, case: &Case, mode: &str) -> Result<Loaded, Diagnostics> {
         let recipe = (mode.into(), case.sets.clone(), case.defs.clone());
         if let Some((_, content)) = self.contents.iter().find(|kept| kept.0 == recipe) {
             return content.clone();
@@ -96,7 +104,8 @@ impl<'a> Suite<'a> {
         let mut files = vec![("mod.ron", &*manifest), ("props.ron", PROPS), ("defs.ron", &*own)];
         files.extend(case.setup.mode.is_empty().then_some(("empty.ron", EMPTY)));
         let sets: Vec<_> = self.library.sets().chain(case.sets.iter().map(|set| &**set)).collect();
-        let content = self.library.clone().with_pack("<scene>", &files).with_sets(&sets).content(Some(mode));
+        let library = self.library.clone().with_pack("<scene>", &files).with_sets(&sets);
+        let content = library.content(Some(mode)).map(|content| (Arc::new(library), content));
         self.contents.truncate(KEPT - 1);
         self.contents.push_front((recipe, content.clone()));
         content
@@ -104,42 +113,51 @@ impl<'a> Suite<'a> {
 }
 
 /// Runs a case until it ends or any script fails.
-fn drive(game: &mut Match, file: &Arc<str>, index: usize) -> Result<(), script::Fault> {
-    let mut trial = game.edit(|_, rules| RunningCase::new(rules, file, index))?;
-    let (mut reply, mut screens) = (Data::Nil, None);
-    while game.faults().is_empty() {
-        let Some(request) = game.edit(|world, rules| trial.resume(rules, world, &reply))? else { break };
-        reply = match request {
-            Request::Step(steps) => step(game, &trial, steps),
-            Request::Draw => {
-                let words = screens.get_or_insert_with(|| Rehearsal::new(&game.world)).words(&mut game.world);
-                Data::table(
-                    (1..).zip(words).map(|(at, word)| (Data::Number(f64::from(at)), Data::Text(word))).collect(),
-                )
-            }
-            Request::Press(label) => {
-                match screens.get_or_insert_with(|| Rehearsal::new(&game.world)).press(&mut game.world, &label) {
-                    Some(Some(option)) => Data::Number(f64::from(option) + 1.0),
-                    pressed => Data::Bool(pressed.is_some()),
-                }
-            }
-            Request::Sim { runs, ticks } => {
-                let batch = Batch::new(game.world.content.clone(), Setup::clone(&game.world.setup));
-                simulate(&Batch { ticks, ..batch }, runs).unwrap_or_else(|why| why.to_string().as_str().into())
-            }
-        };
-        screens.iter().flat_map(Rehearsal::take_faults).try_for_each(Err)?;
+fn drive(app: &mut TestApp, file: &Arc<str>, index: usize) -> Result<(), Fault> {
+    let mut case = app.game().edit(|_, rules| RunningCase::new(rules, file, index))?;
+    let mut reply = Data::Nil;
+    while app.game().faults().is_empty() {
+        let Some(request) = app.game().edit(|world, rules| case.resume(rules, world, &reply))? else { break };
+        let uses_screens = matches!(request, Request::Draw(_) | Request::Press(..));
+        reply = serve(app, &case, request).unwrap_or_else(|why| why.as_str().into());
+        if uses_screens && let Some(fault) = app.take_screen_faults().into_iter().next() {
+            return Err(fault);
+        }
     }
     Ok(())
 }
 
-fn step(game: &mut Match, trial: &RunningCase, steps: u32) -> Data {
-    let person = !game.world.setup.bot;
-    for _ in 0..steps {
-        trial.watch(&mut game.world);
-        game.step_seats(|seat| trial.input(seat).or_else(|| (seat == 0 && person).then(Input::default)));
+/// Does what a case asks, and returns the reply or the words of a failure.
+fn serve(app: &mut TestApp, case: &RunningCase, request: Request) -> Result<Data, String> {
+    match request {
+        Request::Step(steps) => {
+            for _ in 0..steps {
+                step(app, case);
+            }
+            Ok(Data::Nil)
+        }
+        Request::Draw(seat) => {
+            let entries = (1..).zip(app.draw(seat)?).map(|(at, word)| (Data::Number(f64::from(at)), Data::Text(word)));
+            Ok(Data::table(entries.collect()))
+        }
+        Request::Press(seat, label) => {
+            let pressed = app.press(seat, &label)?;
+            if pressed && app.has_messages() {
+                step(app, case);
+            }
+            Ok(Data::Bool(pressed))
+        }
+        Request::Sim { runs, ticks } => {
+            let world = &app.game().world;
+            let batch = Batch::new(world.content.clone(), Setup::clone(&world.setup));
+            simulate(&Batch { ticks, ..batch }, runs).map_err(|why| why.to_string())
+        }
     }
-    Data::Nil
+}
+
+fn step(app: &mut TestApp, case: &RunningCase) {
+    case.watch(&mut app.game().world);
+    app.step(case.take_inputs());
 }
 
 /// The mean and the interval of each metric.

@@ -22,8 +22,13 @@ pub enum Cheat {
     Grant(EntityId, String),
     /// Stops an entity taking damage, or lets it again.
     Invulnerable(EntityId, bool),
-    /// Lets the mode's bot play the first seat, or gives it back.
-    Autopilot(bool),
+    /// Lets the mode's bot play a person's seat, or gives it back.
+    Autopilot {
+        /// Which seat.
+        seat: u32,
+        /// Whether the bot takes it.
+        on: bool,
+    },
 }
 
 impl Cheat {
@@ -36,7 +41,7 @@ impl Cheat {
         game.edit(|world, hooks| {
             match self {
                 Self::Spawn { id, at, count } => {
-                    let spawn = Spawn { at: at.max(Vec2::ZERO).min(world.size), ..Spawn::default() };
+                    let spawn = Spawn { at: at.max(Vec2::ZERO).min(world.map.size()), ..Spawn::default() };
                     for _ in 0..Self::MOST.min(*count) {
                         world.spawn(hooks, find(id)?, &spawn)?;
                     }
@@ -50,7 +55,12 @@ impl Cheat {
                     }
                 }
                 Self::Invulnerable(who, on) => world.set_base((*who).into(), Stat::DAMAGE_TAKEN, on.then_some(0.0)),
-                Self::Autopilot(on) => world.seats[0].bot = world.rules().bot.filter(|_| *on).map(|bot| bot.id),
+                Self::Autopilot { seat, on } => {
+                    let bot = world.rules().bot.filter(|_| *on).map(|bot| bot.id);
+                    if let Some(seat) = world.seats.get_mut(*seat) {
+                        seat.bot = bot;
+                    }
+                }
             }
             Ok(())
         })

@@ -2,6 +2,7 @@
 
 use crate::{
     Fault, Vm,
+    api::RESERVED,
     fault::{first_line, unknown},
 };
 use defs::{Content, Diagnostic, is_test, limits, nearest};
@@ -31,8 +32,20 @@ impl Vm {
         }
         // Every script that requires a faulty file fails in the same words.
         let mut told = HashSet::new();
-        faults.iter().map(|fault| fault.diagnostic(&vm.content)).filter(|error| told.insert(error.clone())).collect()
+        let errors =
+            faults.iter().map(|fault| fault.diagnostic(&vm.content)).filter(|error| told.insert(error.clone()));
+        errors.chain(hidden_stats(&vm.content)).collect()
     }
+}
+
+/// An error for each stat that is named after a member of the API, and so is no property.
+fn hidden_stats(content: &Content) -> impl Iterator<Item = Diagnostic> {
+    content.stats.iter().filter(|stat| RESERVED.contains(&&*stat.name)).filter_map(|stat| {
+        let name = &stat.name;
+        let message =
+            format!("scripts already mean something else by `.{name}`, so a stat can't have that name: rename it");
+        Some(Diagnostic::error(stat.place.clone()?, message))
+    })
 }
 
 fn handlers<'a>() -> impl Iterator<Item = &'a str> {

@@ -6,6 +6,7 @@
 
 use crate::Vm;
 use mlua::state::{GcIncParams, GcMode};
+use serde::{Deserialize, Serialize};
 
 /// The work between two collections, and what each table in the scripts' state adds to it.
 const INTERVAL: u64 = 300_000;
@@ -18,7 +19,7 @@ const FLOOD: usize = 48 << 20;
 const HEAVY: u64 = 1000;
 
 /// When the next collection is due. It is part of a snapshot.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Collector {
     /// Since the last one.
     pub work: u64,
@@ -50,10 +51,16 @@ impl Vm {
         if between_calls && collector.work > INTERVAL + PER_TABLE * collector.tables {
             collector.work = 0;
             self.collect();
-        } else if between_calls && work > HEAVY && self.lua.used_memory() > self.survivors.get() + FLOOD {
-            // Left to itself, Luau would count the flood among the survivors, and next wait until past the limit.
-            self.collect();
+        } else if between_calls && work > HEAVY {
+            self.collect_if_flooded();
         }
         self.collector.set(collector);
+    }
+
+    /// Left to itself, Luau would count a flood among the survivors, and next wait until past the memory limit.
+    pub(crate) fn collect_if_flooded(&self) {
+        if self.lua.used_memory() > self.survivors.get() + FLOOD {
+            self.collect();
+        }
     }
 }

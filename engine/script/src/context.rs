@@ -59,7 +59,7 @@ pub(crate) fn with_world<R>(vm: &Vm, power: Power, call: impl FnOnce(&mut World)
     match (vm.frame.get().power, power) {
         (Power::Load, _) => Err(Error::runtime("there is no world while a file loads: do this in a handler")),
         (Power::Watch, Power::Act) => {
-            Err(Error::runtime("screens and bots can't change the world: have the rules make an offer, and answer it"))
+            Err(Error::runtime("screens and bots can't change the world: send an order, or answer an offer"))
         }
         _ if !WORLD.is_set() => Err(Error::runtime("no match is being played")),
         _ => WORLD.with(call),

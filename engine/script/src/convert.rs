@@ -7,9 +7,6 @@ use sim::{AttachmentId, Data, EntityId, Handle, Id};
 use space::{FARTHEST, Vec2, vec2};
 use std::sync::Arc;
 
-/// How deeply plain data may nest. It is also what stops a table that holds itself.
-const DEEPEST: usize = 64;
-
 /// The longest string that the world will keep.
 const LONGEST: usize = 1 << 16;
 
@@ -21,6 +18,8 @@ pub(crate) struct SeatId(pub u32);
 pub(crate) fn handle_value(handle: Handle) -> Value {
     Value::LightUserData(handle_pointer(handle))
 }
+
+const _: () = assert!(usize::BITS == 64, "a handle needs all 64 bits of a pointer");
 
 pub(crate) fn handle_pointer(handle: Handle) -> LightUserData {
     let (kind, bits) = match handle {
@@ -200,7 +199,9 @@ fn plain(vm: &Vm, value: Value, depth: usize) -> Result<Data> {
         Value::Vector(_) => Vec2::take(vm, value).map(Data::Vector),
         Value::String(_) => Arc::take(vm, value).map(Data::Text),
         Value::LightUserData(_) => Handle::take(vm, value).map(Data::Handle),
-        Value::Table(_) if depth == DEEPEST => Err(Error::runtime(format!("tables nest past the limit of {DEEPEST}"))),
+        Value::Table(_) if depth == Data::DEEPEST => {
+            Err(Error::runtime(format!("tables nest past the limit of {}", Data::DEEPEST)))
+        }
         Value::Table(table) => {
             let mut entries = Vec::new();
             table.for_each(|key: Value, value: Value| {

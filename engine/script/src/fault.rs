@@ -3,12 +3,13 @@
 use crate::sandbox::{MEMORY, PRELUDE};
 use defs::{Content, Diagnostic, printable, with_suggestion};
 use mlua::{Error, Function};
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 const LONGEST_MESSAGE: usize = 500;
 
 /// Why a script was switched off.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fault {
     /// The pack that runs the script, though the file may be the library's.
     pub pack: Arc<str>,

@@ -10,7 +10,7 @@ mod context;
 mod convert;
 mod fault;
 mod inspect;
-mod memory;
+mod keyframe;
 mod meter;
 mod modules;
 #[cfg(test)]
@@ -19,11 +19,12 @@ mod rules;
 mod sandbox;
 mod screens;
 mod shortcuts;
+mod state;
 mod testing;
 mod vm;
 
 pub use fault::Fault;
-pub use memory::ScriptState;
-pub use screens::{AppState, Command, Device, Notice, Packs, Rehearsal, Scene, Screens, Stick};
+pub use screens::{AppState, Command, DeviceKind, Notice, Packs, Scene, Screens, Stick, SuspendedMatch};
+pub use state::{ScriptState, StateField};
 pub use testing::{Case, Request, RunningCase};
 pub use vm::Vm;

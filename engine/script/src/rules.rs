@@ -105,6 +105,9 @@ impl Vm {
             Args::Normal(normal) => function.call((this, normal.give(self)?)),
             Args::Power(power) => function.call((this, *power)),
             Args::Signal(name, data) => function.call((this, *name, (*data).give(self)?)),
+            Args::Order(seat, order) => {
+                function.call((this, Handle::Seat(*seat).give(self)?, &*order.name, (&order.data).give(self)?))
+            }
             Args::Hit(hit) => {
                 let Hit { amount, victim, source, attacker, weapon, direction, .. } = **hit;
                 let (victim, direction) = (victim.give(self)?, direction.give(self)?);

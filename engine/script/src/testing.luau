@@ -67,23 +67,32 @@ function test.wait(condition: () -> any, seconds: number?): any
 	error(`this did not happen within {seconds or 10} seconds`, 2)
 end
 
-function test.answer(option: number, seat: any)
-	host.answer(seat or world.seats[1], option)
+function test.answer(option: number, seat: any, number: number?)
+	host.answer(seat or world.seats[1], option, number)
 	test.step()
 end
 
-function test.draw(): { string }
-	host.look()
-	return coroutine.yield()
+function test.order(name: string, data: any, seat: any)
+	host.order(seat or world.seats[1], name, data)
+	test.step()
 end
 
-function test.press(label: string)
-	host.look(label)
-	local pressed = coroutine.yield()
-	if not pressed then
-		error(`no button shows "{label}": the screens show {describe(test.draw(), 1)}`, 2)
-	elseif pressed ~= true then
-		test.answer(pressed)
+local function look(seat: any, label: string?): any
+	host.look(seat or world.seats[1], label)
+	local reply = coroutine.yield()
+	if type(reply) == "string" then
+		error(reply, 3)
+	end
+	return reply
+end
+
+function test.draw(seat: any): { string }
+	return (look(seat))
+end
+
+function test.press(label: string, seat: any)
+	if not look(seat, label) then
+		error(`no button shows "{label}": the screens show {describe(test.draw(seat), 1)}`, 2)
 	end
 end
 

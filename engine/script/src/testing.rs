@@ -2,7 +2,7 @@
 
 use crate::{
     Fault, Vm,
-    api::{Group, of_kind, seat},
+    api::{Group, of_kind, order, seat},
     context::{Frame, Power},
     convert::{Give, SeatId, Take, options},
     fault::first_line,
@@ -11,7 +11,7 @@ use crate::{
 };
 use defs::{ActionDef, Content, DefId, pack_of, qualify};
 use mlua::{Error, Function, Result, Table, Thread, Value};
-use sim::{Cue, Data, Input, World};
+use sim::{Answer, Cue, Data, Input, Profile, SeatSetup, Setup, World};
 use space::{TICK_RATE, Vec2};
 use std::{
     cell::{Cell, RefCell},
@@ -35,8 +35,12 @@ const CASE_RUNS: u32 = 10_000;
 options! {
     struct SceneOptions {
         mode: Arc<str>, seed: u32, map: Arc<str>, character: Arc<str>, bot: bool, bot_level: Arc<str>,
-        options: Data, saved: Data, set: Vec<Arc<str>>, defs: Arc<str>,
+        options: Data, saved: Data, set: Vec<Arc<str>>, defs: Arc<str>, seats: Vec<SeatOptions>, verify_replay: bool,
     }
+}
+
+options! {
+    struct SeatOptions { name: Arc<str>, character: Arc<str>, bot: bool, saved: Data }
 }
 
 options! {
@@ -51,11 +55,13 @@ pub struct Case {
     /// Where its function starts.
     pub line: u32,
     /// The match, with ids in full. The mode is empty for an empty scene.
-    pub setup: sim::Setup,
+    pub setup: Setup,
     /// Changes to content, as `--set` takes them.
     pub sets: Vec<Arc<str>>,
     /// RON definitions of its own.
     pub defs: Option<Arc<str>>,
+    /// Whether the match is recorded, and the case fails unless the replay plays the same.
+    pub verify_replay: bool,
 }
 
 /// What a case needs done before it can go on.
@@ -63,10 +69,10 @@ pub struct Case {
 pub enum Request {
     /// Play this many steps.
     Step(u32),
-    /// Draw the match's screens. The reply is a list of their words.
-    Draw,
-    /// Press the button with these words. The reply is false if there is none, or the option that it took, from 1.
-    Press(Arc<str>),
+    /// Draw the screens of this seat. The reply is a list of their words, or the words of a failure.
+    Draw(u32),
+    /// Press this seat's button with these words. The reply is whether there is one, or the words of a failure.
+    Press(u32, Arc<str>),
     /// Play whole matches of the scene with bots. The reply is their metrics, or the words of a failure.
     Sim {
         /// How many.
@@ -110,27 +116,47 @@ impl Case {
     }
 
     fn read(vm: &Vm, file: &str, line: u32, name: Value, scene: Value) -> Result<Self> {
-        let (scene, pack) = (SceneOptions::take(vm, scene)?, pack_of(file));
+        let scene = SceneOptions::take(vm, scene)?;
+        let pack = pack_of(file);
         let in_full = |id: Arc<str>| qualify(pack, &id).into_owned();
-        let mut setup = sim::Setup {
+        // What a seat does not say for itself, it takes from the scene.
+        let seat_setup = |seat: SeatOptions| {
+            Ok(SeatSetup {
+                name: seat.name.map(|name| name.to_string()),
+                character: seat.character.or(scene.character.clone()).map(in_full),
+                bot: seat.bot.or(scene.bot).unwrap_or(false),
+                profile: Arc::new(profile(pack, seat.saved.as_ref().or(scene.saved.as_ref()))?),
+            })
+        };
+        let seats = scene.seats.unwrap_or_else(|| vec![SeatOptions::default()]);
+        let setup = Setup {
+            seats: seats.into_iter().map(seat_setup).collect::<Result<_>>()?,
             mode: scene.mode.map(in_full).unwrap_or_default(),
             seed: scene.seed.unwrap_or(1).into(),
             map: scene.map.map(in_full),
-            character: scene.character.map(in_full),
-            bot: scene.bot.unwrap_or(false),
             bot_level: scene.bot_level.map(|level| level.to_string()),
             options: scene.options.unwrap_or_default(),
-            ..Default::default()
+            ..Setup::default()
         };
-        if let Some(Data::Table(saved)) = scene.saved {
-            let named = |(key, value): &(Data, Data)| match key {
-                Data::Text(key) => Ok((key.to_string(), value.clone())),
-                _ => Err(Error::runtime("the keys of `saved` are strings")),
-            };
-            setup.profile.insert(pack.into(), saved.iter().map(named).collect::<Result<_>>()?);
-        }
-        Ok(Self { name: Arc::take(vm, name)?, line, setup, sets: scene.set.unwrap_or_default(), defs: scene.defs })
+        Ok(Self {
+            name: Arc::take(vm, name)?,
+            line,
+            setup,
+            sets: scene.set.unwrap_or_default(),
+            defs: scene.defs,
+            verify_replay: scene.verify_replay.unwrap_or(false),
+        })
     }
+}
+
+/// A profile in which `pack` has `saved`.
+fn profile(pack: &str, saved: Option<&Data>) -> Result<Profile> {
+    let Some(Data::Table(saved)) = saved else { return Ok(Profile::new()) };
+    let named = |(key, value): &(Data, Data)| match key {
+        Data::Text(key) => Ok((key.to_string(), value.clone())),
+        _ => Err(Error::runtime("the keys of `saved` are strings")),
+    };
+    Ok(Profile::from([(pack.into(), saved.iter().map(named).collect::<Result<_>>()?)]))
 }
 
 impl RunningCase {
@@ -155,7 +181,8 @@ impl RunningCase {
         let turn = || self.thread.resume::<()>(reply.give(vm)?);
         let (result, work) = vm.run(frame, Some(world), allowance, turn);
         vm.loading.replace(outer);
-        vm.count_towards_collection(work, true);
+        // The case's work is not counted towards the next collection, which its replay must make on the same tick.
+        vm.collect_if_flooded();
         self.work += work;
         let request = result.and_then(|()| match self.channel.request.take() {
             _ if self.thread.is_finished() => Ok(None),
@@ -165,11 +192,15 @@ impl RunningCase {
         request.map_err(|error| vm.blame(&self.file, self.line, &error))
     }
 
-    /// What the case has `seat` say in this step, if it has taken that seat. An answer is given once.
-    pub fn input(&self, seat: u32) -> Option<Input> {
-        let mut inputs = self.channel.inputs.borrow_mut();
-        let standing = inputs.get_mut(&seat)?;
-        Some(Input { answer: standing.answer.take(), ..standing.clone() })
+    /// The input for this step of each seat that the case has taken. Answers and orders are given once.
+    pub fn take_inputs(&self) -> BTreeMap<u32, Input> {
+        let mut standing = self.channel.inputs.borrow_mut();
+        let inputs = standing.clone();
+        for input in standing.values_mut() {
+            input.answer = None;
+            input.orders.clear();
+        }
+        inputs
     }
 
     /// Counts the effects and sounds that `world` has shown, and takes them from it.
@@ -218,8 +249,11 @@ fn host(vm: &Vm, channel: &Rc<CaseChannel>) -> Result<Table> {
         Ok(())
     })?;
     let shared = channel.clone();
-    group.acts("look", move |vm, _, (label,): (Option<Arc<str>>,)| {
-        shared.request.set(Some(label.map_or(Request::Draw, Request::Press)));
+    group.acts("look", move |vm, _, (SeatId(seat), label): (_, Option<Arc<str>>)| {
+        shared.request.set(Some(match label {
+            Some(label) => Request::Press(seat, label),
+            None => Request::Draw(seat),
+        }));
         vm.meter.charge(FRAME_WORK)
     })?;
     let shared = channel.clone();
@@ -241,18 +275,24 @@ fn host(vm: &Vm, channel: &Rc<CaseChannel>) -> Result<Table> {
             destination: said.destination,
             aim: said.aim,
             held: held.collect::<Result<_>>()?,
-            answer: None,
+            ..Input::default()
         };
         shared.inputs.borrow_mut().insert(id.0, input);
         Ok(())
     })?;
     let shared = channel.clone();
-    group.acts("answer", move |_, world, (id, option): (SeatId, u32)| {
-        let count = seat(world, id)?.offers.front().map_or(0, |offer| offer.options.len());
+    group.acts("answer", move |_, world, (id, option, offer): (SeatId, u32, Option<u32>)| {
+        let count = seat(world, id)?.offer(offer).map_or(0, |offer| offer.options.len());
         if !(1..=count).contains(&(option as usize)) {
             return Err(Error::runtime(format!("there is no option {option}: the seat is offered {count}")));
         }
-        shared.inputs.borrow_mut().entry(id.0).or_default().answer = Some(option - 1);
+        shared.inputs.borrow_mut().entry(id.0).or_default().answer = Some(Answer { offer, option: option - 1 });
+        Ok(())
+    })?;
+    let shared = channel.clone();
+    group.acts("order", move |_, world, (id, name, data): (SeatId, _, _)| {
+        seat(world, id)?;
+        shared.inputs.borrow_mut().entry(id.0).or_default().orders = vec![order(name, data)?];
         Ok(())
     })?;
     let shared = channel.clone();

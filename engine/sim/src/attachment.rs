@@ -1,23 +1,22 @@
 //! What is carried, and how it comes and goes.
 
 use crate::{
-    Args, Data, EntityId, Error, Handle, Handler, Hooks, Id, MAX_ENTITIES, World,
+    Args, Blackboard, EntityId, Error, Handle, Handler, Hooks, Id, MAX_ENTITIES, World,
+    casting::READY,
     entity::{Bases, Life},
+    reload::Remap,
     ticks,
 };
-use defs::{AttachmentDef, Content, DefId, Grant, Modifier, Spec, Stacking, Stat, Stats};
-use std::{
-    collections::BTreeMap,
-    sync::{Arc, LazyLock},
-};
+use defs::{AttachmentDef, Content, DefId, Grant, Modifier, Stacking, Stat, Stats};
+use std::{collections::BTreeMap, sync::LazyLock};
 
-/// One entity's stats are worked out from all that it carries, at every change.
-const MAX_CARRIED: usize = 256;
+/// An entity's stats are worked out again from all that it carries at every change, so that is kept short.
+pub(crate) const MAX_CARRIED: usize = 256;
 
 /// Names an [`Attachment`].
 pub type AttachmentId = Id<Attachment>;
 
-/// A weapon, an ability, a passive or a status. The match carries its map and its waves as attachments too.
+/// A weapon, an ability, a passive, a status, or anything else that an entity carries. The match carries its map.
 #[derive(Clone)]
 pub struct Attachment {
     /// What it is made from.
@@ -28,24 +27,45 @@ pub struct Attachment {
     pub giver: Option<EntityId>,
     /// The tick on which it was given.
     pub born: u32,
-    /// Ticks until it goes by itself.
+    /// Ticks until it expires.
     pub remaining: Option<u32>,
     /// Ticks until it is ready. The fraction is kept, so that casts come at their true rate.
     pub cooling: f32,
     /// Ticks until the cast that it is winding up.
     pub winding: Option<u32>,
     /// Plain data that scripts share.
-    pub blackboard: BTreeMap<Arc<str>, Data>,
+    pub blackboard: Blackboard,
     pub(crate) level: u32,
     pub(crate) bases: Bases,
     pub(crate) stats: Stats,
-    /// Those that its scripts have set, beside its definition's.
+    /// The modifiers that its scripts have set, beside its definition's.
     pub(crate) modifiers: BTreeMap<Stat, Modifier>,
-    made: Vec<EntityId>,
-    leaving: bool,
+    /// The entities that it made, some of which may have gone.
+    pub(crate) made: Vec<EntityId>,
+    /// Whether its `stop` handlers are running.
+    pub(crate) leaving: bool,
 }
 
 impl Attachment {
+    pub(crate) fn new(content: &Content, def: DefId, level: u32, carrier: EntityId, born: u32) -> Self {
+        Self {
+            def,
+            carrier,
+            giver: None,
+            born,
+            remaining: None,
+            cooling: 0.0,
+            winding: None,
+            blackboard: Blackboard::new(),
+            level,
+            bases: Bases::new(),
+            stats: content[def].stats(level).clone(),
+            modifiers: BTreeMap::new(),
+            made: Vec::new(),
+            leaving: false,
+        }
+    }
+
     /// From 1.
     pub fn level(&self) -> u32 {
         self.level
@@ -53,7 +73,7 @@ impl Attachment {
 
     /// Seconds until it can be cast again.
     pub fn seconds_to_ready(&self) -> f32 {
-        if self.cooling > crate::casting::READY { self.cooling * space::DT } else { 0.0 }
+        if self.cooling > READY { self.cooling * space::DT } else { 0.0 }
     }
 
     /// Its stats at its level, with modifiers.
@@ -64,9 +84,23 @@ impl Attachment {
     /// The fields of its kind.
     #[inline]
     pub fn spec<'a>(&self, content: &'a Content) -> &'a AttachmentDef {
-        static PLAIN: LazyLock<AttachmentDef> = LazyLock::new(AttachmentDef::default);
-        content.get(self.def).unwrap_or_else(|| &*PLAIN)
+        spec_of(content, self.def)
     }
+
+    /// Follows a reload to `content`, in which its definition is still there.
+    pub(crate) fn remap(&mut self, remap: &Remap, content: &Content) {
+        self.def = remap.def(self.def).expect("those that lost their definition have been removed");
+        self.level = self.level.min(content[self.def].levels.len() as u32);
+        self.bases = remap.by_stat(self.bases.drain(..));
+        self.modifiers = remap.by_stat(std::mem::take(&mut self.modifiers));
+    }
+}
+
+/// The fields of the attachment `def`. A kind that is carried only for its scripts has the defaults.
+#[inline]
+fn spec_of(content: &Content, def: DefId) -> &AttachmentDef {
+    static PLAIN: LazyLock<AttachmentDef> = LazyLock::new(AttachmentDef::default);
+    content.get(def).unwrap_or_else(|| &*PLAIN)
 }
 
 /// How one attachment differs from its definition as it is given.
@@ -87,22 +121,6 @@ impl Attach {
 }
 
 impl World {
-    /// The attachment that `id` names, if it is still here.
-    #[inline]
-    pub fn attachment(&self, id: AttachmentId) -> Option<&Attachment> {
-        self.attachments.get(id)
-    }
-
-    /// The same, to change.
-    pub fn attachment_mut(&mut self, id: AttachmentId) -> Option<&mut Attachment> {
-        self.attachments.get_mut(id)
-    }
-
-    /// Every attachment, in order of slot.
-    pub fn attachments(&self) -> impl Iterator<Item = (AttachmentId, &Attachment)> {
-        self.attachments.iter()
-    }
-
     /// What `id` carries, oldest first.
     #[inline]
     pub fn carried(&self, id: EntityId) -> &[AttachmentId] {
@@ -114,6 +132,15 @@ impl World {
         attachments.map(|attachment| (attachment, attachment.spec(&self.content)))
     }
 
+    /// Fails unless `def` is something that `carrier` can carry.
+    pub(crate) fn check_carriable(&self, carrier: EntityId, def: DefId) -> Result<(), Error> {
+        let is_map_of_match = carrier == self.root && self.content.get::<defs::MapDef>(def).is_some();
+        if self.content[def].can_be_carried() || is_map_of_match {
+            return Ok(());
+        }
+        Err(Error::Not(self.content[def].id.to_string(), "something that can be carried"))
+    }
+
     /// Gives `carrier` a `def`, or stacks it on the one that it has. Nothing is given to one that is gone or resists.
     pub fn attach(
         &mut self,
@@ -122,54 +149,39 @@ impl World {
         def: DefId,
         attach: Attach,
     ) -> Result<Option<AttachmentId>, Error> {
+        self.check_carriable(carrier, def)?;
         let definition = &self.content[def];
-        let stacking = match &definition.spec {
-            Spec::Attachment(spec) => spec.stacking,
-            Spec::Map(_) | Spec::Waves(_) if carrier == self.root => Stacking::Separate,
-            _ => return Err(Error::Not(definition.id.to_string(), "something that can be carried")),
-        };
         let resisted =
             self.carried_specs(carrier).any(|(_, spec)| spec.resists.iter().any(|tag| definition.has_tag(tag)));
         if resisted || self.entities.get(carrier).is_none_or(|entity| entity.life == Life::Leaving) {
             return Ok(None);
         }
         let level = attach.level.unwrap_or(1).clamp(1, definition.levels.len() as u32);
-        let stats = definition.stats(level);
-        let duration = attach.duration.unwrap_or(stats[Stat::DURATION]);
+        let duration = attach.duration.unwrap_or(definition.stats(level)[Stat::DURATION]);
         let remaining = (duration > 0.0).then(|| ticks(duration).max(1));
         let giver = attach.by.and_then(|by| self.credit(by).0).filter(|&giver| giver != self.root);
 
-        let same = |id: &&AttachmentId| self.attachments.get(**id).is_some_and(|old| old.def == def && !old.leaving);
-        if let Some(&id) = self.carried(carrier).iter().find(same).filter(|_| stacking != Stacking::Separate) {
+        let stacking = spec_of(&self.content, def).stacking;
+        let is_same = |id: &AttachmentId| self.attachments.get(*id).is_some_and(|old| old.def == def && !old.leaving);
+        if stacking != Stacking::Separate
+            && let Some(id) = self.carried(carrier).iter().copied().find(is_same)
+        {
             let old = self.attachments.get_mut(id).expect("just found");
-            let join = if stacking == Stacking::Time { u32::saturating_add } else { u32::max };
-            old.remaining = old.remaining.zip(remaining).map(|(old, new)| join(old, new));
+            let combine = if stacking == Stacking::Time { u32::saturating_add } else { u32::max };
+            old.remaining = old.remaining.zip(remaining).map(|(old, new)| combine(old, new));
             old.giver = giver.or(old.giver);
             let level = if stacking == Stacking::Level { old.level + level } else { old.level.max(level) };
             self.set_level(hooks, id, level);
             return Ok(Some(id));
         }
 
-        Error::check(self.attachments.len(), MAX_ENTITIES, "live attachments")?;
-        Error::check(self.carried(carrier).len(), MAX_CARRIED, "attachments on one entity")?;
-        let id = self.attachments.insert(Attachment {
-            def,
-            carrier,
-            giver,
-            born: self.tick,
-            remaining,
-            cooling: 0.0,
-            winding: None,
-            blackboard: BTreeMap::new(),
-            level,
-            bases: Bases::new(),
-            stats: stats.clone(),
-            modifiers: BTreeMap::new(),
-            made: Vec::new(),
-            leaving: false,
-        });
+        Error::check_room(self.attachments.len(), MAX_ENTITIES, "live attachments")?;
+        Error::check_room(self.carried(carrier).len(), MAX_CARRIED, "attachments on one entity")?;
+        let attachment =
+            Attachment { giver, remaining, ..Attachment::new(&self.content, def, level, carrier, self.tick) };
+        let id = self.attachments.insert(attachment);
         self.extras_mut(carrier).expect("checked above").attachments.push(id);
-        self.register_handlers(id.into(), def);
+        self.index.register_handlers(id.into(), self.defs[def].handlers);
         self.update_stats(carrier);
         self.dispatch(hooks, id.into(), Handler::Start, &mut Args::None);
         Ok(Some(id))
@@ -179,7 +191,8 @@ impl World {
     pub fn set_level(&mut self, hooks: &dyn Hooks, id: AttachmentId, level: u32) {
         let Some(attachment) = self.attachments.get_mut(id) else { return };
         let level = level.clamp(1, self.content[attachment.def].levels.len() as u32);
-        if std::mem::replace(&mut attachment.level, level) != level {
+        if attachment.level != level {
+            attachment.level = level;
             let carrier = attachment.carrier;
             self.update_stats(carrier);
             self.dispatch(hooks, id.into(), Handler::Changed, &mut Args::None);
@@ -192,9 +205,9 @@ impl World {
         made.iter().copied().filter(|&entity| self.entities.get(entity).is_some())
     }
 
-    pub(crate) fn adopt(&mut self, maker: AttachmentId, entity: EntityId) {
+    pub(crate) fn record_made(&mut self, maker: AttachmentId, entity: EntityId) {
         let Some(maker) = self.attachments.get_mut(maker) else { return };
-        // Dropping the departed only at powers of two keeps this cheap on average.
+        // Those that have gone are dropped only at powers of two, which keeps this cheap on average.
         if maker.made.len().is_power_of_two() {
             maker.made.retain(|&id| self.entities.get(id).is_some());
         }
@@ -213,8 +226,8 @@ impl World {
             extras.attachments.retain(|&other| other != id);
             self.update_stats(attachment.carrier);
         }
-        self.has_removed = true;
-        self.forget(hooks, id.into());
+        self.index.note_removal();
+        self.forget_scripts(hooks, id.into());
         attachment.made
     }
 }

@@ -1,104 +1,144 @@
-//! The tick of every attachment: running out, cooling, winding up and going off.
+//! The tick of every attachment: expiring, cooling, winding up and casting.
 
-use crate::{Args, AttachmentId, Cue, Filter, Handler, Hooks, World, ticks, world::DefInfo};
+use crate::{Args, AttachmentId, Cue, Filter, Handler, Hooks, World, ticks};
 use defs::{DefId, Side, Stat};
 use smallvec::SmallVec;
 use space::TICK_RATE;
 
-/// Less than this much of a tick is rounding error.
+/// A cooldown with less than this much of a tick left has ended: the rest is rounding error.
 pub(crate) const READY: f32 = 1e-3;
 
 impl World {
+    /// The attachments phase.
     pub(crate) fn run_attachments(&mut self, hooks: &dyn Hooks) {
-        // All run out first, so that a stun ends on the same tick for every ability.
+        // All expire before any casts, so that a stun ends on the same tick for every ability.
+        self.expire_attachments(hooks);
+        let actions_in_use = self.actions_in_use();
         for slot in 0..self.attachments.slots() {
-            if let Some((id, Some(remaining))) = self.attachments.in_slot(slot).map(|(id, it)| (id, it.remaining)) {
-                match remaining.checked_sub(1) {
-                    Some(less) => self.attachments.get_mut(id).expect("just found").remaining = Some(less),
-                    None => self.remove(hooks, id.into()),
-                }
-            }
-        }
-        let mut in_use: SmallVec<[DefId; 8]> = SmallVec::new();
-        for &action in self.seats.iter().flat_map(|seat| seat.input.held.iter().chain(&seat.held_before)) {
-            in_use.extend((!in_use.contains(&action)).then_some(action));
-        }
-        for slot in 0..self.attachments.slots() {
-            let Some((id, it)) = self.attachments.in_slot(slot) else { continue };
-            let DefInfo { automatic, action, .. } = *self.kind(it.def);
-            // Most are at rest in most ticks, which shows without a look at their carrier.
-            if automatic || it.cooling != 0.0 || it.winding.is_some() || action.is_some_and(|it| in_use.contains(&it)) {
+            let Some((id, attachment)) = self.attachments.in_slot(slot) else { continue };
+            let info = &self.defs[attachment.def];
+            // Most are idle in most ticks, which shows without a look at their carrier.
+            let is_idle = !info.automatic
+                && attachment.cooling == 0.0
+                && attachment.winding.is_none()
+                && info.action.is_none_or(|action| !actions_in_use.contains(&action));
+            if !is_idle {
                 self.run_attachment(hooks, id);
             }
         }
     }
 
-    fn run_attachment(&mut self, hooks: &dyn Hooks, id: AttachmentId) -> Option<()> {
-        let attachment = self.attachments.get_mut(id)?;
-        // What was overshot counts towards the next cast only if that comes at once.
-        attachment.cooling = if attachment.cooling > READY { attachment.cooling - 1.0 } else { 0.0 };
-
-        let (carrier, DefInfo { automatic, action, .. }) = (attachment.carrier, self.kinds[attachment.def.0 as usize]);
-        let mut wanted = automatic;
-        if let Some(action) = action
-            && let Some(seat) = self.entities.get(carrier)?.seat()
-        {
-            let seat = &self.seats[seat as usize];
-            let held = seat.holds(action);
-            wanted |= held;
-            if held != seat.held(action) {
-                self.dispatch(hooks, id.into(), if held { Handler::Press } else { Handler::Release }, &mut Args::None);
+    fn expire_attachments(&mut self, hooks: &dyn Hooks) {
+        for slot in 0..self.attachments.slots() {
+            let Some((id, attachment)) = self.attachments.in_slot(slot) else { continue };
+            match attachment.remaining {
+                None => {}
+                Some(0) => self.remove(hooks, id.into()),
+                Some(left) => self.attachments.get_mut(id).expect("just found").remaining = Some(left - 1),
             }
         }
-
-        let attachment = self.attachments.get_mut(id)?;
-        if attachment.winding.is_none() && (!wanted || attachment.cooling > READY) {
-            return None;
-        }
-        let entity = self.entities.get(carrier)?;
-        let extras = entity.extras()?;
-        if extras.cannot_cast || !entity.alive() {
-            attachment.winding = None;
-            return None;
-        }
-        if let Some(left) = attachment.winding {
-            attachment.winding = (left > 1).then(|| left - 1);
-            return attachment.winding.is_none().then(|| self.finish_cast(hooks, id))?;
-        }
-
-        let (windup, range) = (ticks(attachment.stats[Stat::WINDUP]), attachment.stats[Stat::RANGE]);
-        let needs_target = attachment.spec(&self.content).needs_target;
-        let occupied =
-            || self.tick < extras.busy_until || self.carried_specs(carrier).any(|(it, _)| it.winding.is_some());
-        let foes = Filter { side: Side::Foes, team: entity.team, ..Filter::default() };
-        if !automatic && occupied() || needs_target && self.nearest(self.position(carrier)?, range, &foes).0.is_none() {
-            return None;
-        }
-        if !self.dispatch(hooks, id.into(), Handler::BeforeCast, &mut Args::None) {
-            return None;
-        }
-        if windup == 0 {
-            return self.finish_cast(hooks, id);
-        }
-        self.attachments.get_mut(id)?.winding = Some(windup);
-        None
     }
 
-    fn finish_cast(&mut self, hooks: &dyn Hooks, id: AttachmentId) -> Option<()> {
-        // Charged first, so that the handler can change what it costs.
-        let attachment = self.attachments.get_mut(id)?;
-        attachment.cooling += attachment.stats[Stat::COOLDOWN] * TICK_RATE;
-        let (def, carrier) = (attachment.def, attachment.carrier);
-        if !self.cast(hooks, id, 1.0) {
-            self.attachments.get_mut(id)?.cooling = 0.0;
-            return None;
+    /// The actions that any seat holds in this tick, or held in the last.
+    fn actions_in_use(&self) -> SmallVec<[DefId; 8]> {
+        let mut actions = SmallVec::new();
+        for &action in self.seats.iter().flat_map(|seat| seat.input.held.iter().chain(&seat.held_before)) {
+            if !actions.contains(&action) {
+                actions.push(action);
+            }
         }
-        self.cues.push(Cue::Cast { id: carrier, def, at: self.position(carrier)? });
-        let until = self.tick.saturating_add(ticks(self.stat_of(id.into(), Stat::ENDLAG).unwrap_or(0.0)));
-        let extras = self.extras_mut(carrier)?;
+        actions
+    }
+
+    fn run_attachment(&mut self, hooks: &dyn Hooks, id: AttachmentId) {
+        let Some(attachment) = self.attachments.get_mut(id) else { return };
+        // The part of a tick by which a cooldown overshoots counts towards the next cast only if that comes at once.
+        attachment.cooling = if attachment.cooling > READY { attachment.cooling - 1.0 } else { 0.0 };
+        let automatic = self.defs[attachment.def].automatic;
+        let held = self.follow_action(hooks, id);
+
+        let Some(attachment) = self.attachments.get_mut(id) else { return };
+        let wants_to_start = (automatic || held) && attachment.cooling <= READY;
+        if attachment.winding.is_none() && !wants_to_start {
+            return;
+        }
+        let Some(carrier) = self.entities.get(attachment.carrier) else { return };
+        if !carrier.alive() || carrier.extras().is_none_or(|extras| extras.cannot_cast) {
+            attachment.winding = None;
+            return;
+        }
+        match attachment.winding {
+            None => self.begin_cast(hooks, id),
+            Some(0 | 1) => {
+                attachment.winding = None;
+                self.finish_cast(hooks, id);
+            }
+            Some(left) => attachment.winding = Some(left - 1),
+        }
+    }
+
+    /// Dispatches `press` or `release` if the action of `id` has just changed. Returns whether it is held down.
+    fn follow_action(&mut self, hooks: &dyn Hooks, id: AttachmentId) -> bool {
+        let Some(attachment) = self.attachments.get(id) else { return false };
+        let Some(action) = self.defs[attachment.def].action else { return false };
+        let Some(seat) = self.entities.get(attachment.carrier).and_then(|carrier| carrier.seat()) else { return false };
+        let seat = &self.seats[seat as usize];
+        let held = seat.holds(action);
+        if held != seat.held(action) {
+            let handler = if held { Handler::Press } else { Handler::Release };
+            self.dispatch(hooks, id.into(), handler, &mut Args::None);
+        }
+        held
+    }
+
+    /// Starts the windup of `id`, which is ready, unless something stands in its way.
+    fn begin_cast(&mut self, hooks: &dyn Hooks, id: AttachmentId) {
+        let Some(attachment) = self.attachments.get(id) else { return };
+        let Some(carrier) = self.entities.get(attachment.carrier) else { return };
+        if !self.defs[attachment.def].automatic {
+            let in_endlag = carrier.extras().is_some_and(|extras| self.tick < extras.busy_until);
+            if in_endlag || self.carried_specs(attachment.carrier).any(|(other, _)| other.winding.is_some()) {
+                return;
+            }
+        }
+        if attachment.spec(&self.content).needs_target {
+            let at = self.layer(carrier.layer).position(attachment.carrier.slot());
+            let foes = Filter { side: Side::Foes, team: carrier.team, ..Filter::default() };
+            let (nearest, _) = self.nearest(at, attachment.stats[Stat::RANGE], &foes);
+            if nearest.is_none() {
+                return;
+            }
+        }
+        let windup = ticks(attachment.stats[Stat::WINDUP]);
+        if !self.dispatch(hooks, id.into(), Handler::BeforeCast, &mut Args::None) {
+            return;
+        }
+        if windup == 0 {
+            self.finish_cast(hooks, id);
+        } else if let Some(attachment) = self.attachments.get_mut(id) {
+            attachment.winding = Some(windup);
+        }
+    }
+
+    fn finish_cast(&mut self, hooks: &dyn Hooks, id: AttachmentId) {
+        let Some(attachment) = self.attachments.get_mut(id) else { return };
+        // The cooldown starts before the handler runs, so that the handler can change it.
+        attachment.cooling += attachment.stats[Stat::COOLDOWN] * TICK_RATE;
+        let def = attachment.def;
+        let carrier = attachment.carrier;
+        if !self.cast(hooks, id, 1.0) {
+            if let Some(attachment) = self.attachments.get_mut(id) {
+                attachment.cooling = 0.0;
+            }
+            return;
+        }
+        let Some(at) = self.position(carrier) else { return };
+        self.cues.push(Cue::Cast { id: carrier, def, at });
+        let endlag = ticks(self.stat_of(id.into(), Stat::ENDLAG).unwrap_or(0.0));
+        let until = self.tick.saturating_add(endlag);
+        let extras = self.extras_mut(carrier).expect("it has a position");
         extras.busy_until = extras.busy_until.max(until);
         self.dispatch_with_carried(hooks, carrier, Handler::AfterCast, &mut Args::Other(id.into()));
-        None
     }
 
     /// Runs the `cast` handlers of `id` and nothing else: no cooldown, and no `after_cast` to set off another.

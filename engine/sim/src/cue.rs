@@ -22,7 +22,7 @@ pub enum Cue {
     Answer { offer: Box<Offer>, option: u32 },
     /// It cast the attachment `def`.
     Cast { id: EntityId, def: DefId, at: Vec2 },
-    /// It was put somewhere without travelling there.
+    /// It was teleported.
     Jump { id: EntityId },
     /// A body on its way somewhere was stuck here, and may have been `moved` to get it going.
     Stuck { at: Vec2, moved: bool },

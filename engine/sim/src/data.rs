@@ -1,12 +1,12 @@
 //! Plain data that scripts leave with the world.
 
-use crate::{Handle, World};
+use crate::Handle;
 use serde::{Deserialize, Serialize};
 use space::Vec2;
-use std::{
-    hash::{Hash, Hasher},
-    sync::Arc,
-};
+use std::{collections::BTreeMap, sync::Arc};
+
+/// Plain data that scripts share by name, with `set` and `get`.
+pub type Blackboard = BTreeMap<Arc<str>, Data>;
 
 /// A value with no code and no identity, so it can be cloned, saved and hashed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,7 +28,16 @@ pub enum Data {
     Table(Arc<[(Data, Data)]>),
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Lifetime {
+    WithinMatch,
+    BeyondMatch,
+}
+
 impl Data {
+    /// How deeply tables may nest. The limit also stops the copying of a table that holds itself.
+    pub const DEEPEST: usize = 64;
+
     /// How deeply tables may nest in what outlasts a match. The readers of saves and replays allow for this much.
     pub const DEEPEST_SAVED: usize = 32;
 
@@ -56,35 +65,56 @@ impl Data {
         }
     }
 
-    /// Why it can't outlast a match, in a save or a setup. What is read from a file must pass this too.
+    /// Fails if it can't outlast a match, in a save or a setup. Whatever is read from such a file must pass too.
     pub fn check_savable(&self) -> Result<(), String> {
-        self.check_savable_at(0)
+        self.check_at(0, Lifetime::BeyondMatch)
     }
 
-    fn check_savable_at(&self, depth: usize) -> Result<(), String> {
+    /// Fails unless a script could have given it to the world.
+    pub fn check_plain(&self) -> Result<(), String> {
+        self.check_at(0, Lifetime::WithinMatch)
+    }
+
+    fn check_at(&self, depth: usize, lifetime: Lifetime) -> Result<(), String> {
+        let saved = lifetime == Lifetime::BeyondMatch;
         match self {
-            Self::Handle(_) => Err("entities, attachments and seats end with the match, so they can't be saved".into()),
+            Self::Handle(_) if saved => {
+                Err("entities, attachments and seats end with the match, so they can't be saved".into())
+            }
             Self::Number(number) if !number.is_finite() => Err("NaN and infinity can't be saved".into()),
             Self::Vector(vector) if !vector.is_finite() => Err("NaN and infinity can't be saved".into()),
-            Self::Table(_) if depth == Self::DEEPEST_SAVED => {
+            Self::Table(_) if saved && depth == Self::DEEPEST_SAVED => {
                 Err(format!("saved tables nest past the limit of {}", Self::DEEPEST_SAVED))
             }
-            Self::Table(entries) => entries.iter().try_for_each(|(key, value)| match key {
-                Self::Nil | Self::Table(_) => Err("nil or a table can't be a key".into()),
-                _ => key.check_savable_at(depth).and_then(|()| value.check_savable_at(depth + 1)),
-            }),
+            Self::Table(_) if depth == Self::DEEPEST => Err(format!("tables nest past the limit of {}", Self::DEEPEST)),
+            Self::Table(entries) => {
+                for (key, value) in entries.iter() {
+                    if matches!(key, Self::Nil | Self::Table(_)) {
+                        return Err("nil or a table can't be a key".into());
+                    }
+                    key.check_at(depth, lifetime)?;
+                    value.check_at(depth + 1, lifetime)?;
+                }
+                Ok(())
+            }
             _ => Ok(()),
         }
     }
 
+    /// How deeply its tables nest.
+    pub(crate) fn depth(&self) -> usize {
+        let Self::Table(entries) = self else { return 0 };
+        1 + entries.iter().map(|(_, value)| value.depth()).max().unwrap_or(0)
+    }
+
     /// Roughly the bytes that it takes.
-    fn bytes(&self) -> usize {
-        size_of::<Self>()
-            + match self {
-                Self::Text(text) => text.len(),
-                Self::Table(entries) => entries.iter().map(|(key, value)| key.bytes() + value.bytes()).sum(),
-                _ => 0,
-            }
+    pub(crate) fn bytes(&self) -> usize {
+        let contents = match self {
+            Self::Text(text) => text.len(),
+            Self::Table(entries) => entries.iter().map(|(key, value)| key.bytes() + value.bytes()).sum(),
+            _ => 0,
+        };
+        size_of::<Self>() + contents
     }
 
     fn rank(&self) -> u8 {
@@ -96,40 +126,6 @@ impl Data {
             Self::Handle(_) => 4,
             Self::Table(_) => 5,
             Self::Nil => 6,
-        }
-    }
-}
-
-impl World {
-    /// Roughly the bytes of all the plain data that scripts have left with it.
-    pub fn data_bytes(&self) -> usize {
-        let of_entities =
-            self.entities.iter().filter_map(|(_, entity)| entity.extras()).map(|extras| &extras.blackboard);
-        let blackboard =
-            of_entities.chain(self.attachments.iter().map(|(_, attachment)| &attachment.blackboard)).flatten();
-        let saves = self.saves.values().flatten().map(|(key, value)| (key.len(), value));
-        let options = self.seats.iter().flat_map(|seat| &seat.offers).flat_map(|offer| &offer.options);
-        let unnamed = options.chain(self.timers.arguments()).map(|value| (0, value));
-        blackboard
-            .map(|(key, value)| (key.len(), value))
-            .chain(saves)
-            .chain(unnamed)
-            .map(|(key, value)| key + value.bytes())
-            .sum()
-    }
-}
-
-impl Hash for Data {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.rank().hash(state);
-        match self {
-            Self::Nil => {}
-            Self::Bool(value) => value.hash(state),
-            Self::Number(value) => value.to_bits().hash(state),
-            Self::Text(value) => value.hash(state),
-            Self::Vector(value) => value.to_array().map(f32::to_bits).hash(state),
-            Self::Handle(value) => value.hash(state),
-            Self::Table(entries) => entries.hash(state),
         }
     }
 }

@@ -1,76 +1,107 @@
 //! How shots, zones and drawn pickups move.
 
 use crate::{Args, EntityId, Handler, Hooks, Team, World, team::on_side};
-use defs::{Barrier, Layer, Motion, Side, Stat};
+use defs::{Barrier, EntityDef, Layer, Motion, Side, Stat};
 use space::{DT, Sweep, Vec2, heading};
 
 /// How far from a wall a shot that met it is left, so that it does not meet it again from inside.
 const CLEARANCE: f32 = 0.05;
 
-/// What one phase's moves leave to be done once all have been made.
-struct Flights {
-    /// The paths of those that touch bodies, and beside each who flew it and whom that touches.
-    sweeps: Vec<Sweep>,
-    fliers: Vec<(EntityId, Side, Option<Team>)>,
-    /// Who met a wall or an edge, what that does to it, and the way that it faces.
-    crashes: Vec<(EntityId, Barrier, Vec2)>,
+/// An entity that touches the bodies in its path.
+#[derive(Clone, Copy)]
+struct Toucher {
+    id: EntityId,
+    touches: Side,
+    team: Option<Team>,
 }
 
-impl Flights {
-    fn sweep(&mut self, flier: (EntityId, Side, Option<Team>), sweep: Sweep) {
-        if flier.1 != Side::Nobody {
-            self.fliers.push(flier);
+/// An entity that met a wall or the map's edge.
+struct Collision {
+    id: EntityId,
+    /// What that does to it.
+    barrier: Barrier,
+    /// The way that the wall faces.
+    normal: Vec2,
+}
+
+/// What the moves of one phase leave to be done once all have been made.
+struct Aftermath {
+    /// The path of each of `touchers`.
+    sweeps: Vec<Sweep>,
+    touchers: Vec<Toucher>,
+    collisions: Vec<Collision>,
+}
+
+impl Aftermath {
+    fn add_sweep(&mut self, toucher: Toucher, sweep: Sweep) {
+        if toucher.touches != Side::Nobody {
+            self.touchers.push(toucher);
             self.sweeps.push(sweep);
         }
     }
 }
 
 impl World {
-    /// Moves all that flies. Then each touches what it swept past, nearest first, and only then meets its wall.
+    /// The flight phase. All that flies moves. Then each touches what it swept past, nearest first, and only then
+    /// meets its wall.
     pub(crate) fn fly(&mut self, hooks: &dyn Hooks) {
-        let count = self.flights.len();
-        let mut flights =
-            Flights { sweeps: Vec::with_capacity(count), fliers: Vec::with_capacity(count), crashes: Vec::new() };
+        let count = self.index.fliers().len();
+        let mut aftermath = Aftermath {
+            sweeps: Vec::with_capacity(count),
+            touchers: Vec::with_capacity(count),
+            collisions: Vec::new(),
+        };
         for at in 0..count {
-            self.fly_one(hooks, self.flights[at], &mut flights);
+            self.fly_one(hooks, self.index.fliers()[at], &mut aftermath);
         }
-        let Flights { sweeps, fliers, crashes } = flights;
-        let wanted = |sweep: u32, team| on_side(fliers[sweep as usize].1, fliers[sweep as usize].2, team);
+
+        let Aftermath { sweeps, touchers, collisions } = aftermath;
+        let wanted = |sweep: u32, team| {
+            let toucher = touchers[sweep as usize];
+            on_side(toucher.touches, toucher.team, team)
+        };
         for contact in self.contacts(&sweeps, wanted) {
-            let (id, sweep) = (fliers[contact.sweep as usize].0, sweeps[contact.sweep as usize]);
-            self.touch(hooks, id, contact.other, sweep.from.lerp(sweep.to, contact.along));
+            let sweep = sweeps[contact.sweep as usize];
+            let at = sweep.from.lerp(sweep.to, contact.along);
+            self.touch(hooks, touchers[contact.sweep as usize].id, contact.other, at);
         }
-        for (id, barrier, normal) in crashes {
-            let Some(entity) = self.entities.get_mut(id) else { continue };
-            if barrier == Barrier::Bounce && entity.facing.dot(normal) < 0.0 {
-                entity.facing = entity.facing.reflect(normal);
-            }
-            if self.dispatch(hooks, id.into(), Handler::HitWall, &mut Args::Normal(normal))
-                && barrier == Barrier::Remove
-            {
-                self.destroy(hooks, id);
-            }
+        for collision in collisions {
+            self.hit_wall(hooks, collision);
         }
     }
 
-    fn fly_one(&mut self, hooks: &dyn Hooks, id: EntityId, flights: &mut Flights) -> Option<()> {
-        let entity = self.entities.get(id)?;
-        let (layer, spec) = (entity.layer, entity.spec(&self.content));
-        let (motion, walls, edge, margin, swept) = (spec.motion, spec.walls, spec.edge, spec.margin, spec.swept);
-        let flier = (id, if layer == Layer::Pickup { Side::Nobody } else { spec.touches }, entity.team);
-        let from = self.layer(layer).position(id.slot());
-        let (radius, newborn) = (self.stat(entity, Stat::RADIUS), entity.born == self.tick);
-        if layer == Layer::Body {
-            flights.sweep(flier, Sweep { from, to: from, radius });
-            return None;
+    fn hit_wall(&mut self, hooks: &dyn Hooks, Collision { id, barrier, normal }: Collision) {
+        let Some(entity) = self.entities.get_mut(id) else { return };
+        if barrier == Barrier::Bounce && entity.facing.dot(normal) < 0.0 {
+            entity.facing = entity.facing.reflect(normal);
         }
-        let Some(mut to) = self.destination(id, from, motion) else {
+        let allowed = self.dispatch(hooks, id.into(), Handler::HitWall, &mut Args::Normal(normal));
+        if allowed && barrier == Barrier::Remove {
+            self.destroy(hooks, id);
+        }
+    }
+
+    fn fly_one(&mut self, hooks: &dyn Hooks, id: EntityId, aftermath: &mut Aftermath) {
+        let Some(entity) = self.entities.get(id) else { return };
+        let EntityDef { motion, walls, edge, margin, swept, touches, .. } = *entity.spec(&self.content);
+        let layer = entity.layer;
+        let terrain = entity.terrain;
+        let is_new = entity.born == self.tick;
+        let toucher =
+            Toucher { id, touches: if layer == Layer::Pickup { Side::Nobody } else { touches }, team: entity.team };
+        let from = self.layer(layer).position(id.slot());
+        let radius = self.stat(entity, Stat::RADIUS);
+        if layer == Layer::Body {
+            aftermath.add_sweep(toucher, Sweep { from, to: from, radius });
+            return;
+        }
+        let Some(mut to) = self.steer(id, from, motion) else {
             self.remove(hooks, id.into());
-            return None;
+            return;
         };
 
-        let mut met = None;
-        let (tiles, _) = self.ground(Some(id));
+        let mut collision = None;
+        let tiles = self.map.walls(terrain);
         if tiles.has_walls()
             && !matches!(walls, Barrier::Ignore | Barrier::Wrap)
             && let Some(wall) = tiles.sweep(from, to, radius)
@@ -79,37 +110,43 @@ impl World {
                 Barrier::Stop => tiles.slide(from, to, radius),
                 _ => from.lerp(to, wall.fraction) + wall.normal * CLEARANCE,
             };
-            met = Some((walls, wall.normal));
+            collision = Some(Collision { id, barrier: walls, normal: wall.normal });
         }
-        // One that goes round or with its owner jumps into place when it appears, and cuts nothing on the way.
-        let mut start = if swept && !(newborn && motion != Motion::Straight) { from } else { to };
-        let inset =
-            Vec2::splat(if matches!(edge, Barrier::Stop | Barrier::Bounce) { radius - margin } else { -margin });
-        let inside = to.min(self.size - inset).max(inset);
+
+        // One that orbits or follows its owner jumps into place when it appears, and touches nothing on the way.
+        let jumps = is_new && motion != Motion::Straight;
+        let mut start = if swept && !jumps { from } else { to };
+        let stays_inside = matches!(edge, Barrier::Stop | Barrier::Bounce);
+        let inset = Vec2::splat(if stays_inside { radius - margin } else { -margin });
+        let size = self.map.size();
+        let inside = to.min(size - inset).max(inset);
         if inside != to && edge == Barrier::Wrap {
-            to = (to - inset).rem_euclid((self.size - inset * 2.0).max(Vec2::ONE)) + inset;
+            to = (to - inset).rem_euclid((size - inset * 2.0).max(Vec2::ONE)) + inset;
             start = to;
         } else if inside != to && edge != Barrier::Ignore {
-            met = met.or(Some((edge, (inside - to).normalize_or(Vec2::X))));
+            collision.get_or_insert(Collision { id, barrier: edge, normal: (inside - to).normalize_or(Vec2::X) });
             to = inside;
-            start = if swept { start } else { to };
+            if !swept {
+                start = to;
+            }
         }
 
         self.layers[layer as usize].place(id.slot(), to);
-        flights.sweep(flier, Sweep { from: start, to, radius });
-        flights.crashes.extend(met.map(|(barrier, normal)| (id, barrier, normal)));
-        None
+        aftermath.add_sweep(toucher, Sweep { from: start, to, radius });
+        aftermath.collisions.extend(collision);
     }
 
-    /// Where `id` means to be after this tick, or nothing if it moves with an owner that is gone.
-    fn destination(&mut self, id: EntityId, from: Vec2, motion: Motion) -> Option<Vec2> {
+    /// Turns and accelerates `id`. Returns where it means to be after this tick, or nothing if it moves with an owner
+    /// that has gone.
+    fn steer(&mut self, id: EntityId, from: Vec2, motion: Motion) -> Option<Vec2> {
         let entity = self.entities.get(id)?;
-        let (own_speed, mut facing) = (self.stat(entity, Stat::SPEED), entity.facing);
-        let stride = (own_speed + entity.gained) * DT;
-        let gained = (entity.gained + self.stat(entity, Stat::ACCELERATION) * DT).max(-own_speed);
+        let own_speed = self.stat(entity, Stat::SPEED);
+        let stride = (own_speed + entity.speed_gained) * DT;
+        let speed_gained = (entity.speed_gained + self.stat(entity, Stat::ACCELERATION) * DT).max(-own_speed);
+        let mut facing = entity.facing;
         let to = match motion {
             Motion::Straight => match entity.target.and_then(|target| self.position(target)) {
-                // A pickup stops at its collector; a shot flies on through.
+                // A pickup stops at its collector, but a shot flies on through its target.
                 Some(target) if entity.layer == Layer::Pickup => from.move_towards(target, stride),
                 None if entity.layer == Layer::Pickup => {
                     self.entities.get_mut(id)?.target = None;
@@ -131,7 +168,8 @@ impl World {
             }
         };
         let entity = self.entities.get_mut(id)?;
-        (entity.facing, entity.gained) = (facing, gained);
+        entity.facing = facing;
+        entity.speed_gained = speed_gained;
         Some(to)
     }
 }

@@ -1,6 +1,6 @@
 //! The boundary with scripts: what the world tells them, and when.
 
-use crate::{AttachmentId, Data, EntityId, Hit, Offer, World};
+use crate::{AttachmentId, Data, EntityId, Hit, Offer, Order, World};
 use defs::DefId;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -93,6 +93,8 @@ handlers! {
     AnyDied "any_died" "(self, hit: Hit)",
     /// Any offer is about to be made. Its options may be changed, or false returned.
     BeforeOffer "before_offer" "(self, seat: Seat, offer: { kind, options })",
+    /// A seat has sent an order, from a screen or a bot. It is heard while the match is paused too.
+    AnyOrder "any_order" "(self, seat: Seat, name: string, data: Data)",
     /// A script has called `world.signal`.
     Signal "signal" "(self, name: string, data: Data)",
 }
@@ -102,7 +104,7 @@ handlers! {
 pub struct Handlers(u32);
 
 impl Handlers {
-    /// Those that hear of everything, wherever it happens.
+    /// The handlers that are broadcast to every script that has them, wherever the event happens.
     pub(crate) const LISTENING: Self = Self(u32::MAX << Handler::AnyStart as u32);
 
     /// Whether `handler` is in it.
@@ -116,7 +118,7 @@ impl Handlers {
         Self(self.0 | 1 << handler as u32)
     }
 
-    pub(crate) fn meets(self, other: Self) -> bool {
+    pub(crate) fn intersects(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
@@ -129,7 +131,7 @@ impl Handlers {
 pub enum Args<'a> {
     /// Nothing.
     None,
-    /// Whom or what it concerns.
+    /// The entity or attachment that the event concerns.
     Other(Handle),
     /// Which way a wall faces.
     Normal(Vec2),
@@ -139,12 +141,14 @@ pub enum Args<'a> {
     Hit(&'a mut Hit),
     /// A seat, and what it is about to be offered.
     Offer(u32, &'a mut Offer),
+    /// A seat, and the order that it sent.
+    Order(u32, &'a Order),
     /// A signal's name and contents.
     Signal(&'a str, &'a Data),
 }
 
 /// A script's function by name, which unlike a closure can be kept in a snapshot.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Callback {
     /// Whose script.
     pub who: Handle,
@@ -156,7 +160,7 @@ pub struct Callback {
 
 /// Whatever runs the scripts. Any call may change the world in any way, even remove `who`.
 pub trait Hooks {
-    /// What the scripts of `def` handle. The world fires nothing else at it.
+    /// What the scripts of `def` handle. The world dispatches nothing else to it.
     fn handlers(&self, def: DefId) -> Handlers;
 
     /// Runs `handler` in each script of `who`. Returns false as soon as one refuses.
@@ -170,15 +174,15 @@ pub trait Hooks {
 }
 
 impl World {
-    /// Fires at `who` alone, if it lives and handles this.
+    /// Runs `handler` in the scripts of `who`, if it lives and has that handler. Returns false if one refused.
     #[inline]
     pub(crate) fn dispatch(&mut self, hooks: &dyn Hooks, who: Handle, handler: Handler, args: &mut Args) -> bool {
-        !self.handled.has(handler)
-            || !self.def_of(who).is_some_and(|def| self.kind(def).handlers.has(handler))
-            || hooks.dispatch(self, who, handler, args)
+        let is_handled =
+            self.defs.any_handles(handler) && self.def_of(who).is_some_and(|def| self.defs[def].handlers.has(handler));
+        !is_handled || hooks.dispatch(self, who, handler, args)
     }
 
-    /// Fires at an entity and then at all that it carries.
+    /// Dispatches to an entity and then to all that it carries, until one refuses.
     #[inline]
     pub(crate) fn dispatch_with_carried(
         &mut self,
@@ -187,7 +191,7 @@ impl World {
         handler: Handler,
         args: &mut Args,
     ) -> bool {
-        if !self.handled.has(handler) {
+        if !self.defs.any_handles(handler) {
             return true;
         }
         let carried: SmallVec<[AttachmentId; 16]> = self.carried(id).into();
@@ -195,33 +199,19 @@ impl World {
             && carried.into_iter().all(|attachment| self.dispatch(hooks, attachment.into(), handler, args))
     }
 
-    /// Fires at every listener, oldest first.
+    /// Dispatches to every listener, oldest first, until one refuses.
     #[inline]
     pub(crate) fn broadcast(&mut self, hooks: &dyn Hooks, handler: Handler, args: &mut Args) -> bool {
-        !self.handled.has(handler)
-            || (0..self.listeners.len()).all(|at| self.dispatch(hooks, self.listeners[at], handler, args))
+        if !self.defs.any_handles(handler) {
+            return true;
+        }
+        let count = self.index.listeners().len();
+        (0..count).all(|at| self.dispatch(hooks, self.index.listeners()[at], handler, args))
     }
 
     /// Lets every `signal` handler hear `name`, and returns how many listeners there were to ask.
     pub fn signal(&mut self, hooks: &dyn Hooks, name: &str, data: &Data) -> usize {
         self.broadcast(hooks, Handler::Signal, &mut Args::Signal(name, data));
-        self.listeners.len()
-    }
-
-    /// Drops what the scripts of `who` left behind.
-    pub(crate) fn forget(&mut self, hooks: &dyn Hooks, who: Handle) {
-        self.timers.cancel(who, |_| true);
-        hooks.forget(who);
-    }
-
-    /// Puts `who` on the lists that its handlers call for.
-    pub(crate) fn register_handlers(&mut self, who: Handle, def: DefId) {
-        let handlers = self.kind(def).handlers;
-        if handlers.has(Handler::Think) {
-            self.thinkers.push(who);
-        }
-        if handlers.meets(Handlers::LISTENING) {
-            self.listeners.push(who);
-        }
+        self.index.listeners().len()
     }
 }

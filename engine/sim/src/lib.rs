@@ -2,46 +2,69 @@
 //!
 //! Everything in the world is an [`Entity`] and everything carried is an [`Attachment`]. A [`World`] is one
 //! cloneable value, and [`World::step`] is a pure function of it, the seats' [`Input`] and the [`Hooks`].
+//! The [`state`] module writes a world as plain data and reads it back.
 //! This crate knows nothing of Lua, files, clocks or pixels, and no game's rules.
 
+// The parts of a world. Each keeps its own invariants.
 mod attachment;
-mod casting;
-mod cue;
-mod damage;
 mod data;
+mod def_table;
 mod entity;
-mod flight;
-mod gauge;
-mod hash;
-mod hooks;
+mod index;
 mod map;
-mod movement;
 mod navigation;
-mod query;
-mod reload;
+mod random;
+mod saved;
 mod seat;
-mod setup;
 mod slots;
-mod stats;
-mod step;
 mod team;
 mod terrain;
 mod timer;
-mod touch;
 mod world;
+
+// What goes into a world, and what comes out.
+mod cue;
+mod error;
+mod hooks;
+mod input;
+mod setup;
+
+// The step, and the systems that its phases and scripts use.
+mod casting;
+mod control;
+mod damage;
+mod flight;
+mod lifecycle;
+mod movement;
+mod query;
+mod stats;
+mod step;
+mod touch;
+mod walking;
+
+// Work on a whole world, between two steps.
+mod checksum;
+mod reload;
+pub mod state;
 
 pub use attachment::{Attach, Attachment, AttachmentId};
 pub use cue::{Cue, Show};
-pub use damage::{Hit, Tally};
-pub use data::Data;
-pub use entity::{Entity, EntityId, Extras, Spawn, Visibility};
+pub use damage::Hit;
+pub use data::{Blackboard, Data};
+pub use def_table::Tally;
+pub use entity::{Dash, Entity, EntityId, Extras, Visibility};
+pub use error::Error;
 pub use hooks::{Args, Callback, Handle, Handler, Handlers, Hooks};
-pub use movement::Dash;
-pub use navigation::{Destination, MoveGoal};
+pub use input::{Answer, Input, Order, RecordedInput};
+pub use lifecycle::Spawn;
+pub use map::Map;
+pub use navigation::{Destination, MoveGoal, Navigation};
 pub use query::{Filter, Shape};
-pub use seat::{Input, Offer, Seat};
-pub use setup::{Profile, Setup, setting};
+pub use random::Stream;
+pub use saved::{Profile, SavedData};
+pub use seat::{Offer, Seat, Seats};
+pub use setup::{SeatSetup, Setup, setting};
 pub use slots::Id;
 pub use space::nav::{Progress, Stuck};
-pub use team::Team;
-pub use world::{Error, MAX_ENTITIES, Stream, World, ticks};
+pub use team::{Team, Teams};
+pub use world::{MAX_ENTITIES, World, ticks};

@@ -1,37 +1,13 @@
 //! Where entities are, and how bodies move.
 
-use crate::{Cue, EntityId, Error, World, ticks};
+use crate::{Cue, Dash, EntityId, Error, Extras, Filter, Shape, World};
 use defs::{Barrier, Layer, Stat};
 use smallvec::SmallVec;
-use space::{DT, Goal, Ground, Surroundings, Traits, Vec2};
-use std::{collections::BTreeSet, sync::Arc};
+use space::{DT, Goal, Ground, IVec2, Surroundings, Vec2};
+use std::sync::Arc;
 
-/// Each tag that is chased costs a test for every block of the crowd.
-const MAX_QUARRIES: usize = 64;
-
-/// A movement that takes the place of walking for a while.
-#[derive(Clone, Copy, Debug)]
-pub struct Dash {
-    /// Pixels each tick.
-    pub step: Vec2,
-    /// Ticks left.
-    pub ticks: u32,
-}
-
-impl Dash {
-    /// Covers `offset` in `seconds`.
-    pub fn new(offset: Vec2, seconds: f32) -> Self {
-        let ticks = ticks(seconds).max(1);
-        Self { step: offset / ticks as f32, ticks }
-    }
-}
-
-/// A tag that some body chases, and who has it.
-#[derive(Clone)]
-pub(crate) struct ChasedTag {
-    tag: Arc<str>,
-    pub members: BTreeSet<EntityId>,
-}
+/// The work of moving one body out of a new wall, in rows searched.
+const UNCOVERING_WORK: usize = 16;
 
 impl World {
     /// Where `id` is.
@@ -48,14 +24,34 @@ impl World {
         self.cues.push(Cue::Jump { id });
     }
 
-    pub(crate) fn free_from_walls(&mut self, id: EntityId) {
-        let (tiles, _) = self.ground(Some(id));
-        let Some(entity) = self.entities.get(id).filter(|_| tiles.has_walls()) else { return };
-        if entity.layer != Layer::Shot && entity.spec(&self.content).walls != Barrier::Ignore {
-            let at = self.layer(entity.layer).position(id.slot());
-            if let Some(free) = tiles.nearest_free(at, self.stat(entity, Stat::RADIUS)) {
-                self.layers[entity.layer as usize].place(id.slot(), free);
+    /// Sets the tile at `cell` by its character in the legend, and moves aside whatever a new wall covers.
+    /// Returns how much work that was.
+    pub fn set_tile(&mut self, cell: IVec2, symbol: char) -> Result<usize, Error> {
+        let may_cover = self.map.set(cell, symbol)?;
+        if !may_cover {
+            return Ok(0);
+        }
+        let around = Shape::Circle { at: self.map.tiles().centre(cell), radius: self.map.tiles().side() };
+        let mut work = 0;
+        for layer in [Layer::Body, Layer::Pickup] {
+            let (covered, rows) = self.find(around, &Filter { layer, ..Filter::default() });
+            work += rows + covered.len() * UNCOVERING_WORK;
+            for id in covered {
+                self.free_from_walls(id);
             }
+        }
+        Ok(work)
+    }
+
+    pub(crate) fn free_from_walls(&mut self, id: EntityId) {
+        let Some(entity) = self.entities.get(id) else { return };
+        let walls = self.map.walls(entity.terrain);
+        if !walls.has_walls() || entity.layer == Layer::Shot || entity.spec(&self.content).walls == Barrier::Ignore {
+            return;
+        }
+        let at = self.layer(entity.layer).position(id.slot());
+        if let Some(free) = walls.nearest_free(at, self.stat(entity, Stat::RADIUS)) {
+            self.layers[entity.layer as usize].place(id.slot(), free);
         }
     }
 
@@ -70,17 +66,21 @@ impl World {
 
     /// The way `id` faces, as a unit vector. A chaser faces what it chases.
     pub fn facing(&self, id: EntityId) -> Option<Vec2> {
-        let (entity, at) = (self.entities.get(id)?, self.position(id)?);
-        let chased_tag =
-            self.chase(id).and_then(|tag| self.chased_tags.iter().position(|chased_tag| *chased_tag.tag == *tag));
-        let points = chased_tag.into_iter().flat_map(|chased_tag| &self.goals[chased_tag].points);
+        let entity = self.entities.get(id)?;
+        let Some(goal) = self.chase(id).and_then(|tag| self.navigation.goal_for(tag)) else {
+            return Some(entity.facing);
+        };
+        let at = self.position(id)?;
+        let points = self.navigation.goals()[goal].points.iter();
         let nearest = points.min_by(|a, b| a.distance_squared(at).total_cmp(&b.distance_squared(at)));
         Some(nearest.and_then(|&point| (point - at).try_normalize()).unwrap_or(entity.facing))
     }
 
     /// Turns `id` to face along `direction`, unless that is zero.
     pub fn face(&mut self, id: EntityId, direction: Vec2) {
-        if let (Some(entity), Some(facing)) = (self.entities.get_mut(id), direction.try_normalize()) {
+        if let Some(entity) = self.entities.get_mut(id)
+            && let Some(facing) = direction.try_normalize()
+        {
             entity.facing = facing;
         }
     }
@@ -92,104 +92,69 @@ impl World {
         self.sync_entity(id);
     }
 
-    /// The tag that `id` chases, when it has no target, errand or seat.
+    /// The tag that `id` chases, when it has no target, move goal or seat.
     pub fn chase(&self, id: EntityId) -> Option<&str> {
-        let entity = self.entities.get(id).filter(|entity| entity.target.is_none() && entity.seat().is_none())?;
-        match entity.extras().and_then(|extras| extras.chase.as_ref()) {
-            _ if entity.extras().is_some_and(|extras| extras.move_goal.is_some()) => None,
-            Some(own) => own.as_deref(),
-            None => entity.spec(&self.content).chase.as_deref(),
+        let entity = self.entities.get(id).filter(|entity| entity.target.is_none())?;
+        match entity.extras() {
+            Some(extras) if extras.seat.is_some() || extras.move_goal.is_some() => None,
+            Some(Extras { chase: Some(own), .. }) => own.as_deref(),
+            _ => entity.spec(&self.content).chase.as_deref(),
         }
     }
 
     /// Makes `id` chase another tag, or none.
     pub fn set_chase(&mut self, id: EntityId, tag: Option<&str>) -> Result<(), Error> {
-        tag.map(|tag| self.chased_tag(tag)).transpose()?;
-        if let Some(extras) = self.extras_mut(id) {
-            extras.chase = Some(tag.map(Arc::from));
-            self.sync_entity(id);
+        if let Some(tag) = tag {
+            self.track_tag(tag, Goal::default())?;
         }
+        self.change_steering(id, |extras| extras.chase = Some(tag.map(Arc::from)));
         Ok(())
     }
 
-    /// Starts keeping track of who has `tag`, if the world did not yet.
-    pub(crate) fn chased_tag(&mut self, tag: &str) -> Result<(), Error> {
-        if self.chased_tags.iter().all(|chased_tag| *chased_tag.tag != *tag) {
-            Error::check(self.chased_tags.len(), MAX_QUARRIES, "chased tags")?;
-            let members = self.entities.iter().map(|(id, _)| id).filter(|&id| self.has_tag(id, tag)).collect();
-            self.chased_tags.push(ChasedTag { tag: tag.into(), members });
-            self.goals.push(Goal::default());
+    /// Starts keeping track of who has `tag`, with `goal` for its chasers, unless the world does already.
+    pub(crate) fn track_tag(&mut self, tag: &str, goal: Goal) -> Result<(), Error> {
+        if self.navigation.goal_for(tag).is_some() {
+            return Ok(());
         }
-        Ok(())
-    }
-
-    pub(crate) fn update_chased_tags(&mut self, id: EntityId) {
-        for at in 0..self.chased_tags.len() {
-            if self.has_tag(id, &self.chased_tags[at].tag) {
-                self.chased_tags[at].members.insert(id);
-            } else {
-                self.chased_tags[at].members.remove(&id);
-            }
-        }
-    }
-
-    pub(crate) fn leave_chased_tags(&mut self, id: EntityId) {
-        for chased_tag in &mut self.chased_tags {
-            chased_tag.members.remove(&id);
-        }
-    }
-
-    /// What the crowd needs to know of `id`. A body that steers for itself is given gear to do it with.
-    pub(crate) fn traits(&mut self, id: EntityId) -> Traits {
-        if self.entities.get(id).is_some_and(|entity| entity.layer == Layer::Body && entity.target.is_some()) {
-            self.extras_mut(id);
-        }
-        let entity = self.entities.get(id).expect("only the living have traits");
-        let (spec, radius) = (entity.spec(&self.content), self.stat(entity, Stat::RADIUS));
-        if entity.layer != Layer::Body {
-            return Traits::inert(radius);
-        }
-        let held = entity.extras().is_some_and(|extras| extras.cannot_move || extras.dash.is_some());
-        let chase = self.chase(id).filter(|_| !held);
-        let goal = chase.and_then(|tag| self.chased_tags.iter().position(|chased_tag| *chased_tag.tag == *tag));
-        Traits {
-            radius,
-            mass: self.stat(entity, Stat::MASS),
-            solid: spec.solid,
-            goal: goal.map(|goal| goal as u16),
-            speed: goal.map_or(0.0, |_| self.stat(entity, Stat::SPEED)),
-            inset: (spec.edge != Barrier::Ignore).then_some(radius - spec.margin),
-            ground: (spec.walls != Barrier::Ignore).then_some(entity.terrain),
-        }
+        let members = self.entities.iter().map(|(id, _)| id).filter(|&id| self.has_tag(id, tag)).collect();
+        self.navigation.track(tag, members, goal)
     }
 
     /// Starts a dash, or with `None` cuts one short.
     pub fn set_dash(&mut self, id: EntityId, dash: Option<Dash>) {
+        self.change_steering(id, |extras| extras.dash = dash);
+    }
+
+    /// Changes a part of the extras of `id` that decides how the crowd moves it.
+    pub(crate) fn change_steering(&mut self, id: EntityId, change: impl FnOnce(&mut Extras)) {
         if let Some(extras) = self.extras_mut(id) {
-            extras.dash = dash;
+            change(extras);
             self.sync_entity(id);
         }
     }
 
+    /// The movement phase.
     pub(crate) fn move_bodies(&mut self) {
-        for at in 0..self.with_extras.len() {
-            if let Some(step) = self.own_step(self.with_extras[at]) {
-                self.shove(self.with_extras[at], step);
+        for at in 0..self.index.with_extras().len() {
+            let id = self.index.with_extras()[at];
+            if let Some(step) = self.own_step(id) {
+                self.shove(id, step);
             }
         }
-        for (chased_tag, goal) in self.chased_tags.iter().zip(&mut self.goals) {
-            let members = chased_tag.members.iter().filter_map(|&id| Some((id, self.entities.get(id)?)));
-            goal.points.clear();
-            goal.points.extend(members.map(|(id, entity)| self.layers[entity.layer as usize].position(id.slot())));
-        }
-        self.update_fields();
-        let firmness = self.rules().firmness;
-        let grounds =
-            self.terrains.iter().map(|it| Ground { tiles: it.walls.as_ref().unwrap_or(&self.tiles), paces: &it.paces });
-        let grounds: SmallVec<[Ground; 4]> = grounds.collect();
-        let around = Surroundings { goals: &self.goals, area: self.size, grounds: &grounds, firmness, simd: self.simd };
-        let moves = self.shoves.drain(..).filter(|&(id, _)| self.entities.get(id).is_some());
-        self.layers[Layer::Body as usize].advance(&around, moves.map(|(id, step)| (id.slot(), step)));
+        self.navigation.update_goals(|id| Some(self.layers[self.entities.get(id)?.layer as usize].position(id.slot())));
+        self.navigation.update_fields(&self.map, &self.layers[Layer::Body as usize]);
+
+        let ground = |terrain| Ground { tiles: self.map.walls(terrain), paces: &self.map.terrain(terrain).paces };
+        let grounds: SmallVec<[Ground; 4]> = self.map.terrain_numbers().map(ground).collect();
+        let environment = Surroundings {
+            goals: self.navigation.goals(),
+            area: self.map.size(),
+            grounds: &grounds,
+            firmness: self.rules().firmness,
+            simd: self.simd,
+        };
+        let shoves = self.shoves.drain(..).filter(|&(id, _)| self.entities.get(id).is_some());
+        self.layers[Layer::Body as usize].advance(&environment, shoves.map(|(id, step)| (id.slot(), step)));
         self.layers[Layer::Pickup as usize].tidy(self.simd);
     }
 
@@ -198,17 +163,22 @@ impl World {
         let entity = self.entities.get(id)?;
         let extras = entity.extras()?;
         if let Some(dash) = extras.dash {
-            self.set_dash(id, (dash.ticks > 1).then(|| Dash { ticks: dash.ticks - 1, ..dash }));
+            let rest = (dash.ticks > 1).then(|| Dash { ticks: dash.ticks - 1, ..dash });
+            self.set_dash(id, rest);
             return Some(dash.step);
         }
         if entity.layer != Layer::Body || extras.cannot_move {
             return None;
         }
-        let floats = entity.spec(&self.content).walls == Barrier::Ignore;
-        let stride = self.stat(entity, Stat::SPEED) * DT * if floats { 1.0 } else { self.pace(id, self.position(id)?) };
+        let pace = if entity.spec(&self.content).walls == Barrier::Ignore {
+            1.0
+        } else {
+            Ground { tiles: self.map.tiles(), paces: &self.map.terrain(entity.terrain).paces }.pace(self.position(id)?)
+        };
+        let stride = self.stat(entity, Stat::SPEED) * DT * pace;
         let aims = entity.seat().is_some_and(|seat| self.seats[seat as usize].input.aim.is_some());
         let step = match self.move_goal(id) {
-            Some(move_goal) => self.travel(id, move_goal, stride)?,
+            Some(move_goal) => self.walk(id, move_goal, stride)?,
             None => {
                 let extras = self.extras_mut(id)?;
                 extras.path = None;

@@ -51,27 +51,30 @@ impl World {
             && filter.def.is_none_or(|def| def == entity.def)
             && !filter.except.contains(&id)
             && filter.tag.is_none_or(|tag| self.has_tag(id, tag))
-            && filter.seen_from.is_none_or(|eye| entity.visible_to(filter.team) && self.tiles.sees(eye, found.at));
+            && filter
+                .seen_from
+                .is_none_or(|eye| entity.visible_to(filter.team) && self.map.tiles().sees(eye, found.at));
         wanted.then_some(id)
     }
 
     /// The wanted entity that reaches within `radius` of `at` and whose centre is nearest.
     pub fn nearest(&self, at: Vec2, radius: f32, filter: &Filter) -> (Option<EntityId>, usize) {
         let (found, work) = self.layer(filter.layer).nearest(at, radius, |found| self.wanted(filter, found).is_some());
-        (found.and_then(|found| self.entities.in_slot(found.id)).map(|(id, _)| id), work)
+        let id = found.and_then(|found| self.entities.in_slot(found.id)).map(|(id, _)| id);
+        (id, work)
     }
 
     /// Visits the wanted entities in `shape`, each with how far from the shape's start it is, in no set order.
     pub fn each_in(&self, shape: Shape, filter: &Filter, mut visit: impl FnMut(EntityId, Found, f32)) -> usize {
         let crowd = self.layer(filter.layer);
-        let mut offer = |found: Found, distance: f32| {
+        let mut consider = |found: Found, distance: f32| {
             if let Some(id) = self.wanted(filter, found) {
                 visit(id, found, distance);
             }
         };
         match shape {
             Shape::Circle { at, radius } => {
-                crowd.each_in_circle(at, radius, |found| offer(found, found.at.distance(at)))
+                crowd.each_in_circle(at, radius, |found| consider(found, found.at.distance(at)))
             }
             Shape::Sector { at, radius, facing, arc } => {
                 let turn = space::heading(arc.min(std::f32::consts::TAU) / 2.0);
@@ -80,14 +83,14 @@ impl World {
                     let distance = found.at.distance(at);
                     let crosses = |&edge: &Vec2| first_contact(at, edge, found.at, found.radius).is_some();
                     if (found.at - at).dot(facing) >= distance * turn.x || edges.iter().any(crosses) {
-                        offer(found, distance);
+                        consider(found, distance);
                     }
                 })
             }
             Shape::Line { from, to, radius } => {
                 crowd.each_in_box(from.min(to) - radius, from.max(to) + radius, |found| {
                     if let Some(along) = first_contact(from, to - from, found.at, radius + found.radius) {
-                        offer(found, along * from.distance(to));
+                        consider(found, along * from.distance(to));
                     }
                 })
             }

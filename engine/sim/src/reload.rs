@@ -1,14 +1,43 @@
 //! Swapping the content under a running match.
 
-use crate::{
-    Args, Attach, Callback, Data, Error, Handle, Handler, Handlers, Hooks, World,
-    entity::Bases,
-    world::{DefInfo, choices},
-};
-use defs::{Content, DefId, MapDef, Spec, Stat};
+use crate::{Args, Attach, Callback, Data, Error, Handle, Handler, Handlers, Hooks, World, setup::ResolvedSetup};
+use defs::{Content, DefId, ModeDef, Spec, Stat};
 use std::{collections::BTreeSet, mem::discriminant, sync::Arc};
 
-/// Runs no script: what lost its definition has none left to run.
+/// Where each definition and each stat of the old content is in the new, unless it has gone.
+pub(crate) struct Remap {
+    defs: Vec<Option<DefId>>,
+    stats: Vec<Option<Stat>>,
+}
+
+impl Remap {
+    fn new(old: &Content, new: &Content) -> Self {
+        let successor = |def: &defs::Def| new.find(&def.id).filter(|&id| can_replace(&def.spec, &new[id].spec));
+        Self {
+            defs: old.defs().map(|(_, def)| successor(def)).collect(),
+            stats: old.stats.iter().map(|stat| new.stat(&stat.name)).collect(),
+        }
+    }
+
+    pub fn def(&self, old: DefId) -> Option<DefId> {
+        self.defs[old.0 as usize]
+    }
+
+    /// Values by the new content's stats, without those of stats that have gone.
+    pub fn by_stat<T, C: FromIterator<(Stat, T)>>(&self, values: impl IntoIterator<Item = (Stat, T)>) -> C {
+        values.into_iter().filter_map(|(stat, value)| Some((self.stats[stat.0 as usize]?, value))).collect()
+    }
+}
+
+/// Whether what was made from `old` can carry on as `new`.
+fn can_replace(old: &Spec, new: &Spec) -> bool {
+    match (old, new) {
+        (Spec::Entity(old), Spec::Entity(new)) => old.layer == new.layer,
+        _ => discriminant(old) == discriminant(new),
+    }
+}
+
+/// Hooks that run no script, for removing what has lost its definition and so has none left to run.
 struct Silent<'a>(&'a dyn Hooks);
 
 impl Hooks for Silent<'_> {
@@ -27,97 +56,88 @@ impl Hooks for Silent<'_> {
     }
 }
 
+/// What the match itself carries because its mode and its setup say so.
+fn attachments_of_match(map: DefId, rules: &ModeDef) -> Vec<DefId> {
+    [map].into_iter().chain(rules.attachments()).collect()
+}
+
 impl World {
     /// Carries on with `new` content, whose scripts `hooks` runs, and returns notices for the player.
     ///
     /// What lives takes the new values, and health and cooldowns keep their proportion. After an error the
     /// world is not fit for use, so call this on a clone.
     pub fn reload(&mut self, new: Arc<Content>, hooks: &dyn Hooks) -> Result<Vec<String>, Error> {
-        let (_, map, character) = choices(&new, &self.setup)?;
-        let old = self.content.clone();
-        let layer = |spec: &Spec| if let Spec::Entity(entity) = spec { Some(entity.layer) } else { None };
-        let alike = |a: &Spec, b: &Spec| discriminant(a) == discriminant(b) && layer(a) == layer(b);
-        let renamed: Vec<Option<DefId>> =
-            old.defs().map(|(_, def)| new.find(&def.id).filter(|&id| alike(&new[id].spec, &def.spec))).collect();
-        let rename = |def: DefId| renamed[def.0 as usize];
+        let resolved = self.setup.resolve(&new)?;
+        let remap = Remap::new(&self.content, &new);
+        let had = attachments_of_match(self.map.id(), self.rules());
+        let needs = attachments_of_match(resolved.map, new.get(resolved.mode).expect("the setup has checked it"));
 
-        // The map and the waves that the mode no longer names go too.
-        let waves =
-            new.get::<defs::ModeDef>(rename(self.mode()).expect("checked by `choices`")).and_then(|it| it.waves);
-        let parts = [Some(map), waves.map(|link| link.id)];
-        let old_parts = [Some(self.map), self.rules().waves.map(|link| link.id)];
-        let lost =
-            |def: DefId| rename(def).is_none() || old_parts.contains(&Some(def)) && !parts.contains(&rename(def));
-        let orphans: Vec<_> = self.everything().filter(|&(_, def)| lost(def)).collect();
-        let notices: BTreeSet<_> = orphans.iter().map(|&(_, def)| format!("{} left the match", old[def].id)).collect();
-        orphans.into_iter().for_each(|(who, _)| self.remove(&Silent(hooks), who));
-
-        let before: Vec<_> =
-            self.entities.iter().map(|(id, it)| (id, self.stat(it, Stat::HP), self.kind(it.def).team)).collect();
-        let old_map: &MapDef = old.get(self.map).expect("it was being played");
-        self.rename_all(&new, &rename);
-        (self.content, self.map, self.seats[0].character) = (new, map, character);
-        self.index_definitions(hooks)?;
-        self.relay_map(old_map);
-
-        (self.thinkers, self.listeners) = (Vec::new(), Vec::new());
-        for (who, def) in self.everything().collect::<Vec<_>>() {
-            self.register_handlers(who, def);
-        }
-        for (id, full, usual_team) in before {
-            let entity = self.entities.get(id).expect("nothing has been removed since");
-            let team = self.kind(entity.def).team;
-            if entity.team == usual_team && team != usual_team {
-                self.join_team(id, team);
+        let notices = self.remove_orphans(hooks, |def| match remap.def(def) {
+            Some(successor) => had.contains(&def) && !needs.contains(&successor),
+            None => true,
+        });
+        self.take_content(new, &remap, &resolved, hooks)?;
+        for def in needs {
+            if had.iter().all(|&old| remap.def(old) != Some(def)) {
+                self.attach(hooks, self.root, def, Attach::default())?;
             }
-            self.update_stats_from(id, full);
-            self.free_from_walls(id);
         }
-        self.sweep();
-        for part in
-            parts.into_iter().flatten().filter(|&part| !old_parts.iter().flatten().any(|&it| rename(it) == Some(part)))
-        {
-            self.attach(hooks, self.root, part, Attach::default())?;
-        }
-        Ok(notices.into_iter().collect())
+        Ok(notices)
     }
 
-    /// Rewrites every index into the old content as one into `new`.
-    fn rename_all(&mut self, new: &Content, rename: &impl Fn(DefId) -> Option<DefId>) {
-        let stats: Vec<Option<Stat>> = self.content.stats.iter().map(|stat| new.stat(&stat.name)).collect();
-        let rename_bases = |bases: &mut Bases| {
-            *bases = bases.iter().filter_map(|&(stat, value)| Some((stats[stat.0 as usize]?, value))).collect();
-        };
+    /// Removes all whose definition `is_lost`, and returns a notice for each of those definitions.
+    fn remove_orphans(&mut self, hooks: &dyn Hooks, is_lost: impl Fn(DefId) -> bool) -> Vec<String> {
+        let orphans: Vec<_> = self.everything().filter(|&(_, def)| is_lost(def)).collect();
+        let mut notices = BTreeSet::new();
+        for (who, def) in orphans {
+            notices.insert(format!("{} left the match", self.content[def].id));
+            self.remove(&Silent(hooks), who);
+        }
+        notices.into_iter().collect()
+    }
+
+    fn take_content(
+        &mut self,
+        new: Arc<Content>,
+        remap: &Remap,
+        resolved: &ResolvedSetup,
+        hooks: &dyn Hooks,
+    ) -> Result<(), Error> {
+        let entities = self.entities.iter();
+        let before: Vec<_> =
+            entities.map(|(id, entity)| (id, self.stat(entity, Stat::HP), self.defs[entity.def].team)).collect();
+
+        // Each part that names definitions or stats by their place in the content follows the change itself.
         for entity in self.entities.values_mut() {
-            entity.def = rename(entity.def).expect("orphans have been removed");
-            rename_bases(&mut entity.bases);
-            if let Some(extras) = &mut entity.extras {
-                extras.look = extras.look.and_then(rename);
-            }
+            entity.remap(remap);
         }
-        for it in self.attachments.values_mut() {
-            it.def = rename(it.def).expect("orphans have been removed");
-            it.level = it.level.min(new[it.def].levels.len() as u32);
-            rename_bases(&mut it.bases);
-            let modifiers = std::mem::take(&mut it.modifiers).into_iter();
-            it.modifiers = modifiers.filter_map(|(stat, modifier)| Some((stats[stat.0 as usize]?, modifier))).collect();
+        for attachment in self.attachments.values_mut() {
+            attachment.remap(remap, &new);
         }
-        for seat in &mut self.seats {
-            (seat.character, seat.bot) = (seat.character.and_then(rename), seat.bot.and_then(rename));
-            for actions in [&mut seat.input.held, &mut seat.held_before] {
-                *actions = actions.iter().copied().filter_map(rename).collect();
-            }
+        for hit in &mut self.fatal_hits {
+            hit.cause = hit.cause.and_then(|def| remap.def(def));
         }
-        for hit in &mut self.dying {
-            hit.cause = hit.cause.and_then(rename);
-        }
-        let mut kinds = vec![DefInfo::default(); new.defs().len()];
-        for (old, kind) in (0..).zip(self.kinds.drain(..)) {
-            if let Some(def) = rename(DefId(old)) {
-                kinds[def.0 as usize] = kind;
-            }
-        }
-        self.kinds = kinds;
+        self.seats.remap(remap, &resolved.characters);
+        self.defs.remap(remap, new.defs().len());
+        self.map = self.map.reloaded(&new, resolved.map);
         self.cues.clear();
+        self.content = new;
+
+        self.index_definitions(hooks)?;
+        self.index.clear_handlers();
+        for (who, def) in self.everything().collect::<Vec<_>>() {
+            self.index.register_handlers(who, self.defs[def].handlers);
+        }
+        for (id, old_full_health, old_team) in before {
+            let entity = self.entities.get(id).expect("nothing has been removed since");
+            // One that a script has moved to another team stays there.
+            if entity.team == old_team {
+                self.join_team(id, self.defs[entity.def].team);
+            }
+            self.update_stats_from(id, old_full_health);
+            self.free_from_walls(id);
+        }
+        self.drop_removed();
+        Ok(())
     }
 }

@@ -1,33 +1,18 @@
 //! Seats, which a person, a bot or a recording fills with input, and the choices put to them.
 
-use crate::{Args, Callback, Cue, Data, EntityId, Error, Handle, Handler, Hooks, World};
+use crate::{Answer, Callback, Data, EntityId, Error, Input, SavedData, reload::Remap};
 use defs::DefId;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use space::Vec2;
-use std::{collections::VecDeque, sync::Arc};
+use std::{ops::Deref, sync::Arc};
 
-const MAX_SEATS: usize = 256;
-const MAX_OFFERS: usize = 256;
-
-/// All that a seat says in one step.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Input {
-    /// The way to walk. A length of 1 or more is full speed.
-    pub movement: Vec2,
-    /// A place to find its own way to, at full speed, while `movement` is zero. Repeat it for as long as it stands.
-    pub destination: Option<Vec2>,
-    /// The point in the world that it aims at.
-    pub aim: Option<Vec2>,
-    /// The `Action`s that it holds down.
-    pub held: SmallVec<[DefId; 4]>,
-    /// The option that it takes from its first offer, counting from 0.
-    pub answer: Option<u32>,
-}
+pub(crate) const MAX_SEATS: usize = 256;
+pub(crate) const MAX_OFFERS: usize = 256;
 
 /// A choice put to a seat.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Offer {
-    /// What sort of choice, for screens, bots and other mods to tell by.
+    /// What sort of choice it is, for screens, bots and other mods to tell it by.
     pub kind: Arc<str>,
     /// What can be taken.
     pub options: Vec<Data>,
@@ -35,31 +20,27 @@ pub struct Offer {
     pub pauses: bool,
     /// Called with the seat and the option that it took.
     pub then: Callback,
-    /// Counts the match's offers, so that a screen can tell a new one from the last.
+    /// Its place among all the match's offers, from 1. An answer names it by this.
     pub number: u32,
 }
 
 /// One source of input.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Seat {
     /// Whom the setup wants it to play. The rules do the spawning.
     pub character: Option<DefId>,
     /// The `Bot` that fills it, if no person does.
     pub bot: Option<DefId>,
-    /// What it said in this tick.
+    /// Its movement, aim and actions in this tick.
     pub input: Input,
-    /// What it has yet to answer, oldest first.
-    pub offers: VecDeque<Offer>,
+    /// Its person's saved data.
+    pub saved: SavedData,
+    pub(crate) offers: Vec<Offer>,
     pub(crate) entity: Option<EntityId>,
     pub(crate) held_before: SmallVec<[DefId; 4]>,
 }
 
 impl Seat {
-    pub(crate) fn new(character: Option<DefId>, bot: Option<DefId>) -> Self {
-        let (input, offers, held_before) = Default::default();
-        Self { character, bot, input, offers, entity: None, held_before }
-    }
-
     /// What it controls.
     pub fn entity(&self) -> Option<EntityId> {
         self.entity
@@ -70,78 +51,120 @@ impl Seat {
         self.input.held.contains(&action)
     }
 
-    /// Whether it did in the tick before.
+    /// Whether it held `action` down in the tick before.
     pub fn held(&self, action: DefId) -> bool {
         self.held_before.contains(&action)
     }
+
+    /// All that it has yet to answer, oldest first.
+    pub fn offers(&self) -> &[Offer] {
+        &self.offers
+    }
+
+    /// Its oldest offer that pauses the match.
+    pub fn pausing_offer(&self) -> Option<&Offer> {
+        self.offers.iter().find(|offer| offer.pauses)
+    }
+
+    /// The offer to show first: the oldest that pauses the match, or else the oldest.
+    pub fn pending(&self) -> Option<&Offer> {
+        self.pausing_offer().or(self.offers.first())
+    }
+
+    /// The offer with this `number`, or with none, the pending one.
+    pub fn offer(&self, number: Option<u32>) -> Option<&Offer> {
+        match number {
+            Some(number) => self.offers.iter().find(|offer| offer.number == number),
+            None => self.pending(),
+        }
+    }
+
+    /// The offer that `answer` would settle, unless that has gone or has no such option.
+    pub fn answered_by(&self, answer: Answer) -> Option<&Offer> {
+        self.offer(answer.offer).filter(|offer| (answer.option as usize) < offer.options.len())
+    }
 }
 
-impl World {
-    /// Adds a seat, and returns its index.
-    pub fn add_seat(&mut self, character: Option<DefId>, bot: Option<DefId>) -> Result<u32, Error> {
-        Error::check(self.seats.len(), MAX_SEATS, "seats")?;
-        self.seats.push(Seat::new(character, bot));
-        Ok(self.seats.len() as u32 - 1)
+/// The seats of a match, in the same order on every machine: those of the setup, then those that the rules added.
+///
+/// A seat is never taken away, and no two offers of a match have the same number.
+#[derive(Clone, Default)]
+pub struct Seats {
+    all: Vec<Seat>,
+    offers_made: u32,
+}
+
+impl Deref for Seats {
+    type Target = [Seat];
+
+    #[inline]
+    fn deref(&self) -> &[Seat] {
+        &self.all
+    }
+}
+
+impl Seats {
+    pub(crate) fn from_parts(all: Vec<Seat>, offers_made: u32) -> Self {
+        Self { all, offers_made }
     }
 
-    /// Gives `seat` control of `entity`, taking it from any other seat.
-    pub fn control(&mut self, seat: u32, entity: Option<EntityId>) {
-        let entity = entity.filter(|&id| self.entities.get(id).is_some());
-        if let Some(other) = entity.and_then(|id| self.entities.get(id)?.seat()) {
-            self.seats[other as usize].entity = None;
-        }
-        let old = std::mem::replace(&mut self.seats[seat as usize].entity, entity);
-        for (id, seat) in [(old, None), (entity, Some(seat))] {
-            if let Some((id, extras)) = id.and_then(|id| Some((id, self.extras_mut(id)?))) {
-                (extras.seat, extras.heading) = (seat, Vec2::ZERO);
-                self.sync_entity(id);
-            }
-        }
+    pub(crate) fn offers_made(&self) -> u32 {
+        self.offers_made
     }
 
-    /// Puts a choice to `seat`, after `before_offer` handlers have had their say. An empty one is dropped.
-    pub fn offer(&mut self, hooks: &dyn Hooks, seat: u32, mut offer: Offer) -> Result<bool, Error> {
-        Error::check(self.seats[seat as usize].offers.len(), MAX_OFFERS, "unanswered offers")?;
-        let made = self.broadcast(hooks, Handler::BeforeOffer, &mut Args::Offer(seat, &mut offer))
-            && !offer.options.is_empty();
-        if made {
-            self.offers_made += 1;
-            self.seats[seat as usize].offers.push_back(Offer { number: self.offers_made, ..offer });
-        }
-        Ok(made)
+    /// Adds a seat with no saved data, and returns its index.
+    pub fn add(&mut self, character: Option<DefId>, bot: Option<DefId>) -> Result<u32, Error> {
+        Error::check_room(self.all.len(), MAX_SEATS, "seats")?;
+        self.all.push(Seat { character, bot, ..Seat::default() });
+        Ok(self.all.len() as u32 - 1)
     }
 
-    /// Whether the match is waiting for an answer.
-    pub fn paused(&self) -> bool {
-        self.seats.iter().any(|seat| seat.offers.front().is_some_and(|offer| offer.pauses))
+    /// One seat, to change.
+    pub fn get_mut(&mut self, seat: u32) -> Option<&mut Seat> {
+        self.all.get_mut(seat as usize)
     }
 
-    pub(crate) fn take_answers(&mut self, inputs: &[Input], hooks: &dyn Hooks) {
-        for (seat, input) in inputs.iter().enumerate().take(self.seats.len()) {
-            let Some(answer) = input.answer.map(|answer| answer as usize) else { continue };
-            if let Some(mut offer) = self.seats[seat].offers.pop_front_if(|offer| answer < offer.options.len()) {
-                self.cues.push(Cue::Answer { offer: Box::new(offer.clone()), option: answer as u32 });
-                hooks.call(
-                    self,
-                    &offer.then,
-                    &[Data::Handle(Handle::Seat(seat as u32)), offer.options.swap_remove(answer)],
-                );
-            }
-        }
+    /// Takes back the offers of `kind` from `seat`.
+    pub fn withdraw(&mut self, seat: u32, kind: &str) {
+        self.all[seat as usize].offers.retain(|offer| *offer.kind != *kind);
     }
 
-    pub(crate) fn take_inputs(&mut self, inputs: &[Input]) {
-        for index in 0..self.seats.len() {
-            let mut input = inputs.get(index).cloned().unwrap_or_default();
-            // A recording is outside input, so it may hold anything.
-            input.movement = if input.movement.is_finite() { input.movement.clamp_length_max(1.0) } else { Vec2::ZERO };
-            input.destination = input.destination.filter(|place| place.is_finite());
-            input.aim = input.aim.filter(|aim| aim.is_finite());
-            let (movement, aim, seat) = (input.movement, input.aim, &mut self.seats[index]);
-            seat.held_before = std::mem::replace(&mut seat.input, input).held;
-            if let Some((id, at)) = seat.entity.and_then(|id| Some((id, self.position(id)?))) {
-                self.extras_mut(id).expect("it has a position").heading = movement;
-                self.face(id, aim.map_or(movement, |aim| aim - at));
+    /// Gives `offer` its number, and puts it to `seat`.
+    pub(crate) fn push_offer(&mut self, seat: u32, offer: Offer) {
+        self.offers_made += 1;
+        self.all[seat as usize].offers.push(Offer { number: self.offers_made, ..offer });
+    }
+
+    /// Removes the offer that `answer` settles.
+    pub(crate) fn take_offer(&mut self, seat: u32, answer: Answer) -> Option<Offer> {
+        let seat = &mut self.all[seat as usize];
+        let number = seat.answered_by(answer)?.number;
+        let at = seat.offers.iter().position(|offer| offer.number == number)?;
+        Some(seat.offers.remove(at))
+    }
+
+    /// Begins a tick in which `seat` gives `input`.
+    pub(crate) fn set_input(&mut self, seat: u32, input: Input) {
+        let seat = &mut self.all[seat as usize];
+        seat.held_before = std::mem::replace(&mut seat.input, input).held;
+    }
+
+    /// Returns what `seat` controlled until now. Only `World::control` and the removal of an entity call this, since
+    /// the entity names its seat too.
+    pub(crate) fn set_entity(&mut self, seat: u32, entity: Option<EntityId>) -> Option<EntityId> {
+        std::mem::replace(&mut self.all[seat as usize].entity, entity)
+    }
+
+    /// Follows a reload, in which the setup's seats have these `characters`.
+    pub(crate) fn remap(&mut self, remap: &Remap, characters: &[Option<DefId>]) {
+        for (index, seat) in self.all.iter_mut().enumerate() {
+            seat.character = match characters.get(index) {
+                Some(&character) => character,
+                None => seat.character.and_then(|def| remap.def(def)),
+            };
+            seat.bot = seat.bot.and_then(|def| remap.def(def));
+            for actions in [&mut seat.input.held, &mut seat.held_before] {
+                *actions = actions.iter().filter_map(|&action| remap.def(action)).collect();
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Storage whose ids stay safe to use after what they named has gone.
 
+use crate::Error;
 use serde::{Deserialize, Serialize};
 use std::{marker::PhantomData, num::NonZeroU32};
 
@@ -14,7 +15,7 @@ pub struct Id<T> {
 }
 
 impl<T> Id<T> {
-    /// Small, and shared with no other living `T`: fit to index a table by.
+    /// A small number that no other living `T` has, and so can index a table.
     pub fn slot(self) -> u32 {
         self.slot
     }
@@ -30,7 +31,7 @@ impl<T> Id<T> {
     }
 }
 
-// Derives would ask the same of `T`.
+// These are written out because deriving them would require the same traits of `T`.
 impl<T> Clone for Id<T> {
     fn clone(&self) -> Self {
         *self
@@ -130,6 +131,24 @@ impl<T> SlotMap<T> {
 
     pub fn iter(&self) -> impl Iterator<Item = (Id<T>, &T)> {
         (0..self.slots()).filter_map(|slot| self.in_slot(slot))
+    }
+
+    /// The ids that the empty slots will give out. The last is given first.
+    pub fn free_ids(&self) -> Vec<Id<T>> {
+        let id = |&slot: &u32| Id { slot, generation: self.slots[slot as usize].0, of: PhantomData };
+        self.free.iter().map(id).collect()
+    }
+
+    /// The inverse of [`SlotMap::iter`] and [`SlotMap::free_ids`], which between them name each slot once.
+    pub fn from_parts(living: Vec<(Id<T>, T)>, free: &[Id<T>]) -> Result<Self, Error> {
+        let living = living.into_iter().map(|(id, value)| (id, Some(value)));
+        let mut all: Vec<_> = living.chain(free.iter().map(|&id| (id, None))).collect();
+        all.sort_by_key(|(id, _)| id.slot);
+        Error::ensure((0..).zip(&all).all(|(slot, (id, _))| id.slot == slot), "an id is missing or is used twice")?;
+        Ok(Self {
+            slots: all.into_iter().map(|(id, value)| (id.generation, value)).collect(),
+            free: free.iter().map(|id| id.slot).collect(),
+        })
     }
 
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {

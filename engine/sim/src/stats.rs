@@ -3,9 +3,10 @@
 use crate::{AttachmentId, Entity, EntityId, Handle, World, entity::Bases};
 use defs::{Block, Def, DefId, Modifier, Stat, Stats};
 
-/// Modifiers added up, for one stat.
+/// The modifiers of one stat, added up.
 #[derive(Clone, Copy)]
 struct Sum {
+    stat: Stat,
     flat: f64,
     percent: f64,
     times: f64,
@@ -18,8 +19,10 @@ impl World {
         if let Some(stats) = entity.extras().and_then(|extras| extras.stats.as_ref()) {
             return stats[stat];
         }
-        let own = entity.bases.iter().find(|base| base.0 == stat);
-        own.map_or_else(|| self.content[entity.def].levels[0][stat], |base| base.1)
+        match entity.bases.iter().find(|&&(own, _)| own == stat) {
+            Some(&(_, base)) => base,
+            None => self.content[entity.def].levels[0][stat],
+        }
     }
 
     /// One of the stats of an entity or an attachment, with modifiers.
@@ -33,16 +36,16 @@ impl World {
 
     /// Gives `who` a base of its own for `stat`, or with `None` its definition's again.
     pub fn set_base(&mut self, who: Handle, stat: Stat, value: Option<f32>) {
-        let value = value.map(|value| self.limited(stat, value));
+        let value = value.map(|value| self.clamp_stat(stat, value));
         let set = |bases: &mut Bases| {
-            bases.retain(|base| base.0 != stat);
+            bases.retain(|&mut (own, _)| own != stat);
             bases.extend(value.map(|value| (stat, value)));
         };
         match who {
             Handle::Entity(id) => {
-                let Some(full) = self.stat_of(who, Stat::HP) else { return };
+                let Some(full_health) = self.stat_of(who, Stat::HP) else { return };
                 set(&mut self.entities.get_mut(id).expect("it has stats").bases);
-                self.update_stats_from(id, full);
+                self.update_stats_from(id, full_health);
             }
             Handle::Attachment(id) => {
                 let Some(attachment) = self.attachments.get_mut(id) else { return };
@@ -57,93 +60,107 @@ impl World {
     /// Sets or clears what a script of `id` does to `stat`. It lasts as long as `id`, and ignores its level.
     pub fn modify(&mut self, id: AttachmentId, stat: Stat, modifier: Option<Modifier>) {
         let Some(attachment) = self.attachments.get_mut(id) else { return };
-        if attachment.modifiers.get(&stat) != modifier.as_ref() {
-            attachment.modifiers.remove(&stat);
-            attachment.modifiers.extend(modifier.map(|modifier| (stat, modifier)));
-            let carrier = attachment.carrier;
-            self.update_stats(carrier);
+        if attachment.modifiers.get(&stat) == modifier.as_ref() {
+            return;
         }
+        match modifier {
+            Some(modifier) => attachment.modifiers.insert(stat, modifier),
+            None => attachment.modifiers.remove(&stat),
+        };
+        let carrier = attachment.carrier;
+        self.update_stats(carrier);
     }
 
-    pub(crate) fn limited(&self, stat: Stat, value: f32) -> f32 {
+    /// `value`, within the range of `stat`.
+    pub(crate) fn clamp_stat(&self, stat: Stat, value: f32) -> f32 {
         let info = &self.content.stats[stat.0 as usize];
-        // Not `clamp`, which would let NaN through.
+        // `f32::clamp` would let NaN through.
         value.max(info.min).min(info.max)
     }
 
     /// Works out again the stats of `id` and of all that it carries.
     pub(crate) fn update_stats(&mut self, id: EntityId) {
-        if let Some(full) = self.stat_of(id.into(), Stat::HP) {
-            self.update_stats_from(id, full);
+        if let Some(full_health) = self.stat_of(id.into(), Stat::HP) {
+            self.update_stats_from(id, full_health);
         }
     }
 
-    /// The same, given its full health until now. Health and cooldowns keep their proportion.
-    pub(crate) fn update_stats_from(&mut self, id: EntityId, full: f32) {
+    /// The same, given what its full health was until now. Health and cooldowns keep their proportion.
+    pub(crate) fn update_stats_from(&mut self, id: EntityId, old_full: f32) {
         for at in 0..self.carried(id).len() {
             let carried = self.carried(id)[at];
-            let Some(attachment) = self.attachments.get(carried) else { continue };
-            let def = &self.content[attachment.def];
-            let stats = self.modified(id, def.stats(attachment.level), &attachment.bases, Some(def));
-            let attachment = self.attachments.get_mut(carried).expect("just read");
+            let Some(stats) = self.compute_attachment_stats(carried) else { continue };
+            let attachment = self.attachments.get_mut(carried).expect("it has stats");
             attachment.cooling *= stats[Stat::COOLDOWN] / attachment.stats[Stat::COOLDOWN];
             attachment.stats = stats;
         }
-
-        let entity = self.entities.get(id).expect("only the living have stats");
-        if entity.extras.is_some() {
-            let stats = self.modified(id, self.content[entity.def].stats(1), &entity.bases, None);
-            let blocked = |block| self.carried_specs(id).any(|(_, spec)| spec.blocks.contains(&block));
-            let blocks = (blocked(Block::Move), blocked(Block::Cast));
-            let extras = self.extras_mut(id).expect("as above");
-            extras.stats = Some(stats);
-            (extras.cannot_move, extras.cannot_cast) = blocks;
-        }
-        let now = self.stat_of(id.into(), Stat::HP).expect("as above");
-        if now != full {
+        self.cache_entity_stats(id);
+        let new_full = self.stat_of(id.into(), Stat::HP).expect("only the living have stats");
+        if new_full != old_full {
             let entity = self.entities.get_mut(id).expect("as above");
-            entity.hp = if full > 0.0 { (entity.hp / full * now).min(now) } else { now };
+            entity.hp = if old_full > 0.0 { (entity.hp / old_full * new_full).min(new_full) } else { new_full };
         }
         self.sync_entity(id);
     }
 
-    /// The modifiers that `carrier` carries for itself, or for its attachment `of`: each with what it comes from,
-    /// the stat that it changes and how many times it counts.
+    /// The stats that the attachment `id` should have.
+    pub(crate) fn compute_attachment_stats(&self, id: AttachmentId) -> Option<Stats> {
+        let attachment = self.attachments.get(id)?;
+        let def = &self.content[attachment.def];
+        Some(self.modified(attachment.carrier, def.stats(attachment.level), &attachment.bases, Some(def)))
+    }
+
+    /// Stores in the extras of `id`, if it has any, its stats and what its attachments block.
+    pub(crate) fn cache_entity_stats(&mut self, id: EntityId) {
+        let Some(entity) = self.entities.get(id).filter(|entity| entity.extras.is_some()) else { return };
+        let stats = self.modified(id, self.content[entity.def].stats(1), &entity.bases, None);
+        let is_blocked = |block| self.carried_specs(id).any(|(_, spec)| spec.blocks.contains(&block));
+        let cannot_move = is_blocked(Block::Move);
+        let cannot_cast = is_blocked(Block::Cast);
+        let extras = self.extras_mut(id).expect("just read");
+        extras.stats = Some(stats);
+        extras.cannot_move = cannot_move;
+        extras.cannot_cast = cannot_cast;
+    }
+
+    /// The modifiers that `carrier` carries for itself, or for its attachment `of`. Each comes with the definition
+    /// that gives it, the stat that it changes and how many times it counts.
     pub fn modifiers(
         &self,
         carrier: EntityId,
         of: Option<&Def>,
     ) -> impl Iterator<Item = (DefId, Stat, &Modifier, u32)> {
-        let all = self.carried_specs(carrier).flat_map(|(it, spec)| {
-            let written = spec.modifiers.iter().map(|(&stat, modifier)| (it.def, stat, modifier, it.level));
-            written.chain(it.modifiers.iter().map(|(&stat, modifier)| (it.def, stat, modifier, 1)))
+        let all = self.carried_specs(carrier).flat_map(|(source, spec)| {
+            let defined = spec.modifiers.iter().map(|(&stat, modifier)| (source.def, stat, modifier, source.level));
+            let scripted = source.modifiers.iter().map(|(&stat, modifier)| (source.def, stat, modifier, 1));
+            defined.chain(scripted)
         });
-        all.filter(move |(_, _, modifier, _)| match (&modifier.of, of) {
-            (Some(tag), Some(def)) => def.has_tag(tag),
-            (tag, def) => tag.is_none() && def.is_none(),
+        all.filter(move |(_, _, modifier, _)| match of {
+            Some(def) => modifier.of.as_ref().is_some_and(|tag| def.has_tag(tag)),
+            None => modifier.of.is_none(),
         })
     }
 
-    /// `row` under those modifiers.
-    fn modified(&self, carrier: EntityId, row: &Stats, bases: &Bases, of: Option<&Def>) -> Stats {
-        let mut sums: Vec<(Stat, Sum)> = Vec::new();
+    /// A definition's stats, with `bases` in place of some, and then those modifiers applied.
+    fn modified(&self, carrier: EntityId, defined: &Stats, bases: &Bases, of: Option<&Def>) -> Stats {
+        let mut sums: Vec<Sum> = Vec::new();
         for (_, stat, modifier, count) in self.modifiers(carrier, of) {
-            let at = sums.iter().position(|sum| sum.0 == stat).unwrap_or_else(|| {
-                sums.push((stat, Sum { flat: 0.0, percent: 0.0, times: 1.0 }));
+            let at = sums.iter().position(|sum| sum.stat == stat).unwrap_or_else(|| {
+                sums.push(Sum { stat, flat: 0.0, percent: 0.0, times: 1.0 });
                 sums.len() - 1
             });
-            let (sum, count) = (&mut sums[at].1, f64::from(count));
-            sum.flat += f64::from(modifier.flat) * count;
-            sum.percent += f64::from(modifier.percent) * count;
-            sum.times *= libm::pow(f64::from(modifier.times), count);
+            let count = f64::from(count);
+            sums[at].flat += f64::from(modifier.flat) * count;
+            sums[at].percent += f64::from(modifier.percent) * count;
+            sums[at].times *= libm::pow(f64::from(modifier.times), count);
         }
-        let mut stats = row.clone();
+        let mut stats = defined.clone();
         for &(stat, base) in bases {
             stats[stat] = base;
         }
-        for (stat, sum) in sums {
-            let value = (f64::from(stats[stat]) + sum.flat) * (1.0 + sum.percent / 100.0) * sum.times;
-            stats[stat] = self.limited(stat, value as f32);
+        for Sum { stat, flat, percent, times } in sums {
+            let value = (f64::from(stats[stat]) + flat) * (1.0 + percent / 100.0) * times;
+            stats[stat] = self.clamp_stat(stat, value as f32);
         }
         stats
     }

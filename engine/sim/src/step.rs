@@ -3,62 +3,53 @@
 use crate::{Args, Handler, Hooks, Input, World};
 
 impl World {
-    /// Plays one tick, with an input for each seat. While an offer pauses the match, it only takes answers.
+    /// Plays one tick, with an input for each seat. While an offer pauses the match, it only takes answers and orders.
     pub fn step(&mut self, inputs: &[Input], hooks: &dyn Hooks) {
-        self.step_in_laps(inputs, hooks, &mut |_| {});
+        self.step_timed(inputs, hooks, &mut |_| {});
     }
 
-    /// The same, telling `lap` the name of each phase as it ends, for whoever has a clock.
-    pub fn step_in_laps(&mut self, inputs: &[Input], hooks: &dyn Hooks, lap: &mut dyn FnMut(&'static str)) {
-        self.cues.clear();
-        if self.outcome.is_some() {
+    /// The same, giving `phase_done` the name of each phase as it ends, for whoever has a clock.
+    pub fn step_timed(&mut self, inputs: &[Input], hooks: &dyn Hooks, phase_done: &mut dyn FnMut(&'static str)) {
+        let was_over = self.outcome.is_some();
+        self.step_paused(inputs, hooks);
+        if was_over || self.paused() {
             return;
         }
-        self.take_answers(inputs, hooks);
-        if self.paused() {
-            return;
-        }
-        self.take_inputs(inputs);
+        self.take_controls(inputs);
         self.run_attachments(hooks);
-        lap("attachments");
+        phase_done("attachments");
         self.move_bodies();
-        lap("movement");
+        phase_done("movement");
         self.fly(hooks);
-        lap("flight");
+        phase_done("flight");
         self.touch_foes(hooks);
-        lap("touches");
+        phase_done("touches");
         self.collect_pickups(hooks);
-        lap("pickups");
+        phase_done("pickups");
         self.resolve_deaths(hooks);
-        lap("deaths");
+        phase_done("deaths");
         self.tick += 1;
         self.run_timers(hooks);
-        lap("timers");
+        phase_done("timers");
         self.think(hooks);
-        lap("thinking");
+        phase_done("thinking");
         self.resolve_deaths(hooks);
-        self.sweep();
-        lap("deaths");
+        self.drop_removed();
+        phase_done("deaths");
+    }
+
+    /// Takes the seats' answers and orders, and lets no time pass. A match that is over takes none.
+    pub fn step_paused(&mut self, inputs: &[Input], hooks: &dyn Hooks) {
+        self.cues.clear();
+        if self.outcome.is_none() {
+            self.take_answers(inputs, hooks);
+            self.take_orders(inputs, hooks);
+        }
     }
 
     fn think(&mut self, hooks: &dyn Hooks) {
-        for at in 0..self.thinkers.len() {
-            self.dispatch(hooks, self.thinkers[at], Handler::Think, &mut Args::None);
-        }
-    }
-
-    /// Drops from the lists whatever has gone.
-    pub(crate) fn sweep(&mut self) {
-        if !std::mem::take(&mut self.has_removed) {
-            return;
-        }
-        let (mut thinkers, mut listeners) = (std::mem::take(&mut self.thinkers), std::mem::take(&mut self.listeners));
-        for list in [&mut thinkers, &mut listeners] {
-            list.retain(|&who| self.def_of(who).is_some());
-        }
-        (self.thinkers, self.listeners) = (thinkers, listeners);
-        for list in [&mut self.with_extras, &mut self.flights, &mut self.collectors] {
-            list.retain(|&id| self.entities.get(id).is_some());
+        for at in 0..self.index.thinkers().len() {
+            self.dispatch(hooks, self.index.thinkers()[at], Handler::Think, &mut Args::None);
         }
     }
 }

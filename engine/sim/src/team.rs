@@ -1,21 +1,14 @@
-//! Sides. Any two different teams are foes, and an entity with no team is nobody's.
+//! Sides. Any two different teams are foes, and an entity with no team is nobody's foe or ally.
 
-use crate::{EntityId, Error, World};
-use defs::{Layer, Side};
+use crate::{EntityId, Error};
+use defs::Side;
 use std::sync::Arc;
 
 const MAX_TEAMS: usize = 256;
 
 /// A side, numbered in the order in which the match first met its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Team(pub(crate) u8);
-
-#[derive(Clone)]
-pub(crate) struct Roster {
-    name: Arc<str>,
-    /// Each knows its place here by `Entity::rank`.
-    pub bodies: Vec<EntityId>,
-}
+pub struct Team(u8);
 
 /// Whether `other` is on `side`, seen from `own`.
 #[inline]
@@ -28,53 +21,67 @@ pub(crate) fn on_side(side: Side, own: Option<Team>, other: Option<Team>) -> boo
     }
 }
 
-impl World {
+#[derive(Clone)]
+struct Roster {
+    name: Arc<str>,
+    bodies: Vec<EntityId>,
+}
+
+/// Every team that a match has met, and the bodies on each.
+#[derive(Clone, Default)]
+pub struct Teams {
+    rosters: Vec<Roster>,
+    /// By slot, each body's place in its team's roster, so that it can leave without a search.
+    places: Vec<u32>,
+}
+
+impl Teams {
     /// The team called `name`, if the match has met it.
-    pub fn find_team(&self, name: &str) -> Option<Team> {
-        self.teams.iter().position(|roster| *roster.name == *name).map(|index| Team(index as u8))
+    pub fn find(&self, name: &str) -> Option<Team> {
+        self.rosters.iter().position(|roster| *roster.name == *name).map(|index| Team(index as u8))
     }
 
-    /// The team called `name`, founded now if need be.
-    pub fn team(&mut self, name: &str) -> Result<Team, Error> {
-        if let Some(team) = self.find_team(name) {
+    /// The team called `name`, which is added if it is new.
+    pub fn find_or_add(&mut self, name: &str) -> Result<Team, Error> {
+        if let Some(team) = self.find(name) {
             return Ok(team);
         }
-        Error::check(self.teams.len(), MAX_TEAMS, "teams")?;
-        self.teams.push(Roster { name: name.into(), bodies: Vec::new() });
-        Ok(Team((self.teams.len() - 1) as u8))
+        Error::check_room(self.rosters.len(), MAX_TEAMS, "teams")?;
+        self.rosters.push(Roster { name: name.into(), bodies: Vec::new() });
+        Ok(Team((self.rosters.len() - 1) as u8))
     }
 
     /// What `team` is called.
-    pub fn team_name(&self, team: Team) -> &Arc<str> {
-        &self.teams[team.0 as usize].name
+    pub fn name(&self, team: Team) -> &Arc<str> {
+        &self.rosters[usize::from(team.0)].name
     }
 
-    /// Moves an entity to another side.
-    pub fn set_team(&mut self, id: EntityId, team: Option<Team>) {
-        self.join_team(id, team);
-        if self.entities.get(id).is_some() {
-            self.sync_entity(id);
-        }
+    /// Each team, with its bodies.
+    pub(crate) fn rosters(&self) -> impl Iterator<Item = (Team, &[EntityId])> {
+        (0..=u8::MAX).zip(&self.rosters).map(|(index, roster)| (Team(index), &roster.bodies[..]))
     }
 
-    /// The same, for one that is coming or going.
-    pub(crate) fn join_team(&mut self, id: EntityId, team: Option<Team>) {
-        let Some(entity) = self.entities.get_mut(id) else { return };
-        let (old, rank) = (std::mem::replace(&mut entity.team, team), entity.rank);
-        if entity.layer != Layer::Body || old == team {
+    /// Moves the body `id` from the roster of `from` to that of `to`.
+    pub(crate) fn transfer(&mut self, id: EntityId, from: Option<Team>, to: Option<Team>) {
+        if from == to {
             return;
         }
-        if let Some(team) = team {
-            let bodies = &mut self.teams[team.0 as usize].bodies;
-            entity.rank = bodies.len() as u32;
-            bodies.push(id);
-        }
-        if let Some(old) = old {
-            let bodies = &mut self.teams[old.0 as usize].bodies;
-            bodies.swap_remove(rank as usize);
-            if let Some(moved) = bodies.get(rank as usize).and_then(|&moved| self.entities.get_mut(moved)) {
-                moved.rank = rank;
+        let slot = id.slot() as usize;
+        if let Some(from) = from {
+            let place = self.places[slot];
+            let bodies = &mut self.rosters[usize::from(from.0)].bodies;
+            bodies.swap_remove(place as usize);
+            if let Some(moved) = bodies.get(place as usize) {
+                self.places[moved.slot() as usize] = place;
             }
+        }
+        if let Some(to) = to {
+            if self.places.len() <= slot {
+                self.places.resize(slot + 1, 0);
+            }
+            let bodies = &mut self.rosters[usize::from(to.0)].bodies;
+            self.places[slot] = bodies.len() as u32;
+            bodies.push(id);
         }
     }
 }

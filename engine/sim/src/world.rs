@@ -1,209 +1,142 @@
-//! All the state of a match.
+//! All the state of a match, and the ways to look things up in it.
 
 use crate::{
-    Attach, Attachment, Cue, Data, Entity, EntityId, Handle, Handlers, Hit, Hooks, Profile, Seat, Setup, Spawn, Tally,
-    Team, movement::ChasedTag, navigation::Navigation, slots::SlotMap, team::Roster, terrain::Terrain, timer::Timers,
+    Attach, Attachment, AttachmentId, Cue, Entity, EntityId, Error, Extras, Handle, Hit, Hooks, Map, Navigation,
+    SavedData, Seat, Seats, Setup, Spawn, Stream, Tally, Team, Teams,
+    def_table::{DefInfo, DefTable},
+    index::Index,
+    random::Generators,
+    slots::SlotMap,
+    timer::Timers,
 };
-use defs::{AttachmentDef, Content, DefId, EntityDef, Family, Layer, MapDef, ModeDef};
-use rand::SeedableRng;
+use defs::{AttachmentDef, Content, DefId, EntityDef, Layer, ModeDef};
 use rand_pcg::Pcg32;
-use space::{Crowd, DT, Goal, Simd, TICK_RATE, Tiles, Vec2, nav::Stuck};
+use space::{Crowd, DT, Goal, Simd, TICK_RATE, Vec2};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// The most entities that can live at once, and likewise attachments and timers.
 pub const MAX_ENTITIES: usize = 250_000;
-
-/// Why the world refused something.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum Error {
-    /// There are as many of something as there can be.
-    #[error("the limit of {0} {1} has been reached")]
-    Limit(usize, &'static str),
-    /// An id names nothing, or something of the wrong kind.
-    #[error("`{0}` is not {1}")]
-    Not(String, &'static str),
-}
-
-impl Error {
-    pub(crate) fn check(count: usize, limit: usize, what: &'static str) -> Result<(), Self> {
-        if count < limit { Ok(()) } else { Err(Self::Limit(limit, what)) }
-    }
-}
 
 /// The whole ticks nearest to `seconds`.
 pub fn ticks(seconds: f32) -> u32 {
     (seconds * TICK_RATE + 0.5) as u32
 }
 
-/// Independent random streams, so that a change to combat leaves the spawns of a seed as they were.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stream {
-    /// What appears, and where.
-    Spawns,
-    /// What seats are offered.
-    Offers,
-    /// All else in the rules.
-    Combat,
-}
-
-/// What the world works out once for each definition, and counts of it.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct DefInfo {
-    pub handlers: Handlers,
-    pub team: Option<Team>,
-    /// What sets an attachment off.
-    pub automatic: bool,
-    pub action: Option<DefId>,
-    pub living: u32,
-    pub tally: Tally,
-}
-
 /// A match at one moment. A clone is a snapshot of all but the scripts' own state.
+///
+/// A new field is also written in `state`, whose code does not compile until it is.
 #[derive(Clone)]
 pub struct World {
     /// What it is made of.
     pub content: Arc<Content>,
     /// How it began.
     pub setup: Arc<Setup>,
-    /// Ticks played. It stands still while an offer pauses the match.
+    /// Ticks played. It stands still while the match is paused.
     pub tick: u32,
-    /// The entity that stands for the match. It runs the mode's scripts, and carries the map and the waves.
+    /// The entity that stands for the match. It runs the mode's scripts, and carries the map.
     pub root: EntityId,
-    /// The `Map` being played.
-    pub map: DefId,
-    /// Its tiles as they are now. A tile's `kind` is 0 for bare ground, or 1 + its place in the legend.
-    pub tiles: Tiles,
-    /// Its width and height in pixels.
-    pub size: Vec2,
-    /// Whoever gives input. The first is the local player's.
-    pub seats: Vec<Seat>,
     /// How it ended.
     pub outcome: Option<Arc<str>>,
     /// Figures that the rules keep, for screens and the lab.
     pub metrics: BTreeMap<Arc<str>, f64>,
-    /// What the rules have changed in the player's saved data.
-    pub saves: Profile,
-    /// Navigation's troubles so far.
-    pub stuck: Stuck,
     /// What happened in the last step.
     pub cues: Vec<Cue>,
-    /// The instructions to compute with.
+    /// The instructions to compute with. Results do not depend on them.
     pub simd: Simd,
+
+    /// The ground that it is played on.
+    pub map: Map,
+    /// Whoever gives input.
+    pub seats: Seats,
+    /// The sides.
+    pub teams: Teams,
+    /// What chasers steer at, and how often bodies were stuck.
+    pub navigation: Navigation,
 
     pub(crate) entities: SlotMap<Entity>,
     pub(crate) attachments: SlotMap<Attachment>,
     /// Where the entities are, by [`Layer`].
     pub(crate) layers: [Crowd; 3],
-    pub(crate) kinds: Vec<DefInfo>,
-    /// Every handler that any definition has.
-    pub(crate) handled: Handlers,
-    pub(crate) teams: Vec<Roster>,
+    pub(crate) defs: DefTable,
+    pub(crate) index: Index,
     pub(crate) timers: Timers,
-    /// Who has each tag that something chases, and beside it where they are.
-    pub(crate) chased_tags: Vec<ChasedTag>,
-    pub(crate) goals: Vec<Goal>,
-    streams: [Pcg32; 3],
-    pub(crate) navigation: Navigation,
-    /// The teams and tags that the map treats differently, and the map as each mix of them finds it.
-    pub(crate) exceptions: Vec<Arc<str>>,
-    pub(crate) terrains: Vec<Terrain>,
-
-    // So that a tick visits only what needs it. These only grow until `sweep` drops the departed, which
-    // lets a phase walk one by index while scripts add and remove.
-    pub(crate) thinkers: Vec<Handle>,
-    pub(crate) listeners: Vec<Handle>,
-    pub(crate) with_extras: Vec<EntityId>,
-    pub(crate) flights: Vec<EntityId>,
-    pub(crate) collectors: Vec<EntityId>,
-    pub(crate) has_removed: bool,
-
+    pub(crate) random: Generators,
+    /// The pushes that bodies will be given in the next movement phase.
     pub(crate) shoves: Vec<(EntityId, Vec2)>,
-    pub(crate) dying: Vec<Hit>,
-    pub(crate) offers_made: u32,
-}
-
-fn find<T: Family>(content: &Content, id: &str, what: &'static str) -> Result<DefId, Error> {
-    content.find(id).filter(|&def| content.get::<T>(def).is_some()).ok_or_else(|| Error::Not(id.into(), what))
-}
-
-/// The mode, the map and the first seat's character that `setup` means in `content`.
-pub(crate) fn choices(content: &Content, setup: &Setup) -> Result<(DefId, DefId, Option<DefId>), Error> {
-    let mode = find::<ModeDef>(content, &setup.mode, "a mode")?;
-    let rules: &ModeDef = content.get(mode).expect("just found");
-    let map = setup.map.as_ref().map(|id| find::<MapDef>(content, id, "a map")).transpose()?;
-    let character = setup.character.as_ref().map(|id| find::<EntityDef>(content, id, "a character")).transpose()?;
-    Ok((mode, map.unwrap_or(rules.map.id), character.or(rules.character.map(|link| link.id))))
+    /// The last hit of each entity that is out of health and has yet to be removed.
+    pub(crate) fatal_hits: Vec<Hit>,
 }
 
 impl World {
-    /// Begins a match: lays the map, then starts the scripts of the map, the mode and the waves, in that order.
+    /// Begins a match. The map's scripts start first, then the mode's, then those of the mode's attachments.
     pub fn new(content: Arc<Content>, setup: Setup, hooks: &dyn Hooks) -> Result<Self, Error> {
-        let (mode, map, character) = choices(&content, &setup)?;
-        let rules: &ModeDef = content.get(mode).expect("checked by `choices`");
-        let mut seeds = Pcg32::seed_from_u64(setup.seed);
-        let mut world = Self {
-            content: content.clone(),
-            tick: 0,
-            root: EntityId::from_bits(1).expect("the first id that an arena gives"),
-            map,
-            tiles: Tiles::new(1, 1, 1.0),
-            size: Vec2::ZERO,
-            seats: vec![Seat::new(character, rules.bot.filter(|_| setup.bot).map(|link| link.id))],
-            setup: Arc::new(setup),
-            outcome: None,
-            metrics: BTreeMap::new(),
-            saves: Profile::new(),
-            stuck: Stuck::default(),
-            cues: Vec::new(),
-            simd: Simd::best(),
-            entities: SlotMap::default(),
-            attachments: SlotMap::default(),
-            layers: Default::default(),
-            kinds: Vec::new(),
-            handled: Handlers::default(),
-            teams: Vec::new(),
-            timers: Timers::default(),
-            chased_tags: Vec::new(),
-            goals: Vec::new(),
-            streams: std::array::from_fn(|_| Pcg32::from_rng(&mut seeds)),
-            navigation: Navigation::new(&mut seeds),
-            exceptions: Vec::new(),
-            terrains: Vec::new(),
-            thinkers: Vec::new(),
-            listeners: Vec::new(),
-            with_extras: Vec::new(),
-            flights: Vec::new(),
-            collectors: Vec::new(),
-            has_removed: false,
-            shoves: Vec::new(),
-            dying: Vec::new(),
-            offers_made: 0,
-        };
+        let resolved = setup.resolve(&content)?;
+        let rules: &ModeDef = content.get(resolved.mode).expect("the setup has checked it");
+        let seats = setup.seats.iter().zip(resolved.characters).map(|(seat, character)| Seat {
+            character,
+            bot: rules.bot.filter(|_| seat.bot).map(|link| link.id),
+            saved: SavedData::new(seat.profile.clone()),
+            ..Seat::default()
+        });
+        let seats = Seats::from_parts(seats.collect(), 0);
+        let mut world = Self::empty(content.clone(), Arc::new(setup), Map::new(&content, resolved.map));
+        world.seats = seats;
         world.index_definitions(hooks)?;
-        world.lay_map();
-        world.root = world.insert(mode, &Spawn::default())?;
-        world.attach(hooks, world.root, map, Attach::default())?;
-        world.begin(hooks, world.root)?;
-        if let Some(waves) = rules.waves {
-            world.attach(hooks, world.root, waves.id, Attach::default())?;
+        world.root = world.insert(resolved.mode, &Spawn::default())?;
+        world.attach(hooks, world.root, resolved.map, Attach::default())?;
+        world.start(hooks, world.root)?;
+        for def in rules.attachments() {
+            world.attach(hooks, world.root, def, Attach::default())?;
         }
         Ok(world)
     }
 
+    /// A world with no seats and no entities, not even its root.
+    pub(crate) fn empty(content: Arc<Content>, setup: Arc<Setup>, map: Map) -> Self {
+        Self {
+            random: Generators::new(setup.seed),
+            content,
+            setup,
+            tick: 0,
+            root: EntityId::from_bits(1).expect("the first id that a slot map gives"),
+            outcome: None,
+            metrics: BTreeMap::new(),
+            cues: Vec::new(),
+            simd: Simd::best(),
+            map,
+            seats: Seats::default(),
+            teams: Teams::default(),
+            navigation: Navigation::default(),
+            entities: SlotMap::default(),
+            attachments: SlotMap::default(),
+            layers: Default::default(),
+            defs: DefTable::default(),
+            index: Index::default(),
+            timers: Timers::default(),
+            shoves: Vec::new(),
+            fatal_hits: Vec::new(),
+        }
+    }
+
+    /// Fills the table of definitions, and adds the teams and the chased tags that the content names.
     pub(crate) fn index_definitions(&mut self, hooks: &dyn Hooks) -> Result<(), Error> {
         let content = self.content.clone();
-        self.kinds.resize(content.defs().len(), DefInfo::default());
+        let mut infos = Vec::with_capacity(content.defs().len());
         for (def, _) in content.defs() {
-            let spec = content.get::<EntityDef>(def);
-            spec.and_then(|spec| spec.chase.as_ref()).map(|tag| self.chased_tag(tag)).transpose()?;
-            let team = spec.and_then(|spec| spec.team.as_ref());
-            let (team, carried) = (team.map(|name| self.team(name)).transpose()?, content.get::<AttachmentDef>(def));
-            let kind = &mut self.kinds[def.0 as usize];
-            (kind.team, kind.handlers) = (team, hooks.handlers(def));
-            kind.automatic = carried.is_some_and(|spec| spec.automatic);
-            kind.action = carried.and_then(|spec| spec.action).map(|link| link.id);
+            let mut info = DefInfo { handlers: hooks.handlers(def), ..DefInfo::default() };
+            if let Some(spec) = content.get::<EntityDef>(def) {
+                if let Some(tag) = &spec.chase {
+                    self.track_tag(tag, Goal::default())?;
+                }
+                info.team = spec.team.as_ref().map(|name| self.teams.find_or_add(name)).transpose()?;
+            }
+            if let Some(spec) = content.get::<AttachmentDef>(def) {
+                info.automatic = spec.automatic;
+                info.action = spec.action.map(|link| link.id);
+            }
+            infos.push(info);
         }
-        self.handled = self.kinds.iter().fold(Handlers::default(), |all, kind| all.union(kind.handlers));
+        self.defs.set_infos(infos);
         Ok(())
     }
 
@@ -238,16 +171,62 @@ impl World {
 
     /// The generator behind `stream`.
     pub fn rng(&mut self, stream: Stream) -> &mut Pcg32 {
-        &mut self.streams[stream as usize]
+        self.random.get_mut(stream)
     }
 
-    pub(crate) fn streams(&self) -> &[Pcg32] {
-        &self.streams
+    /// The entity that `id` names, if it is still here.
+    #[inline]
+    pub fn entity(&self, id: EntityId) -> Option<&Entity> {
+        self.entities.get(id)
     }
 
-    /// What `pack` has saved under `key`, counting changes made in this match.
-    pub fn saved(&self, pack: &str, key: &str) -> Option<&Data> {
-        [&self.saves, &self.setup.profile].into_iter().find_map(|profile| profile.get(pack)?.get(key))
+    /// The same, to change.
+    #[inline]
+    pub fn entity_mut(&mut self, id: EntityId) -> Option<&mut Entity> {
+        self.entities.get_mut(id)
+    }
+
+    /// The entity that a crowd's `slot` stands for.
+    #[inline]
+    pub fn in_slot(&self, slot: u32) -> Option<(EntityId, &Entity)> {
+        self.entities.in_slot(slot)
+    }
+
+    /// Every entity, in order of slot.
+    pub fn entities(&self) -> impl Iterator<Item = (EntityId, &Entity)> {
+        self.entities.iter()
+    }
+
+    /// The extras of `id`, which is given some if it had none.
+    pub fn extras_mut(&mut self, id: EntityId) -> Option<&mut Extras> {
+        let entity = self.entities.get_mut(id)?;
+        Some(entity.extras.get_or_insert_with(|| {
+            self.index.add_with_extras(id);
+            Box::default()
+        }))
+    }
+
+    /// The attachment that `id` names, if it is still here.
+    #[inline]
+    pub fn attachment(&self, id: AttachmentId) -> Option<&Attachment> {
+        self.attachments.get(id)
+    }
+
+    /// The same, to change.
+    pub fn attachment_mut(&mut self, id: AttachmentId) -> Option<&mut Attachment> {
+        self.attachments.get_mut(id)
+    }
+
+    /// Every attachment, in order of slot.
+    pub fn attachments(&self) -> impl Iterator<Item = (AttachmentId, &Attachment)> {
+        self.attachments.iter()
+    }
+
+    /// Every entity and then every attachment, with what it is made from.
+    pub fn everything(&self) -> impl Iterator<Item = (Handle, DefId)> {
+        let entities = self.entities.iter().map(|(id, entity)| (id.into(), entity.def));
+        let attachments = self.attachments.iter().map(|(id, attachment)| (id.into(), attachment.def));
+        entities.chain(attachments)
     }
 
     /// What `who` is made from, if it lives. A seat's definition is its bot.
@@ -260,25 +239,39 @@ impl World {
         }
     }
 
-    /// Every entity and then every attachment, with what it is made from.
-    pub fn everything(&self) -> impl Iterator<Item = (Handle, DefId)> {
-        let attachments = self.attachments.iter().map(|(id, attachment)| (id.into(), attachment.def));
-        self.entities.iter().map(|(id, entity)| (id.into(), entity.def)).chain(attachments)
+    /// The entity that `who` is, is carried by, or controls.
+    pub fn body_of(&self, who: Handle) -> Option<EntityId> {
+        match who {
+            Handle::Entity(id) => self.entities.get(id).map(|_| id),
+            Handle::Attachment(id) => self.attachments.get(id).map(|attachment| attachment.carrier),
+            Handle::Seat(seat) => self.seats.get(seat as usize)?.entity(),
+        }
+    }
+
+    /// The side of [`World::body_of`].
+    pub fn team_of(&self, who: Handle) -> Option<Team> {
+        self.entities.get(self.body_of(who)?)?.team
+    }
+
+    /// Whether `id` has `tag`, from its definition or from something that it carries.
+    pub fn has_tag(&self, id: EntityId, tag: &str) -> bool {
+        self.entities.get(id).is_some_and(|entity| self.content[entity.def].has_tag(tag))
+            || self.carried_specs(id).any(|(_, spec)| spec.carrier_tags.iter().any(|given| given == tag))
     }
 
     /// How many entities of `def` live.
     pub fn count(&self, def: DefId) -> u32 {
-        self.kind(def).living
+        self.defs.counts(def).living
+    }
+
+    /// What the hits of `def` have come to.
+    pub fn tally(&self, def: DefId) -> Tally {
+        self.defs.counts(def).tally
     }
 
     /// The places of the entities of one layer, each named by its id's slot.
     #[inline]
     pub fn layer(&self, layer: Layer) -> &Crowd {
         &self.layers[layer as usize]
-    }
-
-    #[inline]
-    pub(crate) fn kind(&self, def: DefId) -> &DefInfo {
-        &self.kinds[def.0 as usize]
     }
 }

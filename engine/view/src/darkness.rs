@@ -29,12 +29,12 @@ impl Eye {
     /// Whether the darkness hides something of `team` with this `look`, which is at `point`.
     pub fn misses(&self, world: &World, team: Option<Team>, look: &Look, point: Vec2) -> bool {
         let known = look.unhidden || team.is_some() && team == self.team;
-        !known && (self.at.distance(point) > self.reach || !world.tiles.sees(self.at, point))
+        !known && (self.at.distance(point) > self.reach || !world.map.tiles().sees(self.at, point))
     }
 
     /// From 0 in full light to 1.
     fn shade(&self, world: &World, point: Vec2) -> f32 {
-        let (tiles, fading) = (&world.tiles, (self.at.distance(point) / self.reach - 1.0) / DUSK + 1.0);
+        let (tiles, fading) = (world.map.tiles(), (self.at.distance(point) / self.reach - 1.0) / DUSK + 1.0);
         let cell = tiles.cell_at(point);
         // A wall is lit if the ground just before its nearest side is.
         let half = Vec2::splat(tiles.side() / 2.0 + 1.0);
@@ -51,7 +51,7 @@ impl Eye {
 
     /// Covers what it can't see of `visible`, with one quad for each run of equal squares in a row.
     pub fn draw(&self, list: &mut DrawList, world: &World, visible: Rect) {
-        let (tile, rough) = (world.tiles.side(), visible.size.max_element().max(1.0) / SQUARES);
+        let (tile, rough) = (world.map.tiles().side(), visible.size.max_element().max(1.0) / SQUARES);
         let side = if rough < tile { tile / (tile / rough).round() } else { rough };
         let (first, end) = ((visible.min / side).floor().as_ivec2(), (visible.max() / side).ceil().as_ivec2());
         for y in first.y..end.y {

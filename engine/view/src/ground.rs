@@ -11,12 +11,12 @@ use sim::World;
 use space::{IVec2, Vec2, ivec2, vec2};
 
 pub(crate) fn draw(list: &mut DrawList, atlas: &mut Atlas, world: &World, visible: Rect, seconds: f32) {
-    let (map, side) = (world.map_def(), world.tiles.side());
-    let area = visible.intersection(Rect { min: Vec2::ZERO, size: world.size });
+    let (map, side) = (world.map.def(), world.map.tiles().side());
+    let area = visible.intersection(Rect { min: Vec2::ZERO, size: world.map.size() });
     list.push(Quad::rect(area, map.ground));
 
     let first = (area.min / side).as_ivec2().max(IVec2::ZERO);
-    let end = (area.max() / side).ceil().as_ivec2().min(world.tiles.size());
+    let end = (area.max() / side).ceil().as_ivec2().min(world.map.tiles().size());
     // Edges fall on whole pixels, or seams would show between tiles as the camera moves.
     let corner = |list: &DrawList, cell: IVec2| list.snap(cell.as_vec2() * side);
     if let Some(colour) = map.grid {
@@ -33,7 +33,7 @@ pub(crate) fn draw(list: &mut DrawList, atlas: &mut Atlas, world: &World, visibl
 
     let legend: Vec<_> = map.legend.values().collect();
     for cell in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| ivec2(x, y))) {
-        let tile = usize::from(world.tiles.get(cell).kind).checked_sub(1).and_then(|at| legend.get(at));
+        let tile = usize::from(world.map.tiles().get(cell).kind).checked_sub(1).and_then(|at| legend.get(at));
         let min = corner(list, cell);
         let rect = Rect { min, size: corner(list, cell + 1) - min };
         let mut lay = |list: &mut DrawList, sprite: Option<Link<SpriteDef>>| {
@@ -46,7 +46,7 @@ pub(crate) fn draw(list: &mut DrawList, atlas: &mut Atlas, world: &World, visibl
             None => lay(list, pick(&map.floor, cell)),
         }
         if let Some(tile) = tile {
-            let face = pick(&tile.faces, cell).filter(|_| !world.tiles.get(cell + IVec2::Y).opaque);
+            let face = pick(&tile.faces, cell).filter(|_| !world.map.tiles().get(cell + IVec2::Y).opaque);
             lay(list, face.or(tile.sprite));
         }
     }

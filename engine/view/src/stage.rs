@@ -1,4 +1,4 @@
-//! A match as the first seat sees and hears it.
+//! A match as one seat sees and hears it.
 
 use crate::{
     Atlas, Camera, DrawList, Playing, Rect, Settings, Sounds,
@@ -42,6 +42,7 @@ pub struct Stage {
     pub target: Option<EntityId>,
     /// How many times the mode's `view` is shown, if not just that.
     pub view: Option<f32>,
+    seat: u32,
     /// By slot.
     tracks: Vec<Track>,
     /// What is tracked, in order of slot: all near the view, and whatever carries anything or is followed.
@@ -61,12 +62,23 @@ pub struct Stage {
 }
 
 impl Stage {
-    /// A stage whose camera is on the start of `world`.
-    pub fn new(world: &World, window: Vec2) -> Self {
-        let mut stage = Self::default();
-        stage.track(world);
-        stage.advance(world, 0.0, 1.0, window);
+    /// A stage for `seat`, whose camera is on its entity in `world`.
+    pub fn new(world: &World, seat: u32, window: Vec2) -> Self {
+        let mut stage = Self { seat, ..Self::default() };
+        stage.restart(world, window);
         stage
+    }
+
+    /// Forgets all that it has seen, since `world` has moved on unseen. It still follows what it was told to.
+    pub fn restart(&mut self, world: &World, window: Vec2) {
+        *self = Self { seat: self.seat, target: self.target, view: self.view, ..Self::default() };
+        self.track(world);
+        self.advance(world, 0.0, 1.0, window);
+    }
+
+    /// The seat that it shows the match to.
+    pub fn seat(&self) -> u32 {
+        self.seat
     }
 
     /// Takes note of a step: where everything now is, and what happened.
@@ -124,13 +136,14 @@ impl Stage {
             let track = &mut self.tracks[slot];
             *track = if track.id == Some(id) {
                 // Something that wraps round the map did not cross it.
-                let wrapped = (now - track.now).abs().cmpgt(world.size * 0.75).any();
+                let wrapped = (now - track.now).abs().cmpgt(world.map.size() * 0.75).any();
                 Track { before: if wrapped { now } else { track.now }, now, unhurt: track.unhurt + DT, ..*track }
             } else {
                 Track { id: Some(id), before: now, now, unhurt: FLASH, ..Track::default() }
             };
         }
-        self.team = world.seats[0].entity().and_then(|id| world.entity(id)).map_or(self.team, Entity::team);
+        self.team =
+            world.seats[self.seat as usize].entity().and_then(|id| world.entity(id)).map_or(self.team, Entity::team);
     }
 
     fn track_mut(&mut self, id: EntityId) -> Option<&mut Track> {
@@ -219,10 +232,10 @@ impl Stage {
     pub fn advance(&mut self, world: &World, dt: f32, between: f32, window: Vec2) {
         self.between = between;
         self.effects.advance(dt);
-        let target = self.target.filter(|&id| world.entity(id).is_some()).or(world.seats[0].entity());
+        let target = self.target.filter(|&id| world.entity(id).is_some()).or(world.seats[self.seat as usize].entity());
         self.eye = target.and_then(|id| Eye::of(world, id, self.position(world, id)?, self.team)).or(self.eye);
         let view = Vec2::from(world.rules().view) * self.view.unwrap_or(1.0);
-        self.camera.follow(target.and_then(|id| self.position(world, id)), view, world.size, dt);
+        self.camera.follow(target.and_then(|id| self.position(world, id)), view, world.map.size(), dt);
         self.camera.frame(view, window, self.effects.jolt());
         let visible = self.camera.visible();
         if !self.watched.contains(visible.min) || !self.watched.contains(visible.max()) {

@@ -3,7 +3,7 @@
 use defs::Button;
 use gilrs::{Axis, EventType, Gilrs};
 use notan::prelude::{KeyCode, MouseButton};
-use runtime::{Event, Touch};
+use runtime::{Device, Event, Touch};
 use space::vec2;
 use std::collections::BTreeSet;
 
@@ -54,7 +54,7 @@ pub(crate) fn at_full_speed(event: notan::Event) -> notan::Event {
     }
 }
 
-/// Every gamepad plays the one local seat. Where the system has no way to list them, there are none.
+/// The gamepads. Where the system has no way to list them, there are none.
 pub(crate) struct Gamepads(Option<Gilrs>);
 
 impl Gamepads {
@@ -62,30 +62,29 @@ impl Gamepads {
         Self(Gilrs::new().ok())
     }
 
-    pub fn poll(&mut self, mut send: impl FnMut(Event)) {
+    pub fn poll(&mut self, mut send: impl FnMut(Device, Event)) {
         let Some(pads) = &mut self.0 else { return };
         while let Some(event) = pads.next_event() {
-            let pad = pads.gamepad(event.id);
-            let stick = |x, y| vec2(pad.value(x), -pad.value(y));
-            match event.event {
-                EventType::ButtonPressed(button, _) => {
-                    pad_button(button).map(Event::Down).into_iter().for_each(&mut send)
-                }
-                EventType::ButtonReleased(button, _) => {
-                    pad_button(button).map(Event::Up).into_iter().for_each(&mut send)
-                }
-                EventType::AxisChanged(
-                    Axis::LeftStickX | Axis::LeftStickY | Axis::RightStickX | Axis::RightStickY,
-                    ..,
-                ) => send(Event::Sticks {
-                    left: stick(Axis::LeftStickX, Axis::LeftStickY),
-                    right: stick(Axis::RightStickX, Axis::RightStickY),
-                }),
-                // A pad that is pulled out sends nothing more, so what it held is let go as on any interruption.
-                EventType::Disconnected => send(Event::FocusLost),
-                _ => {}
+            if let Some(translated) = pad_event(&pads.gamepad(event.id), event.event) {
+                send(Device::Gamepad(usize::from(event.id) as u32), translated);
             }
         }
+    }
+}
+
+fn pad_event(pad: &gilrs::Gamepad, event: EventType) -> Option<Event> {
+    let stick = |x, y| vec2(pad.value(x), -pad.value(y));
+    match event {
+        EventType::ButtonPressed(button, _) => pad_button(button).map(Event::Down),
+        EventType::ButtonReleased(button, _) => pad_button(button).map(Event::Up),
+        EventType::AxisChanged(Axis::LeftStickX | Axis::LeftStickY | Axis::RightStickX | Axis::RightStickY, ..) => {
+            let left = stick(Axis::LeftStickX, Axis::LeftStickY);
+            let right = stick(Axis::RightStickX, Axis::RightStickY);
+            Some(Event::Sticks { left, right })
+        }
+        // A pad that is pulled out sends nothing more, so what it held is let go as on any interruption.
+        EventType::Disconnected => Some(Event::FocusLost),
+        _ => None,
     }
 }
 

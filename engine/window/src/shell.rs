@@ -109,9 +109,9 @@ impl Shell {
             self.app.event(Event::Fullscreen(fullscreen));
         }
         // Gamepads are heard whichever program has the focus.
-        self.gamepads.poll(|event| {
+        self.gamepads.poll(|device, event| {
             if self.focused {
-                self.app.event(event);
+                self.app.event_from(device, event);
             }
         });
     }

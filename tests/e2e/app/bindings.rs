@@ -23,7 +23,7 @@ impl Player {
     #[track_caller]
     fn click_cell(&mut self, action: &str, words: &str) {
         let line = self.place_of(action).y;
-        let cell = self.app.words().iter().rfind(|(text, at)| **text == *words && (at.centre().y - line).abs() < 4.0);
+        let cell = self.app.words(0).iter().rfind(|(text, at)| **text == *words && (at.centre().y - line).abs() < 4.0);
         let at = cell.unwrap_or_else(|| panic!("no `{words}` by `{action}` in {:?}", self.words())).1.centre();
         self.send([Event::Pointer(at), Event::Down(MouseLeft), Event::Up(MouseLeft)]);
     }
@@ -132,14 +132,14 @@ fn a_toggled_action_stays_on_and_its_replay_needs_no_setting() {
     player.tap(Shift);
     assert!(!player.holds("arena:sprint"));
 
-    let hash = player.world().hash();
+    let hash = player.hash();
     drop(player);
     let file = runtime::replay::newest(&sandbox.path("home/replays")).unwrap();
     let mut timeline = runtime::Replay::open(&file).unwrap().timeline().unwrap();
     while !timeline.at_end() {
         timeline.advance().unwrap();
     }
-    assert_eq!(timeline.world().hash(), hash);
+    assert_eq!(timeline.game.hash(), hash);
 }
 
 #[test]

@@ -33,7 +33,7 @@ fn shake_flashes_and_damage_numbers_are_turned_down_and_the_match_is_the_same() 
     assert!(strength(&full, 0xabcdef) > 200 && strength(&none, 0xabcdef) == 0);
     let [shaken, still] = [&full, &none].map(|player| player.drawn_in(0x111111)[0].centre);
     assert!(still == (WINDOW / 2.0).to_array() && shaken != still, "{still:?}");
-    assert_eq!((full.position(), full.world().checksum()), (none.position(), none.world().pulse()));
+    assert_eq!((full.position(), full.world().checksum()), (none.position(), none.world().checksum()));
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn the_largest_text_is_half_as_large_again_on_the_settings_screens_in_both_langu
         for (button, words) in [(settings, label), (controls, action)] {
             player.click(button);
             player.wait(0.2);
-            let shown = player.app.words().iter().rfind(|(text, _)| **text == *words).unwrap().1;
+            let shown = player.app.words(0).iter().rfind(|(text, _)| **text == *words).unwrap().1;
             assert_eq!(shown.size.y, 24.0, "{words}");
         }
     }

@@ -20,7 +20,7 @@ fn a_match_is_the_same_at_any_frame_rate() {
         (0..rate).for_each(|_| player.frame(1.0 / rate as f32));
         assert_eq!(player.world().tick, 60);
         assert!(player.position().distance(START + vec2(200.0, 0.0)) < 0.1);
-        player.world().hash()
+        player.hash()
     });
     assert_eq!(hashes, [hashes[0]; 4]);
 }

@@ -13,7 +13,7 @@ fn a_panic_leaves_a_log_and_a_replay_that_plays_anywhere_and_says_where() {
                 Player::new(Launch { home: Some(home.clone()), ..launch(&sandbox, Some("night:classic"), &[]) });
             player.send([Event::Down(Button::D)]);
             player.wait(1.0);
-            panic!("planted at {:x}", player.world().hash());
+            panic!("planted at {:x}", player.hash());
         });
     }
     let sandbox = Sandbox::new();

@@ -46,7 +46,7 @@ fn purchases_boons_and_unlocks_are_still_there() {
         let files = files_in(&sandbox.path("home/saves"));
         let expected: Profile =
             serde_json::from_slice(&fs::read(old.path("home/veteran/saves.json")).unwrap()).unwrap();
-        assert_eq!(Player::in_classic(&sandbox, &[]).world().setup.profile, expected, "{release}");
+        assert_eq!(*Player::in_classic(&sandbox, &[]).world().setup.seats[0].profile, expected, "{release}");
         assert_eq!(files_in(&sandbox.path("home/saves")), files, "{release}");
 
         let mut player = Player::in_hall(&sandbox);
@@ -109,7 +109,7 @@ fn become_a_veteran(sandbox: &Sandbox) -> Profile {
     player.tap_each(&[Button::PadLeftBumper, Button::PadSouth, Button::PadSouth, Button::PadEast]);
     player.tap_each(&[Button::PadLeftTrigger, Button::PadDown, Button::PadRight, Button::PadSouth, Button::PadSouth]);
     drop(player);
-    Player::in_classic(sandbox, &[]).world().setup.profile.clone()
+    Profile::clone(&Player::in_classic(sandbox, &[]).world().setup.seats[0].profile)
 }
 
 /// A person begins it, a number is edited, and the mode's bot plays the rest.
@@ -130,12 +130,12 @@ fn play_a_whole_match(sandbox: &Sandbox, mode: &str) {
         player.fight_until(1800);
         return;
     }
-    player.session().cheat(Cheat::Autopilot(true));
+    player.session().cheat(Cheat::Autopilot { seat: 0, on: true });
     if mode.starts_with("night") {
         let hero = player.world().seats[0].entity().unwrap();
         player.session().cheat(Cheat::Invulnerable(hero, true));
     }
-    player.session().pace = 16.0;
+    player.session().set_pace(16.0);
     while player.world().outcome.is_none() {
         assert!(player.world().tick < 150_000 && player.log.is_empty(), "{mode} does not end: {:?}", player.log);
         player.frame(0.1);

@@ -57,7 +57,7 @@ fn earn(sandbox: &Sandbox) -> Profile {
         player.wait(0.1);
         assert_eq!(player.log, [""; 0], "{mode}");
     }
-    Player::in_classic(sandbox, &[]).world().setup.profile.clone()
+    Profile::clone(&Player::in_classic(sandbox, &[]).world().setup.seats[0].profile)
 }
 
 #[test]
@@ -106,9 +106,9 @@ fn every_setting_is_still_obeyed() {
 fn every_save_is_read_whole_and_its_game_carries_on_from_it() {
     for (release, sandbox) in releases() {
         let on_disk = || files_in(&sandbox.path("home/saves"));
-        let (files, old) = (on_disk(), Player::in_classic(&sandbox, &[]).world().setup.profile.clone());
+        let (files, old) = (on_disk(), Player::in_classic(&sandbox, &[]).world().setup.seats[0].profile.clone());
         let expected: Profile = serde_json::from_slice(&fs::read(sandbox.path("home/saves.json")).unwrap()).unwrap();
-        assert_eq!((&old, on_disk()), (&expected, files), "{release}");
+        assert_eq!((&*old, on_disk()), (&expected, files), "{release}");
 
         let carried_on = earn(&sandbox);
         EARNERS.iter().for_each(|(pack, _)| fs::remove_file(sandbox.path(&format!("home/saves/{pack}.ron"))).unwrap());

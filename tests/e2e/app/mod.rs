@@ -170,12 +170,12 @@ impl Player {
     /// The middle of the topmost text that is exactly `words`.
     #[track_caller]
     fn place_of(&self, words: &str) -> Vec2 {
-        let found = self.app.words().iter().rfind(|(text, _)| **text == *words);
+        let found = self.app.words(0).iter().rfind(|(text, _)| **text == *words);
         found.unwrap_or_else(|| panic!("no `{words}` among {:?}", self.words())).1.centre()
     }
 
     fn words(&self) -> Vec<&str> {
-        self.app.words().iter().map(|(text, _)| &**text).collect()
+        self.app.words(0).iter().map(|(text, _)| &**text).collect()
     }
 
     fn sees(&self, words: &str) -> bool {
@@ -200,6 +200,10 @@ impl Player {
 
     fn world(&self) -> &World {
         self.app.world().expect("a match")
+    }
+
+    fn hash(&self) -> u64 {
+        self.app.shown_match().expect("a match").0.timeline().game.hash()
     }
 
     fn position(&self) -> Vec2 {

@@ -139,9 +139,9 @@ fn a_watched_replay_seeks_both_ways_takes_no_input_and_pays_nothing() {
     assert_eq!([650, 100].map(|tick| viewer.seek(tick)), [hashes[1], hashes[0]]);
     viewer.session().cheat(Cheat::Spawn { id: "night:bat".into(), at: Vec2::ZERO, count: 1 });
     viewer.app.event(Event::Down(Button::W));
-    viewer.session().pace = 16.0;
+    viewer.session().set_pace(16.0);
     viewer.wait(1.0);
-    assert_eq!(viewer.world().hash(), hashes[2]);
+    assert_eq!(viewer.hash(), hashes[2]);
     drop(viewer);
     assert!(!sandbox.path("home/saves").exists());
 }

@@ -20,17 +20,17 @@ impl Player {
         self.session().seek(tick);
         self.arrive();
         assert_eq!(self.world().tick, tick);
-        self.world().hash()
+        self.hash()
     }
 
     /// Walks, aims and fights up to `tick`, in a way that depends only on the tick. Returns the hash there.
     pub(super) fn fight_until(&mut self, tick: u32) -> u64 {
         const KEYS: [Button; 6] = [Button::D, Button::S, Button::Shift, Button::A, Button::W, Button::Q];
-        self.session().paused = false;
+        self.session().set_paused(false);
         for _ in 0..100_000 {
             let now = self.world().tick;
             if now >= tick {
-                return self.world().hash();
+                return self.hash();
             }
             let key = KEYS[now as usize / 40 % KEYS.len()];
             KEYS.into_iter().filter(|&other| other != key).for_each(|other| self.app.event(Event::Up(other)));
@@ -66,7 +66,7 @@ fn rewinding_and_giving_the_same_input_again_gives_the_same_hash() {
         assert_eq!(player.fight_until(1500), late);
 
         player.seek(700);
-        player.session().paused = false;
+        player.session().set_paused(false);
         player.send([Event::Down(Button::Left)]);
         player.app.event(Event::Up(Button::Left));
         assert_eq!(player.session().timeline().reach(), (0, 702));
@@ -107,7 +107,7 @@ fn a_loop_plays_the_same_input_again_under_each_edit() {
         player.arrive();
         assert_eq!(player.world().tick, 350);
         (0..2000).find(|_| (player.frame(DT), player.world().tick).1 == 1400).unwrap();
-        let hash = player.world().hash();
+        let hash = player.hash();
         player.frame(DT);
         hash
     };
@@ -127,9 +127,9 @@ fn it_pauses_steps_and_keeps_any_pace() {
     player.session().step_once();
     player.wait(0.5);
     assert_eq!(player.world().tick, 1);
-    player.session().paused = false;
+    player.session().set_paused(false);
     for (pace, ticks) in [(16.0, 160), (0.125, 161)] {
-        player.session().pace = pace;
+        player.session().set_pace(pace);
         player.wait(10.0 * DT);
         assert!(player.world().tick.abs_diff(ticks + 1) <= 1, "{} ticks at {pace}", player.world().tick);
     }
@@ -153,7 +153,7 @@ fn a_long_match_reaches_back_two_minutes_and_no_further() {
 #[test]
 fn a_match_with_cheats_or_rewind_pays_nothing_and_says_so() {
     let uses: [(fn(&mut Session), _); 3] = [
-        (|session| session.pace = 2.0, true),
+        (|session| session.set_pace(2.0), true),
         (|session| session.seek(3), false),
         (|session| session.cheat(Cheat::Spawn { id: "night:bat".into(), at: Vec2::ZERO, count: 1 }), false),
     ];
@@ -166,7 +166,7 @@ fn a_match_with_cheats_or_rewind_pays_nothing_and_says_so() {
         player.arrive();
         player.fight_until(20);
         player.wait(0.1);
-        assert_eq!(player.sees("pays no coins"), !pays);
+        assert_eq!(player.sees("earns nothing"), !pays);
         drop(player);
         assert_eq!(sandbox.path("home/saves/test.ron").exists(), pays);
     }

@@ -118,14 +118,14 @@ fn the_data_of_a_pack_that_is_switched_off_is_kept() {
     sandbox.write("home/saves/arena.ron", coins);
     let mut player = Player::in_classic(&sandbox, &[]);
     player.tap(Button::M);
-    assert_eq!(player.world().setup.profile["arena"]["coins"], sim::Data::Number(7.0));
+    assert_eq!(player.world().setup.seats[0].profile["arena"]["coins"], sim::Data::Number(7.0));
     drop(player);
     assert_eq!(read(&sandbox, "home/saves/arena.ron"), coins);
 }
 
 /// What is saved of the coins that [`install_prize`] pays.
 fn coins(sandbox: &Sandbox) -> sim::Data {
-    Player::in_classic(sandbox, &[]).world().setup.profile["test"]["coins"].clone()
+    Player::in_classic(sandbox, &[]).world().setup.seats[0].profile["test"]["coins"].clone()
 }
 
 #[test]
@@ -165,9 +165,9 @@ fn tables_nested_to_the_limit_come_back_from_the_save_and_from_the_replay() {
     install(&sandbox, RULES_OF_CLASSIC, "", rules);
     let first = Player::in_classic(&sandbox, &[]);
     assert!(first.log[0].contains("nest past the limit of 32"));
-    let saved = first.world().saves["test"].clone();
+    let saved = first.world().seats[0].saved.changes()["test"].clone();
     drop(first);
-    assert_eq!(Player::in_classic(&sandbox, &[]).world().setup.profile["test"], saved);
+    assert_eq!(Player::in_classic(&sandbox, &[]).world().setup.seats[0].profile["test"], saved);
     sandbox.run(&["replay", "--verify"]).exits(0);
 }
 

@@ -54,7 +54,7 @@ fn install_witness(sandbox: &Sandbox) {
 fn meddle(player: &mut Player, random: &mut Pcg32) {
     let anywhere = (vec2(random.random(), random.random()) * 1.2 - 0.1) * player.window;
     // What is on top was painted last.
-    let words = player.app.words();
+    let words = player.app.words(0);
     let top = &words[words.len().saturating_sub(*[4, 12, 100].choose(random).unwrap())..];
     let target = top.choose(random).map_or(anywhere, |(_, area)| area.centre());
     let (button, finger) = (*BUTTONS.choose(random).unwrap(), random.random_range(0..3));

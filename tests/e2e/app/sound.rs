@@ -11,7 +11,7 @@ const SECONDS: u32 = 30;
 fn render(mode: &str, start: f32, file: &Path) {
     let sandbox = Sandbox::new();
     sandbox.write("home/saves/base.ron", r#"(format: 1, data: {"volume": Number(1), "music": Number(1)})"#);
-    let setup = Setup { mode: mode.into(), bot: true, ..Setup::default() };
+    let setup = Setup { mode: mode.into(), ..Setup::default() }.with_bots();
     let (mut player, mut mixer) =
         (Player::new(Launch { start: Some(setup), ..launch(&sandbox, None, &[]) }), Mixer::default());
     let mut frame = |player: &mut Player, dt, samples| {

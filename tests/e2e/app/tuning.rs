@@ -202,7 +202,8 @@ fn what_is_spawned_and_granted_shows_in_the_inspector_with_its_modifiers_and_sta
     assert_eq!((speed.base, speed.value, &speed.modifiers[..]), (100.0, 120.0, &["+20% test:boots".to_owned()][..]));
     assert_eq!((&parts[0].state[..], &*parts[1].summary), (&[("bag.keys".into(), "3".into())][..], "level 2"));
 
-    let marks = Overlay::Hitboxes.marks(session.world(), &session.gauges, session.stage().camera.visible(), None);
+    let (session, stage) = player.app.shown_match().unwrap();
+    let marks = Overlay::Hitboxes.marks(session.world(), &session.gauges, stage.camera.visible(), None);
     assert!(marks.iter().any(|mark| matches!(mark.0, Figure::Ring(at, 8.0) if at == vec2(90.0, 70.0))));
 }
 
@@ -243,13 +244,13 @@ fn the_stuck_overlay_marks_where_a_body_was_stuck_and_then_moved_and_forgets_it_
     let mut player = Player::new(launch(&sandbox, Some("test:maze"), &[]));
     let labels_after = |player: &mut Player, seconds| {
         player.wait(seconds);
-        let session = player.app.session().unwrap();
-        let marks = Overlay::Stuck.marks(session.world(), &session.gauges, session.stage().camera.visible(), None);
+        let (session, stage) = player.app.shown_match().unwrap();
+        let marks = Overlay::Stuck.marks(session.world(), &session.gauges, stage.camera.visible(), None);
         let label = |mark: runtime::Mark| if let Figure::Label(at, words) = mark.0 { Some((at, words)) } else { None };
         marks.into_iter().filter_map(label).collect::<Vec<_>>()
     };
     assert_eq!(labels_after(&mut player, 0.2), []);
-    let (labels, counts) = (labels_after(&mut player, 5.0), player.world().stuck);
+    let (labels, counts) = (labels_after(&mut player, 5.0), player.world().navigation.stuck);
     let moved = labels.iter().filter(|label| label.1 == "moved").count();
     assert!(labels.len() == counts.recoveries as usize && labels[0].1 == "stuck", "{labels:?}");
     assert!(counts.teleports > 0 && moved >= counts.teleports as usize, "{labels:?}");

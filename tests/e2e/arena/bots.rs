@@ -7,8 +7,10 @@ use space::vec2;
 
 /// A bot in the first seat, and no one in the rest.
 fn bot(character: &str, defs: &str) -> Scene {
-    let mut scene = staged(&field(defs), Setup { bot: true, ..setup(character) });
-    scene.game.world.seats[1..].iter_mut().for_each(|seat| seat.bot = None);
+    let mut scene = staged(&field(defs), setup(character).with_bots());
+    for seat in 1..scene.world().seats.len() as u32 {
+        scene.game.world.seats.get_mut(seat).unwrap().bot = None;
+    }
     scene
 }
 
@@ -50,13 +52,13 @@ fn a_survivor_takes_the_nearest_objective_that_it_can_reach() {
     let mut scene = bot("courier", r#"Patch(id: "field", legend: {'o': (solid: true)})"#);
     let [fenced, next, last] =
         [(140.0, 20.0), (-220.0, 0.0), (0.0, 340.0)].map(|at| scene.spawn("objective", MIDDLE + space::Vec2::from(at)));
-    let pen = scene.world().tiles.cell_at(scene.at(fenced));
+    let pen = scene.world().map.tiles().cell_at(scene.at(fenced));
     for offset in (0..9).filter(|&index| index != 4).map(|index| space::ivec2(index % 3 - 1, index / 3 - 1)) {
         scene.game.world.set_tile(pen + offset, 'o').unwrap();
     }
     scene.until(12.0, |scene| scene.world().entity(next).is_none());
     assert_eq!(scene.all("objective"), [fenced, last]);
-    assert_eq!(scene.world().stuck.recoveries, 0);
+    assert_eq!(scene.world().navigation.stuck.recoveries, 0);
 }
 
 #[test]
@@ -64,7 +66,7 @@ fn a_support_brings_supplies_to_a_hurt_ally() {
     // Medic would heal itself.
     let mut scene = bot("courier", r#"Patch(id: "arena:medic", disabled: true)"#);
     let ally = scene.put(scene.others()[0], 250.0, 0.0);
-    scene.game.world.seats[1].bot = scene.world().seats[0].bot;
+    scene.game.world.seats.get_mut(1).unwrap().bot = scene.world().seats[0].bot;
     scene.hurt(ally, 50.0);
     scene.until(15.0, |scene| scene.hp(ally) == 65.0);
 }

@@ -4,7 +4,7 @@ use super::{MAPS, setup};
 use defs::{Content, Layer, Library, Sources, Stat};
 use rayon::prelude::*;
 use runtime::Match;
-use sim::{EntityId, Input, Progress, Setup, World, ticks};
+use sim::{EntityId, Progress, Setup, World, ticks};
 use space::Vec2;
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -33,16 +33,16 @@ fn flaw(world: &World, anchors: &mut [(Vec2, u32)]) -> Option<String> {
             return Some(format!("a bot is held still at {at}"));
         }
     }
-    (world.stuck.teleports > 0).then(|| "a body was teleported".into())
+    (world.navigation.stuck.teleports > 0).then(|| "a body was teleported".into())
 }
 
 /// Returns the figures of one match, and its first flaw.
 fn play(content: &Arc<Content>, map: &str, seed: u64) -> (Vec<(String, f64)>, Option<String>) {
-    let setup = Setup { seed, map: Some(map.into()), bot: true, ..setup("courier") };
+    let setup = Setup { seed, map: Some(map.into()), ..setup("courier") }.with_bots();
     let mut game = Match::new(content.clone(), setup).unwrap();
     let (mut anchors, mut first) = (vec![(Vec2::ZERO, 0); game.world.seats.len()], None);
     while game.world.outcome.is_none() {
-        game.step(&Input::default());
+        game.step(&runtime::SeatInputs::new());
         let world = &game.world;
         let place = || format!("{map}, seed {seed}, tick {}", world.tick);
         assert_eq!(game.faults(), [], "{}", place());
@@ -50,7 +50,11 @@ fn play(content: &Arc<Content>, map: &str, seed: u64) -> (Vec<(String, f64)>, Op
         first = first.or_else(|| flaw(world, &mut anchors).map(|what| format!("{}: {what}", place())));
     }
     let (world, won) = (&game.world, game.world.outcome == Some("killer".into()));
-    let own = [("recoveries", world.stuck.recoveries), ("teleports", world.stuck.teleports), ("killer", won.into())];
+    let own = [
+        ("recoveries", world.navigation.stuck.recoveries),
+        ("teleports", world.navigation.stuck.teleports),
+        ("killer", won.into()),
+    ];
     let metrics = world.metrics.iter().map(|(name, &value)| (name.to_string(), value));
     (metrics.chain(own.map(|(name, value)| (name.into(), value.into()))).collect(), first)
 }

@@ -28,7 +28,7 @@ pub const PLAIN: &str = r#"
 
 fn setup(character: &str) -> Setup {
     let character = if character.contains(':') { character.into() } else { format!("arena:{character}") };
-    Setup { mode: "arena:hunt".into(), seed: 1, character: Some(character), ..Setup::default() }
+    Setup { mode: "arena:hunt".into(), seed: 1, ..Setup::default() }.with_character(&character)
 }
 
 /// The arena on an open field with no objectives, and with `defs` in a pack `test`.
@@ -90,7 +90,7 @@ impl Scene {
     /// Builds a wall that runs north to south, in the column of tiles `x` from [`MIDDLE`].
     fn wall(&mut self, x: f32) {
         for row in -4..=4 {
-            let cell = self.world().tiles.cell_at(MIDDLE + vec2(x, row as f32 * 40.0));
+            let cell = self.world().map.tiles().cell_at(MIDDLE + vec2(x, row as f32 * 40.0));
             self.game.world.set_tile(cell, '#').unwrap();
         }
     }

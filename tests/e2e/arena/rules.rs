@@ -32,25 +32,26 @@ fn each_seed_makes_its_own_map_of_rooms_all_joined_two_tiles_wide() {
         let (game, seed) = (runtime::Match::new(content.clone(), setup).unwrap(), format!("{seed} of {map}"));
         let scene = Scene { game, input: Default::default() };
         let (world, killer) = (scene.world(), scene.at(scene.killer()));
-        assert_eq!((world.size, world.tiles.side()), (vec2(2400.0, 1600.0), 40.0));
+        assert_eq!((world.map.size(), world.map.tiles().side()), (vec2(2400.0, 1600.0), 40.0));
         assert_eq!(list(&scene.note(world.root, "rooms")).len(), rooms);
         assert_eq!(scene.tagged("landmark").len(), 3, "seed {seed}");
 
         let cells = || (0..40).flat_map(|y| (0..60).map(move |x| ivec2(x, y)));
         // So no way depends on a pallet's gap, which is one tile wide and can be shut.
-        for cell in cells().filter(|&cell| !world.tiles.get(cell).solid && !"pq".contains(world.symbol_at(cell))) {
+        for cell in
+            cells().filter(|&cell| !world.map.tiles().get(cell).solid && !"pq".contains(world.map.symbol_at(cell)))
+        {
             assert!(cell.min_element() > 0 && cell.x < 59 && cell.y < 39, "seed {seed} has a hole at {cell}");
             // A body that fills two tiles can cover it, and can get there.
             let corners = [(-20.0, -20.0), (20.0, -20.0), (-20.0, 20.0), (20.0, 20.0)].map(Vec2::from);
-            let reached = corners
-                .map(|corner| world.tiles.centre(cell) + corner)
-                .into_iter()
-                .any(|at| world.tiles.fits(at, 39.0) && world.planner().reachable(&world.tiles, killer, at, 39.0));
+            let reached = corners.map(|corner| world.map.tiles().centre(cell) + corner).into_iter().any(|at| {
+                world.map.tiles().fits(at, 39.0) && world.ground(None).1.reachable(world.map.tiles(), killer, at, 39.0)
+            });
             assert!(reached, "seed {seed} cuts off {cell}");
         }
         assert!(scene.tagged("survivor").iter().all(|&id| scene.at(id).distance(killer) >= 1000.0), "seed {seed}");
         assert_eq!(scene.all("objective").len(), 4);
-        layouts.insert(cells().map(|cell| world.symbol_at(cell)).collect::<String>());
+        layouts.insert(cells().map(|cell| world.map.symbol_at(cell)).collect::<String>());
     }
     assert_eq!(layouts.len(), 90);
 }
@@ -59,7 +60,7 @@ fn each_seed_makes_its_own_map_of_rooms_all_joined_two_tiles_wide() {
 fn every_room_has_two_ways_out() {
     for seed in 1..=5 {
         let scene = Scene::new(&Sources::bundled(), Setup { seed, ..setup("courier") });
-        let tiles = &scene.world().tiles;
+        let tiles = scene.world().map.tiles();
         for room in list(&scene.note(scene.world().root, "rooms")) {
             let [Some(&Data::Vector(low)), Some(&Data::Vector(high))] = [room.get("low"), room.get("high")] else {
                 panic!("{room:?}")
@@ -195,7 +196,7 @@ fn the_last_man_and_the_killer_get_arrows_to_each_other_every_two_seconds() {
     let mut scene = staged(&field(NO_BOTS), with_survivors(2.0, "courier"));
     scene.kill(scene.others()[0]);
     let arrow = |scene: &Scene, to| {
-        scene.world().attachment(scene.carried(to, "revealed").unwrap()).unwrap().notes["at"].clone()
+        scene.world().attachment(scene.carried(to, "revealed").unwrap()).unwrap().blackboard["at"].clone()
     };
     for (round, fighter) in [scene.killer(), scene.player(), scene.killer()].into_iter().enumerate() {
         assert_eq!(arrow(&scene, fighter), Data::Vector(scene.at(fighter)));
@@ -230,8 +231,10 @@ fn the_killer_wins_when_no_survivor_is_left() {
 
 #[test]
 fn the_results_count_what_the_player_did_and_add_its_coins_to_those_saved() {
-    let profile = [("arena".into(), [("coins".into(), Data::Number(100.0))].into())].into();
-    let mut scene = staged(&field(NO_BOTS), Setup { profile, ..setup("chief") });
+    let mut setup = setup("chief");
+    setup.seats[0].profile =
+        sim::Profile::from([("arena".into(), [("coins".into(), Data::Number(100.0))].into())]).into();
+    let mut scene = staged(&field(NO_BOTS), setup);
     scene.spawn("objective", MIDDLE);
     scene.hold(&["interact"]);
     scene.play(10.0);
@@ -240,12 +243,12 @@ fn the_results_count_what_the_player_did_and_add_its_coins_to_those_saved() {
     scene.play(90.0);
     scene.hurt(scene.player(), 30.0);
     scene.kill(scene.player());
-    assert!(scene.world().saves.is_empty());
+    assert!(scene.world().seats[0].saved.changes().is_empty());
     scene.until(300.0, |scene| scene.outcome().is_some());
 
     assert_eq!(score(&scene, ["seconds", "objectives", "stuns", "dealt", "taken"]), [100.0, 1.0, 1.0, 30.0, 100.0]);
     // For finishing, the win, time alive, an objective and a stun.
     let coins = 35.0 + 15.0 + 8.0 + 3.0 + 4.0;
     assert_eq!(score(&scene, ["coins"]), [coins]);
-    assert_eq!(scene.world().saved("arena", "coins"), Some(&Data::Number(100.0 + coins)));
+    assert_eq!(scene.world().seats[0].saved.get("arena", "coins"), &Data::Number(100.0 + coins));
 }

@@ -98,10 +98,10 @@ fn definitions_and_patches() {
         }
         // As an edit to a running match, and then from the start.
         let mut game = Match::new(original.clone(), setup()).unwrap();
-        (0..60).for_each(|_| game.step(&input));
+        (0..60).for_each(|_| game.step(&[(0, input.clone())].into()));
         original.diff(&content);
         game.reload(content).ok();
-        (0..10).for_each(|_| game.step(&input));
+        (0..10).for_each(|_| game.step(&[(0, input.clone())].into()));
         assert_sound(&game.world);
         App::new(launch(sources)).map(|mut app| play(&mut app, 25, 6.0)).is_ok()
     });

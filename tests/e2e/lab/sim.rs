@@ -82,13 +82,12 @@ fn the_printed_command_plays_the_same_match() {
 
     let (root, mods) = (Root::Disk(sandbox.path("root")), vec![sandbox.path("my mods/tough")]);
     let sources = Sources { root, mods, ..Sources::default() }.with_set(set);
-    let setup =
-        Setup { mode: "duel:fight".into(), character: Some("duel:squire".into()), bot: true, ..Setup::default() };
+    let setup = Setup { mode: "duel:fight".into(), ..Setup::default() }.with_character("duel:squire").with_bots();
     let mut app = App::new(Launch { sources, start: Some(setup), seed: Some(3), ..Launch::default() }).unwrap();
     for _ in 0..50 {
         app.frame(0.023, space::Vec2::splat(400.0));
     }
-    assert_eq!(format!("{:016x}", app.world().unwrap().hash()), *hash);
+    assert_eq!(format!("{:016x}", app.session().unwrap().timeline().game.hash()), *hash);
 }
 
 #[cfg(unix)]

@@ -45,11 +45,11 @@ fn a_snapshot_plays_on_alike_whatever_is_asked_of_the_planner() {
         for tick in 0..240 {
             game.world.set_tile(space::ivec2(10, 3 + tick / 50), if tick % 100 < 50 { '.' } else { '#' }).unwrap();
             if asks {
-                game.world.planner().prepare(&game.world.tiles, 10.0 * (tick % 30) as f32);
+                game.world.ground(None).1.prepare(&game.world.map.tiles(), 10.0 * (tick % 30) as f32);
             }
             game.step();
         }
-        game.world.hash()
+        format!("{:?}", game.world.state())
     };
     assert_eq!(play(game.clone(), false), play(game, true));
 }
@@ -59,7 +59,7 @@ fn a_mob_sent_to_one_spot_gathers_round_it() {
     let mut game = Game::new(&POCKET);
     let mob: Vec<_> = (0..24).map(|i| game.spawn("walker", (i % 4, i / 4))).collect();
     mob.iter().for_each(|&id| game.send(id, (15, 6)));
-    assert!(!game.within(20, |game| game.world.stuck != Stuck::default()));
+    assert!(!game.within(20, |game| game.world.navigation.stuck != Stuck::default()));
     assert!(mob.iter().all(|&id| game.world.progress(id) == Some(Progress::Arrived)));
     assert!(mob.iter().all(|&id| game.at(id).distance(game.centre((15, 6))) < 160.0));
 }
@@ -91,9 +91,14 @@ fn bodies_that_cross_in_corridors_seldom_stick_and_are_never_teleported() {
                 // Some stand about for a while, in the way of the rest.
                 if game.world.progress(body).is_none_or(|it| it == Progress::Arrived) && rng.random_bool(0.02) {
                     let room = rooms[rng.random_range(0..rooms.len())];
-                    let anywhere =
-                        game.world.planner().random_spot(&game.world.tiles, game.at(body), 18.0, f32::MAX, rng);
-                    let anywhere = game.world.tiles.cell_at(anywhere.unwrap()).into();
+                    let anywhere = game.world.ground(None).1.random_spot(
+                        &game.world.map.tiles(),
+                        game.at(body),
+                        18.0,
+                        f32::MAX,
+                        rng,
+                    );
+                    let anywhere = game.world.map.tiles().cell_at(anywhere.unwrap()).into();
                     game.send(body, if rng.random() { room } else { anywhere });
                     *sent = tick;
                 }
@@ -101,8 +106,8 @@ fn bodies_that_cross_in_corridors_seldom_stick_and_are_never_teleported() {
             }
             game.step();
         }
-        assert_eq!(game.world.stuck.teleports, 0, "seed {seed}");
-        recoveries += game.world.stuck.recoveries;
+        assert_eq!(game.world.navigation.stuck.teleports, 0, "seed {seed}");
+        recoveries += game.world.navigation.stuck.recoveries;
     }
     assert!(recoveries <= 5, "{recoveries}");
 }

@@ -63,7 +63,7 @@ impl Game {
     }
 
     fn centre(&self, (x, y): (i32, i32)) -> Vec2 {
-        self.world.tiles.centre(ivec2(x, y))
+        self.world.map.tiles().centre(ivec2(x, y))
     }
 
     fn spawn(&mut self, name: &str, cell: (i32, i32)) -> EntityId {
@@ -72,7 +72,7 @@ impl Game {
     }
 
     fn send(&mut self, id: EntityId, cell: (i32, i32)) {
-        self.world.send(id, Some(MoveGoal { to: Destination::Point(self.centre(cell)), within: 0.0 }));
+        self.world.set_move_goal(id, Some(MoveGoal { to: Destination::Point(self.centre(cell)), within: 0.0 }));
     }
 
     fn at(&self, id: EntityId) -> Vec2 {
@@ -84,7 +84,7 @@ impl Game {
         self.world.step(&self.inputs, &NoScripts);
         for (id, entity) in self.world.entities() {
             let walled = entity.spec(&self.world.content).walls != defs::Barrier::Ignore;
-            assert!(!walled || self.world.tiles.fits(self.at(id), self.world.stat(entity, Stat::RADIUS)));
+            assert!(!walled || self.world.map.tiles().fits(self.at(id), self.world.stat(entity, Stat::RADIUS)));
         }
     }
 

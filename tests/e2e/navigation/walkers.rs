@@ -29,7 +29,7 @@ fn a_narrow_body_takes_a_one_tile_gap_and_a_wide_one_goes_round() {
         assert_eq!(game.arrives(body, 2), takes_gap);
         assert!(game.arrives(body, 2));
         assert!(game.at(body).distance(game.centre((10, 4))) <= 4.0);
-        assert_eq!(game.world.stuck, Stuck::default());
+        assert_eq!(game.world.navigation.stuck, Stuck::default());
     }
 }
 
@@ -51,7 +51,7 @@ fn a_wall_that_appears_across_the_route_and_over_the_body_is_gone_round() {
         game.world.set_tile(cell, '#').unwrap();
     }
     assert!(game.arrives(body, 5));
-    assert_eq!(game.world.stuck, Stuck::default());
+    assert_eq!(game.world.navigation.stuck, Stuck::default());
 }
 
 #[test]
@@ -84,9 +84,12 @@ fn a_body_sent_after_another_follows_it_until_it_is_gone() {
     let mut game = Game::new(&ELL);
     let (hunter, prey) = (game.spawn("runner", (4, 5)), game.spawn("walker", (4, 7)));
     game.send(prey, (10, 0));
-    game.world.send(hunter, Some(MoveGoal { to: Destination::Entity(prey), within: 0.0 }));
+    game.world.set_move_goal(hunter, Some(MoveGoal { to: Destination::Entity(prey), within: 0.0 }));
     assert!(game.within(4, |game| game.at(hunter).distance(game.at(prey)) < 32.0));
-    assert!(!game.within(5, |game| game.world.stuck != Stuck::default()), "pressing on its prey is not being stuck");
+    assert!(
+        !game.within(5, |game| game.world.navigation.stuck != Stuck::default()),
+        "pressing on its prey is not being stuck"
+    );
     game.world.remove(&NoScripts, prey.into());
     game.step();
     assert_eq!(game.world.progress(hunter), None);
@@ -97,10 +100,10 @@ fn a_wedged_body_recovers_and_carries_on_once_it_is_freed() {
     let mut game = Game::new(&CORRIDOR);
     let (body, boulder) = (game.spawn("walker", (1, 1)), game.spawn("boulder", (4, 1)));
     game.send(body, (10, 1));
-    assert!(game.within(2, |game| game.world.stuck.recoveries == 1));
+    assert!(game.within(2, |game| game.world.navigation.stuck.recoveries == 1));
     game.world.remove(&NoScripts, boulder.into());
     assert!(game.arrives(body, 3));
-    assert_eq!(game.world.stuck, Stuck { recoveries: 1, teleports: 0 });
+    assert_eq!(game.world.navigation.stuck, Stuck { recoveries: 1, teleports: 0 });
 }
 
 #[test]
@@ -112,7 +115,7 @@ fn a_body_that_stays_wedged_is_teleported_at_the_third_strike() {
         game.world.place(boulder, vec2(x, 60.0));
     }
     game.send(body, (11, 1));
-    assert!(game.within(5, |game| game.world.stuck.teleports == 1));
-    assert_eq!((game.world.stuck.recoveries, game.world.progress(body)), (3, Some(Progress::Recovering)));
+    assert!(game.within(5, |game| game.world.navigation.stuck.teleports == 1));
+    assert_eq!((game.world.navigation.stuck.recoveries, game.world.progress(body)), (3, Some(Progress::Recovering)));
     assert!(game.world.cues.iter().any(|cue| matches!(cue, sim::Cue::Jump { id } if *id == body)));
 }

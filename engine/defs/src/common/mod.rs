@@ -10,12 +10,12 @@ mod span;
 mod terminal;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
-pub use names::{name_from, nearest, pack_of, qualify, with_suggestion};
+pub use names::{is_name, name_from, nearest, pack_of, qualify, with_suggestion};
 pub use paths::is_test;
 pub use place::Place;
 pub use terminal::{log, printable};
 
-pub(crate) use names::{SUGGESTION_CANDIDATES, is_language_tag, is_name, list_index, local_name};
+pub(crate) use names::{SUGGESTION_CANDIDATES, is_language_tag, list_index, local_name};
 pub(crate) use paths::{extension, is_script};
 pub(crate) use reporter::Reporter;
 pub(crate) use span::{Author, Scripts, SourceFile, Span};

@@ -101,7 +101,13 @@ impl Registry {
         } else if !(min..=max).contains(&default) {
             reporter.add(draft.node.error(format!("this stat's default, {default}, is not between its min and max")));
             // It is registered without a range, so that its uses don't each become another error.
-            self.stats.push(StatInfo { name: name.into(), default, min: f32::MIN, max: f32::MAX });
+            self.stats.push(StatInfo {
+                name: name.into(),
+                default,
+                min: f32::MIN,
+                max: f32::MAX,
+                place: Some(draft.span.place()),
+            });
         } else if let Some(first) = self.stats.iter().find(|stat| *stat.name == *name) {
             if first.default != default || first.min != min || first.max != max {
                 let message = format!("an earlier pack declares `{name}` with another default or range, which stands");
@@ -110,7 +116,7 @@ impl Registry {
         } else if self.stats.len() == limits::STATS {
             reporter.add(draft.span.error(format!("there are more than the limit of {} stats", limits::STATS)));
         } else {
-            self.stats.push(StatInfo { name: name.into(), default, min, max });
+            self.stats.push(StatInfo { name: name.into(), default, min, max, place: Some(draft.span.place()) });
         }
     }
 

@@ -38,6 +38,11 @@ pub struct Def {
 }
 
 impl Def {
+    /// Whether an entity can carry it as an attachment.
+    pub fn can_be_carried(&self) -> bool {
+        matches!(self.spec, Spec::Attachment(_) | Spec::Waves(_))
+    }
+
     /// Whether it is labelled `tag`.
     pub fn has_tag(&self, tag: &str) -> bool {
         self.tags.iter().any(|own| own == tag)

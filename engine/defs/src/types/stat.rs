@@ -1,6 +1,7 @@
 //! Stats: the numbers that levels and modifiers change. Each is a top-level field in RON.
 
 use super::request;
+use crate::common::Place;
 use serde::Deserialize;
 use std::{
     ops::{Index, IndexMut},
@@ -28,6 +29,8 @@ pub struct StatInfo {
     pub min: f32,
     /// The most that content may give it. Modifiers stop here too.
     pub max: f32,
+    /// Where a pack declares it, unless it is built in.
+    pub place: Option<Place>,
 }
 
 /// Declares the built-in stats. Each is written `index CONSTANT "name" = default, min..max;`.
@@ -46,7 +49,7 @@ macro_rules! built_in {
 
             /// The stats that the engine itself reads.
             pub fn built_in() -> Vec<Self> {
-                vec![$(Self { name: $name.into(), default: $default, min: $min, max: $max },)*]
+                vec![$(Self { name: $name.into(), default: $default, min: $min, max: $max, place: None },)*]
             }
         }
     };

@@ -1,7 +1,7 @@
 //! What the player is doing with their devices, in terms of the content's actions.
 
 use defs::{ActionDef, Button, Content, DefId};
-use script::Device;
+use script::DeviceKind;
 use space::{Vec2, vec2};
 use std::sync::Arc;
 
@@ -54,7 +54,7 @@ pub(crate) struct Controls {
     pub pointer: Vec2,
     pub aim: Option<Aim>,
     /// What was last pressed or leant on.
-    pub device: Device,
+    pub device: DeviceKind,
     /// The direction held in a menu, and the seconds until it repeats.
     repeat: Option<(Vec2, f32)>,
 }
@@ -65,14 +65,14 @@ impl Controls {
         let fresh = !self.down.contains(&button);
         if fresh {
             self.down.push(button);
-            self.use_device(if button.is_pad() { Device::Gamepad } else { Device::Keys });
+            self.use_device(if button.is_pad() { DeviceKind::Gamepad } else { DeviceKind::Keys });
         }
         fresh
     }
 
     /// The aim of the device before would hold the player facing one way.
-    pub fn use_device(&mut self, device: Device) {
-        if std::mem::replace(&mut self.device, device) != device && device != Device::Keys {
+    pub fn use_device(&mut self, device: DeviceKind) {
+        if std::mem::replace(&mut self.device, device) != device && device != DeviceKind::Keys {
             self.aim = None;
         }
     }
@@ -113,7 +113,7 @@ impl Controls {
         };
         let (before, now) = (step(std::mem::replace(&mut self.pad, lean)), step(lean));
         if now.is_some() {
-            self.use_device(Device::Gamepad);
+            self.use_device(DeviceKind::Gamepad);
         }
         if before != now {
             self.repeat = None;

@@ -3,6 +3,15 @@
 use defs::Button;
 use space::Vec2;
 
+/// What an event comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Device {
+    /// The window itself, with its keyboard, mouse and touch screen.
+    Window,
+    /// One gamepad, by a number that it keeps while the program runs.
+    Gamepad(u32),
+}
+
 /// Something that happened at the window. Places are in its pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
@@ -23,7 +32,7 @@ pub enum Event {
         /// Aims.
         right: Vec2,
     },
-    /// The window lost the keyboard, and will not hear of keys coming up.
+    /// The window lost the keyboard, or a gamepad was pulled out, so nothing will be heard of buttons coming up.
     FocusLost,
     /// The system made the window fill its screen, or stop, without being asked by the program.
     Fullscreen(bool),

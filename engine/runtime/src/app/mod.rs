@@ -1,36 +1,38 @@
 //! The whole program but its window: events go in, and frames come out.
 
+mod commands;
 mod controls;
 mod event;
 mod input;
 mod mods;
 mod notices;
+mod player;
+mod playing;
 mod problems;
 mod reload;
-mod saves;
 mod scenes;
-mod session;
 mod settings;
-mod transport;
+mod suspending;
+mod testing;
 mod watcher;
 
-pub use event::{Event, Touch};
-pub use session::Session;
+pub use event::{Device, Event, Touch};
+pub use testing::TestApp;
 
-use crate::{Replay, Tuner};
-use controls::{Controls, STICK_REACH};
+use crate::{
+    Replay, Session, Tuner,
+    saves::Saves,
+    suspend::{self, Autosave},
+};
+use controls::STICK_REACH;
 use defs::{Content, Diagnostics, Library, Sources};
+use player::LocalPlayer;
 use problems::Problems;
-use saves::Saves;
-use script::{AppState, Notice, Packs, Scene, Screens, Stick};
+use script::{AppState, Notice, Packs, Scene, Screens, Stick, SuspendedMatch};
 use sim::{Setup, World};
 use space::Vec2;
-use std::{
-    collections::{BTreeMap, VecDeque},
-    path::PathBuf,
-    sync::Arc,
-};
-use view::{Atlas, Audio, DrawList, Playing, Rect, Settings, Sounds, Trigger, Ui};
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
+use view::{Atlas, Audio, DrawList, Playing, Rect, Settings, Sounds, Stage, Trigger};
 use watcher::Watcher;
 
 /// After a longer frame the match loses time, and does not leap.
@@ -43,7 +45,7 @@ pub struct Launch {
     pub sources: Sources,
     /// The folder for saves. With none, nothing is saved.
     pub home: Option<PathBuf>,
-    /// A match to go straight into. Its seed and profile are filled in.
+    /// A match to go straight into. Its seed and its first person's profile are filled in.
     pub start: Option<Setup>,
     /// The seed of every match, in place of a fresh one each time.
     pub seed: Option<u64>,
@@ -55,7 +57,7 @@ pub struct Launch {
 
 /// What one frame shows and plays.
 pub struct Frame<'a> {
-    /// What to draw.
+    /// What the first player sees.
     pub list: &'a DrawList,
     /// The texture that it is drawn with.
     pub atlas: &'a mut Atlas,
@@ -77,30 +79,30 @@ pub struct App {
     library: Arc<Library>,
     tuner: Tuner,
     packs: Packs,
-    /// As launched, and the player's switches that `library` was opened with.
+    /// The sources as launched, and the player's switches that `library` was opened with.
     sources: Sources,
     switches: BTreeMap<String, bool>,
     watcher: Option<Watcher>,
-    /// What is shown, and the newest. They differ while a match shows its past.
+    /// The content that is shown, and the newest. They differ while a match shows its past.
     content: Arc<Content>,
     latest: Arc<Content>,
-    /// Where the next match is recorded, and where any other is.
-    record: Option<PathBuf>,
-    replays: Option<PathBuf>,
-    screens: Screens,
+
+    /// One for each person in the match, and never none. The first owns the window and the data folder.
+    players: Vec<LocalPlayer>,
     session: Option<Session>,
+    /// Whether the match has ended and been paid.
+    is_paid: bool,
+    autosave: Option<Autosave>,
+    suspended: Vec<SuspendedMatch>,
+    home: Option<PathBuf>,
+    /// Where the next match is recorded, if not among the recent ones.
+    record: Option<PathBuf>,
     seed: Option<u64>,
 
-    events: VecDeque<Event>,
-    controls: Controls,
-    ui: Ui,
-    list: DrawList,
     atlas: Atlas,
     sounds: Sounds,
-    /// Those that the mixer was last told.
+    /// The volumes that the mixer was last given.
     volumes: Option<Audio>,
-
-    saves: Saves,
     settings: Settings,
     system_language: String,
     problems: Problems,
@@ -115,7 +117,7 @@ impl App {
     /// Starts in the hall, or in the match that `launch` names. Only that match can fail: broken packs are left out.
     pub fn new(mut launch: Launch) -> Result<Self, Diagnostics> {
         let start = launch.start.take();
-        let mut app = Self::with_no_scene(launch);
+        let mut app = Self::open(launch);
         match start {
             Some(setup) => app.play(setup, None)?,
             None => app.go_home(),
@@ -125,67 +127,71 @@ impl App {
 
     /// Shows `replay`, or says why it can't be played. It has no data folder, so it can touch no save.
     pub fn watch(replay: &Replay) -> Result<Self, String> {
-        let timeline = replay.timeline()?;
-        let mut app = Self::with_no_scene(Launch::default());
-        app.begin_match(timeline, None, &Diagnostics::default());
+        let session = Session::watch(replay)?;
+        let mut app = Self::open(Launch::default());
+        app.begin_match(session, &Diagnostics::default());
         Ok(app)
     }
 
-    fn with_no_scene(launch: Launch) -> Self {
+    /// Opens the saves and the packs, and watches the packs. There is no scene yet.
+    fn open(launch: Launch) -> Self {
+        // This gives the player somewhere to drop a mod, and the watcher something to watch.
+        if let Some(folder) = &launch.sources.user_mods {
+            std::fs::create_dir_all(folder).ok();
+        }
+        let saves = Saves::open(launch.home.as_deref());
+        let sources = mods::switched(launch.sources.clone(), &mods::switches(&saves));
+        let watcher = Watcher::start(sources.clone());
+        let mut app = Self::with_library(Arc::new(Library::open(&sources)), saves, launch);
+        match watcher {
+            Ok(watcher) => app.watcher = Some(watcher),
+            Err(cause) => app.log.push(format!("edits will not reload: {cause}")),
+        }
+        app
+    }
+
+    fn with_library(library: Arc<Library>, saves: Saves, launch: Launch) -> Self {
         let Launch { sources, home, seed, language, record, .. } = launch;
-        // So that there is somewhere to drop a mod, and something to watch.
-        sources.user_mods.iter().for_each(|folder| _ = std::fs::create_dir_all(folder));
-        let (content, saves) = (Arc::<Content>::default(), Saves::open(home.as_deref()));
-        let switches = mods::switches(&saves);
-        let switched = mods::switched(sources.clone(), &switches);
-        let watcher = Watcher::start(switched.clone());
-        let log = watcher.as_ref().err().map(|cause| format!("edits will not reload: {cause}")).into_iter().collect();
+        let content = Arc::<Content>::default();
         let system_language = language.or_else(sys_locale::get_locale).unwrap_or_default();
-        let library = Arc::new(Library::open(&switched));
         Self {
             tuner: Tuner::new(library.clone(), sources.user_mods.clone()),
             library,
-            record,
-            replays: home.as_deref().map(crate::replay::folder),
-            latest: content.clone(),
             packs: Packs { settings: mods::chosen(&saves), ..Packs::default() },
             sources,
-            switches,
-            watcher: watcher.ok(),
-            screens: Screens::new(content.clone(), None),
+            switches: mods::switches(&saves),
+            watcher: None,
+            latest: content.clone(),
+            settings: settings::read(&saves, &system_language),
+            players: vec![LocalPlayer::new(Screens::new(content.clone(), None), saves)],
             content,
             session: None,
+            is_paid: false,
+            autosave: None,
+            suspended: Vec::new(),
+            home,
+            record,
             seed,
-            events: VecDeque::new(),
-            controls: Controls::default(),
-            ui: Ui::default(),
-            list: DrawList::default(),
             atlas: Atlas::default(),
             sounds: Sounds::default(),
             volumes: None,
-            settings: settings::read(&saves, &system_language),
-            saves,
             system_language,
             problems: Problems::default(),
             notices: Vec::new(),
-            log,
+            log: Vec::new(),
             window: Vec2::ONE,
             time: 0.0,
             quit: false,
         }
     }
 
-    /// Queues `event` for the next frame.
-    pub fn event(&mut self, event: Event) {
-        self.events.push_back(event);
-    }
-
     /// Moves on by `dt` seconds, in a window of `window` pixels.
     pub fn frame(&mut self, dt: f32, window: Vec2) -> Frame<'_> {
         let dt = dt.min(LONGEST_FRAME);
-        (self.time, self.window) = (self.time + f64::from(dt), window.max(Vec2::ONE));
-        // What the last frame's drawing asked for, before a reload changes what its ids mean.
-        self.obey();
+        self.time += f64::from(dt);
+        self.window = window.max(Vec2::ONE);
+        // What the last frame's drawing asked for is done first, before a reload changes what its ids mean.
+        self.run_commands();
         if let Some(rebuilt) = self.watcher.as_ref().and_then(Watcher::poll) {
             self.reload(rebuilt);
         }
@@ -193,22 +199,27 @@ impl App {
             self.retune(tuned);
         }
         self.follow_match();
-        self.take_events(dt);
-        self.obey();
+        for index in 0..self.players.len() {
+            self.take_events(index, dt);
+        }
+        self.run_commands();
         self.play_ticks(dt);
-        self.follow_match();
+        self.pay_if_over();
+        self.autosave_if_due(dt);
         self.draw();
-        self.saves.sync_if_due(dt);
+        self.saves_mut().sync_if_due(dt);
         self.collect_troubles();
 
-        let (list, atlas, content) = (&self.list, &mut self.atlas, &self.content);
-        let loudness = if self.settings.muted { 0.0 } else { 1.0 };
-        let volumes =
-            Audio::Volumes { effects: self.settings.volume * loudness, music: self.settings.music * loudness };
-        let changed = (self.volumes.replace(volumes) != Some(volumes)).then_some(volumes);
-        let audio = changed.into_iter().chain(self.sounds.finish(dt)).collect();
-        let log = self.log.drain(..).map(|line| defs::printable(&line)).collect();
-        Frame { list, atlas, audio, content, log, fullscreen: self.settings.fullscreen, quit: self.quit }
+        let audio = self.changed_volumes().into_iter().chain(self.sounds.finish(dt)).collect();
+        Frame {
+            list: &self.players[0].list,
+            atlas: &mut self.atlas,
+            audio,
+            content: &self.content,
+            log: self.log.drain(..).map(|line| defs::printable(&line)).collect(),
+            fullscreen: self.settings.fullscreen,
+            quit: self.quit,
+        }
     }
 
     /// The match being played.
@@ -219,6 +230,11 @@ impl App {
     /// The same, with its time controls and cheats.
     pub fn session(&mut self) -> Option<&mut Session> {
         self.session.as_mut()
+    }
+
+    /// The same to read, with the stage on which the first player sees it.
+    pub fn shown_match(&self) -> Option<(&Session, &Stage)> {
+        self.session.as_ref().zip(self.players[0].stage.as_ref())
     }
 
     /// The numbers of the content, to change while it plays.
@@ -236,80 +252,96 @@ impl App {
         &self.settings.language
     }
 
-    /// Every text that the last frame's widgets showed, and where in the window.
-    pub fn words(&self) -> &[(Arc<str>, Rect)] {
-        self.ui.words()
+    /// Every text that a local player's widgets showed in the last frame, and where in the window.
+    pub fn words(&self, player: usize) -> &[(Arc<str>, Rect)] {
+        self.players[player].ui.words()
     }
 
-    fn play_ticks(&mut self, dt: f32) {
-        let Some(session) = &mut self.session else { return };
-        if self.ui.is_modal() || self.screens.pause() {
-            self.controls.forget_taps();
-        }
-        let controls = Some(&mut self.controls).filter(|_| !self.ui.is_modal());
-        let dt = if self.screens.pause() { 0.0 } else { dt };
-        let dt = session.play(dt, controls, &mut self.sounds, &self.settings);
-        session.travel(self.window);
-        session.gauges.time_scripts(&session.timeline.game, &mut self.packs.times);
-        self.packs.ticks = session.world().tick;
-        session.look(dt, self.window);
-        if session.world().outcome.is_some() {
-            session.pay(&mut self.saves);
-        }
+    /// The saves in the data folder, which hold the settings too.
+    fn saves(&self) -> &Saves {
+        &self.players[0].saves
+    }
+
+    fn saves_mut(&mut self) -> &mut Saves {
+        &mut self.players[0].saves
+    }
+
+    /// Where suspended matches are kept, if anywhere.
+    fn suspended_folder(&self) -> Option<PathBuf> {
+        self.home.as_deref().map(suspend::folder)
+    }
+
+    fn changed_volumes(&mut self) -> Option<Audio> {
+        let loudness = if self.settings.muted { 0.0 } else { 1.0 };
+        let volumes =
+            Audio::Volumes { effects: self.settings.volume * loudness, music: self.settings.music * loudness };
+        (self.volumes.replace(volumes) != Some(volumes)).then_some(volumes)
     }
 
     fn draw(&mut self) {
-        let mut layers = self.with_screens(Screens::draw);
-        let halted = self.session.as_ref().is_some_and(Session::halted);
-        layers.extend(self.problems.panel(halted, &self.settings.language));
-        self.list.begin(self.window);
-        let camera = self.session.as_mut().map(|session| session.draw(&mut self.list, &mut self.atlas));
-        self.ui.text_size = self.settings.text_size;
-        self.ui.show(
-            &mut layers,
-            &mut self.list,
-            &mut self.atlas,
-            &self.content,
-            camera.unwrap_or_default(),
-            self.time as f32,
-        );
+        for index in 0..self.players.len() {
+            self.draw_for(index);
+        }
     }
 
-    fn pull(&mut self, trigger: Trigger) {
+    fn draw_for(&mut self, index: usize) {
+        let mut layers = self.with_screens(index, Screens::draw);
+        let halted = self.session.as_ref().is_some_and(|session| session.timeline.game.halted());
+        layers.extend(self.problems.panel(halted, &self.settings.language));
+
+        let LocalPlayer { list, stage, ui, .. } = &mut self.players[index];
+        list.begin(self.window);
+        let mut camera = view::Transform::default();
+        if let Some((session, stage)) = self.session.as_ref().zip(stage.as_mut()) {
+            stage.draw(list, &mut self.atlas, session.world());
+            camera = stage.camera.transform;
+        }
+        ui.text_size = self.settings.text_size;
+        ui.show(&mut layers, list, &mut self.atlas, &self.content, camera, self.time as f32);
+    }
+
+    /// Does what one of a player's widgets was pressed for.
+    fn trigger(&mut self, index: usize, trigger: Trigger) {
         if trigger.handler == problems::DISMISS {
             return self.problems.dismiss();
         }
-        trigger.sound.into_iter().for_each(|sound| self.sounds.play(&self.content, Playing::of(sound)));
-        self.with_screens(|screens, scene| screens.pull(scene, trigger));
+        if let Some(sound) = trigger.sound {
+            self.sounds.play(&self.content, Playing::of(sound));
+        }
+        self.with_screens(index, |screens, scene| screens.trigger(scene, trigger));
     }
 
-    fn with_screens<R>(&mut self, call: impl FnOnce(&mut Screens, &mut Scene) -> R) -> R {
-        let in_control =
-            self.session.as_ref().is_some_and(Session::takes_input) && !self.ui.is_modal() && !self.screens.pause();
-        let (world, stage) = self.session.as_mut().map(Session::lend).unzip();
+    /// Runs `call` on a player's screens, with all that they can see.
+    fn with_screens<R>(&mut self, index: usize, call: impl FnOnce(&mut Screens, &mut Scene) -> R) -> R {
+        let is_held = self.is_held_by_a_screen();
+        let LocalPlayer { screens, controls, stage, ui, saves, .. } = &mut self.players[index];
+        let takes_input =
+            self.session.as_ref().zip(stage.as_ref()).is_some_and(|(it, stage)| it.takes_input(stage.seat()));
         let around = AppState {
             time: self.time,
             window: self.window,
-            pointer: self.controls.pointer,
-            device: self.controls.device,
-            stick: self.controls.stick.map(|stick| Stick { at: stick.origin, lean: stick.lean, reach: STICK_REACH }),
-            stage,
-            in_control,
+            pointer: controls.pointer,
+            device: controls.device,
+            stick: controls.stick.map(|stick| Stick { at: stick.origin, lean: stick.lean, reach: STICK_REACH }),
+            stage: stage.as_ref(),
+            in_control: takes_input && !ui.is_modal() && !is_held,
             settings: &self.settings,
-            profile: &self.saves.profile,
+            profile: &saves.profile,
+            suspended: &self.suspended,
             notices: &self.notices,
             library: &self.library,
             packs: &self.packs,
         };
-        call(&mut self.screens, &mut Scene { world, around })
+        let world = self.session.as_mut().map(|session| &mut session.timeline.game.world);
+        call(screens, &mut Scene { world, around })
     }
 }
 
 impl Drop for App {
     fn drop(&mut self) {
-        self.obey_but(|command| !matches!(command, script::Command::Save(..)));
+        self.run_commands_but(|command| !matches!(command, script::Command::Save(..)));
         self.leave_match();
-        self.saves.sync();
-        self.saves.troubles.iter().for_each(defs::log);
+        self.saves_mut().sync();
+        self.saves().troubles.iter().for_each(defs::log);
     }
 }

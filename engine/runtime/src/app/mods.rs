@@ -1,6 +1,7 @@
 //! Which packs the player has switched on or off, and the settings that they have chosen for them.
 
-use super::{App, saves::Saves, settings, watcher::Watcher};
+use super::{App, settings, watcher::Watcher};
+use crate::saves::Saves;
 use defs::{Library, Sources};
 use sim::Data;
 use std::{collections::BTreeMap, sync::Arc};
@@ -24,8 +25,8 @@ pub(super) fn switched(sources: Sources, switches: &BTreeMap<String, bool>) -> S
 impl App {
     /// Follows what `base` has saved. A match keeps its packs and its settings, so only the hall changes at once.
     pub(super) fn follow_choices(&mut self) {
-        self.packs.settings = chosen(&self.saves);
-        let switches = switches(&self.saves);
+        self.packs.settings = chosen(self.saves());
+        let switches = switches(self.saves());
         if self.session.is_some() || switches == self.switches {
             return;
         }

@@ -10,19 +10,26 @@ const KEPT: usize = 4;
 impl App {
     /// Gathers what has gone wrong in this frame.
     pub(super) fn collect_troubles(&mut self) {
-        let faults = self.session.as_ref().map_or(&[][..], |session| session.timeline.game.faults());
-        let faults: Vec<_> =
-            faults.iter().chain(&self.screens.take_faults()).map(|fault| fault.diagnostic(&self.content)).collect();
-        faults.into_iter().for_each(|fault| self.add_fault(fault));
+        let mut faults: Vec<_> =
+            self.session.iter().flat_map(|session| session.timeline.game.faults()).cloned().collect();
+        faults.extend(self.players.iter().flat_map(|player| player.screens.take_faults()));
+        for fault in faults {
+            self.add_fault(fault.diagnostic(&self.content));
+        }
 
-        let mut troubles = std::mem::take(&mut self.saves.troubles);
+        self.collect_autosave_error();
+        let mut troubles: Vec<_> = self.players.iter_mut().flat_map(|player| player.saves.troubles.drain(..)).collect();
         if let Some(session) = &mut self.session {
-            let unrecorded = session.timeline.recorder.as_mut().and_then(|recorder| recorder.trouble());
-            troubles.extend(unrecorded.map(|cause| message!("the replay is not being recorded: {}", cause)));
-            std::mem::take(&mut session.notices).iter().for_each(|notice| self.notify(notice));
+            if let Some(cause) = session.timeline.take_writers_error() {
+                troubles.push(message!("the replay is not being recorded: {}", cause));
+            }
+            for notice in session.take_notices() {
+                self.notify(&notice);
+            }
         }
         for trouble in troubles {
-            if self.notices.last().is_none_or(|last| last.text != trouble.get(&self.settings.language)) {
+            let is_repeat = self.notices.last().is_some_and(|last| last.text == trouble.get(&self.settings.language));
+            if !is_repeat {
                 self.log.push(trouble.to_string());
                 self.notify(&trouble);
             }

@@ -1,6 +1,6 @@
 //! Swapping in new content between ticks, or keeping the last that was good.
 
-use super::{App, watcher::Rebuilt};
+use super::{App, commands::leaves_scene, watcher::Rebuilt};
 use crate::{message, tuning::Tuned};
 use defs::{Bundle, Content, Diagnostic, Loaded, Place};
 use script::{Screens, Vm};
@@ -50,7 +50,7 @@ impl App {
                 let library = Arc::new(library);
                 self.tuner.follow_disk(library.clone());
                 if edited.is_none() {
-                    discard(std::mem::replace(&mut self.library, library));
+                    drop_elsewhere(std::mem::replace(&mut self.library, library));
                 }
                 self.packs.diagnostics = diagnostics.into_iter().collect();
                 (self.problems.left_out, self.problems.refused) = (errors, Vec::new());
@@ -65,7 +65,7 @@ impl App {
 
     pub(super) fn retune(&mut self, Tuned { library, content, bundle }: Tuned) {
         match self.swap(content, bundle) {
-            Ok(_) => discard(std::mem::replace(&mut self.library, library)),
+            Ok(_) => drop_elsewhere(std::mem::replace(&mut self.library, library)),
             Err(errors) => self.problems.refused = errors,
         }
     }
@@ -93,21 +93,16 @@ impl App {
         self.latest = content;
     }
 
-    /// Brings the screens into line with a match that has taken other content, or has been put back in time.
-    pub(super) fn follow_match(&mut self) {
-        let Some(session) = &mut self.session else { return };
-        let (leapt, content) = (std::mem::take(&mut session.leapt), session.world().content.clone());
-        if leapt || !Arc::ptr_eq(&content, &self.content) {
-            self.show(content, !leapt);
+    /// Gives every player new screens, of `content`. They either carry on from the old ones or start again.
+    pub(super) fn show(&mut self, content: Arc<Content>, screens_carry_on: bool) {
+        let mode = self.world().map(sim::World::mode);
+        for player in &mut self.players {
+            let mut screens = Screens::new(content.clone(), mode);
+            if screens_carry_on {
+                screens.succeed(&player.screens);
+            }
+            player.screens = screens;
         }
-    }
-
-    fn show(&mut self, content: Arc<Content>, screens_carry_on: bool) {
-        let mut screens = Screens::new(content.clone(), self.world().map(sim::World::mode));
-        if screens_carry_on {
-            screens.succeed(&self.screens);
-        }
-        self.screens = screens;
         self.problems.faults.clear();
         if !Arc::ptr_eq(&content, &self.content) {
             self.adopt(content);
@@ -115,8 +110,8 @@ impl App {
         // What was last painted names the old screens' handlers.
         self.draw();
         if !screens_carry_on {
-            // Screens that start again would greet the match again.
-            self.obey_but(|command| matches!(command, script::Command::Sound(_)));
+            // Screens that start again would play their opening sounds again.
+            self.run_commands_but(|command| matches!(command, script::Command::Sound(_)) || leaves_scene(command));
         }
     }
 
@@ -133,6 +128,6 @@ impl App {
 }
 
 /// Freeing content takes a good part of a frame, so another thread does it.
-pub(super) fn discard(old: impl Send + 'static) {
+pub(super) fn drop_elsewhere(old: impl Send + 'static) {
     std::thread::spawn(|| drop(old));
 }

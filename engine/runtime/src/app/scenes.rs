@@ -1,70 +1,31 @@
-//! Going from scene to scene, and all else that screens ask for.
+//! Going from scene to scene.
 
-use super::{App, reload::discard, session::Session, settings};
+use super::{App, player::LocalPlayer, reload::drop_elsewhere};
 use crate::{
-    Timeline,
-    replay::{Recorder, Target},
+    Session, Timeline,
+    replay::{self, Recorder, Target},
+    saves::Saves,
+    suspend::Autosave,
 };
 use defs::{Content, Diagnostic, Diagnostics, Loaded, Place};
-use script::{Command, Screens};
+use script::Screens;
 use sim::Setup;
 use std::{
     hash::{BuildHasher, RandomState},
     sync::Arc,
 };
-use view::{Atlas, Ui};
+use view::{Atlas, Stage};
 
 /// Fresh seeds are short enough to pass on by word of mouth.
 const SEEDS: u64 = 1_000_000;
 
+/// The seat of each local player: every person's, or with none, the first, to watch.
+fn local_seats(setup: &Setup) -> Vec<u32> {
+    let people: Vec<u32> = setup.people().collect();
+    if people.is_empty() { vec![0] } else { people }
+}
+
 impl App {
-    pub(super) fn obey(&mut self) {
-        self.obey_but(|_| false);
-    }
-
-    pub(super) fn obey_but(&mut self, ignored: impl Fn(&Command) -> bool) {
-        // A change of scene goes last, since the other commands name this scene's content.
-        let leaves = |command: &Command| matches!(command, Command::Play(..) | Command::Restart | Command::Home);
-        let (mut exits, others): (Vec<_>, Vec<_>) = self.screens.take_commands().into_iter().partition(leaves);
-        for command in others.into_iter().chain(exits.pop()).filter(|command| !ignored(command)) {
-            if let Err(errors) = self.carry_out(command) {
-                errors.errors().for_each(|error| self.add_fault(error.clone()));
-            }
-        }
-        self.settings = settings::read(&self.saves, &self.system_language);
-        self.follow_choices();
-    }
-
-    fn carry_out(&mut self, command: Command) -> Result<(), Diagnostics> {
-        match (command, &mut self.session) {
-            // A replay is all that there is to watch.
-            (Command::Restart, Some(session)) if !session.timeline.is_live() => session.seek(0),
-            (Command::Home | Command::Play(..), Some(session)) if !session.timeline.is_live() => self.quit = true,
-            (Command::Play(setup, seed), _) => self.play(*setup, seed)?,
-            (Command::Home, _) => self.go_home(),
-            (Command::Quit, _) => self.quit = true,
-            (Command::Open(screen, args), _) => self.screens.open(screen, args),
-            (Command::Close(screen), _) => self.screens.close(screen),
-            (Command::Sound(playing), _) => self.sounds.play(&self.content, playing),
-            (Command::StopMusic, _) => self.sounds.stop_music(),
-            (Command::Volumes(volume, music), _) => settings::set_volumes(&mut self.saves, volume, music),
-            (Command::Save(pack, key, value), _) => self.saves.set(&pack, &key, value),
-            (Command::Restart, Some(session)) => {
-                let (setup, seed) = (Setup::clone(&session.world().setup), session.chosen_seed);
-                self.play(setup, seed)?;
-            }
-            (Command::Answer(option), Some(session)) => session.answer = Some(option),
-            (Command::Follow(target), Some(session)) => session.stage.target = target,
-            (Command::View(times), Some(session)) => session.stage.view = Some(times),
-            (Command::Speed(times), Some(session)) => session.speed = times,
-            (
-                Command::Restart | Command::Answer(_) | Command::Follow(_) | Command::View(_) | Command::Speed(_),
-                None,
-            ) => {}
-        }
-        Ok(())
-    }
-
     /// Starts a match. If it can't start, the scene stays as it is.
     pub(super) fn play(&mut self, mut setup: Setup, seed: Option<u64>) -> Result<(), Diagnostics> {
         let Loaded { content, diagnostics } = self.library.load(Some(&setup.mode));
@@ -72,45 +33,82 @@ impl App {
             return Err(diagnostics);
         }
         // The new match must see what the old one earned.
-        self.session.iter_mut().for_each(|session| session.pay(&mut self.saves));
-        (setup.profile, setup.settings) = (self.saves.begin_match(), self.packs.settings.clone());
+        self.keep_and_pay();
+        self.list_suspended();
+        for (player, seat) in self.players.iter_mut().zip(local_seats(&setup)) {
+            if let Some(seat) = setup.seats.get_mut(seat as usize) {
+                seat.profile = Arc::new(player.saves.begin_match());
+            }
+        }
+        setup.settings = self.packs.settings.clone();
         setup.seed = seed.or(self.seed).unwrap_or_else(|| RandomState::new().hash_one(()) % SEEDS);
+
         let place = Place::whole(&setup.mode);
         let refusal = |cause: sim::Error| Diagnostic::error(place, cause.to_string());
         let mut timeline = Timeline::new(content, self.library.bundle(), setup).map_err(refusal)?;
-        if let Some(target) = self.record.take().map(Target::File).or(self.replays.clone().map(Target::Shelf)) {
-            timeline.record(|setup, first| Recorder::start(target, setup, first));
-        }
-        self.begin_match(timeline, seed, &diagnostics);
+        self.start_recording(&mut timeline);
+        let world = timeline.world();
+        let suspends = world.rules().suspends && world.setup.people().next().is_some();
+        self.autosave = self.suspended_folder().filter(|_| suspends).map(Autosave::new);
+        self.begin_match(Session::play(timeline, seed, false), &diagnostics);
+        self.list_suspended();
         Ok(())
     }
 
-    pub(super) fn begin_match(&mut self, timeline: Timeline, seed: Option<u64>, diagnostics: &Diagnostics) {
-        self.enter(timeline.world().content.clone(), Some(timeline.world().mode()), diagnostics);
+    pub(super) fn start_recording(&mut self, timeline: &mut Timeline) {
+        let recent = self.home.as_deref().map(|home| Target::Recent(replay::folder(home)));
+        if let Some(target) = self.record.take().map(Target::File).or(recent) {
+            timeline.write_to(|origin| Box::new(Recorder::start(target, origin)));
+        }
+    }
+
+    /// Shows `session`, with a local player in each person's seat.
+    pub(super) fn begin_match(&mut self, session: Session, diagnostics: &Diagnostics) {
+        let world = session.world();
+        let mut seats = local_seats(&world.setup);
+        if session.is_replay() {
+            seats.truncate(1);
+        }
+        self.players.truncate(seats.len());
+        for (index, seat) in seats.into_iter().enumerate() {
+            if index == self.players.len() {
+                // Only the first player has a data folder, so another's saves last as long as they stay.
+                let saves = Saves::in_memory(world.seats[seat as usize].saved.profile());
+                self.players.push(LocalPlayer::new(Screens::new(Arc::default(), None), saves));
+            }
+            let screens = Screens::new(world.content.clone(), Some(world.mode()));
+            self.players[index].enter(screens, Some(Stage::new(world, seat, self.window)));
+        }
+        self.enter(world.content.clone(), Some(&world.setup.mode), diagnostics);
         self.packs.times.clear();
-        self.session = Some(Session::new(timeline, seed, self.window, &mut self.sounds, &self.settings));
+        self.is_paid = false;
+        self.session = Some(session);
+        self.observe_step();
     }
 
     pub(super) fn go_home(&mut self) {
         self.leave_match();
+        self.list_suspended();
         let Loaded { content, diagnostics } = self.library.load(None);
+        self.players.truncate(1);
+        self.players[0].enter(Screens::new(content.clone(), None), None);
         self.enter(content, None, &diagnostics);
     }
 
     pub(super) fn leave_match(&mut self) {
-        if let Some(mut session) = self.session.take() {
-            session.pay(&mut self.saves);
-        }
+        self.keep_and_pay();
+        self.autosave = None;
+        self.session = None;
     }
 
-    fn enter(&mut self, content: Arc<Content>, mode: Option<defs::DefId>, diagnostics: &Diagnostics) {
-        self.watcher.iter().for_each(|watcher| watcher.build_for(mode.map(|mode| &*content[mode].id)));
-        self.tuner.follow_scene(mode.map(|mode| &*content[mode].id));
+    /// Does for a new scene all that is not each player's own.
+    fn enter(&mut self, content: Arc<Content>, mode: Option<&str>, diagnostics: &Diagnostics) {
+        if let Some(watcher) = &self.watcher {
+            watcher.build_for(mode);
+        }
+        self.tuner.follow_scene(mode);
         self.set_latest(content.clone());
-        self.screens = Screens::new(content.clone(), mode);
         self.sounds.stop_music();
-        self.controls.leave_scene();
-        self.ui = Ui::default();
         self.begin_problems(diagnostics);
         self.adopt(content);
     }
@@ -119,6 +117,6 @@ impl App {
     pub(super) fn adopt(&mut self, content: Arc<Content>) {
         self.atlas = Atlas::default();
         self.sounds.reload(&self.content, &content);
-        discard(std::mem::replace(&mut self.content, content));
+        drop_elsewhere(std::mem::replace(&mut self.content, content));
     }
 }

@@ -1,6 +1,6 @@
 //! The settings that the engine itself obeys. They are the `base` pack's saved data, so only it can change them.
 
-use super::saves::Saves;
+use crate::saves::Saves;
 use defs::Button;
 use sim::Data;
 use view::Settings;

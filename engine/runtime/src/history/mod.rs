@@ -1,69 +1,94 @@
 //! A match with its past: it can be wound back, played again, and taken a different way.
+//!
+//! This file adds to the tape, and `playback` follows it.
 
+mod excerpt;
 mod keyframes;
 mod looping;
+mod playback;
 mod tape;
 
+pub use excerpt::Excerpt;
 pub(crate) use looping::Loop;
-pub(crate) use tape::{ContentVersion, Entry};
+pub use playback::Divergence;
+pub(crate) use tape::{Check, Checkpoint, ContentVersion, Entry, Origin, TapeWriter};
 
-use crate::{Cheat, Match, replay::Recorder};
+use crate::{Cheat, Match, SeatInputs, Snapshot};
 use defs::{Bundle, Content};
 use keyframes::{Keyframe, Keyframes};
-use sim::{Error, Input, Setup, World};
+use sim::{Error, Input, Profile, RecordedInput, Setup, World};
 use std::{
     collections::VecDeque,
+    io,
     panic::{self, AssertUnwindSafe},
     sync::Arc,
+    thread,
 };
-use tape::{RecordedInput, Step};
+use tape::Step;
 
 /// A match being played can be wound back at least this far: two minutes.
 const REACH: u32 = 120 * space::TICK_RATE as u32;
+
+/// Where the bots' input comes from while a tape is followed.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Bots {
+    /// They think it all again, and so are ready to play on from anywhere.
+    Think,
+    /// It is on the tape.
+    Recorded,
+}
 
 /// A match and its tape. It stands at the tape's end while it is played, and anywhere while it is watched.
 pub struct Timeline {
     /// The match at the place where the timeline stands.
     pub game: Match,
-    /// Whether it is being played, with bots that think, or is a replay, whose tape has every seat's input.
-    live: bool,
+    origin: Origin,
+    /// The tick of the origin.
+    first_tick: u32,
     tape: VecDeque<Entry>,
-    /// How many entries have been forgotten. Places on the tape count them.
+    /// How many entries have been dropped from the front of the tape. Positions on the tape count them.
     forgotten: usize,
     position: usize,
-    /// The content as the match began, and as it is at `position`.
-    first: Arc<ContentVersion>,
+    /// The content at `position`.
     version: Arc<ContentVersion>,
     keyframes: Keyframes,
-    pub(crate) recorder: Option<Recorder>,
-}
-
-/// Where a match went differently from its tape.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("tick {tick} is the first that differs: {cause}")]
-pub struct Divergence {
-    /// The tick.
-    pub tick: u32,
-    /// What gave it away.
-    pub cause: String,
+    bots: Bots,
+    /// Whether the match has gone differently from its tape since it was last put on it.
+    has_diverged: bool,
+    writer: Option<Box<dyn TapeWriter>>,
+    /// Counts all that has been added to the tape.
+    revision: u64,
 }
 
 impl Timeline {
     /// Begins a match of `content`, which `bundle` makes.
     pub fn new(content: Arc<Content>, bundle: Bundle, setup: Setup) -> Result<Self, Error> {
-        let first = ContentVersion::new(bundle, Arc::downgrade(&content));
-        Ok(Self::begin(Match::new(content, setup)?, first, true, VecDeque::new()))
+        let version = ContentVersion::new(bundle, Arc::downgrade(&content));
+        let game = Match::new(content, setup)?;
+        let origin = Origin { setup: game.world.setup.clone(), version, checkpoint: None };
+        Ok(Self::at_origin(game, origin, &[], Bots::Think))
     }
 
-    /// Stands at the start of a `tape` that was recorded earlier.
-    pub(crate) fn recorded(setup: &Setup, first: &Arc<ContentVersion>, tape: &[Entry]) -> Result<Self, String> {
-        let game = Match::new(first.content(&setup.mode)?, setup.clone()).map_err(|cause| cause.to_string())?;
-        Ok(Self::begin(game, first.clone(), false, tape.iter().cloned().collect()))
+    /// Stands at the start of a `tape` that was made earlier.
+    pub(crate) fn with_tape(origin: &Origin, tape: &[Entry], bots: Bots) -> Result<Self, String> {
+        Ok(Self::at_origin(origin.start()?, origin.clone(), tape, bots))
     }
 
-    fn begin(game: Match, first: Arc<ContentVersion>, live: bool, tape: VecDeque<Entry>) -> Self {
-        let (version, keyframes) = (first.clone(), Keyframes::default());
-        Self { game, live, tape, forgotten: 0, position: 0, first, version, keyframes, recorder: None }
+    fn at_origin(game: Match, origin: Origin, tape: &[Entry], bots: Bots) -> Self {
+        Self {
+            first_tick: game.world.tick,
+            game,
+            version: origin.version.clone(),
+            origin,
+            tape: tape.iter().cloned().collect(),
+            forgotten: 0,
+            position: 0,
+            keyframes: Keyframes::default(),
+            bots,
+            has_diverged: false,
+            writer: None,
+            revision: 0,
+        }
     }
 
     /// The world where it stands.
@@ -71,17 +96,17 @@ impl Timeline {
         &self.game.world
     }
 
-    /// Whether it can be changed, as a replay can't.
-    pub fn is_live(&self) -> bool {
-        self.live
-    }
-
     /// The first and the last tick that it can go to.
     pub fn reach(&self) -> (u32, u32) {
-        let last =
-            self.tape.iter().rev().find_map(|entry| if let Entry::Step(step) = entry { Some(step.tick) } else { None });
-        let first = self.keyframes.0.first().filter(|_| self.forgotten > 0).map_or(0, |oldest| oldest.tick);
-        (first, last.unwrap_or(first).max(first))
+        let first = match self.keyframes.oldest() {
+            Some(oldest) if self.forgotten > 0 => oldest.tick,
+            _ => self.first_tick,
+        };
+        let last_step = self.tape.iter().rev().find_map(|entry| match entry {
+            Entry::Step(step) => Some(step.tick),
+            _ => None,
+        });
+        (first, last_step.unwrap_or(first).max(first))
     }
 
     /// Whether there is no more tape ahead.
@@ -89,38 +114,81 @@ impl Timeline {
         self.position == self.forgotten + self.tape.len()
     }
 
-    /// Plays one step, with `input` in the person's seat, and drops whatever tape lay ahead.
-    /// Returns false if the match is over or is waiting, so that there was no step.
-    pub fn play(&mut self, input: &Input) -> bool {
-        let (person, world) = (self.game.has_person(), &self.game.world);
-        let waited = person && world.seats[0].offers.front().is_some_and(|offer| offer.pauses);
-        if world.outcome.is_some() || self.game.halted() || (waited && input.answer.is_none()) {
+    /// The files of the content where it stands.
+    pub(crate) fn bundle(&self) -> &Bundle {
+        &self.version.bundle
+    }
+
+    /// A number that changes whenever something is added to the tape. It is 0 until then.
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Plays one step, and drops whatever tape lay ahead. Returns false if the match stands still.
+    pub fn play(&mut self, given: &SeatInputs) -> bool {
+        if self.game.stands_still(given) {
             return false;
         }
-        let (before, faults) = (self.game.inputs().to_vec(), self.game.faults().len());
-        self.branch();
-        // A step that panics goes on the tape too, so that the replay runs into the same fault.
-        let stepped = panic::catch_unwind(AssertUnwindSafe(|| self.game.step(input)));
-
-        let (world, idle) = (&self.game.world, Input::default());
-        let news = |&(seat, input): &(u32, &Input)| {
-            (seat == 0 && person) || !tape::same(input, before.get(seat as usize).unwrap_or(&idle))
-        };
-        let said = (0..)
-            .zip(self.game.inputs())
-            .filter(news)
-            .map(|(seat, input)| (seat, RecordedInput::new(input, &world.content)));
-        self.append(Entry::Step(Step { tick: world.tick, checksum: world.checksum(), said: said.collect(), waited }));
-        stepped.unwrap_or_else(|panic| panic::resume_unwind(panic));
-        let tick = self.world().tick;
-        let errors = self.game.faults()[faults..].iter().map(|it| format!("{}:{}: {}", it.file, it.line, it.message));
-        errors.collect::<Vec<_>>().into_iter().for_each(|error| self.append(Entry::Fault { tick, error }));
-        self.keep_keyframe();
-        if self.game.at_keyframe() || self.world().outcome.is_some() {
-            self.check();
-        }
-        self.forget();
+        let before = self.game.inputs().to_vec();
+        self.record_step(
+            false,
+            |game| game.step(given),
+            |game| {
+                let idle = Input::default();
+                let is_news = |seat: u32, input: &Input| {
+                    game.is_person(seat) || !input.is_identical(before.get(seat as usize).unwrap_or(&idle))
+                };
+                let inputs = (0..).zip(game.inputs()).filter(|&(seat, input)| is_news(seat, input));
+                inputs.map(|(seat, input)| (seat, RecordedInput::new(input, &game.world.content))).collect()
+            },
+        );
         true
+    }
+
+    /// The same for a match that is held still: it takes only the answers and orders. Returns false if there are none.
+    pub fn play_paused(&mut self, given: &SeatInputs) -> bool {
+        if !given.values().any(Input::has_answer_or_orders) || self.game.stands_still(given) {
+            return false;
+        }
+        self.record_step(
+            true,
+            |game| game.step_paused(given),
+            |game| given.iter().map(|(&seat, input)| (seat, RecordedInput::new(input, &game.world.content))).collect(),
+        );
+        true
+    }
+
+    /// Runs `step`, and puts it on the tape with the `inputs` that it turned out to have.
+    fn record_step(
+        &mut self,
+        paused: bool,
+        step: impl FnOnce(&mut Match),
+        inputs: impl FnOnce(&Match) -> Vec<(u32, RecordedInput)>,
+    ) {
+        self.branch();
+        let seats = (0..).zip(self.world().seats.iter());
+        let awaited = seats.filter(|(_, seat)| seat.pausing_offer().is_some()).map(|(index, _)| index).collect();
+        let old_faults = self.game.faults().len();
+
+        // A step that panics goes on the tape too, so that the replay runs into the same fault.
+        let stepped = panic::catch_unwind(AssertUnwindSafe(|| step(&mut self.game)));
+        let tick = self.world().tick;
+        let checksum = self.world().checksum();
+        self.append(Entry::Step(Step { tick, checksum, inputs: inputs(&self.game), paused, awaited }));
+        if let Err(panic) = stepped {
+            panic::resume_unwind(panic);
+        }
+
+        for fault in self.game.faults()[old_faults..].to_vec() {
+            self.append(Entry::Fault { tick, error: format!("{}:{}: {}", fault.file, fault.line, fault.message) });
+        }
+        let keyframe = self.keep_keyframe();
+        if self.world().outcome.is_some() {
+            self.append_final_check();
+        } else if let Some(snapshot) = keyframe {
+            self.append_check(snapshot, false);
+        }
+        self.forget_old_tape();
     }
 
     /// Cheats, and drops whatever tape lay ahead.
@@ -132,6 +200,22 @@ impl Timeline {
         outcome
     }
 
+    /// Tells the match that the saved data of `seat` is now `current`, as it resumes.
+    pub fn rebase(&mut self, seat: u32, current: &Profile) {
+        let differences = self.world().seats[seat as usize].saved.differences(current);
+        if !differences.is_empty() {
+            self.branch();
+            self.apply_rebase(seat, &differences);
+            self.append(Entry::Rebase { seat, differences });
+        }
+    }
+
+    fn apply_rebase(&mut self, seat: u32, differences: &Profile) {
+        if let Some(seat) = self.game.world.seats.get_mut(seat) {
+            seat.saved.rebase(differences);
+        }
+    }
+
     /// Carries on with `content`, as [`Match::reload`] does, and drops whatever tape lay ahead.
     pub fn reload(&mut self, content: Arc<Content>, mut bundle: Bundle) -> Result<Vec<String>, Error> {
         bundle.share(&self.version.bundle);
@@ -139,121 +223,95 @@ impl Timeline {
         let notices = self.game.reload(content)?;
         self.branch();
         self.version = version.clone();
-        self.append(Entry::Swap(version));
+        self.append(Entry::Reload(version));
         Ok(notices)
     }
 
-    /// Goes back, or leaps ahead, to the nearest place from which [`Timeline::advance`] leads to `tick`.
-    /// Returns whether it moved.
-    pub fn approach(&mut self, tick: u32) -> Result<bool, String> {
-        let (tick, now) = (tick.max(self.reach().0), self.world().tick);
-        match self.keyframes.before(tick) {
-            Some(keyframe) if tick < now || keyframe.tick > now => {
-                (self.position, self.version) = (keyframe.position, keyframe.version.clone());
-                self.game = keyframe.snapshot.clone().into();
-            }
-            None if tick < now => {
-                let setup = Setup::clone(&self.world().setup);
-                self.game = Match::new(self.first.content(&setup.mode)?, setup).map_err(|cause| cause.to_string())?;
-                (self.position, self.version) = (0, self.first.clone());
-            }
-            _ => return Ok(false),
+    /// Has the writer that `start` makes copy the tape from its origin on. None of the tape may have been forgotten.
+    pub(crate) fn write_to(&mut self, start: impl FnOnce(&Origin) -> Box<dyn TapeWriter>) {
+        let mut writer = start(&self.origin);
+        for entry in &self.tape {
+            writer.add(entry.clone());
         }
-        Ok(true)
+        self.writer = Some(writer);
     }
 
-    /// Plays the tape's next entry, and returns whether that was a step. After an error it has still moved on.
-    pub fn advance(&mut self) -> Result<bool, Divergence> {
-        let Some(entry) = self.tape.get(self.position - self.forgotten).cloned() else { return Ok(false) };
-        self.position += 1;
-        let (tick, content) = (self.world().tick, self.world().content.clone());
-        let differs = |tick, cause: &str| Err(Divergence { tick, cause: cause.into() });
-        match entry {
-            Entry::Step(step) => {
-                let mut inputs = self.game.inputs().to_vec();
-                inputs.resize_with(self.world().seats.len(), Input::default);
-                for (seat, said) in &step.said {
-                    inputs.get_mut(*seat as usize).into_iter().for_each(|input| *input = said.input(&content));
-                }
-                match self.live {
-                    // The bots think it all again, so that they are ready to carry on from anywhere.
-                    true => self.game.step(&inputs[0]),
-                    false => self.game.step_seats(|seat| inputs.get(seat as usize).cloned()),
-                }
-                self.keep_keyframe();
-                if (self.world().tick, self.world().checksum()) != (step.tick, step.checksum) {
-                    return differs(step.tick, "something has another place, health or random draw");
-                }
-                return Ok(true);
-            }
-            Entry::Cheat(cheat) => _ = cheat.apply(&mut self.game),
-            Entry::Check { hash, .. } if hash != self.world().hash() => {
-                return differs(tick, "the world has another hash");
-            }
-            Entry::Check { .. } | Entry::Fault { .. } => {}
-            Entry::Swap(version) => {
-                let content = version.content(&self.world().setup.mode);
-                if let Err(cause) = content.and_then(|content| self.game.reload(content).map_err(|it| it.to_string())) {
-                    return differs(tick, &cause);
-                }
-                self.version = version;
-            }
-        }
-        Ok(false)
+    /// Why that writer has stopped, once.
+    pub(crate) fn take_writers_error(&mut self) -> Option<io::Error> {
+        self.writer.as_mut()?.take_error()
     }
 
     /// Drops the tape ahead, so that this is the present.
     fn branch(&mut self) {
-        if !self.at_end() {
-            self.tape.truncate(self.position - self.forgotten);
-            self.keyframes.0.retain(|keyframe| keyframe.position <= self.position);
-            self.recorder.iter().for_each(|recorder| recorder.rewind(self.position));
+        if self.at_end() {
+            return;
         }
-    }
-
-    /// Starts writing to `recorder`. Nothing may have been played yet.
-    pub(crate) fn record(&mut self, recorder: impl FnOnce(&Setup, &Arc<ContentVersion>) -> Recorder) {
-        self.recorder = Some(recorder(&self.game.world.setup, &self.first));
+        self.tape.truncate(self.position - self.forgotten);
+        self.keyframes.retain(|position| position <= self.position);
+        if let Some(writer) = &mut self.writer {
+            writer.truncate(self.position);
+        }
     }
 
     fn append(&mut self, entry: Entry) {
-        self.recorder.iter().for_each(|recorder| recorder.add(entry.clone()));
+        if let Some(writer) = &mut self.writer {
+            writer.add(entry.clone());
+        }
+        self.push(entry);
+    }
+
+    /// Hashing takes a while, so only the writer does it.
+    fn append_check(&mut self, snapshot: Arc<Snapshot>, is_final: bool) {
+        if let Some(writer) = &mut self.writer {
+            writer.add_check(snapshot, is_final);
+            self.push(Entry::Check(Check::of(&self.game.world)));
+        }
+    }
+
+    fn append_final_check(&mut self) {
+        if self.writer.is_some() {
+            self.append_check(Arc::new(self.game.snapshot()), true);
+        }
+    }
+
+    fn push(&mut self, entry: Entry) {
         self.tape.push_back(entry);
         self.position += 1;
+        self.revision += 1;
     }
 
-    fn check(&mut self) {
-        let world = self.world();
-        if self.recorder.is_some() {
-            self.append(Entry::Check { tick: world.tick, hash: world.hash(), outcome: world.outcome.clone() });
-        }
-    }
-
-    fn keep_keyframe(&mut self) {
+    /// Keeps a snapshot and returns it, if the match is at a keyframe that has none yet.
+    fn keep_keyframe(&mut self) -> Option<Arc<Snapshot>> {
         let tick = self.world().tick;
-        if self.game.at_keyframe() && self.keyframes.before(tick).is_none_or(|known| known.tick != tick) {
-            self.keyframes.make_room(tick, self.game.weight());
-            let (position, version) = (self.position, self.version.clone());
-            self.game.snapshot().into_iter().for_each(|snapshot| {
-                self.keyframes.add(Keyframe { tick, position, version: version.clone(), snapshot });
-            });
+        if !self.game.is_at_keyframe() || self.keyframes.before(tick).is_some_and(|known| known.tick == tick) {
+            return None;
         }
+        let bytes = self.game.size_in_bytes();
+        self.keyframes.make_room(tick, bytes);
+        let snapshot = Arc::new(self.game.snapshot());
+        let version = self.version.clone();
+        self.keyframes.add(Keyframe { tick, position: self.position, version, snapshot: snapshot.clone(), bytes });
+        Some(snapshot)
     }
 
     /// Lets go of what is out of reach.
-    fn forget(&mut self) {
-        let oldest = self.world().tick.checked_sub(REACH).and_then(|tick| self.keyframes.before(tick));
-        if let Some(position) = oldest.map(|keyframe| keyframe.position).filter(|&position| position > self.forgotten) {
-            self.keyframes.0.retain(|keyframe| keyframe.position >= position);
-            self.tape.drain(..position - std::mem::replace(&mut self.forgotten, position));
+    fn forget_old_tape(&mut self) {
+        let oldest_needed = self.world().tick.checked_sub(REACH).and_then(|tick| self.keyframes.before(tick));
+        let Some(position) = oldest_needed.map(|keyframe| keyframe.position) else { return };
+        if position > self.forgotten {
+            self.keyframes.retain(|other| other >= position);
+            self.tape.drain(..position - self.forgotten);
+            self.forgotten = position;
         }
     }
 }
 
 impl Drop for Timeline {
     fn drop(&mut self) {
-        if self.at_end() {
-            self.check();
+        let has_final_check = matches!(self.tape.back(), Some(Entry::Check(Check { outcome: Some(_), .. })));
+        // After a panic the match may be half way through a step.
+        if self.at_end() && !has_final_check && !thread::panicking() {
+            self.append_final_check();
         }
     }
 }

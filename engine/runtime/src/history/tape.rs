@@ -1,23 +1,25 @@
-//! All that happens to a match from outside, in order. With its setup, that is the whole match.
+//! All that happens to a match from outside, in order. With its origin, that is the whole match.
 
-use crate::Cheat;
+use crate::{Cheat, Match, MatchState, Snapshot};
 use defs::{Bundle, Content, Library, Loaded};
 use serde::{Deserialize, Serialize};
-use sim::Input;
-use space::Vec2;
-use std::sync::{Arc, Mutex, Weak};
+use sim::{Profile, RecordedInput, Setup};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-/// One thing on the tape.
+/// A [`MatchState`] as bytes.
+pub(crate) type Checkpoint = Arc<[u8]>;
+
+/// One thing on the tape. Replays store these.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Entry {
     Step(Step),
     Cheat(Cheat),
-    /// How the match stood, in full.
-    Check {
-        tick: u32,
-        hash: u64,
-        outcome: Option<Arc<str>>,
+    /// The saved data of a seat changed while the match was suspended.
+    Rebase {
+        seat: u32,
+        differences: Profile,
     },
+    Check(Check),
     /// A script was switched off. If the clock or the memory cap did that, another machine may go differently.
     Fault {
         tick: u32,
@@ -25,62 +27,78 @@ pub(crate) enum Entry {
     },
     /// The content changed. A file spells this out in lines of its own.
     #[serde(skip)]
-    Swap(Arc<ContentVersion>),
+    Reload(Arc<ContentVersion>),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Step {
-    /// The tick and the pulse after it.
+    /// The tick after it.
     pub tick: u32,
+    /// The world's checksum after it. This and the next field are stored under the names that every release reads.
     #[serde(rename = "pulse")]
     pub checksum: u32,
-    /// By seat: the person's input, and that of each bot whose input changed.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub said: Vec<(u32, RecordedInput)>,
-    /// Whether the match was waiting for the person's answer.
+    /// By seat: each person's input, and that of each bot whose input changed.
+    #[serde(rename = "said", default, skip_serializing_if = "Vec::is_empty")]
+    pub inputs: Vec<(u32, RecordedInput)>,
+    /// Whether it only took answers and orders, because a screen or the panel held the match still.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub paused: bool,
+    /// The seats whose answers the match was waiting for.
     #[serde(skip)]
-    pub waited: bool,
+    pub awaited: Vec<u32>,
 }
 
-/// An [`Input`] with its actions by id, so that it means the same in any content.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct RecordedInput {
-    movement: Vec2,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    destination: Option<Vec2>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    aim: Option<Vec2>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    held: Vec<Arc<str>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub answer: Option<u32>,
+/// How the match stood, in full.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Check {
+    pub tick: u32,
+    /// Only a tape that was read from a file has the hash, and perhaps the state itself.
+    pub hash: Option<u64>,
+    pub outcome: Option<Arc<str>>,
+    #[serde(skip)]
+    pub checkpoint: Option<Checkpoint>,
 }
 
-impl RecordedInput {
-    /// Leaves out what is not finite, as the world does.
-    pub fn new(input: &Input, content: &Content) -> Self {
-        let finite = |point: Option<Vec2>| point.filter(|point| point.is_finite());
-        Self {
-            movement: finite(Some(input.movement)).unwrap_or_default(),
-            destination: finite(input.destination),
-            aim: finite(input.aim),
-            held: input.held.iter().map(|&action| content[action].id.clone()).collect(),
-            answer: input.answer,
+impl Check {
+    /// One that only marks its place on a tape.
+    pub fn of(world: &sim::World) -> Self {
+        Self { tick: world.tick, hash: None, outcome: world.outcome.clone(), checkpoint: None }
+    }
+}
+
+/// Whatever keeps a copy of a tape as it is made.
+pub(crate) trait TapeWriter {
+    /// Adds any entry but a [`Check`].
+    fn add(&mut self, entry: Entry);
+
+    /// Adds a [`Check`] of `snapshot`. The last that a match will have `is_final`.
+    fn add_check(&mut self, snapshot: Arc<Snapshot>, is_final: bool);
+
+    /// Drops all but the first `length` entries.
+    fn truncate(&mut self, length: usize);
+
+    /// Why it has stopped, once.
+    fn take_error(&mut self) -> Option<std::io::Error>;
+}
+
+/// What a tape starts from.
+#[derive(Clone)]
+pub(crate) struct Origin {
+    pub setup: Arc<Setup>,
+    pub version: Arc<ContentVersion>,
+    /// The state that it starts in, unless that is the start of the match.
+    pub checkpoint: Option<Checkpoint>,
+}
+
+impl Origin {
+    /// The match as the tape begins.
+    pub fn start(&self) -> Result<Match, String> {
+        let content = self.version.content(&self.setup.mode)?;
+        match &self.checkpoint {
+            Some(bytes) => Match::restore(content, self.setup.clone(), MatchState::from_bytes(bytes)?),
+            None => Match::new(content, Setup::clone(&self.setup)).map_err(|cause| cause.to_string()),
         }
     }
-
-    pub fn input(&self, content: &Content) -> Input {
-        let Self { movement, destination, aim, answer, .. } = *self;
-        Input { movement, destination, aim, answer, held: self.held.iter().filter_map(|id| content.find(id)).collect() }
-    }
-}
-
-/// Whether two inputs are the same to the bit: zero has two signs, which can lead different ways.
-pub(crate) fn same(a: &Input, b: &Input) -> bool {
-    let bits =
-        |it: &Input| [Some(it.movement), it.destination, it.aim].map(|it| it.map(|it| it.to_array().map(f32::to_bits)));
-    a == b && bits(a) == bits(b)
 }
 
 /// One version of the content. It holds the files, and not the far heavier content that they make.
@@ -96,12 +114,14 @@ impl ContentVersion {
 
     /// Builds it again, unless something still has it.
     pub fn content(&self, mode: &str) -> Result<Arc<Content>, String> {
-        let mut built = self.built.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        let mut built = self.built.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(content) = built.upgrade() {
             return Ok(content);
         }
         let Loaded { content, diagnostics } = Library::open(&self.bundle.sources()).load(Some(mode));
-        if let Some(error) = diagnostics.errors().next().filter(|_| content.find(mode).is_none()) {
+        if content.find(mode).is_none()
+            && let Some(error) = diagnostics.errors().next()
+        {
             return Err(format!("its files do not make the content that was played: {error}"));
         }
         *built = Arc::downgrade(&content);

@@ -22,7 +22,7 @@ const SNAGS: usize = 64;
 pub struct Sample {
     /// When.
     pub seconds: f64,
-    /// That of the first seat's entity.
+    /// That of the entity of the seat that is followed.
     pub health: f32,
     /// The bodies on any other side than that.
     pub enemies: usize,
@@ -44,16 +44,22 @@ pub struct Gauges {
     /// The steps since those were taken, and the time that scripts have taken of them.
     steps: u32,
     script_times: BTreeMap<Arc<str>, Duration>,
+    /// The seat that is followed, and the side that it was last on.
+    seat: u32,
     team: Option<sim::Team>,
 }
 
 impl Gauges {
+    pub(crate) fn new(seat: u32) -> Self {
+        Self { seat, ..Self::default() }
+    }
+
     /// Takes note of a step. What lay after it has been wound back.
     pub(crate) fn observe(&mut self, game: &mut Match) {
         self.steps += 1;
         if self.steps == EVERY {
             let each = |time: Duration| time.as_secs_f64() * 1000.0 / f64::from(EVERY);
-            let laps = game.take_laps();
+            let laps = game.take_phase_times();
             // A match that was just reloaded or wound back has timed nothing.
             if !laps.is_empty() {
                 self.phases = laps.into_iter().map(|(phase, time)| (phase, each(time))).collect();
@@ -84,7 +90,7 @@ impl Gauges {
         if !world.tick.is_multiple_of(EVERY) {
             return;
         }
-        let player = world.seats[0].entity().and_then(|id| world.entity(id));
+        let player = world.seats[self.seat as usize].entity().and_then(|id| world.entity(id));
         self.team = player.map_or(self.team, sim::Entity::team);
         let bodies = world.entities().filter(|(_, entity)| entity.layer() == Layer::Body);
         let enemies = bodies.filter(|(_, entity)| entity.team().is_some() && entity.team() != self.team).count();

@@ -56,13 +56,13 @@ impl Inspection {
                     def,
                     summary,
                     stats: stats(world, id, who, def, level),
-                    state: blackboard.chain(game.state_of(who)).collect(),
+                    state: blackboard.chain(game.describe_state(who)).collect(),
                 }
             };
         let full = world.stat(entity, Stat::HP);
         let summary = vec![
             (full > 0.0).then(|| format!("{:.0} of {full:.0} health", entity.hp)),
-            entity.team().map(|team| format!("team {}", world.team_name(team))),
+            entity.team().map(|team| format!("team {}", world.teams.name(team))),
             world.position(id).map(|at| format!("at ({:.0}, {:.0})", at.x, at.y)),
         ];
         let mut parts = vec![part(id.into(), entity.def, 1, summary, entity.extras().map(|extras| &extras.blackboard))];

@@ -100,7 +100,7 @@ fn hitboxes(world: &World, view: Rect) -> Vec<Mark> {
 }
 
 fn grid(world: &World, view: Rect, radius: f32) -> Vec<Mark> {
-    let (tiles, side) = (&world.tiles, world.tiles.side());
+    let (tiles, side) = (world.map.tiles(), world.map.tiles().side());
     let (first, last) = (tiles.cell_at(view.min.max(Vec2::ZERO)), tiles.cell_at(view.max()).min(tiles.size() - 1));
     let line = |from: space::IVec2, to: space::IVec2| {
         Mark(Figure::Line(vec![from.as_vec2() * side, to.as_vec2() * side]), FAINT)
@@ -131,7 +131,7 @@ fn sight(world: &World, eye: Vec2, far: f32) -> Mark {
         // Asking as the rules do, by halves, leaves no second idea of what blocks a view.
         let halve = |(seen, hidden): (f32, f32), _| {
             let middle = (seen + hidden) / 2.0;
-            if world.tiles.sees(eye, eye + way * middle) { (middle, hidden) } else { (seen, middle) }
+            if world.map.tiles().sees(eye, eye + way * middle) { (middle, hidden) } else { (seen, middle) }
         };
         eye + way * (0..10).fold((0.0, far), halve).0
     };

@@ -1,6 +1,6 @@
 //! What only attachments have.
 
-use super::{Api, handle::restated};
+use super::{Api, stats::charge_for_stats};
 use crate::convert::options;
 use defs::{Modifier, Stat};
 use mlua::Result;
@@ -20,7 +20,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
     api.get("level", |world, id| world.attachment(id).map_or(0, Attachment::level))?;
     api.setters.acts("level", |vm, world, (id, level)| {
         world.set_level(vm, id, level);
-        restated(vm, world, id.into())
+        charge_for_stats(vm, world, id.into())
     })?;
     api.get("giver", |world, id| world.attachment(id)?.giver)?;
     api.get("cooling", |world, id| world.attachment(id).map_or(0.0, Attachment::seconds_to_ready))?;
@@ -39,6 +39,6 @@ pub(super) fn register(api: &Api) -> Result<()> {
             of: of.map(|tag| tag.to_string()),
         });
         world.modify(id, stat, modifier);
-        restated(vm, world, id.into())
+        charge_for_stats(vm, world, id.into())
     })
 }

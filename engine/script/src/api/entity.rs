@@ -2,8 +2,9 @@
 
 use super::{
     Api,
-    handle::{entries, is, restated},
+    handle::{entries, is},
     refused,
+    stats::charge_for_stats,
 };
 use crate::{
     Vm,
@@ -44,7 +45,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
     })?;
     methods.acts("heal", |_, world, (id, amount)| Ok(world.heal(id, amount)))?;
     methods.acts("attach", |vm, world, (id, def, options): (EntityId, DefId, AttachOptions)| {
-        restated(vm, world, id.into())?;
+        charge_for_stats(vm, world, id.into())?;
         let attach = Attach { level: options.level, duration: options.duration, by: options.by.or(vm.frame.get().who) };
         world.attach(vm, id, def, attach).map_err(refused)
     })?;
@@ -69,7 +70,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
             return Ok(false);
         }
         super::query::charge_ray(vm, world, from, to)?;
-        Ok(world.tiles.sees(from, to))
+        Ok(world.map.tiles().sees(from, to))
     })
 }
 
@@ -92,14 +93,14 @@ fn properties(api: &Api) -> Result<()> {
     api.set("facing", World::face)?;
     api.set("owner", |world, id, owner| world.entity_mut(id).into_iter().for_each(|entity| entity.owner = owner))?;
     api.get("weapon", |world, id| world.entity(id)?.weapon)?;
-    api.get("target", |world, id| world.entity(id)?.target)?;
+    api.get("target", |world, id| world.entity(id)?.target())?;
     api.set("target", World::set_target)?;
     api.get("chase", |world, id| world.chase(id).map(String::from))?;
     api.setters.acts("chase", |_, world, (id, tag): (_, Option<Arc<str>>)| {
         world.set_chase(id, tag.as_deref()).map_err(refused)
     })?;
     api.setters.acts("team", |_, world, (id, name): (_, Option<Arc<str>>)| {
-        let team = name.map(|name| world.team(&name)).transpose().map_err(refused)?;
+        let team = name.map(|name| world.teams.find_or_add(&name)).transpose().map_err(refused)?;
         world.set_team(id, team);
         Ok(())
     })?;
@@ -109,7 +110,7 @@ fn properties(api: &Api) -> Result<()> {
     })?;
     api.get("heading", |world, id| extras(world, id).map_or(Vec2::ZERO, |extras| extras.heading))?;
     api.set("heading", |world, id, heading| change_extras(world, id, |extras| extras.heading = heading))?;
-    api.get("dashing", |world, id| extras(world, id).is_some_and(|extras| extras.dash.is_some()))?;
+    api.get("dashing", |world, id| extras(world, id).is_some_and(Extras::is_dashing))?;
     api.get("busy", |world, id| {
         extras(world, id).map_or(0.0, |extras| extras.busy_until.saturating_sub(world.tick) as f32 * DT)
     })?;
@@ -140,7 +141,7 @@ fn spawn(vm: &Vm, world: &mut World, by: Option<Handle>, def: DefId, options: Sp
         at: options.at.or_else(|| world.position(maker?)).unwrap_or_default(),
         facing: options.facing.or_else(|| world.facing(maker?)),
         by,
-        team: options.team.map(|name| world.team(&name)).transpose().map_err(refused)?,
+        team: options.team.map(|name| world.teams.find_or_add(&name)).transpose().map_err(refused)?,
         target: options.target,
         stats: entries(vm, options.stats)?.into_iter().collect(),
         blackboard: entries(vm, options.set)?,

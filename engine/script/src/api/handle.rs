@@ -6,32 +6,12 @@ use crate::{
     context::{Power, ScriptId},
     convert::{Give, SeatId},
 };
-use defs::{Content, Stat};
 use mlua::{BorrowedStr, Error, Result, Value};
 use sim::{Data, Handle, World};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// The most keys that `set` may put on one thing.
 const MAX_BLACKBOARD_KEYS: usize = 1024;
-
-/// Makes each stat a property. Setting one sets the base that modifiers work on.
-pub(super) fn stats(api: &Api, content: &Content) -> Result<()> {
-    for (stat, info) in (0..).map(Stat).zip(&content.stats) {
-        let name = if stat == Stat::HP { "max_hp" } else { &info.name };
-        api.get(name, move |world, who| world.stat_of(who, stat).unwrap_or(0.0))?;
-        api.setters.acts(name, move |vm, world, (who, value)| {
-            world.set_base(who, stat, value);
-            restated(vm, world, who)
-        })?;
-    }
-    Ok(())
-}
-
-/// Charges for working out again the stats of all that is carried with `who`.
-pub(super) fn restated(vm: &Vm, world: &World, who: Handle) -> Result<()> {
-    let carried = world.body_of(who).map_or(0, |body| world.carried(body).len());
-    vm.meter.charge(8 + carried * (8 + carried))
-}
 
 pub(super) fn register(api: &Api) -> Result<()> {
     api.get("id", |world, who| world.def_of(who))?;
@@ -67,7 +47,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
     })?;
     api.get("pos", |world, who| world.body_of(who).and_then(|id| world.position(id)).unwrap_or_default())?;
     api.get("facing", |world, who| world.body_of(who).and_then(|id| world.facing(id)).unwrap_or_default())?;
-    api.get("team", |world, who| world.team_of(who).map(|team| world.team_name(team).clone()))?;
+    api.get("team", |world, who| world.team_of(who).map(|team| world.teams.name(team).clone()))?;
     api.get("seat", |world, who| world.entity(world.body_of(who)?)?.seat().map(SeatId))?;
 
     let methods = &api.methods;
@@ -86,7 +66,9 @@ pub(super) fn register(api: &Api) -> Result<()> {
         } else if blackboard.len() < MAX_BLACKBOARD_KEYS || blackboard.contains_key(&key) {
             blackboard.insert(key, value);
         } else {
-            return Err(Error::runtime(format!("the limit of {MAX_NOTES} keys on one thing has been reached")));
+            return Err(Error::runtime(format!(
+                "the limit of {MAX_BLACKBOARD_KEYS} keys on one thing has been reached"
+            )));
         }
         Ok(())
     })?;

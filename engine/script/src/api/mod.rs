@@ -10,10 +10,12 @@ mod navigation;
 mod query;
 mod random;
 mod seat;
+mod stats;
 mod world;
 
 pub(crate) use {
-    seat::{of_kind, seat},
+    seat::{of_kind, order, seat},
+    stats::RESERVED,
     world::{savable, setting},
 };
 
@@ -162,8 +164,6 @@ pub(crate) fn install(lua: &Lua, prelude: &Prelude, content: &Content) -> Result
     // Both are read in the same way, so they share a table.
     let methods = Group::within(lua, getters.table.clone());
     let api = Api { getters, setters, methods, facts, world: group()? };
-    // Stats first, so that a pack's stat can't take the place of anything else.
-    handle::stats(&api, content)?;
     for register in [
         handle::register,
         entity::register,
@@ -175,6 +175,7 @@ pub(crate) fn install(lua: &Lua, prelude: &Prelude, content: &Content) -> Result
     ] {
         register(&api)?;
     }
+    stats::register(&api, content)?;
     api.world.publish("world")?;
     content::register(&group()?)?;
     random::register(lua)?;

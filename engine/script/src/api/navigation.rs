@@ -55,8 +55,8 @@ fn traveller(world: &World, from: Destination, radius: Option<f32>) -> Option<(V
 
 /// Charges for a search that went `reach` pixels in every direction, and for keeping up with the map.
 fn charge(vm: &Vm, world: &World, reach: f32) -> Result<()> {
-    let cells = world.tiles.size().element_product() as f32;
-    let across = 2.0 * reach / world.tiles.side();
+    let cells = world.map.tiles().size().element_product() as f32;
+    let across = 2.0 * reach / world.map.tiles().side();
     vm.meter.charge((64.0 + cells / 64.0 + (across * across).min(cells)) as usize)
 }
 
@@ -71,7 +71,7 @@ fn route(vm: &Vm, world: &World, (from, to, radius): Trip) -> Result<Option<Rout
 
 pub(super) fn register(api: &Api) -> Result<()> {
     api.methods.acts("go_to", |vm, world, (id, to, within): (EntityId, Option<Destination>, Option<f32>)| {
-        world.send(id, to.map(|to| MoveGoal { to, within: within.unwrap_or(0.0).max(0.0) }));
+        world.set_move_goal(id, to.map(|to| MoveGoal { to, within: within.unwrap_or(0.0).max(0.0) }));
         vm.meter.charge(16)
     })?;
     api.get("travel", |world, id| {
@@ -102,7 +102,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
     })?;
     group.reads("flee", |vm, world, (from, threats, range, radius): (_, Vec<Destination>, Option<f32>, _)| {
         let Some((at, radius)) = traveller(world, from, radius) else { return Ok(None) };
-        let range = range.unwrap_or(FLEE_RANGE * world.tiles.side()).max(0.0);
+        let range = range.unwrap_or(FLEE_RANGE * world.map.tiles().side()).max(0.0);
         let threats: Vec<Vec2> = threats.into_iter().filter_map(|threat| locate(world, threat)).collect();
         threats.iter().try_for_each(|_| charge(vm, world, range))?;
         let (tiles, planner) = world.ground(asker(from));
@@ -118,7 +118,7 @@ pub(super) fn register_spot(group: &Group, stream: Stream) -> Result<()> {
         with_world(vm, Power::Watch, |world| {
             let Some((at, radius)) = traveller(world, from, radius) else { return Ok(None) };
             let range = range.unwrap_or(f32::MAX);
-            charge(vm, world, range.min(world.size.max_element()) / 4.0)?;
+            charge(vm, world, range.min(world.map.size().max_element()) / 4.0)?;
             let (tiles, planner) = world.ground(asker(from));
             Ok(planner.random_spot(tiles, at, radius, range, rng))
         })

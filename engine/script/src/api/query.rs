@@ -68,7 +68,7 @@ impl Query {
 
 /// Charges for walking the tiles between two points.
 pub(super) fn charge_ray(vm: &Vm, world: &World, from: Vec2, to: Vec2) -> Result<()> {
-    vm.meter.charge((from.distance(to).min(world.size.length()) / world.tiles.side()) as usize)
+    vm.meter.charge((from.distance(to).min(world.map.size().length()) / world.map.tiles().side()) as usize)
 }
 
 pub(super) fn register(api: &Api) -> Result<()> {
@@ -112,9 +112,11 @@ pub(super) fn register(api: &Api) -> Result<()> {
     group.reads("ray", |vm, world, (from, to, radius): (Vec2, Vec2, Option<f32>)| {
         let radius = radius.unwrap_or(0.0).clamp(0.0, 1e4);
         charge_ray(vm, world, from, to)?;
-        vm.meter.charge(((radius / world.tiles.side()) as usize).pow(2))?;
-        let Some(wall) = world.tiles.sweep(from, to, radius) else { return Ok(None) };
+        vm.meter.charge(((radius / world.map.tiles().side()) as usize).pow(2))?;
+        let Some(wall) = world.map.tiles().sweep(from, to, radius) else { return Ok(None) };
         Ok(Some([("at", from.lerp(to, wall.fraction).give(vm)?), ("normal", wall.normal.give(vm)?)]))
     })?;
-    group.reads("sees", |vm, world, (from, to)| charge_ray(vm, world, from, to).map(|()| world.tiles.sees(from, to)))
+    group.reads("sees", |vm, world, (from, to)| {
+        charge_ray(vm, world, from, to).map(|()| world.map.tiles().sees(from, to))
+    })
 }

@@ -1,15 +1,19 @@
-//! Seats: reading their input, making them offers, and being the bot that fills one.
+//! Seats: reading their input, making them offers, their saved data, and being the bot that fills one.
 
-use super::{Api, refused};
+use super::{Api, refused, savable};
 use crate::{
     Vm,
+    context::{Power, with_world},
     convert::{Give, SeatId, options},
 };
 use defs::{ActionDef, BotDef, DefId, Family};
-use mlua::{Error, Result};
-use sim::{Data, EntityId, Handle, Input, Offer, Seat, World};
+use mlua::{Error, Result, Value};
+use sim::{Answer, Data, EntityId, Handle, Input, Offer, Order, Seat, World};
 use space::Vec2;
 use std::sync::Arc;
+
+/// The seat whose data `world.saved` and `world.save` mean.
+const FIRST: SeatId = SeatId(0);
 
 options! {
     struct OfferOptions { kind: Arc<str>, options: Vec<Data>, pauses: bool }
@@ -21,37 +25,62 @@ options! {
 
 /// Seats are never taken away, but a screen may hold on to one from an earlier match.
 pub(crate) fn seat(world: &World, id: SeatId) -> Result<&Seat> {
-    world.seats.get(id.0 as usize).ok_or_else(|| Error::runtime("that seat is not in this match"))
+    world.seats.get(id.0 as usize).ok_or_else(no_such_seat)
+}
+
+fn seat_mut(world: &mut World, id: SeatId) -> Result<&mut Seat> {
+    world.seats.get_mut(id.0).ok_or_else(no_such_seat)
+}
+
+fn no_such_seat() -> Error {
+    Error::runtime("that seat is not in this match")
 }
 
 pub(crate) fn of_kind<T: Family>(vm: &Vm, def: DefId) -> Result<DefId> {
-    let wrong = || Error::runtime(format!("`{}` is not of the kind {}", vm.content[def].id, T::NAME));
-    vm.content.get::<T>(def).map(|_| def).ok_or_else(wrong)
+    match vm.content.get::<T>(def) {
+        Some(_) => Ok(def),
+        None => Err(Error::runtime(format!("`{}` is not of the kind {}", vm.content[def].id, T::NAME))),
+    }
+}
+
+/// An order that the world will take.
+pub(crate) fn order(name: Arc<str>, data: Data) -> Result<Order> {
+    let order = Order { name, data };
+    order.check().map_err(Error::runtime)?;
+    Ok(order)
 }
 
 /// Changes the input that the thinking bot will give.
-pub(super) fn decide(vm: &Vm, id: SeatId, change: impl FnOnce(&mut Input)) -> Result<()> {
+pub(super) fn decide<R>(vm: &Vm, id: SeatId, change: impl FnOnce(&mut Input) -> R) -> Result<R> {
     if vm.frame.get().who != Some(Handle::Seat(id.0)) {
         return Err(Error::runtime("only a seat's own bot can set its input"));
     }
-    change(&mut vm.decision.borrow_mut());
-    Ok(())
+    Ok(change(&mut vm.decision.borrow_mut()))
 }
 
 pub(super) fn register(api: &Api) -> Result<()> {
-    let (getters, setters, methods) = (&api.getters, &api.setters, &api.methods);
     api.facts.reads("seats", |_, world, ()| Ok((0..world.seats.len() as u32).map(SeatId).collect::<Vec<_>>()))?;
     api.world.acts("add_seat", |vm, world, (options,): (SeatOptions,)| {
-        let bot =
-            options.bot.or(world.rules().bot.map(|link| link.id)).map(|bot| of_kind::<BotDef>(vm, bot)).transpose()?;
-        world.add_seat(options.character, bot).map(SeatId).map_err(refused)
+        let bot = options.bot.or(world.rules().bot.map(|link| link.id));
+        let bot = bot.map(|bot| of_kind::<BotDef>(vm, bot)).transpose()?;
+        world.seats.add(options.character, bot).map(SeatId).map_err(refused)
     })?;
+    properties(api)?;
+    offers(api)?;
+    saved_data(api)?;
+    bot_input(api)
+}
 
+fn properties(api: &Api) -> Result<()> {
+    let Api { getters, setters, methods, .. } = api;
     getters.reads("entity", |_, world, (id,)| Ok(seat(world, id)?.entity()))?;
     setters.acts("entity", |_, world, (id, entity): (SeatId, Option<EntityId>)| {
         seat(world, id)?;
         world.control(id.0, entity);
         Ok(())
+    })?;
+    getters.reads("name", |_, world, (id,): (SeatId,)| {
+        Ok(world.setup.seats.get(id.0 as usize).and_then(|seat| seat.name.clone()))
     })?;
     getters.reads("character", |_, world, (id,)| Ok(seat(world, id)?.character))?;
     getters.reads("bot", |_, world, (id,)| Ok(seat(world, id)?.bot))?;
@@ -59,36 +88,83 @@ pub(super) fn register(api: &Api) -> Result<()> {
     getters.reads("aim", |_, world, (id,)| Ok(seat(world, id)?.input.aim))?;
     methods.reads("holds", |vm, world, (id, action)| Ok(seat(world, id)?.holds(of_kind::<ActionDef>(vm, action)?)))?;
     methods.reads("pressed", |vm, world, (id, action)| {
-        let (seat, action) = (seat(world, id)?, of_kind::<ActionDef>(vm, action)?);
+        let seat = seat(world, id)?;
+        let action = of_kind::<ActionDef>(vm, action)?;
         Ok(seat.holds(action) && !seat.held(action))
-    })?;
+    })
+}
 
-    getters.reads("pending", |vm, world, (id,)| {
-        let Some(offer) = seat(world, id)?.offers.front() else { return Ok(None) };
-        let options = offer.options.iter().collect::<Vec<_>>().give(vm)?;
-        Ok(Some([("kind", (&offer.kind).give(vm)?), ("options", options), ("number", offer.number.give(vm)?)]))
+fn offers(api: &Api) -> Result<()> {
+    api.getters.reads("pending", |vm, world, (id,)| seat(world, id)?.pending().map(|it| record(vm, it)).transpose())?;
+    api.getters.reads("offers", |vm, world, (id,)| {
+        seat(world, id)?.offers().iter().map(|offer| record(vm, offer)).collect::<Result<Vec<_>>>()
     })?;
-    methods.acts("offer", |vm, world, (id, name, options): (SeatId, Arc<str>, OfferOptions)| {
+    api.methods.acts("offer", |vm, world, (id, name, given): (SeatId, Arc<str>, OfferOptions)| {
         seat(world, id)?;
-        let (kind, pauses) = (options.kind.unwrap_or_else(|| name.clone()), options.pauses.unwrap_or(false));
-        let offer =
-            Offer { kind, options: options.options.unwrap_or_default(), pauses, then: vm.callback(name)?, number: 0 };
+        let offer = Offer {
+            kind: given.kind.unwrap_or_else(|| name.clone()),
+            options: given.options.unwrap_or_default(),
+            pauses: given.pauses.unwrap_or(false),
+            then: vm.callback(name)?,
+            number: 0,
+        };
         world.offer(vm, id.0, offer).map_err(refused)
     })?;
-    methods.acts("withdraw", |_, world, (id, kind): (SeatId, Arc<str>)| {
+    api.methods.acts("withdraw", |_, world, (id, kind): (SeatId, Arc<str>)| {
         seat(world, id)?;
-        world.seats[id.0 as usize].offers.retain(|offer| offer.kind != kind);
+        world.seats.withdraw(id.0, &kind);
         Ok(())
-    })?;
+    })
+}
 
+/// An offer as scripts read it.
+fn record(vm: &Vm, offer: &Offer) -> Result<Value> {
+    let options = offer.options.iter().collect::<Vec<_>>().give(vm)?;
+    [("kind", (&offer.kind).give(vm)?), ("options", options), ("number", offer.number.give(vm)?)].give(vm)
+}
+
+fn saved_data(api: &Api) -> Result<()> {
+    api.methods.plain("saved", |vm, (id, key, pack)| read_saved(vm, id, key, pack))?;
+    api.methods.acts("save", |vm, world, (id, key, value, pack)| save(vm, world, id, key, value, pack))?;
+    api.world.plain("saved", |vm, (key, pack)| read_saved(vm, FIRST, key, pack))?;
+    api.world.acts("save", |vm, world, (key, value, pack)| save(vm, world, FIRST, key, value, pack))
+}
+
+fn read_saved(vm: &Vm, id: SeatId, key: Arc<str>, pack: Option<Arc<str>>) -> Result<Value> {
+    with_world(vm, Power::Watch, |world| {
+        let pack = vm.saver(pack)?;
+        let saved = &mut seat_mut(world, id)?.saved;
+        // Only the rules' reading is noted: screens, bots and tests must leave the match as it is.
+        let frame = vm.frame.get();
+        let by_rules = frame.power == Power::Act && frame.script.is_some();
+        if by_rules { saved.read(&pack, &key).give(vm) } else { saved.get(&pack, &key).give(vm) }
+    })
+}
+
+fn save(vm: &Vm, world: &mut World, id: SeatId, key: Arc<str>, value: Data, pack: Option<Arc<str>>) -> Result<()> {
+    let value = savable(value)?;
+    seat_mut(world, id)?.saved.write(&vm.saver(pack)?, &key, value).map_err(refused)
+}
+
+fn bot_input(api: &Api) -> Result<()> {
+    let Api { setters, methods, .. } = api;
     setters.plain("movement", |vm, (id, movement): (_, Vec2)| decide(vm, id, |input| input.movement = movement))?;
     setters.plain("aim", |vm, (id, aim)| decide(vm, id, |input| input.aim = aim))?;
     methods.plain("hold", |vm, (id, action, down): (_, DefId, bool)| {
         let action = of_kind::<ActionDef>(vm, action)?;
         decide(vm, id, |input| {
             input.held.retain(|held| *held != action);
-            input.held.extend(down.then_some(action));
+            if down {
+                input.held.push(action);
+            }
         })
     })?;
-    methods.plain("answer", |vm, (id, option): (_, u32)| decide(vm, id, |input| input.answer = option.checked_sub(1)))
+    methods.plain("answer", |vm, (id, option, offer): (_, u32, Option<u32>)| {
+        let answer = option.checked_sub(1).map(|option| Answer { offer, option });
+        decide(vm, id, |input| input.answer = answer)
+    })?;
+    methods.plain("order", |vm, (id, name, data)| {
+        let order = order(name, data)?;
+        decide(vm, id, |input| input.add_order(order))?.map_err(refused)
+    })
 }

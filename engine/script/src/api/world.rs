@@ -11,16 +11,11 @@ use sim::{Cue, Data, Show};
 use space::Vec2;
 use std::{collections::BTreeMap, sync::Arc};
 
-/// The most metrics in a match, and the most keys that a pack can save in one.
-const MAX_KEYS: usize = 4096;
+/// The most metrics in a match.
+const MAX_METRICS: usize = 4096;
 
 options! {
     struct ShowOptions { at: Vec2, to: Vec2, radius: f32, colour: Colour, text: Data, team: Arc<str> }
-}
-
-fn room(count: usize, what: &str) -> Result<()> {
-    let full = || Error::runtime(format!("the limit of {MAX_KEYS} {what} has been reached"));
-    (count <= MAX_KEYS).then_some(()).ok_or_else(full)
 }
 
 pub(crate) fn savable(value: Data) -> Result<Data> {
@@ -37,10 +32,10 @@ pub(super) fn register(api: &Api) -> Result<()> {
     let (facts, group) = (&api.facts, &api.world);
     facts.reads("time", |_, world, ()| Ok(world.time()))?;
     facts.reads("tick", |_, world, ()| Ok(world.tick))?;
-    facts.reads("size", |_, world, ()| Ok(world.size))?;
-    facts.reads("tile_size", |_, world, ()| Ok(world.tiles.side()))?;
+    facts.reads("size", |_, world, ()| Ok(world.map.size()))?;
+    facts.reads("tile_size", |_, world, ()| Ok(world.map.tiles().side()))?;
     facts.reads("match", |_, world, ()| Ok(world.root))?;
-    facts.reads("map", |_, world, ()| Ok(world.map))?;
+    facts.reads("map", |_, world, ()| Ok(world.map.id()))?;
     facts.reads("outcome", |_, world, ()| Ok(world.outcome.clone()))?;
     facts.reads("options", |vm, world, ()| match &world.setup.options {
         Data::Nil => vm.lua.create_table()?.give(vm),
@@ -59,7 +54,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
             return Err(Error::runtime(format!("`{}` is not an effect or a sound", vm.content[def].id)));
         }
         let ShowOptions { at, to, radius, colour, text, team } = options;
-        let team = team.map(|name| world.team(&name)).transpose().map_err(refused)?;
+        let team = team.map(|name| world.teams.find_or_add(&name)).transpose().map_err(refused)?;
         world.cues.push(Cue::Show(Box::new(Show {
             def,
             at,
@@ -72,17 +67,19 @@ pub(super) fn register(api: &Api) -> Result<()> {
         vm.meter.charge(32)
     })?;
 
-    group.reads("tile", |_, world, (at,)| Ok(world.symbol_at(world.tiles.cell_at(at)).to_string()))?;
+    group.reads("tile", |_, world, (at,)| Ok(world.map.symbol_at(world.map.tiles().cell_at(at)).to_string()))?;
     group.acts("set_tile", |vm, world, (at, symbol): (Vec2, Arc<str>)| {
         let symbol = symbol.parse().map_err(|_| Error::runtime("a tile is one character of the map's legend"))?;
-        let work = world.set_tile(world.tiles.cell_at(at), symbol).map_err(refused)?;
+        let work = world.set_tile(world.map.tiles().cell_at(at), symbol).map_err(refused)?;
         vm.meter.charge(work)
     })?;
 
     group.reads("metric", |_, world, (name,): (Arc<str>,)| Ok(world.metrics.get(&name).copied().unwrap_or(0.0)))?;
     for (name, adds) in [("set_metric", false), ("add_metric", true)] {
         group.acts(name, move |_, world, (name, value): (Arc<str>, f64)| {
-            room(world.metrics.len() + usize::from(!world.metrics.contains_key(&name)), "metrics")?;
+            if world.metrics.len() >= MAX_METRICS && !world.metrics.contains_key(&name) {
+                return Err(refused(sim::Error::Limit(MAX_METRICS, "metrics")));
+            }
             let metric = world.metrics.entry(name).or_default();
             *metric = if adds { (*metric + value).clamp(f64::MIN, f64::MAX) } else { value };
             Ok(())
@@ -93,13 +90,5 @@ pub(super) fn register(api: &Api) -> Result<()> {
         Ok([("damage", tally.damage.give(vm)?), ("kills", tally.kills.give(vm)?)])
     })?;
 
-    group.reads("setting", |vm, world, (def,)| setting(vm, def, &world.setup.settings))?;
-    group.reads("saved", |vm, world, (key, pack): (Arc<str>, _)| world.saved(&vm.saver(pack)?, &key).give(vm))?;
-    group.acts("save", |vm, world, (key, value, pack): (Arc<str>, Data, _)| {
-        let value = savable(value)?;
-        let saves = world.saves.entry(vm.saver(pack)?.to_string()).or_default();
-        room(saves.len() + usize::from(!saves.contains_key(&*key)), "saved keys")?;
-        saves.insert(key.to_string(), value);
-        Ok(())
-    })
+    group.reads("setting", |vm, world, (def,)| setting(vm, def, &world.setup.settings))
 }

@@ -4,13 +4,14 @@ use super::Packs;
 use crate::{
     Vm,
     api::{Group, of_kind},
+    context::{Power, with_world},
     convert::{Give, SeatId, options},
     fault::unknown,
 };
 use defs::{ActionDef, DefId, EntityDef, Library, MapDef, ModeDef, ScreenDef, SoundDef};
 use mlua::{AppDataRefMut, Error, Function, Lua, Result, StdLib, Table, Value};
 use scoped_tls_hkt::scoped_thread_local;
-use sim::{Data, EntityId, Profile, Setup};
+use sim::{Answer, Data, EntityId, Order, Profile, SeatSetup, Setup};
 use space::Vec2;
 use std::sync::Arc;
 use view::{Playing, Settings, Stage, Transform, Ui};
@@ -33,17 +34,19 @@ pub struct AppState<'a> {
     /// The mouse, in window pixels.
     pub pointer: Vec2,
     /// What was used last.
-    pub device: Device,
+    pub device: DeviceKind,
     /// The touch stick, while a finger holds it.
     pub stick: Option<Stick>,
-    /// The match's stage, if one is being played.
+    /// The stage on which this player sees the match, if one is being played. It knows their seat.
     pub stage: Option<&'a Stage>,
     /// Whether a person's input is moving a match along.
     pub in_control: bool,
     /// The settings.
     pub settings: &'a Settings,
-    /// Every pack's saved data.
+    /// This player's saved data.
     pub profile: &'a Profile,
+    /// The matches that can be continued, the latest first.
+    pub suspended: &'a [SuspendedMatch],
     /// The latest things that the engine has had to say.
     pub notices: &'a [Notice],
     /// Every pack that is installed.
@@ -54,7 +57,7 @@ pub struct AppState<'a> {
 
 /// What the player gives input with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Device {
+pub enum DeviceKind {
     /// The keyboard and the mouse.
     #[default]
     Keys,
@@ -84,11 +87,28 @@ pub struct Notice {
     pub time: f64,
 }
 
+/// A match that was left before its end.
+#[derive(Clone, Debug)]
+pub struct SuspendedMatch {
+    /// What tells it from the others.
+    pub id: Arc<str>,
+    /// The id of its mode, which may no longer be installed.
+    pub mode: String,
+    /// What that was called.
+    pub name: defs::Text,
+    /// How long it has been played.
+    pub seconds: f64,
+}
+
 /// What a screen asks of the program.
 #[derive(Clone, Debug)]
 pub enum Command {
     /// Start a match, on this seed or else a fresh one.
     Play(Box<Setup>, Option<u64>),
+    /// Continue the suspended match with this id.
+    Resume(Arc<str>),
+    /// Throw it away.
+    Discard(Arc<str>),
     /// Start this match again.
     Restart,
     /// Leave the match, or close all that is over the home screen.
@@ -99,8 +119,10 @@ pub enum Command {
     Open(DefId, Data),
     /// Close one.
     Close(DefId),
-    /// Take this option of the seat's offer, counting from 0.
-    Answer(u32),
+    /// Answer one of the seat's offers.
+    Answer(Answer),
+    /// Send the rules an order from the seat.
+    Order(Order),
     /// Play a sound.
     Sound(Playing),
     /// Fade the music out.
@@ -167,7 +189,7 @@ options! {
 pub(crate) type Fact = fn(&Vm, &AppState, Transform) -> Result<Value>;
 
 /// `app.name`. Each is given the transform from canvas units to window pixels.
-pub(crate) const FACTS: [(&str, Fact); 13] = [
+pub(crate) const FACTS: [(&str, Fact); 14] = [
     ("time", |vm, around, _| around.time.give(vm)),
     ("date", |vm, _, _| vm.lua.named_registry_value::<Function>(DATE)?.call("!%Y-%m-%d")),
     ("size", |vm, around, canvas| canvas.undo(around.window).give(vm)),
@@ -175,9 +197,20 @@ pub(crate) const FACTS: [(&str, Fact); 13] = [
         canvas.undo(around.stage.map_or(around.window, |it| it.camera.viewport.size)).give(vm)
     }),
     ("pointer", |vm, around, canvas| canvas.undo(around.pointer).give(vm)),
-    ("gamepad", |vm, around, _| (around.device == Device::Gamepad).give(vm)),
-    ("touch", |vm, around, _| (around.device == Device::Touch).give(vm)),
-    ("seat", |vm, around, _| around.stage.map(|_| SeatId(0)).give(vm)),
+    ("gamepad", |vm, around, _| (around.device == DeviceKind::Gamepad).give(vm)),
+    ("touch", |vm, around, _| (around.device == DeviceKind::Touch).give(vm)),
+    ("seat", |vm, around, _| around.stage.map(|stage| SeatId(stage.seat())).give(vm)),
+    ("suspended", |vm, around, _| {
+        let record = |it: &SuspendedMatch| {
+            Ok([
+                ("id", (&it.id).give(vm)?),
+                ("mode", it.mode.as_str().give(vm)?),
+                ("name", it.name.get(&around.settings.language).give(vm)?),
+                ("seconds", it.seconds.give(vm)?),
+            ])
+        };
+        around.suspended.iter().map(record).collect::<Result<Vec<_>>>()?.give(vm)
+    }),
     ("in_control", |vm, around, _| around.in_control.give(vm)),
     ("packs", |vm, around, _| around.packs.list(vm, around.library, &around.settings.language)),
     ("stick", |vm, around, canvas| {
@@ -245,11 +278,15 @@ pub(super) fn install(lua: &Lua) -> Result<()> {
 fn scenes(app: &Group) -> Result<()> {
     app.plain("play", |vm, (mode, given): (DefId, PlayOptions)| {
         let id = |def: DefId| vm.content[def].id.to_string();
+        let seat = SeatSetup {
+            character: given.character.map(|character| of_kind::<EntityDef>(vm, character)).transpose()?.map(id),
+            bot: given.bot.unwrap_or(false),
+            ..SeatSetup::default()
+        };
         let setup = Setup {
             mode: id(of_kind::<ModeDef>(vm, mode)?),
             map: given.map.map(|map| of_kind::<MapDef>(vm, map)).transpose()?.map(id),
-            character: given.character.map(|character| of_kind::<EntityDef>(vm, character)).transpose()?.map(id),
-            bot: given.bot.unwrap_or(false),
+            seats: vec![seat],
             bot_level: given.bot_level.map(|level| level.to_string()),
             options: crate::api::savable(given.options.unwrap_or_default())?,
             ..Setup::default()
@@ -262,10 +299,32 @@ fn scenes(app: &Group) -> Result<()> {
     app.plain("open", |vm, (screen, args)| ask(vm, Command::Open(of_kind::<ScreenDef>(vm, screen)?, args)))?;
     app.plain("close", |vm, (screen,)| ask(vm, Command::Close(of_kind::<ScreenDef>(vm, screen)?)))?;
     app.plain("is_open", |vm, (screen,): (DefId,)| Ok(queue(vm).open.contains(&screen)))?;
-    app.plain("answer", |vm, (option,): (u32,)| {
-        ask(vm, Command::Answer(option.checked_sub(1).ok_or_else(|| Error::runtime("options count from 1"))?))
-    })?;
+    app.plain("resume", |vm, (id,)| ask(vm, Command::Resume(suspended(vm, id)?)))?;
+    app.plain("discard", |vm, (id,)| ask(vm, Command::Discard(suspended(vm, id)?)))?;
+    app.plain("answer", answer)?;
+    app.plain("order", |vm, (name, data)| ask(vm, Command::Order(crate::api::order(name, data)?)))?;
     app.plain("set_speed", |vm, (times,): (f32,)| ask(vm, Command::Speed(times.clamp(0.0, FASTEST))))
+}
+
+/// `id`, if it is that of a suspended match.
+fn suspended(vm: &Vm, id: Arc<str>) -> Result<Arc<str>> {
+    around(vm, |around| {
+        if around.suspended.iter().any(|it| it.id == id) {
+            return Ok(id);
+        }
+        Err(unknown("suspended match", &id, around.suspended.iter().map(|it| &*it.id)))
+    })
+}
+
+/// The answer names its offer by number at once, so that a second click can't take an option of the next offer.
+fn answer(vm: &Vm, (option, number): (u32, Option<u32>)) -> Result<()> {
+    let option = option.checked_sub(1).ok_or_else(|| Error::runtime("options count from 1"))?;
+    let Some(seat) = around(vm, |around| Ok(around.stage.map(Stage::seat)))? else { return Ok(()) };
+    let offer = with_world(vm, Power::Watch, |world| Ok(world.seats[seat as usize].offer(number).map(|it| it.number)))?;
+    if offer.is_some() {
+        ask(vm, Command::Answer(Answer { offer, option }))?;
+    }
+    Ok(())
 }
 
 fn senses(app: &Group) -> Result<()> {

@@ -2,13 +2,11 @@
 
 pub(crate) mod app;
 mod packs;
-mod rehearsal;
 mod text;
 mod widgets;
 
-pub use app::{AppState, Command, Device, Notice, Stick};
+pub use app::{AppState, Command, DeviceKind, Notice, Stick, SuspendedMatch};
 pub use packs::Packs;
-pub use rehearsal::Rehearsal;
 
 use crate::{
     Fault, Vm,
@@ -153,7 +151,7 @@ impl Screens {
     }
 
     /// Calls the function behind a widget of the last frame.
-    pub fn pull(&mut self, scene: &mut Scene, trigger: Trigger) {
+    pub fn trigger(&mut self, scene: &mut Scene, trigger: Trigger) {
         if let Some((id, function)) = self.handlers.get(trigger.handler as usize) {
             call(&self.vm, scene, *id, function, || match trigger.argument {
                 Argument::Nothing => function.call::<()>(()),

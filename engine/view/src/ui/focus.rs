@@ -3,6 +3,7 @@
 use super::{Handler, Spot, Ui};
 use defs::{Button, DefId};
 use space::Vec2;
+use std::cmp::Reverse;
 
 /// Window pixels that a pointer must travel before a press becomes a scroll.
 const DRAG: f32 = 12.0;
@@ -73,6 +74,18 @@ impl Ui {
     /// Presses the widget that has the focus.
     pub fn confirm(&self) -> Option<Trigger> {
         self.focused()?.pressed()
+    }
+
+    /// Scrolls to the button that shows `label`, gives it the focus and presses it. Of several, that is the one in the
+    /// topmost layer, and then the first and innermost.
+    pub fn press_labelled(&mut self, label: &str) -> Option<Trigger> {
+        let shows_label =
+            |spot: &&Spot| self.words[spot.words.0..spot.words.1].iter().any(|(text, _)| **text == *label);
+        let buttons = self.spots.iter().rev().filter(|spot| spot.pressed().is_some()).filter(shows_label);
+        let spot = *buttons.min_by_key(|spot| (Reverse(spot.layer), spot.words.1))?;
+        self.focus_on(&spot);
+        self.reveal(&spot);
+        spot.pressed()
     }
 
     /// Moves the focus one step in `direction`, or slides the slider that has it.

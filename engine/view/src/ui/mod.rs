@@ -45,6 +45,8 @@ struct Spot {
     sound: Option<DefId>,
     disabled: bool,
     autofocus: bool,
+    /// The texts in it are those of [`Ui::words`] from the first of these places up to the second.
+    words: (usize, usize),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -72,6 +74,7 @@ impl Spot {
             sound: widget.sound,
             disabled: widget.disabled,
             autofocus: widget.autofocus,
+            words: (0, 0),
         }
     }
 }

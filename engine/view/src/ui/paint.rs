@@ -26,6 +26,8 @@ impl Painter<'_> {
     pub fn paint(&mut self, list: &mut DrawList, widget: &Widget) {
         let (transform, opacity) = (list.transform, list.opacity);
         let interactive = widget.press.is_some() || widget.change.is_some();
+        let spot = self.ui.spots.len();
+        let first_word = self.ui.words.len();
         if interactive {
             self.ui.spots.push(Spot::of(widget, self.layer, self.pane, transform.rect(widget.rect), list.clip()));
         }
@@ -48,6 +50,9 @@ impl Painter<'_> {
             list.clipped(area, |list| widget.children.iter().for_each(|child| self.paint(list, child)));
         } else {
             widget.children.iter().for_each(|child| self.paint(list, child));
+        }
+        if interactive {
+            self.ui.spots[spot].words = (first_word, self.ui.words.len());
         }
         (list.transform, list.opacity) = (transform, opacity);
     }

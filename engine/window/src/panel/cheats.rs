@@ -31,7 +31,7 @@ impl Cheats {
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, subject: Option<EntityId>, language: &str) {
-        ui.weak(say!("A match in which cheats or rewind were used pays no coins or unlocks."));
+        ui.weak(say!("A match in which cheats or rewind were used earns nothing."));
         let content = session.world().content.clone();
         if let Some((who, entity)) = subject.and_then(|id| Some((id, session.world().entity(id)?))) {
             let mut on = session.world().stat(entity, Stat::DAMAGE_TAKEN) == 0.0;
@@ -40,12 +40,13 @@ impl Cheats {
             }
         }
         let world = session.world();
-        let mut driven = world.seats[0].bot.is_some();
-        if !world.setup.bot
+        let seat = session.seat();
+        let mut driven = world.seats[seat as usize].bot.is_some();
+        if !world.setup.seats[seat as usize].bot
             && world.rules().bot.is_some()
             && ui.checkbox(&mut driven, say!("A bot plays for you")).changed()
         {
-            session.cheat(Cheat::Autopilot(driven));
+            session.cheat(Cheat::Autopilot { seat, on: driven });
         }
         ui.horizontal(|ui| {
             if ui

@@ -98,7 +98,7 @@ impl Panel {
 
     /// The part of `window` that is left to the game, from the top left.
     pub fn make_room(&mut self, app: &mut App, window: Vec2) -> Vec2 {
-        self.bar = app.session().is_some_and(|session| self.open || !session.timeline().is_live());
+        self.bar = app.session().is_some_and(|session| self.open || session.is_replay());
         self.field = window - vec2(if self.open { WIDTH } else { 0.0 }, if self.bar { BAR_HEIGHT } else { 0.0 });
         self.field
     }
@@ -110,8 +110,10 @@ impl Panel {
                 return;
             }
         }
-        if let Some((click, session)) = self.click.take().zip(app.session()) {
-            self.pages.click(session, session.stage().camera.transform.undo(click));
+        let clicked =
+            self.click.take().zip(app.shown_match()).map(|(click, (_, stage))| stage.camera.transform.undo(click));
+        if let Some((point, session)) = clicked.zip(app.session()) {
+            self.pages.click(session, point);
         }
         words::LANGUAGE.set(app.language().into());
         let (width, height) = graphics.size();
@@ -133,7 +135,9 @@ impl Panel {
                     self.pages.overlays.switches(ui);
                 });
             }
-            self.pages.overlays.draw(ui, session, self.pages.chosen.filter(|_| self.open));
+            if let Some((session, stage)) = app.shown_match() {
+                self.pages.overlays.draw(ui, session, stage, self.pages.chosen.filter(|_| self.open));
+            }
         });
         let meshes = self.context.tessellate(output.shapes, output.pixels_per_point);
         self.painter.paint(graphics, &meshes, output.textures_delta);
@@ -168,7 +172,7 @@ impl Pages {
         });
         ui.separator();
         let language = app.language().to_owned();
-        let watching = app.session().is_some_and(|session| !session.timeline().is_live());
+        let watching = app.session().is_some_and(|session| session.is_replay());
         match (self.tab, app.session()) {
             (Tab::Numbers | Tab::Cheats, _) if watching => drop(ui.weak(say!("A replay can't be changed."))),
             (Tab::Numbers, _) => self.numbers.show(ui, app, &language),
@@ -186,7 +190,9 @@ impl Pages {
 
 /// The entity that was `chosen` while it lives, and then the player's own.
 fn subject(session: &Session, chosen: Option<sim::EntityId>) -> Option<sim::EntityId> {
-    chosen.filter(|&id| session.world().entity(id).is_some()).or(session.world().seats[0].entity())
+    chosen
+        .filter(|&id| session.world().entity(id).is_some())
+        .or(session.world().seats[session.seat() as usize].entity())
 }
 
 fn search_box(ui: &mut Ui, query: &mut String, hint: &str) {

@@ -26,8 +26,8 @@ impl Overlays {
         });
     }
 
-    pub fn draw(&self, ui: &Ui, session: &Session, chosen: Option<EntityId>) {
-        let (world, camera) = (session.world(), &session.stage().camera);
+    pub fn draw(&self, ui: &Ui, session: &Session, stage: &view::Stage, chosen: Option<EntityId>) {
+        let (world, camera) = (session.world(), &stage.camera);
         let plain = |point: Vec2| pos2(point.x, point.y);
         let at = |point: Vec2| plain(camera.transform.apply(point));
         let painter = ui.painter_at(Rect::from_min_max(plain(camera.viewport.min), plain(camera.viewport.max())));
@@ -50,7 +50,7 @@ impl Overlays {
             }
         }
         if let Some((point, radius)) =
-            chosen.and_then(|id| session.stage().position(world, id).zip(world.stat_of(id.into(), Stat::RADIUS)))
+            chosen.and_then(|id| stage.position(world, id).zip(world.stat_of(id.into(), Stat::RADIUS)))
         {
             painter.circle_stroke(at(point), radius * camera.transform.scale + 5.0, Stroke::new(2.0, GOLD));
         }

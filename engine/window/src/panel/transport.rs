@@ -26,14 +26,18 @@ impl Transport {
         ui.add_space(6.0);
         ui.horizontal(|ui| self.scrubber(ui, session, first, last));
         ui.horizontal(|ui| {
-            let name = if session.paused { say!("Play") } else { say!("Pause") };
-            session.paused ^= ui.add(Button::new(name).min_size(vec2(52.0, 0.0))).clicked();
+            let name = if session.is_paused() { say!("Play") } else { say!("Pause") };
+            if ui.add(Button::new(name).min_size(vec2(52.0, 0.0))).clicked() {
+                session.set_paused(!session.is_paused());
+            }
             if ui.button(say!("Step")).on_hover_text(say!("One tick")).clicked() {
                 session.step_once();
             }
-            let pace = Slider::new(&mut session.pace, Session::PACES.0..=Session::PACES.1);
-            ui.add(pace.logarithmic(true).suffix("×").max_decimals(1));
-            if session.timeline().is_live() {
+            let mut pace = session.pace();
+            let slider = Slider::new(&mut pace, Session::PACES.0..=Session::PACES.1);
+            ui.add(slider.logarithmic(true).suffix("×").max_decimals(1));
+            session.set_pace(pace);
+            if !session.is_replay() {
                 ui.separator();
                 self.looping(ui, session, last);
             }

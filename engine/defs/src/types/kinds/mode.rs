@@ -1,7 +1,7 @@
 //! A way to play, and what it is made of.
 
 use super::{entity::EntityDef, interface::ScreenDef, map::MapDef};
-use crate::types::{colour::Colour, link::Link};
+use crate::types::{colour::Colour, link::DefId, link::Link};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 pub struct ModeDef {
     /// Where it is played, unless the setup names another map.
     pub map: Link<MapDef>,
-    /// Whom the first seat plays, unless the setup names another character.
+    /// Whom each seat of the setup plays, unless the setup names another character.
     pub character: Option<Link<EntityDef>>,
     /// What spawns as time passes.
     #[serde(default)]
@@ -35,6 +35,20 @@ pub struct ModeDef {
     /// Covers whatever is out of the `sight` of the entity that the camera follows.
     #[serde(default)]
     pub darkness: Option<Colour>,
+    /// Whether a match that is left before its end is kept, so that it can be continued.
+    #[serde(default = "yes")]
+    pub suspends: bool,
+}
+
+impl ModeDef {
+    /// What the match itself is given once its own scripts have started.
+    pub fn attachments(&self) -> impl Iterator<Item = DefId> + use<> {
+        self.waves.map(|link| link.id).into_iter()
+    }
+}
+
+fn yes() -> bool {
+    true
 }
 
 fn half() -> f32 {

@@ -61,6 +61,11 @@ impl Saves {
         saves
     }
 
+    /// Saves that start as `profile`, and that no file holds.
+    pub fn in_memory(profile: Profile) -> Self {
+        Self { profile, ..Self::default() }
+    }
+
     pub fn get(&self, pack: &str, key: &str) -> Option<&Data> {
         self.profile.get(pack)?.get(key)
     }

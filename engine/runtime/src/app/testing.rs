@@ -1,0 +1,115 @@
+//! The app as a pack's Lua tests drive it.
+
+use super::{App, Launch, commands::leaves_scene};
+use crate::{Fault, Match, Replay, SeatInputs, Session, Timeline, saves::Saves};
+use defs::{Bundle, Content, Diagnostics, Library};
+use sim::Setup;
+use space::{DT, Vec2, vec2};
+use std::sync::Arc;
+use tempfile::TempPath;
+
+const WINDOW: Vec2 = vec2(1280.0, 720.0);
+
+/// An [`App`] with no window, no data folder and no clock, which never leaves its match.
+///
+/// A test plays ticks and draws frames when it likes. All else is the code that the window runs.
+pub struct TestApp {
+    app: App,
+    recording: Option<TempPath>,
+}
+
+impl TestApp {
+    /// Begins a match of `content`, which `library` made, in English. It is recorded if `record` says so.
+    pub fn new(library: Arc<Library>, content: Arc<Content>, setup: Setup, record: bool) -> Result<Self, String> {
+        let recording = record.then(tempfile::NamedTempFile::new).transpose().map_err(|cause| cause.to_string())?;
+        let recording = recording.map(tempfile::NamedTempFile::into_temp_path);
+        let bundle = if record { library.bundle() } else { Bundle::default() };
+        let mut timeline = Timeline::new(content, bundle, setup).map_err(|cause| cause.to_string())?;
+
+        let setup = &timeline.world().setup;
+        let first = &setup.seats[setup.people().next().unwrap_or(0) as usize];
+        let saves = Saves::in_memory(sim::Profile::clone(&first.profile));
+        let record = recording.as_ref().map(|path| path.to_path_buf());
+        let mut app =
+            App::with_library(library, saves, Launch { language: Some("en".into()), record, ..Launch::default() });
+        app.window = WINDOW;
+        app.start_recording(&mut timeline);
+        app.begin_match(Session::play(timeline, None, false), &Diagnostics::default());
+        Ok(Self { app, recording })
+    }
+
+    /// The match.
+    pub fn game(&mut self) -> &mut Match {
+        &mut self.session().timeline.game
+    }
+
+    fn session(&mut self) -> &mut Session {
+        self.app.session.as_mut().expect("it never leaves its match")
+    }
+
+    /// Plays one tick with `given`, and with whatever the players' screens have sent.
+    pub fn step(&mut self, mut given: SeatInputs) {
+        for player in self.app.players.iter_mut().filter(|player| player.has_messages()) {
+            let sent = player.take_messages();
+            let input = given.entry(player.seat().expect("there is a match")).or_default();
+            input.answer = input.answer.or(sent.answer);
+            input.orders.extend(sent.orders);
+        }
+        self.app.time += f64::from(DT);
+        self.session().timeline.play(&given);
+    }
+
+    /// Whether a screen has sent an answer or an order that the match has yet to take.
+    pub fn has_messages(&self) -> bool {
+        self.app.players.iter().any(|player| player.has_messages())
+    }
+
+    /// Draws a frame for the person in `seat`, and returns every text in it.
+    pub fn draw(&mut self, seat: u32) -> Result<Vec<Arc<str>>, String> {
+        let index = self.draw_frame(seat)?;
+        Ok(self.app.words(index).iter().map(|(text, _)| text.clone()).collect())
+    }
+
+    /// Draws a frame for the person in `seat`, and presses the button that shows `label`. Returns whether there is one.
+    pub fn press(&mut self, seat: u32, label: &str) -> Result<bool, String> {
+        let index = self.draw_frame(seat)?;
+        let Some(trigger) = self.app.players[index].ui.press_labelled(label) else { return Ok(false) };
+        self.app.trigger(index, trigger);
+        self.app.run_commands_but(leaves_scene);
+        Ok(true)
+    }
+
+    /// Returns the index of the player in `seat`.
+    fn draw_frame(&mut self, seat: u32) -> Result<usize, String> {
+        let App { players, session: Some(session), .. } = &mut self.app else {
+            unreachable!("it never leaves its match")
+        };
+        let index = players.iter().position(|player| player.seat() == Some(seat));
+        let index = index.ok_or_else(|| format!("seat {} has no screens, since no person fills it", seat + 1))?;
+        players[index].reset_stage(session.world(), WINDOW);
+        self.app.pay_if_over();
+        self.app.draw_for(index);
+        self.app.run_commands_but(leaves_scene);
+        self.app.sounds.finish(0.0);
+        Ok(index)
+    }
+
+    /// The screens' faults since this was last called.
+    pub fn take_screen_faults(&self) -> Vec<Fault> {
+        self.app.players.iter().flat_map(|player| player.screens.take_faults()).collect()
+    }
+
+    /// Ends the match. If it was recorded, this fails unless its replay plays the same.
+    pub fn verify_replay(self) -> Result<(), String> {
+        let Self { app, recording } = self;
+        drop(app);
+        let Some(path) = recording else { return Ok(()) };
+        match Replay::open(&path)?.verify()? {
+            Ok(_) => Ok(()),
+            Err(divergence) => Err(format!(
+                "the replay does not play the same: {divergence}. A replay holds only input, so the case must not \
+                change the match itself"
+            )),
+        }
+    }
+}

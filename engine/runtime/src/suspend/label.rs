@@ -1,0 +1,101 @@
+//! What is known of a suspended match without opening it.
+
+use crate::saves::Saves;
+use serde::{Deserialize, Serialize};
+use sim::{Data, Profile, SavedData};
+use std::collections::BTreeMap;
+
+/// Raised when an older program could no longer read a suspended match's folder. Every format up to this one must
+/// stay readable.
+pub(super) const FORMAT: u32 = 1;
+
+/// The first line of a suspended match. It is stored data.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Label {
+    format: u32,
+    /// The release in which the match began, and so that its copy of the bundled packs is from.
+    pub began_in: String,
+    pub mode: String,
+    /// The mode's name, by language.
+    pub name: BTreeMap<String, String>,
+    pub seconds: f64,
+    /// The seed that whoever started it insisted on, which a restart keeps.
+    pub chosen_seed: Option<u64>,
+    pub cheated: bool,
+    /// Whether it has ended. It is then kept only until it has been paid.
+    pub is_over: bool,
+    pub unpaid: Vec<Earning>,
+}
+
+/// One change that a match has made to its player's saved data.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Earning {
+    pack: String,
+    key: String,
+    before: Data,
+    after: Data,
+}
+
+impl Label {
+    /// The label of `world`, which is owed nothing and in which no one has cheated.
+    pub fn new(world: &sim::World, began_in: &str) -> Self {
+        Self {
+            format: FORMAT,
+            began_in: began_in.into(),
+            mode: world.setup.mode.clone(),
+            name: world.content[world.mode()].name.0.clone(),
+            seconds: world.time(),
+            chosen_seed: None,
+            cheated: false,
+            is_over: world.outcome.is_some(),
+            unpaid: Vec::new(),
+        }
+    }
+
+    /// Reads a line that is trusted in nothing.
+    pub(super) fn parse(line: &[u8]) -> Result<Self, String> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        if serde_json::from_slice(line).is_ok_and(|Version { format }| format > FORMAT) {
+            return Err("it was written by a newer version of the game".into());
+        }
+        let label: Self = serde_json::from_slice(line).map_err(|_| "it is damaged")?;
+        let is_sound = |Earning { pack, before, after, .. }: &Earning| {
+            // The pack names a file among the saves.
+            defs::is_name(pack) && before.check_savable().is_ok() && after.check_savable().is_ok()
+        };
+        if label.unpaid.iter().all(is_sound) { Ok(label) } else { Err("it is damaged".into()) }
+    }
+}
+
+impl Earning {
+    /// Those of a match's `changes` that `saves` does not have yet.
+    pub fn all(changes: &Profile, saves: &Saves) -> Vec<Self> {
+        let mut earnings = Vec::new();
+        for (pack, entries) in changes {
+            for (key, after) in entries {
+                let before = saves.get(pack, key).unwrap_or(&Data::Nil);
+                if before != after {
+                    earnings.push(Self {
+                        pack: pack.clone(),
+                        key: key.clone(),
+                        before: before.clone(),
+                        after: after.clone(),
+                    });
+                }
+            }
+        }
+        earnings
+    }
+
+    /// Pays it after the game that earned it was killed. That game may have got as far as paying, and another copy
+    /// may have changed the same data since.
+    pub(super) fn pay_late(&self, saves: &mut Saves) {
+        let current = saves.get(&self.pack, &self.key).unwrap_or(&Data::Nil);
+        if *current != self.after {
+            saves.set(&self.pack, &self.key, SavedData::merge(&self.before, current, &self.after));
+        }
+    }
+}

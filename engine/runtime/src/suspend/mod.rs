@@ -1,0 +1,60 @@
+//! Matches that were left before their end, kept in the data folder so that they can be continued.
+//!
+//! Each has a folder of its own under `suspended/`:
+//!
+//! - `packs` is an archive of the content that it began with, and is written once.
+//! - `match` is one line of JSON, its [`Label`], and then an excerpt as a short replay. It is always replaced whole.
+//! - `lock` is held by the copy of the game that is playing it.
+//!
+//! A match is paid once because of the order of three writes: its label is written with what is still unpaid, then the
+//! saves are, and then the label is cleared. Whoever finds a label that is not clear finishes the job.
+
+mod autosave;
+mod label;
+mod slot;
+
+pub(crate) use autosave::Autosave;
+pub(crate) use label::{Earning, Label};
+pub(crate) use slot::Slot;
+
+use crate::{message, saves::Saves};
+use script::SuspendedMatch;
+use std::path::{Path, PathBuf};
+
+/// Where suspended matches are kept, given the data folder.
+pub(crate) fn folder(home: &Path) -> PathBuf {
+    home.join("suspended")
+}
+
+/// The matches in `folder` that can be continued, the latest first. What a killed game left unpaid goes into `saves`.
+pub(crate) fn settle_and_list(folder: &Path, saves: &mut Saves) -> Vec<SuspendedMatch> {
+    let mut found = Vec::new();
+    for slot in Slot::all_in(folder) {
+        let label = match slot.label() {
+            Ok(Some(label)) => label,
+            Ok(None) => continue,
+            Err(cause) => {
+                saves.troubles.push(message!("{} is left as it is: {}", slot.folder().display(), cause));
+                continue;
+            }
+        };
+        if !label.unpaid.is_empty() {
+            saves.sync();
+            for earning in &label.unpaid {
+                earning.pay_late(saves);
+            }
+            saves.sync();
+        }
+        let id = slot.id();
+        let written = slot.written();
+        if let Err(cause) = slot.finish_payment() {
+            saves.troubles.push(message!("this match could not be kept: {}", cause));
+        }
+        if !label.is_over {
+            let Label { mode, name, seconds, .. } = label;
+            found.push((written, SuspendedMatch { id, mode, name: defs::Text(name), seconds }));
+        }
+    }
+    found.sort_by_key(|&(written, _)| std::cmp::Reverse(written));
+    found.into_iter().map(|(_, suspended)| suspended).collect()
+}

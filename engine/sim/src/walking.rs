@@ -1,0 +1,220 @@
+//! Bodies that find their own way along routes, and the questions that scripts ask about routes.
+
+use crate::{Cue, Destination, EntityId, MoveGoal, World, navigation::PathState};
+use defs::{Barrier, Layer, Stat};
+use smallvec::SmallVec;
+use space::nav::{Neighbour, Planner, Progress, Route, Stride, Walker};
+use space::{TICK_RATE, Tiles, Vec2};
+
+/// Ticks between one body's turns to improve its route.
+const REPLAN_EVERY: u32 = TICK_RATE as u32 / 2;
+
+/// The most bodies that one steers round. In a thicker crowd it can only push.
+const MAX_NEIGHBOURS: usize = 16;
+
+/// How near a body comes to the entity that it is after before it stops planning and just presses on.
+const CLOSING_GAP: f32 = 2.0;
+
+/// The share of their two radii by which it then tries to overlap: enough to stay in touch, and too little to push.
+const PRESS: f32 = 0.1;
+
+impl World {
+    /// The number of the terrain that the entity `of` walks on, or with none, that anyone does.
+    #[inline]
+    pub(crate) fn terrain_of(&self, of: Option<EntityId>) -> u8 {
+        of.and_then(|id| self.entities.get(id)).map_or(0, |entity| entity.terrain)
+    }
+
+    /// The tiles as the entity `of` finds them, or anyone does, and what answers questions about routes over them.
+    /// Asking never changes what the world does.
+    #[inline]
+    pub fn ground(&self, of: Option<EntityId>) -> (&Tiles, &Planner) {
+        let terrain = self.terrain_of(of);
+        (self.map.walls(terrain), &self.map.terrain(terrain).planner)
+    }
+
+    /// The cheaper of the shortest way and the way that avoids all costly tiles, and whether it is the second.
+    pub fn route(&self, of: Option<EntityId>, from: Vec2, to: Vec2, radius: f32) -> Option<(Route, bool)> {
+        let terrain = self.terrain_of(of);
+        self.map.terrain(terrain).route(self.map.walls(terrain), from, to, radius)
+    }
+
+    /// Sends a body somewhere, in place of its heading, its target and the tag that it chases. `None` ends that.
+    pub fn set_move_goal(&mut self, id: EntityId, move_goal: Option<MoveGoal>) {
+        let Some(extras) = self.extras_mut(id) else { return };
+        let old = std::mem::replace(&mut extras.move_goal, move_goal);
+        if old != move_goal
+            && let Some(path) = &mut extras.path
+        {
+            path.last = None;
+        }
+        if old.is_some() != move_goal.is_some() {
+            self.sync_entity(id);
+        }
+    }
+
+    /// How a body's walk stands, if it has somewhere to go.
+    pub fn progress(&self, id: EntityId) -> Option<Progress> {
+        self.move_goal(id)?;
+        let last = self.path_of(id).and_then(|path| path.last);
+        Some(last.map_or(Progress::Walking, |(_, progress)| progress))
+    }
+
+    /// The waypoints that a body has yet to reach.
+    pub fn waypoints(&self, id: EntityId) -> impl Iterator<Item = Vec2> {
+        self.path_of(id).into_iter().flat_map(|path| path.follower.waypoints())
+    }
+
+    fn path_of(&self, id: EntityId) -> Option<&PathState> {
+        self.entities.get(id)?.extras()?.path.as_deref()
+    }
+
+    /// Where a body is to go: where the rules sent it, or else to its target, or else to its seat's destination.
+    pub(crate) fn move_goal(&self, id: EntityId) -> Option<MoveGoal> {
+        let entity = self.entities.get(id).filter(|entity| entity.layer == Layer::Body)?;
+        let input = entity.seat().map(|seat| &self.seats[seat as usize].input);
+        let asked = input.filter(|input| input.movement == Vec2::ZERO).and_then(|input| input.destination);
+        let to = entity.target.map(Destination::Entity).or(asked.map(Destination::Point));
+        entity.extras()?.move_goal.or(to.map(|to| MoveGoal { to, within: 0.0 }))
+    }
+
+    /// This tick's step of a body towards `move_goal`, at most `stride` long. There is none if it stands still, or has
+    /// been put where it is going.
+    pub(crate) fn walk(&mut self, id: EntityId, move_goal: MoveGoal, stride: f32) -> Option<Vec2> {
+        let (mut goal, pursued) = match move_goal.to {
+            Destination::Point(point) => (point, None),
+            Destination::Entity(other) => match self.position(other) {
+                Some(point) => (point, Some(other)),
+                None => {
+                    self.stop_pursuing(id, other);
+                    return None;
+                }
+            },
+        };
+        let entity = self.entities.get(id)?;
+        let spec = entity.spec(&self.content);
+        let at = self.position(id)?;
+        let radius = self.stat(entity, Stat::RADIUS);
+        if spec.edge != Barrier::Ignore {
+            goal = goal.min(self.map.size() - (radius - spec.margin)).max(Vec2::splat(radius - spec.margin));
+        }
+        let to_touch = pursued.filter(|_| move_goal.within == 0.0).and_then(|other| self.entities.get(other));
+        let within = to_touch.map_or(move_goal.within, |other| radius + self.stat(other, Stat::RADIUS) + CLOSING_GAP);
+        let presses = to_touch.is_some();
+        let heeds_walls = spec.walls != Barrier::Ignore;
+        let may_replan = (self.tick + id.slot()).is_multiple_of(REPLAN_EVERY);
+        let walker = Walker { at, radius, goal, within, step: stride, may_replan, neighbours: &[] };
+
+        // Whatever only closes on its prey over open ground needs no plan, and may come in thousands.
+        let (decision, progress) = if !heeds_walls || (presses && self.is_on_open_ground(id)) {
+            walk_straight(walker)
+        } else {
+            let neighbours = if spec.solid { self.neighbours(id, pursued, &walker) } else { SmallVec::new() };
+            self.follow_route(id, Walker { neighbours: &neighbours, ..walker })?
+        };
+        self.extras_mut(id)?.path.get_or_insert_default().last = Some((goal, progress));
+
+        match decision {
+            Stride::Stand if presses && progress == Progress::Arrived => {
+                let gap = at.distance(goal) - (within - CLOSING_GAP) * (1.0 - PRESS);
+                Some((goal - at).clamp_length_max(gap.max(0.0).min(stride)))
+            }
+            Stride::Stand => None,
+            Stride::Walk(to) if !heeds_walls || self.ground(Some(id)).0.passable(at, to, radius) => Some(to - at),
+            // The step bends round a corner, and the crowd only moves in straight lines.
+            Stride::Walk(to) => {
+                self.layers[Layer::Body as usize].place(id.slot(), to);
+                None
+            }
+            Stride::Jump(to) => {
+                self.layers[Layer::Body as usize].place(id.slot(), to);
+                self.cues.push(Cue::Jump { id });
+                None
+            }
+        }
+    }
+
+    /// Has the follower of `id` decide one tick.
+    fn follow_route(&mut self, id: EntityId, walker: Walker) -> Option<(Stride, Progress)> {
+        let avoiding = self.avoids_costly_tiles(id, &walker);
+        let entity = self.entities.get_mut(id)?;
+        let terrain = self.map.terrain(entity.terrain);
+        let (tiles, planner) = match &terrain.avoiding {
+            Some((tiles, planner)) if avoiding => (tiles, planner),
+            _ => (self.map.walls(entity.terrain), &terrain.planner),
+        };
+        let path = entity.extras.as_mut()?.path.get_or_insert_default();
+        path.avoiding = avoiding;
+
+        let stuck = &mut self.navigation.stuck;
+        let recoveries = stuck.recoveries;
+        let decision = path.follower.advance(tiles, planner, walker, &mut self.random.navigation, stuck);
+        if stuck.recoveries > recoveries {
+            self.cues.push(Cue::Stuck { at: walker.at, moved: matches!(decision, Stride::Jump(_)) });
+        }
+        Some((decision, path.follower.progress()))
+    }
+
+    /// Whether nothing on the map could make `id` turn aside.
+    fn is_on_open_ground(&self, id: EntityId) -> bool {
+        let terrain = self.terrain_of(Some(id));
+        match &self.map.terrain(terrain).avoiding {
+            Some((walls, _)) => !walls.has_walls(),
+            None => !self.map.walls(terrain).has_walls(),
+        }
+    }
+
+    /// Whether a walker should keep off costly tiles. It decides as it sets out, and again at its turns to replan.
+    fn avoids_costly_tiles(&self, id: EntityId, walker: &Walker) -> bool {
+        let Some((walls, _)) = &self.map.terrain(self.terrain_of(Some(id))).avoiding else { return false };
+        match self.path_of(id) {
+            Some(path) if path.last.is_some() && !walker.may_replan => {
+                path.avoiding && walls.fits(walker.at, walker.radius)
+            }
+            _ => self.route(Some(id), walker.at, walker.goal, walker.radius).is_some_and(|(_, avoiding)| avoiding),
+        }
+    }
+
+    /// Forgets an entity that a body was after, now that it has gone.
+    fn stop_pursuing(&mut self, id: EntityId, gone: EntityId) {
+        match self.extras_mut(id).and_then(|extras| extras.move_goal) {
+            Some(move_goal) if move_goal.to == Destination::Entity(gone) => self.set_move_goal(id, None),
+            _ => self.set_target(id, None),
+        }
+    }
+
+    /// The solid bodies that a walker may have to go round.
+    fn neighbours(&self, id: EntityId, pursued: Option<EntityId>, walker: &Walker) -> SmallVec<[Neighbour; 8]> {
+        let mut neighbours = SmallVec::new();
+        self.layer(Layer::Body).each_in_circle(walker.at, walker.radius + walker.lookahead(), |found| {
+            if neighbours.len() < MAX_NEIGHBOURS
+                && let Some((other, body)) = self.entities.in_slot(found.id)
+                && other != id
+                && Some(other) != pursued
+                && body.spec(&self.content).solid
+            {
+                let arrived_at = match self.path_of(other).and_then(|path| path.last) {
+                    Some((goal, Progress::Arrived)) => Some(goal),
+                    _ => None,
+                };
+                let way = match body.extras() {
+                    Some(extras) if !extras.cannot_move && arrived_at.is_none() => {
+                        self.waypoints(other).next().map_or(extras.heading, |next| next - found.at)
+                    }
+                    _ => Vec2::ZERO,
+                };
+                let heading = way.normalize_or_zero();
+                neighbours.push(Neighbour { at: found.at, radius: found.radius, heading, arrived_at });
+            }
+        });
+        neighbours
+    }
+}
+
+/// The walk of a body that nothing can stand in the way of.
+fn walk_straight(Walker { at, goal, within, step, .. }: Walker) -> (Stride, Progress) {
+    if at.distance(goal) <= within {
+        return (Stride::Stand, Progress::Arrived);
+    }
+    (Stride::Walk(at.move_towards(goal, step)), Progress::Walking)
+}
