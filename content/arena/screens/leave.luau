@@ -1,5 +1,5 @@
 --!strict
--- One more button under the pause menu. A match that is left earns nothing.
+-- One more button under the pause menu. A hunt that is left can be continued, and pays only at its end.
 
 local style = require("./style")
 
@@ -8,7 +8,7 @@ local leave = {}
 function leave.draw(_self: Screen): Widget
 	return style.button({
 		anchor = "centre",
-		y = 228,
+		y = 240,
 		width = 340,
 		text = text("text_to_lobby"),
 		press = function()

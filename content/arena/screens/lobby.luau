@@ -4,6 +4,7 @@
 local keys = require("./keys")
 local profile = require("./profile")
 local style = require("./style")
+local suspended = require("@scripts/ui/suspended")
 local tabs = require("./tabs")
 local ui = require("@scripts/ui/widgets")
 
@@ -50,8 +51,25 @@ local function signs(visitor: Entity): Widget
 	return all
 end
 
+local function continuation(match: suspended.Match): Widget
+	return ui.column({
+		gap = 4,
+		keys.button(
+			{ shortcut = "continue_match", padding = 6, press = suspended.resumes(match) },
+			suspended.label(match)
+		),
+		ui.label({
+			text = text("base:text_replaces"),
+			fill = style.veil,
+			padding = 2,
+			padding_x = 8,
+			colour = style.dim,
+		}),
+	})
+end
+
 local function buttons(character: Def): Widget
-	local side = profile.side()
+	local side, left = profile.side(), suspended.of("hunt")
 	return ui.column({
 		anchor = "bottom",
 		y = -16,
@@ -74,6 +92,7 @@ local function buttons(character: Def): Widget
 			keys.button({ shortcut = "open_loadout", padding = 6, press = opens("loadout") }),
 			keys.button({ shortcut = "start_practice", padding = 6, press = plays("practice") }),
 		}),
+		if left then continuation(left) else false,
 		ui.row({
 			keys.button({ shortcut = "ready_up", padding = 11, press = opens("selector") }),
 			keys.button({

@@ -5,6 +5,7 @@ local kit = require("./kit")
 local profile = require("./profile")
 local setup = require("./setup")
 local style = require("./style")
+local suspended = require("@scripts/ui/suspended")
 local ui = require("@scripts/ui/widgets")
 
 local selector = {}
@@ -74,6 +75,8 @@ function selector.draw(self: Screen): Widget
 			sides(),
 			{ grow = 1, scroll = true, gap = 10, align = "stretch", characters(side, worn), kit.character(worn) },
 			setup(),
+			suspended.of("hunt") ~= nil
+				and ui.label({ text = text("base:text_replaces"), align = "centre", colour = style.gold }),
 			style.button({
 				text = text("start_match"),
 				size = 24,

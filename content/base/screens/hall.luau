@@ -1,9 +1,10 @@
 --!strict
--- A card for every game installed.
+-- A card for every game installed, under a button for each match that can be continued.
 
 local buttons = require("./buttons")
 local dusk = require("./dusk")
 local lists = require("@scripts/lists")
+local suspended = require("@scripts/ui/suspended")
 local ui = require("@scripts/ui/widgets")
 
 local hall = {}
@@ -37,19 +38,26 @@ local function games(): { Game }
 	return found
 end
 
+local function starter(mode: Def, name: string): Widget
+	local function press()
+		app.play(mode.id)
+	end
+	if not suspended.of(mode) then
+		return ui.button({ text = name, press = press })
+	end
+	return ui.button({
+		padding = 4,
+		padding_x = 4,
+		press = press,
+		ui.heading({ text = name }),
+		ui.label({ text = text("text_replaces"), align = "centre", colour = ui.theme.dim }),
+	})
+end
+
 local function card(game: Game): Widget
 	local ways = ui.column({ align = "stretch" })
 	for _, mode in game.modes do
-		local name = if mode.id == game.name then "text_play" else mode.id
-		table.insert(
-			ways,
-			ui.button({
-				text = text(name),
-				press = function()
-					app.play(mode.id)
-				end,
-			})
-		)
+		table.insert(ways, starter(mode, text(if mode.id == game.name then "text_play" else mode.id)))
 	end
 	local screen = game.screen
 	if screen then
@@ -75,6 +83,41 @@ local function card(game: Game): Widget
 	})
 end
 
+local function continuation(match: suspended.Match): Widget
+	return ui.row({
+		id = match.id,
+		gap = 2,
+		align = "stretch",
+		ui.button({
+			row = true,
+			width = 264,
+			gap = 8,
+			padding = 8,
+			padding_x = 10,
+			press = suspended.resumes(match),
+			ui.label({ text = text("text_continue", { name = match.name }), grow = 1 }),
+			ui.label({ text = ui.clock(match.seconds), colour = ui.theme.accent }),
+		}),
+		ui.button({
+			width = 32,
+			padding = 0,
+			padding_x = 0,
+			justify = "centre",
+			press = ui.opens("discard", { id = match.id }),
+			ui.icon("icon_discard", 12, ui.theme.dim),
+		}),
+	})
+end
+
+-- The latest is the first button of the hall, and so has the focus.
+local function continuations(): Widget?
+	local row = ui.row({ id = "suspended", wrap = true, gap = 10, justify = "centre", align = "stretch" })
+	for _, match in app.suspended do
+		table.insert(row, continuation(match))
+	end
+	return if #row > 0 then row else nil
+end
+
 function hall.draw(_self: Screen): Widget
 	local cards = ui.row({ wrap = true, gap = 20, justify = "centre", align = "stretch" })
 	for _, game in games() do
@@ -92,7 +135,15 @@ function hall.draw(_self: Screen): Widget
 			padding_x = 8,
 			ui.heading({ text = "GLOAMING", size = 80, colour = ui.theme.accent, shadow = "#7a2a4d", y = 16 }),
 			ui.label({ text = text("text_tagline"), align = "centre", padding = 8 }),
-			{ grow = 1, scroll = true, align = "stretch", justify = "centre", cards },
+			{
+				grow = 1,
+				scroll = true,
+				gap = 12,
+				align = "stretch",
+				justify = "centre",
+				continuations() or false,
+				cards,
+			},
 			ui.row({
 				justify = "centre",
 				gap = 12,

@@ -1,5 +1,5 @@
 --!strict
--- Brings the profile into a run, and writes the run back into it as it goes, so that leaving early loses nothing.
+-- Brings the profile into a run, and writes the run back into it as it goes, so that one never continued still counts.
 -- The match has "locks" set on it, and "unlocked": the ids of the unlocks that this run has earned.
 
 local profile = require("../profile")

@@ -1,10 +1,11 @@
 --!strict
--- Choosing a hero, a stage, a difficulty and a length.
+-- Choosing a hero, a stage, a difficulty and a length, or continuing the run that was left.
 
 local chosen = require("./chosen")
 local page = require("./page")
 local parts = require("../parts")
 local profile = require("../../profile")
+local suspended = require("@scripts/ui/suspended")
 local ui = require("@scripts/ui/widgets")
 
 type Locks = { [string]: Def }
@@ -89,24 +90,47 @@ local function picker(what: string, locks: Locks): Widget
 	})
 end
 
-local function begin(mode: string, locks: Locks): Widget
+local function begin(mode: string, locks: Locks, replaces: boolean): Widget
 	local ids, locked = {}, false
 	for what in chosen.LISTS do
 		ids[what] = chosen.get(what).id
 		locked = locked or locks[ids[what]] ~= nil
 	end
-	return ui.button({
+	local button = ui.button({
 		text = text(if locked then "text_locked" else "text_begin"),
 		size = 24,
 		width = 420,
 		fill = if locked then nil else "#8a2440",
 		focused = if locked then nil else { fill = "#b02c4c", outline = ui.theme.accent, glow = "#ff546830" },
-		autofocus = true,
+		autofocus = not replaces,
 		disabled = locked,
 		press = function()
 			local seed, options = app.saved("long_seed") or nil, { tier = ids.tier, span = ids.span }
 			app.play(mode, { character = ids.hero, map = ids.stage, seed = seed, options = options })
 		end,
+	})
+	if replaces and not locked then
+		table.insert(button, ui.heading({ text = button.text, size = button.size }))
+		table.insert(button, ui.label({ text = text("text_replaces"), align = "centre" }))
+		button.text = nil
+		button.padding, button.padding_x = 4, 4
+	end
+	return button
+end
+
+-- It has the focus, so that a hasty press replaces nothing.
+local function resume(left: suspended.Match): Widget
+	local words, press = suspended.label(left), suspended.resumes(left)
+	return ui.button({ text = words, size = 24, width = 420, autofocus = true, press = press })
+end
+
+local function ways_in(mode: string, locks: Locks): Widget
+	local left = suspended.of(mode)
+	return ui.row({
+		gap = 12,
+		justify = "centre",
+		if left then resume(left) else false,
+		begin(mode, locks, left ~= nil),
 	})
 end
 
@@ -135,7 +159,7 @@ function title.draw(self: Screen): Widget
 		ui.button({ grow = 1, text = text("text_codex"), press = ui.opens("long_codex") }),
 		ui.button({ grow = 1.6, text = seed, press = ui.opens("long_seed") }),
 	}
-	return page(self.params.mode, body, buttons, close, { align = "centre", begin(self.params.mode, locks) })
+	return page(self.params.mode, body, buttons, close, ways_in(self.params.mode, locks))
 end
 
 return title
