@@ -1,22 +1,13 @@
 --!strict
--- Lets the player in, with some company. A screen can't change the world, so it dresses the player by answering the
--- standing offer "wear", whose options are the ids of characters.
+-- Lets the player in, with some company. A screen can't change the world, so it dresses the player with the order
+-- "wear", whose data is the id of a character.
 
 local lobby = {}
-
-local function offer_looks(seat: Seat)
-	local ids = {}
-	for _, character in content.list({ kind = "Character" }) do
-		table.insert(ids, character.id)
-	end
-	seat:offer("wear", { options = ids })
-end
 
 function lobby.start(self: Entity)
 	local params, seat = self.params, world.seats[1]
 	local visitor = world.spawn(seat.character :: string, { at = vec(params.entrance[1], params.entrance[2]) })
 	seat.entity = visitor
-	offer_looks(seat)
 	for index, character in content.list({ kind = "Character", tag = "survivor" }) do
 		if index <= params.guests then
 			local guest = world.spawn(params.guest, { at = random.spot(visitor, world.size.y / 3) })
@@ -26,9 +17,19 @@ function lobby.start(self: Entity)
 	end
 end
 
+function lobby.any_order(self: Entity, seat: Seat, name: string, data: Data)
+	if name ~= "wear" or not seat.entity then
+		return
+	end
+	for _, character in content.list({ kind = "Character" }) do
+		if character.id == data then
+			lobby.wear(self, seat, character.id)
+		end
+	end
+end
+
 function lobby.wear(_self: Entity, seat: Seat, character: string)
 	(seat.entity :: Entity).look = character
-	offer_looks(seat)
 end
 
 function lobby.stroll(self: Entity, guest: Entity)

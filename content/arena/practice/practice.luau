@@ -1,6 +1,6 @@
 --!strict
--- Sets the room up as the options say, and keeps everyone alive. The standing offer "reset" restores the fighters and
--- the pallets.
+-- Sets the room up as the options say, and keeps everyone alive. The order "reset" restores the fighters and the
+-- pallets.
 --
 -- It sets on the match a "roster" and "starts", as the hunt does, and "dealt": the player's `last` hit and `total`.
 
@@ -109,7 +109,12 @@ function practice.restore(self: Entity)
 		world.set_tile(at, self.state.tiles[index])
 	end
 	self:set("dealt", { last = 0, total = 0 })
-	world.seats[1]:offer("reset", { options = { true } })
+end
+
+function practice.any_order(self: Entity, seat: Seat, name: string)
+	if name == "reset" and seat.entity then
+		practice.reset(self, seat)
+	end
 end
 
 function practice.reset(self: Entity, seat: Seat)

@@ -23,9 +23,8 @@ local function plays(mode: string): () -> ()
 end
 
 local function dress(visitor: Entity, character: Def)
-	local offer = (app.seat :: Seat).pending
-	if offer and visitor.look ~= character.id then
-		app.answer(table.find(offer.options, character.id) :: number)
+	if visitor.look ~= character.id then
+		app.order("wear", character.id)
 	end
 end
 

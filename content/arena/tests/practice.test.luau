@@ -29,7 +29,17 @@ test.case("Reset restores cooldowns, health and pallets", room("skipper"), funct
 	world.set_tile(pallet, "x")
 	test.press("Reset")
 	test.equal({ player:attachment("burst").cooling, player.hp, world.tile(pallet) }, { 0, 100, "p" })
-	assert(not player:attachment("speed") and world.seats[1].pending)
+	assert(not player:attachment("speed"))
+end)
+
+test.case("Reset works from the menu, and no other order does anything", room("skipper"), function()
+	local player = world.seats[1].entity
+	player.hp = 10
+	test.order("restore")
+	test.equal(player.hp, 10)
+	test.press("Set up")
+	test.press("Reset")
+	test.equal(player.hp, 100)
 end)
 
 test.case(

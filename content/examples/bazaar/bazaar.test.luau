@@ -25,3 +25,17 @@ test.case("a bot that can't be hurt shops its way through twenty waves", { mode 
 	test.equal({ world.outcome, world.time, world.metric("wave") }, { "win", 400, 20 })
 	assert(#hero:attachments("weapon") > 1)
 end)
+
+test.case("the shop shows and answers its own offer, behind an older one of another kind", {
+	mode = "bazaar",
+	defs = [[Patch(id: "bazaar:bazaar", behaviours: {"cards": (
+		script: "@night/classic/levels.luau",
+		params: (cost: 1, growth: 100, pool: "classic_weapon", heal: 1),
+	)})]],
+}, function()
+	local seat = world.seats[1]
+	world.signal("xp", { to = seat.entity, amount = 1 })
+	world.signal("interval")
+	test.press("Next wave")
+	test.equal({ #seat.offers, seat.pending.kind }, { 1, "level_up" })
+end)

@@ -1,6 +1,7 @@
 --!strict
 -- The shop's screen.
 
+local offers = require("@scripts/offers")
 local shop = require("./shop")
 local ui = require("@scripts/ui/widgets")
 
@@ -24,14 +25,14 @@ local function stall(ware: shop.Ware, press: () -> ()): Widget
 end
 
 function counter.draw(self: Screen): Widget?
-	local offer = (app.seat :: Seat).pending
-	if not offer or offer.kind ~= "shop" then
+	local offer = offers.find(app.seat :: Seat, "shop")
+	if not offer then
 		return nil
 	end
 	local stalls, leave = ui.row({ gap = 16 }), nil
 	for place, ware in offer.options do
 		local function press()
-			app.answer(place)
+			app.answer(place, offer.number)
 		end
 		if ware.card == "leave" then
 			leave = ui.button({ text = text("leave"), width = 240, press = press })

@@ -4,6 +4,7 @@
 local kite = require("@scripts/bots/kite")
 local level = require("@scripts/bots/level")
 local levels = require("./levels")
+local offers = require("@scripts/offers")
 
 type Style = kite.Style & { heal_below: number, careless: number }
 
@@ -28,9 +29,9 @@ function bot.think(self: Seat)
 		return
 	end
 	local style: Style = level(self)
-	local offer = self.pending
+	local offer = offers.find(self, table.unpack(self.params.answers or { "level_up" }))
 	if offer then
-		self:answer(choose(offer.options, body, style))
+		self:answer(choose(offer.options, body, style), offer.number)
 	else
 		self.movement = kite(body, style)
 	end

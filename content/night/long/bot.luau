@@ -5,6 +5,7 @@ local deck = require("./rules/deck")
 local kite = require("@scripts/bots/kite")
 local level = require("@scripts/bots/level")
 local lists = require("@scripts/lists")
+local offers = require("@scripts/offers")
 local vectors = require("@scripts/vectors")
 
 type Style = kite.Style & { dodge: number, errand: number, careless: number }
@@ -58,10 +59,11 @@ local function walk(body: Entity, style: Style, params: any): vector
 end
 
 function bot.think(self: Seat)
-	local body, params, offer = self.entity, self.params, self.pending
+	local body, params = self.entity, self.params
+	local offer = offers.find(self, "level_up", "chest")
 	local style: Style = level(self)
 	if body and offer then
-		self:answer(choose(offer.options, body, style, params))
+		self:answer(choose(offer.options, body, style, params), offer.number)
 	elseif body then
 		self.movement = walk(body, style, params)
 	end

@@ -2,6 +2,7 @@
 -- The cards of a level-up offer.
 
 local flourish = require("./flourish")
+local offers = require("@scripts/offers")
 local ui = require("@scripts/ui/widgets")
 
 local level_up = {}
@@ -28,8 +29,8 @@ local function face_of(card: any): flourish.Face
 end
 
 function level_up.draw(self: Screen): Widget?
-	local offer = (app.seat :: Seat).pending
-	if not offer or offer.kind ~= "level_up" or world.outcome then
+	local offer = offers.find(app.seat :: Seat, "level_up")
+	if not offer or world.outcome then
 		return nil
 	end
 	local age = flourish.since(self, offer.number, "level_up_sound")
@@ -38,7 +39,7 @@ function level_up.draw(self: Screen): Widget?
 		local card = flourish.card(face_of(option), place, age)
 		card.disabled = age < self.params.guard
 		card.press = function()
-			app.answer(place)
+			app.answer(place, offer.number)
 		end
 		table.insert(hand, card)
 	end

@@ -2,21 +2,22 @@
 -- What a dead player has in place of the slots.
 
 local keys = require("../keys")
+local offers = require("@scripts/offers")
 local style = require("../style")
 local ui = require("@scripts/ui/widgets")
 local watching = require("./watching")
 
 --- For whoever is being watched, if the rules have offered that body.
 local function take_over(watch: watching.Watch, state: any): Widget?
-	local offer = (app.seat :: Seat).pending
-	local option = if offer and offer.kind == "take_over" then table.find(offer.options, watch.eye) else nil
-	if not option then
+	local offer = offers.find(app.seat :: Seat, "take_over")
+	local option = offer and table.find(offer.options, watch.eye)
+	if not offer or not option then
 		return nil
 	end
 	local function press()
 		state.speed = 1
 		app.set_speed(1)
-		app.answer(option)
+		app.answer(option, offer.number)
 	end
 	return keys.button(
 		{ shortcut = "interact", padding = 10, fill = style.navy, outline = style.blue, press = press },

@@ -1,7 +1,14 @@
 --!strict
--- It sets on itself "rounds", and "drawn", the time at which the trigger went down, for the HUD.
+-- It sets on itself "rounds", and "drawn", the time at which the trigger went down, for the HUD. The HUD's button
+-- sends the order "reload".
 
 local revolver = {}
+
+local function begin_reload(self: Attachment)
+	self:set("rounds", 0)
+	self.cooling = self.cooldown
+	self:after(self.cooldown, "reload")
+end
 
 function revolver.start(self: Attachment)
 	revolver.reload(self)
@@ -29,8 +36,15 @@ function revolver.release(self: Attachment)
 	self:cast(math.lerp(1, params.charged, math.min((world.time - drawn) / params.charge, 1)))
 	self:set("rounds", rounds - 1)
 	if rounds == 1 then
-		self.cooling = self.cooldown
-		self:after(self.cooldown, "reload")
+		begin_reload(self)
+	end
+end
+
+-- Any seat can send any order at any time, whatever its screen shows, so the rules check it all again.
+function revolver.any_order(self: Attachment, seat: Seat, name: string)
+	local rounds = self:get("rounds")
+	if name == "reload" and seat == self.seat and rounds > 0 and rounds < self.params.rounds then
+		begin_reload(self)
 	end
 end
 

@@ -27,3 +27,17 @@ test.case("the revolver holds six rounds, and takes time to reload", function()
 	test.play(0.6)
 	test.equal(revolver:get("rounds"), 6)
 end)
+
+local classic = { mode = "night:classic", seats = { {}, {} }, set = { "night:classic.waves=Delete" } }
+
+test.case("the button reloads its own player's revolver, unless that is full", classic, function()
+	local mine, theirs = world.seats[1].entity:attach("revolver"), world.seats[2].entity:attach("revolver")
+	test.order("reload")
+	test.equal(mine:get("rounds"), 6)
+	mine:set("rounds", 2)
+	theirs:set("rounds", 2)
+	test.press("Reload")
+	test.equal({ mine:get("rounds"), theirs:get("rounds") }, { 0, 2 })
+	test.play(1.7)
+	test.equal(mine:get("rounds"), 6)
+end)

@@ -1,9 +1,13 @@
 --!strict
--- The revolver's cylinder and its charge.
+-- The revolver's cylinder, its charge, and a button that reloads it early.
 
 local ui = require("@scripts/ui/widgets")
 
 local rounds = {}
+
+local function reload()
+	app.order("reload")
+end
 
 function rounds.draw(_self: Screen): Widget?
 	local player = (app.seat :: Seat).entity
@@ -23,6 +27,9 @@ function rounds.draw(_self: Screen): Widget?
 		ui.column({
 			anchor = "bottom",
 			padding = 16,
+			left > 0
+				and left < params.rounds
+				and ui.button({ text = text("reload"), padding = 6, shortcut = "reload", press = reload }),
 			ui.heading({ text = if left > 0 then `{left} / {params.rounds}` else text("reloading") }),
 			cylinder,
 			ui.bar({ width = 92, height = 8, value = if drawn then (world.time - drawn) / params.charge else 0 }),

@@ -5,6 +5,7 @@ local controls = require("@scripts/ui/controls")
 local deck = require("../rules/deck")
 local figures = require("./figures")
 local flourish = require("@night/presentation/flourish")
+local offers = require("@scripts/offers")
 local parts = require("./parts")
 local profile = require("../profile")
 local run = require("../run")
@@ -66,15 +67,15 @@ local function tool(action: string, left: string, usable: any, press: () -> ()):
 end
 
 function cards.draw(self: Screen): Widget?
-	local offer, state = (app.seat :: Seat).pending, self.state
-	if not offer or offer.kind ~= "level_up" or world.outcome then
+	local offer, state = offers.find(app.seat :: Seat, "level_up"), self.state
+	if not offer or world.outcome then
 		return nil
 	end
 	local options, age = offer.options, flourish.since(self, offer.number, "level_up_sound")
 	local ready, banishing = age >= self.params.guard, state.banishing == offer.number
 	local function answer(card: string, id: string?): () -> ()
 		return function()
-			app.answer(find(options, card, id) :: number)
+			app.answer(find(options, card, id) :: number, offer.number)
 		end
 	end
 

@@ -3,6 +3,7 @@
 
 local deck = require("../rules/deck")
 local flourish = require("@night/presentation/flourish")
+local offers = require("@scripts/offers")
 local parts = require("./parts")
 local ui = require("@scripts/ui/widgets")
 
@@ -39,8 +40,8 @@ local function box(age: number, beat: number, colour: string): Widget
 end
 
 function chest.draw(self: Screen): Widget?
-	local offer = (app.seat :: Seat).pending
-	if not offer or offer.kind ~= "chest" or world.outcome then
+	local offer = offers.find(app.seat :: Seat, "chest")
+	if not offer or world.outcome then
 		return nil
 	end
 	local params, haul = self.params, offer.options[1]
@@ -69,7 +70,7 @@ function chest.draw(self: Screen): Widget?
 				text = text("text_take"),
 				disabled = age < params.guard,
 				press = function()
-					app.answer(1)
+					app.answer(1, offer.number)
 				end,
 			}),
 		})
