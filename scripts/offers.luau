@@ -1,6 +1,6 @@
 --!strict
--- A seat can hold several offers at once, from rules that know nothing of each other. So a screen or a bot looks for the
--- kind that it understands, and answers by that offer's `number`.
+-- A seat can hold several offers at once, from rules that know nothing of each other. So a screen or a bot looks for
+-- the kind that it understands, and answers by that offer's `number`.
 
 local offers = {}
 

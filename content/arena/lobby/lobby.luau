@@ -1,13 +1,16 @@
 --!strict
--- Lets the player in, with some company. A screen can't change the world, so it dresses the player with the order
+-- Lets the players in, with some company. A screen can't change the world, so it dresses its player with the order
 -- "wear", whose data is the id of a character.
 
 local lobby = {}
 
 function lobby.start(self: Entity)
-	local params, seat = self.params, world.seats[1]
-	local visitor = world.spawn(seat.character :: string, { at = vec(params.entrance[1], params.entrance[2]) })
-	seat.entity = visitor
+	local params = self.params
+	local visitor: Entity
+	for _, seat in world.seats do
+		visitor = world.spawn(seat.character :: string, { at = vec(params.entrance[1], params.entrance[2]) })
+		seat.entity = visitor
+	end
 	for index, character in content.list({ kind = "Character", tag = "survivor" }) do
 		if index <= params.guests then
 			local guest = world.spawn(params.guest, { at = random.spot(visitor, world.size.y / 3) })

@@ -2,7 +2,7 @@
 -- Sets the room up as the options say, and keeps everyone alive. The order "reset" restores the fighters and the
 -- pallets.
 --
--- It sets on the match a "roster" and "starts", as the hunt does, and "dealt": the player's `last` hit and `total`.
+-- It sets on the match a "roster" and "starts", as the hunt does, and "dealt": the players' `last` hit and `total`.
 
 local crossings = require("../maps/crossings")
 local grant = require("@scripts/grants")
@@ -48,25 +48,32 @@ local function stand_dummies(self: Entity, own: string)
 	end
 end
 
-function practice.start(self: Entity)
-	local params, seat, options: Options = self.params, world.seats[1], world.options
-	self.state.roster, self.state.tiles = {}, {}
-	self:set("starts", 0)
-	local player = enter(self, seat.character :: string, params.entrance, seat)
+local function admit(self: Entity, seat: Seat, options: Options): Entity
+	local player = enter(self, seat.character :: string, self.params.entrance, seat)
 	for _, perk in loadout.fit(options.perks or {}, loadout.side(player.id), loadout.slots()) do
 		player:attach(perk)
+	end
+	if options.no_cooldowns then
+		self:every(0, "hurry", player)
+	end
+	return player
+end
+
+function practice.start(self: Entity)
+	local params, options: Options = self.params, world.options
+	self.state.roster, self.state.tiles, self.state.players = {}, {}, {}
+	self:set("starts", 0)
+	for index, seat in world.seats do
+		self.state.players[index] = admit(self, seat, options)
 	end
 	if options.partner then
 		enter(self, options.partner, params.corner, world.add_seat({ bot = content.get("hunt").bot }))
 	else
-		stand_dummies(self, player.team :: string)
+		stand_dummies(self, self.state.players[1].team)
 	end
 	self:set("roster", self.state.roster)
 	for index, at in crossings.all() do
 		self.state.tiles[index] = world.tile(at)
-	end
-	if options.no_cooldowns then
-		self:every(0, "hurry", player)
 	end
 	practice.raise(self)
 	practice.restore(self)
@@ -123,7 +130,7 @@ function practice.reset(self: Entity, seat: Seat)
 end
 
 function practice.any_damaged(self: Entity, hit: Hit)
-	if hit.attacker == world.seats[1].entity then
+	if hit.attacker and table.find(self.state.players, hit.attacker) then
 		local dealt, blow = self:get("dealt"), hit.weapon and hit.weapon:is("ability")
 		self:set("dealt", { last = if blow then hit.amount else dealt.last, total = dealt.total + hit.amount })
 	end

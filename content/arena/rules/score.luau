@@ -1,8 +1,9 @@
 --!strict
 -- What each seat has done, and the coins that it earns.
 --
--- As the match ends it sets on the match "scores", a Score for each seat in their order, and adds a person's coins to
--- the saved "coins". The metrics "objectives", "kills", "stuns" and "healed" are totals; "coins" is the first seat's.
+-- As the match ends it sets on the match "scores", a Score for each seat in their order, and adds each person's coins
+-- to their saved "coins". The metrics "objectives", "kills", "stuns" and "healed" are totals; "coins" is the first
+-- seat's.
 
 local hunt = require("./hunt")
 
@@ -96,12 +97,12 @@ function score.conclude(self: Entity, outcome: string)
 			mine.coins += mine.earned[what]
 		end
 		scores[index] = mine
+		if not member.seat.bot then
+			member.seat:save("coins", (tonumber(member.seat:saved("coins")) or 0) + mine.coins)
+		end
 	end
 	self:set("scores", scores)
 	world.set_metric("coins", scores[1].coins)
-	if not world.seats[1].bot then
-		world.save("coins", (tonumber(world.saved("coins")) or 0) + scores[1].coins)
-	end
 end
 
 return score

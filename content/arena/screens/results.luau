@@ -6,6 +6,7 @@ local profile = require("./profile")
 local score = require("../rules/score")
 local style = require("./style")
 local ui = require("@scripts/ui/widgets")
+local watching = require("./hud/watching")
 
 local results = {}
 
@@ -40,7 +41,7 @@ function results.draw(self: Screen): Widget?
 	if not outcome or not scores then
 		return nil
 	end
-	local state, mine: score.Score = self.state, scores[1]
+	local state, mine: score.Score = self.state, scores[watching.own_place()]
 	if not state.ended then
 		state.ended = self.age
 		app.set_speed(1)

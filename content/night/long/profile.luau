@@ -1,5 +1,5 @@
 --!strict
--- What outlasts a run. Each function takes `world.saved` or `app.saved`, so that rules and screens share them.
+-- What outlasts a run. Each function takes `app.saved` or `profile.of(seat)`, so that rules and screens share them.
 -- Unlocks and the purse are worked out from the records, and so can't fall out of step with them.
 
 local lists = require("@scripts/lists")
@@ -10,6 +10,13 @@ export type Figures = { [string]: number }
 export type Records = { best: Figures, total: Figures }
 
 local profile = {}
+
+--- Reads what a seat has saved, as the match sees it.
+function profile.of(seat: Seat): Saved
+	return function(key: string): Data
+		return seat:saved(key)
+	end
+end
 
 function profile.records(saved: Saved): Records
 	return saved("long_records") or { best = {}, total = {} }

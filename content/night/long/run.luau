@@ -17,9 +17,21 @@ export type Hero = Entity & {
 
 local run = {}
 
---- Not the seat's entity, which is nil for the rest of the tick in which it falls.
+--- Whom the night is about. It is not the seat's entity, which is nil for the rest of the tick in which it falls.
+--- A screen shows its own seat's hero instead.
 function run.hero(): Hero
 	return world.match:get("hero")
+end
+
+--- The hero that `entity` is or belongs to. For anything else, it is the run's.
+function run.hero_of(entity: Entity?): Hero
+	local seat = entity and (entity.seat or entity.owner and entity.owner.seat)
+	return seat and seat.entity :: any or run.hero()
+end
+
+--- The hero's seat. A hero that has fallen has none, and the first stands in.
+function run.seat(): Seat
+	return run.hero().seat or world.seats[1]
 end
 
 function run.span(): Def
@@ -40,19 +52,20 @@ function run.curve(terms: { number }, x: number): number
 	return sum
 end
 
---- Returns what the gold came to, with greed.
-function run.earn(gold: number): number
-	local earned = math.round(gold * run.hero().greed)
+--- Returns what the gold came to, with the greed of whoever took it.
+function run.earn(gold: number, taker: Entity?): number
+	local earned = math.round(gold * run.hero_of(taker).greed)
 	world.add_metric("gold", earned)
 	return earned
 end
 
---- Every entity whose definition has `tag`, in any layer. It is cheap while there are none.
-function run.all(tag: string): { Entity }
+--- Every entity whose definition has `tag`, in any layer, as found from `from` or else the hero.
+--- It is cheap while there are none.
+function run.all(tag: string, from: Entity?): { Entity }
 	local all = {}
 	for _, def in content.list({ tag = tag }) do
 		if world.count(def) > 0 then
-			local found = world.find({ of = run.hero(), layer = string.lower(def.layer) :: any, id = def })
+			local found = world.find({ of = from or run.hero(), layer = string.lower(def.layer) :: any, id = def })
 			table.move(found, 1, #found, #all + 1, all)
 		end
 	end

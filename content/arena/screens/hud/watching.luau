@@ -17,6 +17,11 @@ export type Watch = {
 
 local watching = {}
 
+--- Where the player is in the match's "roster" and "scores".
+function watching.own_place(): number
+	return table.find(world.seats, app.seat :: Seat) :: number
+end
+
 --- The first living member from `index` on, going by `step` and round the end.
 function watching.living(roster: { hunt.Member }, index: number, step: number): number
 	for offset = 0, #roster - 1 do
@@ -45,7 +50,8 @@ function watching.now(choice: { seat: number, following: Entity? }): Watch
 			table.insert(foes, member.entity)
 		end
 	end
-	return { roster = roster, team = roster[1].team, dead = dead, eye = if eye.alive then eye else nil, foes = foes }
+	local team = roster[watching.own_place()].team
+	return { roster = roster, team = team, dead = dead, eye = if eye.alive then eye else nil, foes = foes }
 end
 
 return watching

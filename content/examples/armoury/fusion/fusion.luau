@@ -48,7 +48,7 @@ function fusion.take(self: Entity, seat: Seat, card: Card)
 		(player:attachment(id) :: Attachment):remove()
 	end
 	player:attach(recipe.makes)
-	world.save("fusions", (world.saved("fusions") or 0) + 1)
+	seat:save("fusions", (seat:saved("fusions") or 0) + 1)
 end
 
 -- What has been fused is not dealt again as a new weapon.

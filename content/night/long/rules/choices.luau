@@ -64,7 +64,7 @@ local function offer_level(self: Entity)
 	for what in self.state.used do
 		self:set(what, left(self, what))
 	end
-	self.state.open = world.seats[1]:offer("pick", { kind = "level_up", options = options, pauses = true })
+	self.state.open = run.seat():offer("pick", { kind = "level_up", options = options, pauses = true })
 end
 
 -- The prizes are given at once. The offer only holds the game while they are shown.
@@ -85,7 +85,7 @@ local function open_chest(self: Entity)
 	end
 	world.add_metric("chests", 1)
 	local options = { { card = "take", prizes = prizes, gold = run.earn(chest.gold * count) } }
-	self.state.open = world.seats[1]:offer("pick", { kind = "chest", options = options, pauses = true })
+	self.state.open = run.seat():offer("pick", { kind = "chest", options = options, pauses = true })
 end
 
 local function advance(self: Entity)

@@ -47,7 +47,7 @@ function loot.any_died(self: Entity, hit: Hit)
 			world.add_metric("bosses", 1)
 			world.add_metric(`slain.{victim.id}`, 1)
 		end
-	elseif random.chance(params.coin_odds * run.hero().luck) then
+	elseif random.chance(params.coin_odds * run.hero_of(hit.attacker).luck) then
 		world.spawn(params.coin, { at = at })
 	end
 end

@@ -25,7 +25,7 @@ end
 -- A weapon's card always shows that it can evolve. The passive that it takes is named once the recipe has been found.
 local function recipe_hint(id: string): Widget
 	for _, recipe in content.list({ kind = "Evolution" }) do
-		local found = profile.recipes(world.saved)[recipe.id]
+		local found = profile.recipes(profile.of(app.seat :: Seat))[recipe.id]
 		if recipe.weapon == id or recipe.passive == id and found then
 			return parts.recipe(recipe, not found)
 		end
@@ -51,10 +51,10 @@ local function face(def: Def, level: number): flourish.Face
 	}
 end
 
-local function card_of(option: deck.Card, place: number, age: number): Widget
+local function card_of(hero: Entity, option: deck.Card, place: number, age: number): Widget
 	local def, level = content.get(option.id), option.level or 1
 	local card = flourish.card(face(def, level), place, age)
-	local gains = figures.of_level(def, level, false, run.hero():attachment(def.id))
+	local gains = figures.of_level(def, level, false, hero:attachment(def.id))
 	gains.height, gains.padding, gains.padding_x, gains.justify, gains.fill = 92, 4, 8, "centre", ui.theme.track
 	table.move({ parts.pips(def, level, 12), gains, recipe_hint(def.id) }, 1, 3, #card + 1, card)
 	return card
@@ -67,8 +67,9 @@ local function tool(action: string, left: string, usable: any, press: () -> ()):
 end
 
 function cards.draw(self: Screen): Widget?
-	local offer, state = offers.find(app.seat :: Seat, "level_up"), self.state
-	if not offer or world.outcome then
+	local seat, state = app.seat :: Seat, self.state
+	local hero: run.Hero?, offer = seat.entity :: any, offers.find(seat, "level_up")
+	if not hero or not offer or world.outcome then
 		return nil
 	end
 	local options, age = offer.options, flourish.since(self, offer.number, "level_up_sound")
@@ -86,7 +87,7 @@ function cards.draw(self: Screen): Widget?
 	end
 	for place, option in options do
 		if option.card == "learn" and content.has(option.id) then
-			local card = card_of(option, place, age)
+			local card = card_of(hero, option, place, age)
 			card.press, card.disabled = answer(deed, option.id), not (ready and find(options, deed, option.id))
 			table.insert(hand, card)
 		end
@@ -107,7 +108,7 @@ function cards.draw(self: Screen): Widget?
 					state.banishing = not banishing and offer.number
 				end),
 			}),
-			ui.row({ gap = 24, parts.slots(run.hero()) }),
+			ui.row({ gap = 24, parts.slots(hero) }),
 		})
 	)
 end

@@ -61,7 +61,7 @@ local function unlocked(ids: { string }, named: number): Widget
 end
 
 local function nearest(count: number): Widget
-	local records = profile.records(world.saved)
+	local records = profile.records(profile.of(app.seat :: Seat))
 	local list: Widget = { gap = 6, align = "stretch" }
 	for index, unlock in profile.nearest(records, count) do
 		local goal = parts.goal(unlock, records)

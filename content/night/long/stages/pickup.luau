@@ -15,7 +15,7 @@ function pickup.touch(self: Entity, taker: Entity)
 		world.add_metric("meals", 1)
 	end
 	if params.gold then
-		run.earn(params.gold)
+		run.earn(params.gold, taker)
 	end
 	if params.draws then
 		for _, other in world.find({ layer = "pickup", id = params.draws }) do

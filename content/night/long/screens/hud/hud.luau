@@ -37,9 +37,9 @@ local function health(hero: Entity, low: boolean): Widget
 	return { anchor = "bottom_left", padding = 14, gap = 8, statuses, ui.row({ heart, bar }) }
 end
 
-local function bosses(): Widget
+local function bosses(hero: Entity?): Widget
 	local column = ui.column({ anchor = "bottom", y = -18, gap = 4 })
-	for index, boss in run.all("long_boss") do
+	for index, boss in run.all("long_boss", hero) do
 		column[index] = gauge(boss.hp / boss.max_hp, "#c22a48", text(boss.id), 380)
 	end
 	return column
@@ -118,7 +118,7 @@ function hud.draw(self: Screen): Widget
 			}),
 		},
 		hero and health(hero, low),
-		bosses(),
+		bosses(hero),
 		news(params.news_seconds),
 		flourish.controls(params.hint_seconds),
 	})

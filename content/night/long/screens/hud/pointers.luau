@@ -46,7 +46,7 @@ end
 function pointers.draw(self: Screen): Widget
 	local all: Widget = {}
 	for _, tag in { "landmark", "long_boss" } do
-		for _, thing in run.all(tag) do
+		for _, thing in run.all(tag, (app.seat :: Seat).entity) do
 			table.insert(all, pointer(thing, self.params.inset) or false)
 		end
 	end

@@ -1,15 +1,14 @@
 --!strict
 -- The first time ever that the subject of a `Tip` comes near, a label on it says what it is for.
 
-local run = require("../../run")
 local ui = require("@scripts/ui/widgets")
 
 local tips = {}
 
-local function look_about(self: Screen)
+local function look_about(self: Screen, hero: Entity)
 	local seen = app.saved("long_tips") or {}
 	for _, tip in content.list({ kind = "Tip" }) do
-		local query: Query = { of = run.hero(), layer = tip.layer, tag = tip.about, radius = self.params.range }
+		local query: Query = { of = hero, layer = tip.layer, tag = tip.about, radius = self.params.range }
 		local thing = if seen[tip.id] then nil else world.nearest(query)
 		if thing then
 			seen[tip.id] = true
@@ -23,8 +22,9 @@ end
 function tips.draw(self: Screen): Widget?
 	local shown = self.state.shown
 	if not shown or world.time > shown.ends then
-		if app.in_control and world.time >= self.params.from then
-			look_about(self)
+		local hero = (app.seat :: Seat).entity
+		if hero and app.in_control and world.time >= self.params.from then
+			look_about(self, hero)
 		end
 		return nil
 	end

@@ -12,7 +12,7 @@ end
 
 function warnings.draw(_self: Screen): Widget
 	local all: Widget, scale = {}, app.view.x / world.match.def.view[1]
-	for index, zone in run.all("danger") do
+	for index, zone in run.all("danger", (app.seat :: Seat).entity) do
 		local side = zone.radius * 2 * scale
 		local ring = circle(side + 4, { world = zone, outline = "#1a0410", line = 8 })
 		ring[1] = circle(side, { outline = "#ff2a55", line = 4 })
