@@ -192,7 +192,7 @@ export type Seat = {
 }
 
 --- A choice put to a seat. `number` counts the match's offers.
-export type Offer = { kind: string, options: { Data }, number: number }
+export type Offer = { kind: string, options: { Data }, number: number, pauses: boolean }
 
 --- A `before` handler may change `amount`, or return false to refuse the hit.
 export type Hit = {
@@ -541,6 +541,8 @@ export type App = {
 	notices: { { text: string, age: number } },
 	--- Every installed pack, on or off.
 	packs: { Pack },
+	--- Whether this match can be continued if it is left now.
+	suspends: boolean,
 	--- The matches that were left before their end, the latest first.
 	suspended: { { id: string, mode: string, name: string, seconds: number } },
 

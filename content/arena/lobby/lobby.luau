@@ -1,6 +1,6 @@
 --!strict
 -- Lets the players in, with some company. A screen can't change the world, so it dresses its player with the order
--- "wear", whose data is the id of a character.
+-- "arena:wear", whose data is the id of a character.
 
 local lobby = {}
 
@@ -21,7 +21,7 @@ function lobby.start(self: Entity)
 end
 
 function lobby.any_order(self: Entity, seat: Seat, name: string, data: Data)
-	if name ~= "wear" or not seat.entity then
+	if name ~= "arena:wear" or not seat.entity then
 		return
 	end
 	for _, character in content.list({ kind = "Character" }) do

@@ -38,7 +38,7 @@ function hud.draw(_self: Screen): Widget
 				end),
 					-- A gamepad has no button to spare, and resets from the menu.
 				not app.gamepad and button("practice_reset", function()
-						app.order("reset")
+						app.order("arena:reset")
 					end),
 			}),
 		}),

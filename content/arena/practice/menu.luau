@@ -134,7 +134,7 @@ function menu.draw(self: Screen): Widget
 					width = 291,
 					padding = 8,
 					press = function()
-						app.order("reset")
+						app.order("arena:reset")
 						close()
 					end,
 				}),

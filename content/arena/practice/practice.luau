@@ -1,5 +1,5 @@
 --!strict
--- Sets the room up as the options say, and keeps everyone alive. The order "reset" restores the fighters and the
+-- Sets the room up as the options say, and keeps everyone alive. The order "arena:reset" restores the fighters and the
 -- pallets.
 --
 -- It sets on the match a "roster" and "starts", as the hunt does, and "dealt": the players' `last` hit and `total`.
@@ -119,7 +119,7 @@ function practice.restore(self: Entity)
 end
 
 function practice.any_order(self: Entity, seat: Seat, name: string)
-	if name == "reset" and seat.entity then
+	if name == "arena:reset" and seat.entity then
 		practice.reset(self, seat)
 	end
 end

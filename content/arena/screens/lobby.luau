@@ -24,7 +24,7 @@ end
 
 local function dress(visitor: Entity, character: Def)
 	if visitor.look ~= character.id then
-		app.order("wear", character.id)
+		app.order("arena:wear", character.id)
 	end
 end
 

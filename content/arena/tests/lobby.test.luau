@@ -7,11 +7,11 @@ test.case("the player wears the character that is equipped", scene, function()
 end)
 
 test.case("an order to wear what is no character is ignored", scene, function()
-	test.order("wear", "arena:medic")
+	test.order("arena:wear", "arena:medic")
 	for _, data in { "arena:fist", "no:such", "", 7, { "arena:chief" }, true } do
-		test.order("wear", data)
+		test.order("arena:wear", data)
 	end
-	test.order("wear")
+	test.order("arena:wear")
 	test.order("doff", "arena:chief")
 	test.equal(world.seats[1].entity.look, "arena:medic")
 end)

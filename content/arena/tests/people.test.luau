@@ -17,8 +17,8 @@ test.case("each person is paid their own score, and shown it", {
 end)
 
 test.case("each person in the lobby dresses themselves", { mode = "lobby", seats = { {}, {} } }, function()
-	test.order("wear", "arena:chief")
-	test.order("wear", "arena:medic", world.seats[2])
+	test.order("arena:wear", "arena:chief")
+	test.order("arena:wear", "arena:medic", world.seats[2])
 	test.equal({ world.seats[1].entity.look, world.seats[2].entity.look }, { "arena:chief", "arena:medic" })
 end)
 

@@ -7,11 +7,6 @@ local pause = {}
 
 local resume = ui.closes("pause")
 
-local function is_kept(): boolean
-	local seat = app.seat
-	return seat ~= nil and not seat.bot and not world.outcome and world.match.def.suspends ~= false
-end
-
 function pause.draw(self: Screen): Widget
 	return ui.dialog(
 		self.age,
@@ -31,7 +26,7 @@ function pause.draw(self: Screen): Widget
 			}),
 			ui.button({ text = text("text_restart"), press = app.restart }),
 			ui.button({ text = text("text_to_hall"), press = app.home }),
-			is_kept() and ui.label({ text = text("text_kept"), align = "centre", colour = ui.theme.dim }),
+			app.suspends and ui.label({ text = text("text_kept"), align = "centre", colour = ui.theme.dim }),
 			ui.shortcut("back", resume),
 		})
 	)

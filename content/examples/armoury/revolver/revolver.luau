@@ -1,6 +1,6 @@
 --!strict
 -- It sets on itself "rounds", and "drawn", the time at which the trigger went down, for the HUD. The HUD's button
--- sends the order "reload".
+-- sends the order "armoury:reload".
 
 local revolver = {}
 
@@ -43,7 +43,7 @@ end
 -- Any seat can send any order at any time, whatever its screen shows, so the rules check it all again.
 function revolver.any_order(self: Attachment, seat: Seat, name: string)
 	local rounds = self:get("rounds")
-	if name == "reload" and seat == self.seat and rounds > 0 and rounds < self.params.rounds then
+	if name == "armoury:reload" and seat == self.seat and rounds > 0 and rounds < self.params.rounds then
 		begin_reload(self)
 	end
 end

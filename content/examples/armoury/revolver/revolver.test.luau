@@ -32,7 +32,7 @@ local classic = { mode = "night:classic", seats = { {}, {} }, set = { "night:cla
 
 test.case("the button reloads its own player's revolver, unless that is full", classic, function()
 	local mine, theirs = world.seats[1].entity:attach("revolver"), world.seats[2].entity:attach("revolver")
-	test.order("reload")
+	test.order("armoury:reload")
 	test.equal(mine:get("rounds"), 6)
 	mine:set("rounds", 2)
 	theirs:set("rounds", 2)

@@ -6,7 +6,7 @@ local ui = require("@scripts/ui/widgets")
 local rounds = {}
 
 local function reload()
-	app.order("reload")
+	app.order("armoury:reload")
 end
 
 function rounds.draw(_self: Screen): Widget?

@@ -328,6 +328,7 @@ impl App {
             settings: &self.settings,
             profile: &saves.profile,
             suspended: &self.suspended,
+            suspends: self.autosave.is_some(),
             notices: &self.notices,
             library: &self.library,
             packs: &self.packs,

@@ -132,6 +132,8 @@ impl App {
         let diagnostics = self.take_edits(&mut timeline, &label);
         self.autosave = Some(Autosave::resumed(folder, slot, &label));
         self.begin_match(Session::play(timeline, label.chosen_seed, label.cheated), &diagnostics);
+        // The player has been away, so the screens may want to pause until they are ready.
+        self.with_screens(0, |screens, scene| screens.blur(scene));
         Ok(())
     }
 

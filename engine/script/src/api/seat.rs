@@ -120,7 +120,13 @@ fn offers(api: &Api) -> Result<()> {
 /// An offer as scripts read it.
 fn record(vm: &Vm, offer: &Offer) -> Result<Value> {
     let options = offer.options.iter().collect::<Vec<_>>().give(vm)?;
-    [("kind", (&offer.kind).give(vm)?), ("options", options), ("number", offer.number.give(vm)?)].give(vm)
+    let fields = [
+        ("kind", (&offer.kind).give(vm)?),
+        ("options", options),
+        ("number", offer.number.give(vm)?),
+        ("pauses", offer.pauses.give(vm)?),
+    ];
+    fields.give(vm)
 }
 
 fn saved_data(api: &Api) -> Result<()> {

@@ -47,6 +47,8 @@ pub struct AppState<'a> {
     pub profile: &'a Profile,
     /// The matches that can be continued, the latest first.
     pub suspended: &'a [SuspendedMatch],
+    /// Whether the match will join them if it is left now.
+    pub suspends: bool,
     /// The latest things that the engine has had to say.
     pub notices: &'a [Notice],
     /// Every pack that is installed.
@@ -211,6 +213,7 @@ pub(crate) const FACTS: [(&str, Fact); 14] = [
         };
         around.suspended.iter().map(record).collect::<Result<Vec<_>>>()?.give(vm)
     }),
+    ("suspends", |vm, around, _| around.suspends.give(vm)),
     ("in_control", |vm, around, _| around.in_control.give(vm)),
     ("packs", |vm, around, _| around.packs.list(vm, around.library, &around.settings.language)),
     ("stick", |vm, around, canvas| {
