@@ -1,4 +1,4 @@
-//! What can be found wrong with scripts before any match is played.
+//! Finding errors in scripts before any match is played.
 
 use crate::{
     Fault, Vm,
@@ -11,16 +11,21 @@ use sim::Handler;
 use std::{cell::LazyCell, collections::HashSet, sync::Arc};
 
 impl Vm {
-    /// Runs the top level of every script in use. A handler's name that looks like a slip is an error too.
+    /// Runs the top level of every script in use. A function that looks like a misspelt handler is an error too.
     pub fn check(content: Arc<Content>) -> Vec<Diagnostic> {
         let vm = Self::open(content, 0, crate::screens::install);
         let mentioned = LazyCell::new(|| mentioned(&vm.content));
-        let (mut faults, mut seen) = (Vec::new(), HashSet::new());
-        for id in vm.every_script().filter(|&id| seen.insert(&vm.usage(id).path)) {
+        let mut faults = Vec::new();
+        let mut checked_files = HashSet::new();
+        for id in vm.every_script() {
             let path = &vm.usage(id).path;
+            if !checked_files.insert(path) {
+                continue;
+            }
             for (line, name) in vm.handlers_of(id).map(near_handlers).unwrap_or_default() {
-                // A function of the script's own is called in it, or named by a timer, another script or `params`.
-                if vm.content.scripts[path].matches(&name).nth(1).is_none() && !mentioned.contains(&name) {
+                // The name is meant if the file uses it again, or if a timer, another script or `params` names it.
+                let is_used_in_file = vm.content.scripts[path].matches(&name).nth(1).is_some();
+                if !is_used_in_file && !mentioned.contains(&name) {
                     let error = unknown("handler", &name, handlers());
                     faults.push(Fault::new(&vm.content, &error, vm.pack_of(id), path, line));
                 }
@@ -30,15 +35,16 @@ impl Vm {
                 break;
             }
         }
-        // Every script that requires a faulty file fails in the same words.
-        let mut told = HashSet::new();
-        let errors =
-            faults.iter().map(|fault| fault.diagnostic(&vm.content)).filter(|error| told.insert(error.clone()));
-        errors.chain(hidden_stats(&vm.content)).collect()
+        // Every script that requires a faulty file fails with the same error, which is reported only once.
+        let mut errors: Vec<_> = faults.iter().map(|fault| fault.diagnostic(&vm.content)).collect();
+        let mut reported = HashSet::new();
+        errors.retain(|error| reported.insert(error.clone()));
+        errors.extend(hidden_stats(&vm.content));
+        errors
     }
 }
 
-/// An error for each stat that is named after a member of the API, and so is no property.
+/// An error for each stat that is named after a member of the API, and so can't be read as a property.
 fn hidden_stats(content: &Content) -> impl Iterator<Item = Diagnostic> {
     content.stats.iter().filter(|stat| RESERVED.contains(&&*stat.name)).filter_map(|stat| {
         let name = &stat.name;
@@ -49,16 +55,19 @@ fn hidden_stats(content: &Content) -> impl Iterator<Item = Diagnostic> {
 }
 
 fn handlers<'a>() -> impl Iterator<Item = &'a str> {
-    Handler::ALL.iter().map(|handler| handler.1).chain(["draw"])
+    Handler::ALL.iter().map(|&(_, name)| name).chain(["draw"])
 }
 
 /// The line and the name of each function in `module` that is nearly, but not quite, a handler.
 fn near_handlers(module: &Table) -> Vec<(u32, String)> {
-    let functions = module.pairs::<String, Function>().flatten();
-    let near = functions.filter(|(name, _)| nearest(name, handlers()).is_some_and(|near| near != name));
-    let mut near: Vec<_> = near.map(|(name, function)| (first_line(&function), name)).collect();
-    near.sort();
-    near
+    let mut misspelt = Vec::new();
+    for (name, function) in module.pairs::<String, Function>().flatten() {
+        if nearest(&name, handlers()).is_some_and(|handler| handler != name) {
+            misspelt.push((first_line(&function), name));
+        }
+    }
+    misspelt.sort();
+    misspelt
 }
 
 /// Each word that a script or any `params` has in quotes, or that a script calls on a table.
@@ -68,10 +77,11 @@ fn mentioned(content: &Content) -> HashSet<String> {
     let mut words = HashSet::new();
     for text in sources.chain(params) {
         for line in text.lines().filter(|line| !line.starts_with("function ")) {
-            let starts = line.match_indices(['"', '\'', '.']).map(|(at, mark)| (mark, &line[at + 1..]));
-            for (mark, rest) in starts {
+            for (at, opening) in line.match_indices(['"', '\'', '.']) {
+                let rest = &line[at + 1..];
                 let after = rest.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric() || letter == '_');
-                if after.starts_with(if mark == "." { "(" } else { mark }) {
+                let closing = if opening == "." { "(" } else { opening };
+                if after.starts_with(closing) {
                     words.insert(rest[..rest.len() - after.len()].to_owned());
                 }
             }

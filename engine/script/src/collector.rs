@@ -2,36 +2,39 @@
 //!
 //! A collection turns the keys of a table's cleared entries into dead ones. That changes where later keys land,
 //! and so the order in which a script walks the table. Luau times its collections by the clock; here they follow
-//! the work that scripts have done, and Luau's own collector is only the backstop for a flood of garbage.
+//! the work that scripts have done, and Luau's own collector runs only if a great deal of garbage piles up.
 
 use crate::Vm;
 use mlua::state::{GcIncParams, GcMode};
 use serde::{Deserialize, Serialize};
 
-/// The work between two collections, and what each table in the scripts' state adds to it.
+/// The work between two collections.
 const INTERVAL: u64 = 300_000;
+
+/// What each table in the scripts' state adds to that interval, since a large state takes longer to collect.
 const PER_TABLE: u64 = 50;
 
 /// The bytes of garbage at which Luau's own collector steps in.
 const FLOOD: usize = 48 << 20;
 
-/// A call that does this much work may have made a flood.
+/// After a call that does more work than this, the amount of garbage is checked.
 const HEAVY: u64 = 1000;
 
-/// When the next collection is due. It is part of a snapshot.
+/// The counts that decide when the next collection is due. They are part of a snapshot.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Collector {
-    /// Since the last one.
+    /// The work done since the last collection.
     pub work: u64,
-    /// In the scripts' state at the last keyframe.
+    /// How many tables the scripts' state had at the last keyframe.
     pub tables: u64,
 }
 
 impl Vm {
-    /// Collects everything now, and puts Luau's next collection off until there is a flood.
+    /// Collects everything now, and puts Luau's own next collection off until there are [`FLOOD`] bytes of garbage.
     pub(crate) fn collect(&self) {
         loop {
             // Luau takes its threshold as a percentage of what survives, which is known only afterwards.
+            // So guess, and collect again if the guess was more than a quarter out.
             let expected = self.survivors.get().max(1);
             let goal = 100 + (FLOOD * 100 / expected).min(100_000);
             self.lua.gc_set_mode(GcMode::Incremental(GcIncParams::default().goal(goal as i32)));
@@ -43,7 +46,7 @@ impl Vm {
         }
     }
 
-    /// Counts a call's work, and between calls collects if that is due.
+    /// Counts a call's work. If no other call is running, it then collects if that is due.
     #[inline]
     pub(crate) fn count_towards_collection(&self, work: u64, between_calls: bool) {
         let mut collector = self.collector.get();
@@ -57,7 +60,8 @@ impl Vm {
         self.collector.set(collector);
     }
 
-    /// Left to itself, Luau would count a flood among the survivors, and next wait until past the memory limit.
+    /// Collects if there are more than [`FLOOD`] bytes of garbage. Luau's own collector would count them as live, and
+    /// so put its next collection off until past the memory limit.
     pub(crate) fn collect_if_flooded(&self) {
         if self.lua.used_memory() > self.survivors.get() + FLOOD {
             self.collect();

@@ -6,19 +6,19 @@ use mlua::{Error, Result};
 use scoped_tls_hkt::scoped_thread_local;
 use sim::{Handle, World};
 
-// Scoped, so that the world can be lent on down: a script hurts, the world tells another script, and so on.
+// These are scoped so that calls can nest: a script hurts an entity, the world runs that entity's handler, and so on.
 scoped_thread_local!(static VM: Vm);
 scoped_thread_local!(static mut WORLD: World);
 
 /// What a running script may do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Power {
-    /// A file's top level: read content.
+    /// The top level of a file may only read content.
     #[default]
     Load,
-    /// A screen or a bot: read the world too.
+    /// A screen or a bot may also read the world.
     Watch,
-    /// The rules: change it.
+    /// The rules may also change the world.
     Act,
 }
 
@@ -26,7 +26,7 @@ pub(crate) enum Power {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ScriptId {
     pub def: DefId,
-    /// Its place in `Def::scripts`.
+    /// Its index in `Def::scripts`.
     pub index: usize,
 }
 
@@ -47,13 +47,13 @@ pub(crate) fn lend<R>(vm: &Vm, world: Option<&mut World>, call: impl FnOnce() ->
     })
 }
 
-/// The VM whose script is calling.
+/// Runs `call` with the VM whose script is calling.
 #[inline]
 pub(crate) fn with_vm<R>(call: impl FnOnce(&Vm) -> R) -> R {
     VM.with(call)
 }
 
-/// The world, if the calling script has `power` over it.
+/// Runs `call` with the world. It is an error if there is none, or if the calling script lacks `power`.
 #[inline]
 pub(crate) fn with_world<R>(vm: &Vm, power: Power, call: impl FnOnce(&mut World) -> Result<R>) -> Result<R> {
     match (vm.frame.get().power, power) {

@@ -15,7 +15,7 @@ pub struct Fault {
     pub pack: Arc<str>,
     /// A key of [`Content::scripts`].
     pub file: Arc<str>,
-    /// From 1.
+    /// Lines count from 1.
     pub line: u32,
     /// The cause, on one line.
     pub message: String,
@@ -31,53 +31,68 @@ impl Fault {
     pub(crate) fn new(content: &Content, error: &Error, pack: &Arc<str>, file: &Arc<str>, line: u32) -> Self {
         let whole = error.to_string();
         let whole = whole.trim_start_matches("runtime error: ").trim_start_matches("syntax error: ");
-        let (file, line) = whole
-            .lines()
-            .find_map(|text| place(content, text.trim_start_matches(['\t', '>'])))
-            .map_or((file.clone(), line), |(file, line, _)| (file, line));
-
-        let mut message = whole.split("\nstack traceback:").next().unwrap_or_default();
-        while let Some((_, _, rest)) = place(content, message).or_else(|| own_place(message)) {
-            message = rest.trim_start();
-        }
+        let mentioned = whole.lines().find_map(|text| place(content, text.trim_start_matches(['\t', '>'])));
+        let message = whole.split("\nstack traceback:").next().unwrap_or_default();
+        let message = without_locations(content, message);
         let message = match message {
             "attempt to modify a readonly table" => {
                 "globals, `world`, definitions and a file's own tables can't be changed: keep what changes in `self.state`"
                     .into()
             }
-            // All that Lua can say of one is its address, which differs from run to run.
+            // Lua describes a table by its address, which differs from run to run.
             _ if message.starts_with("table: 0x") => "`error` was given a table: give it a string".into(),
             _ if message.contains("not enough memory") => {
                 format!("scripts passed the memory limit of {} MiB", MEMORY >> 20)
             }
             _ => printable(&message.trim_end().chars().take(LONGEST_MESSAGE).collect::<String>()),
         };
-        Self { pack: pack.clone(), file, line, message }
+        match mentioned {
+            Some(Location { file, line, .. }) => Self { pack: pack.clone(), file, line, message },
+            None => Self { pack: pack.clone(), file: file.clone(), line, message },
+        }
     }
 }
 
-/// Splits `file:line: rest`, where the file is one of the content's. Luau cuts the front off a long name.
-fn place<'a>(content: &Content, text: &'a str) -> Option<(Arc<str>, u32, &'a str)> {
-    let (name, line, rest) = split(text)?;
-    let file = match name.strip_prefix("...") {
-        Some(end) => content.scripts.keys().find(|file| file.ends_with(end))?,
-        None => content.scripts.get_key_value(name)?.0,
-    };
-    Some((file.clone(), line, rest))
+/// The `file:line:` at the start of an error's text, and the text that follows it.
+struct Location<'a> {
+    file: Arc<str>,
+    line: u32,
+    rest: &'a str,
 }
 
-/// The same for the engine's own Lua, which means nothing to a modder.
-fn own_place(text: &str) -> Option<(Arc<str>, u32, &str)> {
-    split(text).filter(|place| place.0 == PRELUDE).map(|(name, line, rest)| (name.into(), line, rest))
-}
-
-fn split(text: &str) -> Option<(&str, u32, &str)> {
-    let (name, rest) = text.split_once(':')?;
+/// The location that `text` starts with, whatever its file.
+fn split(text: &str) -> Option<Location<'_>> {
+    let (file, rest) = text.split_once(':')?;
     let (line, rest) = rest.split_once(':').unwrap_or((rest, ""));
-    Some((name, line.parse().ok()?, rest))
+    let line = line.parse().ok()?;
+    Some(Location { file: file.into(), line, rest })
 }
 
-/// An error for a name that is not among `known`, with the nearest that is.
+/// The location that `text` starts with, if it is in one of the content's scripts.
+fn place<'a>(content: &Content, text: &'a str) -> Option<Location<'a>> {
+    let location = split(text)?;
+    // Luau replaces the start of a long name with dots.
+    let file = match location.file.strip_prefix("...") {
+        Some(end) => content.scripts.keys().find(|file| file.ends_with(end))?,
+        None => content.scripts.get_key_value(&*location.file).map(|(file, _)| file)?,
+    };
+    Some(Location { file: file.clone(), ..location })
+}
+
+/// The location that `text` starts with, if it is in the engine's own Lua, which means nothing to a modder.
+fn own_place(text: &str) -> Option<Location<'_>> {
+    split(text).filter(|location| *location.file == *PRELUDE)
+}
+
+/// Strips the locations from the start of `message`. An error that is raised again gains one each time.
+fn without_locations<'a>(content: &Content, mut message: &'a str) -> &'a str {
+    while let Some(location) = place(content, message).or_else(|| own_place(message)) {
+        message = location.rest.trim_start();
+    }
+    message
+}
+
+/// An error for a name that is not among `known`, which suggests the nearest name that is.
 pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
     let name: String = name.chars().take(80).collect();
     Error::runtime(with_suggestion(format!("there is no {what} `{name}`"), &name, known))

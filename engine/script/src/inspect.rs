@@ -1,4 +1,4 @@
-//! What scripts keep in `self.state`, in words.
+//! Describing what scripts keep in `self.state`, for the inspector.
 
 use crate::{
     Vm,
@@ -7,7 +7,7 @@ use crate::{
 use mlua::{Table, Value};
 use sim::{Handle, World};
 
-/// A state can be huge, or hold itself.
+// A description is limited, because a state can be huge or contain itself.
 const MOST_LINES: usize = 200;
 const DEEPEST: usize = 4;
 const LONGEST_TEXT: usize = 80;
@@ -29,9 +29,12 @@ impl Vm {
 fn describe(world: &World, path: &str, table: &Table, depth: usize, lines: &mut Vec<(String, String)>) {
     let entries: Vec<(Value, Value)> = table.pairs().flatten().take(MOST_LINES).collect();
     for (key, value) in entries {
-        let path = format!("{path}{}{}", if path.is_empty() { "" } else { "." }, word(world, &key));
+        if lines.len() >= MOST_LINES {
+            return;
+        }
+        let separator = if path.is_empty() { "" } else { "." };
+        let path = format!("{path}{separator}{}", word(world, &key));
         match value {
-            _ if lines.len() >= MOST_LINES => return,
             Value::Table(inner) if depth > 0 && !inner.is_empty() => describe(world, &path, &inner, depth - 1, lines),
             value => lines.push((path, word(world, &value))),
         }
@@ -47,14 +50,17 @@ pub(crate) fn name(world: &World, who: Handle) -> String {
 }
 
 fn word(world: &World, value: &Value) -> String {
-    match (value, handle_of(value)) {
-        (_, Some(who)) => name(world, who),
-        (Value::Boolean(value), _) => value.to_string(),
-        (Value::Integer(value), _) => value.to_string(),
-        (Value::Number(value), _) => ((value * 1000.0).round() / 1000.0).to_string(),
-        (Value::Vector(point), _) => format!("({:.1}, {:.1})", point.x(), point.y()),
-        (Value::String(text), _) => text.to_string_lossy().chars().take(LONGEST_TEXT).collect(),
-        (Value::Table(table), _) => if table.is_empty() { "{}" } else { "{…}" }.into(),
+    if let Some(who) = handle_of(value) {
+        return name(world, who);
+    }
+    match value {
+        Value::Boolean(value) => value.to_string(),
+        Value::Integer(value) => value.to_string(),
+        Value::Number(value) => ((value * 1000.0).round() / 1000.0).to_string(),
+        Value::Vector(point) => format!("({:.1}, {:.1})", point.x(), point.y()),
+        Value::String(text) => text.to_string_lossy().chars().take(LONGEST_TEXT).collect(),
+        Value::Table(table) if table.is_empty() => "{}".into(),
+        Value::Table(_) => "{…}".into(),
         _ => kind_of(value).into(),
     }
 }

@@ -1,7 +1,7 @@
-//! The Lua sandbox and its API. The only user of mlua; it knows nothing of files or the window.
+//! The Lua sandbox and its API. This is the only crate that uses mlua, and it knows nothing of files or the window.
 //!
 //! A [`Vm`] runs one content's scripts. Scripts keep nothing but plain data, so a [`ScriptState`] taken from one
-//! `Vm` carries on in another, and their budgets count work, so they trip on the same tick everywhere.
+//! `Vm` can be restored in another. Budgets count work and not time, so they run out on the same tick everywhere.
 
 mod api;
 mod check;

@@ -17,23 +17,35 @@ pub(crate) const STEP_WORK: u64 = 10_000_000;
 /// busy or sleeping machine gets no script blamed.
 const STEP_TIME: Duration = Duration::from_secs(2);
 
-/// The thread's clock is dear to read, so it is read only this often, by the wall's.
+/// The thread's clock is slow to read, so it is read only once in this much wall-clock time.
 const QUICK: Duration = Duration::from_millis(20);
 
+/// One interrupt in this many checks the time limit.
+const INTERRUPTS_PER_CHECK: u32 = 64;
+
+/// How the current step stands with its time limit.
 #[derive(Clone, Copy, Default)]
 enum Clock {
+    /// The time has not been checked yet in this step.
     #[default]
     Unread,
-    /// When the thread's clock was last read or the step began, and its first reading.
-    Running(Instant, Option<ThreadTime>),
+    Running {
+        /// When the thread's clock was last read, or if it has not been, when the time was first checked.
+        last_read: Instant,
+        first_reading: Option<ThreadTime>,
+    },
+    /// The running call has passed the limit.
     RunOut,
+    /// The limit does not apply until the next step.
     Stopped,
 }
 
+/// Holds the running call to its limits of work and time.
 #[derive(Default)]
 pub(crate) struct Meter {
-    /// What the running call may still spend. Once nothing, every charge fails, so `pcall` can't carry on.
+    /// What the running call may still spend. Once it is zero every charge fails, so `pcall` can't carry on.
     left: Cell<u64>,
+    /// How many times Luau has interrupted a script. It wraps round.
     steps: Cell<u32>,
     clock: Cell<Clock>,
 }
@@ -43,21 +55,27 @@ impl Meter {
         self.clock.set(Clock::Unread);
     }
 
-    /// Until the next step, time does not count.
+    /// Lifts the time limit until the next step.
     pub fn stop_clock(&self) {
         self.clock.set(Clock::Stopped);
     }
 
-    /// Runs `call` on `allowance`, and returns what it spent. Whatever it interrupted keeps its own.
+    /// Runs `call` on `allowance`, and returns its result and what it spent. A call that it is nested in pays nothing.
     pub fn allow<R>(&self, allowance: u64, call: impl FnOnce() -> Result<R>) -> (Result<R>, u64) {
         let outer = self.left.replace(allowance);
-        let result = call().and_then(|value| self.charge(0).map(|()| value));
+        let mut result = call();
+        // A script that caught the limit's error with `pcall` has still failed.
+        if result.is_ok() && self.left.get() == 0 {
+            result = Err(self.spent());
+        }
         if matches!(self.clock.get(), Clock::RunOut) {
             self.begin_step();
         }
-        (result, allowance - self.left.replace(outer))
+        let left = self.left.replace(outer);
+        (result, allowance - left)
     }
 
+    /// Spends `work`, and fails if that leaves nothing.
     #[inline]
     pub fn charge(&self, work: usize) -> Result<()> {
         let left = self.left.get().saturating_sub(work as u64);
@@ -65,34 +83,36 @@ impl Meter {
         if left == 0 { Err(self.spent()) } else { Ok(()) }
     }
 
-    /// Counts a loop, a call or a return, unless it is time for [`Meter::interrupt`] to. Returns whether it did.
+    /// The fast way to count a loop, a call or a return. It returns false, and charges nothing, when the work is about
+    /// to run out or the time is due to be checked. [`Meter::interrupt`] must then be called.
     #[inline]
     pub fn step(&self) -> bool {
         self.steps.set(self.steps.get().wrapping_add(1));
-        let plain = self.left.get() > 1 && !self.steps.get().is_multiple_of(64);
-        self.left.set(self.left.get() - u64::from(plain));
-        plain
+        let counted = self.left.get() > 1 && !self.steps.get().is_multiple_of(INTERRUPTS_PER_CHECK);
+        self.left.set(self.left.get() - u64::from(counted));
+        counted
     }
 
+    /// The slow way to count one, which checks the time limit too and can fail.
     pub fn interrupt(&self) -> Result<()> {
         self.look_at_clock();
         self.charge(1)
     }
 
     fn look_at_clock(&self) {
-        self.clock.set(match self.clock.get() {
-            Clock::Unread => Clock::Running(Instant::now(), None),
-            Clock::Running(looked, start) if looked.elapsed() > QUICK => {
-                let start = start.unwrap_or_else(ThreadTime::now);
+        match self.clock.get() {
+            Clock::Unread => self.clock.set(Clock::Running { last_read: Instant::now(), first_reading: None }),
+            Clock::Running { last_read, first_reading } if last_read.elapsed() > QUICK => {
+                let start = first_reading.unwrap_or_else(ThreadTime::now);
                 if start.elapsed() > STEP_TIME {
                     self.left.set(0);
-                    Clock::RunOut
+                    self.clock.set(Clock::RunOut);
                 } else {
-                    Clock::Running(Instant::now(), Some(start))
+                    self.clock.set(Clock::Running { last_read: Instant::now(), first_reading: Some(start) });
                 }
             }
-            unchanged => unchanged,
-        });
+            _ => {}
+        }
     }
 
     #[cold]

@@ -1,4 +1,4 @@
-//! Loading a file once, and `require`.
+//! Compiling and loading script files, and `require`.
 
 use crate::{
     Vm,
@@ -13,42 +13,47 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-/// A file's source, and its bytecode.
-type Compiled = (Arc<str>, Arc<[u8]>);
+struct Compiled {
+    source: Arc<str>,
+    bytecode: Arc<[u8]>,
+}
 
-/// The last version of each file. A reload checks its scripts off the game's thread, so the swap compiles nothing.
+/// The last version of each file, by path, shared by all VMs. A reload checks its scripts on another thread, which
+/// fills this in, so the game's thread has nothing to compile.
 static COMPILED: Mutex<BTreeMap<Arc<str>, Compiled>> = Mutex::new(BTreeMap::new());
 
 fn compile(path: &Arc<str>, source: &Arc<str>) -> Result<Arc<[u8]>> {
-    let compiled = || COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some((_, bytecode)) = compiled().get(path).filter(|known| known.0 == *source) {
-        return Ok(bytecode.clone());
+    let cache = || COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(known) = cache().get(path)
+        && known.source == *source
+    {
+        return Ok(known.bytecode.clone());
     }
-    // Luau would take it for the end of the file.
+    // Luau would take a NUL for the end of the file.
     if let Some((before, _)) = source.split_once('\0') {
-        return Err(Error::runtime(format!(
-            "{path}:{}: a script can't hold a NUL character",
-            before.split('\n').count()
-        )));
+        let line = before.split('\n').count();
+        return Err(Error::runtime(format!("{path}:{line}: a script can't hold a NUL character")));
     }
-    let bytecode: Arc<[u8]> = COMPILER.compile(source.as_bytes()).map(Arc::from).map_err(|error| match error {
-        Error::SyntaxError { message, .. } => Error::runtime(format!("{path}:{message}")),
-        other => other,
-    })?;
-    compiled().insert(path.clone(), (source.clone(), bytecode.clone()));
+    let bytecode: Arc<[u8]> = match COMPILER.compile(source.as_bytes()) {
+        Ok(bytecode) => bytecode.into(),
+        Err(Error::SyntaxError { message, .. }) => return Err(Error::runtime(format!("{path}:{message}"))),
+        Err(other) => return Err(other),
+    };
+    cache().insert(path.clone(), Compiled { source: source.clone(), bytecode: bytecode.clone() });
     Ok(bytecode)
 }
 
 impl Vm {
-    /// What the file `path` returns. Its top level runs once, and can leave nothing behind that changes.
+    /// What the file `path` returns. Its top level runs only once, and all that it returns is then made read-only.
     pub(crate) fn module(&self, path: &Arc<str>) -> Result<Value> {
         if let Some(loaded) = self.modules.borrow().get(path) {
             return loaded.clone();
         }
-        let circle = Error::runtime(format!("`{path}` requires itself, directly or through other files"));
-        self.modules.borrow_mut().insert(path.clone(), Err(circle));
-        // On a meter of its own, since whether a caller finds it loaded must not change what the caller spends.
+        // Until the file has loaded, requiring it finds this error.
+        let cycle = Error::runtime(format!("`{path}` requires itself, directly or through other files"));
+        self.modules.borrow_mut().insert(path.clone(), Err(cycle));
         let outer = self.loading.replace(Some(path.clone()));
+        // Loading has its own budget, so that a caller spends the same whether or not the file was already loaded.
         let (loaded, _) = self.run(Frame::default(), None, CALL_WORK, || self.load(path));
         self.loading.replace(outer);
         self.modules.borrow_mut().insert(path.clone(), loaded.clone());
@@ -63,9 +68,10 @@ impl Vm {
         environment.raw_set("require", self.lua.create_function(require)?)?;
         if defs::is_test(path) {
             // The content's hash leaves tests out, so a match must not depend on one.
-            let test =
-                self.test.get().ok_or_else(|| Error::runtime(format!("`{path}` is a test, which only tests can use")));
-            environment.raw_set("test", test?)?;
+            let Some(test) = self.test.get() else {
+                return Err(Error::runtime(format!("`{path}` is a test, which only tests can use")));
+            };
+            environment.raw_set("test", test)?;
         }
         environment.set_readonly(true);
         environment.set_safeenv(true);
@@ -79,24 +85,35 @@ impl Vm {
 
     /// The script that `require(name)` means in the file `from`.
     fn resolve_file(&self, from: &str, name: &str) -> Result<Arc<str>> {
-        let (mut parts, rest): (Vec<&str>, _) = match name.strip_prefix('@') {
-            Some(rest) => (Vec::new(), rest),
-            None if name.starts_with("./") || name.starts_with("../") => {
-                (from.rsplit_once('/').map_or("", |it| it.0).split('/').collect(), name)
-            }
-            None => return Err(Error::runtime(format!("write `./{name}`, `@scripts/{name}` or `@pack/{name}`"))),
-        };
-        for part in rest.split('/') {
-            match part {
-                "." => {}
-                ".." if parts.len() > 1 => drop(parts.pop()),
-                ".." => return Err(Error::runtime(format!("`{name}` leads out of the pack"))),
-                _ => parts.push(part),
+        let stem = required_path(from, name)?;
+        for extension in ["", ".luau", ".lua"] {
+            if let Some((path, _)) = self.content.scripts.get_key_value(&*format!("{stem}{extension}")) {
+                return Ok(path.clone());
             }
         }
-        let (stem, scripts) = (parts.join("/"), &self.content.scripts);
-        let found = ["", ".luau", ".lua"].into_iter().find_map(|end| scripts.get_key_value(&*format!("{stem}{end}")));
-        let stems = scripts.keys().filter_map(|path| Some(path.rsplit_once('.')?.0));
-        found.map(|(path, _)| path.clone()).ok_or_else(|| unknown("script", &stem, stems))
+        let stems = self.content.scripts.keys().filter_map(|path| path.rsplit_once('.')).map(|(stem, _)| stem);
+        Err(unknown("script", &stem, stems))
     }
+}
+
+/// The path that `require(name)` spells in the file `from`. It starts with a pack's id, and may lack its extension.
+fn required_path(from: &str, name: &str) -> Result<String> {
+    let mut parts = Vec::new();
+    if name.starts_with("./") || name.starts_with("../") {
+        let (folder, _) = from.rsplit_once('/').unwrap_or_default();
+        parts.extend(folder.split('/'));
+    } else if !name.starts_with('@') {
+        return Err(Error::runtime(format!("write `./{name}`, `@scripts/{name}` or `@pack/{name}`")));
+    }
+    for part in name.strip_prefix('@').unwrap_or(name).split('/') {
+        match part {
+            "." => {}
+            ".." if parts.len() > 1 => {
+                parts.pop();
+            }
+            ".." => return Err(Error::runtime(format!("`{name}` leads out of the pack"))),
+            _ => parts.push(part),
+        }
+    }
+    Ok(parts.join("/"))
 }

@@ -1,6 +1,6 @@
 --!strict
 -- Runs once in each new VM, before any content. It shapes the standard library into what scripts may
--- use, and holds the parts of the API that are quicker in Lua than across the border to Rust.
+-- use, and holds the parts of the API that are faster in Lua than as calls into Rust.
 
 type Anything = { [any]: any }
 type Function = (...any) -> ...any
@@ -16,7 +16,7 @@ end
 -- These call the C library's trigonometry, or keep a seed of their own.
 globals.vector.angle, globals.math.randomseed = nil, nil
 
--- A built-in is one step to the meter however long it takes, so the heavy ones pay by size.
+-- The meter counts a built-in as one step however long it takes, so the slow ones are wrapped to charge by size.
 local function price(library: Anything, names: { string }, work: (...any) -> number)
 	for _, name in names do
 		local built_in = library[name]
@@ -61,7 +61,7 @@ function globals.math.log(x: number, base: number?): number
 	return if base then natural_log(x) / natural_log(base) else natural_log(x)
 end
 
--- Addresses differ from run to run.
+-- Addresses differ from run to run, so a function, a coroutine or a table is shown as the name of its type.
 local function show(value: any): string
 	local kind = type(value)
 	local meta: any = raw_getmetatable(value)
@@ -78,7 +78,7 @@ function globals.print(...: any)
 	host.print(table.concat(words, "\t", 1, words.n))
 end
 
--- So does the moment at which a weak table loses an entry.
+-- Weak tables are refused, because the moment at which one loses an entry differs from run to run.
 function globals.setmetatable(value: any, meta: any): any
 	if type(meta) == "table" and rawget(meta, "__mode") then
 		error("weak tables are not available", 2)
@@ -92,6 +92,7 @@ end
 
 globals.vec = globals.vector.create
 
+-- The engine calls these. `Prelude` in sandbox.rs says what each is for.
 local prelude = {}
 
 function prelude.pass_hit(handler: Function, this: any, damage: number, ...: any): (any, any)
@@ -102,6 +103,7 @@ function prelude.pass_hit(handler: Function, this: any, damage: number, ...: any
 end
 
 local frozen: { [any]: boolean } = {}
+-- Every upvalue that `freeze` has reached, with the value that it must keep.
 local locals: { { within: Function, index: number, value: any } } = {}
 
 function prelude.freeze(module: any)
@@ -124,6 +126,7 @@ function prelude.freeze(module: any)
 		elseif type(value) == "function" and not frozen[value] then
 			frozen[value] = true
 			local source = describe(value, "s")
+			-- The upvalues of the engine's own functions and of built-ins are skipped.
 			for index = 1, if source == engine or source == "[C]" then 0 else math.huge do
 				local name, upvalue = host.upvalue(value, index, false)
 				if not name then

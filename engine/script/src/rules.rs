@@ -17,7 +17,7 @@ impl Vm {
         Self::loading(content, 0, |spec| !matches!(spec, Spec::Screen(_) | Spec::Bot(_)))
     }
 
-    /// Loads the bots' scripts. They have a VM to themselves, so a match goes the same when a recording stands in.
+    /// Loads the bots' scripts. They have a VM of their own, so a match goes the same when a recording replaces them.
     pub fn for_bots(content: Arc<Content>, seed: u64) -> Self {
         Self::loading(content, seed, |spec| matches!(spec, Spec::Bot(_)))
     }
@@ -40,7 +40,7 @@ impl Vm {
         self.scripts_of(def).any(|id| self.usage(id).name.is_empty() && self.script(id).off.get())
     }
 
-    /// Starts the scripts that have not started yet: those just added to what lives, and those just mended.
+    /// Starts the scripts that have not started yet: those that a reload has added to live things, or has fixed.
     pub fn resume(&self, world: &mut World) {
         for (who, def) in world.everything().collect::<Vec<_>>() {
             for id in self.scripts_of(def) {
@@ -53,17 +53,19 @@ impl Vm {
     pub fn think(&self, world: &mut World, seat: u32, input: &mut Input) {
         let who = Handle::Seat(seat);
         self.decision.replace(std::mem::take(input));
-        for id in world.def_of(who).into_iter().flat_map(|bot| self.scripts_of(bot)) {
-            let frame = Frame { power: Power::Watch, script: Some(id), who: Some(who) };
-            self.start(world, frame);
-            self.handle(world, frame, Handler::Think, &mut Args::None);
+        if let Some(bot) = world.def_of(who) {
+            for id in self.scripts_of(bot) {
+                let frame = Frame { power: Power::Watch, script: Some(id), who: Some(who) };
+                self.start(world, frame);
+                self.handle(world, frame, Handler::Think, &mut Args::None);
+            }
         }
         *input = self.decision.take();
     }
 
-    /// Runs `start` unless it has run. Having a state is the sign of that.
+    /// Runs the script's `start` handler unless it has already run, which is known by the script having a state.
     fn start(&self, world: &mut World, frame: Frame) {
-        let (Some(id), Some(who)) = (frame.script, frame.who) else { return };
+        let Frame { script: Some(id), who: Some(who), .. } = frame else { return };
         let name = &self.usage(id).name;
         if self.handler(id, Handler::Start).is_some() && world.def_of(who).is_some() && !self.has_state(who, name) {
             self.handle(world, frame, Handler::Start, &mut Args::None);
@@ -73,9 +75,9 @@ impl Vm {
         }
     }
 
-    /// Runs one handler of one script. Returns false if it refused.
+    /// Runs one handler of one script. Returns false if the handler may refuse what is happening, and did.
     fn handle(&self, world: &mut World, frame: Frame, handler: Handler, args: &mut Args) -> bool {
-        let (Some(id), Some(who)) = (frame.script, frame.who) else { return true };
+        let Frame { script: Some(id), who: Some(who), .. } = frame else { return true };
         let Some(function) = self.handler(id, handler) else { return true };
         let refusable = matches!(
             handler,
@@ -90,6 +92,7 @@ impl Vm {
         );
         let answer = self.invoke(frame, Some(world), function, || {
             if handler == Handler::Start {
+                // Creating the state marks the script as started.
                 self.state(who, &self.usage(id).name)?;
             }
             self.pass(function, who.give(self)?, args, refusable)
@@ -97,7 +100,8 @@ impl Vm {
         !refusable || !matches!(answer, Some(Value::Boolean(false)))
     }
 
-    /// Calls `function` with `args` in their Lua form, and if they are `changeable` reads them back.
+    /// Calls `function` with `args` in their Lua form, and reads back what it may change: an offer's options, and
+    /// a hit's amount if that is `changeable`.
     fn pass(&self, function: &Function, this: Value, args: &mut Args, changeable: bool) -> Result<Value> {
         match args {
             Args::None => function.call(this),
@@ -110,8 +114,11 @@ impl Vm {
             }
             Args::Hit(hit) => {
                 let Hit { amount, victim, source, attacker, weapon, direction, .. } = **hit;
-                let (victim, direction) = (victim.give(self)?, direction.give(self)?);
-                let (source, attacker, weapon) = (source.give(self)?, attacker.give(self)?, weapon.give(self)?);
+                let victim = victim.give(self)?;
+                let direction = direction.give(self)?;
+                let source = source.give(self)?;
+                let attacker = attacker.give(self)?;
+                let weapon = weapon.give(self)?;
                 let args = (function, this, amount, victim, source, attacker, weapon, direction);
                 let (answer, amount) = self.prelude.pass_hit.call(args)?;
                 if changeable {
@@ -141,7 +148,7 @@ impl Vm {
         };
         match self.handlers_of(id) {
             Some(module) if self.function(id, &name).is_none() => {
-                let known: Vec<String> = module.pairs::<String, Function>().flatten().map(|pair| pair.0).collect();
+                let known: Vec<String> = module.pairs::<String, Function>().flatten().map(|(name, _)| name).collect();
                 Err(unknown("function in this script called", &name, known.iter().map(String::as_str)))
             }
             _ => Ok(Callback { who, script: self.usage(id).name.clone(), name }),
@@ -160,19 +167,29 @@ impl Vm {
 
 impl Hooks for Vm {
     fn handlers(&self, def: DefId) -> Handlers {
-        let present = |handler: &Handler| self.scripts_of(def).any(|id| self.handler(id, *handler).is_some());
-        Handler::ALL.iter().map(|handler| handler.0).filter(present).fold(Handlers::default(), Handlers::with)
+        let mut present = Handlers::default();
+        for &(handler, _) in Handler::ALL {
+            if self.scripts_of(def).any(|id| self.handler(id, handler).is_some()) {
+                present = present.with(handler);
+            }
+        }
+        present
     }
 
     fn dispatch(&self, world: &mut World, who: Handle, handler: Handler, args: &mut Args) -> bool {
-        world.def_of(who).into_iter().flat_map(|def| self.scripts_of(def)).all(|id| {
+        let Some(def) = world.def_of(who) else { return true };
+        for id in self.scripts_of(def) {
             let frame = Frame { power: Power::Act, script: Some(id), who: Some(who) };
             if handler == Handler::Start {
                 self.start(world, frame);
-                return true;
+                continue;
             }
-            world.def_of(who).is_none() || self.handle(world, frame, handler, args)
-        })
+            // An earlier script may have removed `who`.
+            if world.def_of(who).is_some() && !self.handle(world, frame, handler, args) {
+                return false;
+            }
+        }
+        true
     }
 
     fn call(&self, world: &mut World, callback: &Callback, args: &[Data]) {

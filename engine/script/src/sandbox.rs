@@ -10,7 +10,7 @@ pub(crate) const MEMORY: usize = 128 << 20;
 /// The chunk name of `prelude.luau`.
 pub(crate) const PRELUDE: &str = "engine";
 
-/// The work of a `print`, beside its length. It keeps a runaway loop from flooding the terminal.
+/// The work of a `print`, on top of a charge for its length. It keeps a runaway loop from flooding the terminal.
 const PRINT_WORK: usize = 2_000;
 
 type Unary = (&'static str, fn(f64) -> f64);
@@ -35,27 +35,33 @@ const BINARY: [Binary; 2] = [("atan2", libm::atan2), ("pow", libm::pow)];
 
 /// Work is counted in the bytecode's own steps, so the optimisation level is part of a match's result.
 pub(crate) static COMPILER: LazyLock<Compiler> = LazyLock::new(|| {
-    let maths = UNARY.map(|it| it.0).into_iter().chain(BINARY.map(|it| it.0)).map(|name| format!("math.{name}"));
+    // The compiler would otherwise call Luau's own versions of the built-ins that the sandbox replaces.
+    let mut replaced = Vec::new();
+    replaced.extend(UNARY.map(|(name, _)| format!("math.{name}")));
+    replaced.extend(BINARY.map(|(name, _)| format!("math.{name}")));
+    replaced.extend(["tostring", "setmetatable", "getmetatable"].map(String::from));
     Compiler::new()
         .set_optimization_level(1)
         .set_debug_level(2)
         .set_vector_ctor("vec")
         .set_mutable_globals(["world", "app"])
-        .set_disabled_builtins(maths.chain(["tostring", "setmetatable", "getmetatable"].map(String::from)))
+        .set_disabled_builtins(replaced)
 });
 
-/// What `prelude.luau` hands back.
+/// The functions that `prelude.luau` returns.
 pub(crate) struct Prelude {
     /// Gives `world` its metatable, then makes all the globals read-only.
     pub seal: Function,
     /// Makes all that a module's value can reach read-only.
     pub freeze: Function,
-    /// Finds a file's `local` that a handler has changed, and puts it back.
+    /// Finds a file's `local` that a handler has changed, and restores it. Returns its name and a function that uses
+    /// it.
     pub changed_local: Function,
-    /// Calls a handler with a hit, whose table it makes faster than Rust can.
+    /// Calls a handler with a hit. Lua builds the hit's table faster than Rust can.
     pub pass_hit: Function,
 }
 
+/// Makes a Lua state that has only the allowed libraries, and runs the prelude in it.
 pub(crate) fn open() -> Result<(Lua, Prelude)> {
     let libraries = StdLib::COROUTINE | StdLib::TABLE | StdLib::STRING | StdLib::UTF8 | StdLib::BIT | StdLib::MATH;
     let lua = Lua::new_with(libraries | StdLib::VECTOR | StdLib::DEBUG, LuaOptions::default())?;
@@ -85,37 +91,45 @@ pub(crate) fn open() -> Result<(Lua, Prelude)> {
     Ok((lua, prelude))
 }
 
-/// From here on, all Lua runs on the meter and under the memory limit.
+/// Switches on the meter and the memory limit, for all Lua that runs from now on.
 pub(crate) fn guard(lua: &Lua) -> Result<()> {
     lua.globals().set_safeenv(true);
-    lua.set_interrupt(|lua| {
-        with_vm(|vm| vm.meter.interrupt()).map(|()| VmState::Continue).map_err(|error| placed(lua, error))
+    lua.set_interrupt(|lua| match with_vm(|vm| vm.meter.interrupt()) {
+        Ok(()) => Ok(VmState::Continue),
+        Err(error) => Err(placed(lua, error)),
     });
     crate::shortcuts::thin_out_interrupts(lua)?;
-    lua.set_memory_limit(MEMORY).map(drop)
+    lua.set_memory_limit(MEMORY)?;
+    Ok(())
 }
 
-/// Puts the running line before an interrupt's error, whose traceback leaves that line out.
+/// Puts the running file and line before an interrupt's error, whose traceback leaves that line out.
 #[cold]
 fn placed(lua: &Lua, error: Error) -> Error {
-    let place = |frame: &mlua::debug::Debug| Some((frame.source().short_src?.into_owned(), frame.current_line()?));
-    let mut places = (0..).map_while(|level| lua.inspect_stack(level, place)).flatten();
-    match (places.find(|place| place.0 != PRELUDE), error) {
-        (Some((file, line)), Error::RuntimeError(message)) => Error::runtime(format!("{file}:{line}: {message}")),
-        (_, error) => error,
+    let Error::RuntimeError(message) = &error else { return error };
+    let location = |frame: &mlua::debug::Debug| Some((frame.source().short_src?.into_owned(), frame.current_line()?));
+    let mut locations = (0..).map_while(|level| lua.inspect_stack(level, location)).flatten();
+    match locations.find(|(file, _)| file != PRELUDE) {
+        Some((file, line)) => Error::runtime(format!("{file}:{line}: {message}")),
+        None => error,
     }
 }
 
 fn print(text: &LuaString) -> Result<()> {
     with_vm(|vm| vm.meter.charge(PRINT_WORK + text.as_bytes().len() * 10))?;
-    let safe = |line: &str| line.split('\t').map(defs::printable).collect::<Vec<_>>().join("\t") + "\n";
-    let line: String = text.to_string_lossy().split('\n').map(safe).collect();
+    // Tabs and line breaks are kept, and all other control characters are made printable.
+    let mut output = String::new();
+    for line in text.to_string_lossy().split('\n') {
+        let columns: Vec<_> = line.split('\t').map(defs::printable).collect();
+        output += &columns.join("\t");
+        output.push('\n');
+    }
     // A closed stderr is no fault of the script's.
-    std::io::stderr().write_all(line.as_bytes()).ok();
+    std::io::stderr().write_all(output.as_bytes()).ok();
     Ok(())
 }
 
-/// The name and value of a function's `index`th upvalue. With `set`, it then becomes `new`.
+/// Returns the name and value of a function's `index`th upvalue. If `set` is true, the upvalue is then set to `new`.
 #[expect(unsafe_code, reason = "mlua has no safe access to upvalues")]
 fn upvalue(lua: &Lua, (function, index, set, new): (Function, i32, bool, Value)) -> Result<(Option<LuaString>, Value)> {
     // SAFETY: the stack holds the function and `new`, `exec_raw` leaves room for the two values pushed, and
@@ -124,7 +138,8 @@ fn upvalue(lua: &Lua, (function, index, set, new): (Function, i32, bool, Value))
         lua.exec_raw((function, new), |state| {
             let name = ffi::lua_getupvalue(state, 1, index);
             if name.is_null() {
-                return ffi::lua_settop(state, 0);
+                ffi::lua_settop(state, 0);
+                return;
             }
             if set {
                 ffi::lua_pushvalue(state, 2);

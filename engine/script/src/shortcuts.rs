@@ -1,8 +1,7 @@
-//! The commonest crossings between Lua and Rust, without mlua's general machinery: properties, the interrupt, and
-//! lists of entities.
+//! Fast paths for the commonest calls between Lua and Rust: properties, the interrupt, and lists of entities.
 //!
-//! Each does the usual case itself, and leaves anything else, errors above all, to mlua. They are here because they
-//! were measured: see docs/performance.md.
+//! Each handles the usual case through Luau's C API, and leaves anything else, errors above all, to mlua.
+//! docs/performance.md has the measurements that justify them.
 
 #![expect(unsafe_code, reason = "mlua's safe calls cost more than the work that these do")]
 
@@ -18,23 +17,29 @@ use std::{
 /// Reads or sets one property, given the handle and the new value.
 pub(crate) type Accessor = Box<dyn Fn(&Vm, Value, Value) -> Result<Value>>;
 
-/// An accessor's error or panic, on its way to mlua.
+/// An accessor's error (`Ok`) or panic (`Err`), which the slow path raises through mlua.
 pub(crate) type Failure = std::thread::Result<Error>;
 
-/// An `__index` or a `__newindex`. A number in `members` is a place in [`Vm::accessors`], and any other member is a
-/// value to give as it is. `missing` is the error for a name that is neither.
+/// Makes an `__index` or a `__newindex`. A number in `members` is an index into [`Vm::accessors`], and any other member
+/// is returned as it is. `missing` makes the error for a name that is not in `members`.
 pub(crate) fn metamethod(lua: &Lua, members: Table, missing: impl Fn(&Value) -> Error + 'static) -> Result<Function> {
     let known = members.clone();
-    let otherwise = lua.create_function(move |_, (handle, name, new): (Value, Value, Value)| {
-        with_vm(|vm| match (vm.failure.take(), known.raw_get::<Option<usize>>(&name)?) {
-            (Some(failure), _) => Err(failure.unwrap_or_else(|panic| resume_unwind(panic))),
-            (None, Some(accessor)) => vm.accessors[accessor](vm, handle, new),
-            (None, None) => Err(missing(&name)),
+    let slow_path = lua.create_function(move |_, (handle, name, new): (Value, Value, Value)| {
+        with_vm(|vm| match vm.failure.take() {
+            Some(Ok(error)) => Err(error),
+            Some(Err(panic)) => resume_unwind(panic),
+            None => match known.raw_get::<Option<usize>>(&name)? {
+                Some(accessor) => vm.accessors[accessor](vm, handle, new),
+                None => Err(missing(&name)),
+            },
         })
     })?;
     // SAFETY: the stack holds the two upvalues that `access` expects.
-    unsafe { lua.exec_raw((members, otherwise), |state| ffi::lua_pushcclosure(state, access, 2)) }
+    unsafe { lua.exec_raw((members, slow_path), |state| ffi::lua_pushcclosure(state, access, 2)) }
 }
+
+/// The metamethod itself. Its arguments are the handle, the name and, for a write, the new value. Its upvalues are the
+/// table of members and the slow path.
 
 unsafe extern "C-unwind" fn access(state: *mut ffi::lua_State) -> c_int {
     // SAFETY: Luau gives a C function twenty free slots. Only `lua_call` can throw, and nothing is then left to drop.
@@ -56,14 +61,14 @@ unsafe extern "C-unwind" fn access(state: *mut ffi::lua_State) -> c_int {
     1
 }
 
-/// Runs the accessor whose number is on top of the stack, and returns whether its result is now there.
+/// Runs the accessor whose index is on top of the stack, and returns whether it has pushed its result.
 ///
 /// # Safety
 /// `state` must be running [`access`] in `vm`.
 #[inline(always)]
 unsafe fn run_accessor(vm: &Vm, state: *mut ffi::lua_State, sets: bool) -> bool {
-    // In a coroutine, mlua has to be told of the change of stack, which only its own callbacks do.
-    // SAFETY: otherwise it works on this very stack, as it would in one of those.
+    // A coroutine has a stack of its own, which mlua learns of only in its own callbacks, so it takes the slow path.
+    // SAFETY: `run` is called only if mlua is working on this very stack, as it would be in one of its callbacks.
     vm.lua.exec_raw_lua(|raw| unsafe {
         let run = || {
             let accessor = &vm.accessors[ffi::lua_tonumber(state, -1) as usize];
@@ -83,13 +88,14 @@ unsafe fn run_accessor(vm: &Vm, state: *mut ffi::lua_State, sets: bool) -> bool 
     })
 }
 
+/// Keeps `failure` for the slow path to raise. It returns false, since no result has been pushed.
 #[cold]
 fn fail(vm: &Vm, failure: Failure) -> bool {
     vm.failure.set(Some(failure));
     false
 }
 
-/// A list of handles. Under a memory limit, mlua would make a protected call for each.
+/// Makes a Lua list of handles in one protected call. Under a memory limit, mlua would make one for each item.
 pub(crate) fn entity_list(lua: &Lua, entities: &[EntityId]) -> Result<Table> {
     // SAFETY: `exec_raw` leaves room for the two values, and catches the error if there is no memory for the table.
     unsafe {
@@ -105,13 +111,14 @@ pub(crate) fn entity_list(lua: &Lua, entities: &[EntityId]) -> Result<Table> {
 
 type Interrupt = unsafe extern "C-unwind" fn(*mut ffi::lua_State, c_int);
 
-/// What mlua installs, which is the same function for every VM.
+/// The interrupt that mlua installs, which is the same function for every VM.
 static MLUAS: OnceLock<Interrupt> = OnceLock::new();
 
-/// Has the callback that was given to [`Lua::set_interrupt`] run only when [`Meter::step`](crate::meter::Meter::step)
+/// Makes the callback that was given to [`Lua::set_interrupt`] run only when [`Meter::step`](crate::meter::Meter::step)
 /// asks for it.
 pub(crate) fn thin_out_interrupts(lua: &Lua) -> Result<()> {
     unsafe extern "C-unwind" fn interrupt(state: *mut ffi::lua_State, collecting: c_int) {
+        // Luau passes a negative number unless its garbage collector is the caller.
         if collecting < 0
             && !with_vm(|vm| vm.meter.step())
             && let Some(mluas) = MLUAS.get()

@@ -1,4 +1,4 @@
-//! One Lua state, and how anything is run in it.
+//! One Lua state, and running scripts in it within their budgets.
 
 use crate::{
     Fault, api,
@@ -23,25 +23,48 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// How far one handler may set off another, or one file require another.
+/// How deeply calls may nest when one handler triggers another, or one file requires another.
 const DEEPEST: u32 = 32;
 
-/// The work of being called at all.
+/// The work that each call of a handler costs, on top of what the handler does.
 const CALLING: u64 = 4;
 
 /// One script of one definition, as this VM knows it.
 #[derive(Default)]
 pub(crate) struct Script {
-    /// What its file returned, once loaded.
+    /// The table that its file returned, once that has loaded.
     pub module: OnceCell<Table>,
-    /// By `Handler`, for the scripts that the world runs.
+    /// Its functions, indexed by [`Handler`]. They are looked up only for the scripts of rules and bots.
     pub handlers: OnceCell<Vec<Option<Function>>>,
+    /// Whether it has been switched off after a fault.
     pub off: Cell<bool>,
     params: OnceCell<Value>,
-    /// The last step in which it ran, and the work that it did then.
-    spent: Cell<(u64, u64)>,
-    /// How long it has run since the times were last taken.
+    /// The last step in which it ran.
+    last_step: Cell<u64>,
+    work_in_last_step: Cell<u64>,
+    /// How long it has run since the last [`Vm::take_times`].
     time: Cell<Duration>,
+}
+
+impl Script {
+    /// The work that it has done so far in `step`, which is the current one.
+    #[inline]
+    fn work_in(&self, step: u64) -> u64 {
+        if self.last_step.get() == step { self.work_in_last_step.get() } else { 0 }
+    }
+
+    #[inline]
+    fn add_work(&self, step: u64, work: u64) {
+        self.work_in_last_step.set(self.work_in(step) + work);
+        self.last_step.set(step);
+    }
+}
+
+/// The Lua values that stand for one definition. Each is made when a script first asks for it.
+#[derive(Default)]
+struct CachedDef {
+    table: OnceCell<Value>,
+    id: OnceCell<Value>,
 }
 
 /// Runs the scripts of one content.
@@ -49,38 +72,44 @@ pub struct Vm {
     pub(crate) lua: Lua,
     pub(crate) content: Arc<Content>,
     pub(crate) prelude: Prelude,
+    /// The getters and setters of all properties.
     pub(crate) accessors: Vec<Accessor>,
+    /// An accessor's error or panic, held until mlua can raise it.
     pub(crate) failure: Cell<Option<Failure>>,
     pub(crate) meter: Meter,
+    /// The call that is running.
     pub(crate) frame: Cell<Frame>,
+    /// What each file returned when it was loaded, by path.
     pub(crate) modules: RefCell<HashMap<Arc<str>, Result<Value>>>,
-    /// By behaviour name, a table from handle to `self.state`.
+    /// For each behaviour name, a Lua table that maps a handle to its `self.state`.
     pub(crate) states: RefCell<BTreeMap<Arc<str>, Table>>,
-    /// What bots and screens draw from, so that they leave the world's streams alone.
+    /// Bots and screens draw random numbers from this, so that they leave the world's streams alone.
     pub(crate) rng: RefCell<Pcg32>,
-    /// What the bot that is thinking has decided.
+    /// The input that the running bot is filling in.
     pub(crate) decision: RefCell<Input>,
     pub(crate) faults: RefCell<Vec<Fault>>,
     pub(crate) collector: Cell<Collector>,
-    /// The bytes that the last collection left.
+    /// The bytes that were still in use after the last garbage collection.
     pub(crate) survivors: Cell<usize>,
-    /// The bytes of plain data taken from scripts since the world was last weighed.
+    /// The bytes of plain data taken from scripts since the size of the world's data was last checked.
     pub(crate) unweighed: Cell<usize>,
     /// The file whose top level, or whose test, is running.
     pub(crate) loading: RefCell<Option<Arc<str>>>,
-    /// The `test` of test files, once one is being run.
+    /// The `test` global of test files. It is set only in a VM that runs tests.
     pub(crate) test: OnceCell<Table>,
+    /// Indexed by definition, and then by position in `Def::scripts`.
     scripts: Vec<Vec<Script>>,
-    /// Each definition's table and its id, as scripts see them.
-    defs: Vec<[OnceCell<Value>; 2]>,
+    defs: Vec<CachedDef>,
+    /// How many calls are running, one inside another.
     depth: Cell<u32>,
+    /// How many times [`Vm::begin_step`] has been called.
     step: Cell<u64>,
-    /// All the time that has been put down to scripts, once anyone has asked for times.
+    /// The time that all scripts together have run. It is `None` until [`Vm::take_times`] switches timing on.
     timed: Cell<Option<Duration>>,
 }
 
 impl Vm {
-    /// A sandbox with the API, whatever globals `extend` adds, and no script loaded yet.
+    /// Makes a sandbox that has the API and any globals that `extend` adds. No script is loaded yet.
     pub(crate) fn open(content: Arc<Content>, seed: u64, extend: impl FnOnce(&Lua) -> Result<()>) -> Self {
         let build = || {
             let (lua, prelude) = sandbox::open()?;
@@ -100,7 +129,7 @@ impl Vm {
             frame: Cell::default(),
             modules: RefCell::default(),
             states: RefCell::default(),
-            // Unlike any of the world's streams for the same seed.
+            // The seed is inverted so that this differs from all of the world's streams.
             rng: RefCell::new(Pcg32::seed_from_u64(!seed)),
             decision: RefCell::default(),
             faults: RefCell::default(),
@@ -110,7 +139,7 @@ impl Vm {
             loading: RefCell::default(),
             test: OnceCell::new(),
             scripts: content.defs().map(|(_, def)| def.scripts.iter().map(|_| Script::default()).collect()).collect(),
-            defs: content.defs().map(|_| Default::default()).collect(),
+            defs: content.defs().map(|_| CachedDef::default()).collect(),
             depth: Cell::new(0),
             step: Cell::new(0),
             timed: Cell::new(None),
@@ -129,7 +158,8 @@ impl Vm {
         self.faults.take()
     }
 
-    /// Adds to `times` how long each pack's scripts have run since this was last called. Until then, none is timed.
+    /// Adds to `times` how long each pack's scripts have run since this was last called. The first call starts the
+    /// timing.
     pub fn take_times(&self, times: &mut BTreeMap<Arc<str>, Duration>) {
         self.timed.set(Some(Duration::ZERO));
         for id in self.every_script().filter(|&id| !self.script(id).time.get().is_zero()) {
@@ -137,7 +167,7 @@ impl Vm {
         }
     }
 
-    /// Runs `call` as `frame`, and returns the work that it did.
+    /// Runs `call` with `frame` as the running call. Returns its result, and how much of `allowance` it spent.
     pub(crate) fn run<R>(
         &self,
         frame: Frame,
@@ -150,10 +180,11 @@ impl Vm {
                 format!("scripts set each other off past the limit of {DEEPEST} deep: do two trigger each other?");
             return (Err(Error::runtime(message)), 0);
         }
-        let (outer, depth) = (self.frame.replace(frame), self.depth.replace(self.depth.get() + 1));
+        let outer_frame = self.frame.replace(frame);
+        let outer_depth = self.depth.replace(self.depth.get() + 1);
         let result = lend(self, world, || self.meter.allow(allowance, call));
-        self.frame.set(outer);
-        self.depth.set(depth);
+        self.frame.set(outer_frame);
+        self.depth.set(outer_depth);
         result
     }
 
@@ -171,22 +202,23 @@ impl Vm {
         if script.off.get() {
             return None;
         }
-        let spent = || Some(script.spent.get()).filter(|spent| spent.0 == self.step.get()).map_or(0, |spent| spent.1);
-        let began = self.timed.get().map(|timed| (Instant::now(), timed));
-        let (result, work) =
-            self.run(frame, world.as_deref_mut(), STEP_WORK.saturating_sub(spent()).min(CALL_WORK), call);
-        if let Some((start, before)) = began {
-            // Less the time of the scripts that it set off.
-            let whole = before + start.elapsed();
-            let own = whole.saturating_sub(self.timed.replace(Some(whole)).unwrap_or_default());
-            script.time.set(script.time.get() + own);
+        let timer = self.timed.get().map(|total| (Instant::now(), total));
+        let allowance = STEP_WORK.saturating_sub(script.work_in(self.step.get())).min(CALL_WORK);
+        let (result, work) = self.run(frame, world.as_deref_mut(), allowance, call);
+        if let Some((start, total_before)) = timer {
+            // Any scripts that this one triggered have already added their time to the total. The rest is its own.
+            let total_after = total_before + start.elapsed();
+            let already_counted = self.timed.replace(Some(total_after)).unwrap_or_default();
+            script.time.set(script.time.get() + total_after.saturating_sub(already_counted));
         }
-        script.spent.set((self.step.get(), spent() + work + CALLING));
+        script.add_work(self.step.get(), work + CALLING);
         if let Err(error) = &result {
             self.fail(id, error, first_line(function));
             if self.lua.used_memory() > sandbox::MEMORY / 4 {
-                // What it hoarded would otherwise get the next script blamed too.
-                world.inspect(|world| self.drop_states(world, id));
+                // Free what the failed script holds, or the next one would reach the memory limit and be blamed too.
+                if let Some(world) = world {
+                    self.drop_states(world, id);
+                }
                 self.collect();
             }
         }
@@ -194,7 +226,7 @@ impl Vm {
         result.ok()
     }
 
-    /// Switches a script off. `line` is blamed if the error names none.
+    /// Switches a script off and records the fault. `line` is blamed if the error names no line.
     pub(crate) fn fail(&self, id: ScriptId, error: &Error, line: u32) {
         if self.script(id).off.replace(true) {
             return;
@@ -206,12 +238,15 @@ impl Vm {
         }
     }
 
-    /// The table of handlers that a script's file returns, or nothing if it is switched off, perhaps just now.
+    /// The table of handlers that a script's file returns, which is loaded on first use. It is `None` if the script
+    /// is switched off or fails to load.
     pub(crate) fn handlers_of(&self, id: ScriptId) -> Option<&Table> {
         let script = self.script(id);
         if script.module.get().is_none() && !script.off.get() {
             match self.module(&self.usage(id).path) {
-                Ok(Value::Table(module)) => drop(script.module.set(module)),
+                Ok(Value::Table(module)) => {
+                    script.module.get_or_init(|| module);
+                }
                 Ok(_) => self.fail(id, &Error::runtime("a script must end by returning its table of handlers"), 1),
                 Err(error) => self.fail(id, &error, 1),
             }
@@ -241,7 +276,8 @@ impl Vm {
         &self.content[id.def].scripts[id.index]
     }
 
-    /// The pack that a script's bare ids and saved data belong to: its file's, unless that is the library.
+    /// The pack that a script's bare ids and saved data belong to. That is the pack of its file, or for a file of the
+    /// script library, the pack of the definition that uses it.
     pub(crate) fn pack_of(&self, id: ScriptId) -> &Arc<str> {
         let owner = self.usage(id).path.split('/').next();
         let pack = self.content.packs.iter().find(|pack| Some(&*pack.id) == owner);
@@ -253,12 +289,13 @@ impl Vm {
         self.content.find(&self.in_full(id))
     }
 
-    /// The same, or an error with the nearest real id.
+    /// Like [`Vm::find`], but an unknown id is an error that suggests the nearest real one.
     pub(crate) fn resolve(&self, id: &str) -> Result<DefId> {
         let known = self.content.defs().map(|(_, def)| &*def.id);
         self.find(id).ok_or_else(|| unknown("definition", &self.in_full(id), known))
     }
 
+    /// Puts the running script's pack before an id that names none.
     fn in_full<'a>(&self, id: &'a str) -> Cow<'a, str> {
         if id.contains(':') {
             return id.into();
@@ -268,26 +305,27 @@ impl Vm {
 
     /// The pack of the running script, file or test.
     pub(crate) fn own_pack(&self) -> &str {
-        let of_file = || {
-            let loading = self.loading.borrow();
-            let owner = loading.as_ref()?.split('/').next()?;
-            self.content.packs.iter().map(|pack| &pack.id).find(|id| ***id == *owner)
-        };
-        self.frame.get().script.map(|script| self.pack_of(script)).or_else(of_file).map_or("", |pack| pack)
+        if let Some(script) = self.frame.get().script {
+            return self.pack_of(script);
+        }
+        let loading = self.loading.borrow();
+        let owner = loading.as_ref().and_then(|path| path.split('/').next());
+        let pack = self.content.packs.iter().find(|pack| Some(&*pack.id) == owner);
+        pack.map_or("", |pack| &pack.id)
     }
 
-    /// Whose saved data the running script means: its own pack's, or that of one which its pack needs.
+    /// The pack whose saved data the running script means. That is its own, unless it has `named` one that it needs.
     pub(crate) fn saver(&self, named: Option<Arc<str>>) -> Result<Arc<str>> {
         let own = self.own_pack();
-        let needed = |other| self.content.packs.iter().any(|pack| *pack.id == *own && pack.needs.contains(other));
-        match named {
-            None => Ok(own.into()),
-            // The engine's settings are what `base` has saved.
-            Some(ref other) if **other == *own || **other != *defs::BASE && needed(other) => Ok(other.clone()),
-            Some(other) => Err(Error::runtime(format!(
-                "`{own}` can't reach the saved data of `{other}`: only that of a game that its mod.ron `needs`"
-            ))),
+        let Some(other) = named else { return Ok(own.into()) };
+        let is_needed = || self.content.packs.iter().any(|pack| *pack.id == *own && pack.needs.contains(&other));
+        // The saved data of `base` holds the engine's settings, so no other pack may reach it.
+        if *other == *own || (*other != *defs::BASE && is_needed()) {
+            return Ok(other);
         }
+        Err(Error::runtime(format!(
+            "`{own}` can't reach the saved data of `{other}`: only that of a game that its mod.ron `needs`"
+        )))
     }
 
     /// A script's `params`, read-only.
@@ -297,17 +335,18 @@ impl Vm {
 
     /// All the fields of a definition, read-only.
     pub(crate) fn def_table(&self, def: DefId) -> Result<Value> {
-        self.cached(&self.defs[def.0 as usize][0], &self.content[def].data)
+        self.cached(&self.defs[def.0 as usize].table, &self.content[def].data)
     }
 
     pub(crate) fn id_string(&self, def: DefId) -> Result<Value> {
-        self.cached(&self.defs[def.0 as usize][1], &self.content[def].id)
+        self.cached(&self.defs[def.0 as usize].id, &self.content[def].id)
     }
 
     fn cached(&self, cell: &OnceCell<Value>, value: impl Give) -> Result<Value> {
-        match cell.get() {
-            Some(known) => Ok(known.clone()),
-            None => value.give(self).map(|new| cell.get_or_init(|| new).clone()),
+        if let Some(known) = cell.get() {
+            return Ok(known.clone());
         }
+        let new = value.give(self)?;
+        Ok(cell.get_or_init(|| new).clone())
     }
 }

@@ -1,4 +1,4 @@
-//! What only attachments have.
+//! The properties and methods that only attachments have.
 
 use super::{Api, stats::charge_for_stats};
 use crate::convert::options;
@@ -13,7 +13,9 @@ options! {
 }
 
 fn change(world: &mut World, id: AttachmentId, change: impl FnOnce(&mut Attachment)) {
-    world.attachment_mut(id).map(change);
+    if let Some(attachment) = world.attachment_mut(id) {
+        change(attachment);
+    }
 }
 
 pub(super) fn register(api: &Api) -> Result<()> {
@@ -24,9 +26,13 @@ pub(super) fn register(api: &Api) -> Result<()> {
     })?;
     api.get("giver", |world, id| world.attachment(id)?.giver)?;
     api.get("cooling", |world, id| world.attachment(id).map_or(0.0, Attachment::seconds_to_ready))?;
-    api.set("cooling", |world, id, seconds: f32| change(world, id, |it| it.cooling = seconds.max(0.0) * TICK_RATE))?;
+    api.set("cooling", |world, id, seconds: f32| {
+        change(world, id, |attachment| attachment.cooling = seconds.max(0.0) * TICK_RATE)
+    })?;
     api.get("winding", |world, id| Some(world.attachment(id)?.winding? as f32 * DT))?;
-    api.set("winding", |world, id, seconds: Option<f32>| change(world, id, |it| it.winding = seconds.map(ticks)))?;
+    api.set("winding", |world, id, seconds: Option<f32>| {
+        change(world, id, |attachment| attachment.winding = seconds.map(ticks))
+    })?;
 
     let methods = &api.methods;
     methods.acts("cast", |vm, world, (id, power): (_, Option<f32>)| Ok(world.cast(vm, id, power.unwrap_or(1.0))))?;

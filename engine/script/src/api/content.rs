@@ -1,4 +1,4 @@
-//! Reading definitions.
+//! The `content` global, which reads definitions.
 
 use super::Group;
 use crate::convert::options;

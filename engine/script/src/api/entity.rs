@@ -1,16 +1,11 @@
-//! What only entities have, and spawning them.
+//! Spawning entities, and the properties and methods that only they have.
 
-use super::{
-    Api,
-    handle::{entries, is},
-    refused,
-    stats::charge_for_stats,
-};
+use super::{Api, handle::is, refused, stats::charge_for_stats};
 use crate::{
     Vm,
-    convert::{options, word},
+    convert::{entries, options, word},
 };
-use defs::{DefId, Layer, Stat};
+use defs::{DefId, Stat};
 use mlua::{BorrowedStr, Result, Table, Value};
 use sim::{Attach, Dash, EntityId, Extras, Handle, Spawn, Visibility, World, ticks};
 use space::{DT, Vec2};
@@ -38,8 +33,8 @@ pub(super) fn register(api: &Api) -> Result<()> {
     methods.acts("spawn", |vm, world, (by, def, options)| spawn(vm, world, Some(by), def, options))?;
     methods.acts("hurt", |vm, world, (victim, amount, options): (EntityId, f32, HurtOptions)| {
         let by = options.by.or(vm.frame.get().who);
-        let apart = || Some(world.position(victim)? - world.position(world.body_of(by?)?)?);
-        let direction = options.direction.or_else(apart).unwrap_or_default().normalize_or_zero();
+        let away_from_source = || Some(world.position(victim)? - world.position(world.body_of(by?)?)?);
+        let direction = options.direction.or_else(away_from_source).unwrap_or_default().normalize_or_zero();
         vm.meter.charge(8)?;
         Ok(world.hurt(vm, world.hit(victim, amount, by, direction)))
     })?;
@@ -50,11 +45,11 @@ pub(super) fn register(api: &Api) -> Result<()> {
         world.attach(vm, id, def, attach).map_err(refused)
     })?;
     methods.reads("attachment", |vm, world, (id, what): (EntityId, BorrowedStr)| {
-        Ok(world.carried(id).iter().copied().find(|&it| is(vm, world, it.into(), &what)))
+        Ok(world.carried(id).iter().copied().find(|&carried| is(vm, world, carried.into(), &what)))
     })?;
     methods.reads("attachments", |vm, world, (id, what): (EntityId, Option<BorrowedStr>)| {
-        let wanted = |it: Handle| what.as_ref().is_none_or(|what| is(vm, world, it, what));
-        Ok(world.carried(id).iter().copied().filter(|&it| wanted(it.into())).collect::<Vec<_>>())
+        let wanted = |carried: Handle| what.as_ref().is_none_or(|what| is(vm, world, carried, what));
+        Ok(world.carried(id).iter().copied().filter(|&carried| wanted(carried.into())).collect::<Vec<_>>())
     })?;
     methods.acts("shove", |_, world, (id, offset)| {
         world.shove(id, offset);
@@ -65,8 +60,9 @@ pub(super) fn register(api: &Api) -> Result<()> {
         Ok(())
     })?;
     methods.reads("sees", |vm, world, (id, other): (EntityId, EntityId)| {
-        let Some(((eye, from), (seen, to))) = placed(world, id).zip(placed(world, other)) else { return Ok(false) };
-        if from.distance(to) > world.stat(eye, Stat::SIGHT) || !seen.visible_to(eye.team()) {
+        let Some((viewer, from)) = placed(world, id) else { return Ok(false) };
+        let Some((target, to)) = placed(world, other) else { return Ok(false) };
+        if from.distance(to) > world.stat(viewer, Stat::SIGHT) || !target.visible_to(viewer.team()) {
             return Ok(false);
         }
         super::query::charge_ray(vm, world, from, to)?;
@@ -83,7 +79,14 @@ fn extras(world: &World, id: EntityId) -> Option<&Extras> {
 }
 
 fn change_extras(world: &mut World, id: EntityId, change: impl FnOnce(&mut Extras)) {
-    world.extras_mut(id).map(change);
+    if let Some(extras) = world.extras_mut(id) {
+        change(extras);
+    }
+}
+
+/// The word that scripts use for `value`.
+fn keyword_for<T: PartialEq>(words: &[(&'static str, T)], value: T) -> Option<&'static str> {
+    words.iter().find(|(_, meaning)| *meaning == value).map(|&(word, _)| word)
 }
 
 fn properties(api: &Api) -> Result<()> {
@@ -91,7 +94,11 @@ fn properties(api: &Api) -> Result<()> {
     api.set("hp", World::set_hp)?;
     api.set("pos", World::place)?;
     api.set("facing", World::face)?;
-    api.set("owner", |world, id, owner| world.entity_mut(id).into_iter().for_each(|entity| entity.owner = owner))?;
+    api.set("owner", |world, id, owner| {
+        if let Some(entity) = world.entity_mut(id) {
+            entity.owner = owner;
+        }
+    })?;
     api.get("weapon", |world, id| world.entity(id)?.weapon)?;
     api.get("target", |world, id| world.entity(id)?.target())?;
     api.set("target", World::set_target)?;
@@ -104,10 +111,7 @@ fn properties(api: &Api) -> Result<()> {
         world.set_team(id, team);
         Ok(())
     })?;
-    api.get("layer", |world, id| {
-        let layer: Layer = world.entity(id)?.layer();
-        super::query::LAYERS.iter().find(|word| word.1 == layer).map(|word| word.0)
-    })?;
+    api.get("layer", |world, id| keyword_for(&super::query::LAYERS, world.entity(id)?.layer()))?;
     api.get("heading", |world, id| extras(world, id).map_or(Vec2::ZERO, |extras| extras.heading))?;
     api.set("heading", |world, id, heading| change_extras(world, id, |extras| extras.heading = heading))?;
     api.get("dashing", |world, id| extras(world, id).is_some_and(Extras::is_dashing))?;
@@ -124,7 +128,7 @@ fn properties(api: &Api) -> Result<()> {
     api.set("tint", |world, id, tint| change_extras(world, id, |extras| extras.tint = tint))?;
     api.get("visibility", |world, id| {
         let visibility = extras(world, id).map_or(Visibility::All, |extras| extras.visibility);
-        VISIBILITY.iter().find(|word| word.1 == visibility).map(|word| word.0)
+        keyword_for(&VISIBILITY, visibility)
     })?;
     api.setters.acts("visibility", |_, world, (id, value): (_, Value)| {
         let visibility = word(&value, "visibility", &VISIBILITY)?;

@@ -1,4 +1,4 @@
-//! What entities and attachments have in common.
+//! The properties and methods that entities and attachments have in common.
 
 use super::{Api, refused};
 use crate::{
@@ -6,11 +6,11 @@ use crate::{
     context::{Power, ScriptId},
     convert::{Give, SeatId},
 };
-use mlua::{BorrowedStr, Error, Result, Value};
+use mlua::{BorrowedStr, Error, Result};
 use sim::{Data, Handle, World};
 use std::{collections::BTreeMap, sync::Arc};
 
-/// The most keys that `set` may put on one thing.
+/// The most keys that `set` may put in one blackboard.
 const MAX_BLACKBOARD_KEYS: usize = 1024;
 
 pub(super) fn register(api: &Api) -> Result<()> {
@@ -57,7 +57,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
         vm.meter.charge(16)
     })?;
     methods.reads("get", |vm, world, (who, key): (Handle, BorrowedStr)| {
-        blackboard(world, who).and_then(|it| it.get(&*key)).give(vm)
+        blackboard(world, who).and_then(|blackboard| blackboard.get(&*key)).give(vm)
     })?;
     methods.acts("set", |_, world, (who, key, value): (Handle, Arc<str>, Data)| {
         let Some(blackboard) = blackboard_mut(world, who) else { return Ok(()) };
@@ -73,10 +73,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
         Ok(())
     })?;
     methods.acts("send", |vm, world, (who, name, data): (Handle, BorrowedStr, Data)| {
-        let def = world.def_of(who).filter(|_| !matches!(who, Handle::Seat(_)));
-        let (scripts, args) = (def.into_iter().flat_map(|def| vm.scripts_of(def)), [data]);
-        let answers = scripts.filter_map(|id| vm.send(world, who, id, &name, &args));
-        Ok(answers.fold(Data::Nil, |first, answer| if first == Data::Nil { answer } else { first }))
+        Ok(send_to_all_scripts(vm, world, who, &name, data))
     })?;
     for (name, repeat) in [("after", false), ("every", true)] {
         methods.acts(name, move |vm, world, (who, seconds, name, data)| {
@@ -91,19 +88,37 @@ pub(super) fn register(api: &Api) -> Result<()> {
     })
 }
 
-/// Whether `who` has a tag, or is made from the definition with that id.
-pub(super) fn is(vm: &Vm, world: &World, who: Handle, what: &str) -> bool {
-    world.def_of(who).is_some_and(|def| {
-        let id = &*vm.content[def].id;
-        let tagged = match who {
-            Handle::Entity(id) => world.has_tag(id, what),
-            _ => vm.content[def].has_tag(what),
-        };
-        tagged || id == what || id.split_once(':').is_some_and(|(pack, name)| name == what && pack == vm.own_pack())
-    })
+/// Calls the function `name` in each script of `who` that has one, and returns the first answer that is not nil.
+fn send_to_all_scripts(vm: &Vm, world: &mut World, who: Handle, name: &str, data: Data) -> Data {
+    // A seat's scripts are its bot's, which do not run in this VM.
+    if matches!(who, Handle::Seat(_)) {
+        return Data::Nil;
+    }
+    let Some(def) = world.def_of(who) else { return Data::Nil };
+    let args = [data];
+    let mut first_answer = Data::Nil;
+    for id in vm.scripts_of(def) {
+        let answer = vm.send(world, who, id, name, &args).unwrap_or(Data::Nil);
+        if first_answer == Data::Nil {
+            first_answer = answer;
+        }
+    }
+    first_answer
 }
 
-/// The script that `who.state` and `who.params` mean: the running one, or that same file on `who`, or its first.
+/// Whether `who` has the tag `what`, or is made from the definition with that id.
+pub(super) fn is(vm: &Vm, world: &World, who: Handle, what: &str) -> bool {
+    let Some(def) = world.def_of(who) else { return false };
+    let id = &*vm.content[def].id;
+    let tagged = match who {
+        Handle::Entity(entity) => world.has_tag(entity, what),
+        _ => vm.content[def].has_tag(what),
+    };
+    tagged || id == what || id.split_once(':').is_some_and(|(pack, name)| name == what && pack == vm.own_pack())
+}
+
+/// The script that `who.state` and `who.params` mean. On `self` it is the running script. On anything else it is the
+/// script with the same file as the running one, or failing that the first.
 fn script_on(vm: &Vm, world: &World, who: Handle) -> Option<ScriptId> {
     let frame = vm.frame.get();
     if frame.who == Some(who) {
@@ -115,8 +130,10 @@ fn script_on(vm: &Vm, world: &World, who: Handle) -> Option<ScriptId> {
 }
 
 fn own(vm: &Vm, who: Handle) -> Result<()> {
-    let own = vm.frame.get().who == Some(who);
-    own.then_some(()).ok_or_else(|| Error::runtime("a script can set and cancel timers only on `self`"))
+    if vm.frame.get().who != Some(who) {
+        return Err(Error::runtime("a script can set and cancel timers only on `self`"));
+    }
+    Ok(())
 }
 
 fn blackboard(world: &World, who: Handle) -> Option<&BTreeMap<Arc<str>, Data>> {
@@ -131,13 +148,4 @@ fn blackboard_mut(world: &mut World, who: Handle) -> Option<&mut BTreeMap<Arc<st
         Handle::Attachment(id) => Some(&mut world.attachment_mut(id)?.blackboard),
         _ => Some(&mut world.extras_mut(world.body_of(who)?)?.blackboard),
     }
-}
-
-/// The entries of a table, in the order of their keys.
-pub(super) fn entries<K: crate::convert::Take + Ord, V: crate::convert::Take>(
-    vm: &Vm,
-    table: Option<mlua::Table>,
-) -> Result<BTreeMap<K, V>> {
-    let pairs = table.iter().flat_map(|table| table.pairs::<Value, Value>());
-    pairs.map(|pair| pair.and_then(|(key, value)| Ok((K::take(vm, key)?, V::take(vm, value)?)))).collect()
 }

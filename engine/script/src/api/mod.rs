@@ -32,17 +32,18 @@ use mlua::{Error, FromLuaMulti, LightUserData, Lua, Result, Table, Value};
 use sim::World;
 use std::cell::RefCell;
 
-/// The work of crossing into Rust at all.
+/// The work that each API call costs, on top of what the call itself charges.
 const CALL: usize = 4;
 
 /// The arguments of one call.
 pub(crate) trait Arguments: Sized {
-    /// As many Lua values as there are arguments.
+    /// A tuple of one Lua value for each argument.
     type Values: FromLuaMulti;
 
-    /// The first of `given`, and nil for any that it lacks.
+    /// Fills that tuple from `given`, with nil for any value that is missing.
     fn values(given: impl Iterator<Item = Value>) -> Self::Values;
 
+    /// Converts the values from first to last. An error starts with `name`, which is that of the call.
     fn take(vm: &Vm, name: &str, values: Self::Values) -> Result<Self>;
 }
 
@@ -68,11 +69,11 @@ macro_rules! arguments {
 
 arguments!(() (A 0) (A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
 
-/// A table that the API is being put into.
+/// A Lua table that API functions or properties are added to.
 pub(crate) struct Group<'a> {
     pub lua: &'a Lua,
     pub table: Table,
-    /// If it holds properties, where their accessors go. The table then has their numbers.
+    /// This is set if the table holds properties. Their accessors are pushed here, and the table has their indices.
     accessors: Option<&'a RefCell<Vec<Accessor>>>,
 }
 
@@ -81,6 +82,7 @@ impl<'a> Group<'a> {
         Ok(Self::within(lua, lua.create_table()?))
     }
 
+    /// Adds to a table that already exists.
     pub fn within(lua: &'a Lua, table: Table) -> Self {
         Self { lua, table, accessors: None }
     }
@@ -92,11 +94,11 @@ impl<'a> Group<'a> {
             vm.meter.charge(CALL)?;
             call(vm, A::take(vm, &own_name, values)?)?.give(vm)
         };
-        let Some(mut accessors) = self.accessors.map(RefCell::borrow_mut) else {
-            return self
-                .table
-                .raw_set(name, self.lua.create_function(move |_, values| with_vm(|vm| call(vm, values)))?);
+        let Some(accessors) = self.accessors else {
+            let function = self.lua.create_function(move |_, values| with_vm(|vm| call(vm, values)))?;
+            return self.table.raw_set(name, function);
         };
+        let mut accessors = accessors.borrow_mut();
         accessors.push(Box::new(move |vm, handle, new| call(vm, A::values([handle, new].into_iter()))));
         self.table.raw_set(name, accessors.len() - 1)
     }
@@ -110,14 +112,17 @@ impl<'a> Group<'a> {
         self.plain(name, move |vm, args| with_world(vm, Power::Watch, |world| call(vm, world, args)))
     }
 
-    /// Adds a function that changes it, which screens and bots may not call.
+    /// Adds a function that changes the world, which screens and bots may not call.
     pub fn acts<A: Arguments, R: Give>(
         &self,
         name: &str,
         call: impl Fn(&Vm, &mut World, A) -> Result<R> + 'static,
     ) -> Result<()> {
         self.plain(name, move |vm, args| {
-            with_world(vm, Power::Act, |world| weigh(vm, world).and_then(|()| call(vm, world, args)))
+            with_world(vm, Power::Act, |world| {
+                weigh(vm, world)?;
+                call(vm, world, args)
+            })
         })
     }
 
@@ -156,48 +161,56 @@ impl Api<'_> {
     }
 }
 
+/// Adds the API to `lua`, and makes its globals read-only. Returns the accessors of all properties.
 pub(crate) fn install(lua: &Lua, prelude: &Prelude, content: &Content) -> Result<Vec<Accessor>> {
     let accessors = RefCell::default();
-    let group = || Group::new(lua);
-    let properties = || group().map(|group| Group { accessors: Some(&accessors), ..group });
-    let (getters, setters, facts) = (properties()?, properties()?, properties()?);
-    // Both are read in the same way, so they share a table.
+    let properties = || Group::new(lua).map(|group| Group { accessors: Some(&accessors), ..group });
+    let getters = properties()?;
+    let setters = properties()?;
+    let facts = properties()?;
+    // Getters and methods are both found through `__index`, so they share a table.
     let methods = Group::within(lua, getters.table.clone());
-    let api = Api { getters, setters, methods, facts, world: group()? };
-    for register in [
-        handle::register,
-        entity::register,
-        attachment::register,
-        seat::register,
-        query::register,
-        navigation::register,
-        world::register,
-    ] {
-        register(&api)?;
-    }
+    let api = Api { getters, setters, methods, facts, world: Group::new(lua)? };
+    handle::register(&api)?;
+    entity::register(&api)?;
+    attachment::register(&api)?;
+    seat::register(&api)?;
+    query::register(&api)?;
+    navigation::register(&api)?;
+    world::register(&api)?;
     stats::register(&api, content)?;
     api.world.publish("world")?;
-    content::register(&group()?)?;
+    content::register(&Group::new(lua)?)?;
     random::register(lua)?;
 
-    let (members, setters, facts) = (api.getters.table, api.setters.table, api.facts.table);
+    let members = api.getters.table;
+    let setters = api.setters.table;
+    let facts = api.facts.table;
     #[cfg(test)]
     lua.set_named_registry_value("api", [&members, &setters, &facts])?;
-    let of_handles = group()?;
-    of_handles.table.raw_set("__index", metamethod(lua, members.clone(), missing([members.clone()]))?)?;
-    of_handles.table.raw_set("__newindex", metamethod(lua, setters, missing([members]))?)?;
-    of_handles.reads("__tostring", |_, world, (handle,)| Ok(crate::inspect::name(world, handle)))?;
-    lua.set_type_metatable::<LightUserData>(Some(of_handles.table));
-    prelude.seal.call::<()>(metamethod(lua, facts.clone(), missing([facts, api.world.table]))?)?;
+
+    let handle_metatable = Group::new(lua)?;
+    handle_metatable.table.raw_set("__index", metamethod(lua, members.clone(), missing([members.clone()]))?)?;
+    handle_metatable.table.raw_set("__newindex", metamethod(lua, setters, missing([members]))?)?;
+    handle_metatable.reads("__tostring", |_, world, (handle,)| Ok(crate::inspect::name(world, handle)))?;
+    lua.set_type_metatable::<LightUserData>(Some(handle_metatable.table));
+
+    let world_index = metamethod(lua, facts.clone(), missing([facts, api.world.table]))?;
+    prelude.seal.call::<()>(world_index)?;
     Ok(accessors.take())
 }
 
-/// The error for a name that can't be used, given the tables of those that can be read.
+/// Returns a function that makes the error for a name which is unknown or read-only. `readable` has the known names.
 fn missing<const N: usize>(readable: [Table; N]) -> impl Fn(&Value) -> Error {
-    move |name| {
-        let name = name.as_string().map_or_else(|| name.type_name().into(), |name| name.to_string_lossy());
-        let known: Vec<String> =
-            readable.iter().flat_map(|it| it.pairs::<String, Value>().flatten()).map(|it| it.0).collect();
+    move |key| {
+        let name = match key {
+            Value::String(name) => name.to_string_lossy(),
+            other => other.type_name().into(),
+        };
+        let mut known = Vec::new();
+        for table in &readable {
+            known.extend(table.pairs::<String, Value>().flatten().map(|(name, _)| name));
+        }
         if known.contains(&name) {
             return Error::runtime(format!("`{name}` can't be set"));
         }
@@ -205,7 +218,8 @@ fn missing<const N: usize>(readable: [Table; N]) -> impl Fn(&Value) -> Error {
     }
 }
 
-/// Holds the data that scripts leave with the world to the memory limit. It is weighed only now and then.
+/// Fails if the data that scripts have stored in the world passes the memory limit. Measuring that is slow, so it is
+/// done only each time that scripts have handed over a quarter of the limit.
 #[inline]
 fn weigh(vm: &Vm, world: &World) -> Result<()> {
     if vm.unweighed.get() > MEMORY / 4 {
@@ -217,7 +231,7 @@ fn weigh(vm: &Vm, world: &World) -> Result<()> {
     Ok(())
 }
 
-/// The world's refusal, as the script's error.
+/// Turns an error from the world into one that is raised in the script.
 fn refused(error: sim::Error) -> Error {
     Error::runtime(error)
 }

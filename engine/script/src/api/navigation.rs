@@ -1,7 +1,7 @@
-//! Sending bodies places, and asking the way.
+//! Move goals, and pathfinding queries.
 //!
-//! What a question really costs depends on what the planner has cached, and a budget must trip on the same tick
-//! everywhere. So each is charged by the area that its answer shows a search could have covered.
+//! What a query really costs depends on what the planner has cached, but a budget must run out on the same tick
+//! everywhere. So each query is charged for the area that a search for its answer could have covered.
 
 use super::{
     Api, Group,
@@ -20,7 +20,7 @@ use rand_pcg::Pcg32;
 use sim::{Destination, EntityId, MoveGoal, Progress, Stream, World};
 use space::{Vec2, nav::Route};
 
-/// How far `flee` looks unless told, in tiles.
+/// How far `flee` looks by default, in tiles.
 const FLEE_RANGE: f32 = 24.0;
 
 impl Take for Destination {
@@ -34,7 +34,7 @@ impl Take for Destination {
     }
 }
 
-/// Where a place is, unless it is an entity that has gone.
+/// The position of `place`. It is `None` for an entity that has gone.
 fn locate(world: &World, place: Destination) -> Option<Vec2> {
     match place {
         Destination::Point(at) => Some(at),
@@ -42,28 +42,30 @@ fn locate(world: &World, place: Destination) -> Option<Vec2> {
     }
 }
 
-/// The entity that a question starts from, and so is answered for.
+/// The entity that a query starts from, if it starts from one. The query then uses that entity's terrain.
 fn asker(from: Destination) -> Option<EntityId> {
     if let Destination::Entity(id) = from { Some(id) } else { None }
 }
 
-/// Where a question starts, and the radius that it is asked for: an entity's own, unless told.
+/// Where a query starts, and the radius of the body that must fit. That is by default the starting entity's own.
 fn traveller(world: &World, from: Destination, radius: Option<f32>) -> Option<(Vec2, f32)> {
     let own = asker(from).and_then(|id| world.stat_of(id.into(), Stat::RADIUS));
     Some((locate(world, from)?, radius.or(own).unwrap_or(0.0).max(0.0)))
 }
 
-/// Charges for a search that went `reach` pixels in every direction, and for keeping up with the map.
+/// Charges for a search that went `reach` pixels in every direction, and for updating the planner to match the map.
 fn charge(vm: &Vm, world: &World, reach: f32) -> Result<()> {
     let cells = world.map.tiles().size().element_product() as f32;
     let across = 2.0 * reach / world.map.tiles().side();
     vm.meter.charge((64.0 + cells / 64.0 + (across * across).min(cells)) as usize)
 }
 
+/// The arguments `from`, `to` and `radius`.
 type Trip = (Destination, Destination, Option<f32>);
 
 fn route(vm: &Vm, world: &World, (from, to, radius): Trip) -> Result<Option<Route>> {
-    let Some(((at, radius), to)) = traveller(world, from, radius).zip(locate(world, to)) else { return Ok(None) };
+    let Some((at, radius)) = traveller(world, from, radius) else { return Ok(None) };
+    let Some(to) = locate(world, to) else { return Ok(None) };
     let route = world.route(asker(from), at, to, radius).map(|(route, _)| route);
     charge(vm, world, route.as_ref().map_or(0.0, |route| route.length / 4.0))?;
     Ok(route)
@@ -90,13 +92,15 @@ pub(super) fn register(api: &Api) -> Result<()> {
     group.reads("route_length", |vm, world, trip| Ok(route(vm, world, trip)?.map(|found| found.length)))?;
     group.reads("reachable", |vm, world, (from, to, radius): Trip| {
         charge(vm, world, 0.0)?;
-        let trip = traveller(world, from, radius).zip(locate(world, to));
         let (tiles, planner) = world.ground(asker(from));
-        Ok(trip.is_some_and(|((from, radius), to)| planner.reachable(tiles, from, to, radius)))
+        let Some((at, radius)) = traveller(world, from, radius) else { return Ok(false) };
+        let Some(to) = locate(world, to) else { return Ok(false) };
+        Ok(planner.reachable(tiles, at, to, radius))
     })?;
     group.reads("free_spot", |vm, world, (near, radius)| {
         let Some((at, radius)) = traveller(world, near, radius) else { return Ok(None) };
-        let spot = world.ground(asker(near)).0.nearest_free(at, radius);
+        let (tiles, _) = world.ground(asker(near));
+        let spot = tiles.nearest_free(at, radius);
         charge(vm, world, spot.map_or(f32::MAX, |spot| spot.distance(at) + radius))?;
         Ok(spot)
     })?;
@@ -104,7 +108,9 @@ pub(super) fn register(api: &Api) -> Result<()> {
         let Some((at, radius)) = traveller(world, from, radius) else { return Ok(None) };
         let range = range.unwrap_or(FLEE_RANGE * world.map.tiles().side()).max(0.0);
         let threats: Vec<Vec2> = threats.into_iter().filter_map(|threat| locate(world, threat)).collect();
-        threats.iter().try_for_each(|_| charge(vm, world, range))?;
+        for _ in &threats {
+            charge(vm, world, range)?;
+        }
         let (tiles, planner) = world.ground(asker(from));
         Ok(planner.flee(tiles, at, radius, &threats, range))
     })
@@ -113,7 +119,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
 /// Adds `spot` to one of the random streams.
 pub(super) fn register_spot(group: &Group, stream: Stream) -> Result<()> {
     group.plain("spot", move |vm, (from, range, radius): (Destination, Option<f32>, Option<f32>)| {
-        // One draw whatever the map, so that a change to the walls leaves the rest of the stream as it was.
+        // This draws once whatever the map, so that a change to the walls leaves the rest of the stream as it was.
         let rng = &mut Pcg32::seed_from_u64(draw(vm, stream, |rng| rng.next_u64())?);
         with_world(vm, Power::Watch, |world| {
             let Some((at, radius)) = traveller(world, from, radius) else { return Ok(None) };

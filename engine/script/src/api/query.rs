@@ -34,7 +34,7 @@ options! {
 }
 
 impl Query {
-    /// Where the search starts, where it looks, and what it wants.
+    /// The point that the search starts from, the shape that it covers, and the filter that entities must pass.
     fn plan(&self, vm: &Vm, world: &World) -> (Vec2, Shape, Filter<'_>) {
         let searcher = self.of.or(vm.frame.get().who);
         let body = searcher.and_then(|who| world.body_of(who));
@@ -60,9 +60,12 @@ impl Query {
         (at, shape, filter)
     }
 
+    /// Charges for testing `rows` entities against the filter.
     fn charge(&self, vm: &Vm, rows: usize) -> Result<()> {
-        let each = 1 + self.except.as_ref().map_or(0, Vec::len) / 8 + if self.seen == Some(true) { 8 } else { 0 };
-        vm.meter.charge(8 + rows * each / 2)
+        let exceptions = self.except.as_ref().map_or(0, Vec::len);
+        let sight_test = if self.seen == Some(true) { 8 } else { 0 };
+        let per_row = 1 + exceptions / 8 + sight_test;
+        vm.meter.charge(8 + rows * per_row / 2)
     }
 }
 
@@ -87,18 +90,22 @@ pub(super) fn register(api: &Api) -> Result<()> {
                 (found.first().copied(), rows)
             }
         };
-        query.charge(vm, rows).map(|()| found)
+        query.charge(vm, rows)?;
+        Ok(found)
     })?;
     group.reads("count", |_, world, (def,)| Ok(world.count(def)))?;
     group.reads("pressure", |vm, world, (query,): (Query,)| {
         let (at, shape, filter) = query.plan(vm, world);
-        let reach = query.radius.filter(|&it| it > 0.0).ok_or_else(|| Error::runtime("`pressure` needs a `radius`"))?;
+        let Some(reach) = query.radius.filter(|&radius| radius > 0.0) else {
+            return Err(Error::runtime("`pressure` needs a `radius`"));
+        };
         let mut sum = Vec2::ZERO;
         let rows = world.each_in(shape, &filter, |_, found, _| {
             let nearness = (1.0 - (at.distance(found.at) - found.radius) / reach).clamp(0.0, 1.0);
             sum += (at - found.at).normalize_or_zero() * nearness * nearness;
         });
-        query.charge(vm, rows).map(|()| sum)
+        query.charge(vm, rows)?;
+        Ok(sum)
     })?;
     group.acts("repel", |vm, world, (query, distance): (Query, f32)| {
         let (at, shape, filter) = query.plan(vm, world);
@@ -107,7 +114,8 @@ pub(super) fn register(api: &Api) -> Result<()> {
             let apart = world.position(id).unwrap_or(at) - at;
             world.shove(id, apart.normalize_or_zero() * distance.clamp(-apart.length(), FARTHEST));
         }
-        query.charge(vm, rows + found.len() * 4).map(|()| found.len() as u32)
+        query.charge(vm, rows + found.len() * 4)?;
+        Ok(found.len() as u32)
     })?;
     group.reads("ray", |vm, world, (from, to, radius): (Vec2, Vec2, Option<f32>)| {
         let radius = radius.unwrap_or(0.0).clamp(0.0, 1e4);
@@ -117,6 +125,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
         Ok(Some([("at", from.lerp(to, wall.fraction).give(vm)?), ("normal", wall.normal.give(vm)?)]))
     })?;
     group.reads("sees", |vm, world, (from, to)| {
-        charge_ray(vm, world, from, to).map(|()| world.map.tiles().sees(from, to))
+        charge_ray(vm, world, from, to)?;
+        Ok(world.map.tiles().sees(from, to))
     })
 }

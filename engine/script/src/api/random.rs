@@ -1,4 +1,4 @@
-//! Random draws, from the match's streams.
+//! The `random` global, which draws from the match's random streams.
 
 use super::Group;
 use crate::{
@@ -18,11 +18,16 @@ pub(super) fn draw<R>(vm: &Vm, stream: Stream, draw: impl FnOnce(&mut Pcg32) -> 
     }
 }
 
+/// The table of functions that draw from `stream`.
 fn source(lua: &Lua, stream: Stream) -> Result<Group<'_>> {
     let group = Group::new(lua)?;
     group.plain("number", move |vm, (low, high): (Option<f64>, Option<f64>)| {
-        let (low, high) = high.map_or((0.0, low.unwrap_or(1.0)), |high| (low.unwrap_or(0.0), high));
-        draw(vm, stream, |rng| low + (high - low) * rng.random::<f64>())
+        let range = match high {
+            Some(high) => low.unwrap_or(0.0)..high,
+            // A single argument is the upper bound.
+            None => 0.0..low.unwrap_or(1.0),
+        };
+        draw(vm, stream, |rng| range.start + (range.end - range.start) * rng.random::<f64>())
     })?;
     group.plain("integer", move |vm, (low, high): (f64, f64)| {
         let range = low.ceil() as i64..=high.floor() as i64;

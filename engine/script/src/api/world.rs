@@ -1,4 +1,4 @@
-//! The match as a whole: its clock, its tiles, its figures, its end, and what it shows.
+//! The match as a whole: its clock, its tiles, its metrics, its end, and the effects that it shows.
 
 use super::{Api, refused};
 use crate::{
@@ -18,8 +18,10 @@ options! {
     struct ShowOptions { at: Vec2, to: Vec2, radius: f32, colour: Colour, text: Data, team: Arc<str> }
 }
 
+/// Returns `value`, or an error if a save file can't hold it.
 pub(crate) fn savable(value: Data) -> Result<Data> {
-    value.check_savable().map(|()| value).map_err(Error::runtime)
+    value.check_savable().map_err(Error::runtime)?;
+    Ok(value)
 }
 
 /// The value of the `Setting` `def`, given all that the player has `chosen`.
@@ -29,7 +31,7 @@ pub(crate) fn setting(vm: &Vm, def: DefId, chosen: &BTreeMap<String, Data>) -> R
 }
 
 pub(super) fn register(api: &Api) -> Result<()> {
-    let (facts, group) = (&api.facts, &api.world);
+    let Api { facts, world: group, .. } = api;
     facts.reads("time", |_, world, ()| Ok(world.time()))?;
     facts.reads("tick", |_, world, ()| Ok(world.tick))?;
     facts.reads("size", |_, world, ()| Ok(world.map.size()))?;
@@ -55,15 +57,8 @@ pub(super) fn register(api: &Api) -> Result<()> {
         }
         let ShowOptions { at, to, radius, colour, text, team } = options;
         let team = team.map(|name| world.teams.find_or_add(&name)).transpose().map_err(refused)?;
-        world.cues.push(Cue::Show(Box::new(Show {
-            def,
-            at,
-            to,
-            radius,
-            colour,
-            text: text.unwrap_or_default(),
-            team,
-        })));
+        let show = Show { def, at, to, radius, colour, text: text.unwrap_or_default(), team };
+        world.cues.push(Cue::Show(Box::new(show)));
         vm.meter.charge(32)
     })?;
 

@@ -1,4 +1,4 @@
-//! The page of RON fields, from the structs that read them.
+//! The page of RON fields, which is made from the schemas of the structs that read them.
 
 use super::table;
 use defs::{FIELDS, KINDS, StatInfo};
@@ -34,6 +34,7 @@ fn words(text: &Json) -> String {
     text.as_str().unwrap_or_default().into()
 }
 
+/// The section for one struct or enum.
 fn section(name: &str, schema: &Json) -> String {
     let variants = schema["oneOf"].as_array().map_or(&[][..], Vec::as_slice);
     let body = match schema["properties"].as_object() {
@@ -45,15 +46,14 @@ fn section(name: &str, schema: &Json) -> String {
             };
             table(["Field", "Type", "Default", "Meaning"], fields.iter().map(row))
         }
-        None if variants.iter().all(|it| it["const"] == it["description"]) => {
-            format!(
-                "\n{}\n",
-                variants.iter().map(|it| format!("`{}`", words(&it["const"]))).collect::<Vec<_>>().join(" ")
-            )
+        // Variants that need no description are listed on one line.
+        None if variants.iter().all(|variant| variant["const"] == variant["description"]) => {
+            let names: Vec<_> = variants.iter().map(|variant| format!("`{}`", words(&variant["const"]))).collect();
+            format!("\n{}\n", names.join(" "))
         }
         None => table(
             ["Value", "Meaning"],
-            variants.iter().map(|it| [format!("`{}`", words(&it["const"])), words(&it["description"])]),
+            variants.iter().map(|variant| [format!("`{}`", words(&variant["const"])), words(&variant["description"])]),
         ),
     };
     format!("\n## {}\n\n{}\n{body}", heading(name), words(&schema["description"]))
@@ -76,19 +76,24 @@ fn default(field: &Json) -> String {
     }
 }
 
+/// A field's type, as the page writes it.
 fn spelling(field: &Json) -> String {
     let field = field["anyOf"].get(0).unwrap_or(field);
     if let Some(name) = field["$ref"].as_str().and_then(|path| path.rsplit('/').next()).map(heading) {
         return format!("[{name}](#{})", name.to_lowercase());
     }
-    match (field["title"].as_str(), field["type"].get(0).unwrap_or(&field["type"]).as_str().unwrap_or_default()) {
-        (Some(title), _) => title.into(),
-        (_, "array") => match field["prefixItems"].as_array() {
+    if let Some(title) = field["title"].as_str() {
+        return title.into();
+    }
+    // The type of an optional field is a list, whose second item is "null".
+    let json_type = field["type"].get(0).unwrap_or(&field["type"]);
+    match json_type.as_str().unwrap_or_default() {
+        "array" => match field["prefixItems"].as_array() {
             Some(items) => format!("({})", items.iter().map(spelling).collect::<Vec<_>>().join(", ")),
             None => format!("list of {}", spelling(&field["items"])),
         },
-        (_, "object") => format!("map of {}", spelling(&field["additionalProperties"])),
-        (_, "integer") => "whole number".into(),
-        (_, other) => other.into(),
+        "object" => format!("map of {}", spelling(&field["additionalProperties"])),
+        "integer" => "whole number".into(),
+        other => other.into(),
     }
 }

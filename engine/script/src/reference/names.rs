@@ -1,4 +1,4 @@
-//! The names in `gloaming.d.luau` are exactly those that a VM has.
+//! Checks that the names in `gloaming.d.luau` are exactly those that a VM has.
 
 use super::types;
 use crate::{Vm, screens};
@@ -12,7 +12,8 @@ fn declared(names: &[&str]) -> BTreeSet<String> {
 }
 
 fn keys(tables: &[Table]) -> BTreeSet<String> {
-    tables.iter().flat_map(Table::pairs::<String, Value>).map(|pair| pair.unwrap().0).collect()
+    let pairs = tables.iter().flat_map(Table::pairs::<String, Value>);
+    pairs.map(Result::unwrap).map(|(key, _)| key).collect()
 }
 
 #[test]
@@ -30,7 +31,7 @@ fn the_types_name_all_that_is_registered_and_nothing_else() {
     assert_eq!(declared(&["Content"]), keys(&[global("content")]));
     assert_eq!(declared(&["Stream"]), keys(&[global("random").get("spawns").unwrap()]));
     assert_eq!(declared(&["Test"]), keys(&[vm.test.get().unwrap().clone()]));
-    let facts = screens::app::FACTS.map(|fact| fact.0.to_owned());
+    let facts = screens::properties::FACTS.map(|(name, _)| name.to_owned());
     assert_eq!(declared(&["App"]), keys(&[global("app")]).into_iter().chain(facts).collect());
 
     let mut added = &keys(&[vm.lua.globals()]) - &keys(&[mlua::Lua::new().globals()]);

@@ -5,7 +5,7 @@ use sim::Handler;
 
 const SOURCE: &str = include_str!("../../../../scripts/gloaming.d.luau");
 
-/// The comments that begin the second and the third page.
+/// The comments in the source at which the pages for screens and for tests begin.
 const BREAKS: [&str; 2] = ["\n-- Screens.", "\n-- Tests."];
 
 /// A type, a global, or a member of a type.
@@ -25,7 +25,9 @@ pub fn all() -> Vec<Item> {
 }
 
 fn items(source: &str) -> Vec<Item> {
-    let (mut items, mut doc) = (Vec::<Item>::new(), Vec::new());
+    let mut items = Vec::<Item>::new();
+    let mut doc = Vec::new();
+    // A member that spans several lines is first joined into one.
     let unwrapped = source
         .replace('\r', "")
         .replace("(\n\t\t", "(")
@@ -41,9 +43,19 @@ fn items(source: &str) -> Vec<Item> {
         let Some(start) = start else { continue };
         let text = line[start.len()..].trim_end_matches(',');
         let (name, rest) = text.split_at(text.find([':', ' ', '(']).unwrap());
-        let (doc, is_global) = (std::mem::take(&mut doc).join(" "), start.starts_with("declare"));
-        let item = Item { name: name.into(), is_global, rest: rest.into(), doc, members: Vec::new() };
-        if start == "\t" { items.last_mut().unwrap().members.push(item) } else { items.push(item) }
+        let item = Item {
+            name: name.into(),
+            is_global: start.starts_with("declare"),
+            rest: rest.into(),
+            doc: std::mem::take(&mut doc).join(" "),
+            members: Vec::new(),
+        };
+        if start == "\t" {
+            let parent = items.last_mut().unwrap();
+            parent.members.push(item);
+        } else {
+            items.push(item);
+        }
     }
     items
 }
@@ -82,13 +94,13 @@ fn render(source: &str) -> String {
     format!("{}\n## Globals and other types\n{}", long.iter().map(section).collect::<String>(), rows(&short))
 }
 
-/// Neighbours that need no words share a row.
+/// A table of `items`. Neighbours that have no doc comment share a row.
 fn rows(items: &[Item]) -> String {
     let row = |group: &[Item]| [group.iter().map(spelling).collect::<Vec<_>>().join(", "), group[0].doc.clone()];
     table(["Name", "Meaning"], items.chunk_by(|a, b| a.doc.is_empty() && b.doc.is_empty()).map(row))
 }
 
-/// As it is used: `hp: number`, `:hurt(amount: number) -> number` or `spawn(id: Id) -> Entity`.
+/// An item as a script would use it: `hp: number`, `:hurt(amount: number) -> number` or `spawn(id: Id) -> Entity`.
 fn spelling(Item { name, rest, .. }: &Item) -> String {
     let function =
         rest.strip_prefix(": ").filter(|it| it.starts_with(['(', '<']) && !it.starts_with("((") && it.contains("->"));

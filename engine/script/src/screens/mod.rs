@@ -1,11 +1,15 @@
 //! Screens: scripts that turn what they can read into widgets, in a VM that can't change the world.
 
-pub(crate) mod app;
+mod app;
+mod app_state;
+mod command;
 mod packs;
+pub(crate) mod properties;
 mod text;
 mod widgets;
 
-pub use app::{AppState, Command, DeviceKind, Notice, Stick, SuspendedMatch};
+pub use app_state::{AppState, DeviceKind, Notice, Stick, SuspendedMatch};
+pub use command::Command;
 pub use packs::Packs;
 
 use crate::{
@@ -23,9 +27,9 @@ use widgets::Reader;
 
 /// What screens can see in one frame.
 pub struct Scene<'a> {
-    /// The match, if one is being played. The borrow is the sandbox's way of lending it: nothing here changes it.
+    /// The match, if one is being played. Screens never change it, but the sandbox can lend only a `&mut`.
     pub world: Option<&'a mut World>,
-    /// All the rest.
+    /// The state of the rest of the program.
     pub around: AppState<'a>,
 }
 
@@ -33,8 +37,14 @@ pub struct Scene<'a> {
 pub struct Screens {
     vm: Vm,
     open: Vec<Open>,
-    /// The functions of the last frame's widgets.
-    handlers: Vec<(ScriptId, Function)>,
+    /// The functions of the last frame's widgets, which hold indices into this.
+    handlers: Vec<WidgetCallback>,
+}
+
+/// A Lua function that a widget calls, and the script that drew the widget.
+struct WidgetCallback {
+    script: ScriptId,
+    function: Function,
 }
 
 struct Open {
@@ -46,7 +56,7 @@ struct Open {
     standing: bool,
     /// The `self` of each of its scripts, once that has started.
     selves: Vec<Option<Table>>,
-    /// By behaviour name, the `self.state` that each had before a reload.
+    /// The `self.state` that each of its scripts had before a reload, by behaviour name.
     kept: Vec<(Arc<str>, Data)>,
 }
 
@@ -57,44 +67,36 @@ pub(crate) fn install(lua: &Lua) -> Result<()> {
 }
 
 impl Screens {
-    /// Loads every screen's script, and opens those of `mode`, or with none the home screen.
+    /// Loads every screen's script, and opens those of `mode`, or the home screen if there is no mode.
     pub fn new(content: Arc<Content>, mode: Option<DefId>) -> Self {
         let vm = Vm::open(content.clone(), 0, install);
-        let all = || content.all::<ScreenDef>();
-        all().flat_map(|(def, _)| vm.scripts_of(def)).for_each(|id| _ = vm.handlers_of(id));
+        for (def, _) in content.all::<ScreenDef>() {
+            for id in vm.scripts_of(def) {
+                // This loads the file, and records a fault if that fails.
+                vm.handlers_of(id);
+            }
+        }
 
         let mut screens = Self { vm, open: Vec::new(), handlers: Vec::new() };
-        let own: Vec<_> = match mode.and_then(|mode| content.get::<defs::ModeDef>(mode)) {
-            Some(mode) => mode.screens.values().map(|link| link.id).collect(),
-            None => all().filter(|(_, screen)| screen.home).map(|(def, _)| def).last().into_iter().collect(),
-        };
-        for def in own.into_iter().chain(all().filter(|(_, screen)| screen.always).map(|(def, _)| def)) {
+        for def in initial_screens(&content, mode) {
             screens.open(def, Data::Nil);
         }
-        screens.open.iter_mut().for_each(|open| open.standing = true);
+        for open in &mut screens.open {
+            open.standing = true;
+        }
         screens
     }
 
     /// Carries on from `old`, which ran the content before a reload: the same screens are open, with their state.
     pub fn succeed(&mut self, old: &Self) {
-        for was in &old.open {
-            let Some(def) = self.vm.content.find(&old.vm.content[was.def].id) else { continue };
-            if !was.standing {
-                self.open(def, was.args.clone());
+        for previous in &old.open {
+            let Some(def) = self.vm.content.find(&old.vm.content[previous.def].id) else { continue };
+            if !previous.standing {
+                self.open(def, previous.args.clone());
             }
             if let Some(open) = self.open.iter_mut().find(|open| open.def == def) {
-                let states = old.vm.scripts_of(was.def).zip(&was.selves).filter_map(|(id, this)| {
-                    let copy =
-                        || Data::take(&old.vm, this.as_ref().map_or(Ok(Value::Nil), |this| this.raw_get("state"))?);
-                    let state = old
-                        .vm
-                        .run(Frame::default(), None, CALL_WORK, copy)
-                        .0
-                        .ok()
-                        .filter(|state| *state != Data::Nil)?;
-                    Some((old.vm.usage(id).name.clone(), state))
-                });
-                (open.since, open.kept) = (was.since, states.chain(was.kept.clone()).collect());
+                open.since = previous.since;
+                open.kept = previous.copy_states(&old.vm);
             }
         }
     }
@@ -109,12 +111,12 @@ impl Screens {
         }
     }
 
-    /// Closes it.
+    /// Closes the screen `def`.
     pub fn close(&mut self, def: DefId) {
         self.open.retain(|open| open.def != def);
     }
 
-    /// Whether an open screen holds the match still. One that has failed could never be closed, so it does not.
+    /// Whether an open screen pauses the match. A screen that has failed does not, since it could never be closed.
     pub fn pause(&self) -> bool {
         let pauses = |def| self.vm.content.get::<ScreenDef>(def).is_some_and(|screen| screen.pauses);
         self.open.iter().any(|open| pauses(open.def) && !self.vm.has_failed(open.def))
@@ -124,27 +126,11 @@ impl Screens {
     pub fn draw(&mut self, scene: &mut Scene) -> Vec<Layer> {
         self.vm.begin_step();
         self.handlers.clear();
-        self.tell_open();
-        let (vm, mut layers) = (&self.vm, Vec::new());
+        command::queue(&self.vm).open = self.open.iter().map(|open| open.def).collect();
+        let mut layers = Vec::new();
         for open in &mut self.open {
-            let age = scene.around.time - *open.since.get_or_insert(scene.around.time);
-            let mut parts = Vec::new();
-            for id in vm.scripts_of(open.def) {
-                let Some((this, draw)) = open.this(vm, scene, id).zip(vm.function(id, "draw")) else { continue };
-                parts.extend(
-                    call(vm, scene, id, &draw, || {
-                        this.raw_set("age", age)?;
-                        Reader::new(vm, id, &mut self.handlers).root(draw.call(this)?)
-                    })
-                    .flatten(),
-                );
-            }
-            if let Some(key) = parts.first().map(|part| part.key) {
-                for part in parts.iter_mut().filter(|part| part.world.is_none()) {
-                    part.anchor.get_or_insert(Anchor::Fill);
-                }
-                let modal = vm.content.get::<ScreenDef>(open.def).is_some_and(|screen| screen.modal);
-                layers.push(Layer { root: Widget { key, children: parts, ..Widget::default() }, modal });
+            if let Some(layer) = open.draw(&self.vm, scene, &mut self.handlers) {
+                layers.push(layer);
             }
         }
         layers
@@ -152,8 +138,8 @@ impl Screens {
 
     /// Calls the function behind a widget of the last frame.
     pub fn trigger(&mut self, scene: &mut Scene, trigger: Trigger) {
-        if let Some((id, function)) = self.handlers.get(trigger.handler as usize) {
-            call(&self.vm, scene, *id, function, || match trigger.argument {
+        if let Some(WidgetCallback { script, function }) = self.handlers.get(trigger.handler as usize) {
+            call(&self.vm, scene, *script, function, || match trigger.argument {
                 Argument::Nothing => function.call::<()>(()),
                 Argument::Value(value) => function.call(value),
                 Argument::Button(button) => function.call(button.name()),
@@ -165,54 +151,118 @@ impl Screens {
     pub fn blur(&mut self, scene: &mut Scene) {
         for open in &mut self.open {
             for id in self.vm.scripts_of(open.def) {
-                if let Some((this, blur)) = open.this(&self.vm, scene, id).zip(self.vm.function(id, "blur")) {
-                    call(&self.vm, scene, id, &blur, || blur.call::<()>(this));
-                }
+                let Some(this) = open.this(&self.vm, scene, id) else { continue };
+                let Some(blur) = self.vm.function(id, "blur") else { continue };
+                call(&self.vm, scene, id, &blur, || blur.call::<()>(this));
             }
         }
     }
 
     /// What scripts have asked for since this was last called.
     pub fn take_commands(&mut self) -> Vec<Command> {
-        std::mem::take(&mut app::queue(&self.vm).commands)
+        std::mem::take(&mut command::queue(&self.vm).commands)
     }
 
     /// The faults since this was last called.
     pub fn take_faults(&self) -> Vec<Fault> {
         self.vm.take_faults()
     }
+}
 
-    fn tell_open(&self) {
-        app::queue(&self.vm).open = self.open.iter().map(|open| open.def).collect();
+/// The screens that a scene starts with: those of its mode or else the home screen, and then those that are `always`
+/// open.
+fn initial_screens(content: &Content, mode: Option<DefId>) -> Vec<DefId> {
+    let mut screens = Vec::new();
+    if let Some(mode) = mode.and_then(|mode| content.get::<defs::ModeDef>(mode)) {
+        screens.extend(mode.screens.values().map(|link| link.id));
+    } else if let Some((home, _)) = content.all::<ScreenDef>().filter(|(_, screen)| screen.home).last() {
+        screens.push(home);
     }
+    screens.extend(content.all::<ScreenDef>().filter(|(_, screen)| screen.always).map(|(def, _)| def));
+    screens
 }
 
 impl Open {
-    /// The `self` of one of its scripts. The first time, that makes it and runs `start`, unless a state was kept.
+    /// Runs the `draw` of each of its scripts. Returns their widgets as one layer, if there are any.
+    fn draw(&mut self, vm: &Vm, scene: &mut Scene, handlers: &mut Vec<WidgetCallback>) -> Option<Layer> {
+        let now = scene.around.time;
+        let age = now - *self.since.get_or_insert(now);
+        let mut children = Vec::new();
+        for id in vm.scripts_of(self.def) {
+            let Some(this) = self.this(vm, scene, id) else { continue };
+            let Some(draw) = vm.function(id, "draw") else { continue };
+            let drawn = call(vm, scene, id, &draw, || {
+                this.raw_set("age", age)?;
+                Reader::new(vm, id, handlers).root(draw.call(this)?)
+            });
+            let Some(mut widget) = drawn.flatten() else { continue };
+            if widget.world.is_none() {
+                widget.anchor.get_or_insert(Anchor::Fill);
+            }
+            children.push(widget);
+        }
+        let key = children.first()?.key;
+        let modal = vm.content.get::<ScreenDef>(self.def).is_some_and(|screen| screen.modal);
+        Some(Layer { root: Widget { key, children, ..Widget::default() }, modal })
+    }
+
+    /// The `self` of one of its scripts, which is started if it has not been yet.
     fn this(&mut self, vm: &Vm, scene: &mut Scene, id: ScriptId) -> Option<Table> {
         if self.selves[id.index].is_none() {
-            let start = vm.function(id, "start");
-            let kept = self.kept.iter().find(|(name, _)| *name == vm.usage(id).name).map(|(_, state)| state);
-            self.selves[id.index] = call(vm, scene, id, &start.clone().or_else(|| vm.function(id, "draw"))?, || {
-                let table =
-                    |data: Option<&Data>| data.map_or_else(|| vm.lua.create_table()?.give(vm), |data| data.give(vm));
-                let args = table(Some(&self.args).filter(|args| **args != Data::Nil))?;
-                let this = vm.lua.create_table_from([
-                    ("state", table(kept)?),
-                    ("params", vm.params(id)?),
-                    ("args", args),
-                    ("age", 0u32.give(vm)?),
-                ])?;
-                start.filter(|_| kept.is_none()).map(|start| start.call::<()>(&this)).transpose()?;
-                Ok(this)
-            });
+            self.selves[id.index] = self.start_script(vm, scene, id);
         }
         self.selves[id.index].clone()
     }
+
+    /// Makes the `self` of a script, and runs its `start` unless its state was kept from before a reload.
+    fn start_script(&self, vm: &Vm, scene: &mut Scene, id: ScriptId) -> Option<Table> {
+        let start = vm.function(id, "start");
+        let blamed = start.clone().or_else(|| vm.function(id, "draw"))?;
+        let kept = self.kept.iter().find(|(name, _)| *name == vm.usage(id).name).map(|(_, state)| state);
+        call(vm, scene, id, &blamed, || {
+            let args = give_or_empty_table(vm, &self.args)?;
+            let this = vm.lua.create_table_from([
+                ("state", give_or_empty_table(vm, kept.unwrap_or(&Data::Nil))?),
+                ("params", vm.params(id)?),
+                ("args", args),
+                ("age", 0u32.give(vm)?),
+            ])?;
+            if let Some(start) = start
+                && kept.is_none()
+            {
+                start.call::<()>(&this)?;
+            }
+            Ok(this)
+        })
+    }
+
+    /// Copies out each `self.state` that is plain data, by behaviour name, to be kept across a reload.
+    fn copy_states(&self, vm: &Vm) -> Vec<(Arc<str>, Data)> {
+        let mut states = Vec::new();
+        for (id, this) in vm.scripts_of(self.def).zip(&self.selves) {
+            let Some(this) = this else { continue };
+            let (copied, _) = vm.run(Frame::default(), None, CALL_WORK, || Data::take(vm, this.raw_get("state")?));
+            if let Ok(state) = copied
+                && state != Data::Nil
+            {
+                states.push((vm.usage(id).name.clone(), state));
+            }
+        }
+        // A script that has not started since the reload before still has its state from then.
+        states.extend(self.kept.iter().cloned());
+        states
+    }
 }
 
-/// Runs `work`, which calls `function` of the script `id`, with the scene lent to the API. If it fails, what it
-/// asked for is not done.
+fn give_or_empty_table(vm: &Vm, data: &Data) -> Result<Value> {
+    match data {
+        Data::Nil => vm.lua.create_table()?.give(vm),
+        data => data.give(vm),
+    }
+}
+
+/// Runs `work`, which calls `function` of the script `id`, with the scene lent to the API. If it fails, the commands
+/// that it queued are dropped.
 fn call<R>(
     vm: &Vm,
     scene: &mut Scene,
@@ -221,10 +271,10 @@ fn call<R>(
     work: impl FnOnce() -> Result<R>,
 ) -> Option<R> {
     let frame = Frame { power: Power::Watch, script: Some(id), who: None };
-    let asked = app::queue(vm).commands.len();
-    let result = app::lend(&scene.around, || vm.invoke(frame, scene.world.as_deref_mut(), function, work));
+    let queued_before = command::queue(vm).commands.len();
+    let result = app_state::lend(&scene.around, || vm.invoke(frame, scene.world.as_deref_mut(), function, work));
     if result.is_none() {
-        app::queue(vm).commands.truncate(asked);
+        command::queue(vm).commands.truncate(queued_before);
     }
     result
 }

@@ -9,21 +9,21 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 /// The most errors, and the most warnings, that are listed for one pack.
 const LISTED: usize = 20;
 
-/// How things stand with the packs, beside what their [`Library`] knows.
+/// What the running program knows of the packs, beyond what their [`Library`] does.
 #[derive(Debug, Default)]
 pub struct Packs {
-    /// What was found as the scene's content loaded, and the scripts that have failed since.
+    /// The errors and warnings from loading the scene's content, and the faults of scripts since then.
     pub diagnostics: Vec<Diagnostic>,
     /// How long each pack's scripts have run in the latest match.
     pub times: BTreeMap<Arc<str>, Duration>,
-    /// How far that match got.
+    /// How many ticks that match has run for.
     pub ticks: u32,
     /// The `Setting`s that the player has changed, by id.
     pub settings: BTreeMap<String, Data>,
 }
 
 impl Packs {
-    /// `app.packs`.
+    /// The value of `app.packs`.
     pub(super) fn list(&self, vm: &Vm, library: &Library, language: &str) -> Result<Value> {
         vm.meter.charge(library.packs().count() * (64 + self.diagnostics.len()))?;
         library.packs().map(|pack| self.record(vm, pack, language)).collect::<Result<Vec<_>>>()?.give(vm)
@@ -31,17 +31,8 @@ impl Packs {
 
     fn record(&self, vm: &Vm, pack: &Pack, language: &str) -> Result<Value> {
         let manifest = &pack.manifest;
-        let found = |errors: bool| {
-            let concerns = |it: &&Diagnostic| {
-                let mut places = it.notes.iter().map(|note| &note.0).chain([&it.place]);
-                it.is_error() == errors && places.any(|place| place.pack.as_ref() == Some(pack.id()))
-            };
-            let line = |it: &Diagnostic| {
-                let file = it.place.file.strip_prefix(pack.location()).map(|inner| format!("{}{inner}", pack.id()));
-                format!("{}:{}: {}", file.as_ref().unwrap_or(&it.place.file), it.place.line, it.message)
-            };
-            self.diagnostics.iter().filter(concerns).take(LISTED).map(line).collect::<Vec<_>>().give(vm)
-        };
+        let errors = self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
+        let warnings = self.diagnostics.iter().filter(|diagnostic| !diagnostic.is_error());
         let time = self.times.get(pack.id()).map(|time| time.as_secs_f64() * 1e3 / f64::from(self.ticks.max(1)));
         [
             ("id", pack.id().give(vm)?),
@@ -50,10 +41,30 @@ impl Packs {
             ("version", manifest.version.to_string().give(vm)?),
             ("needs", manifest.needs.keys().collect::<Vec<_>>().give(vm)?),
             ("on", pack.on.give(vm)?),
-            ("errors", found(true)?),
-            ("warnings", found(false)?),
+            ("errors", lines_about(pack, errors).give(vm)?),
+            ("warnings", lines_about(pack, warnings).give(vm)?),
             ("milliseconds", time.give(vm)?),
         ]
         .give(vm)
+    }
+}
+
+/// A line for each of the first few `diagnostics` that point into `pack`.
+fn lines_about<'a>(pack: &Pack, diagnostics: impl Iterator<Item = &'a Diagnostic>) -> Vec<String> {
+    let relevant = diagnostics.filter(|diagnostic| points_into(pack, diagnostic));
+    relevant.take(LISTED).map(|diagnostic| summary(pack, diagnostic)).collect()
+}
+
+fn points_into(pack: &Pack, diagnostic: &Diagnostic) -> bool {
+    let mut places = diagnostic.notes.iter().map(|(place, _)| place).chain([&diagnostic.place]);
+    places.any(|place| place.pack.as_ref() == Some(pack.id()))
+}
+
+/// A diagnostic on one line. The path of a file in `pack` starts with the pack's id, in place of its folder.
+fn summary(pack: &Pack, diagnostic: &Diagnostic) -> String {
+    let Diagnostic { place, message, .. } = diagnostic;
+    match place.file.strip_prefix(pack.location()) {
+        Some(inner) => format!("{}{inner}:{}: {message}", pack.id(), place.line),
+        None => format!("{}:{}: {message}", place.file, place.line),
     }
 }

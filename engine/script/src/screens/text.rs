@@ -1,10 +1,10 @@
 //! The `text` global: words in the player's language.
 
-use super::app::around;
+use super::app_state::around;
 use crate::{Vm, api::Group, convert::Take};
 use defs::Text;
 use mlua::{Error, Lua, Result, Table, Value};
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 pub(super) fn install(lua: &Lua) -> Result<()> {
     Group::within(lua, lua.globals()).plain("text", |vm, (source, args): (Value, Option<Table>)| {
@@ -13,7 +13,8 @@ pub(super) fn install(lua: &Lua) -> Result<()> {
     })
 }
 
-/// A table by language, a `Text` by its id, the name of any other definition by its id, or just some words.
+/// Reads the first argument of `text`. It is a table of words by language, the id of a `Text`, the id of any other
+/// definition (which means its name), or else the words themselves.
 fn translations(vm: &Vm, source: Value) -> Result<Text> {
     let string = |value| Arc::<str>::take(vm, value).map(|text| text.to_string());
     let named = source.as_string().and_then(|id| vm.find(&id.to_str().ok()?));
@@ -24,11 +25,12 @@ fn translations(vm: &Vm, source: Value) -> Result<Text> {
     };
     let Value::Table(table) = table else { return Ok(string(table)?.as_str().into()) };
     vm.meter.charge(8)?;
-    table
-        .pairs()
-        .map(|pair| pair.and_then(|(tag, words)| Ok((string(tag)?, string(words)?))))
-        .collect::<Result<_>>()
-        .map(Text)
+    let mut by_language = BTreeMap::new();
+    for pair in table.pairs() {
+        let (language, words) = pair?;
+        by_language.insert(string(language)?, string(words)?);
+    }
+    Ok(Text(by_language))
 }
 
 /// Replaces each `{name}` that `args` has a value for.

@@ -1,16 +1,15 @@
-//! From the tables that a screen returns to [`Widget`]s.
+//! Reading the tables that a screen returns into [`Widget`]s.
 
-use super::app::around;
+use super::{WidgetCallback, app_state::around};
 use crate::{
     Vm,
     api::of_kind,
-    context::ScriptId,
-    context::{Power, with_world},
+    context::{Power, ScriptId, with_world},
     convert::{Take, kind_of, word},
     fault::unknown,
 };
 use defs::{ActionDef, DefId, Family, Shape, SoundDef, SpriteDef};
-use mlua::{Error, Function, Result, Table, Value};
+use mlua::{Error, Result, Table, Value};
 use sim::EntityId;
 use space::Vec2;
 use std::{
@@ -19,10 +18,15 @@ use std::{
 };
 use view::{Align, Anchor, Handler, Highlight, Widget};
 
-/// The most widgets, and bytes of their words, that one script may draw; and how deeply they may nest.
+/// The most widgets that one script may draw.
 const MAX_WIDGETS: usize = 10_000;
+/// The most bytes of text in them.
 const MAX_TEXT: usize = 100_000;
+/// How deeply they may nest.
 const DEEPEST: usize = 64;
+
+/// Where a widget goes if the entity that it follows is not drawn.
+const OUT_OF_SIGHT: Vec2 = Vec2::splat(-1e9);
 
 /// Sets the field of `$target` that `$name` names, from those listed. `$others` are only offered as suggestions.
 macro_rules! set_field {
@@ -34,25 +38,30 @@ macro_rules! set_field {
     };
 }
 
+/// Reads what one script has drawn, and holds it to the limits.
 pub(super) struct Reader<'a> {
     vm: &'a Vm,
     script: ScriptId,
-    handlers: &'a mut Vec<(ScriptId, Function)>,
+    handlers: &'a mut Vec<WidgetCallback>,
+    /// How many widgets have been read so far.
     widgets: usize,
+    /// How many bytes of text they hold.
     text: usize,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(vm: &'a Vm, script: ScriptId, handlers: &'a mut Vec<(ScriptId, Function)>) -> Self {
+    pub fn new(vm: &'a Vm, script: ScriptId, handlers: &'a mut Vec<WidgetCallback>) -> Self {
         Self { vm, script, handlers, widgets: 0, text: 0 }
     }
 
-    /// What `draw` returned.
+    /// Reads the value that `draw` returned.
     pub fn root(mut self, value: Value) -> Result<Option<Widget>> {
         self.widget(value, key(0, (&self.vm.content[self.script.def].id, self.script.index)), 0)
     }
 
-    /// `false` is no widget, so that `shown and { … }` can stand in a list.
+    /// Reads a widget and its children. It has the key `key_by_place` unless it has an `id`.
+    ///
+    /// `false` counts as no widget, so that a list can hold `shown and { … }`.
     fn widget(&mut self, value: Value, key_by_place: u64, depth: usize) -> Result<Option<Widget>> {
         if matches!(value, Value::Nil | Value::Boolean(false)) {
             return Ok(None);
@@ -62,13 +71,16 @@ impl<'a> Reader<'a> {
         within(self.widgets, MAX_WIDGETS, "widgets")?;
         within(depth, DEEPEST, "widgets one inside another")?;
 
-        let (mut widget, mut children) = (Widget { key: key_by_place, ..Widget::default() }, Vec::new());
+        let mut widget = Widget { key: key_by_place, ..Widget::default() };
+        let mut children = Vec::new();
         table.for_each(|name: Value, value: Value| {
             self.vm.meter.charge(4)?;
-            match (name.as_u32(), name.as_string()) {
-                (Some(place), _) => children.push((place, value)),
-                (_, Some(name)) => self.field(&mut widget, &name.to_str()?, value)?,
-                _ => return Err(Error::runtime(format!("a widget can't have {} as a key", kind_of(&name)))),
+            if let Some(place) = name.as_u32() {
+                children.push((place, value));
+            } else if let Some(name) = name.as_string() {
+                self.field(&mut widget, &name.to_str()?, value)?;
+            } else {
+                return Err(Error::runtime(format!("a widget can't have {} as a key", kind_of(&name))));
             }
             within(children.len(), MAX_WIDGETS, "widgets")
         })?;
@@ -87,10 +99,8 @@ impl<'a> Reader<'a> {
         let vm = self.vm;
         match name {
             "id" => {
-                widget.key = key(
-                    self.script.index as u64,
-                    (&vm.content[self.script.def].id, Arc::<str>::field(vm, name, value)?),
-                )
+                let id = Arc::<str>::field(vm, name, value)?;
+                widget.key = key(self.script.index as u64, (&vm.content[self.script.def].id, id));
             }
             "press" => widget.press = Some(self.handler(name, value)?),
             "change" => widget.change = Some(self.handler(name, value)?),
@@ -100,14 +110,8 @@ impl<'a> Reader<'a> {
             "shortcut" => widget.shortcut = Some(link::<ActionDef>(vm, name, value)?),
             "touch" => widget.touch = Some(link::<ActionDef>(vm, name, value)?),
             "world" if value.is_light_userdata() => {
-                // Where it is drawn, which is between ticks, or a nameplate would shiver.
                 let entity = EntityId::field(vm, name, value)?;
-                let drawn = around(vm, |around| {
-                    with_world(vm, Power::Watch, |world| {
-                        Ok(around.stage.and_then(|stage| stage.position(world, entity)))
-                    })
-                })?;
-                widget.world = drawn.or(Some(Vec2::splat(-1e9)));
+                widget.world = Some(drawn_position(vm, entity)?.unwrap_or(OUT_OF_SIGHT));
             }
             _ => set_field! {
                 vm, widget.name = value;
@@ -124,11 +128,20 @@ impl<'a> Reader<'a> {
         let Value::Function(function) = value else {
             return Err(Error::runtime(format!("{name}: expected a function, but got {}", kind_of(&value))));
         };
-        self.handlers.push((self.script, function));
+        self.handlers.push(WidgetCallback { script: self.script, function });
         Ok(self.handlers.len() as Handler - 1)
     }
 }
 
+/// Where `entity` is drawn, which is between its positions at two ticks. A widget that followed its position in the
+/// world would jitter.
+fn drawn_position(vm: &Vm, entity: EntityId) -> Result<Option<Vec2>> {
+    around(vm, |around| {
+        with_world(vm, Power::Watch, |world| Ok(around.stage.and_then(|stage| stage.position(world, entity))))
+    })
+}
+
+/// A key that identifies a widget from one frame to the next.
 fn key(parent: u64, own: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     (parent, own).hash(&mut hasher);
@@ -136,11 +149,13 @@ fn key(parent: u64, own: impl Hash) -> u64 {
 }
 
 fn within(count: usize, limit: usize, what: &str) -> Result<()> {
-    (count <= limit)
-        .then_some(())
-        .ok_or_else(|| Error::runtime(format!("the screen passed the limit of {limit} {what}")))
+    if count > limit {
+        return Err(Error::runtime(format!("the screen passed the limit of {limit} {what}")));
+    }
+    Ok(())
 }
 
+/// Reads the id of a definition, which must be of the kind `T`.
 fn link<T: Family>(vm: &Vm, name: &str, value: Value) -> Result<DefId> {
     of_kind::<T>(vm, DefId::field(vm, name, value)?)
 }
@@ -157,6 +172,7 @@ impl Take for Highlight {
     }
 }
 
+/// Implements [`Take`] for enums, from the word that scripts use for each variant.
 macro_rules! words {
     ($($type:ident $what:literal: $($word:literal $variant:ident)*;)*) => {$(
         impl Take for $type {

@@ -1,61 +1,36 @@
-//! Values crossing between Lua and Rust. Nothing that is not finite, and nothing unbounded, gets into the world.
+//! Reading Rust values from Lua. No number that is not finite, and no value of unbounded size, gets into the world.
 
+use super::{SeatId, handle_of};
 use crate::{Vm, fault::unknown};
 use defs::{Colour, DefId, Stat};
-use mlua::{BorrowedStr, Error, LightUserData, Result, Table, Value, Vector};
-use sim::{AttachmentId, Data, EntityId, Handle, Id};
+use mlua::{BorrowedStr, Error, Result, Table, Value};
+use sim::{AttachmentId, Data, EntityId, Handle};
 use space::{FARTHEST, Vec2, vec2};
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 /// The longest string that the world will keep.
 const LONGEST: usize = 1 << 16;
 
-/// A seat, by its index.
-#[derive(Clone, Copy)]
-pub(crate) struct SeatId(pub u32);
-
-/// A handle is a light userdata: it allocates nothing, and orders a table the same way in every VM.
-pub(crate) fn handle_value(handle: Handle) -> Value {
-    Value::LightUserData(handle_pointer(handle))
-}
-
-const _: () = assert!(usize::BITS == 64, "a handle needs all 64 bits of a pointer");
-
-pub(crate) fn handle_pointer(handle: Handle) -> LightUserData {
-    let (kind, bits) = match handle {
-        Handle::Entity(id) => (1, id.bits()),
-        Handle::Attachment(id) => (2, id.bits()),
-        Handle::Seat(seat) => (3, u64::from(seat) << 32),
-    };
-    // Luau hashes only the low half, so the slot goes there.
-    LightUserData(std::ptr::without_provenance_mut((kind << 56 | bits).rotate_left(32) as usize))
-}
-
-pub(crate) fn handle_of(value: &Value) -> Option<Handle> {
-    let bits = (value.as_light_userdata()?.0.addr() as u64).rotate_left(32);
-    match (bits >> 56, bits << 8 >> 8) {
-        (1, bits) => Id::from_bits(bits).map(Handle::Entity),
-        (2, bits) => Id::from_bits(bits).map(Handle::Attachment),
-        (_, bits) => Some(Handle::Seat((bits >> 32) as u32)),
-    }
-}
-
 /// What a message should call `value`.
 pub(crate) fn kind_of(value: &Value) -> &'static str {
-    match (value, handle_of(value)) {
-        (_, Some(Handle::Entity(_))) => "an entity",
-        (_, Some(Handle::Attachment(_))) => "an attachment",
-        (_, Some(Handle::Seat(_))) => "a seat",
-        (Value::Nil, _) => "nil",
-        (Value::Boolean(_), _) => "a boolean",
-        (Value::Number(number), _) if !number.is_finite() => "NaN or infinity",
-        (Value::Integer(_) | Value::Number(_), _) => "a number",
-        (Value::Vector(it), _) if !vec2(it.x(), it.y()).is_finite() => "a vector with NaN or infinity in it",
-        (Value::Vector(_), _) => "a vector",
-        (Value::String(_), _) => "a string",
-        (Value::Table(_), _) => "a table",
-        (Value::Function(_), _) => "a function",
-        (Value::Thread(_), _) => "a coroutine",
+    if let Some(handle) = handle_of(value) {
+        return match handle {
+            Handle::Entity(_) => "an entity",
+            Handle::Attachment(_) => "an attachment",
+            Handle::Seat(_) => "a seat",
+        };
+    }
+    match value {
+        Value::Nil => "nil",
+        Value::Boolean(_) => "a boolean",
+        Value::Number(number) if !number.is_finite() => "NaN or infinity",
+        Value::Integer(_) | Value::Number(_) => "a number",
+        Value::Vector(vector) if !vec2(vector.x(), vector.y()).is_finite() => "a vector with NaN or infinity in it",
+        Value::Vector(_) => "a vector",
+        Value::String(_) => "a string",
+        Value::Table(_) => "a table",
+        Value::Function(_) => "a function",
+        Value::Thread(_) => "a coroutine",
         _ => "an error",
     }
 }
@@ -64,11 +39,11 @@ fn expected(what: &str, value: &Value) -> Error {
     Error::runtime(format!("expected {what}, but got {}", kind_of(value)))
 }
 
-/// What can be read from a Lua value.
+/// A type that can be read from a Lua value. Unlike mlua's `FromLua`, it checks the value and charges for its size.
 pub(crate) trait Take: Sized {
     fn take(vm: &Vm, value: Value) -> Result<Self>;
 
-    /// The same, naming the value in any error.
+    /// Like [`Take::take`], but an error starts with `name`.
     #[inline]
     fn field(vm: &Vm, name: impl std::fmt::Display, value: Value) -> Result<Self> {
         Self::take(vm, value).map_err(|error| match error {
@@ -78,11 +53,7 @@ pub(crate) trait Take: Sized {
     }
 }
 
-/// What can become a Lua value.
-pub(crate) trait Give {
-    fn give(self, vm: &Vm) -> Result<Value>;
-}
-
+/// Implements [`Take`] from a type, what an error says was expected, and an expression that gives `None` on a mismatch.
 macro_rules! takes {
     ($($type:ty, $what:literal, |$value:ident| $read:expr;)*) => {$(
         impl Take for $type {
@@ -145,14 +116,16 @@ fn text(value: &Value, what: &str) -> Result<BorrowedStr> {
     Ok(text)
 }
 
-/// A string that is only looked at.
+/// A string that is read during the call and not kept.
 impl Take for BorrowedStr {
     fn take(vm: &Vm, value: Value) -> Result<Self> {
-        text(&value, "a string").and_then(|text| vm.meter.charge(text.len() / 8).map(|()| text))
+        let text = text(&value, "a string")?;
+        vm.meter.charge(text.len() / 8)?;
+        Ok(text)
     }
 }
 
-/// One that the world may keep.
+/// A string that the world may keep, so it counts towards the limit on the world's data.
 impl Take for Arc<str> {
     fn take(vm: &Vm, value: Value) -> Result<Self> {
         let text = BorrowedStr::take(vm, value)?;
@@ -161,11 +134,16 @@ impl Take for Arc<str> {
     }
 }
 
-/// An id, or a definition's table.
+/// A script may give either an id, or a definition's table, which has one.
 impl Take for DefId {
     fn take(vm: &Vm, value: Value) -> Result<Self> {
-        let id = value.as_table().map(|table| table.raw_get("id")).transpose()?;
-        vm.resolve(&text(&id.filter(|id: &Value| !id.is_nil()).unwrap_or(value), "an id")?)
+        if let Value::Table(table) = &value {
+            let id: Value = table.raw_get("id")?;
+            if !id.is_nil() {
+                return vm.resolve(&text(&id, "an id")?);
+            }
+        }
+        vm.resolve(&text(&value, "an id")?)
     }
 }
 
@@ -217,11 +195,24 @@ fn plain(vm: &Vm, value: Value, depth: usize) -> Result<Data> {
     }
 }
 
-/// One of a few words, such as `"foes"`.
+/// Reads a string that must be one of a few `words`, such as `"foes"`, and returns the value that it stands for.
 pub(crate) fn word<T: Copy>(value: &Value, what: &str, words: &[(&str, T)]) -> Result<T> {
     let given = text(value, "a string")?;
-    let found = words.iter().find(|word| word.0 == &*given);
-    found.map(|word| word.1).ok_or_else(|| unknown(what, &given, words.iter().map(|word| word.0)))
+    match words.iter().find(|&&(word, _)| word == &*given) {
+        Some(&(_, meaning)) => Ok(meaning),
+        None => Err(unknown(what, &given, words.iter().map(|&(word, _)| word))),
+    }
+}
+
+/// Reads the entries of a table, if there is one, into the order of their keys.
+pub(crate) fn entries<K: Take + Ord, V: Take>(vm: &Vm, table: Option<Table>) -> Result<BTreeMap<K, V>> {
+    let mut entries = BTreeMap::new();
+    let Some(table) = table else { return Ok(entries) };
+    for pair in table.pairs::<Value, Value>() {
+        let (key, value) = pair?;
+        entries.insert(K::take(vm, key)?, V::take(vm, value)?);
+    }
+    Ok(entries)
 }
 
 /// Declares a struct that is read from a table, or from nil. Every field may be left out, and no other may be given.
@@ -250,104 +241,3 @@ macro_rules! options {
     };
 }
 pub(crate) use options;
-
-macro_rules! gives {
-    ($($type:ty, |$this:pat_param, $vm:pat_param| $value:expr;)*) => {$(
-        impl Give for $type {
-            #[inline]
-            fn give(self, $vm: &Vm) -> Result<Value> {
-                let $this = self;
-                Ok($value)
-            }
-        }
-    )*};
-}
-
-gives! {
-    (), |(), _| Value::Nil;
-    bool, |value, _| Value::Boolean(value);
-    f64, |value, _| Value::Number(value);
-    f32, |value, _| Value::Number(value.into());
-    u32, |value, _| Value::Number(value.into());
-    Vec2, |value, _| Value::Vector(Vector::new(value.x, value.y, 0.0));
-    &str, |text, vm| Value::String(vm.lua.create_string(text)?);
-    String, |text, vm| text.as_str().give(vm)?;
-    Arc<str>, |text, vm| (*text).give(vm)?;
-    &Arc<str>, |text, vm| (**text).give(vm)?;
-    Value, |value, _| value;
-    Table, |table, _| Value::Table(table);
-    Handle, |handle, _| handle_value(handle);
-    EntityId, |id, _| handle_value(id.into());
-    AttachmentId, |id, _| handle_value(id.into());
-    SeatId, |seat, _| handle_value(Handle::Seat(seat.0));
-    DefId, |def, vm| vm.id_string(def)?;
-    Data, |data, vm| (&data).give(vm)?;
-}
-
-impl<T: Give> Give for Option<T> {
-    #[inline]
-    fn give(self, vm: &Vm) -> Result<Value> {
-        self.map_or(Ok(Value::Nil), |value| value.give(vm))
-    }
-}
-
-impl<T: Give> Give for Vec<T> {
-    fn give(self, vm: &Vm) -> Result<Value> {
-        vm.meter.charge(self.len())?;
-        let list = vm.lua.create_table_with_capacity(self.len(), 0)?;
-        self.into_iter().try_for_each(|item| list.raw_push(item.give(vm)?))?;
-        Ok(Value::Table(list))
-    }
-}
-
-/// A record.
-impl<const N: usize> Give for [(&str, Value); N] {
-    fn give(self, vm: &Vm) -> Result<Value> {
-        vm.lua.create_table_from(self).map(Value::Table)
-    }
-}
-
-impl Give for &Data {
-    fn give(self, vm: &Vm) -> Result<Value> {
-        match self {
-            Data::Nil => Ok(Value::Nil),
-            Data::Bool(value) => value.give(vm),
-            Data::Number(value) => value.give(vm),
-            Data::Text(text) => text.give(vm),
-            Data::Vector(vector) => vector.give(vm),
-            Data::Handle(handle) => handle.give(vm),
-            Data::Table(entries) => {
-                vm.meter.charge(entries.len() * 4)?;
-                let table = vm.lua.create_table()?;
-                entries.iter().try_for_each(|(key, value)| table.raw_set(key.give(vm)?, value.give(vm)?))?;
-                Ok(Value::Table(table))
-            }
-        }
-    }
-}
-
-/// Read-only. It costs a script no work, since whether it is cached already differs between VMs.
-impl Give for &defs::Value {
-    fn give(self, vm: &Vm) -> Result<Value> {
-        let table = match self {
-            defs::Value::Bool(value) => return value.give(vm),
-            defs::Value::Number(value) => return value.give(vm),
-            defs::Value::Text(text) => return text.as_str().give(vm),
-            defs::Value::List(items) => {
-                let list = vm.lua.create_table_with_capacity(items.len(), 0)?;
-                items.iter().try_for_each(|item| list.raw_push(item.give(vm)?))?;
-                list
-            }
-            defs::Value::Map(entries) => {
-                let map = vm.lua.create_table()?;
-                // In the order of the keys, so that the order in which RON lists them changes nothing.
-                let mut entries: Vec<_> = entries.iter().collect();
-                entries.sort_by_key(|entry| &entry.0);
-                entries.into_iter().try_for_each(|(key, value)| map.raw_set(key.as_str(), value.give(vm)?))?;
-                map
-            }
-        };
-        table.set_readonly(true);
-        Ok(Value::Table(table))
-    }
-}

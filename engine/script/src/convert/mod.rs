@@ -1,0 +1,9 @@
+//! Converting values between Lua and Rust.
+
+mod give;
+mod handle;
+mod take;
+
+pub(crate) use give::Give;
+pub(crate) use handle::{SeatId, handle_of, handle_pointer, handle_value};
+pub(crate) use take::{Take, entries, kind_of, options, word};

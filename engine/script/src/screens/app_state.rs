@@ -1,0 +1,110 @@
+//! What screens can read of the program, and lending it to the API while a screen runs.
+
+use super::Packs;
+use crate::Vm;
+use defs::Library;
+use mlua::{Error, Result};
+use scoped_tls_hkt::scoped_thread_local;
+use sim::Profile;
+use space::Vec2;
+use std::sync::Arc;
+use view::{Settings, Stage};
+
+/// The program's state in one frame, as screens read it.
+#[derive(Clone, Copy)]
+pub struct AppState<'a> {
+    /// Seconds since the program started.
+    pub time: f64,
+    /// The window's size in pixels.
+    pub window: Vec2,
+    /// The mouse, in window pixels.
+    pub pointer: Vec2,
+    /// The kind of device that the player used last.
+    pub device: DeviceKind,
+    /// The touch stick, while a finger holds it.
+    pub stick: Option<Stick>,
+    /// The stage on which this player sees the match, if one is being played. It knows their seat.
+    pub stage: Option<&'a Stage>,
+    /// Whether a person's input is moving a match along.
+    pub in_control: bool,
+    /// The settings.
+    pub settings: &'a Settings,
+    /// This player's saved data.
+    pub profile: &'a Profile,
+    /// The matches that can be continued, the latest first.
+    pub suspended: &'a [SuspendedMatch],
+    /// Whether the match will join them if it is left now.
+    pub suspends: bool,
+    /// The engine's latest notices to the player.
+    pub notices: &'a [Notice],
+    /// Every pack that is installed.
+    pub library: &'a Library,
+    /// The packs' errors, script times and settings.
+    pub packs: &'a Packs,
+}
+
+/// What the player gives input with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DeviceKind {
+    /// The keyboard and the mouse.
+    #[default]
+    Keys,
+    /// A gamepad.
+    Gamepad,
+    /// A touch screen.
+    Touch,
+}
+
+/// The stick under a finger, in window pixels.
+#[derive(Clone, Copy, Debug)]
+pub struct Stick {
+    /// Its middle.
+    pub at: Vec2,
+    /// How far it is pushed, and which way. Its length is at most 1.
+    pub lean: Vec2,
+    /// The distance from its middle to its rim.
+    pub reach: f32,
+}
+
+/// Something for the player to know, such as what a reload changed.
+#[derive(Clone, Debug)]
+pub struct Notice {
+    /// What it says, in a few lines.
+    pub text: String,
+    /// When it was given, in seconds since the program started.
+    pub time: f64,
+}
+
+/// A match that was left before its end.
+#[derive(Clone, Debug)]
+pub struct SuspendedMatch {
+    /// Its id among the suspended matches.
+    pub id: Arc<str>,
+    /// The id of its mode, which may no longer be installed.
+    pub mode: String,
+    /// The name that its mode had.
+    pub name: defs::Text,
+    /// How long it has been played.
+    pub seconds: f64,
+}
+
+scoped_thread_local!(static AROUND: for<'a> &'a AppState<'a>);
+
+/// Makes the program's state reachable by the API for the length of `call`.
+pub(super) fn lend<R>(around: &AppState, call: impl FnOnce() -> R) -> R {
+    AROUND.set(around, call)
+}
+
+/// Runs `read` with the program's state.
+pub(super) fn around<R>(vm: &Vm, read: impl FnOnce(&AppState) -> Result<R>) -> Result<R> {
+    require_handler(vm)?;
+    AROUND.with(|around| read(around))
+}
+
+/// Fails if the caller is the top level of a file, and not a handler.
+pub(super) fn require_handler(vm: &Vm) -> Result<()> {
+    if vm.frame.get().script.is_none() {
+        return Err(Error::runtime("there is no `app` or `text` while a file loads: do this in a handler"));
+    }
+    Ok(())
+}
