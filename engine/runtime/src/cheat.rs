@@ -11,9 +11,9 @@ use space::Vec2;
 pub enum Cheat {
     /// Makes entities.
     Spawn {
-        /// Of what.
+        /// The id of their definition.
         id: String,
-        /// Where.
+        /// Where they appear.
         at: Vec2,
         /// How many, up to [`Cheat::MOST`].
         count: u32,
@@ -49,9 +49,14 @@ impl Cheat {
                 Self::Grant(to, id) => {
                     let def = find(id)?;
                     let mut carried = world.carried(*to).iter().filter_map(|&id| Some((id, world.attachment(id)?)));
-                    match carried.find(|(_, it)| it.def == def).map(|(id, it)| (id, it.level())) {
-                        Some((id, level)) => world.set_level(hooks, id, level + 1),
-                        None => drop(world.attach(hooks, *to, def, Attach::default())?),
+                    match carried.find(|(_, attachment)| attachment.def == def) {
+                        Some((id, attachment)) => {
+                            let level = attachment.level() + 1;
+                            world.set_level(hooks, id, level);
+                        }
+                        None => {
+                            world.attach(hooks, *to, def, Attach::default())?;
+                        }
                     }
                 }
                 Self::Invulnerable(who, on) => world.set_base((*who).into(), Stat::DAMAGE_TAKEN, on.then_some(0.0)),

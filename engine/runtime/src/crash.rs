@@ -18,9 +18,10 @@ use std::{
 pub fn guard<R>(home: &Path, program: impl FnOnce() -> R) -> R {
     let began = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
     let log = home.join("crashes").join(format!("{began}-{}.log", process::id()));
-    let (kept, usual) = (log.with_extension("replay"), panic::take_hook());
+    let kept = log.with_extension("replay");
+    let previous_hook = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
-        usual(panic);
+        previous_hook(panic);
         match append(&log, panic) {
             Ok(()) => defs::log(format_args!("This is a bug in Gloaming. Its log is {}", log.display())),
             Err(cause) => defs::log(format_args!("the log {} could not be written: {cause}", log.display())),
@@ -31,25 +32,27 @@ pub fn guard<R>(home: &Path, program: impl FnOnce() -> R) -> R {
     let earlier = last_match();
     panic::catch_unwind(AssertUnwindSafe(program)).unwrap_or_else(|panic| {
         // The app has been dropped by now, which finishes its recording.
-        match last_match().filter(|last| Some(last) != earlier.as_ref()).map(|last| export(&last, &kept)) {
-            Some(Ok(())) => defs::log(format_args!("The last match is {}", kept.display())),
-            Some(Err(cause)) => defs::log(format_args!("the last match could not be kept: {cause}")),
-            None => {}
+        if let Some(last) = last_match()
+            && earlier.as_ref() != Some(&last)
+        {
+            match export(&last, &kept) {
+                Ok(()) => defs::log(format_args!("The last match is {}", kept.display())),
+                Err(cause) => defs::log(format_args!("the last match could not be kept: {cause}")),
+            }
         }
         panic::resume_unwind(panic)
     })
 }
 
 fn append(log: &Path, panic: &PanicHookInfo) -> io::Result<()> {
-    log.parent().map(fs::create_dir_all).transpose()?;
+    if let Some(folder) = log.parent() {
+        fs::create_dir_all(folder)?;
+    }
     let mut file = File::options().create(true).append(true).open(log)?;
     writeln!(file, "Gloaming {} on {} {}", env!("CARGO_PKG_VERSION"), consts::OS, consts::ARCH)?;
-    writeln!(
-        file,
-        "thread {} {panic}\n{}",
-        thread::current().name().unwrap_or("with no name"),
-        Backtrace::force_capture()
-    )
+    let thread = thread::current();
+    let name = thread.name().unwrap_or("with no name");
+    writeln!(file, "thread {name} {panic}\n{}", Backtrace::force_capture())
 }
 
 fn export(from: &Path, to: &Path) -> Result<(), Box<dyn Error>> {

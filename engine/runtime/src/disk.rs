@@ -1,4 +1,4 @@
-//! Writing a file so that, whenever the program or the power stops, it is all old or all new.
+//! Atomic writes: whenever the program or the power stops, a file is either all old or all new.
 
 use std::{
     fs::{self, File},
@@ -7,16 +7,16 @@ use std::{
 };
 use tempfile::NamedTempFile;
 
-/// How a draft's name begins. It is hidden, so it is no part of a pack.
+/// How the name of a temporary file begins. That makes it hidden, so it is never read as part of a pack.
 pub(crate) const DRAFT: &str = ".draft-";
 
-/// A file that is written beside `path`, and is deleted unless it is [`put`] there.
+/// Creates a temporary file beside `path`. It is deleted when dropped, unless [`put`] has moved it to `path`.
 pub(crate) fn draft(path: &Path) -> io::Result<NamedTempFile> {
-    // An ordinary file: tempfile's own are private on Unix, and marked as temporary on Windows.
+    // It is created as an ordinary file, since tempfile's own are private on Unix and marked as temporary on Windows.
     tempfile::Builder::new().prefix(DRAFT).make_in(folder_of(path), |name| File::create_new(name))
 }
 
-/// Puts `draft` in the place of the file at `path`, with its permissions. One that is read-only stays as it is.
+/// Replaces the file at `path` with `draft`, which takes its permissions. It is an error if that file is read-only.
 pub(crate) fn put(draft: NamedTempFile, path: &Path) -> io::Result<()> {
     if let Ok(old) = fs::metadata(path) {
         if old.permissions().readonly() || !old.is_file() {
@@ -25,14 +25,15 @@ pub(crate) fn put(draft: NamedTempFile, path: &Path) -> io::Result<()> {
         draft.as_file().set_permissions(old.permissions())?;
     }
     draft.as_file().sync_all()?;
-    // Not tempfile's `persist`, which on Windows fails while anything is reading the old file.
+    // This avoids tempfile's `persist`, which on Windows fails while anything is reading the old file.
     fs::rename(draft.into_temp_path(), path)?;
-    // This takes the new name to the disk, where a folder can be synced. The file is whole either way.
+    // Syncing the folder makes the rename durable. Not every system can, and the file is whole either way.
     File::open(folder_of(path)).and_then(|folder| folder.sync_all()).ok();
     Ok(())
 }
 
-/// Makes `bytes` all that is at `path`. A link stays a link.
+/// Replaces the contents of the file at `path` with `bytes`. If `path` is a link, the file that it leads to is
+/// replaced.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = &path.canonicalize().unwrap_or_else(|_| path.into());
     let draft = draft(path)?;

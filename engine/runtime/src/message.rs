@@ -3,14 +3,16 @@
 use defs::Text;
 use std::{collections::HashMap, fmt, sync::LazyLock};
 
-/// By their English.
+/// Every message in every language, keyed by its English.
 static TRANSLATIONS: LazyLock<HashMap<String, Text>> = LazyLock::new(|| {
     let mut all: HashMap<String, Text> = ron::from_str(include_str!("messages.ron")).expect("a test reads it");
-    all.iter_mut().for_each(|(english, text)| _ = text.0.insert("en".into(), english.clone()));
+    for (english, Text(by_language)) in &mut all {
+        by_language.insert("en".into(), english.clone());
+    }
     all
 });
 
-/// A [`Message`]: its English, then what stands for each `{}` in that.
+/// Makes a [`Message`] from its English, and a value for each `{}` in that.
 #[macro_export]
 macro_rules! message {
     ($english:expr $(, $detail:expr)* $(,)?) => {
@@ -18,7 +20,7 @@ macro_rules! message {
     };
 }
 
-/// Words that are not yet in a language. They display in English, as the terminal has everything.
+/// A message that can be shown in any language. `Display` gives its English, as all output to the terminal is.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Message {
     /// Its key in `messages.ron`.
@@ -28,11 +30,16 @@ pub struct Message {
 }
 
 impl Message {
-    /// In `language`, or else in English.
+    /// The message in `language`, or in English if it has no such translation.
     pub fn get(&self, language: &str) -> String {
         let words = TRANSLATIONS.get(self.english).map_or(self.english, |text| text.get(language));
         let details = self.details.iter().map(String::as_str).chain([""]);
-        words.split("{}").zip(details).flat_map(<[&str; 2]>::from).collect()
+        let mut filled = String::new();
+        for (piece, detail) in words.split("{}").zip(details) {
+            filled += piece;
+            filled += detail;
+        }
+        filled
     }
 }
 

@@ -9,15 +9,17 @@ use std::sync::Arc;
 pub(crate) const STICK_REACH: f32 = 56.0;
 /// How far a stick must lean to count as a press in a menu.
 const LEAN: f32 = 0.6;
-/// Seconds until a direction held in a menu repeats, and then between repeats.
-const REPEAT: (f32, f32) = (0.4, 0.1);
+/// Seconds until a direction held in a menu first repeats.
+const REPEAT_DELAY: f32 = 0.4;
+/// Seconds between its repeats after that.
+const REPEAT_INTERVAL: f32 = 0.1;
 
 /// The stick that appears under a finger.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TouchStick {
     pub finger: u64,
     pub origin: Vec2,
-    /// At most 1 long.
+    /// How far it is pushed, and which way. Its length is at most 1.
     pub lean: Vec2,
 }
 
@@ -26,7 +28,7 @@ pub(crate) struct TouchStick {
 pub(crate) enum Aim {
     /// The mouse, or a finger.
     Pointer,
-    /// A direction.
+    /// A gamepad's aiming stick, with its direction.
     Stick(Vec2),
 }
 
@@ -37,30 +39,39 @@ pub(crate) enum Source {
     Finger(u64),
 }
 
-/// Actions are kept by id, which outlasts a reload.
+/// A direction that is held in a menu.
+#[derive(Debug)]
+struct MenuRepeat {
+    direction: Vec2,
+    /// Seconds until it next repeats.
+    wait: f32,
+}
+
+/// The state of one player's devices. Actions are kept by their full ids, which stay the same across a reload.
 #[derive(Debug, Default)]
 pub(crate) struct Controls {
     down: Vec<Button>,
-    /// What is held, in the order of the presses. A press that a widget took holds nothing.
+    /// The actions that are held, in the order in which they were pressed. A press that a widget took holds none.
     held: Vec<(Source, Arc<str>)>,
     /// What was pressed since the last tick, so that a press shorter than a tick still counts.
     tapped: Vec<Arc<str>>,
     toggled: Vec<Arc<str>>,
+    /// The position of the gamepad's walking stick.
     pad: Vec2,
     pub stick: Option<TouchStick>,
-    /// The finger that is on the widgets, and the one that aims.
+    /// The finger that is on the widgets.
     pub pointing: Option<u64>,
+    /// The finger that aims.
     pub aiming: Option<u64>,
     pub pointer: Vec2,
     pub aim: Option<Aim>,
-    /// What was last pressed or leant on.
+    /// The kind of device that was used last.
     pub device: DeviceKind,
-    /// The direction held in a menu, and the seconds until it repeats.
-    repeat: Option<(Vec2, f32)>,
+    repeat: Option<MenuRepeat>,
 }
 
 impl Controls {
-    /// Whether `button` was up until now.
+    /// Records that `button` is down, and returns whether it was up until now.
     pub fn press(&mut self, button: Button) -> bool {
         let fresh = !self.down.contains(&button);
         if fresh {
@@ -70,11 +81,13 @@ impl Controls {
         fresh
     }
 
-    /// The aim of the device before would hold the player facing one way.
+    /// Records that `device` was used. A change to a gamepad or to touch clears the aim, which would otherwise keep the
+    /// player facing where the last device pointed.
     pub fn use_device(&mut self, device: DeviceKind) {
-        if std::mem::replace(&mut self.device, device) != device && device != DeviceKind::Keys {
+        if device != self.device && device != DeviceKind::Keys {
             self.aim = None;
         }
+        self.device = device;
     }
 
     /// Turns `action` on until `source` comes up.
@@ -83,7 +96,7 @@ impl Controls {
         self.tapped.push(action.clone());
     }
 
-    /// Turns `action` on until further notice, or else off.
+    /// Turns `action` off if it is toggled on, and otherwise on until it is toggled again.
     pub fn toggle(&mut self, source: Source, action: &Arc<str>) {
         if self.toggled.contains(action) {
             self.toggled.retain(|other| other != action);
@@ -106,34 +119,33 @@ impl Controls {
 
     /// Moves the pad's walking stick, and gives the direction that this presses in a menu, if any.
     pub fn lean(&mut self, lean: Vec2) -> Option<Vec2> {
-        let step = |lean: Vec2| {
-            let axis =
-                if lean.x.abs() > lean.y.abs() { vec2(lean.x.signum(), 0.0) } else { vec2(0.0, lean.y.signum()) };
-            (lean.length() > LEAN).then_some(axis)
-        };
-        let (before, now) = (step(std::mem::replace(&mut self.pad, lean)), step(lean));
+        let before = menu_direction(self.pad);
+        let now = menu_direction(lean);
+        self.pad = lean;
         if now.is_some() {
             self.use_device(DeviceKind::Gamepad);
         }
-        if before != now {
-            self.repeat = None;
+        if now == before {
+            return None;
         }
-        now.filter(|_| before != now)
+        self.repeat = None;
+        now
     }
 
     /// Starts repeating `direction` until something is released.
     pub fn repeat(&mut self, direction: Vec2) {
-        self.repeat = Some((direction, REPEAT.0));
+        self.repeat = Some(MenuRepeat { direction, wait: REPEAT_DELAY });
     }
 
     /// The held direction, each time that it is due again.
     pub fn repeated(&mut self, dt: f32) -> Option<Vec2> {
-        let (direction, wait) = self.repeat.as_mut()?;
-        *wait -= dt;
-        (*wait <= 0.0).then(|| {
-            *wait = REPEAT.1;
-            *direction
-        })
+        let repeat = self.repeat.as_mut()?;
+        repeat.wait -= dt;
+        if repeat.wait > 0.0 {
+            return None;
+        }
+        repeat.wait = REPEAT_INTERVAL;
+        Some(repeat.direction)
     }
 
     /// The actions that are on, the latest last.
@@ -146,16 +158,24 @@ impl Controls {
     /// The way to walk, at most 1 long. Of two opposite keys the later wins, so that a turn is never a stop.
     fn movement(&self, content: &Content) -> Vec2 {
         let moves = self.active(content).filter_map(|action| content.get::<ActionDef>(action)?.moves);
-        let keys = moves.fold(Vec2::ZERO, |sum, (x, y)| Vec2::select(vec2(x, y).cmpne(Vec2::ZERO), vec2(x, y), sum));
+        let mut keys = Vec2::ZERO;
+        for (x, y) in moves {
+            if x != 0.0 {
+                keys.x = x;
+            }
+            if y != 0.0 {
+                keys.y = y;
+            }
+        }
         (keys + self.pad + self.stick.map_or(Vec2::ZERO, |stick| stick.lean)).clamp_length_max(1.0)
     }
 
     /// The way to walk in the next tick, and the actions that are on in it.
     pub fn take(&mut self, content: &Content) -> (Vec2, Vec<DefId>) {
         let movement = self.movement(content);
-        let is_stationary =
-            |id: &str| content.find(id).and_then(|id| content.get(id)).is_some_and(|it: &ActionDef| it.while_still);
-        self.toggled.retain(|action| movement == Vec2::ZERO || !is_stationary(action));
+        if movement != Vec2::ZERO {
+            self.toggled.retain(|action| !lasts_only_while_still(content, action));
+        }
         let mut actions: Vec<_> = self.active(content).collect();
         actions.sort();
         actions.dedup();
@@ -163,7 +183,7 @@ impl Controls {
         (movement, actions)
     }
 
-    /// A tick has seen the input, or none will.
+    /// Drops the presses since the last tick, either because a tick has seen them or because none will.
     pub fn forget_taps(&mut self) {
         self.tapped.clear();
     }
@@ -173,4 +193,15 @@ impl Controls {
         self.forget_taps();
         self.toggled.clear();
     }
+}
+
+/// The direction that a stick at `lean` presses in a menu, if it is pushed far enough.
+fn menu_direction(lean: Vec2) -> Option<Vec2> {
+    let direction = if lean.x.abs() > lean.y.abs() { vec2(lean.x.signum(), 0.0) } else { vec2(0.0, lean.y.signum()) };
+    (lean.length() > LEAN).then_some(direction)
+}
+
+fn lasts_only_while_still(content: &Content, action: &str) -> bool {
+    let spec = content.find(action).and_then(|def| content.get::<ActionDef>(def));
+    spec.is_some_and(|spec| spec.while_still)
 }

@@ -17,13 +17,14 @@ pub(super) fn switches(saves: &Saves) -> BTreeMap<String, bool> {
     allowed.map(|(id, on)| (id, *on == Data::Bool(true))).collect()
 }
 
-/// `sources` with `switches`, where it has none of its own.
+/// Adds the player's `switches` to `sources`. Any switch that `sources` already has wins.
 pub(super) fn switched(sources: Sources, switches: &BTreeMap<String, bool>) -> Sources {
     Sources { switches: switches.clone().into_iter().chain(sources.switches).collect(), ..sources }
 }
 
 impl App {
-    /// Follows what `base` has saved. A match keeps its packs and its settings, so only the hall changes at once.
+    /// Applies the choices that `base` has saved. A match keeps its packs and its settings, so only the hall
+    /// changes at once.
     pub(super) fn follow_choices(&mut self) {
         self.packs.settings = chosen(self.saves());
         let switches = switches(self.saves());
@@ -31,7 +32,8 @@ impl App {
             return;
         }
         let sources = switched(self.sources.clone(), &switches);
-        (self.library, self.switches) = (Arc::new(Library::open(&sources)), switches);
+        self.library = Arc::new(Library::open(&sources));
+        self.switches = switches;
         self.tuner.follow_disk(self.library.clone());
         self.watcher = Watcher::start(sources).ok();
         let loaded = self.library.load(None);

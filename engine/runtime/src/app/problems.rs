@@ -1,4 +1,4 @@
-//! Errors, on screen. The engine draws these itself, since the pack that draws everything else may be the broken one.
+//! The panel of errors. The engine draws it itself, since the pack that draws everything else may be the broken one.
 
 use super::App;
 use crate::message;
@@ -7,7 +7,7 @@ use view::{Anchor, Handler, Layer, Widget};
 
 /// The handler of a click on the panel.
 pub(super) const DISMISS: Handler = Handler::MAX;
-/// More are only counted: the first is usually the cause of the rest.
+/// How many errors are shown. Any more are only counted, since the first is usually the cause of the rest.
 const SHOWN: usize = 3;
 const WIDTH: f32 = 880.0;
 const PANEL: Colour = Colour([40, 8, 14, 240]);
@@ -15,16 +15,16 @@ const ALARM: Colour = Colour([255, 107, 107, 255]);
 const PLAIN: Colour = Colour([255, 240, 240, 255]);
 const FAINT: Colour = Colour([205, 160, 165, 255]);
 
-/// All that is wrong.
+/// The errors that the player should know of.
 #[derive(Debug, Default)]
 pub(super) struct Problems {
-    /// Why what is on disk is not what plays.
+    /// The errors for which the last reload was refused.
     pub refused: Vec<Diagnostic>,
-    /// The scripts of this scene that have failed.
+    /// The faults of this scene's scripts.
     pub faults: Vec<Diagnostic>,
-    /// Why some packs are no part of what plays.
+    /// The errors for which packs were left out of the content being played.
     pub left_out: Vec<Diagnostic>,
-    /// Those that the player has clicked away.
+    /// The errors that the player has clicked away.
     pub dismissed: Vec<Diagnostic>,
 }
 
@@ -34,7 +34,8 @@ impl App {
         self.packs.diagnostics = diagnostics.iter().cloned().collect();
         let fresh = diagnostics.errors().filter(|error| !self.problems.left_out.contains(error));
         self.log.extend(fresh.map(|error| format!("error: {error}")));
-        (self.problems.left_out, self.problems.faults) = (diagnostics.errors().cloned().collect(), Vec::new());
+        self.problems.left_out = diagnostics.errors().cloned().collect();
+        self.problems.faults.clear();
     }
 
     pub(super) fn add_fault(&mut self, fault: Diagnostic) {
@@ -55,14 +56,18 @@ impl Problems {
         self.refused.iter().chain(&self.faults).chain(&self.left_out)
     }
 
-    /// What has not been dismissed. A match that has `halted` must always say why.
+    /// The panel of errors that have not been dismissed. If the match has `halted` it shows them all, to say why.
     pub fn panel(&self, halted: bool, language: &str) -> Option<Layer> {
         let shown: Vec<_> = self.all().filter(|problem| halted || !self.dismissed.contains(problem)).collect();
-        let status = match shown.first()? {
-            first if self.refused.contains(first) => message!("Reload failed: the last good version plays on"),
-            _ if halted => message!("The rules have failed: the match waits until they are fixed"),
-            first if self.faults.contains(first) => message!("Something has failed, and is off until it is fixed"),
-            _ => message!("A pack is left out until it is fixed"),
+        let first = shown.first()?;
+        let status = if self.refused.contains(first) {
+            message!("Reload failed: the last good version plays on")
+        } else if halted {
+            message!("The rules have failed: the match waits until they are fixed")
+        } else if self.faults.contains(first) {
+            message!("Something has failed, and is off until it is fixed")
+        } else {
+            message!("A pack is left out until it is fixed")
         };
         Some(panel(&shown, &status.get(language), language))
     }
@@ -78,15 +83,16 @@ fn panel(problems: &[&Diagnostic], status: &str, language: &str) -> Layer {
     for Diagnostic { place, message, help, .. } in problems.iter().take(SHOWN) {
         let pack = place.pack.as_ref().map_or(String::new(), |pack| format!("[{pack}] "));
         let mut lines = vec![line(&format!("{pack}{}:{}", place.file, place.line), ALARM), line(message, PLAIN)];
-        let extras = [place.excerpt().trim(), help.as_deref().unwrap_or_default()];
-        lines.extend(extras.into_iter().filter(|extra| !extra.is_empty()).map(|extra| line(extra, FAINT)));
+        for detail in [place.excerpt().trim(), help.as_deref().unwrap_or_default()] {
+            if !detail.is_empty() {
+                lines.push(line(detail, FAINT));
+            }
+        }
         children.push(Widget { children: lines, ..Widget::default() });
     }
     if problems.len() > SHOWN {
-        children.push(line(
-            &message!("and {} more, which `gloaming check` lists", problems.len() - SHOWN).get(language),
-            FAINT,
-        ));
+        let more = message!("and {} more, which `gloaming check` lists", problems.len() - SHOWN);
+        children.push(line(&more.get(language), FAINT));
     }
     let root = Widget {
         anchor: Some(Anchor::Top),

@@ -2,7 +2,7 @@
 
 use super::{App, commands::leaves_scene, watcher::Rebuilt};
 use crate::{message, tuning::Tuned};
-use defs::{Bundle, Content, Diagnostic, Loaded, Place};
+use defs::{Bundle, Content, Diagnostic, Diagnostics, Loaded, Place};
 use script::{Screens, Vm};
 use std::sync::Arc;
 
@@ -10,59 +10,94 @@ use std::sync::Arc;
 const TOASTED: usize = 4;
 
 impl App {
-    pub(super) fn reload(&mut self, Rebuilt { library, mode, loaded, bundle, changes, faults }: Rebuilt) {
+    /// Plays the packs as they now are on disk, unless that would break something which works.
+    pub(super) fn reload(&mut self, rebuilt: Rebuilt) {
+        let Rebuilt { library, mode, loaded, bundle, changes, compared_with, faults } = rebuilt;
         if mode.as_ref() != self.world().map(|world| &world.setup.mode) {
-            // The scene changed while it was being built.
-            return self.watcher.iter().for_each(|watcher| watcher.rebuild());
+            // The scene changed while the content was being built.
+            if let Some(watcher) = &self.watcher {
+                watcher.rebuild();
+            }
+            return;
         }
         let Loaded { content, diagnostics } = loaded;
-        let mut errors: Vec<_> = diagnostics.errors().cloned().collect();
-        // That the mode can't be played goes without saying when a file is to blame.
-        let unplayable = mode.is_some_and(|mode| content.find(&mode).is_none());
-        if unplayable && errors.iter().any(|error| error.place.pack.is_some()) {
-            errors.retain(|error| error.place.pack.is_some());
-        }
-        errors.sort_by_key(|error| self.problems.left_out.contains(error));
+        let lacks_mode = mode.is_some_and(|mode| content.find(&mode).is_none());
+        let errors = self.errors_to_show(&diagnostics, lacks_mode);
+        let blockers = self.reload_blockers(&content, &errors, faults);
 
-        // What was broken already, and so is no part of what plays, must not hold up the rest.
-        let loses_a_pack = self.latest.packs.iter().any(|old| content.packs.iter().all(|new| new.id != old.id));
-        let old_faults = if faults.is_empty() { Vec::new() } else { Vm::check(self.latest.clone()) };
-        let spoilt = faults.into_iter().filter(|fault| !old_faults.contains(fault));
-        let blockers: Vec<_> = errors.iter().filter(|_| loses_a_pack).cloned().chain(spoilt).collect();
+        // If the panel has edits, the new files are not played until the tuner has applied those to them.
+        let tuned_sheet = if self.tuner.is_tuning() && !lacks_mode { self.tuner.sheet() } else { None };
+        let before = tuned_sheet.as_ref().map_or(&self.latest, |sheet| &sheet.content);
+        let mut changes = if compared_with == before.hash { changes } else { before.diff(&content) };
 
-        // The panel's edits must be laid over the new files before they play.
-        let edited = (self.tuner.is_tuning() && !unplayable).then(|| self.tuner.sheet()).flatten();
-        let before = edited.as_ref().map_or(&self.latest, |sheet| &sheet.content);
-        let changes = if changes.1 == before.hash { changes.0 } else { before.diff(&content) };
-        let outcome = match &edited {
-            _ if !blockers.is_empty() => Err(blockers),
-            Some(_) => Ok(changes),
-            None => self.swap(content, bundle).map(|notices| [changes, notices].concat()),
+        let outcome = if !blockers.is_empty() {
+            Err(blockers)
+        } else if tuned_sheet.is_some() {
+            Ok(Vec::new())
+        } else {
+            self.swap(content, bundle)
         };
+        self.problems.dismissed.clear();
         match outcome {
-            Ok(changes) => {
-                let mended = !self.problems.refused.is_empty() || errors.len() < self.problems.left_out.len();
-                match errors.first().filter(|error| !self.problems.left_out.contains(error)) {
-                    Some(error) if changes.is_empty() => self.log.push(format!("reload failed: {error}")),
-                    _ if mended || !changes.is_empty() => self.announce(&changes),
-                    _ => {}
-                }
-                let library = Arc::new(library);
-                self.tuner.follow_disk(library.clone());
-                if edited.is_none() {
-                    drop_elsewhere(std::mem::replace(&mut self.library, library));
-                }
-                self.packs.diagnostics = diagnostics.into_iter().collect();
-                (self.problems.left_out, self.problems.refused) = (errors, Vec::new());
-            }
+            Ok(notices) => changes.extend(notices),
             Err(blockers) => {
                 self.log.push(format!("reload failed: {}", blockers[0]));
                 self.problems.refused = blockers;
+                return;
             }
         }
-        self.problems.dismissed.clear();
+
+        self.report_reload(&errors, &changes);
+        let library = Arc::new(library);
+        self.tuner.follow_disk(library.clone());
+        if tuned_sheet.is_none() {
+            drop_elsewhere(std::mem::replace(&mut self.library, library));
+        }
+        self.packs.diagnostics = diagnostics.into_iter().collect();
+        self.problems.left_out = errors;
+        self.problems.refused.clear();
     }
 
+    /// The errors of new content, with those that the player has not seen yet first.
+    fn errors_to_show(&self, diagnostics: &Diagnostics, lacks_mode: bool) -> Vec<Diagnostic> {
+        let mut errors: Vec<_> = diagnostics.errors().cloned().collect();
+        // If a pack's file is to blame for the missing mode, the error that the mode is missing adds nothing.
+        if lacks_mode && errors.iter().any(|error| error.place.pack.is_some()) {
+            errors.retain(|error| error.place.pack.is_some());
+        }
+        errors.sort_by_key(|error| self.problems.left_out.contains(error));
+        errors
+    }
+
+    /// The reasons not to play `content`: its `errors` if it has lost a pack, and any of its `faults` that is new. What
+    /// was broken already must not hold up the rest.
+    fn reload_blockers(&self, content: &Content, errors: &[Diagnostic], faults: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let mut blockers = Vec::new();
+        let loses_a_pack = self.latest.packs.iter().any(|old| content.packs.iter().all(|new| new.id != old.id));
+        if loses_a_pack {
+            blockers.extend_from_slice(errors);
+        }
+        if !faults.is_empty() {
+            let old_faults = Vm::check(self.latest.clone());
+            blockers.extend(faults.into_iter().filter(|fault| !old_faults.contains(fault)));
+        }
+        blockers
+    }
+
+    /// Says what an accepted reload did. It must be called before the old problems are replaced.
+    fn report_reload(&mut self, errors: &[Diagnostic], changes: &[String]) {
+        let fixed_something = !self.problems.refused.is_empty() || errors.len() < self.problems.left_out.len();
+        let new_error = errors.first().filter(|error| !self.problems.left_out.contains(error));
+        if let Some(error) = new_error
+            && changes.is_empty()
+        {
+            self.log.push(format!("reload failed: {error}"));
+        } else if fixed_something || !changes.is_empty() {
+            self.announce(changes);
+        }
+    }
+
+    /// Plays content that has the panel's edits in it.
     pub(super) fn retune(&mut self, Tuned { library, content, bundle }: Tuned) {
         match self.swap(content, bundle) {
             Ok(_) => drop_elsewhere(std::mem::replace(&mut self.library, library)),
@@ -70,7 +105,7 @@ impl App {
         }
     }
 
-    /// Returns notices for the player.
+    /// Makes `content` the one that is played. Returns notices for the player, or why the match refused it.
     pub(super) fn swap(&mut self, content: Arc<Content>, bundle: Bundle) -> Result<Vec<String>, Vec<Diagnostic>> {
         if content.hash == self.latest.hash {
             return Ok(Vec::new());
@@ -89,7 +124,9 @@ impl App {
     }
 
     pub(super) fn set_latest(&mut self, content: Arc<Content>) {
-        self.watcher.iter().for_each(|watcher| watcher.compare_with(content.clone()));
+        if let Some(watcher) = &self.watcher {
+            watcher.compare_with(content.clone());
+        }
         self.latest = content;
     }
 
@@ -107,7 +144,7 @@ impl App {
         if !Arc::ptr_eq(&content, &self.content) {
             self.adopt(content);
         }
-        // What was last painted names the old screens' handlers.
+        // The widgets that were last drawn refer to the old screens' functions, so they are replaced at once.
         self.draw();
         if !screens_carry_on {
             // Screens that start again would play their opening sounds again.
@@ -119,11 +156,15 @@ impl App {
         let unchanged = message!("nothing has changed");
         if changes.is_empty() {
             self.log.push(format!("reloaded: {unchanged}"));
-            return self.notify(&unchanged);
+            self.notify(&unchanged);
+            return;
         }
         self.log.push(format!("reloaded: {}", changes.join(", ")));
-        let more = (changes.len() > TOASTED).then(|| format!("+{}", changes.len() - TOASTED));
-        self.notify(&changes.iter().take(TOASTED).cloned().chain(more).collect::<Vec<_>>().join("\n").into());
+        let mut lines: Vec<_> = changes.iter().take(TOASTED).cloned().collect();
+        if changes.len() > TOASTED {
+            lines.push(format!("+{}", changes.len() - TOASTED));
+        }
+        self.notify(&lines.join("\n").into());
     }
 }
 

@@ -5,15 +5,15 @@ use defs::Button;
 use sim::Data;
 use view::Settings;
 
-/// What is saved, or where nothing is, the default. `language` is the system's.
+/// Reads the settings, using the default for any that is not saved. `language` is the system's.
 pub(super) fn read(saves: &Saves, language: &str) -> Settings {
     let usual = Settings::default();
     let on = |key, usual| saves.get(defs::BASE, key).and_then(switch).unwrap_or(usual);
-    let number = |key, usual, (least, most): (f32, f32)| match saves.get(defs::BASE, key) {
+    let number = |key, usual, least: f32, most: f32| match saves.get(defs::BASE, key) {
         Some(&Data::Number(value)) if value.is_finite() => (value as f32).clamp(least, most),
         _ => usual,
     };
-    let share = |key, usual| number(key, usual, (0.0, 1.0));
+    let share = |key, usual| number(key, usual, 0.0, 1.0);
     let buttons = |list| entries(Some(list)).iter().filter_map(|(_, name)| Button::named(text(name)?)).collect();
     Settings {
         volume: share("volume", usual.volume),
@@ -24,16 +24,18 @@ pub(super) fn read(saves: &Saves, language: &str) -> Settings {
         shake: share("shake", usual.shake),
         flashes: share("flashes", usual.flashes),
         damage_numbers: on("damage_numbers", usual.damage_numbers),
-        text_size: number("text_size", usual.text_size, (1.0, Settings::LARGEST_TEXT)),
+        text_size: number("text_size", usual.text_size, 1.0, Settings::LARGEST_TEXT),
         bindings: table(saves, "bindings").map(|(action, list)| (action, buttons(list))).collect(),
         toggles: table(saves, "toggles").filter_map(|(action, on)| Some((action, switch(on)?))).collect(),
     }
 }
 
-/// The exception: a game's own settings screen may have the two volumes.
+/// Sets the two volumes. They are the only settings that a game's own screens may change.
 pub(super) fn set_volumes(saves: &mut Saves, volume: Option<f32>, music: Option<f32>) {
     for (key, share) in [("volume", volume), ("music", music)] {
-        share.into_iter().for_each(|share| saves.set(defs::BASE, key, Data::Number(share.into())));
+        if let Some(share) = share {
+            saves.set(defs::BASE, key, Data::Number(share.into()));
+        }
     }
 }
 

@@ -14,25 +14,32 @@ use std::{
     time::Duration,
 };
 
-/// One save is many events, and the file is empty between some of them, so nothing is read until they stop.
+/// How long events must have stopped before the files are read. Saving a file causes many events, and it is empty
+/// between some of them.
 const QUIET: Duration = Duration::from_millis(40);
 
 /// The packs as they were after a change.
 pub(crate) struct Rebuilt {
     pub library: Library,
-    /// What `loaded` is for: a mode, or the hall.
+    /// The mode that `loaded` is for, or `None` for the hall.
     pub mode: Option<String>,
     pub loaded: Loaded,
     pub bundle: Bundle,
-    /// What has changed, and since the content of which hash.
-    pub changes: (Vec<String>, u64),
-    /// Its scripts that fail as they load.
+    /// What has changed, in words.
+    pub changes: Vec<String>,
+    /// The hash of the content that `changes` compares it with.
+    pub compared_with: u64,
+    /// The errors of its scripts that fail as they load.
     pub faults: Vec<Diagnostic>,
 }
 
+/// What the watching thread can be told.
 enum Signal {
+    /// A file has changed.
     Changed,
+    /// Build for this mode from now on.
     Mode(Option<String>),
+    /// Compare new content with this from now on.
     Playing(Arc<Content>),
     Stop,
 }
@@ -43,38 +50,17 @@ pub(crate) struct Watcher {
 }
 
 impl Watcher {
-    /// Every change from now on is noticed.
+    /// Starts watching. Every change that is made after this returns will be noticed.
     pub fn start(sources: Sources) -> notify::Result<Self> {
-        let ((signals, inbox), (outbox, rebuilt)) = (channel(), channel());
-        let (first, sender) = (watch(&sources, &signals)?, signals.clone());
-        thread::spawn(move || {
-            let (mut _watching, mut mode, mut dirty) = (first, None, false);
-            let mut playing = Arc::<Content>::default();
-            loop {
-                match inbox.recv_timeout(if dirty { QUIET } else { Duration::MAX }) {
-                    Ok(Signal::Changed) => dirty = true,
-                    Ok(Signal::Mode(new)) => mode = new,
-                    Ok(Signal::Playing(content)) => playing = content,
-                    Ok(Signal::Stop) | Err(RecvTimeoutError::Disconnected) => return,
-                    Err(RecvTimeoutError::Timeout) => {
-                        dirty = false;
-                        // A folder that was replaced is no longer watched. Watching afresh before reading leaves no gap.
-                        if let Ok(watching) = watch(&sources, &sender) {
-                            _watching = watching;
-                        }
-                        let library = Library::open(&sources);
-                        let loaded = library.load(mode.as_deref());
-                        let faults = Vm::check(loaded.content.clone());
-                        let (bundle, changes) = (library.bundle(), (playing.diff(&loaded.content), playing.hash));
-                        let _ = outbox.send(Rebuilt { library, mode: mode.clone(), loaded, bundle, changes, faults });
-                    }
-                }
-            }
-        });
+        let (signals, inbox) = channel();
+        let (outbox, rebuilt) = channel();
+        let file_watcher = watch(&sources, &signals)?;
+        let worker = Worker { sources, file_watcher, signals: signals.clone(), mode: None, playing: Arc::default() };
+        thread::spawn(move || worker.run(&inbox, &outbox));
         Ok(Self { signals, rebuilt })
     }
 
-    /// Says which mode to build content for, or with none, the hall.
+    /// Says which mode to build content for, or with `None`, the hall.
     pub fn build_for(&self, mode: Option<&str>) {
         let _ = self.signals.send(Signal::Mode(mode.map(Into::into)));
     }
@@ -101,33 +87,96 @@ impl Drop for Watcher {
     }
 }
 
+/// The thread that builds content after each change.
+struct Worker {
+    sources: Sources,
+    /// It sends [`Signal::Changed`] for as long as it is kept.
+    file_watcher: RecommendedWatcher,
+    signals: Sender<Signal>,
+    mode: Option<String>,
+    playing: Arc<Content>,
+}
+
+impl Worker {
+    fn run(mut self, inbox: &Receiver<Signal>, outbox: &Sender<Rebuilt>) {
+        let mut dirty = false;
+        loop {
+            match inbox.recv_timeout(if dirty { QUIET } else { Duration::MAX }) {
+                Ok(Signal::Changed) => dirty = true,
+                Ok(Signal::Mode(mode)) => self.mode = mode,
+                Ok(Signal::Playing(content)) => self.playing = content,
+                Ok(Signal::Stop) | Err(RecvTimeoutError::Disconnected) => return,
+                Err(RecvTimeoutError::Timeout) => {
+                    dirty = false;
+                    let _ = outbox.send(self.rebuild());
+                }
+            }
+        }
+    }
+
+    fn rebuild(&mut self) -> Rebuilt {
+        // A folder that was replaced is no longer watched. Watching afresh before reading means that no change is
+        // missed.
+        if let Ok(file_watcher) = watch(&self.sources, &self.signals) {
+            self.file_watcher = file_watcher;
+        }
+        let library = Library::open(&self.sources);
+        let loaded = library.load(self.mode.as_deref());
+        Rebuilt {
+            faults: Vm::check(loaded.content.clone()),
+            bundle: library.bundle(),
+            changes: self.playing.diff(&loaded.content),
+            compared_with: self.playing.hash,
+            mode: self.mode.clone(),
+            library,
+            loaded,
+        }
+    }
+}
+
+/// Sends [`Signal::Changed`] for each change to the packs of `sources`, until the result is dropped.
 fn watch(sources: &Sources, signals: &Sender<Signal>) -> notify::Result<RecommendedWatcher> {
-    // Events spell a folder as it was watched, so all are spelt one way: with no link, `..` or wrong letter case.
-    // A root that is itself a link, or is missing, has a place in its folder too.
+    // Events spell a folder as it was watched, so every path is made canonical, with no link, `..` or wrong letter
+    // case.
+    // A root may itself be a link or be missing, so its entry in its parent folder counts as a root too.
     let given = sources.watched();
     let real: BTreeSet<PathBuf> = given.iter().flat_map(|root| root.canonicalize()).collect();
-    let placed = given.iter().filter_map(|root| {
-        let root = path::absolute(root).ok()?;
-        Some(root.parent()?.canonicalize().ok()?.join(root.file_name()?))
-    });
-    let roots: BTreeSet<PathBuf> = placed.chain(real.clone()).collect();
+    let mut roots = real.clone();
+    roots.extend(given.iter().filter_map(|root| with_canonical_parent(root)));
 
-    let (wanted, signals) = (roots.clone(), signals.clone());
-    let handler = move |event: notify::Result<notify::Event>| {
-        let beside = |path: &PathBuf| wanted.iter().all(|root| !path.starts_with(root));
-        if !event.is_ok_and(|event| !event.need_rescan() && event.paths.iter().all(beside)) {
-            let _ = signals.send(Signal::Changed);
+    let handler = {
+        let roots = roots.clone();
+        let signals = signals.clone();
+        move |event| {
+            if may_affect(&roots, event) {
+                let _ = signals.send(Signal::Changed);
+            }
         }
     };
-    // Only some systems could follow links, so `watched` lists the packs that are links. No other may lead far.
+    // Only some systems can follow links, and a link might lead to a huge tree. `watched` lists the packs that are
+    // links.
     let config = Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
     let mut watcher = RecommendedWatcher::new(handler, config)?;
 
-    // A root that is made, replaced or missing just now shows only in the folder that holds it.
+    // When a root is created, replaced or removed, only a watch on its parent folder notices.
     let is_covered = |folder: &Path| real.iter().any(|root| folder.starts_with(root));
     for parent in roots.iter().filter_map(|root| root.parent()).filter(|parent| !is_covered(parent)) {
         let _ = watcher.watch(parent, RecursiveMode::NonRecursive);
     }
-    real.iter().try_for_each(|root| watcher.watch(root, RecursiveMode::Recursive))?;
+    for root in &real {
+        watcher.watch(root, RecursiveMode::Recursive)?;
+    }
     Ok(watcher)
+}
+
+/// `root` with its parent folder made canonical, and its own name as it is.
+fn with_canonical_parent(root: &Path) -> Option<PathBuf> {
+    let root = path::absolute(root).ok()?;
+    Some(root.parent()?.canonicalize().ok()?.join(root.file_name()?))
+}
+
+/// Whether `event` may mean that something under `roots` has changed. An error may.
+fn may_affect(roots: &BTreeSet<PathBuf>, event: notify::Result<notify::Event>) -> bool {
+    let Ok(event) = event else { return true };
+    event.need_rescan() || event.paths.iter().any(|path| roots.iter().any(|root| path.starts_with(root)))
 }

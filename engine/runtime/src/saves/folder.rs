@@ -1,4 +1,4 @@
-//! The save files: `PACK.ron`, and its twin `PACK.ron.bak`.
+//! The save files: `PACK.ron`, and its backup `PACK.ron.bak`.
 
 use crate::disk;
 use ron::{Options, ser::PrettyConfig};
@@ -14,12 +14,12 @@ use std::{
 
 /// Raised when an older program could no longer read a save. Every format up to this one must stay readable.
 const FORMAT: u32 = 1;
-/// What the ron crate counts for each table of a [`Data`], with room to spare.
+/// How many levels of recursion the ron crate counts for each table of a [`Data`], with room to spare.
 const RECURSION_PER_TABLE: usize = 8;
 
 /// One pack's saved data.
 pub(super) type Entries = BTreeMap<String, Data>;
-/// What changes whenever a file is written.
+/// A file's time of modification and its length, which change whenever it is written.
 pub(super) type Stamp = (SystemTime, u64);
 
 #[derive(Serialize, Deserialize)]
@@ -42,37 +42,42 @@ pub(super) enum Found {
     Damaged,
 }
 
+/// The folder that holds the save files.
 #[derive(Clone, Debug)]
-pub(super) struct Folder(pub PathBuf);
+pub(super) struct Folder {
+    pub path: PathBuf,
+}
 
 impl Folder {
     pub fn file(&self, pack: &str) -> PathBuf {
-        self.0.join(format!("{pack}.ron"))
+        self.path.join(format!("{pack}.ron"))
     }
 
     pub fn backup(&self, pack: &str) -> PathBuf {
-        self.0.join(format!("{pack}.ron.bak"))
+        self.path.join(format!("{pack}.ron.bak"))
     }
 
     /// The packs that have a save.
     pub fn packs(&self) -> impl Iterator<Item = String> + use<> {
-        self.names().filter_map(|name| Some(name.strip_suffix(".ron")?.into()).filter(|_| !name.starts_with('.')))
+        let visible = self.names().filter(|name| !name.starts_with('.'));
+        visible.filter_map(|name| name.strip_suffix(".ron").map(String::from))
     }
 
     pub fn stamp(&self, pack: &str) -> Option<Stamp> {
-        fs::metadata(self.file(pack)).and_then(|about| Ok((about.modified()?, about.len()))).ok()
+        let metadata = fs::metadata(self.file(pack)).ok()?;
+        Some((metadata.modified().ok()?, metadata.len()))
     }
 
     /// Keeps other copies of the game from writing until the result is dropped.
     pub fn lock(&self) -> io::Result<File> {
-        fs::create_dir_all(&self.0)?;
-        let lock = File::options().create(true).truncate(false).write(true).open(self.0.join(".lock"))?;
-        // Some network drives have no locks, and each write is whole without one.
+        fs::create_dir_all(&self.path)?;
+        let lock = File::options().create(true).truncate(false).write(true).open(self.path.join(".lock"))?;
+        // Some network drives have no locks, but each write is atomic even without one.
         if lock.lock().is_ok() {
-            // So no one is writing these: a game was killed.
-            self.names()
-                .filter(|name| name.starts_with(disk::DRAFT))
-                .for_each(|it| _ = fs::remove_file(self.0.join(it)));
+            // No other copy is writing now, so any temporary file was left by one that was killed.
+            for name in self.names().filter(|name| name.starts_with(disk::DRAFT)) {
+                fs::remove_file(self.path.join(name)).ok();
+            }
         }
         Ok(lock)
     }
@@ -80,39 +85,45 @@ impl Folder {
     pub fn write(&self, pack: &str, data: &Entries) -> io::Result<()> {
         let text = options().to_string_pretty(&Save { format: FORMAT, data }, PrettyConfig::new().depth_limit(2));
         let text = text.map_err(io::Error::other)? + "\n";
-        [self.file(pack), self.backup(pack)].iter().try_for_each(|path| disk::replace(path, text.as_bytes()))
+        disk::replace(&self.file(pack), text.as_bytes())?;
+        disk::replace(&self.backup(pack), text.as_bytes())
     }
 
     fn names(&self) -> impl Iterator<Item = String> + use<> {
-        fs::read_dir(&self.0).into_iter().flatten().flatten().filter_map(|file| file.file_name().into_string().ok())
+        // A folder that can't be read counts as empty.
+        let files = fs::read_dir(&self.path).into_iter().flatten().flatten();
+        files.filter_map(|file| file.file_name().into_string().ok())
     }
 }
 
-/// An error means that the file may well be sound, and must be left alone.
+/// Reads a save file. An error does not mean that the file is damaged, so it must then be left alone.
 pub(super) fn read(path: PathBuf) -> io::Result<Found> {
     let bytes = match fs::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Found::Nothing),
         bytes => bytes?,
     };
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-    match options().from_bytes::<Save<Entries>>(bytes) {
-        Ok(Save { format: ..=FORMAT, data }) if data.values().all(|value| value.check_savable().is_ok()) => {
-            Ok(Found::Sound(data))
-        }
-        _ if options().from_bytes(bytes).is_ok_and(|header: Header| header.format > FORMAT) => {
-            Err(io::Error::other("it was written by a newer version of the game"))
-        }
-        _ => Ok(Found::Damaged),
+    if let Ok(Save { format, data }) = options().from_bytes::<Save<Entries>>(bytes)
+        && format <= FORMAT
+        && data.values().all(|value| value.check_savable().is_ok())
+    {
+        return Ok(Found::Sound(data));
     }
+    if options().from_bytes(bytes).is_ok_and(|header: Header| header.format > FORMAT) {
+        return Err(io::Error::other("it was written by a newer version of the game"));
+    }
+    Ok(Found::Damaged)
 }
 
-/// Copies the file at `path` to `PATH.WHY-1`, or to the first such name that holds nothing else, and returns that.
+/// Copies the file at `path` to `PATH.WHY-1`, or to the first higher number that is free or holds the same bytes.
+/// Returns the path of the copy.
 pub(super) fn set_aside(path: PathBuf, why: &str) -> io::Result<PathBuf> {
     let bytes = fs::read(&path)?;
     let mut names = (1..).map(|number| path.with_added_extension(format!("{why}-{number}")));
     let is_free = |name: &PathBuf| !name.exists() || fs::read(name).is_ok_and(|held| held == bytes);
     let aside = names.find(is_free).expect("there is no end of numbers");
-    disk::replace(&aside, &bytes).map(|()| aside)
+    disk::replace(&aside, &bytes)?;
+    Ok(aside)
 }
 
 fn options() -> Options {

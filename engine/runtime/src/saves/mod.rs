@@ -1,6 +1,6 @@
 //! The player's saved data: one file for each pack, so that a pack that is switched off keeps its own.
 //!
-//! Another copy of the game may be open. So what it writes is taken in as it appears, and again just before a write.
+//! Another copy of the game may be open, so its changes are merged in as they appear, and again just before a write.
 
 mod folder;
 
@@ -13,50 +13,52 @@ use std::{
     path::Path,
 };
 
-/// The most that one pack may save.
+/// The most bytes that one pack may save.
 const MAX_BYTES: usize = 8 << 20;
-/// The least seconds from one write to the next, or a dragged slider would wait for the disk on every frame.
+/// The fewest seconds between writes. Without it, dragging a slider would wait for the disk on every frame.
 const REST: f32 = 0.5;
-/// Seconds from one look at the disk to the next. A write that has failed is then tried again.
+/// The seconds between checks of the files for changes. A write that has failed is then tried again.
 const LOOK_EVERY: f32 = 2.0;
 
 #[derive(Debug, Default)]
 pub(crate) struct Saves {
-    /// With none, nothing outlasts the program.
+    /// If there is none, the data is kept only in memory.
     folder: Option<Folder>,
     pub profile: Profile,
     ledgers: BTreeMap<String, Ledger>,
     /// Whether anything has been set since the last write.
     changed: bool,
-    /// Seconds until a change can be written, and until the disk is looked at anyway.
+    /// Seconds until a change can be written.
     next_write: f32,
+    /// Seconds until the files are checked, even if nothing has been set.
     next_look: f32,
     /// What the player should be told.
     pub troubles: Vec<Message>,
 }
 
-/// How one pack's data stands with its file.
+/// How one pack's data in memory differs from its file.
 #[derive(Debug, Default)]
 struct Ledger {
     /// The file as it was last read or written.
     stamp: Option<Stamp>,
     /// Whether the file needs writing.
     due: bool,
-    /// The keys that have been set since then, each with the value that it had.
+    /// The keys that have been set since the last write, each with the value that it had before.
     unwritten: BTreeMap<String, Option<Data>>,
     /// The keys that another copy has changed since the match began.
     overtaken: BTreeSet<String>,
     /// Whether writing would replace a value of the other copy's that this one had not seen.
     clashes: bool,
-    /// What the data weighs, once that has been worked out.
+    /// About how many bytes the data takes, once that has been worked out.
     weight: Option<usize>,
-    /// Why the last write failed, which is said only once.
+    /// Why the last write failed, so that the player is told only once.
     failure: Option<Message>,
 }
 
 impl Saves {
     pub fn open(home: Option<&Path>) -> Self {
-        let mut saves = Self { folder: home.map(|home| Folder(home.join("saves"))), ..Self::default() };
+        let folder = home.map(|home| Folder { path: home.join("saves") });
+        let mut saves = Self { folder, ..Self::default() };
         saves.sync();
         saves
     }
@@ -70,7 +72,7 @@ impl Saves {
         self.profile.get(pack)?.get(key)
     }
 
-    /// `Data::Nil` removes the key.
+    /// Sets one key of a pack's data. `Data::Nil` removes the key.
     pub fn set(&mut self, pack: &str, key: &str, value: Data) {
         let value = Some(value).filter(|value| *value != Data::Nil);
         if self.get(pack, key) == value.as_ref() {
@@ -78,38 +80,47 @@ impl Saves {
         }
         let (entries, ledger) = self.parts(pack);
         let weigh = |key: &str, value: Option<&Data>| value.map_or(0, |value| key.len() + weight(value));
-        let before = *ledger.weight.get_or_insert_with(|| entries.iter().map(|it| weigh(it.0, Some(it.1))).sum());
+        let before =
+            *ledger.weight.get_or_insert_with(|| entries.iter().map(|(key, value)| weigh(key, Some(value))).sum());
         let after = before + weigh(key, value.as_ref()) - weigh(key, entries.get(key));
         if after > MAX_BYTES.max(before) {
             self.troubles.push(message!("`{}` can save no more: the limit is {} MiB", pack, MAX_BYTES >> 20));
-            return self.troubles.dedup();
+            self.troubles.dedup();
+            return;
         }
         let was = put(entries, key, value);
         ledger.unwritten.entry(key.into()).or_insert(was);
-        (ledger.weight, ledger.due) = (Some(after), true);
+        ledger.weight = Some(after);
+        ledger.due = true;
         self.changed = true;
     }
 
     /// The profile for a match that is about to begin.
     pub fn begin_match(&mut self) -> Profile {
         self.sync();
-        self.ledgers.values_mut().for_each(|ledger| ledger.overtaken.clear());
+        for ledger in self.ledgers.values_mut() {
+            ledger.overtaken.clear();
+        }
         self.profile.clone()
     }
 
-    /// Sets what a match has saved, which it worked out from the profile that it began with.
+    /// Sets what a match has saved. The match worked that out from the profile that it began with, so it conflicts with
+    /// any key that another copy has changed since.
     pub fn earn(&mut self, earned: &Profile) {
         for (pack, changes) in earned {
-            changes.iter().for_each(|(key, value)| self.set(pack, key, value.clone()));
+            for (key, value) in changes {
+                self.set(pack, key, value.clone());
+            }
             let (_, ledger) = self.parts(pack);
             ledger.clashes |= changes.keys().any(|key| ledger.overtaken.contains(key));
             ledger.due |= ledger.clashes;
         }
     }
 
-    /// Ends a frame of `dt` seconds.
+    /// Counts a frame of `dt` seconds, and syncs if a write or a check of the files is due.
     pub fn sync_if_due(&mut self, dt: f32) {
-        (self.next_write, self.next_look) = (self.next_write - dt, self.next_look - dt);
+        self.next_write -= dt;
+        self.next_look -= dt;
         if self.changed && self.next_write <= 0.0 {
             self.next_write = REST;
             self.sync();
@@ -118,30 +129,45 @@ impl Saves {
         }
     }
 
-    /// Takes in the files that have changed, and writes what has been set.
+    /// Merges in the files that have changed, and writes what has been set.
     pub fn sync(&mut self) {
         let Some(folder) = self.folder.clone() else { return };
-        (self.changed, self.next_look) = (false, LOOK_EVERY);
+        self.changed = false;
+        self.next_look = LOOK_EVERY;
+        self.read_changed_files(&folder);
+        self.write_due_files(&folder);
+    }
+
+    fn read_changed_files(&mut self, folder: &Folder) {
         for pack in folder.packs() {
             let stamp = folder.stamp(&pack);
-            if std::mem::replace(&mut self.ledgers.entry(pack.clone()).or_default().stamp, stamp) != stamp
-                && let Err(cause) = self.take_in(&folder, &pack)
-            {
+            let ledger = self.ledgers.entry(pack.clone()).or_default();
+            if ledger.stamp == stamp {
+                continue;
+            }
+            ledger.stamp = stamp;
+            if let Err(cause) = self.take_in(folder, &pack) {
                 self.troubles.push(message!("{} is left as it is: {}", folder.file(&pack).display(), cause));
             }
         }
+    }
+
+    fn write_due_files(&mut self, folder: &Folder) {
         let due: Vec<_> = self.ledgers.iter().filter(|(_, ledger)| ledger.due).map(|(pack, _)| pack.clone()).collect();
         for pack in due {
-            let failure = self.write(&folder, &pack).err();
+            let failure = self.write(folder, &pack).err();
             let failure = failure.map(|cause| message!("{} was not saved: {}", folder.file(&pack).display(), cause));
-            if std::mem::replace(&mut self.parts(&pack).1.failure, failure.clone()).is_none() {
+            let (_, ledger) = self.parts(&pack);
+            let was_failing = ledger.failure.is_some();
+            ledger.failure = failure.clone();
+            if !was_failing {
                 self.troubles.extend(failure);
             }
         }
     }
 
     /// Brings the pack's data up to date with its file, or if that is damaged, with its backup.
-    /// Returns what was found of the backup, if it came to that.
+    /// If the file is damaged, it returns what the backup turned out to hold.
     fn take_in(&mut self, folder: &Folder, pack: &str) -> io::Result<Option<Found>> {
         match folder::read(folder.file(pack))? {
             Found::Nothing => {}
@@ -151,13 +177,15 @@ impl Saves {
                 if let Found::Sound(theirs) = &backup {
                     self.merge(pack, theirs);
                 }
-                self.parts(pack).1.due = true;
+                let (_, ledger) = self.parts(pack);
+                ledger.due = true;
                 return Ok(Some(backup));
             }
         }
         Ok(None)
     }
 
+    /// Takes each value from `theirs`, except where this copy has set the key and not yet written it.
     fn merge(&mut self, pack: &str, theirs: &Entries) {
         let (ours, ledger) = self.parts(pack);
         let differing = ours.keys().chain(theirs.keys()).filter(|&key| ours.get(key) != theirs.get(key));
@@ -174,9 +202,12 @@ impl Saves {
         }
     }
 
+    /// Writes a pack's data. A file that is damaged, or that holds conflicting changes, is first copied aside.
     fn write(&mut self, folder: &Folder, pack: &str) -> io::Result<()> {
         let _lock = folder.lock()?;
-        let notice = if let Some(backup) = self.take_in(folder, pack)? {
+        let backup_of_damaged_file = self.take_in(folder, pack)?;
+        let (_, ledger) = self.parts(pack);
+        let notice = if let Some(backup) = backup_of_damaged_file {
             let aside = folder::set_aside(folder.file(pack), "damaged")?;
             let aside = aside.display();
             Some(match backup {
@@ -187,7 +218,7 @@ impl Saves {
                     message!("a damaged save was moved to {}, and so was its backup", aside)
                 }
             })
-        } else if self.parts(pack).1.clashes && folder.file(pack).exists() {
+        } else if ledger.clashes && folder.file(pack).exists() {
             let aside = folder::set_aside(folder.file(pack), "replaced")?;
             Some(message!("another copy of the game changed the same data: its save is kept as {}", aside.display()))
         } else {
@@ -195,18 +226,21 @@ impl Saves {
         };
         let (entries, ledger) = self.parts(pack);
         folder.write(pack, entries)?;
-        (ledger.stamp, ledger.due, ledger.clashes) = (folder.stamp(pack), false, false);
+        ledger.stamp = folder.stamp(pack);
+        ledger.due = false;
+        ledger.clashes = false;
         ledger.unwritten.clear();
         self.troubles.extend(notice);
         Ok(())
     }
 
+    /// A pack's data and the state of its file. Both are created if the pack has none yet.
     fn parts(&mut self, pack: &str) -> (&mut Entries, &mut Ledger) {
         (self.profile.entry(pack.into()).or_default(), self.ledgers.entry(pack.into()).or_default())
     }
 }
 
-/// Returns the value that `key` had.
+/// Sets or removes `key`, and returns the value that it had.
 fn put(entries: &mut Entries, key: &str, value: Option<Data>) -> Option<Data> {
     match value {
         Some(value) => entries.insert(key.into(), value),

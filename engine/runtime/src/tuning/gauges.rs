@@ -1,4 +1,4 @@
-//! The figures that the panel plots.
+//! The measurements of a match that the panel plots.
 
 use crate::Match;
 use defs::Layer;
@@ -10,42 +10,53 @@ use std::{
     time::Duration,
 };
 
-/// Ticks between samples, and how many are kept.
+/// The ticks between samples.
 const EVERY: u32 = TICK_RATE as u32 / 2;
+/// How many samples are plotted.
 const SAMPLES: usize = 120;
 /// Damage is averaged over this many samples, or a slow weapon would be all spikes.
 const SMOOTHING: usize = 6;
+/// How many stuck events are kept.
 const SNAGS: usize = 64;
 
 /// The match at one moment.
 #[derive(Clone, Debug)]
 pub struct Sample {
-    /// When.
+    /// The match's time.
     pub seconds: f64,
-    /// That of the entity of the seat that is followed.
+    /// The health of the followed seat's entity.
     pub health: f32,
-    /// The bodies on any other side than that.
+    /// How many bodies are on another team than that entity.
     pub enemies: usize,
     /// The damage done so far, by the id of its source.
     damage: BTreeMap<Arc<str>, f64>,
 }
 
+/// A body that got stuck.
+pub(super) struct StuckEvent {
+    pub at: Vec2,
+    pub tick: u32,
+    /// Whether it had to be moved to get free.
+    pub moved: bool,
+}
+
 /// The last minute of a match.
 #[derive(Default)]
 pub struct Gauges {
-    /// Oldest first.
+    /// The samples, oldest first.
     pub samples: VecDeque<Sample>,
-    /// Where and on which tick bodies were stuck, and whether they had to be moved.
-    pub(crate) snags: VecDeque<(Vec2, u32, bool)>,
-    /// The milliseconds that each phase takes of a tick, lately.
+    pub(super) snags: VecDeque<StuckEvent>,
+    /// The milliseconds that each phase has lately taken in a tick.
     pub phases: BTreeMap<&'static str, f64>,
-    /// The same for each pack's scripts.
+    /// The milliseconds that each pack's scripts have lately taken in a tick.
     pub packs: BTreeMap<Arc<str>, f64>,
-    /// The steps since those were taken, and the time that scripts have taken of them.
+    /// The steps since `phases` and `packs` were last updated.
     steps: u32,
+    /// How long each pack's scripts have run in those steps.
     script_times: BTreeMap<Arc<str>, Duration>,
-    /// The seat that is followed, and the side that it was last on.
+    /// The seat that is followed.
     seat: u32,
+    /// The team that its entity was last on.
     team: Option<sim::Team>,
 }
 
@@ -54,20 +65,21 @@ impl Gauges {
         Self { seat, ..Self::default() }
     }
 
-    /// Takes note of a step. What lay after it has been wound back.
+    /// Records a step. Anything recorded for a later tick is dropped, since the match must have been rewound.
     pub(crate) fn observe(&mut self, game: &mut Match) {
         self.steps += 1;
         if self.steps == EVERY {
-            let each = |time: Duration| time.as_secs_f64() * 1000.0 / f64::from(EVERY);
-            let laps = game.take_phase_times();
-            // A match that was just reloaded or wound back has timed nothing.
-            if !laps.is_empty() {
-                self.phases = laps.into_iter().map(|(phase, time)| (phase, each(time))).collect();
+            let per_tick = |time: Duration| time.as_secs_f64() * 1000.0 / f64::from(EVERY);
+            let phase_times = game.take_phase_times();
+            // A match that was just reloaded or rewound has timed nothing.
+            if !phase_times.is_empty() {
+                self.phases = phase_times.into_iter().map(|(phase, time)| (phase, per_tick(time))).collect();
             }
-            self.packs =
-                std::mem::take(&mut self.script_times).into_iter().map(|(pack, time)| (pack, each(time))).collect();
+            let script_times = std::mem::take(&mut self.script_times);
+            self.packs = script_times.into_iter().map(|(pack, time)| (pack, per_tick(time))).collect();
             self.steps = 0;
         }
+        self.record_stuck_events(&game.world);
         self.sample(&game.world);
     }
 
@@ -81,42 +93,60 @@ impl Gauges {
         }
     }
 
-    fn sample(&mut self, world: &World) {
-        self.snags.retain(|snag| snag.1 < world.tick);
-        let snag = |cue: &Cue| if let Cue::Stuck { at, moved } = *cue { Some((at, world.tick, moved)) } else { None };
-        self.snags.extend(world.cues.iter().filter_map(snag));
+    fn record_stuck_events(&mut self, world: &World) {
+        self.snags.retain(|event| event.tick < world.tick);
+        for cue in &world.cues {
+            if let Cue::Stuck { at, moved } = *cue {
+                self.snags.push_back(StuckEvent { at, tick: world.tick, moved });
+            }
+        }
         self.snags.drain(..self.snags.len().saturating_sub(SNAGS));
+    }
+
+    fn sample(&mut self, world: &World) {
         self.samples.truncate(self.samples.partition_point(|sample| sample.seconds < world.time()));
         if !world.tick.is_multiple_of(EVERY) {
             return;
         }
         let player = world.seats[self.seat as usize].entity().and_then(|id| world.entity(id));
-        self.team = player.map_or(self.team, sim::Entity::team);
+        if let Some(player) = player {
+            self.team = player.team();
+        }
+        let health = player.map_or(0.0, |player| player.hp);
         let bodies = world.entities().filter(|(_, entity)| entity.layer() == Layer::Body);
         let enemies = bodies.filter(|(_, entity)| entity.team().is_some() && entity.team() != self.team).count();
-        let damage = world.content.defs().map(|(id, def)| (def, world.tally(id).damage)).filter(|it| it.1 > 0.0);
-        let (health, damage) =
-            (player.map_or(0.0, |it| it.hp), damage.map(|(def, sum)| (def.id.clone(), sum)).collect());
+        let mut damage = BTreeMap::new();
+        for (id, def) in world.content.defs() {
+            let total = world.tally(id).damage;
+            if total > 0.0 {
+                damage.insert(def.id.clone(), total);
+            }
+        }
         self.samples.push_back(Sample { seconds: world.time(), health, enemies, damage });
         self.samples.drain(..self.samples.len().saturating_sub(SAMPLES + SMOOTHING));
     }
 
-    /// The damage a second of each source, as (seconds, rate), the greatest first.
+    /// A curve of damage per second for each source, the greatest first. Each point is `[seconds, rate]`.
     pub fn damage_rates(&self) -> Vec<(Arc<str>, Vec<[f64; 2]>)> {
-        let window = SMOOTHING as f64 * f64::from(EVERY) / f64::from(TICK_RATE);
-        let first = self.samples.len().saturating_sub(SAMPLES);
-        let curve = |id: &Arc<str>| {
-            let point = |at: usize| {
-                let (then, now) = (&self.samples[at.saturating_sub(SMOOTHING)], &self.samples[at]);
-                let sum = |sample: &Sample| sample.damage.get(id).copied().unwrap_or(0.0);
-                [now.seconds, (sum(now) - sum(then)) / (now.seconds - then.seconds).max(window)]
-            };
-            (id.clone(), (first..self.samples.len()).map(point).collect::<Vec<_>>())
-        };
-        let total = |curve: &(_, Vec<[f64; 2]>)| curve.1.iter().map(|point| point[1]).sum::<f64>();
-        let sources = self.samples.back().into_iter().flat_map(|last| last.damage.keys());
-        let mut curves: Vec<_> = sources.map(curve).filter(|curve| total(curve) > 0.0).collect();
-        curves.sort_by(|a, b| total(b).total_cmp(&total(a)));
+        let Some(latest) = self.samples.back() else { return Vec::new() };
+        let total = |curve: &[[f64; 2]]| curve.iter().map(|[_, rate]| rate).sum::<f64>();
+        let mut curves: Vec<_> =
+            latest.damage.keys().map(|source| (source.clone(), self.damage_curve(source))).collect();
+        curves.retain(|(_, curve)| total(curve) > 0.0);
+        curves.sort_by(|(_, a), (_, b)| total(b).total_cmp(&total(a)));
         curves
+    }
+
+    fn damage_curve(&self, source: &str) -> Vec<[f64; 2]> {
+        let window = SMOOTHING as f64 * f64::from(EVERY) / f64::from(TICK_RATE);
+        let damage = |sample: &Sample| sample.damage.get(source).copied().unwrap_or(0.0);
+        let mut curve = Vec::new();
+        for index in self.samples.len().saturating_sub(SAMPLES)..self.samples.len() {
+            let earlier = &self.samples[index.saturating_sub(SMOOTHING)];
+            let now = &self.samples[index];
+            let rate = (damage(now) - damage(earlier)) / (now.seconds - earlier.seconds).max(window);
+            curve.push([now.seconds, rate]);
+        }
+        curve
     }
 }

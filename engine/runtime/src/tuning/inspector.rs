@@ -1,15 +1,15 @@
-//! All that there is to know of one entity.
+//! The inspector, which shows the stats and the state of one entity and of all that it carries.
 
 use crate::Match;
 use defs::{DefId, Layer, Modifier, Stat};
-use sim::{Data, EntityId, Handle, World};
+use sim::{Attachment, Data, Entity, EntityId, Filter, Handle, World};
 use space::{DT, Vec2};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// How far outside its circle a click still picks an entity.
 const NEAR: f32 = 12.0;
 
-/// An entity, then each thing that it carries.
+/// An entity, then each attachment that it carries, then its bot if it has one.
 pub struct Inspection(pub Vec<Part>);
 
 /// An entity, an attachment or a bot.
@@ -18,9 +18,9 @@ pub struct Part {
     pub def: DefId,
     /// Its health, level and timers, in a few words.
     pub summary: String,
-    /// Those that are not at their defaults.
+    /// Its stats that are not at their defaults.
     pub stats: Vec<StatLine>,
-    /// Its notes and its scripts' state, by name.
+    /// Its blackboard and its scripts' state, by name.
     pub state: Vec<(String, String)>,
 }
 
@@ -36,69 +36,115 @@ pub struct StatLine {
     pub modifiers: Vec<String>,
 }
 
-/// What a click at `point` picks: a body before anything else.
+/// The entity that a click at `point` picks. A body comes before a pickup, and that before a shot.
 pub fn entity_at(world: &World, point: Vec2) -> Option<EntityId> {
-    let nearest = |layer| world.nearest(point, NEAR, &sim::Filter { layer, ..sim::Filter::default() }).0;
-    [Layer::Body, Layer::Pickup, Layer::Shot].into_iter().find_map(nearest)
+    [Layer::Body, Layer::Pickup, Layer::Shot].into_iter().find_map(|layer| {
+        let (found, _) = world.nearest(point, NEAR, &Filter { layer, ..Filter::default() });
+        found
+    })
 }
 
 impl Inspection {
-    /// None if `id` has gone.
+    /// Inspects the entity `id`, unless it has gone.
     pub fn of(game: &Match, id: EntityId) -> Option<Self> {
         let world = &game.world;
         let entity = world.entity(id)?;
-        let part =
-            |who: Handle, def, level, summary: Vec<Option<String>>, blackboard: Option<&BTreeMap<Arc<str>, Data>>| {
-                let blackboard =
-                    blackboard.into_iter().flatten().map(|(name, data)| (name.to_string(), word(world, data)));
-                let summary = summary.into_iter().flatten().collect::<Vec<_>>().join(", ");
-                Part {
-                    def,
-                    summary,
-                    stats: stats(world, id, who, def, level),
-                    state: blackboard.chain(game.describe_state(who)).collect(),
-                }
-            };
-        let full = world.stat(entity, Stat::HP);
-        let summary = vec![
-            (full > 0.0).then(|| format!("{:.0} of {full:.0} health", entity.hp)),
-            entity.team().map(|team| format!("team {}", world.teams.name(team))),
-            world.position(id).map(|at| format!("at ({:.0}, {:.0})", at.x, at.y)),
-        ];
-        let mut parts = vec![part(id.into(), entity.def, 1, summary, entity.extras().map(|extras| &extras.blackboard))];
-        for (&who, it) in world.carried(id).iter().filter_map(|who| Some((who, world.attachment(*who)?))) {
-            let summary = vec![
-                Some(format!("level {}", it.level())),
-                it.remaining.map(|ticks| format!("{:.1} s left", ticks as f32 * DT)),
-                (it.seconds_to_ready() > 0.0).then(|| format!("ready in {:.1} s", it.seconds_to_ready())),
-            ];
-            parts.push(part(who.into(), it.def, it.level(), summary, Some(&it.blackboard)));
+        let mut parts = vec![Part {
+            def: entity.def,
+            summary: entity_summary(world, id, entity),
+            stats: stats(world, id, id.into(), entity.def, 1),
+            state: state(game, id.into(), entity.extras().map(|extras| &extras.blackboard)),
+        }];
+        for &carried in world.carried(id) {
+            let Some(attachment) = world.attachment(carried) else { continue };
+            parts.push(Part {
+                def: attachment.def,
+                summary: attachment_summary(attachment),
+                stats: stats(world, id, carried.into(), attachment.def, attachment.level()),
+                state: state(game, carried.into(), Some(&attachment.blackboard)),
+            });
         }
-        let bot = entity.seat().map(Handle::Seat).and_then(|seat| Some((seat, world.def_of(seat)?)));
-        parts.extend(bot.map(|(seat, def)| part(seat, def, 1, vec![Some("its bot".into())], None)));
+        if let Some(seat) = entity.seat().map(Handle::Seat)
+            && let Some(bot) = world.def_of(seat)
+        {
+            parts.push(Part {
+                def: bot,
+                summary: "its bot".into(),
+                stats: stats(world, id, seat, bot, 1),
+                state: state(game, seat, None),
+            });
+        }
         Some(Self(parts))
     }
 }
 
-fn stats(world: &World, carrier: EntityId, who: Handle, def: DefId, level: u32) -> Vec<StatLine> {
-    let of = matches!(who, Handle::Attachment(_)).then(|| &world.content[def]);
-    let line = |(stat, info): (Stat, &defs::StatInfo)| {
-        let (base, value) = (world.content[def].stats(level)[stat], world.stat_of(who, stat)?);
-        let modifiers = world.modifiers(carrier, of).filter(|it| it.1 == stat);
-        let modifiers: Vec<_> = modifiers.map(|(by, _, it, count)| effect(it, count) + &world.content[by].id).collect();
-        (value != info.default || base != value).then(|| StatLine { name: info.name.clone(), base, value, modifiers })
-    };
-    (0..).map(Stat).zip(&world.content.stats).filter_map(line).collect()
+fn entity_summary(world: &World, id: EntityId, entity: &Entity) -> String {
+    let mut phrases = Vec::new();
+    let full = world.stat(entity, Stat::HP);
+    if full > 0.0 {
+        phrases.push(format!("{:.0} of {full:.0} health", entity.hp));
+    }
+    if let Some(team) = entity.team() {
+        phrases.push(format!("team {}", world.teams.name(team)));
+    }
+    if let Some(at) = world.position(id) {
+        phrases.push(format!("at ({:.0}, {:.0})", at.x, at.y));
+    }
+    phrases.join(", ")
 }
 
+fn attachment_summary(attachment: &Attachment) -> String {
+    let mut phrases = vec![format!("level {}", attachment.level())];
+    if let Some(ticks) = attachment.remaining {
+        phrases.push(format!("{:.1} s left", ticks as f32 * DT));
+    }
+    if attachment.seconds_to_ready() > 0.0 {
+        phrases.push(format!("ready in {:.1} s", attachment.seconds_to_ready()));
+    }
+    phrases.join(", ")
+}
+
+/// The entries of `blackboard`, and then the state of the scripts of `who`.
+fn state(game: &Match, who: Handle, blackboard: Option<&BTreeMap<Arc<str>, Data>>) -> Vec<(String, String)> {
+    let entries = blackboard.into_iter().flatten();
+    entries.map(|(name, data)| (name.to_string(), word(&game.world, data))).chain(game.describe_state(who)).collect()
+}
+
+/// The stats of `who` that are not at their defaults. It is `carrier` itself, or something that `carrier` has.
+fn stats(world: &World, carrier: EntityId, who: Handle, def: DefId, level: u32) -> Vec<StatLine> {
+    let attachment = if let Handle::Attachment(_) = who { Some(&world.content[def]) } else { None };
+    let mut lines = Vec::new();
+    for (stat, info) in (0..).map(Stat).zip(&world.content.stats) {
+        let base = world.content[def].stats(level)[stat];
+        let Some(value) = world.stat_of(who, stat) else { continue };
+        if value == info.default && base == value {
+            continue;
+        }
+        let mut modifiers = Vec::new();
+        for (source, modified, modifier, count) in world.modifiers(carrier, attachment) {
+            if modified == stat {
+                modifiers.push(effect(modifier, count) + &world.content[source].id);
+            }
+        }
+        lines.push(StatLine { name: info.name.clone(), base, value, modifiers });
+    }
+    lines
+}
+
+/// What `modifier` does when it counts `count` times, such as `+10% `. Each term ends with a space.
 fn effect(modifier: &Modifier, count: u32) -> String {
-    let tidy = |value: f32| (value * 1000.0).round() / 1000.0;
-    let parts = [
-        (modifier.flat != 0.0).then(|| format!("{:+} ", tidy(modifier.flat * count as f32))),
-        (modifier.percent != 0.0).then(|| format!("{:+}% ", tidy(modifier.percent * count as f32))),
-        (modifier.times != 1.0).then(|| format!("×{} ", tidy(modifier.times.powi(count as i32)))),
-    ];
-    parts.into_iter().flatten().collect()
+    let round = |value: f32| (value * 1000.0).round() / 1000.0;
+    let mut terms = String::new();
+    if modifier.flat != 0.0 {
+        terms += &format!("{:+} ", round(modifier.flat * count as f32));
+    }
+    if modifier.percent != 0.0 {
+        terms += &format!("{:+}% ", round(modifier.percent * count as f32));
+    }
+    if modifier.times != 1.0 {
+        terms += &format!("×{} ", round(modifier.times.powi(count as i32)));
+    }
+    terms
 }
 
 fn word(world: &World, data: &Data) -> String {

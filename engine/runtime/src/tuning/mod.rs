@@ -1,98 +1,90 @@
-//! What the tuning panel shows and does, with no window: numbers, undo and saving, gauges, overlays and the inspector.
+//! The logic of the tuning panel, with no window: editing numbers, undo and saving, plots, overlays and the inspector.
 
 mod builder;
 mod gauges;
 mod inspector;
 mod overlays;
 mod saving;
+mod sheet;
 
 pub(crate) use builder::Tuned;
 pub use gauges::{Gauges, Sample};
 pub use inspector::{Inspection, Part, StatLine, entity_at};
 pub use overlays::{Figure, Mark, Overlay};
+pub use sheet::Sheet;
 
 use builder::{Builder, Job};
-use defs::{Content, Def, Library, Number};
-use std::{
-    collections::{BTreeMap, HashMap},
-    path::PathBuf,
-    sync::Arc,
-};
+use defs::{Library, Number};
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 /// How many changes can be undone.
 const UNDO: usize = 200;
 
-/// A number as the panel has it, and as its file had it then.
+/// A change that the panel has made to one number.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Edit {
+    /// The value in its file when the change was made.
     was: f64,
     value: f64,
 }
 
-/// By [`Number::key`].
+/// Edits by [`Number::key`].
 type Edits = BTreeMap<Arc<str>, Edit>;
 
-/// The packs as they are on disk, seen from one mode.
-pub struct Sheet {
-    library: Arc<Library>,
-    mode: Option<String>,
-    /// What they make with no edit.
-    pub content: Arc<Content>,
-    /// Every number in them.
-    pub numbers: Vec<Number>,
-}
-
-/// Numbers changed in memory. An edit changes the text of its file there, so what is felt is what Save writes.
+/// The numbers that the panel has changed. An edit rewrites a copy of its file in memory, so what plays is exactly what
+/// Save would write.
 pub struct Tuner {
-    /// The packs on disk as they last were sound, and the mode of the scene.
+    /// The last version of the packs on disk that could be loaded.
     disk: Arc<Library>,
+    /// The mode of the scene, or `None` in the hall.
     mode: Option<String>,
     user_mods: Option<PathBuf>,
     sheet: Option<Arc<Sheet>>,
-    /// Those asked for, and those that play.
+    /// The edits that the panel has asked for.
     edits: Edits,
+    /// The edits that are in the content being played.
     playing: Edits,
     undo: Vec<Edits>,
     redo: Vec<Edits>,
     /// The number being dragged. The whole drag is one step to undo.
     dragged: Option<Arc<str>>,
     builder: Builder,
-    /// Whether the builder has yet to hear of the latest.
+    /// Whether something has changed since the last build was started.
     stale: bool,
-    /// What the last edit or save had to say.
+    /// The outcome of the last edit or save, for the panel to show.
     pub message: Option<Result<String, String>>,
 }
 
 impl Tuner {
     pub(crate) fn new(disk: Arc<Library>, user_mods: Option<PathBuf>) -> Self {
-        let (edits, playing, undo, redo, builder) = Default::default();
-        let (mode, sheet, dragged, message) = Default::default();
-        Self { disk, mode, user_mods, sheet, edits, playing, undo, redo, dragged, builder, stale: false, message }
+        Self {
+            disk,
+            mode: None,
+            user_mods,
+            sheet: None,
+            edits: Edits::new(),
+            playing: Edits::new(),
+            undo: Vec::new(),
+            redo: Vec::new(),
+            dragged: None,
+            builder: Builder::default(),
+            stale: false,
+            message: None,
+        }
     }
 
-    /// The numbers of the scene. They are listed off the game's thread, so at first there are none.
+    /// The numbers of the scene. They are listed on another thread, so the first call returns `None`.
     pub fn sheet(&mut self) -> Option<Arc<Sheet>> {
-        self.stale |= !self.sheet.as_ref().is_some_and(|sheet| self.is_current(sheet)) && !self.builder.is_busy();
+        if self.current_sheet().is_none() && !self.builder.is_busy() {
+            self.stale = true;
+        }
         self.sheet.clone().filter(|sheet| sheet.mode == self.mode)
     }
 
-    /// Those of `sheet` that matter in its mode and have every word of `query` in an address or a pack's id.
+    /// The indices of the numbers in `sheet` that affect its mode and match `query`. Each word of the query must be
+    /// part of the number's address or of its definition's name, or be the id of its pack.
     pub fn search(sheet: &Sheet, query: &str) -> Vec<usize> {
-        let query = query.to_lowercase();
-        let words: Vec<&str> = query.split_whitespace().collect();
-        let names = |def: &Def| def.name.0.values().map(|name| name.to_lowercase() + "\n").collect::<String>();
-        let names: HashMap<&str, String> = sheet.content.defs().map(|(_, def)| (&*def.id, names(def))).collect();
-        let fits = |number: &Number| {
-            let has = |address: &str| {
-                let named =
-                    |word| address.split('.').next().and_then(|id| names.get(id)).is_some_and(|it| it.contains(word));
-                words.iter().all(|&word| address.contains(word) || number.pack() == word || named(word))
-            };
-            // The numbers in a kind's `fields` are bounds on other numbers, and change nothing in play.
-            let kind = sheet.content.find(&number.owner).is_some_and(|def| &*sheet.content[def].kind == "Kind");
-            !(kind && number.field.starts_with("fields.")) && number.shapes.iter().any(|address| has(address))
-        };
-        (0..sheet.numbers.len()).filter(|&at| fits(&sheet.numbers[at])).collect()
+        sheet.search(query)
     }
 
     /// What `number` has been changed to, if it differs from its file.
@@ -105,7 +97,7 @@ impl Tuner {
         self.edits.len()
     }
 
-    /// Whether every edit has been tried, and plays or was refused.
+    /// Whether every edit has been tried, and either is being played or was refused.
     pub fn is_settled(&self) -> bool {
         !self.stale && !self.builder.is_busy()
     }
@@ -115,7 +107,8 @@ impl Tuner {
         if !value.is_finite() || self.edited(number).unwrap_or(number.value) == value {
             return;
         }
-        if self.dragged.replace(number.key.clone()).as_ref() != Some(&number.key) {
+        if self.dragged.as_ref() != Some(&number.key) {
+            self.dragged = Some(number.key.clone());
             self.remember();
         }
         self.edits.insert(number.key.clone(), Edit { was: number.value, value });
@@ -147,7 +140,7 @@ impl Tuner {
         }
     }
 
-    /// Makes it again.
+    /// Makes the last undone change again.
     pub fn redo(&mut self) {
         if let Some(later) = self.redo.pop() {
             let before = self.restore(later);
@@ -161,16 +154,23 @@ impl Tuner {
         self.redo.clear();
     }
 
+    /// Replaces all the edits, and returns the old ones.
     fn restore(&mut self, edits: Edits) -> Edits {
-        (self.dragged, self.stale) = (None, true);
+        self.dragged = None;
+        self.stale = true;
         std::mem::replace(&mut self.edits, edits)
+    }
+
+    /// The sheet, unless the files or the mode have changed since it was made.
+    fn current_sheet(&self) -> Option<&Arc<Sheet>> {
+        self.sheet.as_ref().filter(|sheet| self.is_current(sheet))
     }
 
     fn is_current(&self, sheet: &Sheet) -> bool {
         Arc::ptr_eq(&sheet.library, &self.disk) && sheet.mode == self.mode
     }
 
-    /// Whether what plays is, or is about to be, other than what is on disk.
+    /// Whether the content being played differs from the files on disk, or is about to.
     pub(crate) fn is_tuning(&self) -> bool {
         !self.edits.is_empty() || !self.playing.is_empty()
     }
@@ -185,34 +185,46 @@ impl Tuner {
         self.stale |= self.is_tuning();
     }
 
-    /// Keeps the builder at work, and returns the content that it has just finished.
+    /// Returns the content of a build that has just finished, if any, and starts another build if one is needed.
     pub(crate) fn poll(&mut self) -> Option<Tuned> {
         let tuned = self.builder.poll().and_then(|done| self.take(done));
         if self.stale && !self.builder.is_busy() {
-            let sheet = self.sheet.clone().filter(|sheet| self.is_current(sheet));
-            let (library, mode, edits) = (self.disk.clone(), self.mode.clone(), self.edits.clone());
-            self.builder.start(Job { library, mode, sheet, edits, playing: self.playing.clone() });
+            self.builder.start(Job {
+                library: self.disk.clone(),
+                mode: self.mode.clone(),
+                sheet: self.current_sheet().cloned(),
+                edits: self.edits.clone(),
+                playing: self.playing.clone(),
+            });
             self.stale = false;
         }
         tuned
     }
 
+    /// Takes in a finished build, unless the files or the mode changed while it ran.
     fn take(&mut self, done: builder::Done) -> Option<Tuned> {
         if !self.is_current(&done.sheet) {
             self.stale = true;
             return None;
         }
-        // What has been dragged further since is still to be tried.
+        // Each edit becomes what the build made of it, unless it has been changed again since and is still to be tried.
         for (key, asked) in &done.asked {
-            if self.edits.get(key) == Some(asked) {
-                self.edits.remove(key);
-                self.edits.extend(done.playing.get(key).map(|&edit| (key.clone(), edit)));
+            if self.edits.get(key) != Some(asked) {
+                continue;
             }
+            match done.playing.get(key) {
+                Some(&accepted) => self.edits.insert(key.clone(), accepted),
+                None => self.edits.remove(key),
+            };
         }
-        if done.trouble.is_some() || (done.asked != self.playing && done.asked == done.playing) {
-            self.message = done.trouble.map(Err);
+        let accepted_new_edits = done.asked != self.playing && done.asked == done.playing;
+        if let Some(trouble) = done.trouble {
+            self.message = Some(Err(trouble));
+        } else if accepted_new_edits {
+            self.message = None;
         }
-        (self.sheet, self.playing) = (Some(done.sheet), done.playing);
+        self.sheet = Some(done.sheet);
+        self.playing = done.playing;
         done.tuned
     }
 }

@@ -1,14 +1,15 @@
-//! What the world knows and does not show, as figures to draw over it.
+//! Debug overlays: shapes that are drawn over the world to show what is normally invisible.
 
 use super::Gauges;
 use defs::{Colour, Layer, Stat};
 use sim::{EntityId, World};
-use space::{Vec2, ivec2};
+use space::{IVec2, Vec2, ivec2};
 use std::f32::consts::TAU;
 use view::Rect;
 
-/// More than this from one overlay would be a smear, and slow.
+/// The most shapes of one sort. More would be unreadable, and slow to draw.
 const MOST: usize = 5000;
+/// How many rays outline what an entity can see.
 const RAYS: u32 = 180;
 /// Seconds for which a stuck event shows.
 const SNAG_SECONDS: f32 = 20.0;
@@ -22,7 +23,7 @@ const FAINT: Colour = Colour([255, 255, 255, 28]);
 const WALL: Colour = Colour([255, 90, 90, 70]);
 const NARROW: Colour = Colour([246, 196, 83, 45]);
 
-/// One thing that can be shown.
+/// An overlay that the panel can switch on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Overlay {
     /// Every circle that can touch.
@@ -55,7 +56,7 @@ pub enum Figure {
 }
 
 impl Overlay {
-    /// Each, with its name.
+    /// Every overlay, with its name.
     pub const ALL: [(Self, &str); 6] = [
         (Self::Hitboxes, "Hitboxes"),
         (Self::Grid, "Grid"),
@@ -67,75 +68,109 @@ impl Overlay {
 
     /// Its figures within `view`. The grid and sight are those of `subject`.
     pub fn marks(self, world: &World, gauges: &Gauges, view: Rect, subject: Option<EntityId>) -> Vec<Mark> {
-        let subject = subject.and_then(|id| Some((world.position(id)?, world.entity(id)?)));
-        let stat = |stat| subject.map(|(at, entity)| (at, world.stat(entity, stat)));
         match self {
             Self::Hitboxes => hitboxes(world, view),
-            Self::Grid => grid(world, view, stat(Stat::RADIUS).map_or(0.0, |it| it.1)),
+            Self::Grid => {
+                let radius = position_and_stat(world, subject, Stat::RADIUS).map_or(0.0, |(_, radius)| radius);
+                grid(world, view, radius)
+            }
             Self::Paths => paths(world),
-            Self::Sight => {
-                stat(Stat::SIGHT).map(|(at, far)| sight(world, at, far.min(view.size.length()))).into_iter().collect()
-            }
+            Self::Sight => match position_and_stat(world, subject, Stat::SIGHT) {
+                Some((eye, range)) => vec![sight(world, eye, range.min(view.size.length()))],
+                None => Vec::new(),
+            },
             Self::Intentions => intentions(world),
-            Self::Stuck => {
-                let recent = gauges.snags.iter().filter(|it| it.1 <= world.tick && world.since(it.1) < SNAG_SECONDS);
-                let marks = |&(at, _, moved): &(Vec2, u32, bool)| {
-                    let words = if moved { "moved" } else { "stuck" };
-                    [Mark(Figure::Ring(at, 14.0), RED), Mark(Figure::Label(at - Vec2::Y * 14.0, words.into()), RED)]
-                };
-                recent.flat_map(marks).collect()
-            }
+            Self::Stuck => stuck(world, gauges),
         }
     }
 }
 
+fn position_and_stat(world: &World, subject: Option<EntityId>, stat: Stat) -> Option<(Vec2, f32)> {
+    let id = subject?;
+    Some((world.position(id)?, world.stat(world.entity(id)?, stat)))
+}
+
 fn hitboxes(world: &World, view: Rect) -> Vec<Mark> {
+    let in_view = |body: &space::Found| body.at.distance(body.at.max(view.min).min(view.max())) < body.radius;
     let mut marks = Vec::new();
     for (layer, colour) in [(Layer::Body, GREEN), (Layer::Shot, RED), (Layer::Pickup, GOLD)] {
-        let near = |it: &space::Found| it.at.distance(it.at.max(view.min).min(view.max())) < it.radius;
-        let found = world.layer(layer).iter().filter(|it| it.id != world.root.slot()).filter(near);
-        marks.extend(found.take(MOST).map(|it| Mark(Figure::Ring(it.at, it.radius), colour)));
+        let bodies = world.layer(layer).iter().filter(|body| body.id != world.root.slot()).filter(in_view);
+        marks.extend(bodies.take(MOST).map(|body| Mark(Figure::Ring(body.at, body.radius), colour)));
     }
     marks
 }
 
+/// The tiles in `view` that are walls or are too narrow for a body of `radius`, and then the lines between all tiles.
 fn grid(world: &World, view: Rect, radius: f32) -> Vec<Mark> {
-    let (tiles, side) = (world.map.tiles(), world.map.tiles().side());
-    let (first, last) = (tiles.cell_at(view.min.max(Vec2::ZERO)), tiles.cell_at(view.max()).min(tiles.size() - 1));
-    let line = |from: space::IVec2, to: space::IVec2| {
-        Mark(Figure::Line(vec![from.as_vec2() * side, to.as_vec2() * side]), FAINT)
-    };
-    let columns = (first.x..=last.x + 1).map(|x| line(ivec2(x, first.y), ivec2(x, last.y + 1)));
-    let rows = (first.y..=last.y + 1).map(|y| line(ivec2(first.x, y), ivec2(last.x + 1, y)));
-    let block = |cell| {
-        let narrow = || (tiles.has_walls() && !tiles.fits(tiles.centre(cell), radius)).then_some(NARROW);
-        let colour = tiles.get(cell).solid.then_some(WALL).or_else(narrow)?;
-        Some(Mark(Figure::Block(Rect::around(tiles.centre(cell), Vec2::splat(side))), colour))
-    };
+    let tiles = world.map.tiles();
+    let side = tiles.side();
+    let first = tiles.cell_at(view.min.max(Vec2::ZERO));
+    let last = tiles.cell_at(view.max()).min(tiles.size() - 1);
+
+    let mut marks = Vec::new();
     let cells = (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| ivec2(x, y)));
-    cells.filter_map(block).take(MOST).chain(columns).chain(rows).collect()
+    for cell in cells {
+        let centre = tiles.centre(cell);
+        let colour = if tiles.get(cell).solid {
+            WALL
+        } else if tiles.has_walls() && !tiles.fits(centre, radius) {
+            NARROW
+        } else {
+            continue;
+        };
+        marks.push(Mark(Figure::Block(Rect::around(centre, Vec2::splat(side))), colour));
+        if marks.len() == MOST {
+            break;
+        }
+    }
+
+    let line = |from: IVec2, to: IVec2| Mark(Figure::Line(vec![from.as_vec2() * side, to.as_vec2() * side]), FAINT);
+    for x in first.x..=last.x + 1 {
+        marks.push(line(ivec2(x, first.y), ivec2(x, last.y + 1)));
+    }
+    for y in first.y..=last.y + 1 {
+        marks.push(line(ivec2(first.x, y), ivec2(last.x + 1, y)));
+    }
+    marks
 }
 
 fn paths(world: &World) -> Vec<Mark> {
-    let walkers = world.entities().filter(|&(id, _)| world.waypoints(id).next().is_some());
-    let marks = |(id, _)| {
-        let line = Mark(Figure::Line(world.position(id).into_iter().chain(world.waypoints(id)).collect()), BLUE);
-        world.waypoints(id).map(|at| Mark(Figure::Ring(at, 3.0), BLUE)).chain([line])
-    };
-    walkers.flat_map(marks).take(MOST).collect()
+    let mut marks = Vec::new();
+    for (id, _) in world.entities() {
+        if world.waypoints(id).next().is_none() {
+            continue;
+        }
+        marks.extend(world.waypoints(id).map(|at| Mark(Figure::Ring(at, 3.0), BLUE)));
+        let points = world.position(id).into_iter().chain(world.waypoints(id)).collect();
+        marks.push(Mark(Figure::Line(points), BLUE));
+        if marks.len() >= MOST {
+            marks.truncate(MOST);
+            break;
+        }
+    }
+    marks
 }
 
-fn sight(world: &World, eye: Vec2, far: f32) -> Mark {
-    let end = |ray: u32| {
-        let way = Vec2::from_angle(ray as f32 / RAYS as f32 * TAU);
-        // Asking as the rules do, by halves, leaves no second idea of what blocks a view.
-        let halve = |(seen, hidden): (f32, f32), _| {
-            let middle = (seen + hidden) / 2.0;
-            if world.map.tiles().sees(eye, eye + way * middle) { (middle, hidden) } else { (seen, middle) }
-        };
-        eye + way * (0..10).fold((0.0, far), halve).0
-    };
-    Mark(Figure::Line((0..=RAYS).map(end).collect()), GOLD)
+/// The outline of what can be seen from `eye`.
+fn sight(world: &World, eye: Vec2, range: f32) -> Mark {
+    let directions = (0..=RAYS).map(|ray| Vec2::from_angle(ray as f32 / RAYS as f32 * TAU));
+    let outline = directions.map(|direction| eye + direction * visible_distance(world, eye, direction, range));
+    Mark(Figure::Line(outline.collect()), GOLD)
+}
+
+/// How far `eye` sees in `direction`. It is a binary search with the test that the rules use, so the two always agree.
+fn visible_distance(world: &World, eye: Vec2, direction: Vec2, range: f32) -> f32 {
+    let mut seen = 0.0;
+    let mut hidden = range;
+    for _ in 0..10 {
+        let middle = (seen + hidden) / 2.0;
+        if world.map.tiles().sees(eye, eye + direction * middle) {
+            seen = middle;
+        } else {
+            hidden = middle;
+        }
+    }
+    seen
 }
 
 fn intentions(world: &World) -> Vec<Mark> {
@@ -143,11 +178,31 @@ fn intentions(world: &World) -> Vec<Mark> {
     for seat in world.seats.iter().filter(|seat| seat.bot.is_some()) {
         let Some(at) = seat.entity().and_then(|id| world.position(id)) else { continue };
         let input = &seat.input;
-        let goal = input.destination.filter(|_| input.movement == Vec2::ZERO).unwrap_or(at + input.movement * 60.0);
-        marks.extend([Mark(Figure::Line(vec![at, goal]), PINK), Mark(Figure::Ring(goal, 6.0), PINK)]);
-        marks.extend(input.aim.map(|aim| Mark(Figure::Line(vec![at, aim]), RED)));
-        let held: Vec<_> = input.held.iter().map(|&action| world.content[action].name.get("en")).collect();
-        marks.extend((!held.is_empty()).then(|| Mark(Figure::Label(at + Vec2::Y * 36.0, held.join(", ")), PINK)));
+        let goal = match input.destination {
+            Some(destination) if input.movement == Vec2::ZERO => destination,
+            _ => at + input.movement * 60.0,
+        };
+        marks.push(Mark(Figure::Line(vec![at, goal]), PINK));
+        marks.push(Mark(Figure::Ring(goal, 6.0), PINK));
+        if let Some(aim) = input.aim {
+            marks.push(Mark(Figure::Line(vec![at, aim]), RED));
+        }
+        if !input.held.is_empty() {
+            let held: Vec<_> = input.held.iter().map(|&action| world.content[action].name.get("en")).collect();
+            marks.push(Mark(Figure::Label(at + Vec2::Y * 36.0, held.join(", ")), PINK));
+        }
+    }
+    marks
+}
+
+fn stuck(world: &World, gauges: &Gauges) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    for event in &gauges.snags {
+        if event.tick <= world.tick && world.since(event.tick) < SNAG_SECONDS {
+            let label = if event.moved { "moved" } else { "stuck" };
+            marks.push(Mark(Figure::Ring(event.at, 14.0), RED));
+            marks.push(Mark(Figure::Label(event.at - Vec2::Y * 14.0, label.into()), RED));
+        }
     }
     marks
 }

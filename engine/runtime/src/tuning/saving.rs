@@ -6,52 +6,68 @@ use defs::{Number, patch};
 use std::{fs, io, path::Path};
 
 impl Tuner {
-    /// Saves the edits that play. The game then reloads the files, and finds nothing left to differ.
+    /// Saves the edits that are being played. The game then reloads the files, which by then match what it plays.
     pub fn save(&mut self) {
-        let Some(sheet) = self.sheet.clone().filter(|_| !self.playing.is_empty()) else { return };
-        let (own, sealed): (Vec<_>, Vec<_>) =
-            sheet.changes(&self.playing).into_iter().partition(|(number, _)| sheet.library.can_rewrite(number));
-        let rewrites = sheet.library.rewrites(&own);
-        let files = || rewrites.iter().filter_map(|rewrite| Some((rewrite.file.as_deref()?, rewrite)));
-        let short = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
-
-        let mut save = || {
-            if let Some((path, _)) = files().find(|(path, it)| !fs::read(path).is_ok_and(|now| now == *it.before)) {
-                return Err(format!(
-                    "{} has changed on disk, so nothing was saved: try again once it reloads",
-                    short(path)
-                ));
-            }
-            let mut places = Vec::new();
-            for (path, rewrite) in files() {
-                disk::replace(path, &rewrite.after)
-                    .map_err(|cause| format!("{} was not saved: {cause}", path.display()))?;
-                places.push(short(path));
-            }
-            if !sealed.is_empty() {
-                let mods = self.user_mods.as_deref().ok_or("there is no mods folder to write a patch in")?;
-                let id =
-                    write_mod(mods, &sheet, &sealed).map_err(|cause| format!("the patch was not saved: {cause}"))?;
-                places.push(format!("the new mod {id}"));
-                // Their own files still have the old values, and the patch now does their work.
-                sealed.iter().for_each(|(number, _)| _ = self.edits.remove(&number.key));
-            }
-            Ok(format!("Saved to {}", places.join(", ")))
-        };
-        self.message = Some(save());
-        if let Some(Ok(_)) = self.message {
-            (self.undo, self.redo) = Default::default();
+        let Some(sheet) = self.sheet.clone() else { return };
+        if self.playing.is_empty() {
+            return;
         }
+        let outcome = self.write_edits(&sheet);
+        if outcome.is_ok() {
+            self.undo.clear();
+            self.redo.clear();
+        }
+        self.message = Some(outcome);
+    }
+
+    /// Returns a message that says where the edits were saved, or why they were not.
+    fn write_edits(&mut self, sheet: &Sheet) -> Result<String, String> {
+        let (writable, read_only): (Vec<_>, Vec<_>) =
+            sheet.changes(&self.playing).into_iter().partition(|(number, _)| sheet.library.can_rewrite(number));
+        let mut places = rewrite_files(sheet, &writable)?;
+        if !read_only.is_empty() {
+            let mods = self.user_mods.as_deref().ok_or("there is no mods folder to write a patch in")?;
+            let id = write_mod(mods, sheet, &read_only).map_err(|cause| format!("the patch was not saved: {cause}"))?;
+            places.push(format!("the new mod {id}"));
+            // The files of these numbers still have the old values, so the edits would stay. The patch replaces them.
+            for (number, _) in &read_only {
+                self.edits.remove(&number.key);
+            }
+        }
+        Ok(format!("Saved to {}", places.join(", ")))
     }
 }
 
-/// Always a new one, so that nothing is overwritten. Returns its id.
+/// Writes `changes` into their own files, and returns the names of those. If any has changed on disk, none is written.
+fn rewrite_files(sheet: &Sheet, changes: &[(&Number, f64)]) -> Result<Vec<String>, String> {
+    let rewrites = sheet.library.rewrites(changes);
+    let files: Vec<_> = rewrites.iter().filter_map(|rewrite| Some((rewrite.file.as_deref()?, rewrite))).collect();
+    for &(path, rewrite) in &files {
+        let is_unchanged = fs::read(path).is_ok_and(|bytes| bytes == *rewrite.before);
+        if !is_unchanged {
+            let name = file_name(path);
+            return Err(format!("{name} has changed on disk, so nothing was saved: try again once it reloads"));
+        }
+    }
+    let mut names = Vec::new();
+    for (path, rewrite) in files {
+        disk::replace(path, &rewrite.after).map_err(|cause| format!("{} was not saved: {cause}", path.display()))?;
+        names.push(file_name(path));
+    }
+    Ok(names)
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().display().to_string()
+}
+
+/// Writes `changes` as patches in a mod, and returns its id. The mod is always new, so that nothing is overwritten.
 fn write_mod(mods: &Path, sheet: &Sheet, changes: &[(&Number, f64)]) -> io::Result<String> {
     let free = |id: &String| sheet.library.pack(id).is_none() && !mods.join(id).exists();
     let id = (1..).map(|number| format!("tuned_{number}")).find(free).expect("there is no end of numbers");
     let needed = |pack: &str| changes.iter().any(|(number, _)| number.pack() == pack);
     let patches: String = changes.iter().map(|(number, value)| number.patch(*value)).collect();
-    // Hidden until it is whole.
+    // The folder has a hidden name until it is complete, so that a reload can't find half a mod.
     let folder = tempfile::tempdir_in(mods)?;
     fs::write(folder.path().join("mod.ron"), patch::manifest(&id, &sheet.content, needed))?;
     fs::write(folder.path().join("tuned.ron"), format!("// Saved from the tuning panel.\n[\n{patches}]\n"))?;
