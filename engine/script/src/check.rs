@@ -14,7 +14,7 @@ impl Vm {
     /// Runs the top level of every script in use. A function that looks like a misspelt handler is an error too.
     pub fn check(content: Arc<Content>) -> Vec<Diagnostic> {
         let vm = Self::open(content, 0, crate::screens::install);
-        let mentioned = LazyCell::new(|| mentioned(&vm.content));
+        let mentioned = LazyCell::new(|| mentioned_words(&vm.content));
         let mut faults = Vec::new();
         let mut checked_files = HashSet::new();
         for id in vm.every_script() {
@@ -22,11 +22,11 @@ impl Vm {
             if !checked_files.insert(path) {
                 continue;
             }
-            for (line, name) in vm.handlers_of(id).map(near_handlers).unwrap_or_default() {
+            for (line, name) in vm.handlers_of(id).map(misspelt_handlers).unwrap_or_default() {
                 // The name is meant if the file uses it again, or if a timer, another script or `params` names it.
                 let is_used_in_file = vm.content.scripts[path].matches(&name).nth(1).is_some();
                 if !is_used_in_file && !mentioned.contains(&name) {
-                    let error = unknown("handler", &name, handlers());
+                    let error = unknown("handler", &name, handler_names());
                     faults.push(Fault::new(&vm.content, &error, vm.pack_of(id), path, line));
                 }
             }
@@ -54,15 +54,15 @@ fn hidden_stats(content: &Content) -> impl Iterator<Item = Diagnostic> {
     })
 }
 
-fn handlers<'a>() -> impl Iterator<Item = &'a str> {
+fn handler_names<'a>() -> impl Iterator<Item = &'a str> {
     Handler::ALL.iter().map(|&(_, name)| name).chain(["draw"])
 }
 
 /// The line and the name of each function in `module` that is nearly, but not quite, a handler.
-fn near_handlers(module: &Table) -> Vec<(u32, String)> {
+fn misspelt_handlers(module: &Table) -> Vec<(u32, String)> {
     let mut misspelt = Vec::new();
     for (name, function) in module.pairs::<String, Function>().flatten() {
-        if nearest(&name, handlers()).is_some_and(|handler| handler != name) {
+        if nearest(&name, handler_names()).is_some_and(|handler| handler != name) {
             misspelt.push((first_line(&function), name));
         }
     }
@@ -71,7 +71,7 @@ fn near_handlers(module: &Table) -> Vec<(u32, String)> {
 }
 
 /// Each word that a script or any `params` has in quotes, or that a script calls on a table.
-fn mentioned(content: &Content) -> HashSet<String> {
+fn mentioned_words(content: &Content) -> HashSet<String> {
     let sources = content.scripts.iter().filter(|(path, _)| !is_test(path)).map(|(_, source)| source.to_string());
     let params = content.defs().flat_map(|(_, def)| &def.scripts).map(|script| script.params.to_string());
     let mut words = HashSet::new();

@@ -9,16 +9,16 @@ use mlua::state::{GcIncParams, GcMode};
 use serde::{Deserialize, Serialize};
 
 /// The work between two collections.
-const INTERVAL: u64 = 300_000;
+const WORK_PER_COLLECTION: u64 = 300_000;
 
 /// What each table in the scripts' state adds to that interval, since a large state takes longer to collect.
-const PER_TABLE: u64 = 50;
+const WORK_PER_TABLE: u64 = 50;
 
 /// The bytes of garbage at which Luau's own collector steps in.
-const FLOOD: usize = 48 << 20;
+const MAX_GARBAGE: usize = 48 << 20;
 
 /// After a call that does more work than this, the amount of garbage is checked.
-const HEAVY: u64 = 1000;
+const HEAVY_CALL_WORK: u64 = 1000;
 
 /// The counts that decide when the next collection is due. They are part of a snapshot.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -30,17 +30,18 @@ pub(crate) struct Collector {
 }
 
 impl Vm {
-    /// Collects everything now, and puts Luau's own next collection off until there are [`FLOOD`] bytes of garbage.
+    /// Collects everything now, and puts Luau's own next collection off until there are [`MAX_GARBAGE`] bytes of
+    /// garbage.
     pub(crate) fn collect(&self) {
         loop {
             // Luau takes its threshold as a percentage of what survives, which is known only afterwards.
             // So guess, and collect again if the guess was more than a quarter out.
-            let expected = self.survivors.get().max(1);
-            let goal = 100 + (FLOOD * 100 / expected).min(100_000);
+            let expected = self.live_bytes.get().max(1);
+            let goal = 100 + (MAX_GARBAGE * 100 / expected).min(100_000);
             self.lua.gc_set_mode(GcMode::Incremental(GcIncParams::default().goal(goal as i32)));
             self.lua.gc_collect().expect("collecting runs no script");
-            self.survivors.set(self.lua.used_memory());
-            if (expected * 3 / 4..=expected * 5 / 4).contains(&self.survivors.get()) {
+            self.live_bytes.set(self.lua.used_memory());
+            if (expected * 3 / 4..=expected * 5 / 4).contains(&self.live_bytes.get()) {
                 break;
             }
         }
@@ -51,19 +52,19 @@ impl Vm {
     pub(crate) fn count_towards_collection(&self, work: u64, between_calls: bool) {
         let mut collector = self.collector.get();
         collector.work += work;
-        if between_calls && collector.work > INTERVAL + PER_TABLE * collector.tables {
+        if between_calls && collector.work > WORK_PER_COLLECTION + WORK_PER_TABLE * collector.tables {
             collector.work = 0;
             self.collect();
-        } else if between_calls && work > HEAVY {
+        } else if between_calls && work > HEAVY_CALL_WORK {
             self.collect_if_flooded();
         }
         self.collector.set(collector);
     }
 
-    /// Collects if there are more than [`FLOOD`] bytes of garbage. Luau's own collector would count them as live, and
-    /// so put its next collection off until past the memory limit.
+    /// Collects if there are more than [`MAX_GARBAGE`] bytes of garbage. Luau's own collector would count them as live,
+    /// and so put its next collection off until past the memory limit.
     pub(crate) fn collect_if_flooded(&self) {
-        if self.lua.used_memory() > self.survivors.get() + FLOOD {
+        if self.lua.used_memory() > self.live_bytes.get() + MAX_GARBAGE {
             self.collect();
         }
     }

@@ -40,7 +40,7 @@ pub(crate) struct Frame {
 }
 
 /// Makes `vm`, and `world` if there is one, reachable for the length of `call`.
-pub(crate) fn lend<R>(vm: &Vm, world: Option<&mut World>, call: impl FnOnce() -> R) -> R {
+pub(crate) fn set_context<R>(vm: &Vm, world: Option<&mut World>, call: impl FnOnce() -> R) -> R {
     VM.set(vm, || match world {
         Some(world) => WORLD.set(world, call),
         None => call(),

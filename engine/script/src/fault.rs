@@ -6,7 +6,7 @@ use mlua::{Error, Function};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-const LONGEST_MESSAGE: usize = 500;
+const MAX_MESSAGE_CHARS: usize = 500;
 
 /// Why a script was switched off.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,7 +31,7 @@ impl Fault {
     pub(crate) fn new(content: &Content, error: &Error, pack: &Arc<str>, file: &Arc<str>, line: u32) -> Self {
         let whole = error.to_string();
         let whole = whole.trim_start_matches("runtime error: ").trim_start_matches("syntax error: ");
-        let mentioned = whole.lines().find_map(|text| place(content, text.trim_start_matches(['\t', '>'])));
+        let mentioned = whole.lines().find_map(|text| script_location(content, text.trim_start_matches(['\t', '>'])));
         let message = whole.split("\nstack traceback:").next().unwrap_or_default();
         let message = without_locations(content, message);
         let message = match message {
@@ -44,7 +44,7 @@ impl Fault {
             _ if message.contains("not enough memory") => {
                 format!("scripts passed the memory limit of {} MiB", MEMORY >> 20)
             }
-            _ => printable(&message.trim_end().chars().take(LONGEST_MESSAGE).collect::<String>()),
+            _ => printable(&message.trim_end().chars().take(MAX_MESSAGE_CHARS).collect::<String>()),
         };
         match mentioned {
             Some(Location { file, line, .. }) => Self { pack: pack.clone(), file, line, message },
@@ -61,7 +61,7 @@ struct Location<'a> {
 }
 
 /// The location that `text` starts with, whatever its file.
-fn split(text: &str) -> Option<Location<'_>> {
+fn parse_location(text: &str) -> Option<Location<'_>> {
     let (file, rest) = text.split_once(':')?;
     let (line, rest) = rest.split_once(':').unwrap_or((rest, ""));
     let line = line.parse().ok()?;
@@ -69,8 +69,8 @@ fn split(text: &str) -> Option<Location<'_>> {
 }
 
 /// The location that `text` starts with, if it is in one of the content's scripts.
-fn place<'a>(content: &Content, text: &'a str) -> Option<Location<'a>> {
-    let location = split(text)?;
+fn script_location<'a>(content: &Content, text: &'a str) -> Option<Location<'a>> {
+    let location = parse_location(text)?;
     // Luau replaces the start of a long name with dots.
     let file = match location.file.strip_prefix("...") {
         Some(end) => content.scripts.keys().find(|file| file.ends_with(end))?,
@@ -80,13 +80,13 @@ fn place<'a>(content: &Content, text: &'a str) -> Option<Location<'a>> {
 }
 
 /// The location that `text` starts with, if it is in the engine's own Lua, which means nothing to a modder.
-fn own_place(text: &str) -> Option<Location<'_>> {
-    split(text).filter(|location| *location.file == *PRELUDE)
+fn prelude_location(text: &str) -> Option<Location<'_>> {
+    parse_location(text).filter(|location| *location.file == *PRELUDE)
 }
 
 /// Strips the locations from the start of `message`. An error that is raised again gains one each time.
 fn without_locations<'a>(content: &Content, mut message: &'a str) -> &'a str {
-    while let Some(location) = place(content, message).or_else(|| own_place(message)) {
+    while let Some(location) = script_location(content, message).or_else(|| prelude_location(message)) {
         message = location.rest.trim_start();
     }
     message

@@ -18,7 +18,7 @@ pub(crate) const STEP_WORK: u64 = 10_000_000;
 const STEP_TIME: Duration = Duration::from_secs(2);
 
 /// The thread's clock is slow to read, so it is read only once in this much wall-clock time.
-const QUICK: Duration = Duration::from_millis(20);
+const CLOCK_READ_INTERVAL: Duration = Duration::from_millis(20);
 
 /// One interrupt in this many checks the time limit.
 const INTERRUPTS_PER_CHECK: u32 = 64;
@@ -35,7 +35,7 @@ enum Clock {
         first_reading: Option<ThreadTime>,
     },
     /// The running call has passed the limit.
-    RunOut,
+    Expired,
     /// The limit does not apply until the next step.
     Stopped,
 }
@@ -46,7 +46,7 @@ pub(crate) struct Meter {
     /// What the running call may still spend. Once it is zero every charge fails, so `pcall` can't carry on.
     left: Cell<u64>,
     /// How many times Luau has interrupted a script. It wraps round.
-    steps: Cell<u32>,
+    interrupts: Cell<u32>,
     clock: Cell<Clock>,
 }
 
@@ -61,14 +61,14 @@ impl Meter {
     }
 
     /// Runs `call` on `allowance`, and returns its result and what it spent. A call that it is nested in pays nothing.
-    pub fn allow<R>(&self, allowance: u64, call: impl FnOnce() -> Result<R>) -> (Result<R>, u64) {
+    pub fn with_budget<R>(&self, allowance: u64, call: impl FnOnce() -> Result<R>) -> (Result<R>, u64) {
         let outer = self.left.replace(allowance);
         let mut result = call();
         // A script that caught the limit's error with `pcall` has still failed.
         if result.is_ok() && self.left.get() == 0 {
-            result = Err(self.spent());
+            result = Err(self.limit_error());
         }
-        if matches!(self.clock.get(), Clock::RunOut) {
+        if matches!(self.clock.get(), Clock::Expired) {
             self.begin_step();
         }
         let left = self.left.replace(outer);
@@ -80,33 +80,33 @@ impl Meter {
     pub fn charge(&self, work: usize) -> Result<()> {
         let left = self.left.get().saturating_sub(work as u64);
         self.left.set(left);
-        if left == 0 { Err(self.spent()) } else { Ok(()) }
+        if left == 0 { Err(self.limit_error()) } else { Ok(()) }
     }
 
     /// The fast way to count a loop, a call or a return. It returns false, and charges nothing, when the work is about
     /// to run out or the time is due to be checked. [`Meter::interrupt`] must then be called.
     #[inline]
-    pub fn step(&self) -> bool {
-        self.steps.set(self.steps.get().wrapping_add(1));
-        let counted = self.left.get() > 1 && !self.steps.get().is_multiple_of(INTERRUPTS_PER_CHECK);
+    pub fn try_count_interrupt(&self) -> bool {
+        self.interrupts.set(self.interrupts.get().wrapping_add(1));
+        let counted = self.left.get() > 1 && !self.interrupts.get().is_multiple_of(INTERRUPTS_PER_CHECK);
         self.left.set(self.left.get() - u64::from(counted));
         counted
     }
 
     /// The slow way to count one, which checks the time limit too and can fail.
     pub fn interrupt(&self) -> Result<()> {
-        self.look_at_clock();
+        self.check_time_limit();
         self.charge(1)
     }
 
-    fn look_at_clock(&self) {
+    fn check_time_limit(&self) {
         match self.clock.get() {
             Clock::Unread => self.clock.set(Clock::Running { last_read: Instant::now(), first_reading: None }),
-            Clock::Running { last_read, first_reading } if last_read.elapsed() > QUICK => {
+            Clock::Running { last_read, first_reading } if last_read.elapsed() > CLOCK_READ_INTERVAL => {
                 let start = first_reading.unwrap_or_else(ThreadTime::now);
                 if start.elapsed() > STEP_TIME {
                     self.left.set(0);
-                    self.clock.set(Clock::RunOut);
+                    self.clock.set(Clock::Expired);
                 } else {
                     self.clock.set(Clock::Running { last_read: Instant::now(), first_reading: Some(start) });
                 }
@@ -116,9 +116,11 @@ impl Meter {
     }
 
     #[cold]
-    fn spent(&self) -> Error {
+    fn limit_error(&self) -> Error {
         Error::runtime(match self.clock.get() {
-            Clock::RunOut => format!("the script passed the time limit of {} seconds in one tick", STEP_TIME.as_secs()),
+            Clock::Expired => {
+                format!("the script passed the time limit of {} seconds in one tick", STEP_TIME.as_secs())
+            }
             _ => format!(
                 "the script passed its work limit ({CALL_WORK} steps a call, {STEP_WORK} a tick): is a loop endless?"
             ),

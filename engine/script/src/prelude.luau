@@ -7,8 +7,8 @@ type Function = (...any) -> ...any
 
 local host: Anything = ...
 local globals: Anything, charge: (number) -> () = host.globals, host.charge
-local describe, raw_tostring, raw_setmetatable, raw_getmetatable = debug.info, tostring, setmetatable, getmetatable
-local engine = describe(1, "s")
+local debug_info, raw_tostring, raw_setmetatable, raw_getmetatable = debug.info, tostring, setmetatable, getmetatable
+local engine = debug_info(1, "s")
 
 for _, name in { "_G", "collectgarbage", "debug", "gcinfo", "getfenv", "loadstring", "newproxy", "require", "setfenv" } do
 	globals[name] = nil
@@ -62,18 +62,18 @@ function globals.math.log(x: number, base: number?): number
 end
 
 -- Addresses differ from run to run, so a function, a coroutine or a table is shown as the name of its type.
-local function show(value: any): string
+local function stable_tostring(value: any): string
 	local kind = type(value)
 	local meta: any = raw_getmetatable(value)
 	local addressed = kind == "function" or kind == "thread" or kind == "table" and not (meta and meta.__tostring)
 	return if addressed then kind else raw_tostring(value)
 end
-globals.tostring = show
+globals.tostring = stable_tostring
 
 function globals.print(...: any)
 	local words = table.pack(...)
 	for at = 1, words.n do
-		words[at] = show(words[at])
+		words[at] = stable_tostring(words[at])
 	end
 	host.print(table.concat(words, "\t", 1, words.n))
 end
@@ -104,7 +104,7 @@ end
 
 local frozen: { [any]: boolean } = {}
 -- Every upvalue that `freeze` has reached, with the value that it must keep.
-local locals: { { within: Function, index: number, value: any } } = {}
+local upvalues: { { within: Function, index: number, value: any } } = {}
 
 function prelude.freeze(module: any)
 	local pending, count = { module }, 1
@@ -125,14 +125,14 @@ function prelude.freeze(module: any)
 			pcall(table.freeze, value)
 		elseif type(value) == "function" and not frozen[value] then
 			frozen[value] = true
-			local source = describe(value, "s")
+			local source = debug_info(value, "s")
 			-- The upvalues of the engine's own functions and of built-ins are skipped.
 			for index = 1, if source == engine or source == "[C]" then 0 else math.huge do
 				local name, upvalue = host.upvalue(value, index, false)
 				if not name then
 					break
 				end
-				table.insert(locals, { within = value, index = index, value = upvalue })
+				table.insert(upvalues, { within = value, index = index, value = upvalue })
 				reach(upvalue)
 			end
 		end
@@ -140,18 +140,18 @@ function prelude.freeze(module: any)
 end
 
 function prelude.changed_local(): (string?, Function?)
-	for _, it in locals do
-		local name, value = host.upvalue(it.within, it.index, true, it.value)
-		local both_nan = value ~= value and it.value ~= it.value
-		if not rawequal(value, it.value) and not both_nan then
-			return name, it.within
+	for _, entry in upvalues do
+		local name, value = host.upvalue(entry.within, entry.index, true, entry.value)
+		local both_nan = value ~= value and entry.value ~= entry.value
+		if not rawequal(value, entry.value) and not both_nan then
+			return name, entry.within
 		end
 	end
 	return nil, nil
 end
 
-function prelude.seal(read_fact: Function)
-	raw_setmetatable(globals.world, { __index = read_fact })
+function prelude.seal(read_world_property: Function)
+	raw_setmetatable(globals.world, { __index = read_world_property })
 
 	local random = globals.random
 	function globals.math.random(low: number?, high: number?): number

@@ -14,15 +14,15 @@ use std::sync::Arc;
 impl Vm {
     /// Loads every script that the world of a match can run. One that fails to load is switched off.
     pub fn for_rules(content: Arc<Content>) -> Self {
-        Self::loading(content, 0, |spec| !matches!(spec, Spec::Screen(_) | Spec::Bot(_)))
+        Self::with_scripts(content, 0, |spec| !matches!(spec, Spec::Screen(_) | Spec::Bot(_)))
     }
 
     /// Loads the bots' scripts. They have a VM of their own, so a match goes the same when a recording replaces them.
     pub fn for_bots(content: Arc<Content>, seed: u64) -> Self {
-        Self::loading(content, seed, |spec| matches!(spec, Spec::Bot(_)))
+        Self::with_scripts(content, seed, |spec| matches!(spec, Spec::Bot(_)))
     }
 
-    fn loading(content: Arc<Content>, seed: u64, wanted: impl Fn(&Spec) -> bool) -> Self {
+    fn with_scripts(content: Arc<Content>, seed: u64, wanted: impl Fn(&Spec) -> bool) -> Self {
         let vm = Self::open(content, seed, |_| Ok(()));
         for (def, _) in vm.content.defs().filter(|(_, def)| wanted(&def.spec)) {
             for id in vm.scripts_of(def) {
@@ -57,7 +57,7 @@ impl Vm {
             for id in self.scripts_of(bot) {
                 let frame = Frame { power: Power::Watch, script: Some(id), who: Some(who) };
                 self.start(world, frame);
-                self.handle(world, frame, Handler::Think, &mut Args::None);
+                self.run_handler(world, frame, Handler::Think, &mut Args::None);
             }
         }
         *input = self.decision.take();
@@ -68,7 +68,7 @@ impl Vm {
         let Frame { script: Some(id), who: Some(who), .. } = frame else { return };
         let name = &self.usage(id).name;
         if self.handler(id, Handler::Start).is_some() && world.def_of(who).is_some() && !self.has_state(who, name) {
-            self.handle(world, frame, Handler::Start, &mut Args::None);
+            self.run_handler(world, frame, Handler::Start, &mut Args::None);
             if self.script(id).off.get() {
                 self.drop_state(who, name);
             }
@@ -76,7 +76,7 @@ impl Vm {
     }
 
     /// Runs one handler of one script. Returns false if the handler may refuse what is happening, and did.
-    fn handle(&self, world: &mut World, frame: Frame, handler: Handler, args: &mut Args) -> bool {
+    fn run_handler(&self, world: &mut World, frame: Frame, handler: Handler, args: &mut Args) -> bool {
         let Frame { script: Some(id), who: Some(who), .. } = frame else { return true };
         let Some(function) = self.handler(id, handler) else { return true };
         let refusable = matches!(
@@ -95,14 +95,14 @@ impl Vm {
                 // Creating the state marks the script as started.
                 self.state(who, &self.usage(id).name)?;
             }
-            self.pass(function, who.give(self)?, args, refusable)
+            self.call_with_args(function, who.give(self)?, args, refusable)
         });
         !refusable || !matches!(answer, Some(Value::Boolean(false)))
     }
 
     /// Calls `function` with `args` in their Lua form, and reads back what it may change: an offer's options, and
     /// a hit's amount if that is `changeable`.
-    fn pass(&self, function: &Function, this: Value, args: &mut Args, changeable: bool) -> Result<Value> {
+    fn call_with_args(&self, function: &Function, this: Value, args: &mut Args, changeable: bool) -> Result<Value> {
         match args {
             Args::None => function.call(this),
             Args::Other(other) => function.call((this, other.give(self)?)),
@@ -156,7 +156,14 @@ impl Vm {
     }
 
     /// Runs the function `name` of one script of `who`, and returns what it returned.
-    pub(crate) fn send(&self, world: &mut World, who: Handle, id: ScriptId, name: &str, args: &[Data]) -> Option<Data> {
+    pub(crate) fn call_by_name(
+        &self,
+        world: &mut World,
+        who: Handle,
+        id: ScriptId,
+        name: &str,
+        args: &[Data],
+    ) -> Option<Data> {
         let function = self.function(id, name)?;
         self.invoke(Frame { power: Power::Act, script: Some(id), who: Some(who) }, Some(world), &function, || {
             let args: Variadic<Value> = args.iter().map(|arg| arg.give(self)).collect::<Result<_>>()?;
@@ -185,7 +192,7 @@ impl Hooks for Vm {
                 continue;
             }
             // An earlier script may have removed `who`.
-            if world.def_of(who).is_some() && !self.handle(world, frame, handler, args) {
+            if world.def_of(who).is_some() && !self.run_handler(world, frame, handler, args) {
                 return false;
             }
         }
@@ -194,7 +201,7 @@ impl Hooks for Vm {
 
     fn call(&self, world: &mut World, callback: &Callback, args: &[Data]) {
         if let Some(id) = world.def_of(callback.who).and_then(|def| self.named(def, &callback.script)) {
-            self.send(world, callback.who, id, &callback.name, args);
+            self.call_by_name(world, callback.who, id, &callback.name, args);
         }
     }
 

@@ -92,20 +92,20 @@ pub(crate) fn open() -> Result<(Lua, Prelude)> {
 }
 
 /// Switches on the meter and the memory limit, for all Lua that runs from now on.
-pub(crate) fn guard(lua: &Lua) -> Result<()> {
+pub(crate) fn enable_limits(lua: &Lua) -> Result<()> {
     lua.globals().set_safeenv(true);
     lua.set_interrupt(|lua| match with_vm(|vm| vm.meter.interrupt()) {
         Ok(()) => Ok(VmState::Continue),
-        Err(error) => Err(placed(lua, error)),
+        Err(error) => Err(with_location(lua, error)),
     });
-    crate::shortcuts::thin_out_interrupts(lua)?;
+    crate::shortcuts::install_fast_interrupt(lua)?;
     lua.set_memory_limit(MEMORY)?;
     Ok(())
 }
 
 /// Puts the running file and line before an interrupt's error, whose traceback leaves that line out.
 #[cold]
-fn placed(lua: &Lua, error: Error) -> Error {
+fn with_location(lua: &Lua, error: Error) -> Error {
     let Error::RuntimeError(message) = &error else { return error };
     let location = |frame: &mlua::debug::Debug| Some((frame.source().short_src?.into_owned(), frame.current_line()?));
     let mut locations = (0..).map_while(|level| lua.inspect_stack(level, location)).flatten();

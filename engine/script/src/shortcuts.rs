@@ -18,14 +18,14 @@ use std::{
 pub(crate) type Accessor = Box<dyn Fn(&Vm, Value, Value) -> Result<Value>>;
 
 /// An accessor's error (`Ok`) or panic (`Err`), which the slow path raises through mlua.
-pub(crate) type Failure = std::thread::Result<Error>;
+pub(crate) type AccessorFailure = std::thread::Result<Error>;
 
 /// Makes an `__index` or a `__newindex`. A number in `members` is an index into [`Vm::accessors`], and any other member
 /// is returned as it is. `missing` makes the error for a name that is not in `members`.
 pub(crate) fn metamethod(lua: &Lua, members: Table, missing: impl Fn(&Value) -> Error + 'static) -> Result<Function> {
     let known = members.clone();
     let slow_path = lua.create_function(move |_, (handle, name, new): (Value, Value, Value)| {
-        with_vm(|vm| match vm.failure.take() {
+        with_vm(|vm| match vm.accessor_failure.take() {
             Some(Ok(error)) => Err(error),
             Some(Err(panic)) => resume_unwind(panic),
             None => match known.raw_get::<Option<usize>>(&name)? {
@@ -81,17 +81,18 @@ unsafe fn run_accessor(vm: &Vm, state: *mut ffi::lua_State, sets: bool) -> bool 
             };
             match accessor(vm, handle, new).and_then(|value| raw.push_value(&value)) {
                 Ok(()) => true,
-                Err(error) => fail(vm, Ok(error)),
+                Err(error) => defer_failure(vm, Ok(error)),
             }
         };
-        raw.state() == state && catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| fail(vm, Err(panic)))
+        raw.state() == state
+            && catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| defer_failure(vm, Err(panic)))
     })
 }
 
 /// Keeps `failure` for the slow path to raise. It returns false, since no result has been pushed.
 #[cold]
-fn fail(vm: &Vm, failure: Failure) -> bool {
-    vm.failure.set(Some(failure));
+fn defer_failure(vm: &Vm, failure: AccessorFailure) -> bool {
+    vm.accessor_failure.set(Some(failure));
     false
 }
 
@@ -112,26 +113,26 @@ pub(crate) fn entity_list(lua: &Lua, entities: &[EntityId]) -> Result<Table> {
 type Interrupt = unsafe extern "C-unwind" fn(*mut ffi::lua_State, c_int);
 
 /// The interrupt that mlua installs, which is the same function for every VM.
-static MLUAS: OnceLock<Interrupt> = OnceLock::new();
+static MLUA_INTERRUPT: OnceLock<Interrupt> = OnceLock::new();
 
-/// Makes the callback that was given to [`Lua::set_interrupt`] run only when [`Meter::step`](crate::meter::Meter::step)
-/// asks for it.
-pub(crate) fn thin_out_interrupts(lua: &Lua) -> Result<()> {
+/// Makes the callback that was given to [`Lua::set_interrupt`] run only for the interrupts that
+/// [`Meter::try_count_interrupt`](crate::meter::Meter::try_count_interrupt) declines.
+pub(crate) fn install_fast_interrupt(lua: &Lua) -> Result<()> {
     unsafe extern "C-unwind" fn interrupt(state: *mut ffi::lua_State, collecting: c_int) {
         // Luau passes a negative number unless its garbage collector is the caller.
         if collecting < 0
-            && !with_vm(|vm| vm.meter.step())
-            && let Some(mluas) = MLUAS.get()
+            && !with_vm(|vm| vm.meter.try_count_interrupt())
+            && let Some(mlua_interrupt) = MLUA_INTERRUPT.get()
         {
             // SAFETY: it is called as Luau would have called it.
-            unsafe { mluas(state, collecting) }
+            unsafe { mlua_interrupt(state, collecting) }
         }
     }
     // SAFETY: a state's callbacks live as long as it does, and may be changed while no script runs.
     unsafe {
         lua.exec_raw((), |state| {
-            if let Some(mluas) = (*ffi::lua_callbacks(state)).interrupt.replace(interrupt) {
-                MLUAS.get_or_init(|| mluas);
+            if let Some(mlua_interrupt) = (*ffi::lua_callbacks(state)).interrupt.replace(interrupt) {
+                MLUA_INTERRUPT.get_or_init(|| mlua_interrupt);
             }
         })
     }

@@ -3,12 +3,12 @@
 use crate::{
     Fault, api,
     collector::Collector,
-    context::{Frame, ScriptId, lend},
+    context::{Frame, ScriptId, set_context},
     convert::Give,
     fault::{first_line, unknown},
     meter::{CALL_WORK, Meter, STEP_WORK},
     sandbox::{self, Prelude},
-    shortcuts::{Accessor, Failure},
+    shortcuts::{Accessor, AccessorFailure},
 };
 use defs::{Content, DefId, ScriptUse};
 use mlua::{Error, Function, Lua, Result, Table, Value};
@@ -24,10 +24,10 @@ use std::{
 };
 
 /// How deeply calls may nest when one handler triggers another, or one file requires another.
-const DEEPEST: u32 = 32;
+const MAX_CALL_DEPTH: u32 = 32;
 
 /// The work that each call of a handler costs, on top of what the handler does.
-const CALLING: u64 = 4;
+const HANDLER_CALL_WORK: u64 = 4;
 
 /// One script of one definition, as this VM knows it.
 #[derive(Default)]
@@ -75,7 +75,7 @@ pub struct Vm {
     /// The getters and setters of all properties.
     pub(crate) accessors: Vec<Accessor>,
     /// An accessor's error or panic, held until mlua can raise it.
-    pub(crate) failure: Cell<Option<Failure>>,
+    pub(crate) accessor_failure: Cell<Option<AccessorFailure>>,
     pub(crate) meter: Meter,
     /// The call that is running.
     pub(crate) frame: Cell<Frame>,
@@ -90,7 +90,7 @@ pub struct Vm {
     pub(crate) faults: RefCell<Vec<Fault>>,
     pub(crate) collector: Cell<Collector>,
     /// The bytes that were still in use after the last garbage collection.
-    pub(crate) survivors: Cell<usize>,
+    pub(crate) live_bytes: Cell<usize>,
     /// The bytes of plain data taken from scripts since the size of the world's data was last checked.
     pub(crate) unweighed: Cell<usize>,
     /// The file whose top level, or whose test, is running.
@@ -105,7 +105,7 @@ pub struct Vm {
     /// How many times [`Vm::begin_step`] has been called.
     step: Cell<u64>,
     /// The time that all scripts together have run. It is `None` until [`Vm::take_times`] switches timing on.
-    timed: Cell<Option<Duration>>,
+    total_time: Cell<Option<Duration>>,
 }
 
 impl Vm {
@@ -115,7 +115,7 @@ impl Vm {
             let (lua, prelude) = sandbox::open()?;
             extend(&lua)?;
             let accessors = api::install(&lua, &prelude, &content)?;
-            sandbox::guard(&lua)?;
+            sandbox::enable_limits(&lua)?;
             Ok::<_, Error>((lua, prelude, accessors))
         };
         let (lua, prelude, accessors) =
@@ -124,7 +124,7 @@ impl Vm {
             lua,
             prelude,
             accessors,
-            failure: Cell::default(),
+            accessor_failure: Cell::default(),
             meter: Meter::default(),
             frame: Cell::default(),
             modules: RefCell::default(),
@@ -134,7 +134,7 @@ impl Vm {
             decision: RefCell::default(),
             faults: RefCell::default(),
             collector: Cell::default(),
-            survivors: Cell::new(0),
+            live_bytes: Cell::new(0),
             unweighed: Cell::new(0),
             loading: RefCell::default(),
             test: OnceCell::new(),
@@ -142,7 +142,7 @@ impl Vm {
             defs: content.defs().map(|_| CachedDef::default()).collect(),
             depth: Cell::new(0),
             step: Cell::new(0),
-            timed: Cell::new(None),
+            total_time: Cell::new(None),
             content,
         }
     }
@@ -161,7 +161,7 @@ impl Vm {
     /// Adds to `times` how long each pack's scripts have run since this was last called. The first call starts the
     /// timing.
     pub fn take_times(&self, times: &mut BTreeMap<Arc<str>, Duration>) {
-        self.timed.set(Some(Duration::ZERO));
+        self.total_time.set(Some(Duration::ZERO));
         for id in self.every_script().filter(|&id| !self.script(id).time.get().is_zero()) {
             *times.entry(self.pack_of(id).clone()).or_default() += self.script(id).time.take();
         }
@@ -175,14 +175,15 @@ impl Vm {
         allowance: u64,
         call: impl FnOnce() -> Result<R>,
     ) -> (Result<R>, u64) {
-        if self.depth.get() == DEEPEST {
-            let message =
-                format!("scripts set each other off past the limit of {DEEPEST} deep: do two trigger each other?");
+        if self.depth.get() == MAX_CALL_DEPTH {
+            let message = format!(
+                "scripts set each other off past the limit of {MAX_CALL_DEPTH} deep: do two trigger each other?"
+            );
             return (Err(Error::runtime(message)), 0);
         }
         let outer_frame = self.frame.replace(frame);
         let outer_depth = self.depth.replace(self.depth.get() + 1);
-        let result = lend(self, world, || self.meter.allow(allowance, call));
+        let result = set_context(self, world, || self.meter.with_budget(allowance, call));
         self.frame.set(outer_frame);
         self.depth.set(outer_depth);
         result
@@ -202,16 +203,16 @@ impl Vm {
         if script.off.get() {
             return None;
         }
-        let timer = self.timed.get().map(|total| (Instant::now(), total));
+        let timer = self.total_time.get().map(|total| (Instant::now(), total));
         let allowance = STEP_WORK.saturating_sub(script.work_in(self.step.get())).min(CALL_WORK);
         let (result, work) = self.run(frame, world.as_deref_mut(), allowance, call);
         if let Some((start, total_before)) = timer {
             // Any scripts that this one triggered have already added their time to the total. The rest is its own.
             let total_after = total_before + start.elapsed();
-            let already_counted = self.timed.replace(Some(total_after)).unwrap_or_default();
+            let already_counted = self.total_time.replace(Some(total_after)).unwrap_or_default();
             script.time.set(script.time.get() + total_after.saturating_sub(already_counted));
         }
-        script.add_work(self.step.get(), work + CALLING);
+        script.add_work(self.step.get(), work + HANDLER_CALL_WORK);
         if let Err(error) = &result {
             self.fail(id, error, first_line(function));
             if self.lua.used_memory() > sandbox::MEMORY / 4 {
@@ -222,7 +223,7 @@ impl Vm {
                 self.collect();
             }
         }
-        self.count_towards_collection(work + CALLING, self.depth.get() == 0);
+        self.count_towards_collection(work + HANDLER_CALL_WORK, self.depth.get() == 0);
         result.ok()
     }
 
@@ -286,17 +287,17 @@ impl Vm {
 
     /// The definition that the running script means by `id`.
     pub(crate) fn find(&self, id: &str) -> Option<DefId> {
-        self.content.find(&self.in_full(id))
+        self.content.find(&self.qualify_id(id))
     }
 
     /// Like [`Vm::find`], but an unknown id is an error that suggests the nearest real one.
     pub(crate) fn resolve(&self, id: &str) -> Result<DefId> {
         let known = self.content.defs().map(|(_, def)| &*def.id);
-        self.find(id).ok_or_else(|| unknown("definition", &self.in_full(id), known))
+        self.find(id).ok_or_else(|| unknown("definition", &self.qualify_id(id), known))
     }
 
     /// Puts the running script's pack before an id that names none.
-    fn in_full<'a>(&self, id: &'a str) -> Cow<'a, str> {
+    fn qualify_id<'a>(&self, id: &'a str) -> Cow<'a, str> {
         if id.contains(':') {
             return id.into();
         }

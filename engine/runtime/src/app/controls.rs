@@ -8,7 +8,7 @@ use std::sync::Arc;
 /// Window pixels from the touch stick's middle to its rim.
 pub(crate) const STICK_REACH: f32 = 56.0;
 /// How far a stick must lean to count as a press in a menu.
-const LEAN: f32 = 0.6;
+const MENU_STICK_THRESHOLD: f32 = 0.6;
 /// Seconds until a direction held in a menu first repeats.
 const REPEAT_DELAY: f32 = 0.4;
 /// Seconds between its repeats after that.
@@ -198,7 +198,7 @@ impl Controls {
 /// The direction that a stick at `lean` presses in a menu, if it is pushed far enough.
 fn menu_direction(lean: Vec2) -> Option<Vec2> {
     let direction = if lean.x.abs() > lean.y.abs() { vec2(lean.x.signum(), 0.0) } else { vec2(0.0, lean.y.signum()) };
-    (lean.length() > LEAN).then_some(direction)
+    (lean.length() > MENU_STICK_THRESHOLD).then_some(direction)
 }
 
 fn lasts_only_while_still(content: &Content, action: &str) -> bool {

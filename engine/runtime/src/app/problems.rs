@@ -8,7 +8,7 @@ use view::{Anchor, Handler, Layer, Widget};
 /// The handler of a click on the panel.
 pub(super) const DISMISS: Handler = Handler::MAX;
 /// How many errors are shown. Any more are only counted, since the first is usually the cause of the rest.
-const SHOWN: usize = 3;
+const MAX_SHOWN: usize = 3;
 const WIDTH: f32 = 880.0;
 const PANEL: Colour = Colour([40, 8, 14, 240]);
 const ALARM: Colour = Colour([255, 107, 107, 255]);
@@ -80,7 +80,7 @@ fn panel(problems: &[&Diagnostic], status: &str, language: &str) -> Layer {
         ..Widget::default()
     };
     let mut children = vec![Widget { bold: true, ..line(status, ALARM) }];
-    for Diagnostic { place, message, help, .. } in problems.iter().take(SHOWN) {
+    for Diagnostic { place, message, help, .. } in problems.iter().take(MAX_SHOWN) {
         let pack = place.pack.as_ref().map_or(String::new(), |pack| format!("[{pack}] "));
         let mut lines = vec![line(&format!("{pack}{}:{}", place.file, place.line), ALARM), line(message, PLAIN)];
         for detail in [place.excerpt().trim(), help.as_deref().unwrap_or_default()] {
@@ -90,8 +90,8 @@ fn panel(problems: &[&Diagnostic], status: &str, language: &str) -> Layer {
         }
         children.push(Widget { children: lines, ..Widget::default() });
     }
-    if problems.len() > SHOWN {
-        let more = message!("and {} more, which `gloaming check` lists", problems.len() - SHOWN);
+    if problems.len() > MAX_SHOWN {
+        let more = message!("and {} more, which `gloaming check` lists", problems.len() - MAX_SHOWN);
         children.push(line(&more.get(language), FAINT));
     }
     let root = Widget {

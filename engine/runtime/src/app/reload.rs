@@ -7,7 +7,7 @@ use script::{Screens, Vm};
 use std::sync::Arc;
 
 /// A toast lists this many changes. The line on stderr has them all.
-const TOASTED: usize = 4;
+const MAX_CHANGES_SHOWN: usize = 4;
 
 impl App {
     /// Plays the packs as they now are on disk, unless that would break something which works.
@@ -93,7 +93,7 @@ impl App {
         {
             self.log.push(format!("reload failed: {error}"));
         } else if fixed_something || !changes.is_empty() {
-            self.announce(changes);
+            self.notify_of_changes(changes);
         }
     }
 
@@ -152,7 +152,7 @@ impl App {
         }
     }
 
-    fn announce(&mut self, changes: &[String]) {
+    fn notify_of_changes(&mut self, changes: &[String]) {
         let unchanged = message!("nothing has changed");
         if changes.is_empty() {
             self.log.push(format!("reloaded: {unchanged}"));
@@ -160,9 +160,9 @@ impl App {
             return;
         }
         self.log.push(format!("reloaded: {}", changes.join(", ")));
-        let mut lines: Vec<_> = changes.iter().take(TOASTED).cloned().collect();
-        if changes.len() > TOASTED {
-            lines.push(format!("+{}", changes.len() - TOASTED));
+        let mut lines: Vec<_> = changes.iter().take(MAX_CHANGES_SHOWN).cloned().collect();
+        if changes.len() > MAX_CHANGES_SHOWN {
+            lines.push(format!("+{}", changes.len() - MAX_CHANGES_SHOWN));
         }
         self.notify(&lines.join("\n").into());
     }

@@ -7,24 +7,24 @@ use view::Settings;
 
 /// Reads the settings, using the default for any that is not saved. `language` is the system's.
 pub(super) fn read(saves: &Saves, language: &str) -> Settings {
-    let usual = Settings::default();
-    let on = |key, usual| saves.get(defs::BASE, key).and_then(switch).unwrap_or(usual);
-    let number = |key, usual, least: f32, most: f32| match saves.get(defs::BASE, key) {
+    let default = Settings::default();
+    let on = |key, default| saves.get(defs::BASE, key).and_then(switch).unwrap_or(default);
+    let number = |key, default, least: f32, most: f32| match saves.get(defs::BASE, key) {
         Some(&Data::Number(value)) if value.is_finite() => (value as f32).clamp(least, most),
-        _ => usual,
+        _ => default,
     };
-    let share = |key, usual| number(key, usual, 0.0, 1.0);
+    let share = |key, default| number(key, default, 0.0, 1.0);
     let buttons = |list| entries(Some(list)).iter().filter_map(|(_, name)| Button::named(text(name)?)).collect();
     Settings {
-        volume: share("volume", usual.volume),
-        music: share("music", usual.music),
-        muted: on("muted", usual.muted),
-        fullscreen: on("fullscreen", usual.fullscreen),
+        volume: share("volume", default.volume),
+        music: share("music", default.music),
+        muted: on("muted", default.muted),
+        fullscreen: on("fullscreen", default.fullscreen),
         language: saves.get(defs::BASE, "language").and_then(text).unwrap_or(language).into(),
-        shake: share("shake", usual.shake),
-        flashes: share("flashes", usual.flashes),
-        damage_numbers: on("damage_numbers", usual.damage_numbers),
-        text_size: number("text_size", usual.text_size, 1.0, Settings::LARGEST_TEXT),
+        shake: share("shake", default.shake),
+        flashes: share("flashes", default.flashes),
+        damage_numbers: on("damage_numbers", default.damage_numbers),
+        text_size: number("text_size", default.text_size, 1.0, Settings::LARGEST_TEXT),
         bindings: table(saves, "bindings").map(|(action, list)| (action, buttons(list))).collect(),
         toggles: table(saves, "toggles").filter_map(|(action, on)| Some((action, switch(on)?))).collect(),
     }

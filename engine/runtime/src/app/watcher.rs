@@ -16,7 +16,7 @@ use std::{
 
 /// How long events must have stopped before the files are read. Saving a file causes many events, and it is empty
 /// between some of them.
-const QUIET: Duration = Duration::from_millis(40);
+const DEBOUNCE: Duration = Duration::from_millis(40);
 
 /// The packs as they were after a change.
 pub(crate) struct Rebuilt {
@@ -34,7 +34,7 @@ pub(crate) struct Rebuilt {
 }
 
 /// What the watching thread can be told.
-enum Signal {
+enum Request {
     /// A file has changed.
     Changed,
     /// Build for this mode from now on.
@@ -45,34 +45,34 @@ enum Signal {
 }
 
 pub(crate) struct Watcher {
-    signals: Sender<Signal>,
+    requests: Sender<Request>,
     rebuilt: Receiver<Rebuilt>,
 }
 
 impl Watcher {
     /// Starts watching. Every change that is made after this returns will be noticed.
     pub fn start(sources: Sources) -> notify::Result<Self> {
-        let (signals, inbox) = channel();
+        let (requests, inbox) = channel();
         let (outbox, rebuilt) = channel();
-        let file_watcher = watch(&sources, &signals)?;
-        let worker = Worker { sources, file_watcher, signals: signals.clone(), mode: None, playing: Arc::default() };
+        let file_watcher = watch(&sources, &requests)?;
+        let worker = Worker { sources, file_watcher, requests: requests.clone(), mode: None, playing: Arc::default() };
         thread::spawn(move || worker.run(&inbox, &outbox));
-        Ok(Self { signals, rebuilt })
+        Ok(Self { requests, rebuilt })
     }
 
     /// Says which mode to build content for, or with `None`, the hall.
     pub fn build_for(&self, mode: Option<&str>) {
-        let _ = self.signals.send(Signal::Mode(mode.map(Into::into)));
+        let _ = self.requests.send(Request::Mode(mode.map(Into::into)));
     }
 
     /// Says what to compare new content with.
     pub fn compare_with(&self, content: Arc<Content>) {
-        let _ = self.signals.send(Signal::Playing(content));
+        let _ = self.requests.send(Request::Playing(content));
     }
 
     /// Builds again, as if something had changed.
     pub fn rebuild(&self) {
-        let _ = self.signals.send(Signal::Changed);
+        let _ = self.requests.send(Request::Changed);
     }
 
     /// The newest build since the last call.
@@ -83,29 +83,29 @@ impl Watcher {
 
 impl Drop for Watcher {
     fn drop(&mut self) {
-        let _ = self.signals.send(Signal::Stop);
+        let _ = self.requests.send(Request::Stop);
     }
 }
 
 /// The thread that builds content after each change.
 struct Worker {
     sources: Sources,
-    /// It sends [`Signal::Changed`] for as long as it is kept.
+    /// It sends [`Request::Changed`] for as long as it is kept.
     file_watcher: RecommendedWatcher,
-    signals: Sender<Signal>,
+    requests: Sender<Request>,
     mode: Option<String>,
     playing: Arc<Content>,
 }
 
 impl Worker {
-    fn run(mut self, inbox: &Receiver<Signal>, outbox: &Sender<Rebuilt>) {
+    fn run(mut self, inbox: &Receiver<Request>, outbox: &Sender<Rebuilt>) {
         let mut dirty = false;
         loop {
-            match inbox.recv_timeout(if dirty { QUIET } else { Duration::MAX }) {
-                Ok(Signal::Changed) => dirty = true,
-                Ok(Signal::Mode(mode)) => self.mode = mode,
-                Ok(Signal::Playing(content)) => self.playing = content,
-                Ok(Signal::Stop) | Err(RecvTimeoutError::Disconnected) => return,
+            match inbox.recv_timeout(if dirty { DEBOUNCE } else { Duration::MAX }) {
+                Ok(Request::Changed) => dirty = true,
+                Ok(Request::Mode(mode)) => self.mode = mode,
+                Ok(Request::Playing(content)) => self.playing = content,
+                Ok(Request::Stop) | Err(RecvTimeoutError::Disconnected) => return,
                 Err(RecvTimeoutError::Timeout) => {
                     dirty = false;
                     let _ = outbox.send(self.rebuild());
@@ -117,7 +117,7 @@ impl Worker {
     fn rebuild(&mut self) -> Rebuilt {
         // A folder that was replaced is no longer watched. Watching afresh before reading means that no change is
         // missed.
-        if let Ok(file_watcher) = watch(&self.sources, &self.signals) {
+        if let Ok(file_watcher) = watch(&self.sources, &self.requests) {
             self.file_watcher = file_watcher;
         }
         let library = Library::open(&self.sources);
@@ -134,8 +134,8 @@ impl Worker {
     }
 }
 
-/// Sends [`Signal::Changed`] for each change to the packs of `sources`, until the result is dropped.
-fn watch(sources: &Sources, signals: &Sender<Signal>) -> notify::Result<RecommendedWatcher> {
+/// Sends [`Request::Changed`] for each change to the packs of `sources`, until the result is dropped.
+fn watch(sources: &Sources, requests: &Sender<Request>) -> notify::Result<RecommendedWatcher> {
     // Events spell a folder as it was watched, so every path is made canonical, with no link, `..` or wrong letter
     // case.
     // A root may itself be a link or be missing, so its entry in its parent folder counts as a root too.
@@ -146,10 +146,10 @@ fn watch(sources: &Sources, signals: &Sender<Signal>) -> notify::Result<Recommen
 
     let handler = {
         let roots = roots.clone();
-        let signals = signals.clone();
+        let requests = requests.clone();
         move |event| {
             if may_affect(&roots, event) {
-                let _ = signals.send(Signal::Changed);
+                let _ = requests.send(Request::Changed);
             }
         }
     };

@@ -36,9 +36,9 @@ struct Header {
 }
 
 /// What a file turned out to hold.
-pub(super) enum Found {
-    Nothing,
-    Sound(Entries),
+pub(super) enum SaveFile {
+    Missing,
+    Valid(Entries),
     Damaged,
 }
 
@@ -97,9 +97,9 @@ impl Folder {
 }
 
 /// Reads a save file. An error does not mean that the file is damaged, so it must then be left alone.
-pub(super) fn read(path: PathBuf) -> io::Result<Found> {
+pub(super) fn read(path: PathBuf) -> io::Result<SaveFile> {
     let bytes = match fs::read(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Found::Nothing),
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(SaveFile::Missing),
         bytes => bytes?,
     };
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
@@ -107,17 +107,17 @@ pub(super) fn read(path: PathBuf) -> io::Result<Found> {
         && format <= FORMAT
         && data.values().all(|value| value.check_savable().is_ok())
     {
-        return Ok(Found::Sound(data));
+        return Ok(SaveFile::Valid(data));
     }
     if options().from_bytes(bytes).is_ok_and(|header: Header| header.format > FORMAT) {
         return Err(io::Error::other("it was written by a newer version of the game"));
     }
-    Ok(Found::Damaged)
+    Ok(SaveFile::Damaged)
 }
 
 /// Copies the file at `path` to `PATH.WHY-1`, or to the first higher number that is free or holds the same bytes.
 /// Returns the path of the copy.
-pub(super) fn set_aside(path: PathBuf, why: &str) -> io::Result<PathBuf> {
+pub(super) fn copy_aside(path: PathBuf, why: &str) -> io::Result<PathBuf> {
     let bytes = fs::read(&path)?;
     let mut names = (1..).map(|number| path.with_added_extension(format!("{why}-{number}")));
     let is_free = |name: &PathBuf| !name.exists() || fs::read(name).is_ok_and(|held| held == bytes);

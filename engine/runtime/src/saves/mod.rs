@@ -5,7 +5,7 @@
 mod folder;
 
 use crate::{Message, message};
-use folder::{Entries, Folder, Found, Stamp};
+use folder::{Entries, Folder, SaveFile, Stamp};
 use sim::{Data, Profile};
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -16,41 +16,41 @@ use std::{
 /// The most bytes that one pack may save.
 const MAX_BYTES: usize = 8 << 20;
 /// The fewest seconds between writes. Without it, dragging a slider would wait for the disk on every frame.
-const REST: f32 = 0.5;
+const WRITE_INTERVAL: f32 = 0.5;
 /// The seconds between checks of the files for changes. A write that has failed is then tried again.
-const LOOK_EVERY: f32 = 2.0;
+const POLL_INTERVAL: f32 = 2.0;
 
 #[derive(Debug, Default)]
 pub(crate) struct Saves {
     /// If there is none, the data is kept only in memory.
     folder: Option<Folder>,
     pub profile: Profile,
-    ledgers: BTreeMap<String, Ledger>,
+    sync_states: BTreeMap<String, SyncState>,
     /// Whether anything has been set since the last write.
     changed: bool,
     /// Seconds until a change can be written.
     next_write: f32,
     /// Seconds until the files are checked, even if nothing has been set.
-    next_look: f32,
+    next_poll: f32,
     /// What the player should be told.
     pub troubles: Vec<Message>,
 }
 
 /// How one pack's data in memory differs from its file.
 #[derive(Debug, Default)]
-struct Ledger {
+struct SyncState {
     /// The file as it was last read or written.
     stamp: Option<Stamp>,
     /// Whether the file needs writing.
-    due: bool,
+    dirty: bool,
     /// The keys that have been set since the last write, each with the value that it had before.
     unwritten: BTreeMap<String, Option<Data>>,
     /// The keys that another copy has changed since the match began.
-    overtaken: BTreeSet<String>,
+    changed_elsewhere: BTreeSet<String>,
     /// Whether writing would replace a value of the other copy's that this one had not seen.
-    clashes: bool,
+    has_conflict: bool,
     /// About how many bytes the data takes, once that has been worked out.
-    weight: Option<usize>,
+    size: Option<usize>,
     /// Why the last write failed, so that the player is told only once.
     failure: Option<Message>,
 }
@@ -78,28 +78,28 @@ impl Saves {
         if self.get(pack, key) == value.as_ref() {
             return;
         }
-        let (entries, ledger) = self.parts(pack);
-        let weigh = |key: &str, value: Option<&Data>| value.map_or(0, |value| key.len() + weight(value));
+        let (entries, state) = self.entries_and_state(pack);
+        let entry_size = |key: &str, value: Option<&Data>| value.map_or(0, |value| key.len() + size_in_bytes(value));
         let before =
-            *ledger.weight.get_or_insert_with(|| entries.iter().map(|(key, value)| weigh(key, Some(value))).sum());
-        let after = before + weigh(key, value.as_ref()) - weigh(key, entries.get(key));
+            *state.size.get_or_insert_with(|| entries.iter().map(|(key, value)| entry_size(key, Some(value))).sum());
+        let after = before + entry_size(key, value.as_ref()) - entry_size(key, entries.get(key));
         if after > MAX_BYTES.max(before) {
             self.troubles.push(message!("`{}` can save no more: the limit is {} MiB", pack, MAX_BYTES >> 20));
             self.troubles.dedup();
             return;
         }
         let was = put(entries, key, value);
-        ledger.unwritten.entry(key.into()).or_insert(was);
-        ledger.weight = Some(after);
-        ledger.due = true;
+        state.unwritten.entry(key.into()).or_insert(was);
+        state.size = Some(after);
+        state.dirty = true;
         self.changed = true;
     }
 
     /// The profile for a match that is about to begin.
     pub fn begin_match(&mut self) -> Profile {
         self.sync();
-        for ledger in self.ledgers.values_mut() {
-            ledger.overtaken.clear();
+        for state in self.sync_states.values_mut() {
+            state.changed_elsewhere.clear();
         }
         self.profile.clone()
     }
@@ -111,20 +111,20 @@ impl Saves {
             for (key, value) in changes {
                 self.set(pack, key, value.clone());
             }
-            let (_, ledger) = self.parts(pack);
-            ledger.clashes |= changes.keys().any(|key| ledger.overtaken.contains(key));
-            ledger.due |= ledger.clashes;
+            let (_, state) = self.entries_and_state(pack);
+            state.has_conflict |= changes.keys().any(|key| state.changed_elsewhere.contains(key));
+            state.dirty |= state.has_conflict;
         }
     }
 
     /// Counts a frame of `dt` seconds, and syncs if a write or a check of the files is due.
     pub fn sync_if_due(&mut self, dt: f32) {
         self.next_write -= dt;
-        self.next_look -= dt;
+        self.next_poll -= dt;
         if self.changed && self.next_write <= 0.0 {
-            self.next_write = REST;
+            self.next_write = WRITE_INTERVAL;
             self.sync();
-        } else if self.next_look <= 0.0 {
+        } else if self.next_poll <= 0.0 {
             self.sync();
         }
     }
@@ -133,7 +133,7 @@ impl Saves {
     pub fn sync(&mut self) {
         let Some(folder) = self.folder.clone() else { return };
         self.changed = false;
-        self.next_look = LOOK_EVERY;
+        self.next_poll = POLL_INTERVAL;
         self.read_changed_files(&folder);
         self.write_due_files(&folder);
     }
@@ -141,25 +141,26 @@ impl Saves {
     fn read_changed_files(&mut self, folder: &Folder) {
         for pack in folder.packs() {
             let stamp = folder.stamp(&pack);
-            let ledger = self.ledgers.entry(pack.clone()).or_default();
-            if ledger.stamp == stamp {
+            let state = self.sync_states.entry(pack.clone()).or_default();
+            if state.stamp == stamp {
                 continue;
             }
-            ledger.stamp = stamp;
-            if let Err(cause) = self.take_in(folder, &pack) {
+            state.stamp = stamp;
+            if let Err(cause) = self.read_and_merge(folder, &pack) {
                 self.troubles.push(message!("{} is left as it is: {}", folder.file(&pack).display(), cause));
             }
         }
     }
 
     fn write_due_files(&mut self, folder: &Folder) {
-        let due: Vec<_> = self.ledgers.iter().filter(|(_, ledger)| ledger.due).map(|(pack, _)| pack.clone()).collect();
+        let due: Vec<_> =
+            self.sync_states.iter().filter(|(_, state)| state.dirty).map(|(pack, _)| pack.clone()).collect();
         for pack in due {
             let failure = self.write(folder, &pack).err();
             let failure = failure.map(|cause| message!("{} was not saved: {}", folder.file(&pack).display(), cause));
-            let (_, ledger) = self.parts(&pack);
-            let was_failing = ledger.failure.is_some();
-            ledger.failure = failure.clone();
+            let (_, state) = self.entries_and_state(&pack);
+            let was_failing = state.failure.is_some();
+            state.failure = failure.clone();
             if !was_failing {
                 self.troubles.extend(failure);
             }
@@ -168,17 +169,17 @@ impl Saves {
 
     /// Brings the pack's data up to date with its file, or if that is damaged, with its backup.
     /// If the file is damaged, it returns what the backup turned out to hold.
-    fn take_in(&mut self, folder: &Folder, pack: &str) -> io::Result<Option<Found>> {
+    fn read_and_merge(&mut self, folder: &Folder, pack: &str) -> io::Result<Option<SaveFile>> {
         match folder::read(folder.file(pack))? {
-            Found::Nothing => {}
-            Found::Sound(theirs) => self.merge(pack, &theirs),
-            Found::Damaged => {
+            SaveFile::Missing => {}
+            SaveFile::Valid(theirs) => self.merge(pack, &theirs),
+            SaveFile::Damaged => {
                 let backup = folder::read(folder.backup(pack))?;
-                if let Found::Sound(theirs) = &backup {
+                if let SaveFile::Valid(theirs) = &backup {
                     self.merge(pack, theirs);
                 }
-                let (_, ledger) = self.parts(pack);
-                ledger.due = true;
+                let (_, state) = self.entries_and_state(pack);
+                state.dirty = true;
                 return Ok(Some(backup));
             }
         }
@@ -187,16 +188,16 @@ impl Saves {
 
     /// Takes each value from `theirs`, except where this copy has set the key and not yet written it.
     fn merge(&mut self, pack: &str, theirs: &Entries) {
-        let (ours, ledger) = self.parts(pack);
+        let (ours, state) = self.entries_and_state(pack);
         let differing = ours.keys().chain(theirs.keys()).filter(|&key| ours.get(key) != theirs.get(key));
         for key in differing.cloned().collect::<BTreeSet<_>>() {
             let value = theirs.get(&key).cloned();
-            match ledger.unwritten.get(&key) {
-                Some(was) => ledger.clashes |= *was != value,
+            match state.unwritten.get(&key) {
+                Some(was) => state.has_conflict |= *was != value,
                 None => {
                     put(ours, &key, value);
-                    ledger.overtaken.insert(key);
-                    ledger.weight = None;
+                    state.changed_elsewhere.insert(key);
+                    state.size = None;
                 }
             }
         }
@@ -205,38 +206,38 @@ impl Saves {
     /// Writes a pack's data. A file that is damaged, or that holds conflicting changes, is first copied aside.
     fn write(&mut self, folder: &Folder, pack: &str) -> io::Result<()> {
         let _lock = folder.lock()?;
-        let backup_of_damaged_file = self.take_in(folder, pack)?;
-        let (_, ledger) = self.parts(pack);
+        let backup_of_damaged_file = self.read_and_merge(folder, pack)?;
+        let (_, state) = self.entries_and_state(pack);
         let notice = if let Some(backup) = backup_of_damaged_file {
-            let aside = folder::set_aside(folder.file(pack), "damaged")?;
+            let aside = folder::copy_aside(folder.file(pack), "damaged")?;
             let aside = aside.display();
             Some(match backup {
-                Found::Sound(_) => message!("a damaged save was moved to {}, and its backup is used", aside),
-                Found::Nothing => message!("a damaged save was moved to {}, and it has no backup", aside),
-                Found::Damaged => {
-                    folder::set_aside(folder.backup(pack), "damaged")?;
+                SaveFile::Valid(_) => message!("a damaged save was moved to {}, and its backup is used", aside),
+                SaveFile::Missing => message!("a damaged save was moved to {}, and it has no backup", aside),
+                SaveFile::Damaged => {
+                    folder::copy_aside(folder.backup(pack), "damaged")?;
                     message!("a damaged save was moved to {}, and so was its backup", aside)
                 }
             })
-        } else if ledger.clashes && folder.file(pack).exists() {
-            let aside = folder::set_aside(folder.file(pack), "replaced")?;
+        } else if state.has_conflict && folder.file(pack).exists() {
+            let aside = folder::copy_aside(folder.file(pack), "replaced")?;
             Some(message!("another copy of the game changed the same data: its save is kept as {}", aside.display()))
         } else {
             None
         };
-        let (entries, ledger) = self.parts(pack);
+        let (entries, state) = self.entries_and_state(pack);
         folder.write(pack, entries)?;
-        ledger.stamp = folder.stamp(pack);
-        ledger.due = false;
-        ledger.clashes = false;
-        ledger.unwritten.clear();
+        state.stamp = folder.stamp(pack);
+        state.dirty = false;
+        state.has_conflict = false;
+        state.unwritten.clear();
         self.troubles.extend(notice);
         Ok(())
     }
 
     /// A pack's data and the state of its file. Both are created if the pack has none yet.
-    fn parts(&mut self, pack: &str) -> (&mut Entries, &mut Ledger) {
-        (self.profile.entry(pack.into()).or_default(), self.ledgers.entry(pack.into()).or_default())
+    fn entries_and_state(&mut self, pack: &str) -> (&mut Entries, &mut SyncState) {
+        (self.profile.entry(pack.into()).or_default(), self.sync_states.entry(pack.into()).or_default())
     }
 }
 
@@ -249,10 +250,10 @@ fn put(entries: &mut Entries, key: &str, value: Option<Data>) -> Option<Data> {
 }
 
 /// About how many bytes `value` takes.
-fn weight(value: &Data) -> usize {
+fn size_in_bytes(value: &Data) -> usize {
     16 + match value {
         Data::Text(text) => text.len(),
-        Data::Table(entries) => entries.iter().map(|(key, value)| weight(key) + weight(value)).sum(),
+        Data::Table(entries) => entries.iter().map(|(key, value)| size_in_bytes(key) + size_in_bytes(value)).sum(),
         _ => 0,
     }
 }

@@ -15,7 +15,7 @@ pub(crate) struct Tuned {
 }
 
 /// What one build is to do.
-pub(super) struct Job {
+pub(super) struct BuildJob {
     pub library: Arc<Library>,
     pub mode: Option<String>,
     /// The sheet of that library and mode, if it has been made already.
@@ -26,14 +26,14 @@ pub(super) struct Job {
 }
 
 /// What one build did.
-pub(super) struct Done {
+pub(super) struct BuildResult {
     pub sheet: Arc<Sheet>,
     /// The edits that the job asked for.
     pub asked: Edits,
     /// The edits that are in `tuned`.
     pub playing: Edits,
     /// Why some of those that were asked for are not.
-    pub trouble: Option<String>,
+    pub error: Option<String>,
     /// It is `None` if the job was only to list the numbers.
     pub tuned: Option<Tuned>,
 }
@@ -41,7 +41,7 @@ pub(super) struct Done {
 /// Runs one job at a time, so that a drag is built as often as the machine can keep up with, and no more.
 #[derive(Default)]
 pub(super) struct Builder {
-    thread: Option<JoinHandle<Done>>,
+    thread: Option<JoinHandle<BuildResult>>,
 }
 
 impl Builder {
@@ -49,34 +49,34 @@ impl Builder {
         self.thread.is_some()
     }
 
-    pub fn start(&mut self, job: Job) {
+    pub fn start(&mut self, job: BuildJob) {
         self.thread = Some(thread::spawn(|| job.run()));
     }
 
     /// The result of the job, once it has finished.
-    pub fn poll(&mut self) -> Option<Done> {
+    pub fn poll(&mut self) -> Option<BuildResult> {
         self.thread.take_if(|thread| thread.is_finished())?.join().ok()
     }
 }
 
-impl Job {
-    fn run(self) -> Done {
+impl BuildJob {
+    fn run(self) -> BuildResult {
         let Self { library, mode, sheet, edits: asked, playing } = self;
         let sheet = sheet.unwrap_or_else(|| Arc::new(Sheet::new(library, mode)));
         if asked.is_empty() && playing.is_empty() {
-            return Done { sheet, asked, playing, trouble: None, tuned: None };
+            return BuildResult { sheet, asked, playing, error: None, tuned: None };
         }
-        let mut trouble = sheet
+        let mut error = sheet
             .first_overruled(&asked)
             .map(|number| format!("{} was changed in its file, which wins", number.address()));
         let (playing, tuned) = match build_or_round(&sheet, &asked, &playing) {
             Ok(built) => built,
             Err(cause) => {
-                trouble = Some(cause);
+                error = Some(cause);
                 fall_back(&sheet, &playing)
             }
         };
-        Done { sheet, asked, playing, trouble, tuned: Some(tuned) }
+        BuildResult { sheet, asked, playing, error, tuned: Some(tuned) }
     }
 }
 
@@ -84,7 +84,7 @@ impl Job {
 ///
 /// Only a field's type knows that it takes whole numbers, and it says so by refusing any other.
 fn build_or_round(sheet: &Sheet, asked: &Edits, playing: &Edits) -> Result<(Edits, Tuned), String> {
-    let wanted = sheet.standing(asked);
+    let wanted = sheet.valid_edits(asked);
     let cause = match sheet.build(&wanted) {
         Ok(tuned) => return Ok((wanted, tuned)),
         Err(cause) => cause,
@@ -92,11 +92,11 @@ fn build_or_round(sheet: &Sheet, asked: &Edits, playing: &Edits) -> Result<(Edit
     let mut rounded = wanted.clone();
     for (key, edit) in &mut rounded {
         let is_new = playing.get(key) != Some(&*edit);
-        if is_new && edit.was.fract() == 0.0 {
+        if is_new && edit.original.fract() == 0.0 {
             edit.value = edit.value.round();
         }
     }
-    let rounded = sheet.standing(&rounded);
+    let rounded = sheet.valid_edits(&rounded);
     if rounded != wanted
         && let Ok(tuned) = sheet.build(&rounded)
     {
@@ -107,9 +107,9 @@ fn build_or_round(sheet: &Sheet, asked: &Edits, playing: &Edits) -> Result<(Edit
 
 /// Builds with the edits that were already `playing`, or failing that with none. Returns the edits it used.
 fn fall_back(sheet: &Sheet, playing: &Edits) -> (Edits, Tuned) {
-    let edits = sheet.standing(playing);
+    let edits = sheet.valid_edits(playing);
     match sheet.build(&edits) {
         Ok(tuned) => (edits, tuned),
-        Err(_) => (Edits::new(), sheet.untouched()),
+        Err(_) => (Edits::new(), sheet.unedited()),
     }
 }

@@ -11,13 +11,13 @@ use std::{
 };
 
 /// The ticks between samples.
-const EVERY: u32 = TICK_RATE as u32 / 2;
+const SAMPLE_TICKS: u32 = TICK_RATE as u32 / 2;
 /// How many samples are plotted.
 const SAMPLES: usize = 120;
 /// Damage is averaged over this many samples, or a slow weapon would be all spikes.
 const SMOOTHING: usize = 6;
 /// How many stuck events are kept.
-const SNAGS: usize = 64;
+const MAX_STUCK_EVENTS: usize = 64;
 
 /// The match at one moment.
 #[derive(Clone, Debug)]
@@ -45,7 +45,7 @@ pub(super) struct StuckEvent {
 pub struct Gauges {
     /// The samples, oldest first.
     pub samples: VecDeque<Sample>,
-    pub(super) snags: VecDeque<StuckEvent>,
+    pub(super) stuck_events: VecDeque<StuckEvent>,
     /// The milliseconds that each phase has lately taken in a tick.
     pub phases: BTreeMap<&'static str, f64>,
     /// The milliseconds that each pack's scripts have lately taken in a tick.
@@ -68,8 +68,8 @@ impl Gauges {
     /// Records a step. Anything recorded for a later tick is dropped, since the match must have been rewound.
     pub(crate) fn observe(&mut self, game: &mut Match) {
         self.steps += 1;
-        if self.steps == EVERY {
-            let per_tick = |time: Duration| time.as_secs_f64() * 1000.0 / f64::from(EVERY);
+        if self.steps == SAMPLE_TICKS {
+            let per_tick = |time: Duration| time.as_secs_f64() * 1000.0 / f64::from(SAMPLE_TICKS);
             let phase_times = game.take_phase_times();
             // A match that was just reloaded or rewound has timed nothing.
             if !phase_times.is_empty() {
@@ -94,18 +94,18 @@ impl Gauges {
     }
 
     fn record_stuck_events(&mut self, world: &World) {
-        self.snags.retain(|event| event.tick < world.tick);
+        self.stuck_events.retain(|event| event.tick < world.tick);
         for cue in &world.cues {
             if let Cue::Stuck { at, moved } = *cue {
-                self.snags.push_back(StuckEvent { at, tick: world.tick, moved });
+                self.stuck_events.push_back(StuckEvent { at, tick: world.tick, moved });
             }
         }
-        self.snags.drain(..self.snags.len().saturating_sub(SNAGS));
+        self.stuck_events.drain(..self.stuck_events.len().saturating_sub(MAX_STUCK_EVENTS));
     }
 
     fn sample(&mut self, world: &World) {
         self.samples.truncate(self.samples.partition_point(|sample| sample.seconds < world.time()));
-        if !world.tick.is_multiple_of(EVERY) {
+        if !world.tick.is_multiple_of(SAMPLE_TICKS) {
             return;
         }
         let player = world.seats[self.seat as usize].entity().and_then(|id| world.entity(id));
@@ -138,7 +138,7 @@ impl Gauges {
     }
 
     fn damage_curve(&self, source: &str) -> Vec<[f64; 2]> {
-        let window = SMOOTHING as f64 * f64::from(EVERY) / f64::from(TICK_RATE);
+        let window = SMOOTHING as f64 * f64::from(SAMPLE_TICKS) / f64::from(TICK_RATE);
         let damage = |sample: &Sample| sample.damage.get(source).copied().unwrap_or(0.0);
         let mut curve = Vec::new();
         for index in self.samples.len().saturating_sub(SAMPLES)..self.samples.len() {

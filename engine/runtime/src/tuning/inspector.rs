@@ -7,7 +7,7 @@ use space::{DT, Vec2};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// How far outside its circle a click still picks an entity.
-const NEAR: f32 = 12.0;
+const PICK_MARGIN: f32 = 12.0;
 
 /// An entity, then each attachment that it carries, then its bot if it has one.
 pub struct Inspection(pub Vec<Part>);
@@ -39,7 +39,7 @@ pub struct StatLine {
 /// The entity that a click at `point` picks. A body comes before a pickup, and that before a shot.
 pub fn entity_at(world: &World, point: Vec2) -> Option<EntityId> {
     [Layer::Body, Layer::Pickup, Layer::Shot].into_iter().find_map(|layer| {
-        let (found, _) = world.nearest(point, NEAR, &Filter { layer, ..Filter::default() });
+        let (found, _) = world.nearest(point, PICK_MARGIN, &Filter { layer, ..Filter::default() });
         found
     })
 }
@@ -107,7 +107,10 @@ fn attachment_summary(attachment: &Attachment) -> String {
 /// The entries of `blackboard`, and then the state of the scripts of `who`.
 fn state(game: &Match, who: Handle, blackboard: Option<&BTreeMap<Arc<str>, Data>>) -> Vec<(String, String)> {
     let entries = blackboard.into_iter().flatten();
-    entries.map(|(name, data)| (name.to_string(), word(&game.world, data))).chain(game.describe_state(who)).collect()
+    entries
+        .map(|(name, data)| (name.to_string(), describe_data(&game.world, data)))
+        .chain(game.describe_state(who))
+        .collect()
 }
 
 /// The stats of `who` that are not at their defaults. It is `carrier` itself, or something that `carrier` has.
@@ -123,7 +126,7 @@ fn stats(world: &World, carrier: EntityId, who: Handle, def: DefId, level: u32) 
         let mut modifiers = Vec::new();
         for (source, modified, modifier, count) in world.modifiers(carrier, attachment) {
             if modified == stat {
-                modifiers.push(effect(modifier, count) + &world.content[source].id);
+                modifiers.push(describe_modifier(modifier, count) + &world.content[source].id);
             }
         }
         lines.push(StatLine { name: info.name.clone(), base, value, modifiers });
@@ -132,7 +135,7 @@ fn stats(world: &World, carrier: EntityId, who: Handle, def: DefId, level: u32) 
 }
 
 /// What `modifier` does when it counts `count` times, such as `+10% `. Each term ends with a space.
-fn effect(modifier: &Modifier, count: u32) -> String {
+fn describe_modifier(modifier: &Modifier, count: u32) -> String {
     let round = |value: f32| (value * 1000.0).round() / 1000.0;
     let mut terms = String::new();
     if modifier.flat != 0.0 {
@@ -147,7 +150,7 @@ fn effect(modifier: &Modifier, count: u32) -> String {
     terms
 }
 
-fn word(world: &World, data: &Data) -> String {
+fn describe_data(world: &World, data: &Data) -> String {
     match data {
         Data::Nil => "nil".into(),
         Data::Bool(value) => value.to_string(),

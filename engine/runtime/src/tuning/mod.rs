@@ -13,18 +13,18 @@ pub use inspector::{Inspection, Part, StatLine, entity_at};
 pub use overlays::{Figure, Mark, Overlay};
 pub use sheet::Sheet;
 
-use builder::{Builder, Job};
+use builder::{BuildJob, Builder};
 use defs::{Library, Number};
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 /// How many changes can be undone.
-const UNDO: usize = 200;
+const MAX_UNDO: usize = 200;
 
 /// A change that the panel has made to one number.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Edit {
     /// The value in its file when the change was made.
-    was: f64,
+    original: f64,
     value: f64,
 }
 
@@ -109,10 +109,10 @@ impl Tuner {
         }
         if self.dragged.as_ref() != Some(&number.key) {
             self.dragged = Some(number.key.clone());
-            self.remember();
+            self.push_undo();
         }
-        self.edits.insert(number.key.clone(), Edit { was: number.value, value });
-        self.edits.retain(|_, edit| edit.value != edit.was);
+        self.edits.insert(number.key.clone(), Edit { original: number.value, value });
+        self.edits.retain(|_, edit| edit.value != edit.original);
         self.stale = true;
     }
 
@@ -123,8 +123,8 @@ impl Tuner {
 
     /// Gives every number the value in its file again.
     pub fn revert(&mut self) {
-        self.remember();
-        self.restore(Edits::new());
+        self.push_undo();
+        self.replace_edits(Edits::new());
     }
 
     /// Whether there is a change to undo, and one to redo.
@@ -135,7 +135,7 @@ impl Tuner {
     /// Takes back the last change.
     pub fn undo(&mut self) {
         if let Some(earlier) = self.undo.pop() {
-            let undone = self.restore(earlier);
+            let undone = self.replace_edits(earlier);
             self.redo.push(undone);
         }
     }
@@ -143,19 +143,19 @@ impl Tuner {
     /// Makes the last undone change again.
     pub fn redo(&mut self) {
         if let Some(later) = self.redo.pop() {
-            let before = self.restore(later);
+            let before = self.replace_edits(later);
             self.undo.push(before);
         }
     }
 
-    fn remember(&mut self) {
-        self.undo.drain(..self.undo.len().saturating_sub(UNDO - 1));
+    fn push_undo(&mut self) {
+        self.undo.drain(..self.undo.len().saturating_sub(MAX_UNDO - 1));
         self.undo.push(self.edits.clone());
         self.redo.clear();
     }
 
     /// Replaces all the edits, and returns the old ones.
-    fn restore(&mut self, edits: Edits) -> Edits {
+    fn replace_edits(&mut self, edits: Edits) -> Edits {
         self.dragged = None;
         self.stale = true;
         std::mem::replace(&mut self.edits, edits)
@@ -187,9 +187,9 @@ impl Tuner {
 
     /// Returns the content of a build that has just finished, if any, and starts another build if one is needed.
     pub(crate) fn poll(&mut self) -> Option<Tuned> {
-        let tuned = self.builder.poll().and_then(|done| self.take(done));
+        let tuned = self.builder.poll().and_then(|done| self.finish_build(done));
         if self.stale && !self.builder.is_busy() {
-            self.builder.start(Job {
+            self.builder.start(BuildJob {
                 library: self.disk.clone(),
                 mode: self.mode.clone(),
                 sheet: self.current_sheet().cloned(),
@@ -202,7 +202,7 @@ impl Tuner {
     }
 
     /// Takes in a finished build, unless the files or the mode changed while it ran.
-    fn take(&mut self, done: builder::Done) -> Option<Tuned> {
+    fn finish_build(&mut self, done: builder::BuildResult) -> Option<Tuned> {
         if !self.is_current(&done.sheet) {
             self.stale = true;
             return None;
@@ -218,8 +218,8 @@ impl Tuner {
             };
         }
         let accepted_new_edits = done.asked != self.playing && done.asked == done.playing;
-        if let Some(trouble) = done.trouble {
-            self.message = Some(Err(trouble));
+        if let Some(error) = done.error {
+            self.message = Some(Err(error));
         } else if accepted_new_edits {
             self.message = None;
         }

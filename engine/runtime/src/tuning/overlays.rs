@@ -8,11 +8,11 @@ use std::f32::consts::TAU;
 use view::Rect;
 
 /// The most shapes of one sort. More would be unreadable, and slow to draw.
-const MOST: usize = 5000;
+const MAX_MARKS: usize = 5000;
 /// How many rays outline what an entity can see.
 const RAYS: u32 = 180;
 /// Seconds for which a stuck event shows.
-const SNAG_SECONDS: f32 = 20.0;
+const STUCK_SECONDS: f32 = 20.0;
 
 const GREEN: Colour = Colour([110, 231, 160, 220]);
 const RED: Colour = Colour([255, 107, 107, 230]);
@@ -95,7 +95,7 @@ fn hitboxes(world: &World, view: Rect) -> Vec<Mark> {
     let mut marks = Vec::new();
     for (layer, colour) in [(Layer::Body, GREEN), (Layer::Shot, RED), (Layer::Pickup, GOLD)] {
         let bodies = world.layer(layer).iter().filter(|body| body.id != world.root.slot()).filter(in_view);
-        marks.extend(bodies.take(MOST).map(|body| Mark(Figure::Ring(body.at, body.radius), colour)));
+        marks.extend(bodies.take(MAX_MARKS).map(|body| Mark(Figure::Ring(body.at, body.radius), colour)));
     }
     marks
 }
@@ -119,7 +119,7 @@ fn grid(world: &World, view: Rect, radius: f32) -> Vec<Mark> {
             continue;
         };
         marks.push(Mark(Figure::Block(Rect::around(centre, Vec2::splat(side))), colour));
-        if marks.len() == MOST {
+        if marks.len() == MAX_MARKS {
             break;
         }
     }
@@ -143,8 +143,8 @@ fn paths(world: &World) -> Vec<Mark> {
         marks.extend(world.waypoints(id).map(|at| Mark(Figure::Ring(at, 3.0), BLUE)));
         let points = world.position(id).into_iter().chain(world.waypoints(id)).collect();
         marks.push(Mark(Figure::Line(points), BLUE));
-        if marks.len() >= MOST {
-            marks.truncate(MOST);
+        if marks.len() >= MAX_MARKS {
+            marks.truncate(MAX_MARKS);
             break;
         }
     }
@@ -197,8 +197,8 @@ fn intentions(world: &World) -> Vec<Mark> {
 
 fn stuck(world: &World, gauges: &Gauges) -> Vec<Mark> {
     let mut marks = Vec::new();
-    for event in &gauges.snags {
-        if event.tick <= world.tick && world.since(event.tick) < SNAG_SECONDS {
+    for event in &gauges.stuck_events {
+        if event.tick <= world.tick && world.since(event.tick) < STUCK_SECONDS {
             let label = if event.moved { "moved" } else { "stuck" };
             marks.push(Mark(Figure::Ring(event.at, 14.0), RED));
             marks.push(Mark(Figure::Label(event.at - Vec2::Y * 14.0, label.into()), RED));

@@ -53,8 +53,8 @@ impl Sheet {
         let mut changes = Vec::new();
         for number in &self.numbers {
             if let Some(edit) = edits.get(&number.key)
-                && edit.was == number.value
-                && edit.value != edit.was
+                && edit.original == number.value
+                && edit.value != edit.original
             {
                 changes.push((number, edit.value));
             }
@@ -63,26 +63,26 @@ impl Sheet {
     }
 
     /// Those of `edits` that still count, as [`Sheet::changes`] decides.
-    pub(super) fn standing(&self, edits: &Edits) -> Edits {
+    pub(super) fn valid_edits(&self, edits: &Edits) -> Edits {
         self.changes(edits).into_iter().map(|(number, _)| (number.key.clone(), edits[&number.key])).collect()
     }
 
     /// The first number in `edits` whose file has since been changed to some other value.
     pub(super) fn first_overruled(&self, edits: &Edits) -> Option<&Number> {
         self.numbers.iter().find(|number| {
-            edits.get(&number.key).is_some_and(|edit| number.value != edit.was && number.value != edit.value)
+            edits.get(&number.key).is_some_and(|edit| number.value != edit.original && number.value != edit.value)
         })
     }
 
     /// The content with no edits.
-    pub(super) fn untouched(&self) -> Tuned {
+    pub(super) fn unedited(&self) -> Tuned {
         Tuned { library: self.library.clone(), content: self.content.clone(), bundle: self.library.bundle() }
     }
 
     /// The content with `edits`, or the first error that they cause.
     pub(super) fn build(&self, edits: &Edits) -> Result<Tuned, String> {
         if edits.is_empty() {
-            return Ok(self.untouched());
+            return Ok(self.unedited());
         }
         let library = self.library.rewritten(&self.library.rewrites(&self.changes(edits)));
         let loaded = library.load(self.mode.as_deref());

@@ -12,7 +12,7 @@ options! {
     struct ModifierOptions { flat: f32, percent: f32, times: f32, of: Arc<str> }
 }
 
-fn change(world: &mut World, id: AttachmentId, change: impl FnOnce(&mut Attachment)) {
+fn change_attachment(world: &mut World, id: AttachmentId, change: impl FnOnce(&mut Attachment)) {
     if let Some(attachment) = world.attachment_mut(id) {
         change(attachment);
     }
@@ -27,11 +27,11 @@ pub(super) fn register(api: &Api) -> Result<()> {
     api.get("giver", |world, id| world.attachment(id)?.giver)?;
     api.get("cooling", |world, id| world.attachment(id).map_or(0.0, Attachment::seconds_to_ready))?;
     api.set("cooling", |world, id, seconds: f32| {
-        change(world, id, |attachment| attachment.cooling = seconds.max(0.0) * TICK_RATE)
+        change_attachment(world, id, |attachment| attachment.cooling = seconds.max(0.0) * TICK_RATE)
     })?;
     api.get("winding", |world, id| Some(world.attachment(id)?.winding? as f32 * DT))?;
     api.set("winding", |world, id, seconds: Option<f32>| {
-        change(world, id, |attachment| attachment.winding = seconds.map(ticks))
+        change_attachment(world, id, |attachment| attachment.winding = seconds.map(ticks))
     })?;
 
     let methods = &api.methods;

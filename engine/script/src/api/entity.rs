@@ -1,9 +1,9 @@
 //! Spawning entities, and the properties and methods that only they have.
 
-use super::{Api, handle::is, refused, stats::charge_for_stats};
+use super::{Api, handle::has_tag_or_id, refused, stats::charge_for_stats};
 use crate::{
     Vm,
-    convert::{entries, options, word},
+    convert::{options, take_entries, take_keyword},
 };
 use defs::{DefId, Stat};
 use mlua::{BorrowedStr, Result, Table, Value};
@@ -45,10 +45,10 @@ pub(super) fn register(api: &Api) -> Result<()> {
         world.attach(vm, id, def, attach).map_err(refused)
     })?;
     methods.reads("attachment", |vm, world, (id, what): (EntityId, BorrowedStr)| {
-        Ok(world.carried(id).iter().copied().find(|&carried| is(vm, world, carried.into(), &what)))
+        Ok(world.carried(id).iter().copied().find(|&carried| has_tag_or_id(vm, world, carried.into(), &what)))
     })?;
     methods.reads("attachments", |vm, world, (id, what): (EntityId, Option<BorrowedStr>)| {
-        let wanted = |carried: Handle| what.as_ref().is_none_or(|what| is(vm, world, carried, what));
+        let wanted = |carried: Handle| what.as_ref().is_none_or(|what| has_tag_or_id(vm, world, carried, what));
         Ok(world.carried(id).iter().copied().filter(|&carried| wanted(carried.into())).collect::<Vec<_>>())
     })?;
     methods.acts("shove", |_, world, (id, offset)| {
@@ -60,8 +60,8 @@ pub(super) fn register(api: &Api) -> Result<()> {
         Ok(())
     })?;
     methods.reads("sees", |vm, world, (id, other): (EntityId, EntityId)| {
-        let Some((viewer, from)) = placed(world, id) else { return Ok(false) };
-        let Some((target, to)) = placed(world, other) else { return Ok(false) };
+        let Some((viewer, from)) = entity_and_position(world, id) else { return Ok(false) };
+        let Some((target, to)) = entity_and_position(world, other) else { return Ok(false) };
         if from.distance(to) > world.stat(viewer, Stat::SIGHT) || !target.visible_to(viewer.team()) {
             return Ok(false);
         }
@@ -70,7 +70,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
     })
 }
 
-fn placed(world: &World, id: EntityId) -> Option<(&sim::Entity, Vec2)> {
+fn entity_and_position(world: &World, id: EntityId) -> Option<(&sim::Entity, Vec2)> {
     world.entity(id).zip(world.position(id))
 }
 
@@ -131,7 +131,7 @@ fn properties(api: &Api) -> Result<()> {
         keyword_for(&VISIBILITY, visibility)
     })?;
     api.setters.acts("visibility", |_, world, (id, value): (_, Value)| {
-        let visibility = word(&value, "visibility", &VISIBILITY)?;
+        let visibility = take_keyword(&value, "visibility", &VISIBILITY)?;
         change_extras(world, id, |extras| extras.visibility = visibility);
         Ok(())
     })
@@ -147,8 +147,8 @@ fn spawn(vm: &Vm, world: &mut World, by: Option<Handle>, def: DefId, options: Sp
         by,
         team: options.team.map(|name| world.teams.find_or_add(&name)).transpose().map_err(refused)?,
         target: options.target,
-        stats: entries(vm, options.stats)?.into_iter().collect(),
-        blackboard: entries(vm, options.set)?,
+        stats: take_entries(vm, options.stats)?.into_iter().collect(),
+        blackboard: take_entries(vm, options.set)?,
     };
     world.spawn(vm, def, &spawn).map_err(refused)
 }

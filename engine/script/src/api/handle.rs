@@ -51,7 +51,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
     api.get("seat", |world, who| world.entity(world.body_of(who)?)?.seat().map(SeatId))?;
 
     let methods = &api.methods;
-    methods.reads("is", |vm, world, (who, tag): (Handle, BorrowedStr)| Ok(is(vm, world, who, &tag)))?;
+    methods.reads("is", |vm, world, (who, tag): (Handle, BorrowedStr)| Ok(has_tag_or_id(vm, world, who, &tag)))?;
     methods.acts("remove", |vm, world, (who,)| {
         world.remove(vm, who);
         vm.meter.charge(16)
@@ -77,13 +77,13 @@ pub(super) fn register(api: &Api) -> Result<()> {
     })?;
     for (name, repeat) in [("after", false), ("every", true)] {
         methods.acts(name, move |vm, world, (who, seconds, name, data)| {
-            own(vm, who)?;
+            require_self(vm, who)?;
             vm.meter.charge(16)?;
             world.set_timer(vm.callback(name)?, seconds, repeat, data).map_err(refused)
         })?;
     }
     methods.acts("cancel", |vm, world, (who, name)| {
-        own(vm, who)?;
+        require_self(vm, who)?;
         vm.meter.charge(world.cancel_timers(&vm.callback(name)?))
     })
 }
@@ -98,7 +98,7 @@ fn send_to_all_scripts(vm: &Vm, world: &mut World, who: Handle, name: &str, data
     let args = [data];
     let mut first_answer = Data::Nil;
     for id in vm.scripts_of(def) {
-        let answer = vm.send(world, who, id, name, &args).unwrap_or(Data::Nil);
+        let answer = vm.call_by_name(world, who, id, name, &args).unwrap_or(Data::Nil);
         if first_answer == Data::Nil {
             first_answer = answer;
         }
@@ -107,7 +107,7 @@ fn send_to_all_scripts(vm: &Vm, world: &mut World, who: Handle, name: &str, data
 }
 
 /// Whether `who` has the tag `what`, or is made from the definition with that id.
-pub(super) fn is(vm: &Vm, world: &World, who: Handle, what: &str) -> bool {
+pub(super) fn has_tag_or_id(vm: &Vm, world: &World, who: Handle, what: &str) -> bool {
     let Some(def) = world.def_of(who) else { return false };
     let id = &*vm.content[def].id;
     let tagged = match who {
@@ -129,7 +129,7 @@ fn script_on(vm: &Vm, world: &World, who: Handle) -> Option<ScriptId> {
     vm.scripts_of(def).find(same_file).or(vm.scripts_of(def).next())
 }
 
-fn own(vm: &Vm, who: Handle) -> Result<()> {
+fn require_self(vm: &Vm, who: Handle) -> Result<()> {
     if vm.frame.get().who != Some(who) {
         return Err(Error::runtime("a script can set and cancel timers only on `self`"));
     }

@@ -33,7 +33,7 @@ use sim::World;
 use std::cell::RefCell;
 
 /// The work that each API call costs, on top of what the call itself charges.
-const CALL: usize = 4;
+const API_CALL_WORK: usize = 4;
 
 /// The arguments of one call.
 pub(crate) trait Arguments: Sized {
@@ -79,11 +79,11 @@ pub(crate) struct Group<'a> {
 
 impl<'a> Group<'a> {
     pub fn new(lua: &'a Lua) -> Result<Self> {
-        Ok(Self::within(lua, lua.create_table()?))
+        Ok(Self::from_table(lua, lua.create_table()?))
     }
 
     /// Adds to a table that already exists.
-    pub fn within(lua: &'a Lua, table: Table) -> Self {
+    pub fn from_table(lua: &'a Lua, table: Table) -> Self {
         Self { lua, table, accessors: None }
     }
 
@@ -91,7 +91,7 @@ impl<'a> Group<'a> {
     pub fn plain<A: Arguments, R: Give>(&self, name: &str, call: impl Fn(&Vm, A) -> Result<R> + 'static) -> Result<()> {
         let own_name = name.to_owned();
         let call = move |vm: &Vm, values| {
-            vm.meter.charge(CALL)?;
+            vm.meter.charge(API_CALL_WORK)?;
             call(vm, A::take(vm, &own_name, values)?)?.give(vm)
         };
         let Some(accessors) = self.accessors else {
@@ -120,7 +120,7 @@ impl<'a> Group<'a> {
     ) -> Result<()> {
         self.plain(name, move |vm, args| {
             with_world(vm, Power::Act, |world| {
-                weigh(vm, world)?;
+                check_data_limit(vm, world)?;
                 call(vm, world, args)
             })
         })
@@ -169,7 +169,7 @@ pub(crate) fn install(lua: &Lua, prelude: &Prelude, content: &Content) -> Result
     let setters = properties()?;
     let facts = properties()?;
     // Getters and methods are both found through `__index`, so they share a table.
-    let methods = Group::within(lua, getters.table.clone());
+    let methods = Group::from_table(lua, getters.table.clone());
     let api = Api { getters, setters, methods, facts, world: Group::new(lua)? };
     handle::register(&api)?;
     entity::register(&api)?;
@@ -190,18 +190,20 @@ pub(crate) fn install(lua: &Lua, prelude: &Prelude, content: &Content) -> Result
     lua.set_named_registry_value("api", [&members, &setters, &facts])?;
 
     let handle_metatable = Group::new(lua)?;
-    handle_metatable.table.raw_set("__index", metamethod(lua, members.clone(), missing([members.clone()]))?)?;
-    handle_metatable.table.raw_set("__newindex", metamethod(lua, setters, missing([members]))?)?;
-    handle_metatable.reads("__tostring", |_, world, (handle,)| Ok(crate::inspect::name(world, handle)))?;
+    handle_metatable
+        .table
+        .raw_set("__index", metamethod(lua, members.clone(), missing_member_error([members.clone()]))?)?;
+    handle_metatable.table.raw_set("__newindex", metamethod(lua, setters, missing_member_error([members]))?)?;
+    handle_metatable.reads("__tostring", |_, world, (handle,)| Ok(crate::inspect::describe_handle(world, handle)))?;
     lua.set_type_metatable::<LightUserData>(Some(handle_metatable.table));
 
-    let world_index = metamethod(lua, facts.clone(), missing([facts, api.world.table]))?;
+    let world_index = metamethod(lua, facts.clone(), missing_member_error([facts, api.world.table]))?;
     prelude.seal.call::<()>(world_index)?;
     Ok(accessors.take())
 }
 
 /// Returns a function that makes the error for a name which is unknown or read-only. `readable` has the known names.
-fn missing<const N: usize>(readable: [Table; N]) -> impl Fn(&Value) -> Error {
+fn missing_member_error<const N: usize>(readable: [Table; N]) -> impl Fn(&Value) -> Error {
     move |key| {
         let name = match key {
             Value::String(name) => name.to_string_lossy(),
@@ -221,7 +223,7 @@ fn missing<const N: usize>(readable: [Table; N]) -> impl Fn(&Value) -> Error {
 /// Fails if the data that scripts have stored in the world passes the memory limit. Measuring that is slow, so it is
 /// done only each time that scripts have handed over a quarter of the limit.
 #[inline]
-fn weigh(vm: &Vm, world: &World) -> Result<()> {
+fn check_data_limit(vm: &Vm, world: &World) -> Result<()> {
     if vm.unweighed.get() > MEMORY / 4 {
         vm.unweighed.set(0);
         if world.data_bytes() > MEMORY {

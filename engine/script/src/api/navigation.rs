@@ -43,31 +43,31 @@ fn locate(world: &World, place: Destination) -> Option<Vec2> {
 }
 
 /// The entity that a query starts from, if it starts from one. The query then uses that entity's terrain.
-fn asker(from: Destination) -> Option<EntityId> {
+fn start_entity(from: Destination) -> Option<EntityId> {
     if let Destination::Entity(id) = from { Some(id) } else { None }
 }
 
 /// Where a query starts, and the radius of the body that must fit. That is by default the starting entity's own.
-fn traveller(world: &World, from: Destination, radius: Option<f32>) -> Option<(Vec2, f32)> {
-    let own = asker(from).and_then(|id| world.stat_of(id.into(), Stat::RADIUS));
+fn start_and_radius(world: &World, from: Destination, radius: Option<f32>) -> Option<(Vec2, f32)> {
+    let own = start_entity(from).and_then(|id| world.stat_of(id.into(), Stat::RADIUS));
     Some((locate(world, from)?, radius.or(own).unwrap_or(0.0).max(0.0)))
 }
 
 /// Charges for a search that went `reach` pixels in every direction, and for updating the planner to match the map.
-fn charge(vm: &Vm, world: &World, reach: f32) -> Result<()> {
+fn charge_search(vm: &Vm, world: &World, reach: f32) -> Result<()> {
     let cells = world.map.tiles().size().element_product() as f32;
     let across = 2.0 * reach / world.map.tiles().side();
     vm.meter.charge((64.0 + cells / 64.0 + (across * across).min(cells)) as usize)
 }
 
 /// The arguments `from`, `to` and `radius`.
-type Trip = (Destination, Destination, Option<f32>);
+type RouteArgs = (Destination, Destination, Option<f32>);
 
-fn route(vm: &Vm, world: &World, (from, to, radius): Trip) -> Result<Option<Route>> {
-    let Some((at, radius)) = traveller(world, from, radius) else { return Ok(None) };
+fn route(vm: &Vm, world: &World, (from, to, radius): RouteArgs) -> Result<Option<Route>> {
+    let Some((at, radius)) = start_and_radius(world, from, radius) else { return Ok(None) };
     let Some(to) = locate(world, to) else { return Ok(None) };
-    let route = world.route(asker(from), at, to, radius).map(|(route, _)| route);
-    charge(vm, world, route.as_ref().map_or(0.0, |route| route.length / 4.0))?;
+    let route = world.route(start_entity(from), at, to, radius).map(|(route, _)| route);
+    charge_search(vm, world, route.as_ref().map_or(0.0, |route| route.length / 4.0))?;
     Ok(route)
 }
 
@@ -88,30 +88,30 @@ pub(super) fn register(api: &Api) -> Result<()> {
     api.setters.plain("destination", |vm, (id, place)| decide(vm, id, |input| input.destination = place))?;
 
     let group = &api.world;
-    group.reads("route", |vm, world, trip| Ok(route(vm, world, trip)?.map(|found| found.waypoints)))?;
-    group.reads("route_length", |vm, world, trip| Ok(route(vm, world, trip)?.map(|found| found.length)))?;
-    group.reads("reachable", |vm, world, (from, to, radius): Trip| {
-        charge(vm, world, 0.0)?;
-        let (tiles, planner) = world.ground(asker(from));
-        let Some((at, radius)) = traveller(world, from, radius) else { return Ok(false) };
+    group.reads("route", |vm, world, args| Ok(route(vm, world, args)?.map(|found| found.waypoints)))?;
+    group.reads("route_length", |vm, world, args| Ok(route(vm, world, args)?.map(|found| found.length)))?;
+    group.reads("reachable", |vm, world, (from, to, radius): RouteArgs| {
+        charge_search(vm, world, 0.0)?;
+        let (tiles, planner) = world.ground(start_entity(from));
+        let Some((at, radius)) = start_and_radius(world, from, radius) else { return Ok(false) };
         let Some(to) = locate(world, to) else { return Ok(false) };
         Ok(planner.reachable(tiles, at, to, radius))
     })?;
     group.reads("free_spot", |vm, world, (near, radius)| {
-        let Some((at, radius)) = traveller(world, near, radius) else { return Ok(None) };
-        let (tiles, _) = world.ground(asker(near));
+        let Some((at, radius)) = start_and_radius(world, near, radius) else { return Ok(None) };
+        let (tiles, _) = world.ground(start_entity(near));
         let spot = tiles.nearest_free(at, radius);
-        charge(vm, world, spot.map_or(f32::MAX, |spot| spot.distance(at) + radius))?;
+        charge_search(vm, world, spot.map_or(f32::MAX, |spot| spot.distance(at) + radius))?;
         Ok(spot)
     })?;
     group.reads("flee", |vm, world, (from, threats, range, radius): (_, Vec<Destination>, Option<f32>, _)| {
-        let Some((at, radius)) = traveller(world, from, radius) else { return Ok(None) };
+        let Some((at, radius)) = start_and_radius(world, from, radius) else { return Ok(None) };
         let range = range.unwrap_or(FLEE_RANGE * world.map.tiles().side()).max(0.0);
         let threats: Vec<Vec2> = threats.into_iter().filter_map(|threat| locate(world, threat)).collect();
         for _ in &threats {
-            charge(vm, world, range)?;
+            charge_search(vm, world, range)?;
         }
-        let (tiles, planner) = world.ground(asker(from));
+        let (tiles, planner) = world.ground(start_entity(from));
         Ok(planner.flee(tiles, at, radius, &threats, range))
     })
 }
@@ -122,10 +122,10 @@ pub(super) fn register_spot(group: &Group, stream: Stream) -> Result<()> {
         // This draws once whatever the map, so that a change to the walls leaves the rest of the stream as it was.
         let rng = &mut Pcg32::seed_from_u64(draw(vm, stream, |rng| rng.next_u64())?);
         with_world(vm, Power::Watch, |world| {
-            let Some((at, radius)) = traveller(world, from, radius) else { return Ok(None) };
+            let Some((at, radius)) = start_and_radius(world, from, radius) else { return Ok(None) };
             let range = range.unwrap_or(f32::MAX);
-            charge(vm, world, range.min(world.map.size().max_element()) / 4.0)?;
-            let (tiles, planner) = world.ground(asker(from));
+            charge_search(vm, world, range.min(world.map.size().max_element()) / 4.0)?;
+            let (tiles, planner) = world.ground(start_entity(from));
             Ok(planner.random_spot(tiles, at, radius, range, rng))
         })
     })

@@ -3,7 +3,7 @@
 use super::Api;
 use crate::{
     Vm,
-    convert::{Give, Take, options, word},
+    convert::{Give, Take, options, take_keyword},
     shortcuts::entity_list,
 };
 use defs::{DefId, Layer, Side};
@@ -16,13 +16,13 @@ pub(super) const LAYERS: [(&str, Layer); 3] = [("body", Layer::Body), ("shot", L
 
 impl Take for Layer {
     fn take(_: &Vm, value: Value) -> Result<Self> {
-        word(&value, "layer", &LAYERS)
+        take_keyword(&value, "layer", &LAYERS)
     }
 }
 
 impl Take for Side {
     fn take(_: &Vm, value: Value) -> Result<Self> {
-        word(&value, "side", &[("foes", Side::Foes), ("allies", Side::Allies), ("anyone", Side::Anyone)])
+        take_keyword(&value, "side", &[("foes", Side::Foes), ("allies", Side::Allies), ("anyone", Side::Anyone)])
     }
 }
 

@@ -19,7 +19,7 @@ pub(super) fn draw<R>(vm: &Vm, stream: Stream, draw: impl FnOnce(&mut Pcg32) -> 
 }
 
 /// The table of functions that draw from `stream`.
-fn source(lua: &Lua, stream: Stream) -> Result<Group<'_>> {
+fn stream_functions(lua: &Lua, stream: Stream) -> Result<Group<'_>> {
     let group = Group::new(lua)?;
     group.plain("number", move |vm, (low, high): (Option<f64>, Option<f64>)| {
         let range = match high {
@@ -49,8 +49,8 @@ fn source(lua: &Lua, stream: Stream) -> Result<Group<'_>> {
 }
 
 pub(super) fn register(lua: &Lua) -> Result<()> {
-    let random = source(lua, Stream::Combat)?;
-    random.table.raw_set("spawns", source(lua, Stream::Spawns)?.table)?;
-    random.table.raw_set("offers", source(lua, Stream::Offers)?.table)?;
+    let random = stream_functions(lua, Stream::Combat)?;
+    random.table.raw_set("spawns", stream_functions(lua, Stream::Spawns)?.table)?;
+    random.table.raw_set("offers", stream_functions(lua, Stream::Offers)?.table)?;
     random.publish("random")
 }

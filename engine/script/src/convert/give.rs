@@ -14,7 +14,7 @@ pub(crate) trait Give {
 }
 
 /// Implements [`Give`] from a type, and an expression of its value and the VM.
-macro_rules! gives {
+macro_rules! impl_give {
     ($($type:ty, |$this:pat_param, $vm:pat_param| $value:expr;)*) => {$(
         impl Give for $type {
             #[inline]
@@ -26,7 +26,7 @@ macro_rules! gives {
     )*};
 }
 
-gives! {
+impl_give! {
     (), |(), _| Value::Nil;
     bool, |value, _| Value::Boolean(value);
     f64, |value, _| Value::Number(value);

@@ -6,4 +6,4 @@ mod take;
 
 pub(crate) use give::Give;
 pub(crate) use handle::{SeatId, handle_of, handle_pointer, handle_value};
-pub(crate) use take::{Take, entries, kind_of, options, word};
+pub(crate) use take::{Take, kind_of, options, take_entries, take_keyword};

@@ -9,7 +9,7 @@ use space::{FARTHEST, Vec2, vec2};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// The longest string that the world will keep.
-const LONGEST: usize = 1 << 16;
+const MAX_STRING_BYTES: usize = 1 << 16;
 
 /// What a message should call `value`.
 pub(crate) fn kind_of(value: &Value) -> &'static str {
@@ -54,7 +54,7 @@ pub(crate) trait Take: Sized {
 }
 
 /// Implements [`Take`] from a type, what an error says was expected, and an expression that gives `None` on a mismatch.
-macro_rules! takes {
+macro_rules! impl_take {
     ($($type:ty, $what:literal, |$value:ident| $read:expr;)*) => {$(
         impl Take for $type {
             #[inline]
@@ -74,7 +74,7 @@ fn point(value: &Value) -> Option<Vec2> {
     Some(vec2(vector.x(), vector.y()))
 }
 
-takes! {
+impl_take! {
     bool, "true or false", |value| value.as_boolean();
     f64, "a number", |value| number(&value).filter(|it| it.is_finite());
     f32, "a number", |value| number(&value).filter(|it| it.is_finite()).map(|it| it.clamp(-1e12, 1e12) as f32);
@@ -110,8 +110,8 @@ impl<T: Take> Take for Vec<T> {
 
 fn text(value: &Value, what: &str) -> Result<BorrowedStr> {
     let text = value.as_string().ok_or_else(|| expected(what, value))?.to_str()?;
-    if text.len() > LONGEST {
-        return Err(Error::runtime(format!("this string passes the limit of {LONGEST} bytes")));
+    if text.len() > MAX_STRING_BYTES {
+        return Err(Error::runtime(format!("this string passes the limit of {MAX_STRING_BYTES} bytes")));
     }
     Ok(text)
 }
@@ -163,11 +163,11 @@ impl Take for Colour {
 
 impl Take for Data {
     fn take(vm: &Vm, value: Value) -> Result<Self> {
-        plain(vm, value, 0)
+        take_data(vm, value, 0)
     }
 }
 
-fn plain(vm: &Vm, value: Value, depth: usize) -> Result<Data> {
+fn take_data(vm: &Vm, value: Value, depth: usize) -> Result<Data> {
     vm.meter.charge(2)?;
     vm.unweighed.set(vm.unweighed.get() + size_of::<Data>());
     match value {
@@ -186,7 +186,7 @@ fn plain(vm: &Vm, value: Value, depth: usize) -> Result<Data> {
                 if key.is_table() {
                     return Err(Error::runtime("a table can't be a key in plain data"));
                 }
-                entries.push((plain(vm, key, depth)?, plain(vm, value, depth + 1)?));
+                entries.push((take_data(vm, key, depth)?, take_data(vm, value, depth + 1)?));
                 Ok(())
             })?;
             Ok(Data::table(entries))
@@ -196,7 +196,7 @@ fn plain(vm: &Vm, value: Value, depth: usize) -> Result<Data> {
 }
 
 /// Reads a string that must be one of a few `words`, such as `"foes"`, and returns the value that it stands for.
-pub(crate) fn word<T: Copy>(value: &Value, what: &str, words: &[(&str, T)]) -> Result<T> {
+pub(crate) fn take_keyword<T: Copy>(value: &Value, what: &str, words: &[(&str, T)]) -> Result<T> {
     let given = text(value, "a string")?;
     match words.iter().find(|&&(word, _)| word == &*given) {
         Some(&(_, meaning)) => Ok(meaning),
@@ -205,7 +205,7 @@ pub(crate) fn word<T: Copy>(value: &Value, what: &str, words: &[(&str, T)]) -> R
 }
 
 /// Reads the entries of a table, if there is one, into the order of their keys.
-pub(crate) fn entries<K: Take + Ord, V: Take>(vm: &Vm, table: Option<Table>) -> Result<BTreeMap<K, V>> {
+pub(crate) fn take_entries<K: Take + Ord, V: Take>(vm: &Vm, table: Option<Table>) -> Result<BTreeMap<K, V>> {
     let mut entries = BTreeMap::new();
     let Some(table) = table else { return Ok(entries) };
     for pair in table.pairs::<Value, Value>() {

@@ -31,7 +31,7 @@ fn the_types_name_all_that_is_registered_and_nothing_else() {
     assert_eq!(declared(&["Content"]), keys(&[global("content")]));
     assert_eq!(declared(&["Stream"]), keys(&[global("random").get("spawns").unwrap()]));
     assert_eq!(declared(&["Test"]), keys(&[vm.test.get().unwrap().clone()]));
-    let facts = screens::properties::FACTS.map(|(name, _)| name.to_owned());
+    let facts = screens::properties::PROPERTIES.map(|(name, _)| name.to_owned());
     assert_eq!(declared(&["App"]), keys(&[global("app")]).into_iter().chain(facts).collect());
 
     let mut added = &keys(&[vm.lua.globals()]) - &keys(&[mlua::Lua::new().globals()]);

@@ -6,7 +6,7 @@ use sim::Handler;
 const SOURCE: &str = include_str!("../../../../scripts/gloaming.d.luau");
 
 /// The comments in the source at which the pages for screens and for tests begin.
-const BREAKS: [&str; 2] = ["\n-- Screens.", "\n-- Tests."];
+const PAGE_BREAKS: [&str; 2] = ["\n-- Screens.", "\n-- Tests."];
 
 /// A type, a global, or a member of a type.
 #[derive(Default)]
@@ -62,7 +62,7 @@ fn items(source: &str) -> Vec<Item> {
 
 /// The pages for rules, screens and tests.
 pub fn pages() -> [String; 3] {
-    let [screens, tests] = BREAKS.map(|mark| SOURCE.find(mark).unwrap());
+    let [screens, tests] = PAGE_BREAKS.map(|mark| SOURCE.find(mark).unwrap());
     let handlers = Handler::ALL.iter().zip(Handler::MEANINGS);
     let handlers = handlers.map(|((_, name), (arguments, when))| [format!("`{name}{arguments}`"), when.to_string()]);
     [

@@ -1,8 +1,8 @@
 //! The `app` global and its functions, with which a screen asks things of the program.
 
 use super::{
-    app_state::around,
-    command::{Command, CommandQueue, ask, queue},
+    app_state::with_app_state,
+    command::{Command, CommandQueue, queue, queue_command},
     properties,
 };
 use crate::{
@@ -20,7 +20,7 @@ use std::sync::Arc;
 use view::{Playing, Stage, Ui};
 
 /// The greatest multiple of its normal speed that a screen can run a match at.
-const FASTEST: f32 = 16.0;
+const MAX_SPEED: f32 = 16.0;
 
 options! {
     struct PlayOptions { character: DefId, map: DefId, seed: u32, bot: bool, bot_level: Arc<str>, options: Data }
@@ -31,7 +31,7 @@ options! {
 }
 
 options! {
-    struct Volumes { volume: f32, music: f32 }
+    struct VolumeOptions { volume: f32, music: f32 }
 }
 
 pub(super) fn install(lua: &Lua) -> Result<()> {
@@ -39,8 +39,8 @@ pub(super) fn install(lua: &Lua) -> Result<()> {
     properties::keep_date_function(lua)?;
     let app = Group::new(lua)?;
     let metatable = Group::new(lua)?;
-    scenes(&app)?;
-    senses(&app)?;
+    register_scene_commands(&app)?;
+    register_sound_camera_and_input(&app)?;
     register_saved_data(&app)?;
 
     let functions: Vec<String> = app.table.pairs::<String, Value>().flatten().map(|(name, _)| name).collect();
@@ -51,13 +51,13 @@ pub(super) fn install(lua: &Lua) -> Result<()> {
 
 fn register_saved_data(app: &Group) -> Result<()> {
     app.plain("save", |vm, (key, value, pack): (Arc<str>, Data, _)| {
-        ask(vm, Command::Save(vm.saver(pack)?, key, crate::api::savable(value)?))
+        queue_command(vm, Command::Save(vm.saver(pack)?, key, crate::api::savable(value)?))
     })?;
-    app.plain("setting", |vm, (def,)| around(vm, |around| crate::api::setting(vm, def, &around.packs.settings)))?;
+    app.plain("setting", |vm, (def,)| with_app_state(vm, |state| crate::api::setting(vm, def, &state.packs.settings)))?;
     app.plain("saved", |vm, (key, pack): (Arc<str>, _)| {
         let pack = vm.saver(pack)?;
         let queued = queued_save(vm, &pack, &key);
-        around(vm, |around| queued.as_ref().or_else(|| around.profile.get(&*pack)?.get(&*key)).give(vm))
+        with_app_state(vm, |state| queued.as_ref().or_else(|| state.profile.get(&*pack)?.get(&*key)).give(vm))
     })
 }
 
@@ -71,7 +71,7 @@ fn queued_save(vm: &Vm, pack: &str, key: &str) -> Option<Data> {
     })
 }
 
-fn scenes(app: &Group) -> Result<()> {
+fn register_scene_commands(app: &Group) -> Result<()> {
     app.plain("play", |vm, (mode, given): (DefId, PlayOptions)| {
         let id = |def: DefId| vm.content[def].id.to_string();
         let seat = SeatSetup {
@@ -87,28 +87,28 @@ fn scenes(app: &Group) -> Result<()> {
             options: crate::api::savable(given.options.unwrap_or_default())?,
             ..Setup::default()
         };
-        ask(vm, Command::Play(Box::new(setup), given.seed.map(u64::from)))
+        queue_command(vm, Command::Play(Box::new(setup), given.seed.map(u64::from)))
     })?;
     for (name, command) in [("restart", Command::Restart), ("home", Command::Home), ("quit", Command::Quit)] {
-        app.plain(name, move |vm, ()| ask(vm, command.clone()))?;
+        app.plain(name, move |vm, ()| queue_command(vm, command.clone()))?;
     }
-    app.plain("open", |vm, (screen, args)| ask(vm, Command::Open(of_kind::<ScreenDef>(vm, screen)?, args)))?;
-    app.plain("close", |vm, (screen,)| ask(vm, Command::Close(of_kind::<ScreenDef>(vm, screen)?)))?;
+    app.plain("open", |vm, (screen, args)| queue_command(vm, Command::Open(of_kind::<ScreenDef>(vm, screen)?, args)))?;
+    app.plain("close", |vm, (screen,)| queue_command(vm, Command::Close(of_kind::<ScreenDef>(vm, screen)?)))?;
     app.plain("is_open", |vm, (screen,): (DefId,)| Ok(queue(vm).open.contains(&screen)))?;
-    app.plain("resume", |vm, (id,)| ask(vm, Command::Resume(suspended(vm, id)?)))?;
-    app.plain("discard", |vm, (id,)| ask(vm, Command::Discard(suspended(vm, id)?)))?;
+    app.plain("resume", |vm, (id,)| queue_command(vm, Command::Resume(check_suspended_id(vm, id)?)))?;
+    app.plain("discard", |vm, (id,)| queue_command(vm, Command::Discard(check_suspended_id(vm, id)?)))?;
     app.plain("answer", answer)?;
-    app.plain("order", |vm, (name, data)| ask(vm, Command::Order(crate::api::order(name, data)?)))?;
-    app.plain("set_speed", |vm, (times,): (f32,)| ask(vm, Command::Speed(times.clamp(0.0, FASTEST))))
+    app.plain("order", |vm, (name, data)| queue_command(vm, Command::Order(crate::api::order(name, data)?)))?;
+    app.plain("set_speed", |vm, (times,): (f32,)| queue_command(vm, Command::Speed(times.clamp(0.0, MAX_SPEED))))
 }
 
 /// Returns `id`, or an error if no suspended match has it.
-fn suspended(vm: &Vm, id: Arc<str>) -> Result<Arc<str>> {
-    around(vm, |around| {
-        if around.suspended.iter().any(|known| known.id == id) {
+fn check_suspended_id(vm: &Vm, id: Arc<str>) -> Result<Arc<str>> {
+    with_app_state(vm, |state| {
+        if state.suspended.iter().any(|known| known.id == id) {
             return Ok(id);
         }
-        Err(unknown("suspended match", &id, around.suspended.iter().map(|known| &*known.id)))
+        Err(unknown("suspended match", &id, state.suspended.iter().map(|known| &*known.id)))
     })
 }
 
@@ -116,16 +116,16 @@ fn suspended(vm: &Vm, id: Arc<str>) -> Result<Arc<str>> {
 /// of the next offer.
 fn answer(vm: &Vm, (option, number): (u32, Option<u32>)) -> Result<()> {
     let option = option.checked_sub(1).ok_or_else(|| Error::runtime("options count from 1"))?;
-    let Some(seat) = around(vm, |around| Ok(around.stage.map(Stage::seat)))? else { return Ok(()) };
+    let Some(seat) = with_app_state(vm, |state| Ok(state.stage.map(Stage::seat)))? else { return Ok(()) };
     let offer =
         with_world(vm, Power::Watch, |world| Ok(world.seats[seat as usize].offer(number).map(|offer| offer.number)))?;
     if offer.is_some() {
-        ask(vm, Command::Answer(Answer { offer, option }))?;
+        queue_command(vm, Command::Answer(Answer { offer, option }))?;
     }
     Ok(())
 }
 
-fn senses(app: &Group) -> Result<()> {
+fn register_sound_camera_and_input(app: &Group) -> Result<()> {
     app.plain("sound", |vm, (sound, SoundOptions { volume, pitch, pan })| {
         let playing = Playing {
             sound: of_kind::<SoundDef>(vm, sound)?,
@@ -133,26 +133,28 @@ fn senses(app: &Group) -> Result<()> {
             pitch: pitch.unwrap_or(1.0),
             pan: pan.unwrap_or(0.0),
         };
-        ask(vm, Command::Sound(playing))
+        queue_command(vm, Command::Sound(playing))
     })?;
-    app.plain("stop_music", |vm, ()| ask(vm, Command::StopMusic))?;
-    app.plain("set_volumes", |vm, (Volumes { volume, music },)| ask(vm, Command::Volumes(volume, music)))?;
-    app.plain("set_view", |vm, (times,): (f32,)| ask(vm, Command::View(times.clamp(0.1, 10.0))))?;
-    app.plain("follow", |vm, (entity,)| ask(vm, Command::Follow(entity)))?;
+    app.plain("stop_music", |vm, ()| queue_command(vm, Command::StopMusic))?;
+    app.plain("set_volumes", |vm, (VolumeOptions { volume, music },)| {
+        queue_command(vm, Command::Volumes(volume, music))
+    })?;
+    app.plain("set_view", |vm, (times,): (f32,)| queue_command(vm, Command::View(times.clamp(0.1, 10.0))))?;
+    app.plain("follow", |vm, (entity,)| queue_command(vm, Command::Follow(entity)))?;
     app.plain("project", |vm, (point,): (Vec2,)| {
-        around(vm, |around| {
-            let Some(stage) = around.stage else { return Ok(None) };
+        with_app_state(vm, |state| {
+            let Some(stage) = state.stage else { return Ok(None) };
             let in_window = stage.camera.transform.apply(point);
-            Ok(Some(Ui::canvas(around.window).undo(in_window)))
+            Ok(Some(Ui::canvas(state.window).undo(in_window)))
         })
     })?;
     app.plain("buttons", |vm, (action,)| {
         let action = of_kind::<ActionDef>(vm, action)?;
-        around(vm, |around| {
-            Ok(around.settings.buttons(&vm.content, action).iter().map(|button| button.name()).collect::<Vec<_>>())
+        with_app_state(vm, |state| {
+            Ok(state.settings.buttons(&vm.content, action).iter().map(|button| button.name()).collect::<Vec<_>>())
         })
     })?;
     app.plain("is_toggled", |vm, (action,)| {
-        around(vm, |around| Ok(around.settings.is_toggled(&vm.content, of_kind::<ActionDef>(vm, action)?)))
+        with_app_state(vm, |state| Ok(state.settings.is_toggled(&vm.content, of_kind::<ActionDef>(vm, action)?)))
     })
 }

@@ -88,17 +88,17 @@ pub struct SuspendedMatch {
     pub seconds: f64,
 }
 
-scoped_thread_local!(static AROUND: for<'a> &'a AppState<'a>);
+scoped_thread_local!(static APP_STATE: for<'a> &'a AppState<'a>);
 
 /// Makes the program's state reachable by the API for the length of `call`.
-pub(super) fn lend<R>(around: &AppState, call: impl FnOnce() -> R) -> R {
-    AROUND.set(around, call)
+pub(super) fn set_app_state<R>(state: &AppState, call: impl FnOnce() -> R) -> R {
+    APP_STATE.set(state, call)
 }
 
 /// Runs `read` with the program's state.
-pub(super) fn around<R>(vm: &Vm, read: impl FnOnce(&AppState) -> Result<R>) -> Result<R> {
+pub(super) fn with_app_state<R>(vm: &Vm, read: impl FnOnce(&AppState) -> Result<R>) -> Result<R> {
     require_handler(vm)?;
-    AROUND.with(|around| read(around))
+    APP_STATE.with(|state| read(state))
 }
 
 /// Fails if the caller is the top level of a file, and not a handler.

@@ -64,7 +64,7 @@ pub(super) fn queue(vm: &Vm) -> AppDataRefMut<'_, CommandQueue> {
 }
 
 /// Queues `command` for the program to carry out.
-pub(super) fn ask(vm: &Vm, command: Command) -> Result<()> {
+pub(super) fn queue_command(vm: &Vm, command: Command) -> Result<()> {
     require_handler(vm)?;
     vm.meter.charge(COMMAND_WORK)?;
     queue(vm).commands.push(command);

@@ -23,7 +23,7 @@ use mlua::{Function, Lua, Result, Table, Value};
 use sim::{Data, World};
 use std::sync::Arc;
 use view::{Anchor, Argument, Layer, Trigger, Widget};
-use widgets::Reader;
+use widgets::WidgetReader;
 
 /// What screens can see in one frame.
 pub struct Scene<'a> {
@@ -36,9 +36,9 @@ pub struct Scene<'a> {
 /// The screens that are open, lowest first.
 pub struct Screens {
     vm: Vm,
-    open: Vec<Open>,
+    open: Vec<OpenScreen>,
     /// The functions of the last frame's widgets, which hold indices into this.
-    handlers: Vec<WidgetCallback>,
+    callbacks: Vec<WidgetCallback>,
 }
 
 /// A Lua function that a widget calls, and the script that drew the widget.
@@ -47,17 +47,17 @@ struct WidgetCallback {
     function: Function,
 }
 
-struct Open {
+struct OpenScreen {
     def: DefId,
     args: Data,
     /// When it was first drawn.
-    since: Option<f64>,
+    first_drawn: Option<f64>,
     /// Whether the scene opened it, and not a script.
-    standing: bool,
+    opened_by_scene: bool,
     /// The `self` of each of its scripts, once that has started.
     selves: Vec<Option<Table>>,
     /// The `self.state` that each of its scripts had before a reload, by behaviour name.
-    kept: Vec<(Arc<str>, Data)>,
+    kept_states: Vec<(Arc<str>, Data)>,
 }
 
 /// Adds the globals that only screens have.
@@ -77,12 +77,12 @@ impl Screens {
             }
         }
 
-        let mut screens = Self { vm, open: Vec::new(), handlers: Vec::new() };
+        let mut screens = Self { vm, open: Vec::new(), callbacks: Vec::new() };
         for def in initial_screens(&content, mode) {
             screens.open(def, Data::Nil);
         }
         for open in &mut screens.open {
-            open.standing = true;
+            open.opened_by_scene = true;
         }
         screens
     }
@@ -91,12 +91,12 @@ impl Screens {
     pub fn succeed(&mut self, old: &Self) {
         for previous in &old.open {
             let Some(def) = self.vm.content.find(&old.vm.content[previous.def].id) else { continue };
-            if !previous.standing {
+            if !previous.opened_by_scene {
                 self.open(def, previous.args.clone());
             }
             if let Some(open) = self.open.iter_mut().find(|open| open.def == def) {
-                open.since = previous.since;
-                open.kept = previous.copy_states(&old.vm);
+                open.first_drawn = previous.first_drawn;
+                open.kept_states = previous.copy_states(&old.vm);
             }
         }
     }
@@ -107,7 +107,10 @@ impl Screens {
         if order(def).is_some() && self.open.iter().all(|open| open.def != def) {
             let at = self.open.partition_point(|open| order(open.def) <= order(def));
             let selves = self.vm.scripts_of(def).map(|_| None).collect();
-            self.open.insert(at, Open { def, args, since: None, standing: false, selves, kept: Vec::new() });
+            self.open.insert(
+                at,
+                OpenScreen { def, args, first_drawn: None, opened_by_scene: false, selves, kept_states: Vec::new() },
+            );
         }
     }
 
@@ -125,11 +128,11 @@ impl Screens {
     /// A layer for each open screen that draws anything.
     pub fn draw(&mut self, scene: &mut Scene) -> Vec<Layer> {
         self.vm.begin_step();
-        self.handlers.clear();
+        self.callbacks.clear();
         command::queue(&self.vm).open = self.open.iter().map(|open| open.def).collect();
         let mut layers = Vec::new();
         for open in &mut self.open {
-            if let Some(layer) = open.draw(&self.vm, scene, &mut self.handlers) {
+            if let Some(layer) = open.draw(&self.vm, scene, &mut self.callbacks) {
                 layers.push(layer);
             }
         }
@@ -138,7 +141,7 @@ impl Screens {
 
     /// Calls the function behind a widget of the last frame.
     pub fn trigger(&mut self, scene: &mut Scene, trigger: Trigger) {
-        if let Some(WidgetCallback { script, function }) = self.handlers.get(trigger.handler as usize) {
+        if let Some(WidgetCallback { script, function }) = self.callbacks.get(trigger.handler as usize) {
             call(&self.vm, scene, *script, function, || match trigger.argument {
                 Argument::Nothing => function.call::<()>(()),
                 Argument::Value(value) => function.call(value),
@@ -151,7 +154,7 @@ impl Screens {
     pub fn blur(&mut self, scene: &mut Scene) {
         for open in &mut self.open {
             for id in self.vm.scripts_of(open.def) {
-                let Some(this) = open.this(&self.vm, scene, id) else { continue };
+                let Some(this) = open.script_self(&self.vm, scene, id) else { continue };
                 let Some(blur) = self.vm.function(id, "blur") else { continue };
                 call(&self.vm, scene, id, &blur, || blur.call::<()>(this));
             }
@@ -182,18 +185,18 @@ fn initial_screens(content: &Content, mode: Option<DefId>) -> Vec<DefId> {
     screens
 }
 
-impl Open {
+impl OpenScreen {
     /// Runs the `draw` of each of its scripts. Returns their widgets as one layer, if there are any.
-    fn draw(&mut self, vm: &Vm, scene: &mut Scene, handlers: &mut Vec<WidgetCallback>) -> Option<Layer> {
+    fn draw(&mut self, vm: &Vm, scene: &mut Scene, callbacks: &mut Vec<WidgetCallback>) -> Option<Layer> {
         let now = scene.around.time;
-        let age = now - *self.since.get_or_insert(now);
+        let age = now - *self.first_drawn.get_or_insert(now);
         let mut children = Vec::new();
         for id in vm.scripts_of(self.def) {
-            let Some(this) = self.this(vm, scene, id) else { continue };
+            let Some(this) = self.script_self(vm, scene, id) else { continue };
             let Some(draw) = vm.function(id, "draw") else { continue };
             let drawn = call(vm, scene, id, &draw, || {
                 this.raw_set("age", age)?;
-                Reader::new(vm, id, handlers).root(draw.call(this)?)
+                WidgetReader::new(vm, id, callbacks).root(draw.call(this)?)
             });
             let Some(mut widget) = drawn.flatten() else { continue };
             if widget.world.is_none() {
@@ -207,7 +210,7 @@ impl Open {
     }
 
     /// The `self` of one of its scripts, which is started if it has not been yet.
-    fn this(&mut self, vm: &Vm, scene: &mut Scene, id: ScriptId) -> Option<Table> {
+    fn script_self(&mut self, vm: &Vm, scene: &mut Scene, id: ScriptId) -> Option<Table> {
         if self.selves[id.index].is_none() {
             self.selves[id.index] = self.start_script(vm, scene, id);
         }
@@ -218,7 +221,7 @@ impl Open {
     fn start_script(&self, vm: &Vm, scene: &mut Scene, id: ScriptId) -> Option<Table> {
         let start = vm.function(id, "start");
         let blamed = start.clone().or_else(|| vm.function(id, "draw"))?;
-        let kept = self.kept.iter().find(|(name, _)| *name == vm.usage(id).name).map(|(_, state)| state);
+        let kept = self.kept_states.iter().find(|(name, _)| *name == vm.usage(id).name).map(|(_, state)| state);
         call(vm, scene, id, &blamed, || {
             let args = give_or_empty_table(vm, &self.args)?;
             let this = vm.lua.create_table_from([
@@ -249,7 +252,7 @@ impl Open {
             }
         }
         // A script that has not started since the reload before still has its state from then.
-        states.extend(self.kept.iter().cloned());
+        states.extend(self.kept_states.iter().cloned());
         states
     }
 }
@@ -272,7 +275,8 @@ fn call<R>(
 ) -> Option<R> {
     let frame = Frame { power: Power::Watch, script: Some(id), who: None };
     let queued_before = command::queue(vm).commands.len();
-    let result = app_state::lend(&scene.around, || vm.invoke(frame, scene.world.as_deref_mut(), function, work));
+    let result =
+        app_state::set_app_state(&scene.around, || vm.invoke(frame, scene.world.as_deref_mut(), function, work));
     if result.is_none() {
         command::queue(vm).commands.truncate(queued_before);
     }

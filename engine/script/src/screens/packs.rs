@@ -7,7 +7,7 @@ use sim::Data;
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 /// The most errors, and the most warnings, that are listed for one pack.
-const LISTED: usize = 20;
+const MAX_LISTED: usize = 20;
 
 /// What the running program knows of the packs, beyond what their [`Library`] does.
 #[derive(Debug, Default)]
@@ -52,7 +52,7 @@ impl Packs {
 /// A line for each of the first few `diagnostics` that point into `pack`.
 fn lines_about<'a>(pack: &Pack, diagnostics: impl Iterator<Item = &'a Diagnostic>) -> Vec<String> {
     let relevant = diagnostics.filter(|diagnostic| points_into(pack, diagnostic));
-    relevant.take(LISTED).map(|diagnostic| summary(pack, diagnostic)).collect()
+    relevant.take(MAX_LISTED).map(|diagnostic| summary(pack, diagnostic)).collect()
 }
 
 fn points_into(pack: &Pack, diagnostic: &Diagnostic) -> bool {

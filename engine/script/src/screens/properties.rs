@@ -1,6 +1,6 @@
 //! The properties of the `app` global.
 
-use super::app_state::{AppState, DeviceKind, Stick, around};
+use super::app_state::{AppState, DeviceKind, Stick, with_app_state};
 use crate::{
     Vm,
     convert::{Give, SeatId},
@@ -10,15 +10,15 @@ use mlua::{Function, Lua, Result, StdLib, Table, Value};
 use view::{Settings, Transform, Ui};
 
 /// The key under which the VM's registry keeps Lua's own `os.date`.
-const DATE: &str = "date";
+const DATE_KEY: &str = "date";
 
 /// Reads one property. It is given the transform from canvas units to window pixels.
-pub(crate) type Fact = fn(&Vm, &AppState, Transform) -> Result<Value>;
+pub(crate) type Getter = fn(&Vm, &AppState, Transform) -> Result<Value>;
 
 /// Every property of `app`, by name.
-pub(crate) const FACTS: [(&str, Fact); 14] = [
+pub(crate) const PROPERTIES: [(&str, Getter); 14] = [
     ("time", |vm, state, _| state.time.give(vm)),
-    ("date", |vm, _, _| vm.lua.named_registry_value::<Function>(DATE)?.call("!%Y-%m-%d")),
+    ("date", |vm, _, _| vm.lua.named_registry_value::<Function>(DATE_KEY)?.call("!%Y-%m-%d")),
     ("size", |vm, state, canvas| canvas.undo(state.window).give(vm)),
     ("view", view_size),
     ("pointer", |vm, state, canvas| canvas.undo(state.pointer).give(vm)),
@@ -38,17 +38,17 @@ pub(crate) const FACTS: [(&str, Fact); 14] = [
 pub(super) fn keep_date_function(lua: &Lua) -> Result<()> {
     lua.load_std_libs(StdLib::OS)?;
     let os: Table = lua.globals().get("os")?;
-    lua.set_named_registry_value(DATE, os.get::<Function>("date")?)?;
+    lua.set_named_registry_value(DATE_KEY, os.get::<Function>("date")?)?;
     lua.globals().raw_remove("os")
 }
 
 /// Reads `app.name`. If there is no such property, the error may suggest one of `functions` too.
 pub(super) fn read(vm: &Vm, name: &str, functions: &[String]) -> Result<Value> {
-    let Some((_, getter)) = FACTS.iter().find(|&&(known, _)| known == name) else {
-        let properties = FACTS.iter().map(|&(known, _)| known);
+    let Some((_, getter)) = PROPERTIES.iter().find(|&&(known, _)| known == name) else {
+        let properties = PROPERTIES.iter().map(|&(known, _)| known);
         return Err(unknown("property or function", name, properties.chain(functions.iter().map(String::as_str))));
     };
-    around(vm, |state| getter(vm, state, Ui::canvas(state.window)))
+    with_app_state(vm, |state| getter(vm, state, Ui::canvas(state.window)))
 }
 
 fn view_size(vm: &Vm, state: &AppState, canvas: Transform) -> Result<Value> {

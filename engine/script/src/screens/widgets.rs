@@ -1,11 +1,11 @@
 //! Reading the tables that a screen returns into [`Widget`]s.
 
-use super::{WidgetCallback, app_state::around};
+use super::{WidgetCallback, app_state::with_app_state};
 use crate::{
     Vm,
     api::of_kind,
     context::{Power, ScriptId, with_world},
-    convert::{Take, kind_of, word},
+    convert::{Take, kind_of, take_keyword},
     fault::unknown,
 };
 use defs::{ActionDef, DefId, Family, Shape, SoundDef, SpriteDef};
@@ -23,7 +23,7 @@ const MAX_WIDGETS: usize = 10_000;
 /// The most bytes of text in them.
 const MAX_TEXT: usize = 100_000;
 /// How deeply they may nest.
-const DEEPEST: usize = 64;
+const MAX_DEPTH: usize = 64;
 
 /// Where a widget goes if the entity that it follows is not drawn.
 const OUT_OF_SIGHT: Vec2 = Vec2::splat(-1e9);
@@ -39,19 +39,19 @@ macro_rules! set_field {
 }
 
 /// Reads what one script has drawn, and holds it to the limits.
-pub(super) struct Reader<'a> {
+pub(super) struct WidgetReader<'a> {
     vm: &'a Vm,
     script: ScriptId,
-    handlers: &'a mut Vec<WidgetCallback>,
+    callbacks: &'a mut Vec<WidgetCallback>,
     /// How many widgets have been read so far.
     widgets: usize,
     /// How many bytes of text they hold.
     text: usize,
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(vm: &'a Vm, script: ScriptId, handlers: &'a mut Vec<WidgetCallback>) -> Self {
-        Self { vm, script, handlers, widgets: 0, text: 0 }
+impl<'a> WidgetReader<'a> {
+    pub fn new(vm: &'a Vm, script: ScriptId, callbacks: &'a mut Vec<WidgetCallback>) -> Self {
+        Self { vm, script, callbacks, widgets: 0, text: 0 }
     }
 
     /// Reads the value that `draw` returned.
@@ -68,8 +68,8 @@ impl<'a> Reader<'a> {
         }
         let table = Table::field(self.vm, "a widget", value)?;
         self.widgets += 1;
-        within(self.widgets, MAX_WIDGETS, "widgets")?;
-        within(depth, DEEPEST, "widgets one inside another")?;
+        check_limit(self.widgets, MAX_WIDGETS, "widgets")?;
+        check_limit(depth, MAX_DEPTH, "widgets one inside another")?;
 
         let mut widget = Widget { key: key_by_place, ..Widget::default() };
         let mut children = Vec::new();
@@ -82,10 +82,10 @@ impl<'a> Reader<'a> {
             } else {
                 return Err(Error::runtime(format!("a widget can't have {} as a key", kind_of(&name))));
             }
-            within(children.len(), MAX_WIDGETS, "widgets")
+            check_limit(children.len(), MAX_WIDGETS, "widgets")
         })?;
         self.text += widget.text.as_ref().map_or(0, |text| text.len());
-        within(self.text, MAX_TEXT, "bytes of text")?;
+        check_limit(self.text, MAX_TEXT, "bytes of text")?;
 
         children.sort_by_key(|&(place, _)| place);
         for (place, child) in children {
@@ -105,10 +105,10 @@ impl<'a> Reader<'a> {
             "press" => widget.press = Some(self.handler(name, value)?),
             "change" => widget.change = Some(self.handler(name, value)?),
             "capture" => widget.capture = Some(self.handler(name, value)?),
-            "sprite" => widget.sprite = Some(link::<SpriteDef>(vm, name, value)?),
-            "sound" => widget.sound = Some(link::<SoundDef>(vm, name, value)?),
-            "shortcut" => widget.shortcut = Some(link::<ActionDef>(vm, name, value)?),
-            "touch" => widget.touch = Some(link::<ActionDef>(vm, name, value)?),
+            "sprite" => widget.sprite = Some(take_def::<SpriteDef>(vm, name, value)?),
+            "sound" => widget.sound = Some(take_def::<SoundDef>(vm, name, value)?),
+            "shortcut" => widget.shortcut = Some(take_def::<ActionDef>(vm, name, value)?),
+            "touch" => widget.touch = Some(take_def::<ActionDef>(vm, name, value)?),
             "world" if value.is_light_userdata() => {
                 let entity = EntityId::field(vm, name, value)?;
                 widget.world = Some(drawn_position(vm, entity)?.unwrap_or(OUT_OF_SIGHT));
@@ -128,16 +128,16 @@ impl<'a> Reader<'a> {
         let Value::Function(function) = value else {
             return Err(Error::runtime(format!("{name}: expected a function, but got {}", kind_of(&value))));
         };
-        self.handlers.push(WidgetCallback { script: self.script, function });
-        Ok(self.handlers.len() as Handler - 1)
+        self.callbacks.push(WidgetCallback { script: self.script, function });
+        Ok(self.callbacks.len() as Handler - 1)
     }
 }
 
 /// Where `entity` is drawn, which is between its positions at two ticks. A widget that followed its position in the
 /// world would jitter.
 fn drawn_position(vm: &Vm, entity: EntityId) -> Result<Option<Vec2>> {
-    around(vm, |around| {
-        with_world(vm, Power::Watch, |world| Ok(around.stage.and_then(|stage| stage.position(world, entity))))
+    with_app_state(vm, |state| {
+        with_world(vm, Power::Watch, |world| Ok(state.stage.and_then(|stage| stage.position(world, entity))))
     })
 }
 
@@ -148,7 +148,7 @@ fn key(parent: u64, own: impl Hash) -> u64 {
     hasher.finish()
 }
 
-fn within(count: usize, limit: usize, what: &str) -> Result<()> {
+fn check_limit(count: usize, limit: usize, what: &str) -> Result<()> {
     if count > limit {
         return Err(Error::runtime(format!("the screen passed the limit of {limit} {what}")));
     }
@@ -156,7 +156,7 @@ fn within(count: usize, limit: usize, what: &str) -> Result<()> {
 }
 
 /// Reads the id of a definition, which must be of the kind `T`.
-fn link<T: Family>(vm: &Vm, name: &str, value: Value) -> Result<DefId> {
+fn take_def<T: Family>(vm: &Vm, name: &str, value: Value) -> Result<DefId> {
     of_kind::<T>(vm, DefId::field(vm, name, value)?)
 }
 
@@ -177,7 +177,7 @@ macro_rules! words {
     ($($type:ident $what:literal: $($word:literal $variant:ident)*;)*) => {$(
         impl Take for $type {
             fn take(_: &Vm, value: Value) -> Result<Self> {
-                word(&value, $what, &[$(($word, Self::$variant)),*])
+                take_keyword(&value, $what, &[$(($word, Self::$variant)),*])
             }
         }
     )*};
