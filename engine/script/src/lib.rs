@@ -17,6 +17,7 @@ mod modules;
 mod reference;
 mod rules;
 mod sandbox;
+mod scope;
 mod screens;
 mod shortcuts;
 mod state;

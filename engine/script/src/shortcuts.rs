@@ -40,7 +40,6 @@ pub(crate) fn metamethod(lua: &Lua, members: Table, missing: impl Fn(&Value) -> 
 
 /// The metamethod itself. Its arguments are the handle, the name and, for a write, the new value. Its upvalues are the
 /// table of members and the slow path.
-
 unsafe extern "C-unwind" fn access(state: *mut ffi::lua_State) -> c_int {
     // SAFETY: Luau gives a C function twenty free slots. Only `lua_call` can throw, and nothing is then left to drop.
     unsafe {

@@ -39,7 +39,8 @@ fn items(source: &str) -> Vec<Item> {
             doc.push(words);
             continue;
         }
-        let start = ["export type ", "declare function ", "declare ", "\t"].into_iter().find(|it| line.starts_with(it));
+        let start =
+            ["export type ", "declare function ", "declare ", "\t"].into_iter().find(|start| line.starts_with(start));
         let Some(start) = start else { continue };
         let text = line[start.len()..].trim_end_matches(',');
         let (name, rest) = text.split_at(text.find([':', ' ', '(']).unwrap());
@@ -87,7 +88,8 @@ fn render(source: &str) -> String {
     let (long, short): (Vec<_>, Vec<_>) = items(source).into_iter().partition(|item| !item.members.is_empty());
     let section = |item: &Item| {
         let parent = item.rest.strip_prefix(" = ").and_then(|rest| rest.strip_suffix(" & {"));
-        let about = format!("{} {}", item.doc, parent.map(|it| format!("It has all of `{it}`.")).unwrap_or_default());
+        let about =
+            format!("{} {}", item.doc, parent.map(|parent| format!("It has all of `{parent}`.")).unwrap_or_default());
         let about = if about.trim().is_empty() { String::new() } else { format!("\n{}\n", about.trim()) };
         format!("\n## {}\n{about}{}", item.name, rows(&item.members))
     };
@@ -102,9 +104,9 @@ fn rows(items: &[Item]) -> String {
 
 /// An item as a script would use it: `hp: number`, `:hurt(amount: number) -> number` or `spawn(id: Id) -> Entity`.
 fn spelling(Item { name, rest, .. }: &Item) -> String {
-    let function =
-        rest.strip_prefix(": ").filter(|it| it.starts_with(['(', '<']) && !it.starts_with("((") && it.contains("->"));
-    let Some(function) = function.map(|it| it.trim_end_matches(" -> ()")) else { return format!("`{name}{rest}`") };
+    let is_function = |text: &&str| text.starts_with(['(', '<']) && !text.starts_with("((") && text.contains("->");
+    let Some(function) = rest.strip_prefix(": ").filter(is_function) else { return format!("`{name}{rest}`") };
+    let function = function.trim_end_matches(" -> ()");
     match function.strip_prefix("(self: ") {
         Some(method) => {
             format!("`:{name}({}`", method.trim_start_matches(char::is_alphabetic).trim_start_matches(", "))
