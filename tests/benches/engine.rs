@@ -11,7 +11,7 @@ mod tuning;
 
 use std::{env, process::Command};
 
-const BENCHMARKS: [(&str, fn()); 17] = [
+const BENCHMARKS: [(&str, fn()); 18] = [
     ("rewind", tuning::rewind),
     ("memory", crowds::memory),
     ("real horde", crowds::real_horde),
@@ -25,6 +25,7 @@ const BENCHMARKS: [(&str, fn()); 17] = [
     ("hall", playing::hall),
     ("screens", playing::screens),
     ("seeking", playing::seeking),
+    ("suspending", playing::suspending),
     ("matches", commands::matches),
     ("commands", commands::loading),
     ("other commands", commands::others),

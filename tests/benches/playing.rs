@@ -68,6 +68,38 @@ pub fn seeking() {
     }
 }
 
+/// What the game's thread does for each autosave, and what a whole match leaves on disk.
+pub fn suspending() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("match.replay");
+    let mut app = watch("night:long", Data::Nil, Launch { record: Some(file.clone()), ..bundled() });
+    for minute in [1.0, 10.0, 19.0] {
+        jump(&mut app, minute * 60.0 + 4.9);
+        let timeline = app.session().unwrap().timeline();
+        let mut copies = Vec::new();
+        let copying = Times::of(100, || copies.push(timeline.excerpt()));
+        let snapshot = timeline.game.snapshot();
+        let mut bytes = Vec::new();
+        let encoding = Times::of(10, || bytes = snapshot.state().to_bytes().unwrap());
+        println!(
+            "| keeping Long Night at minute {minute}, with {} entities | {:.2} ms of the game's thread, at worst {:.2}; \
+             a state of {} kB takes {:.1} ms to encode on another |",
+            timeline.world().entities().count(),
+            copying.at(0.5),
+            copying.at(0.99),
+            bytes.len() / 1000,
+            encoding.at(0.5),
+        );
+    }
+    jump(&mut app, 20.0 * 60.0);
+    drop(app);
+    let megabytes = file.metadata().unwrap().len() as f64 / 1e6;
+    let checkpoints = Replay::open(&file).unwrap().summary.checkpoints;
+    println!(
+        "| a replay of 20 minutes of Long Night | {megabytes:.1} MB, with its packs and {checkpoints} checkpoints |"
+    );
+}
+
 /// The hero can't be hurt, and rewind and recording are on.
 pub fn endless() {
     let home = tempfile::tempdir().unwrap();

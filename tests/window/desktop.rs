@@ -74,6 +74,12 @@ impl Desktop {
         self.until("the window closes", || self.xdotool("getactivewindow getwindowname") != "Gloaming");
     }
 
+    /// Closes the window as its title bar's cross does, and returns the game's exit code.
+    pub fn close(&mut self) -> Option<i32> {
+        self.xdotool("key alt+F4");
+        self.exit_code()
+    }
+
     pub fn stderr(&self) -> String {
         fs::read_to_string(self.sandbox.path("stderr")).unwrap_or_default()
     }

@@ -8,6 +8,7 @@ mod soak;
 #[expect(dead_code, reason = "the end-to-end tests use the rest")]
 #[path = "../e2e/support.rs"]
 mod support;
+mod suspending;
 
 use desktop::Desktop;
 use std::{fs, thread, time::Duration};

@@ -12,8 +12,16 @@ fn file_name(mode: &str) -> String {
     format!("matches/{}.replay", mode.replace(':', "-"))
 }
 
+/// The releases that have `folder` among their fixtures.
+pub(super) fn releases_with(folder: &str) -> Vec<(String, Sandbox)> {
+    let mut all = releases();
+    all.retain(|(_, sandbox)| sandbox.path("home").join(folder).exists());
+    assert!(!all.is_empty(), "no release has {folder}");
+    all
+}
+
 fn assert_verifies(mode: &str) {
-    for (release, sandbox) in releases() {
+    for (release, sandbox) in releases_with("matches") {
         let replay = Replay::open(&sandbox.path("home").join(file_name(mode))).unwrap();
         if let Err(divergence) = replay.verify().unwrap() {
             panic!("{mode} has changed since {release}: {divergence}");
@@ -40,7 +48,7 @@ fn a_whole_match_of_each_arena_mode_plays_as_it_was_recorded() {
 
 #[test]
 fn purchases_boons_and_unlocks_are_still_there() {
-    for (release, old) in releases() {
+    for (release, old) in releases_with("veteran") {
         let sandbox = Sandbox::new();
         copy(&old.path("home/veteran/saves"), &sandbox.path("home/saves"));
         let files = files_in(&sandbox.path("home/saves"));
@@ -65,8 +73,8 @@ fn purchases_boons_and_unlocks_are_still_there() {
 }
 
 #[test]
-#[ignore = "writes tests/fixtures, for a release"]
-fn write_the_fixtures() {
+#[ignore = "writes tests/fixtures, for a release with a new simulation"]
+fn write_whole_matches() {
     let folder = fixtures().join(env!("CARGO_PKG_VERSION"));
     let sandbox = Sandbox::new();
     for name in ["matches", "veteran"] {

@@ -68,10 +68,11 @@ fn every_replay_plays_exactly_as_it_was_recorded() {
             let replay = Replay::open(&path).unwrap();
             let summary = &replay.summary;
             assert!(summary.outcome.is_some() && summary.edits > 0 && summary.cheats > 0 && !summary.cut_short);
+            assert_eq!(summary.checkpoints > 0, summary.header.format > 1, "{release}");
             if let Err(divergence) = replay.verify().unwrap() {
                 panic!(
-                    "The simulation has changed since {release}: {divergence}. Raise `SIMULATION` in runtime's replay \
-                    module, and keep the old way for replays with a lower number. {IF_UNRELEASED}"
+                    "The simulation has changed since {release}: {divergence}. If that is meant, follow \
+                    \"Changing the simulation\" in docs/architecture.md. {IF_UNRELEASED}"
                 );
             }
         }

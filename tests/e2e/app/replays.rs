@@ -176,3 +176,65 @@ fn one_that_was_renamed_to_keep_it_outlasts_its_content_and_twenty_more_matches(
     assert!(stored().all(|file| !file.ends_with("unused")));
     sandbox.run(&["replay", "home/replays/best.replay", "--verify"]).exits(0);
 }
+
+/// A replay of Classic as a release with another simulation would have left it: its input leads elsewhere here.
+fn from_another_simulation(sandbox: &Sandbox, change: impl Fn(&str) -> Option<String>) -> (Replay, [u64; 2]) {
+    install_prize(sandbox, 2000);
+    let mut player = Player::in_classic(sandbox, &["night:bat.xp=40"]);
+    let hashes = [1200, 2000].map(|tick| player.fight_until(tick));
+    drop(player);
+    let mut text = String::new();
+    GzDecoder::new(fs::File::open(last_replay(sandbox)).unwrap()).read_to_string(&mut text).unwrap();
+    let text = text.replacen(r#""simulation":1"#, r#""simulation":0"#, 1);
+    // The hero dies within seconds, and levels up on other ticks.
+    let deadly = r#"["night:bat.xp=90","night:bat.damage=5000","night:bat.speed=400"]"#;
+    let text = text.replace(r#"["night:bat.xp=40"]"#, deadly);
+    let lines: String = text.lines().filter_map(change).map(|line| line + "\n").collect();
+    sandbox.write("home/replays/other.replay", pack(lines.as_bytes()));
+    (Replay::open(&sandbox.path("home/replays/other.replay")).unwrap(), hashes)
+}
+
+#[test]
+fn one_from_another_simulation_is_put_back_at_each_checkpoint_and_ends_as_recorded() {
+    let sandbox = Sandbox::new();
+    let (replay, hashes) = from_another_simulation(&sandbox, |line| Some(line.into()));
+    let mut viewer = Player::of(App::watch(&replay).unwrap());
+    viewer.wait(0.1);
+    viewer.expect(&["put back on the recorded match"]);
+    viewer.session().set_pace(8.0);
+    while !viewer.session().timeline().at_end() {
+        assert!(viewer.world().outcome.is_none() && !viewer.sees("not what was recorded"), "{}", viewer.world().tick);
+        viewer.frame(DT);
+    }
+    assert_eq!((viewer.world().outcome.as_deref(), viewer.hash()), (Some("win"), hashes[1]));
+    assert_eq!(viewer.seek(1200), hashes[0]);
+
+    let stderr = sandbox.run(&["replay", "home/replays/other.replay", "--verify"]).exits(1).stderr;
+    assert!(stderr.contains("watched here but not verified") && stderr.contains("On tick 600, `"), "{stderr}");
+}
+
+#[test]
+fn one_from_another_simulation_with_no_checkpoints_opens_whole_and_says_how_to_upgrade_it() {
+    let sandbox = Sandbox::new();
+    let (replay, _) = from_another_simulation(&sandbox, |line| (!line.starts_with(r#"{"State""#)).then(|| line.into()));
+    assert_eq!((replay.summary.checkpoints, replay.summary.outcome.as_deref()), (0, Some("win")));
+    let mut viewer = Player::of(App::watch(&replay).unwrap());
+    viewer.play_until(|viewer| viewer.sees("is the first that differs"));
+    viewer.expect(&["Gloaming 0.1.1 plays it exactly"]);
+
+    let run = sandbox.run(&["replay", "home/replays/other.replay", "--export", "copy"]).exits(0);
+    assert!(run.stdout.contains("the copy has no checkpoints") && run.stdout.contains("0.1.1"), "{}", run.stdout);
+    assert_eq!(Replay::open(&sandbox.path("copy")).unwrap().summary.seconds, replay.summary.seconds);
+}
+
+#[test]
+fn export_adds_checkpoints_to_a_replay_of_the_first_release_and_twenty_minutes_stay_under_ten_megabytes() {
+    let sandbox = Sandbox::new();
+    let old = crate::support::fixtures().join("0.1.0/matches/night-long.replay");
+    sandbox.run(&["replay", old.to_str().unwrap(), "--export", "copy"]).exits(0);
+    let summary = Replay::open(&sandbox.path("copy")).unwrap().summary;
+    assert_eq!((summary.seconds, summary.outcome.as_deref(), summary.edits), (1200.0, Some("win"), 1));
+    let bytes = fs::metadata(sandbox.path("copy")).unwrap().len();
+    assert!(summary.checkpoints > 100 && bytes < 10_000_000, "{} checkpoints in {bytes} bytes", summary.checkpoints);
+    sandbox.run(&["replay", "copy", "--verify"]).exits(0);
+}

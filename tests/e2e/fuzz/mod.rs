@@ -7,6 +7,7 @@ mod api;
 mod files;
 mod mutate;
 mod packs;
+mod state;
 
 use crate::support::{files_in, fixtures};
 use cpu_time::ThreadTime;

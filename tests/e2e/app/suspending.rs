@@ -1,0 +1,283 @@
+//! Leaving a match and continuing it.
+
+use super::*;
+use crate::support::{copy, files_in};
+use flate2::{Compression, read::GzDecoder, write::GzEncoder};
+use runtime::{Cheat, Replay};
+use sim::Data;
+use std::{
+    fs,
+    io::{Read, Write},
+    path::PathBuf,
+};
+
+/// Rules that earn a coin a second in three ways, keep the longest time, and win after twenty seconds.
+const EARNER: &str = r#"
+    function it.start(self)
+        self.state.began_with, self.state.earned = world.saved("cached") or 0, 0
+        self:every(1, "earn")
+    end
+    function it.earn(self)
+        self.state.earned += 1
+        world.save("coins", (world.saved("coins") or 0) + 1)
+        world.save("cached", self.state.began_with + self.state.earned)
+        world.save("best", math.max(world.saved("best") or 0, self.state.earned))
+        world.save("last", self.state.earned)
+        if self.state.earned == 20 then world.finish("win") end
+    end"#;
+
+fn with_earner() -> Sandbox {
+    let sandbox = Sandbox::new();
+    install(&sandbox, RULES_OF_CLASSIC, "", EARNER);
+    sandbox
+}
+
+/// The mod's `coins`, `cached`, `best` and `last`, as a game that is started now finds them.
+fn earnings(sandbox: &Sandbox) -> [f64; 4] {
+    let player = Player::new(launch(sandbox, Some("arena:lobby"), &[]));
+    ["coins", "cached", "best", "last"].map(|key| match player.world().seats[0].saved.get("test", key) {
+        Data::Number(number) => *number,
+        _ => 0.0,
+    })
+}
+
+fn match_files(sandbox: &Sandbox) -> Vec<PathBuf> {
+    let folders = fs::read_dir(sandbox.path("home/suspended")).into_iter().flatten();
+    folders.map(|folder| folder.unwrap().path().join("match")).filter(|file| file.exists()).collect()
+}
+
+/// The seconds that the suspended match says it has been played, or 0 if there is none.
+fn seconds_kept(sandbox: &Sandbox) -> f64 {
+    let Some(bytes) = match_files(sandbox).first().and_then(|file| fs::read(file).ok()) else { return 0.0 };
+    let label: serde_json::Value = serde_json::from_slice(bytes.split(|&byte| byte == b'\n').next().unwrap()).unwrap();
+    label["seconds"].as_f64().unwrap()
+}
+
+/// Changes the text of the suspended match: its label, and the lines of its excerpt.
+fn rewrite(sandbox: &Sandbox, change: impl Fn(String) -> String) {
+    let path = &match_files(sandbox)[0];
+    let bytes = fs::read(path).unwrap();
+    let (label, packed) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n').unwrap() + 1);
+    let mut lines = String::new();
+    GzDecoder::new(packed).read_to_string(&mut lines).unwrap();
+    let mut packer = GzEncoder::new(change(String::from_utf8(label.into()).unwrap()).into_bytes(), Compression::fast());
+    packer.write_all(change(lines).as_bytes()).unwrap();
+    fs::write(path, packer.finish().unwrap()).unwrap();
+}
+
+impl Player {
+    fn continue_buttons(&self) -> Vec<String> {
+        self.words().into_iter().filter(|text| text.starts_with("Continue")).map(String::from).collect()
+    }
+
+    /// Starts the game and presses its first Continue. No time passes in the match.
+    pub(super) fn continuing(sandbox: &Sandbox) -> Self {
+        let mut player = Self::in_hall(sandbox);
+        player.press_continue();
+        player
+    }
+
+    fn press_continue(&mut self) {
+        let label = self.continue_buttons().first().cloned().unwrap_or_else(|| panic!("{:?}", self.words()));
+        for event in
+            [Event::Pointer(self.place_of(&label)), Event::Down(Button::MouseLeft), Event::Up(Button::MouseLeft)]
+        {
+            self.app.event(event);
+        }
+        self.frame(0.0);
+        self.frame(0.0);
+    }
+
+    /// Closes the pause menu that a continued match opens with. No time passes.
+    pub(super) fn unpaused(mut self) -> Self {
+        self.expect(&["Paused"]);
+        self.app.event(Event::Down(Button::Escape));
+        self.app.event(Event::Up(Button::Escape));
+        self.frame(0.0);
+        self.frame(0.0);
+        self
+    }
+
+    /// Aims with a stick, which unlike the mouse does not depend on where the camera has got to.
+    fn aim_and_fight_until(&mut self, tick: u32) -> u64 {
+        self.app.event(Event::Sticks { left: Vec2::ZERO, right: Vec2::X });
+        self.fight_until(tick)
+    }
+
+    fn play_to(&mut self, seconds: f32) {
+        self.play_until(|player| player.world().tick >= sim::ticks(seconds));
+    }
+}
+
+#[test]
+fn a_match_that_is_closed_continues_as_if_it_never_was_and_its_replay_verifies() {
+    for mode in ["night:classic", "night:long", "arena:hunt"] {
+        let [left_alone, closed] = [(); 2].map(|()| Sandbox::new());
+        let mut steady = Player::new(launch(&left_alone, Some(mode), &[]));
+        let mut player = Player::new(launch(&closed, Some(mode), &[]));
+        // Before the first keyframe, on one, and between two.
+        for tick in [80, 600, 720] {
+            assert_eq!(player.aim_and_fight_until(tick), steady.aim_and_fight_until(tick), "{mode}");
+            let positions = player.world().checksum();
+            drop(player);
+            player = Player::continuing(&closed).unpaused();
+            assert_eq!((player.world().tick, player.world().checksum()), (tick, positions), "{mode}");
+        }
+        let hash = player.aim_and_fight_until(1000);
+        assert_eq!((hash, &player.log[..]), (steady.aim_and_fight_until(1000), &[][..]), "{mode}");
+        drop(player);
+        let replay = Replay::open(&runtime::replay::newest(&closed.path("home/replays")).unwrap()).unwrap();
+        assert_eq!(replay.verify(), Ok(Ok(hash)), "{mode}");
+    }
+}
+
+#[test]
+fn leaving_for_the_hall_keeps_the_match_until_it_ends_and_pays_once() {
+    let sandbox = with_earner();
+    let mut player = Player::in_classic(&sandbox, &[]);
+    for seconds in [4.5, 9.5] {
+        player.play_to(seconds);
+        player.tap(Button::Escape);
+        player.click("Back to the hall");
+        assert_eq!((player.continue_buttons().len(), earnings(&sandbox)), (1, [f64::from(seconds.floor()); 4]));
+        player.press_continue();
+        player = player.unpaused();
+    }
+    player.play_to(20.0);
+    drop(player);
+    assert_eq!(earnings(&sandbox), [20.0; 4]);
+    assert_eq!(Player::in_hall(&sandbox).continue_buttons(), [""; 0]);
+    assert_eq!(files_in(&sandbox.path("home/suspended")), []);
+}
+
+#[test]
+fn what_is_spent_and_earned_while_a_match_is_suspended_still_counts() {
+    let sandbox = with_earner();
+    let save = |[coins, cached, best, last]: [u32; 4]| {
+        let data = format!(
+            r#""coins": Number({coins}), "cached": Number({cached}), "best": Number({best}), "last": Number({last})"#
+        );
+        sandbox.write("home/saves/test.ron", format!("(format: 1, data: {{{data}}})"));
+    };
+    save([100, 100, 0, 0]);
+    Player::in_classic(&sandbox, &[]).play_to(5.5);
+    assert_eq!(earnings(&sandbox), [105.0, 105.0, 5.0, 5.0]);
+
+    save([5, 5, 12, 77]);
+    Player::continuing(&sandbox).unpaused().play_to(8.5);
+    assert_eq!(earnings(&sandbox), [8.0, 8.0, 12.0, 8.0]);
+
+    save([58, 58, 12, 8]);
+    Player::continuing(&sandbox).unpaused().play_to(20.0);
+    assert_eq!(earnings(&sandbox), [70.0, 70.0, 20.0, 20.0]);
+}
+
+#[test]
+fn a_kill_loses_only_the_last_seconds_and_what_was_earned_is_paid_once() {
+    let sandbox = with_earner();
+    let mut player = Player::in_classic(&sandbox, &[]);
+    player.play_to(3.5);
+    player.await_edit(|_| seconds_kept(&sandbox) > 0.0);
+    player.play_to(7.5);
+    player.await_edit(|_| seconds_kept(&sandbox) > 4.5);
+    assert_eq!(Player::in_hall(&sandbox).continue_buttons(), [""; 0], "another copy must not take a match in play");
+
+    // What is on disk now is what a kill would leave.
+    let killed = Sandbox::new();
+    copy(&sandbox.path("home"), &killed.path("home"));
+    let kept = seconds_kept(&killed).floor();
+    assert_eq!([earnings(&killed), earnings(&killed)], [[kept; 4]; 2]);
+    Player::continuing(&killed).unpaused().play_to(20.0);
+    assert_eq!(earnings(&killed), [20.0; 4]);
+}
+
+#[test]
+fn a_match_with_cheats_earns_nothing_after_it_is_continued() {
+    let sandbox = with_earner();
+    let mut player = Player::in_classic(&sandbox, &[]);
+    player.session().cheat(Cheat::Spawn { id: "night:bat".into(), at: Vec2::ZERO, count: 1 });
+    player.play_to(2.5);
+    drop(player);
+    Player::continuing(&sandbox).unpaused().play_to(20.0);
+    assert_eq!(earnings(&sandbox), [0.0; 4]);
+}
+
+#[test]
+fn each_mode_keeps_its_latest_match_and_bots_and_lobbies_keep_none() {
+    let sandbox = Sandbox::new();
+    for (mode, seconds) in [("night:classic", 2.0), ("arena:hunt", 1.0), ("arena:lobby", 1.0), ("night:classic", 1.0)] {
+        Player::new(launch(&sandbox, Some(mode), &[])).wait(seconds);
+    }
+    let start = Some(Setup { mode: "night:classic".into(), ..Setup::default() }.with_bots());
+    Player::new(Launch { start, ..launch(&sandbox, None, &[]) }).wait(4.0);
+    // One that is left before its first tick replaces nothing.
+    drop(Player::in_classic(&sandbox, &[]));
+
+    assert_eq!(Player::in_hall(&sandbox).continue_buttons().len(), 2);
+    let player = Player::continuing(&sandbox);
+    assert!(player.world().setup.mode == "night:classic" && player.world().tick.abs_diff(60) <= 1);
+}
+
+#[test]
+fn a_match_takes_edits_to_its_packs_and_outlives_their_removal() {
+    let sandbox = Sandbox::new();
+    let pack = |speed: &str| {
+        let defs = format!(
+            r#"[Mode(id: "walk", map: "field", character: "walker", script: "rules.luau"),
+            Map(id: "field", size: (500, 500)), Character(id: "walker", speed: {speed})]"#
+        );
+        sandbox.pack("home/mods/own", "", &defs);
+    };
+    let rules = "function it.start() world.seats[1].entity = world.spawn('walker', { at = vec(9, 9) }) end";
+    sandbox.write("home/mods/own/rules.luau", script(rules));
+    pack("10");
+    Player::new(launch(&sandbox, Some("own:walk"), &[])).wait(6.0);
+    let continued = || {
+        let player = Player::continuing(&sandbox);
+        assert!(player.world().tick >= 359);
+        (player.stat("own:walker", Stat::SPEED).unwrap(), player.sees("its own copy"))
+    };
+
+    pack("20");
+    assert_eq!(continued(), (20.0, false));
+    pack("nonsense");
+    assert_eq!(continued(), (20.0, true));
+    fs::remove_dir_all(sandbox.path("home/mods/own")).unwrap();
+    assert_eq!(continued(), (20.0, true));
+}
+
+#[test]
+fn a_match_from_a_release_with_another_simulation_continues_from_where_it_was_left() {
+    let sandbox = Sandbox::new();
+    let hash = Player::in_classic(&sandbox, &[]).fight_until(500);
+    // Its input now leads elsewhere, as it would under other rules of movement.
+    rewrite(&sandbox, |text| text.replace(r#""simulation":1"#, r#""simulation":0"#).replace("[1.0,0.0]", "[0.0,1.0]"));
+    let player = Player::continuing(&sandbox);
+    assert_eq!((player.world().tick, player.hash()), (500, hash));
+    let mut player = player.unpaused();
+    let hash = player.fight_until(700);
+    drop(player);
+    let replay = Replay::open(&runtime::replay::newest(&sandbox.path("home/replays")).unwrap()).unwrap();
+    assert_eq!(replay.verify(), Ok(Ok(hash)));
+}
+
+#[test]
+fn a_match_that_is_damaged_or_from_a_newer_version_says_so_and_is_left_alone() {
+    let damages: [(fn(String) -> String, &str); 3] = [
+        (|text| text.replace(r#"{"State":"R0xTV"#, r#"{"State":"AAAAA"#), "not the state of a match"),
+        (|text| text.replace(r#""simulation":1"#, r#""simulation":99"#), "from a newer version"),
+        (|text| text.replace(r#"{"format":1,"#, r#"{"format":99,"#), "written by a newer version"),
+    ];
+    for (damage, cause) in damages {
+        let sandbox = Sandbox::new();
+        Player::in_classic(&sandbox, &[]).wait(6.0);
+        rewrite(&sandbox, damage);
+        let files = files_in(&sandbox.path("home/suspended"));
+        let mut player = Player::in_hall(&sandbox);
+        if !player.continue_buttons().is_empty() {
+            player.press_continue();
+        }
+        assert!(player.app.world().is_none() && player.log.concat().contains(cause), "{:?}", player.log);
+        assert_eq!(files_in(&sandbox.path("home/suspended")), files);
+    }
+}
