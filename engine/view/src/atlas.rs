@@ -8,7 +8,7 @@ use std::{collections::HashMap, ops::Range};
 /// Part of the atlas, in texels.
 pub(crate) type Region = Rect;
 
-/// The tallest that the atlas grows. What no longer fits is not drawn.
+/// The greatest height of the atlas. An image that no longer fits is not drawn.
 const MAX_HEIGHT: usize = 8192;
 
 /// Premultiplied RGBA pixels, [`Atlas::WIDTH`] to a row, packed in shelves.
@@ -16,12 +16,14 @@ const MAX_HEIGHT: usize = 8192;
 pub struct Atlas {
     pixels: Vec<[u8; 4]>,
     shelves: Vec<Shelf>,
+    /// The rows that have not been sent to the GPU since they changed.
     changed: Option<Range<usize>>,
-    /// By [`DefId`]; the inner `None` is a sprite that did not fit.
+    /// Indexed by [`DefId`]. The outer `None` is a sprite not yet packed, and the inner is one that did not fit.
     sprites: Vec<Option<Option<Region>>>,
     glyphs: HashMap<(char, Font), Option<Region>>,
 }
 
+/// A strip of the atlas that holds images of similar height, filled from the left.
 #[derive(Debug)]
 struct Shelf {
     rows: Range<usize>,
@@ -30,8 +32,13 @@ struct Shelf {
 
 impl Default for Atlas {
     fn default() -> Self {
-        let (pixels, changed) = (vec![[0; 4]; Self::WIDTH * 128], Some(0..128));
-        Self { pixels, shelves: Vec::new(), changed, sprites: Vec::new(), glyphs: HashMap::new() }
+        Self {
+            pixels: vec![[0; 4]; Self::WIDTH * 128],
+            shelves: Vec::new(),
+            changed: Some(0..128),
+            sprites: Vec::new(),
+            glyphs: HashMap::new(),
+        }
     }
 }
 
@@ -60,25 +67,32 @@ impl Atlas {
             _ => self.add_sprite(id, sprite),
         }?;
         let frames = u32::from(sprite.frames.max(1));
-        let (frame, width) = ((seconds * sprite.rate) as u32 % frames, sheet.size.x / frames as f32);
+        let frame = (seconds * sprite.rate) as u32 % frames;
+        let width = sheet.size.x / frames as f32;
         Some(Rect { min: sheet.min + vec2(frame as f32 * width, 0.0), size: vec2(width, sheet.size.y) })
     }
 
     #[cold]
     fn add_sprite(&mut self, id: DefId, sprite: &SpriteDef) -> Option<Region> {
-        let sheet = if let Some(file) = &sprite.file {
-            file.image().inspect_err(|cause| defs::log(cause)).ok().and_then(|image| {
-                self.add(image.width() as usize, image.height() as usize, |x, y| image.get_pixel(x as u32, y as u32).0)
-            })
-        } else {
-            let rows: Vec<Vec<char>> = sprite.rows.iter().map(|row| row.chars().collect()).collect();
-            let colour =
-                |x, y: usize| rows[y].get(x).and_then(|key| sprite.palette.get(key)).map_or([0; 4], |colour| colour.0);
-            self.add(rows.iter().map(Vec::len).max().unwrap_or(0), rows.len(), colour)
-        };
+        let sheet = self.pack_sprite(sprite);
         self.sprites.resize(self.sprites.len().max(id.0 as usize + 1), None);
         self.sprites[id.0 as usize] = Some(sheet);
         sheet
+    }
+
+    /// Packs the image file of `sprite`, or else the picture that its rows of letters spell out.
+    fn pack_sprite(&mut self, sprite: &SpriteDef) -> Option<Region> {
+        if let Some(file) = &sprite.file {
+            let image = file.image().inspect_err(|cause| defs::log(cause)).ok()?;
+            let pixel = |x, y| image.get_pixel(x as u32, y as u32).0;
+            return self.add(image.width() as usize, image.height() as usize, pixel);
+        }
+        let rows: Vec<Vec<char>> = sprite.rows.iter().map(|row| row.chars().collect()).collect();
+        let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+        self.add(width, rows.len(), |x, y| {
+            let colour = rows[y].get(x).and_then(|key| sprite.palette.get(key));
+            colour.map_or([0; 4], |colour| colour.0)
+        })
     }
 
     pub(crate) fn glyph(&mut self, character: char, font: Font) -> Option<Region> {
@@ -93,16 +107,19 @@ impl Atlas {
 
     fn add(&mut self, width: usize, height: usize, pixel: impl Fn(usize, usize) -> [u8; 4]) -> Option<Region> {
         let (left, top) = self.reserve(width, height)?;
-        for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
-            let [r, g, b, a] = pixel(x, y);
-            let [r, g, b] = [r, g, b].map(|channel| (u16::from(channel) * u16::from(a) / 255) as u8);
-            self.pixels[(top + y) * Self::WIDTH + left + x] = [r, g, b, a];
+        for y in 0..height {
+            for x in 0..width {
+                let [r, g, b, a] = pixel(x, y);
+                let [r, g, b] = [r, g, b].map(|channel| (u16::from(channel) * u16::from(a) / 255) as u8);
+                self.pixels[(top + y) * Self::WIDTH + left + x] = [r, g, b, a];
+            }
         }
         let before = self.changed.take().unwrap_or(top..top);
         self.changed = Some(before.start.min(top)..before.end.max(top + height));
         Some(Rect { min: vec2(left as f32, top as f32), size: vec2(width as f32, height as f32) })
     }
 
+    /// Finds room for an image, growing the atlas if need be, and returns its top left corner.
     fn reserve(&mut self, width: usize, height: usize) -> Option<(usize, usize)> {
         if !(1..=Self::WIDTH).contains(&width) || height == 0 {
             return None;

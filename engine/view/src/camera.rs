@@ -5,13 +5,13 @@ use space::Vec2;
 
 /// How quickly the camera closes on its target: the gap shrinks e-fold this many times a second.
 const EASE: f32 = 8.0;
-/// The same for a shake dying away.
+/// How quickly a shake dies away, in the same unit.
 const CALM: f32 = 9.0;
 
 /// A view of fixed size in the world, scaled to the window with its aspect kept.
 #[derive(Clone, Debug, Default)]
 pub struct Camera {
-    /// None until it has had something to look at, so that it starts there.
+    /// `None` until the first frame, so that the camera starts on its target and does not slide to it.
     centre: Option<Vec2>,
     shake: f32,
     /// From the world to window pixels.
@@ -21,7 +21,7 @@ pub struct Camera {
 }
 
 impl Camera {
-    /// Eases `dt` seconds towards `target`, showing nothing outside a map of `extent` if it can help it.
+    /// Eases towards `target` for `dt` seconds. The view stays inside a map of size `extent`, if it fits.
     pub(crate) fn follow(&mut self, target: Option<Vec2>, view: Vec2, extent: Vec2, dt: f32) {
         let margin = view.min(extent) / 2.0;
         let goal = target.or(self.centre).unwrap_or(extent / 2.0).min(extent - margin).max(margin);
@@ -54,7 +54,9 @@ mod tests {
 
     #[test]
     fn it_keeps_the_aspect_eases_and_stays_on_the_map() {
-        let (view, extent, mut camera) = (vec2(800.0, 600.0), vec2(2000.0, 600.0), Camera::default());
+        let view = vec2(800.0, 600.0);
+        let extent = vec2(2000.0, 600.0);
+        let mut camera = Camera::default();
         let mut left_edge = |target, dt| {
             camera.follow(Some(target), view, extent, dt);
             camera.frame(view, vec2(1280.0, 720.0), Vec2::ZERO);

@@ -81,7 +81,7 @@ pub struct Quad {
     pub centre: [f32; 2],
     /// Half its size. A negative width mirrors it.
     pub half: [f32; 2],
-    /// An image's corners in the atlas; or a figure's line width, corner radius, and the middle and half span of its arc.
+    /// For an image, its corners in the atlas. For a shape, its line width, corner radius, arc middle and half arc.
     pub detail: [f32; 4],
     /// Radians, clockwise.
     pub angle: f32,
@@ -89,14 +89,21 @@ pub struct Quad {
     pub fill: [u8; 4],
     /// A figure's outline, or the colour that an image flashes.
     pub edge: [u8; 4],
-    /// Its figure, then whether it adds light.
+    /// The first byte says what the shader draws, and the second whether it is blended additively.
     pub mode: [u8; 4],
 }
 
 impl Quad {
     pub(crate) fn new(figure: Figure, centre: Vec2, half: Vec2, fill: Colour) -> Self {
-        let (centre, half, mode) = (centre.into(), half.into(), [figure as u8, 0, 0, 0]);
-        Self { centre, half, detail: [0.0, 0.0, 0.0, PI], angle: 0.0, fill: fill.0, edge: CLEAR.0, mode }
+        Self {
+            centre: centre.into(),
+            half: half.into(),
+            detail: [0.0, 0.0, 0.0, PI],
+            angle: 0.0,
+            fill: fill.0,
+            edge: CLEAR.0,
+            mode: [figure as u8, 0, 0, 0],
+        }
     }
 
     pub(crate) fn rect(rect: Rect, fill: Colour) -> Self {
@@ -113,11 +120,12 @@ impl Quad {
     }
 
     pub(crate) fn image(region: Region, centre: Vec2, half: Vec2, tint: Colour) -> Self {
-        let (min, max) = (region.min, region.max());
+        let min = region.min;
+        let max = region.max();
         Self { detail: [min.x, min.y, max.x, max.y], ..Self::new(Figure::Image, centre, half, tint) }
     }
 
-    /// One of the shapes that content can name. `arc` is in degrees.
+    /// A quad for one of the shapes that content can name. `arc` is in degrees.
     pub(crate) fn shape(shape: Shape, centre: Vec2, half: Vec2, paint: Paint, arc: f32) -> Option<Self> {
         let figure = match shape {
             Shape::Nothing => return None,
@@ -126,13 +134,13 @@ impl Quad {
             Shape::Triangle => Figure::Triangle,
             Shape::Circle | Shape::Ring | Shape::Arc | Shape::Sector => Figure::Ellipse,
         };
-        let (fill, outline) = match shape {
-            Shape::Ring | Shape::Arc => (None, paint.outline.or(paint.fill)),
-            _ => (paint.fill, paint.outline),
-        };
+        let hollow = matches!(shape, Shape::Ring | Shape::Arc);
+        let fill = if hollow { None } else { paint.fill };
+        let outline = if hollow { paint.outline.or(paint.fill) } else { paint.outline };
         let mut quad = Self::new(figure, centre, half, fill.unwrap_or(CLEAR));
         if let Some(outline) = outline {
-            (quad.edge, quad.detail[0]) = (outline.0, paint.line);
+            quad.edge = outline.0;
+            quad.detail[0] = paint.line;
         }
         let partial = matches!(shape, Shape::Arc | Shape::Sector);
         Some(if partial { quad.sliced(0.0, arc.to_radians()) } else { quad })
@@ -147,9 +155,10 @@ impl Quad {
         self
     }
 
-    /// Only the `span` radians about the direction `middle`.
+    /// Keeps only the `span` radians about the direction `middle`.
     pub(crate) fn sliced(mut self, middle: f32, span: f32) -> Self {
-        (self.detail[2], self.detail[3]) = (middle, span / 2.0);
+        self.detail[2] = middle;
+        self.detail[3] = span / 2.0;
         self
     }
 
@@ -171,7 +180,7 @@ pub(crate) struct Paint {
     pub line: f32,
 }
 
-/// From some space to another: scaled, then moved.
+/// A mapping from one space to another, which scales a point and then moves it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transform {
     /// How much larger things become.
@@ -206,11 +215,11 @@ impl Transform {
 #[derive(Debug, Default)]
 pub struct DrawList {
     quads: Vec<Quad>,
-    /// Each clip, with the first quad that it applies to.
+    /// Each clip rectangle, with the index of the first quad that it applies to.
     clips: Vec<(Rect, usize)>,
-    /// From the space of what is pushed to window pixels.
+    /// Takes the coordinates of pushed quads to window pixels.
     pub(crate) transform: Transform,
-    /// Multiplies the opacity of what is pushed.
+    /// Multiplies the opacity of pushed quads.
     pub(crate) opacity: f32,
 }
 
@@ -220,7 +229,8 @@ impl DrawList {
         self.quads.clear();
         self.clips.clear();
         self.clips.push((Rect { min: Vec2::ZERO, size }, 0));
-        (self.transform, self.opacity) = (Transform::default(), 1.0);
+        self.transform = Transform::default();
+        self.opacity = 1.0;
     }
 
     /// Each run of quads, with the part of the window that it may touch.

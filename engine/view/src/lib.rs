@@ -1,4 +1,4 @@
-//! All that is seen and heard, worked out as plain data: a [`DrawList`] of quads and a list of [`Audio`] orders.
+//! All that is seen and heard, worked out as plain data: a [`DrawList`] of quads and a list of [`Audio`] commands.
 //!
 //! It reads the world and can't change it. This crate knows nothing of Lua or of any window library.
 

@@ -1,4 +1,4 @@
-//! From a [`Look`] to quads.
+//! Draws each [`Look`] as quads, in order of depth.
 
 use crate::{
     atlas::Atlas,
@@ -8,6 +8,9 @@ use defs::{Colour, Content, DefId, Layer, Look, Shape, Spec};
 use sim::Entity;
 use space::{Vec2, vec2};
 use std::f32::consts::TAU;
+
+/// The number of layers, and so of depths that share one `order`.
+const LAYERS: usize = 3;
 
 /// The look of `def`, if it is something that has one.
 #[inline]
@@ -54,15 +57,17 @@ pub(crate) struct Seen {
     pub tint: Option<Colour>,
 }
 
-/// What is in view, sorted by `order` and then by layer. Within a band things keep the order they came in, so
-/// that those that overlap do not flicker.
+/// The looks in view, in one bucket for each `order` and layer. A bucket keeps its looks in the order that they were
+/// added, so that those that overlap do not flicker.
 #[derive(Debug, Default)]
 pub(crate) struct Bands(Vec<Vec<Seen>>);
 
 impl Bands {
     pub fn clear(&mut self) {
-        self.0.resize_with(256 * 3, Vec::new);
-        self.0.iter_mut().for_each(Vec::clear);
+        self.0.resize_with(256 * LAYERS, Vec::new);
+        for band in &mut self.0 {
+            band.clear();
+        }
     }
 
     #[inline]
@@ -72,23 +77,31 @@ impl Bands {
             Layer::Body => 1,
             Layer::Shot => 2,
         };
-        self.0[usize::from(look.order.abs_diff(i8::MIN)) * 3 + rank].push(seen);
+        self.0[usize::from(look.order.abs_diff(i8::MIN)) * LAYERS + rank].push(seen);
     }
 
+    /// Draws each bucket in three passes, so that no shadow covers a neighbour and no neighbour covers a bar.
     pub fn draw(&self, list: &mut DrawList, atlas: &mut Atlas, content: &Content) {
         for band in &self.0 {
             let looks = || band.iter().filter_map(|seen| Some((seen, look(content, seen.def)?)));
-            looks().for_each(|(seen, look)| seen.draw_under(list, look));
-            looks().for_each(|(seen, look)| seen.draw(list, atlas, content, look));
-            looks().for_each(|(seen, look)| seen.draw_bar(list, look));
+            for (seen, look) in looks() {
+                seen.draw_under(list, look);
+            }
+            for (seen, look) in looks() {
+                seen.draw(list, atlas, content, look);
+            }
+            for (seen, look) in looks() {
+                seen.draw_bar(list, look);
+            }
         }
     }
 }
 
-/// How far from its middle anything of a look can be drawn.
+/// The farthest from its middle that any part of a look can be drawn.
 #[inline]
 pub(crate) fn reach(look: &Look, radius: f32) -> f32 {
-    let size = if look.glow.is_some() { look.glow_size } else { 1.5 }.max(look.sprite_scale * 1.5);
+    let glow_size = if look.glow.is_some() { look.glow_size } else { 1.5 };
+    let size = glow_size.max(look.sprite_scale * 1.5);
     radius * look.scale * (1.0 + look.pulse.abs()) * size + look.trail + look.bob.abs() + 16.0
 }
 
@@ -106,30 +119,31 @@ impl Seen {
         Colour(std::array::from_fn(|at| (u16::from(colour.0[at]) * u16::from(tint[at]) / 255) as u8))
     }
 
+    /// Draws the shadow, the glow and the trail.
     #[inline]
     fn draw_under(&self, list: &mut DrawList, look: &Look) {
         if look.shadow {
             let half = proportions(look.aspect) * self.radius * look.scale;
-            list.push(Quad::new(
-                Figure::Ellipse,
-                self.at + vec2(0.0, half.y),
-                vec2(half.x, half.x * 0.35),
-                faded(BLACK, 0.45),
-            ));
+            let feet = self.at + vec2(0.0, half.y);
+            list.push(Quad::new(Figure::Ellipse, feet, vec2(half.x, half.x * 0.35), faded(BLACK, 0.45)));
         }
         if let Some(colour) = look.glow {
             let (at, radius) = self.pose(look);
             list.push(Quad::glow(at, Vec2::splat(radius * look.glow_size), colour));
         }
-        if let Some(heading) = (look.trail > 0.0).then(|| self.stride.try_normalize()).flatten() {
-            let ((at, radius), length) =
-                (self.pose(look), look.trail.min(self.stride.length() * self.age * space::TICK_RATE));
+        if look.trail > 0.0
+            && let Some(heading) = self.stride.try_normalize()
+        {
+            let (at, radius) = self.pose(look);
+            // A trail is no longer than the way that has been travelled.
+            let length = look.trail.min(self.stride.length() * self.age * space::TICK_RATE);
             let colour = faded(look.fill.or(look.glow).unwrap_or(WHITE), 0.7);
             let streak = Quad::new(Figure::Streak, at - heading * length / 2.0, vec2(length / 2.0, radius), colour);
             list.push(streak.turned(heading.to_angle()).lit(true));
         }
     }
 
+    /// Draws the shape, and the sprite over it.
     #[inline]
     fn draw(&self, list: &mut DrawList, atlas: &mut Atlas, content: &Content, look: &Look) {
         let (at, radius) = self.pose(look);
@@ -137,16 +151,22 @@ impl Seen {
         let angle = self.age * look.spin * TAU + if look.turns { (self.facing * mirror.x).to_angle() } else { 0.0 };
         let flash = look.flash.filter(|_| self.flash > 0.0);
 
+        // A look with no fill, outline or sprite is filled white.
         let bare = look.outline.is_none() && look.sprite.is_none();
         let fill = look.fill.or(bare.then_some(WHITE)).map(|fill| self.tinted(fill));
         if fill.or(look.outline).is_some() {
             let half = proportions(look.aspect) * radius * mirror;
-            let mut shape =
-                |paint| Quad::shape(look.shape, at, half, paint, look.arc).map(|quad| list.push(quad.turned(angle)));
-            shape(Paint { fill, outline: look.outline.map(|outline| self.tinted(outline)), line: look.line });
-            flash.and_then(|colour| {
-                shape(Paint { fill: Some(faded(colour, self.flash)), outline: None, line: look.line })
-            });
+            let outline = look.outline.map(|outline| self.tinted(outline));
+            let mut draw_shape = |fill, outline| {
+                let paint = Paint { fill, outline, line: look.line };
+                if let Some(quad) = Quad::shape(look.shape, at, half, paint, look.arc) {
+                    list.push(quad.turned(angle));
+                }
+            };
+            draw_shape(fill, outline);
+            if let Some(colour) = flash {
+                draw_shape(Some(faded(colour, self.flash)), None);
+            }
         }
         let played = if look.walks && self.stride == Vec2::ZERO { 0.0 } else { self.age };
         if let Some(region) = look.sprite.and_then(|link| atlas.sprite(content, link.id, played)) {
@@ -158,11 +178,8 @@ impl Seen {
 
     #[inline]
     fn draw_bar(&self, list: &mut DrawList, look: &Look) {
-        let Some((bar, health)) =
-            look.bar.as_ref().zip(self.health).filter(|(bar, health)| bar.always || *health < 1.0)
-        else {
-            return;
-        };
+        let Some(bar) = &look.bar else { return };
+        let Some(health) = self.health.filter(|&health| bar.always || health < 1.0) else { return };
         let half = proportions(look.aspect) * self.radius * look.scale;
         let top = half.y * if look.sprite.is_some() { look.sprite_scale.clamp(1.0, 1.4) } else { 1.0 };
         let track = Rect::around(self.at - vec2(0.0, top + 5.0), vec2(half.x * 2.0, 3.0));

@@ -10,13 +10,13 @@ use std::{f32::consts::TAU, sync::Arc};
 const MAX_VOICES: usize = 32;
 /// The loudest sample that leaves the mixer.
 const CEILING: f32 = 0.9;
-/// Seconds in which the limiter lets go, and in which music fades out.
+/// The seconds in which the limiter returns to full gain, and in which music fades out.
 const RECOVERY: f32 = 0.4;
 
-/// One playing of a sound.
+/// A sound to play, and how to play it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Playing {
-    /// Which.
+    /// The sound's definition.
     pub sound: DefId,
     /// Multiplies its volume.
     pub volume: f32,
@@ -27,7 +27,7 @@ pub struct Playing {
 }
 
 impl Playing {
-    /// `sound` as it is defined.
+    /// Plays `sound` with the volume and pitch of its definition.
     pub fn of(sound: DefId) -> Self {
         Self { sound, volume: 1.0, pitch: 1.0, pan: 0.0 }
     }
@@ -46,16 +46,17 @@ pub struct Mixer {
     random: Pcg32,
 }
 
+/// One sound that is playing.
 #[derive(Debug)]
 struct Voice {
     playing: Playing,
     music: bool,
-    /// Counts down from 1 once it is told to stop.
+    /// The gain of a fade-out, which falls from 1 once the voice is told to stop.
     fading: Option<f32>,
     seconds: f64,
     length: f64,
     recording: Option<Arc<Recording>>,
-    /// In order of their start; those before `next` have begun.
+    /// Sorted by start time. Those before the index `next` have begun.
     notes: Vec<Note>,
     next: usize,
     tones: Vec<Tone>,
@@ -76,14 +77,19 @@ impl Default for Mixer {
 }
 
 impl Mixer {
-    /// Carries out an order about `content`. `recording` is the file of the sound that it plays, decoded.
+    /// Carries out a command about a sound of `content`. `recording` is that sound's file, decoded.
     pub fn obey(&mut self, order: Audio, content: &Content, recording: Option<Arc<Recording>>) {
         match order {
             Audio::Play(playing) => {
-                content.get(playing.sound).into_iter().for_each(|sound| self.play(playing, sound, recording.clone()))
+                if let Some(sound) = content.get(playing.sound) {
+                    self.play(playing, sound, recording);
+                }
             }
             Audio::StopMusic => self.stop_music(),
-            Audio::Volumes { effects, music } => (self.effects, self.music) = (effects, music),
+            Audio::Volumes { effects, music } => {
+                self.effects = effects;
+                self.music = music;
+            }
         }
     }
 
@@ -104,26 +110,29 @@ impl Mixer {
         }
         let recorded =
             recording.as_ref().map_or(0.0, |file| file.frames.len() as f32 / file.rate as f32 / playing.pitch);
-        let length =
-            notes.iter().map(|note| note.start + note.length).fold(recorded.max(sound.tunes_length()), f32::max).into();
-        let (music, tones) = (sound.music, Vec::with_capacity(MAX_VOICES));
+        let note_ends = notes.iter().map(|note| note.start + note.length);
+        let length = note_ends.fold(recorded.max(sound.tunes_length()), f32::max);
         self.voices.push(Voice {
             playing,
-            music,
+            music: sound.music,
             fading: None,
             seconds: 0.0,
-            length,
+            length: length.into(),
             recording,
             notes,
             next: 0,
-            tones,
+            tones: Vec::with_capacity(MAX_VOICES),
         });
     }
 
-    /// Fades the music out.
+    /// Fades the music out, and cuts off any that was fading already.
     fn stop_music(&mut self) {
         self.voices.retain(|voice| voice.fading.is_none());
-        self.voices.iter_mut().filter(|voice| voice.music).for_each(|voice| voice.fading = Some(1.0));
+        for voice in &mut self.voices {
+            if voice.music {
+                voice.fading = Some(1.0);
+            }
+        }
     }
 
     /// The next left and right samples, `dt` seconds on.
@@ -131,14 +140,13 @@ impl Mixer {
         let mut sum = [0.0; 2];
         self.voices.retain_mut(|voice| {
             let [left, right] = voice.next(dt, &mut self.random);
-            let volume = voice.playing.volume
-                * voice.fading.unwrap_or(1.0)
-                * if voice.music { self.music } else { self.effects };
+            let setting = if voice.music { self.music } else { self.effects };
+            let volume = voice.playing.volume * voice.fading.unwrap_or(1.0) * setting;
             sum[0] += left * volume * (1.0 - voice.playing.pan).clamp(0.0, 1.0);
             sum[1] += right * volume * (1.0 + voice.playing.pan).clamp(0.0, 1.0);
             voice.seconds < voice.length && voice.fading.is_none_or(|left| left > 0.0)
         });
-        // Absurd figures in a pack must not reach the speakers.
+        // Extreme numbers in a pack can make a sample infinite or NaN, which must not reach the speakers.
         let sum = sum.map(|sample| if sample.is_finite() { sample } else { 0.0 });
         let peak = sum[0].abs().max(sum[1].abs());
         self.gain = (self.gain + dt as f32 / RECOVERY).min(1.0).min(CEILING / peak);
@@ -148,7 +156,8 @@ impl Mixer {
 
 impl Voice {
     fn next(&mut self, dt: f64, random: &mut Pcg32) -> [f32; 2] {
-        let (now, pitch) = (self.seconds as f32, self.playing.pitch);
+        let now = self.seconds as f32;
+        let pitch = self.playing.pitch;
         while self.notes.get(self.next).is_some_and(|note| note.start <= now) {
             if self.tones.len() < MAX_VOICES {
                 self.tones.push(Tone { note: self.next, phase: 0.0, noise: 0.0 });
@@ -166,7 +175,8 @@ impl Voice {
         self.seconds += dt;
         self.fading = self.fading.map(|left| left - dt as f32 / RECOVERY);
         if self.music && self.seconds >= self.length {
-            (self.seconds, self.next) = (0.0, 0);
+            self.seconds = 0.0;
+            self.next = 0;
             self.tones.clear();
         }
         [left + sample, right + sample]
@@ -178,7 +188,8 @@ impl Tone {
         let slide = if note.slide == 1.0 { 1.0 } else { note.slide.powf(age / note.length) };
         self.phase += note.hz * slide * dt;
         if self.phase >= 1.0 {
-            (self.phase, self.noise) = (self.phase.fract(), random.random_range(-1.0..1.0));
+            self.phase = self.phase.fract();
+            self.noise = random.random_range(-1.0..1.0);
         }
         let level = match note.wave {
             Wave::Sine => (self.phase * TAU).sin(),

@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 /// The choices that the engine itself obeys.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
-    /// Of all that is not music, from 0 to 1.
+    /// The volume of all that is not music, from 0 to 1.
     pub volume: f32,
-    /// Of music.
+    /// The volume of music, from 0 to 1.
     pub music: f32,
-    /// Whether both are silenced.
+    /// Whether all sound is silenced.
     pub muted: bool,
     /// Whether the window fills its screen.
     pub fullscreen: bool,
@@ -24,9 +24,9 @@ pub struct Settings {
     pub damage_numbers: bool,
     /// How many times larger small text is, up to [`Settings::LARGEST_TEXT`].
     pub text_size: f32,
-    /// By an action's id, the buttons that replace its own.
+    /// The buttons that replace an action's own, by the action's id.
     pub bindings: BTreeMap<String, Vec<Button>>,
-    /// By an action's id, whether it is toggled or else held.
+    /// Whether an action is toggled instead of held, by the action's id.
     pub toggles: BTreeMap<String, bool>,
 }
 
@@ -67,7 +67,9 @@ impl Settings {
     /// Whether one press turns `action` on, and the next turns it off.
     pub fn is_toggled(&self, content: &Content, action: DefId) -> bool {
         let gesture = content.get::<ActionDef>(action).map_or(Gesture::Press, |action| action.gesture);
-        let chosen = self.toggles.get(&*content[action].id).filter(|_| gesture != Gesture::Press);
-        chosen.copied().unwrap_or(gesture == Gesture::Toggle)
+        if gesture == Gesture::Press {
+            return false;
+        }
+        self.toggles.get(&*content[action].id).copied().unwrap_or(gesture == Gesture::Toggle)
     }
 }

@@ -1,10 +1,10 @@
-//! The sounds asked for in a frame, thinned so that a thousand kills at once make one.
+//! The sounds that are asked for in a frame, thinned so that a thousand requests for one sound play it once.
 
 use crate::Playing;
 use defs::{Content, DefId, SoundDef};
 use std::{collections::HashMap, sync::Arc};
 
-/// An order for the [`Mixer`](crate::Mixer).
+/// A command for the [`Mixer`](crate::Mixer).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Audio {
     /// Start a sound.
@@ -13,20 +13,20 @@ pub enum Audio {
     StopMusic,
     /// Set the two volumes, each from 0 to 1.
     Volumes {
-        /// Of all that is not music.
+        /// The volume of all that is not music.
         effects: f32,
-        /// Of music.
+        /// The volume of music.
         music: f32,
     },
 }
 
-/// Orders that wait for the end of the frame.
+/// The audio commands that wait for the end of the frame.
 #[derive(Debug, Default)]
 pub struct Sounds {
     orders: Vec<Audio>,
-    /// Seconds until each sound lately played can play again.
+    /// The seconds until each recently played sound may play again.
     resting: HashMap<DefId, f32>,
-    /// By id, which outlasts a reload.
+    /// The id of the music that is playing. Unlike a [`DefId`], it stays valid after a reload.
     music: Option<Arc<str>>,
 }
 
@@ -34,9 +34,14 @@ impl Sounds {
     /// Plays a sound, unless it is within its `gap` or is the music that is playing already.
     pub fn play(&mut self, content: &Content, playing: Playing) {
         let Some(sound) = content.get::<SoundDef>(playing.sound) else { return };
-        let id = &content[playing.sound].id;
-        let repeats = sound.music && self.music.replace(Arc::clone(id)).as_ref() == Some(id);
-        if !repeats && !self.resting.contains_key(&playing.sound) {
+        if sound.music {
+            let id = &content[playing.sound].id;
+            if self.music.as_ref() == Some(id) {
+                return;
+            }
+            self.music = Some(Arc::clone(id));
+        }
+        if !self.resting.contains_key(&playing.sound) {
             self.resting.insert(playing.sound, sound.gap);
             self.orders.push(Audio::Play(playing));
         }
@@ -52,9 +57,11 @@ impl Sounds {
     /// Follows a change of content. Music starts again only if it has changed.
     pub fn reload(&mut self, old: &Content, new: &Content) {
         self.resting.clear();
-        self.orders.retain_mut(|order| match order {
-            Audio::Play(playing) => new.find(&old[playing.sound].id).map(|sound| playing.sound = sound).is_some(),
-            _ => true,
+        self.orders.retain_mut(|order| {
+            let Audio::Play(playing) = order else { return true };
+            let Some(sound) = new.find(&old[playing.sound].id) else { return false };
+            playing.sound = sound;
+            true
         });
         let Some(id) = self.music.clone() else { return };
         let [before, after] = [old, new].map(|content| {
@@ -63,11 +70,13 @@ impl Sounds {
         });
         if before != after {
             self.stop_music();
-            new.find(&id).into_iter().for_each(|music| self.play(new, Playing::of(music)));
+            if let Some(music) = new.find(&id) {
+                self.play(new, Playing::of(music));
+            }
         }
     }
 
-    /// Ends a frame of `dt` seconds, and gives its orders.
+    /// Ends a frame of `dt` seconds, and returns its commands.
     pub fn finish(&mut self, dt: f32) -> Vec<Audio> {
         self.resting.retain(|_, rest| {
             *rest -= dt;

@@ -1,7 +1,7 @@
-//! A throng seen from so far off that each body is a pixel or two.
+//! The lowest level of detail, for a crowd seen from so far off that each body is a pixel or two.
 //!
-//! At that size a shadow, a bar, a flash or the motion between two ticks can't be made out, so each is one quad, and
-//! nothing is remembered of it.
+//! At that size a shadow, a bar, a flash or the motion between two ticks can't be made out, so each body is one quad,
+//! and is not tracked from tick to tick.
 
 use crate::{
     Atlas, DrawList,
@@ -11,15 +11,17 @@ use defs::Look;
 use sim::{Entity, World};
 use space::{Found, Vec2};
 
-/// The largest radius of a speck, in window pixels.
+/// A body is drawn as one quad if its radius is less than this many window pixels.
 const SMALL: f32 = 1.5;
-/// Fewer than this are drawn in full, however small.
+/// If there are fewer small bodies than this, all are drawn in full.
 const MANY: usize = 4096;
 
+/// The bodies that are drawn as one quad each.
 #[derive(Debug, Default)]
 pub(crate) struct Specks {
+    /// The small bodies that have been offered in this tick.
     found: Vec<Found>,
-    /// Places and radii by slot, which is the order that entities lie in.
+    /// The position and radius of each, indexed by slot so that drawing reads entities in the order of memory.
     by_slot: Vec<Option<(Vec2, f32)>>,
 }
 
@@ -34,14 +36,18 @@ impl Specks {
         small
     }
 
-    /// Ends a round of offers. If too few were kept, their slots go to `in_full`.
+    /// Ends this tick's offers. If too few bodies were kept, their slots are added to `in_full` instead.
     pub fn settle(&mut self, in_full: &mut Vec<u32>) {
         self.by_slot.clear();
         if self.found.len() < MANY {
-            return in_full.extend(self.found.drain(..).map(|body| body.id));
+            in_full.extend(self.found.drain(..).map(|body| body.id));
+            return;
         }
-        self.by_slot.resize(self.found.iter().map(|body| body.id as usize + 1).max().unwrap_or(0), None);
-        self.found.drain(..).for_each(|body| self.by_slot[body.id as usize] = Some((body.at, body.radius)));
+        let slots = self.found.iter().map(|body| body.id as usize + 1).max().unwrap_or(0);
+        self.by_slot.resize(slots, None);
+        for body in self.found.drain(..) {
+            self.by_slot[body.id as usize] = Some((body.at, body.radius));
+        }
     }
 
     pub fn draw(
@@ -54,9 +60,11 @@ impl Specks {
         for (slot, speck) in (0..).zip(&self.by_slot) {
             if let Some((at, radius)) = *speck
                 && let Some((_, entity)) = world.in_slot(slot)
-                && let Some(look) = look(&world.content, looks::worn(entity)).filter(|look| shows(entity, look, at))
+                && let Some(look) = look(&world.content, looks::worn(entity))
+                && shows(entity, look, at)
+                && let Some(quad) = looks::speck(look, atlas, &world.content, at, radius)
             {
-                looks::speck(look, atlas, &world.content, at, radius).into_iter().for_each(|quad| list.push(quad));
+                list.push(quad);
             }
         }
     }

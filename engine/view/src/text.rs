@@ -14,7 +14,7 @@ const LEADING: f32 = 1.25;
 /// The size of body text.
 pub(crate) const BODY: f32 = 16.0;
 
-/// Body text and all that is smaller grow `times` over. Headings only keep up with it.
+/// The size of text once body text is made `times` larger. A heading grows only if body text would outgrow it.
 pub(crate) fn enlarged(size: f32, times: f32) -> f32 {
     (size * times).min(size.max(BODY * times))
 }
@@ -36,14 +36,15 @@ pub(crate) struct Glyph {
 enum Bits {
     Arcade([u8; 8]),
     Unifont(&'static unifont::Glyph),
-    /// At twice the resolution, with strokes half as thick again: a whole pixel more would fill ideographs in.
+    /// Unifont at twice the resolution, with strokes half as thick again. A whole pixel more would blot ideographs.
     Thickened(&'static unifont::Glyph),
 }
 
 impl Font {
     pub fn glyph(self, character: char) -> Glyph {
-        let arcade = || BASIC_FONTS.get(character).or_else(|| LATIN_FONTS.get(character));
-        if let Some(rows) = (self == Self::Bold).then(arcade).flatten() {
+        if self == Self::Bold
+            && let Some(rows) = BASIC_FONTS.get(character).or_else(|| LATIN_FONTS.get(character))
+        {
             // Letters are trimmed to their ink. Digits are not, so that a clock holds still.
             let ink = if character.is_ascii_digit() { 0x7f } else { rows.iter().fold(0, |ink, row| ink | row) };
             let left = ink.trailing_zeros() % 8;
@@ -81,6 +82,7 @@ pub(crate) struct Type {
 }
 
 impl Type {
+    /// How far the pen moves for `character`.
     fn advance(self, character: char) -> f32 {
         let glyph = self.font.glyph(character);
         self.size * glyph.width as f32 / glyph.height as f32
@@ -98,7 +100,9 @@ impl Type {
     pub fn wrap(self, text: &str, limit: f32) -> Vec<&str> {
         let mut lines = Vec::new();
         for paragraph in text.lines() {
-            let (mut start, mut width, mut breaks) = (0, 0.0, linebreaks(paragraph).peekable());
+            let mut start = 0;
+            let mut width = 0.0;
+            let mut breaks = linebreaks(paragraph).peekable();
             // The last place where the line may end, and the line's width up to there.
             let mut chance = None;
             for (at, character) in paragraph.char_indices() {
@@ -110,7 +114,8 @@ impl Type {
                 if at > start && character != ' ' && width + advance > limit + 0.01 {
                     let (end, used) = chance.take().unwrap_or((at, width));
                     lines.push(paragraph[start..end].trim_end());
-                    (start, width) = (end, width - used);
+                    start = end;
+                    width -= used;
                 }
                 width += advance;
             }
@@ -121,14 +126,19 @@ impl Type {
 
     pub fn measure(self, text: &str, limit: f32) -> Vec2 {
         let lines = self.wrap(text, limit);
-        vec2(lines.iter().map(|line| self.width(line)).fold(0.0, f32::max), lines.len() as f32 * self.line_height())
+        let width = lines.iter().map(|line| self.width(line)).fold(0.0, f32::max);
+        vec2(width, lines.len() as f32 * self.line_height())
     }
 
     /// The width of the widest run of `text` in which a line can't end.
     pub fn widest_word(self, text: &str) -> f32 {
         let mut start = 0;
-        let words = linebreaks(text).map(|(end, _)| &text[std::mem::replace(&mut start, end)..end]);
-        words.map(|word| self.width(word.trim_end())).fold(0.0, f32::max)
+        let mut widest: f32 = 0.0;
+        for (end, _) in linebreaks(text) {
+            widest = widest.max(self.width(text[start..end].trim_end()));
+            start = end;
+        }
+        widest
     }
 
     /// Draws one line from the top left corner of its box, over its shadow if it has one.
@@ -141,18 +151,25 @@ impl Type {
         colour: Colour,
         shadow: Option<Colour>,
     ) {
-        let drop = Vec2::splat((self.size / 16.0).ceil());
-        for (colour, offset) in shadow.map(|shadow| (shadow, drop)).into_iter().chain([(colour, Vec2::ZERO)]) {
-            let mut pen = corner + offset + vec2(0.0, (self.line_height() - self.size) / 2.0);
-            for character in line.chars() {
-                let size = vec2(self.advance(character), self.size);
-                if let Some(region) = atlas.glyph(character, self.font).filter(|_| character != ' ') {
-                    // The arcade face leaves its last row for tails, so it sits high unless moved down.
-                    let sink = if region.size.y == 8.0 { self.size / 16.0 } else { 0.0 };
-                    list.push(Quad::image(region, list.snap(pen + vec2(0.0, sink)) + size / 2.0, size / 2.0, colour));
-                }
-                pen.x += size.x;
+        if let Some(shadow) = shadow {
+            let offset = Vec2::splat((self.size / 16.0).ceil());
+            self.draw_glyphs(list, atlas, line, corner + offset, shadow);
+        }
+        self.draw_glyphs(list, atlas, line, corner, colour);
+    }
+
+    fn draw_glyphs(self, list: &mut DrawList, atlas: &mut Atlas, line: &str, corner: Vec2, colour: Colour) {
+        let mut pen = corner + vec2(0.0, (self.line_height() - self.size) / 2.0);
+        for character in line.chars() {
+            let size = vec2(self.advance(character), self.size);
+            if let Some(region) = atlas.glyph(character, self.font)
+                && character != ' '
+            {
+                // The arcade face keeps its last row for descenders, so it sits high unless it is moved down.
+                let sink = if region.size.y == 8.0 { self.size / 16.0 } else { 0.0 };
+                list.push(Quad::image(region, list.snap(pen + vec2(0.0, sink)) + size / 2.0, size / 2.0, colour));
             }
+            pen.x += size.x;
         }
     }
 }

@@ -1,18 +1,18 @@
-//! Larger text on screens that were not made for it: each part grows only as far as it holds together.
+//! Enlarges text on screens that were not made for it, in each widget only as far as it still fits.
 //!
-//! The layout at the usual size is the standard. Wherever larger text spills further than that, or runs into other
-//! words, it is made a step smaller and all is laid out again.
+//! The layout at the usual size is the baseline. Wherever larger text overflows more than that does, or runs into
+//! other text, it is made a step smaller and everything is laid out again.
 
 use super::{layout, widget::Widget};
 use crate::draw::{Rect, Transform};
 use space::{Vec2, vec2};
 use std::collections::HashMap;
 
-/// Two pixels of body text.
+/// How much text shrinks in one round, which is two pixels of body text.
 const STEP: f32 = 0.125;
-/// A screen that does not hold after this many layouts keeps its usual size.
+/// A screen that still does not fit after this many layouts keeps its usual size.
 const ROUNDS: usize = 16;
-/// Less than this much spill is rounding.
+/// An overflow of less than this is rounding error.
 const SLACK: f32 = 0.5;
 /// Each text is tested against this many of those below it, which keeps the work linear.
 const NEIGHBOURS: usize = 32;
@@ -27,7 +27,9 @@ pub(super) fn lay_out(root: &mut Widget, canvas: Vec2, world: Transform, text_si
     each(root, &mut |widget| widget.text_size = text_size);
     for _ in 0..ROUNDS {
         layout::lay_out(root, canvas, world);
-        if !relieve(root, &mut cramped(&survey(root, canvas), &usual).into_iter()) {
+        let now = survey(root, canvas);
+        let shrank = relieve(root, &mut cramped(&now, &usual).into_iter());
+        if !shrank {
             return;
         }
     }
@@ -35,50 +37,61 @@ pub(super) fn lay_out(root: &mut Widget, canvas: Vec2, world: Transform, text_si
     layout::lay_out(root, canvas, world);
 }
 
-/// How one widget fares.
+/// How well one widget fits.
 struct Finding {
-    /// How far what it holds spills out of it, and how far it spills off the canvas.
+    /// How far its contents overflow it, or it overflows the canvas, whichever is more.
     spill: Vec2,
-    /// Whether it is pinned within its parent.
+    /// Whether it lies within its parent. Only an anchored widget can fail to.
     within: bool,
     /// Whether it is a label on one line: words that are bold, or have a `height`.
     one_line: bool,
-    /// Its words, or all of it if it is a button, unless it moves with the world.
+    /// The box round its text, or all of it if it is a button. `None` if it moves with the world.
     ink: Option<Rect>,
-    /// The box that scrolls it. Only words in the same one can meet.
+    /// The key of the box that scrolls it. Only texts in the same box can overlap.
     pane: Option<u64>,
 }
 
-/// A finding for each widget, children first.
+/// Measures the fit of every widget, with children before their parent.
 fn survey(root: &Widget, canvas: Vec2) -> Vec<Finding> {
-    fn visit(widget: &Widget, parent: Rect, canvas: Option<Rect>, pane: Option<u64>, findings: &mut Vec<Finding>) {
-        let canvas = canvas.filter(|_| widget.world.is_none());
-        let inner_pane = if widget.scroll { Some(widget.key) } else { pane };
-        widget.children.iter().for_each(|child| visit(child, widget.rect, canvas, inner_pane, findings));
-
-        let (room, ink) = (widget.rect.inset(widget.inset()).size, widget.ink());
-        let word = widget.text.as_ref().map_or(0.0, |text| widget.typeface().widest_word(text));
-        let held = layout::extent(widget, room.x).max(vec2(word, ink.map_or(0.0, |ink| ink.size.y)));
-        let spill = (held - room) * vec2(1.0, if widget.scroll { 0.0 } else { 1.0 });
-        let outside = |outer: Rect| {
-            let own = ink.unwrap_or(widget.rect);
-            if widget.flows() { Vec2::ZERO } else { (outer.min - own.min).max(own.max() - outer.max()) }
-        };
-        findings.push(Finding {
-            spill: spill.max(canvas.filter(|_| pane.is_none()).map_or(Vec2::ZERO, outside)).max(Vec2::ZERO),
-            within: widget.world.is_some() || outside(parent).max_element() < SLACK,
-            one_line: (widget.bold || widget.height.is_some())
-                && ink.is_some_and(|ink| ink.size.y < widget.typeface().line_height()),
-            ink: canvas.and(widget.press.map(|_| widget.rect).or(ink)),
-            pane,
-        });
-    }
-    let (canvas, mut findings) = (Rect { min: Vec2::ZERO, size: canvas }, Vec::new());
+    let canvas = Rect { min: Vec2::ZERO, size: canvas };
+    let mut findings = Vec::new();
     visit(root, canvas, Some(canvas), None, &mut findings);
     findings
 }
 
-/// For each widget, whether it fares worse `now` than is `usual`.
+/// Adds the fit of `widget` and all that it holds. `canvas` is `None` inside a widget that moves with the world.
+fn visit(widget: &Widget, parent: Rect, canvas: Option<Rect>, pane: Option<u64>, findings: &mut Vec<Finding>) {
+    let canvas = canvas.filter(|_| widget.world.is_none());
+    let inner_pane = if widget.scroll { Some(widget.key) } else { pane };
+    for child in &widget.children {
+        visit(child, widget.rect, canvas, inner_pane, findings);
+    }
+
+    let room = widget.rect.inset(widget.inset()).size;
+    let ink = widget.ink();
+    let word = widget.text.as_ref().map_or(0.0, |text| widget.typeface().widest_word(text));
+    let held = layout::extent(widget, room.x).max(vec2(word, ink.map_or(0.0, |ink| ink.size.y)));
+    let spill = (held - room) * vec2(1.0, if widget.scroll { 0.0 } else { 1.0 });
+    let outside = |outer: Rect| {
+        let own = ink.unwrap_or(widget.rect);
+        if widget.flows() { Vec2::ZERO } else { (outer.min - own.min).max(own.max() - outer.max()) }
+    };
+    let off_canvas = match canvas {
+        Some(canvas) if pane.is_none() => outside(canvas),
+        _ => Vec2::ZERO,
+    };
+    let is_label = widget.bold || widget.height.is_some();
+    let covered = if widget.press.is_some() { Some(widget.rect) } else { ink };
+    findings.push(Finding {
+        spill: spill.max(off_canvas).max(Vec2::ZERO),
+        within: widget.world.is_some() || outside(parent).max_element() < SLACK,
+        one_line: is_label && ink.is_some_and(|ink| ink.size.y < widget.typeface().line_height()),
+        ink: if canvas.is_some() { covered } else { None },
+        pane,
+    });
+}
+
+/// For each widget, whether it fits worse `now` than it does at the `usual` size.
 fn cramped(now: &[Finding], usual: &[Finding]) -> Vec<bool> {
     let worse = |(now, usual): (&Finding, &Finding)| {
         (now.spill - usual.spill).max_element() > SLACK
@@ -95,7 +108,8 @@ fn cramped(now: &[Finding], usual: &[Finding]) -> Vec<bool> {
     for (place, &(_, a)) in tops.iter().enumerate() {
         for &(_, b) in tops[place + 1..].iter().take(NEIGHBOURS) {
             if meet(&now[a], &now[b]) && !meet(&usual[a], &usual[b]) {
-                (cramped[a], cramped[b]) = (true, true);
+                cramped[a] = true;
+                cramped[b] = true;
             }
         }
     }
@@ -104,9 +118,10 @@ fn cramped(now: &[Finding], usual: &[Finding]) -> Vec<bool> {
 
 /// Shrinks the text of the innermost widgets that are `cramped`, and returns whether there were any.
 fn relieve(widget: &mut Widget, cramped: &mut impl Iterator<Item = bool>) -> bool {
-    // Siblings of one size, such as a hand of cards, keep one size of text.
+    // Siblings of one size, such as a row of cards, keep one size of text.
     let shape = |child: &Widget| child.width.map(|width| (width.to_bits(), child.height.map(f32::to_bits)));
-    let (mut inside, mut limits) = (false, HashMap::new());
+    let mut inside = false;
+    let mut limits = HashMap::new();
     for child in &mut widget.children {
         inside |= relieve(child, cramped);
         if let Some(shape) = shape(child) {
@@ -114,8 +129,12 @@ fn relieve(widget: &mut Widget, cramped: &mut impl Iterator<Item = bool>) -> boo
             *least = least.min(child.text_size);
         }
     }
-    for child in widget.children.iter_mut().filter(|_| inside) {
-        shape(child).into_iter().for_each(|shape| limit(child, limits[&shape]));
+    if inside {
+        for child in &mut widget.children {
+            if let Some(shape) = shape(child) {
+                limit(child, limits[&shape]);
+            }
+        }
     }
     let shrinks = cramped.next() == Some(true) && !inside && widget.text_size > 1.0;
     if shrinks {
@@ -124,13 +143,16 @@ fn relieve(widget: &mut Widget, cramped: &mut impl Iterator<Item = bool>) -> boo
     inside || shrinks
 }
 
+/// Caps the text size of `widget` and all that it holds.
 fn limit(widget: &mut Widget, most: f32) {
     each(widget, &mut |widget| widget.text_size = widget.text_size.min(most));
 }
 
 fn each(widget: &mut Widget, change: &mut impl FnMut(&mut Widget)) {
     change(widget);
-    widget.children.iter_mut().for_each(|child| each(child, change));
+    for child in &mut widget.children {
+        each(child, change);
+    }
 }
 
 #[cfg(test)]
@@ -145,7 +167,8 @@ mod tests {
 
     /// The size of every text, when the largest is asked for.
     fn sizes(children: Vec<Widget>) -> Vec<f32> {
-        let (mut root, mut sizes) = (Widget { children, ..Widget::default() }, Vec::new());
+        let mut root = Widget { children, ..Widget::default() };
+        let mut sizes = Vec::new();
         lay_out(&mut root, vec2(200.0, 100.0), Transform::default(), 1.5);
         each(&mut root, &mut |widget| sizes.extend(widget.text.as_ref().map(|_| widget.typeface().size)));
         sizes

@@ -11,9 +11,9 @@ const DRAG: f32 = 12.0;
 /// A handler to call.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Trigger {
-    /// Which.
+    /// The function to call.
     pub handler: Handler,
-    /// With what.
+    /// What to pass to it.
     pub argument: Argument,
     /// The sound that goes with it.
     pub sound: Option<DefId>,
@@ -40,15 +40,36 @@ pub(super) struct Grab {
 
 impl Spot {
     fn pressed(&self) -> Option<Trigger> {
-        let handler = self.press.filter(|_| !self.disabled)?;
+        if self.disabled {
+            return None;
+        }
+        let handler = self.press?;
         Some(Trigger { handler, argument: Argument::Nothing, sound: self.sound })
     }
 
     fn slid(&self, to: f32) -> Option<Trigger> {
-        let slider = self.slider.filter(|_| !self.disabled)?;
-        let value = if slider.step > 0.0 { (to / slider.step).round() * slider.step } else { to }.clamp(0.0, 1.0);
+        if self.disabled {
+            return None;
+        }
+        let slider = self.slider?;
+        let snapped = if slider.step > 0.0 { (to / slider.step).round() * slider.step } else { to };
+        let value = snapped.clamp(0.0, 1.0);
         let trigger = Trigger { handler: slider.change, argument: Argument::Value(value), sound: self.sound };
         ((value - slider.value).abs() > 1e-4).then_some(trigger)
+    }
+
+    /// The cost of moving the focus from here to `to` by a step in `direction`, or `None` if it is not that way.
+    ///
+    /// Distances are between edges, and straying sideways counts for more, so that a wide button is next to each of
+    /// the narrow ones over it.
+    fn cost_to(&self, to: &Self, direction: Vec2) -> Option<f32> {
+        let offset = to.area.centre() - self.area.centre();
+        let gap = offset.abs() - (to.area.size + self.area.size) / 2.0;
+        let gap_ahead = gap.dot(direction.abs());
+        let sideways = direction.perp().abs();
+        let cost = gap_ahead + gap.dot(sideways).max(0.0) * 3.0 + offset.abs().dot(sideways) * 0.01;
+        let is_ahead = offset.dot(direction) > 0.0 && gap_ahead > -1.0;
+        is_ahead.then_some(cost)
     }
 }
 
@@ -61,14 +82,20 @@ impl Ui {
 
     /// Gives `button` to the widget that waits for one. A click on another widget is still a click.
     pub fn capture(&self, button: Button, pointer: Vec2) -> Option<Trigger> {
-        let handler = self.capture.filter(|_| button != Button::MouseLeft || self.spot_at(pointer).is_none())?;
+        let handler = self.capture?;
+        if button == Button::MouseLeft && self.spot_at(pointer).is_some() {
+            return None;
+        }
         Some(Trigger { handler, argument: Argument::Button(button), sound: None })
     }
 
     /// The action that a finger at `point` does.
     pub fn touched(&self, point: Vec2) -> Option<DefId> {
-        let pad = self.pads.iter().rfind(|(_, area)| area.contains(point));
-        pad.filter(|_| self.spot_at(point).is_none()).map(|&(action, _)| action)
+        if self.spot_at(point).is_some() {
+            return None;
+        }
+        let &(action, _) = self.pads.iter().rfind(|(_, area)| area.contains(point))?;
+        Some(action)
     }
 
     /// Presses the widget that has the focus.
@@ -92,26 +119,19 @@ impl Ui {
     pub fn navigate(&mut self, direction: Vec2) -> Option<Trigger> {
         self.hovered = None;
         let from = *self.focused()?;
-        if let Some(slider) = from.slider.filter(|_| direction.x != 0.0) {
+        if let Some(slider) = from.slider
+            && direction.x != 0.0
+        {
             return from.slid(slider.value + slider.step * direction.x.signum());
         }
-        // Distances are between edges, and straying sideways counts for more, so that a wide button is next to
-        // each of the narrow ones over it.
-        let cost = |spot: &Spot| {
-            let (offset, reach) = (spot.area.centre() - from.area.centre(), (spot.area.size + from.area.size) / 2.0);
-            let (gap, sideways) = (offset.abs() - reach, direction.perp().abs());
-            let ahead = offset.dot(direction) > 0.0 && gap.dot(direction.abs()) > -1.0;
-            ahead.then(|| {
-                gap.dot(direction.abs()) + gap.dot(sideways).max(0.0) * 3.0 + offset.abs().dot(sideways) * 0.01
-            })
-        };
-        let costs = self.focusable().filter_map(|spot| Some((cost(spot)?, *spot)));
+        let costs = self.focusable().filter_map(|spot| Some((from.cost_to(spot, direction)?, *spot)));
         if let Some((_, next)) = costs.min_by(|a, b| a.0.total_cmp(&b.0)) {
             self.focus_on(&next);
             self.reveal(&next);
         } else {
-            // Past the last button there may still be words to read.
-            self.scroll_by(from.pane.or(self.panes.last().map(|pane| pane.key)), direction.y * 60.0 * self.scale);
+            // Past the last button there may still be text to scroll to.
+            let pane = from.pane.or(self.panes.last().map(|pane| pane.key));
+            self.scroll_by(pane, direction.y * 60.0 * self.scale);
         }
         None
     }
@@ -121,7 +141,9 @@ impl Ui {
         let Some(grab) = self.grab else {
             let spot = self.spot_at(point);
             self.hovered = spot.map(|spot| spot.key);
-            self.focus_on(&spot?);
+            if let Some(spot) = spot {
+                self.focus_on(&spot);
+            }
             return None;
         };
         let held = self.spots.iter().find(|spot| Some(spot.key) == grab.spot);
@@ -148,10 +170,11 @@ impl Ui {
         self.point(point)
     }
 
-    /// It has come up at `point`, or with none, the press was called off.
+    /// The mouse button or a finger has come up at `point`. With `None`, the press was cancelled.
     pub fn release(&mut self, point: Option<Vec2>) -> Option<Trigger> {
         let grab = self.grab.take()?;
-        self.spot_at(point?).filter(|spot| Some(spot.key) == grab.spot)?.pressed()
+        let spot = self.spot_at(point?)?;
+        if grab.spot == Some(spot.key) { spot.pressed() } else { None }
     }
 
     /// The pointer has gone, as a finger does when it lifts.
@@ -168,10 +191,12 @@ impl Ui {
         self.hovered == Some(key) || self.focus.last().is_some_and(|(_, focus)| *focus == Some(key))
     }
 
-    /// Gives the focus a home if it has none.
+    /// Gives the focus to a widget if none has it, and forgets a hovered widget that has gone.
     pub(super) fn settle_focus(&mut self) {
         let first = self.focusable().find(|spot| spot.autofocus).or(self.focusable().next()).copied();
-        if let Some(first) = first.filter(|_| self.focused().is_none()) {
+        if let Some(first) = first
+            && self.focused().is_none()
+        {
             self.focus_on(&first);
         }
         if !self.spots.iter().any(|spot| Some(spot.key) == self.hovered) {
@@ -179,7 +204,7 @@ impl Ui {
         }
     }
 
-    /// A widget with no size is only a shortcut.
+    /// The widgets of the topmost modal layer. One with no size is only a shortcut, and is left out.
     fn focusable(&self) -> impl Iterator<Item = &Spot> {
         self.spots.iter().filter(|spot| Some(spot.layer) == self.modal && spot.area.size.min_element() > 0.0)
     }
@@ -190,15 +215,18 @@ impl Ui {
     }
 
     fn focus_on(&mut self, spot: &Spot) {
-        if let Some((_, focus)) = self.focus.last_mut().filter(|_| Some(spot.layer) == self.modal) {
+        if self.modal == Some(spot.layer)
+            && let Some((_, focus)) = self.focus.last_mut()
+        {
             *focus = Some(spot.key);
         }
     }
 
+    /// Scrolls `spot` into view.
     fn reveal(&mut self, spot: &Spot) {
         if let Some(pane) = self.panes.iter().find(|pane| Some(pane.key) == spot.pane) {
-            let (above, below) =
-                (spot.area.min.y - pane.area.min.y - DRAG, spot.area.max().y - pane.area.max().y + DRAG);
+            let above = spot.area.min.y - pane.area.min.y - DRAG;
+            let below = spot.area.max().y - pane.area.max().y + DRAG;
             self.scroll_by(spot.pane, below.max(0.0).min(above));
         }
     }

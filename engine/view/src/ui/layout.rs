@@ -13,14 +13,17 @@ pub(super) fn lay_out(root: &mut Widget, canvas: Vec2, world: Transform) {
     pin(root, Rect { min: Vec2::ZERO, size: canvas }, world);
 }
 
+/// Sets the size of `widget` and all that it holds, given the width that is `available`.
 fn measure(widget: &mut Widget, available: f32) {
-    let (inset, gap) = (widget.inset(), widget.gap);
+    let inset = widget.inset();
+    let gap = widget.gap;
     let outer = widget.width.unwrap_or(available);
     let room = (outer - inset.x * 2.0).max(0.0);
 
-    // In a row, those that grow wrap their words in what the others leave.
+    // In a row, the children that grow are measured last, and wrap their text in the width that the others leave.
     let shares = |child: &Widget| if widget.row && !widget.wrap && child.flows() { child.grow.max(0.0) } else { 0.0 };
-    let (mut left, mut total) = (room + gap, 0.0);
+    let mut left = room + gap;
+    let mut total = 0.0;
     for child in &mut widget.children {
         total += shares(child);
         if shares(child) == 0.0 {
@@ -36,7 +39,7 @@ fn measure(widget: &mut Widget, available: f32) {
 
     let words = widget.text.as_ref().map_or(Vec2::ZERO, |text| widget.typeface().measure(text, room));
     let natural = extent(widget, room).max(words) + inset * 2.0;
-    // A height that was chosen for smaller words is only the least that they get.
+    // A height that was chosen for smaller text is only a minimum once the text is enlarged.
     let least = if widget.is_enlarged() && widget.width.is_none() { natural.y } else { f32::MIN };
     widget.rect.size = vec2(widget.width.unwrap_or(natural.x), widget.height.unwrap_or(natural.y).max(least));
 }
@@ -44,7 +47,7 @@ fn measure(widget: &mut Widget, available: f32) {
 /// Children that stand together along their parent's direction.
 struct Line {
     count: usize,
-    /// Along, then across.
+    /// The size along the parent's direction, and then across it.
     size: Vec2,
     grow: f32,
 }
@@ -54,14 +57,17 @@ fn orient(row: bool, vector: Vec2) -> Vec2 {
     if row { vector } else { vec2(vector.y, vector.x) }
 }
 
+/// Groups the children that flow into lines. Only a row that wraps has more than one.
 fn lines(widget: &Widget, room: f32) -> Vec<Line> {
     let mut lines: Vec<Line> = Vec::new();
     for child in widget.children.iter().filter(|child| child.flows()) {
-        let (size, grow) = (orient(widget.row, child.rect.size), child.grow.max(0.0));
+        let size = orient(widget.row, child.rect.size);
+        let grow = child.grow.max(0.0);
         match lines.last_mut() {
             Some(line) if !(widget.row && widget.wrap) || line.size.x + widget.gap + size.x <= room + 0.01 => {
                 line.size = vec2(line.size.x + widget.gap + size.x, line.size.y.max(size.y));
-                (line.count, line.grow) = (line.count + 1, line.grow + grow);
+                line.count += 1;
+                line.grow += grow;
             }
             _ => lines.push(Line { count: 1, size, grow }),
         }
@@ -72,12 +78,11 @@ fn lines(widget: &Widget, room: f32) -> Vec<Line> {
 /// The size of the children that flow, in a box `room` wide.
 pub(super) fn extent(widget: &Widget, room: f32) -> Vec2 {
     let sizes = lines(widget, room).into_iter().map(|line| line.size);
-    orient(
-        widget.row,
-        sizes.reduce(|all, line| vec2(all.x.max(line.x), all.y + widget.gap + line.y)).unwrap_or_default(),
-    )
+    let total = sizes.reduce(|all, line| vec2(all.x.max(line.x), all.y + widget.gap + line.y));
+    orient(widget.row, total.unwrap_or_default())
 }
 
+/// Places a widget that is out of the flow, at its anchor in `parent` or at its point of the world.
 fn pin(widget: &mut Widget, parent: Rect, world: Transform) {
     let anchor = widget.anchor.unwrap_or(Anchor::Centre);
     let size = if anchor == Anchor::Fill { parent.size } else { widget.rect.size };
@@ -85,15 +90,18 @@ fn pin(widget: &mut Widget, parent: Rect, world: Transform) {
     place(widget, Rect { min: point - size * anchor.share(), size }, world);
 }
 
+/// Puts `widget` at `rect`, and places its children within it.
 fn place(widget: &mut Widget, rect: Rect, world: Transform) {
     widget.rect = Rect { min: rect.min + vec2(widget.x, widget.y), ..rect };
-    let (row, inner) = (widget.row, widget.rect.inset(widget.inset()));
-    let (room, lines) = (orient(row, inner.size), lines(widget, inner.size.x));
+    let row = widget.row;
+    let inner = widget.rect.inset(widget.inset());
+    let room = orient(row, inner.size);
+    let lines = lines(widget, inner.size.x);
     let mut children = widget.children.iter_mut().filter(|child| child.flows());
     let mut across = 0.0;
     for line in &lines {
         let thickness = if lines.len() == 1 && !widget.wrap { room.y } else { line.size.y };
-        // Those that grow also give way, but never in a box that scrolls instead.
+        // Children that grow also shrink to fit, except in a box that scrolls.
         let spare = if widget.scroll { (room.x - line.size.x).max(0.0) } else { room.x - line.size.x };
         let (mut along, gap) = match widget.justify {
             _ if line.grow > 0.0 => (0.0, widget.gap),
@@ -105,7 +113,8 @@ fn place(widget: &mut Widget, rect: Rect, world: Transform) {
             if child.grow > 0.0 {
                 size.x = (size.x + spare * child.grow / line.grow).max(0.0);
             }
-            if widget.align == Align::Stretch && if row { child.height } else { child.width }.is_none() {
+            let fixed_across = if row { child.height } else { child.width };
+            if widget.align == Align::Stretch && fixed_across.is_none() {
                 size.y = thickness;
             }
             let offset = vec2(along, across + (thickness - size.y) * widget.align.share());

@@ -36,8 +36,9 @@ struct Spot {
     key: u64,
     layer: usize,
     pane: Option<u64>,
-    /// In window pixels, like `shown`, which is the part that is not scrolled away.
+    /// Where it is, in window pixels.
     area: Rect,
+    /// The part of `area` that is not clipped or scrolled away.
     shown: Rect,
     press: Option<Handler>,
     slider: Option<Slider>,
@@ -45,7 +46,7 @@ struct Spot {
     sound: Option<DefId>,
     disabled: bool,
     autofocus: bool,
-    /// The texts in it are those of [`Ui::words`] from the first of these places up to the second.
+    /// The start and end of the range of [`Ui::words`] that it holds.
     words: (usize, usize),
 }
 
@@ -95,14 +96,16 @@ pub struct Ui {
     spots: Vec<Spot>,
     /// The action and the area of each widget that a finger can hold, from the top modal layer up.
     pads: Vec<(DefId, Rect)>,
-    /// Of the topmost widget that waits for a button, likewise.
+    /// The handler of the topmost widget that waits for a button, from the top modal layer up.
     capture: Option<Handler>,
     panes: Vec<Pane>,
+    /// Every text that was painted, with its place in the window.
     words: Vec<(Arc<str>, Rect)>,
+    /// How far each pane is scrolled, by its key.
     scrolls: HashMap<u64, f32>,
     /// Window pixels to a canvas unit.
     scale: f32,
-    /// Each modal layer's root and the widget that has its focus, so that closing one returns the focus.
+    /// For each modal layer, the keys of its root and its focused widget. Closing a layer thus restores the focus.
     focus: Vec<(u64, Option<u64>)>,
     /// The topmost modal layer.
     modal: Option<usize>,
@@ -142,7 +145,8 @@ impl Ui {
                 self.forget_input();
             }
             fit::lay_out(&mut layer.root, window / self.scale, world, self.text_size);
-            Painter { ui: self, atlas, content, seconds, layer: index, pane: None }.paint(list, &layer.root);
+            let mut painter = Painter { ui: self, atlas, content, seconds, layer: index, pane: None };
+            painter.paint(list, &layer.root);
         }
 
         self.scrolls.retain(|key, _| self.panes.iter().any(|pane| pane.key == *key));
@@ -151,6 +155,7 @@ impl Ui {
         self.settle_focus();
     }
 
+    /// Forgets the widgets painted so far that take input.
     fn forget_input(&mut self) {
         self.spots.clear();
         self.pads.clear();

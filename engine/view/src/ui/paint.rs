@@ -1,4 +1,4 @@
-//! From a tree that is laid out to quads, noting on the way what can be pressed.
+//! Paints a laid-out tree as quads, and records on the way what can be pressed.
 
 use super::{
     Pane, Spot, Ui, layout,
@@ -24,20 +24,24 @@ pub(super) struct Painter<'a> {
 
 impl Painter<'_> {
     pub fn paint(&mut self, list: &mut DrawList, widget: &Widget) {
-        let (transform, opacity) = (list.transform, list.opacity);
+        let transform = list.transform;
+        let opacity = list.opacity;
         let interactive = widget.press.is_some() || widget.change.is_some();
         let spot = self.ui.spots.len();
         let first_word = self.ui.words.len();
         if interactive {
             self.ui.spots.push(Spot::of(widget, self.layer, self.pane, transform.rect(widget.rect), list.clip()));
         }
-        let shown = transform.rect(widget.rect).intersection(list.clip());
-        self.ui.pads.extend(widget.touch.map(|action| (action, shown)));
+        if let Some(action) = widget.touch {
+            let shown = transform.rect(widget.rect).intersection(list.clip());
+            self.ui.pads.push((action, shown));
+        }
         self.ui.capture = widget.capture.or(self.ui.capture);
         let highlight =
             if interactive && self.ui.highlights(widget.key) { widget.focused } else { Highlight::default() };
 
-        let (middle, scale) = (widget.rect.centre(), transform.scale * widget.scale.max(1e-3));
+        let middle = widget.rect.centre();
+        let scale = transform.scale * widget.scale.max(1e-3);
         list.transform =
             Transform { scale, offset: transform.apply(middle - vec2(0.0, highlight.lift)) - middle * scale };
         list.opacity *= widget.opacity;
@@ -47,30 +51,44 @@ impl Painter<'_> {
             self.scrolled(list, widget);
         } else if widget.clip {
             let area = list.transform.rect(widget.rect);
-            list.clipped(area, |list| widget.children.iter().for_each(|child| self.paint(list, child)));
+            list.clipped(area, |list| self.children(list, widget));
         } else {
-            widget.children.iter().for_each(|child| self.paint(list, child));
+            self.children(list, widget);
         }
         if interactive {
             self.ui.spots[spot].words = (first_word, self.ui.words.len());
         }
-        (list.transform, list.opacity) = (transform, opacity);
+        list.transform = transform;
+        list.opacity = opacity;
     }
 
+    fn children(&mut self, list: &mut DrawList, widget: &Widget) {
+        for child in &widget.children {
+            self.paint(list, child);
+        }
+    }
+
+    /// Paints the glow, the shape, the bar and the vignette.
     fn background(&mut self, list: &mut DrawList, widget: &Widget, highlight: Highlight) {
         let min = list.snap(widget.rect.min);
         let rect = Rect { min, size: list.snap(widget.rect.max()) - min };
-        let (centre, half) = (rect.centre(), rect.size / 2.0);
-        let (mut fill, outline) = (highlight.fill.or(widget.fill), highlight.outline.or(widget.outline));
+        let centre = rect.centre();
+        let half = rect.size / 2.0;
+        let mut fill = highlight.fill.or(widget.fill);
+        let outline = highlight.outline.or(widget.outline);
         if let Some(glow) = highlight.glow.or(widget.glow) {
             list.push(Quad::glow(centre, half * 2.0, glow));
         }
-        if let Some((top, bottom)) = fill.zip(widget.fade) {
+        if let Some(top) = fill
+            && let Some(bottom) = widget.fade
+        {
             list.push(Quad::new(Figure::Gradient, centre, half, top).edged(bottom).turned(widget.angle));
             fill = None;
         }
-        let shape = Quad::shape(widget.shape, centre, half, Paint { fill, outline, line: widget.line }, 360.0);
-        if let Some(quad) = shape.filter(|_| fill.or(outline).is_some()) {
+        let paint = Paint { fill, outline, line: widget.line };
+        if fill.or(outline).is_some()
+            && let Some(quad) = Quad::shape(widget.shape, centre, half, paint, 360.0)
+        {
             let sweep = widget.sweep.unwrap_or(1.0).clamp(-1.0, 1.0) * TAU;
             list.push(quad.rounded(widget.corner).turned(widget.angle).sliced(sweep / 2.0 - FRAC_PI_2, sweep.abs()));
         }
@@ -88,18 +106,23 @@ impl Painter<'_> {
         }
     }
 
+    /// Paints the sprite and the text.
     fn foreground(&mut self, list: &mut DrawList, widget: &Widget, highlight: Highlight) {
-        let (inner, colour) = (widget.rect.inset(widget.inset()), highlight.colour.unwrap_or(widget.colour));
-        if let Some((id, sprite)) = widget.sprite.and_then(|id| Some((id, self.content.get::<SpriteDef>(id)?))) {
+        let inner = widget.rect.inset(widget.inset());
+        let colour = highlight.colour.unwrap_or(widget.colour);
+        if let Some(id) = widget.sprite
+            && let Some(sprite) = self.content.get::<SpriteDef>(id)
+        {
             let seconds = widget.frame.map_or(self.seconds, |frame| (frame as f32 - 0.5) / sprite.rate);
             if let Some(region) = self.atlas.sprite(self.content, id, seconds) {
                 let half = region.size * (inner.size / region.size).min_element() / 2.0;
-                list.push(
-                    Quad::image(region, list.snap(inner.centre() - half) + half, half, colour).turned(widget.angle),
-                );
+                let centre = list.snap(inner.centre() - half) + half;
+                list.push(Quad::image(region, centre, half, colour).turned(widget.angle));
             }
         }
-        if let Some((text, ink)) = widget.text.as_ref().zip(widget.ink()) {
+        if let Some(text) = &widget.text
+            && let Some(ink) = widget.ink()
+        {
             let face = widget.typeface();
             let lines = face.wrap(text, inner.size.x);
             let mut top = inner.centre().y - lines.len() as f32 * face.line_height() / 2.0;
@@ -112,19 +135,23 @@ impl Painter<'_> {
         }
     }
 
+    /// Paints the children of a box that scrolls, and its scroll bar.
     fn scrolled(&mut self, list: &mut DrawList, widget: &Widget) {
-        let (rect, inset) = (widget.rect, widget.inset());
+        let rect = widget.rect;
+        let inset = widget.inset();
         let whole = layout::extent(widget, rect.size.x - inset.x * 2.0).y + inset.y * 2.0;
         let before = self.ui.scrolls.get(&widget.key).copied().unwrap_or(0.0);
         let offset = before.min(whole - rect.size.y).max(0.0);
         self.ui.scrolls.insert(widget.key, offset);
 
-        let (transform, area) = (list.transform, list.transform.rect(rect));
+        let transform = list.transform;
+        let area = list.transform.rect(rect);
         self.ui.panes.push(Pane { key: widget.key, layer: self.layer, area });
         let outer = self.pane.replace(widget.key);
         list.transform.offset.y -= offset * transform.scale;
-        list.clipped(area, |list| widget.children.iter().for_each(|child| self.paint(list, child)));
-        (list.transform, self.pane) = (transform, outer);
+        list.clipped(area, |list| self.children(list, widget));
+        list.transform = transform;
+        self.pane = outer;
 
         if whole > rect.size.y {
             let shown = rect.size.y / whole;

@@ -19,15 +19,15 @@ pub struct Widget {
     pub scroll: bool,
     /// Whether what overflows it is cut off.
     pub clip: bool,
-    /// Between its children.
+    /// The space between its children.
     pub gap: f32,
-    /// Inside its edges.
+    /// The space inside its edges.
     pub padding: f32,
-    /// Inside its left and right edges, if not `padding`.
+    /// Replaces `padding` at its left and right edges.
     pub padding_x: Option<f32>,
     /// Its width, if not that of what it holds.
     pub width: Option<f32>,
-    /// Its height, likewise.
+    /// Its height, if not that of what it holds.
     pub height: Option<f32>,
     /// Its share of the room left over in its parent.
     pub grow: f32,
@@ -46,17 +46,17 @@ pub struct Widget {
 
     /// The figure that `fill` and `outline` paint.
     pub shape: Shape,
-    /// Inside the shape.
+    /// The colour inside the shape.
     pub fill: Option<Colour>,
     /// Makes the fill a rectangle that turns to this colour at the bottom.
     pub fade: Option<Colour>,
-    /// The shape's edge.
+    /// The colour of the shape's edge.
     pub outline: Option<Colour>,
     /// The outline's width.
     pub line: f32,
     /// The radius of a rectangle's corners.
     pub corner: f32,
-    /// Light behind it.
+    /// The colour of a light behind it.
     pub glow: Option<Colour>,
     /// A colour that gathers at its edges.
     pub vignette: Option<Colour>,
@@ -64,24 +64,24 @@ pub struct Widget {
     pub angle: f32,
     /// The share of the shape that is painted, clockwise from the top; or if negative, anticlockwise.
     pub sweep: Option<f32>,
-    /// Of it and all that it holds.
+    /// The opacity of it and all that it holds.
     pub opacity: f32,
     /// Enlarges it and all that it holds about its middle, without moving anything else.
     pub scale: f32,
 
-    /// Fitted into it.
+    /// A sprite that is scaled to fit it.
     pub sprite: Option<DefId>,
     /// Holds the sprite at this frame, counting from 1.
     pub frame: Option<u32>,
     /// Its words, which wrap.
     pub text: Option<Arc<str>>,
-    /// Their height.
+    /// The height of its text.
     pub size: f32,
-    /// Whether they are in the arcade face.
+    /// Whether its text is in the arcade face.
     pub bold: bool,
-    /// The colour under and to the right of them.
+    /// The colour of its text's drop shadow.
     pub shadow: Option<Colour>,
-    /// Of its words, its sprite's tint, and the full part of its bar.
+    /// The colour of its text, its sprite's tint, and the full part of its bar.
     pub colour: Colour,
     /// Makes it a bar this full, from 0 to 1.
     pub value: Option<f32>,
@@ -98,9 +98,9 @@ pub struct Widget {
     pub touch: Option<DefId>,
     /// The handler of the next button to go down, whichever that is. The button then does nothing else.
     pub capture: Option<Handler>,
-    /// Played when it is pressed or changed.
+    /// The sound that plays when it is pressed or changed.
     pub sound: Option<DefId>,
-    /// It takes the focus, but does nothing.
+    /// Whether it ignores presses. It can still take the focus.
     pub disabled: bool,
     /// Whether it has the focus at first.
     pub autofocus: bool,
@@ -109,7 +109,7 @@ pub struct Widget {
 
     /// What it holds.
     pub children: Vec<Widget>,
-    /// The same from frame to frame, so that focus and scrolling stay with it.
+    /// An id that is the same from frame to frame, so that focus and scrolling stay with it.
     pub key: u64,
     /// Where layout put it.
     pub rect: Rect,
@@ -117,7 +117,7 @@ pub struct Widget {
     pub text_size: f32,
 }
 
-/// Names a function to call, in a way that only whoever made the widget understands.
+/// The id of a function to call. Only the code that made the widget knows what it stands for.
 pub type Handler = u32;
 
 impl Default for Widget {
@@ -178,7 +178,7 @@ impl Default for Widget {
 }
 
 impl Widget {
-    /// Enlarged words take up to half of it, so that a button can keep its size.
+    /// The padding on each axis. Enlarged text takes up to half of it, so that a button can keep its size.
     pub(crate) fn inset(&self) -> Vec2 {
         let padding = vec2(self.padding_x.unwrap_or(self.padding), self.padding);
         let growth = self.typeface().line_height() - Type { size: self.size, ..self.typeface() }.line_height();
@@ -191,11 +191,13 @@ impl Widget {
 
     /// The box round its letters, once it is laid out.
     pub(crate) fn ink(&self) -> Option<Rect> {
-        let (face, inner) = (self.typeface(), self.rect.inset(self.inset()));
+        let face = self.typeface();
+        let inner = self.rect.inset(self.inset());
         let size = face.measure(self.text.as_ref()?, inner.size.x) - vec2(0.0, face.line_height() - face.size);
         Some(Rect { min: inner.min + (inner.size - size) * vec2(self.align.share(), 0.5), size })
     }
 
+    /// Whether its parent places it among its siblings. If not, it is pinned to an anchor or to the world.
     pub(crate) fn flows(&self) -> bool {
         self.anchor.is_none() && self.world.is_none()
     }
@@ -264,7 +266,9 @@ pub enum Anchor {
 impl Anchor {
     /// From (0, 0) at the top left to (1, 1) at the bottom right.
     pub(crate) fn share(self) -> Vec2 {
-        let place = if self == Self::Fill { Self::Centre } else { self } as u8;
+        let anchor = if self == Self::Fill { Self::Centre } else { self };
+        // The variants are declared as a grid of three by three, row by row.
+        let place = anchor as u8;
         vec2(f32::from(place % 3), f32::from(place / 3)) / 2.0
     }
 }

@@ -1,0 +1,195 @@
+//! The parts of an effect that fade out as a whole: rings, beams and floating text.
+
+use super::{Amount, Effects, Occasion};
+use crate::{
+    Settings,
+    atlas::Atlas,
+    draw::{BLACK, DrawList, Paint, Quad, WHITE, faded},
+    text::{self, Font, Type},
+};
+use defs::{Beam, Colour, EffectDef, Ripple, Shape};
+use rand::RngExt;
+use space::{Vec2, vec2};
+
+/// Effects past this many are dropped, since so full a screen would not show them anyway.
+const MAX_MARKS: usize = 600;
+/// Longer text is cut short.
+const MAX_LETTERS: usize = 100;
+/// The length of one straight piece of lightning.
+const KINK: f32 = 16.0;
+
+/// A ring, a beam or a piece of floating text.
+#[derive(Debug)]
+pub(super) struct Mark {
+    kind: MarkKind,
+    colour: Colour,
+    age: f32,
+    life: f32,
+}
+
+#[derive(Debug)]
+enum MarkKind {
+    /// It grows from the first radius to the second.
+    Ring {
+        at: Vec2,
+        radius: (f32, f32),
+        width: f32,
+    },
+    Beam(Vec<Segment>),
+    /// `number` is the damage or healing that it shows, to which a later one may be added.
+    Words {
+        words: String,
+        number: Option<f32>,
+        at: Vec2,
+        drift: Vec2,
+        size: f32,
+    },
+}
+
+/// One straight piece of a beam.
+#[derive(Clone, Copy, Debug)]
+struct Segment {
+    from: Vec2,
+    to: Vec2,
+    width: f32,
+}
+
+impl Effects {
+    /// Starts whichever of a ring, a beam and text `effect` has.
+    pub(super) fn start_marks(&mut self, effect: &EffectDef, occasion: &Occasion, settings: &Settings) {
+        if self.marks.len() >= MAX_MARKS {
+            return;
+        }
+        let coloured = |own| occasion.colour.unwrap_or(own);
+        let at = occasion.at;
+        if let Some(Ripple { colour, radius, width, life }) = effect.ring {
+            let kind = MarkKind::Ring { at, radius: (radius.0, occasion.radius.unwrap_or(radius.1)), width };
+            self.marks.push(Mark { kind, colour: coloured(colour), age: 0.0, life });
+        }
+        if let Some(beam) = &effect.beam
+            && let Some(to) = occasion.to
+        {
+            let kind = MarkKind::Beam(self.beam(beam, at, to));
+            self.marks.push(Mark { kind, colour: coloured(beam.colour), age: 0.0, life: beam.life });
+        }
+        // Text gets only half the room, so that a flood of numbers can't crowd out rings and beams.
+        if self.marks.len() < MAX_MARKS / 2 {
+            self.start_text(effect, occasion, settings);
+        }
+    }
+
+    fn start_text(&mut self, effect: &EffectDef, occasion: &Occasion, settings: &Settings) {
+        let Some(text) = &effect.text else { return };
+        let at = occasion.at;
+        let colour = occasion.colour.unwrap_or(text.colour);
+        let size = text::enlarged(text.size, settings.text_size);
+        let (amount, number) = match &occasion.amount {
+            Amount::Nothing => (String::new(), None),
+            Amount::Withheld => return,
+            Amount::Number(number) | Amount::Health(number) if number.round() == 0.0 => return,
+            Amount::Number(number) => (number.round().to_string(), None),
+            Amount::Health(number) => {
+                let total = number + self.take_number_under(at, size, colour);
+                (total.round().to_string(), Some(total))
+            }
+            Amount::Words(words) => (words.chars().take(MAX_LETTERS).collect(), None),
+        };
+        let words: String = text.words.get(&settings.language).chars().take(MAX_LETTERS).collect();
+        let drift = vec2(self.between((-0.4, 0.4)), -1.0) * text.rise;
+        let kind = MarkKind::Words { words: words.replace("{amount}", &amount), number, at, drift, size };
+        self.marks.push(Mark { kind, colour, age: 0.0, life: text.life });
+    }
+
+    /// Removes the number that a new one of this size and colour at `place` would cover. Returns it, or else zero.
+    fn take_number_under(&mut self, place: Vec2, new_size: f32, colour: Colour) -> f32 {
+        for (index, mark) in self.marks.iter().enumerate() {
+            let MarkKind::Words { number: Some(number), at, drift, size, .. } = mark.kind else { continue };
+            if size != new_size || mark.colour != colour {
+                continue;
+            }
+            let apart = (at + drift * mark.eased() - place).abs();
+            if apart.cmplt(vec2(2.0, 0.75) * size).all() {
+                self.marks.remove(index);
+                return number;
+            }
+        }
+        0.0
+    }
+
+    /// The segments of a beam's trunk, and then those of its forks.
+    fn beam(&mut self, beam: &Beam, from: Vec2, to: Vec2) -> Vec<Segment> {
+        let mut segments = Vec::new();
+        self.zigzag(&mut segments, from, to, beam.jagged, beam.width);
+        let trunk = segments.len();
+        let heading = (to - from).normalize_or_zero();
+        for _ in 0..beam.forks.min(16) {
+            let root = segments[self.random.random_range(0..trunk)].from;
+            let turn = self.between((0.4, 1.0)) * if self.random.random() { 1.0 } else { -1.0 };
+            let reach = Vec2::from_angle(turn).rotate(heading) * self.between((1.5, 3.5)) * KINK;
+            self.zigzag(&mut segments, root, root + reach, beam.jagged * 0.6, beam.width / 2.0);
+        }
+        segments
+    }
+
+    /// Adds a line whose joints stray up to `jagged` to either side.
+    fn zigzag(&mut self, segments: &mut Vec<Segment>, from: Vec2, to: Vec2, jagged: f32, width: f32) {
+        let pieces = if jagged > 0.0 { ((from.distance(to) / KINK) as u32).clamp(2, 48) } else { 1 };
+        let side = (to - from).normalize_or_zero().perp();
+        let mut last = from;
+        for piece in 1..=pieces {
+            let stray = if piece < pieces { self.between((-jagged, jagged)) } else { 0.0 };
+            let next = from.lerp(to, piece as f32 / pieces as f32) + side * stray;
+            segments.push(Segment { from: last, to: next, width });
+            last = next;
+        }
+    }
+}
+
+impl Mark {
+    /// Moves on by `dt` seconds, and returns whether it is still showing.
+    pub fn advance(&mut self, dt: f32) -> bool {
+        self.age += dt;
+        self.age < self.life
+    }
+
+    /// How far it has grown or drifted, from 0 to 1.
+    fn eased(&self) -> f32 {
+        1.0 - (1.0 - self.age / self.life).powi(2)
+    }
+
+    pub fn draw(&self, list: &mut DrawList, atlas: &mut Atlas) {
+        let eased = self.eased();
+        let opacity = 1.0 - (self.age / self.life).powi(2);
+        let colour = faded(self.colour, opacity);
+        match &self.kind {
+            &MarkKind::Ring { at, radius: (from, to), width } => {
+                let paint = Paint { fill: None, outline: Some(colour), line: width };
+                let half = Vec2::splat(from + (to - from) * eased);
+                if let Some(ring) = Quad::shape(Shape::Ring, at, half, paint, 0.0) {
+                    list.push(ring);
+                }
+            }
+            MarkKind::Beam(segments) => draw_beam(list, segments, colour, faded(WHITE, opacity)),
+            MarkKind::Words { words, at, drift, size, .. } => {
+                let face = Type { font: Font::Bold, size: *size };
+                let corner = at + drift * eased - vec2(face.width(words), face.line_height()) / 2.0;
+                face.draw(list, atlas, words, corner, colour, Some(faded(BLACK, opacity)));
+            }
+        }
+    }
+}
+
+/// Draws a beam in three layers: a glow, the beam itself, and a thin core.
+fn draw_beam(list: &mut DrawList, segments: &[Segment], colour: Colour, core: Colour) {
+    for &Segment { from, to, width } in segments {
+        let halo = vec2(from.distance(to) + width * 3.0, width * 6.0);
+        let glow = Quad::glow(from.midpoint(to), halo, faded(colour, 0.5));
+        list.push(glow.turned((to - from).to_angle()));
+    }
+    for &Segment { from, to, width } in segments {
+        list.push(Quad::line(from, to, width, colour));
+    }
+    for &Segment { from, to, width } in segments {
+        list.push(Quad::line(from, to, width * 0.35, core));
+    }
+}

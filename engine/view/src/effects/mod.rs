@@ -1,0 +1,113 @@
+//! The visual effects that are running: particles, rings, beams, floating text and flashes.
+
+mod marks;
+mod particles;
+
+use crate::{
+    Settings,
+    atlas::Atlas,
+    draw::{DrawList, Quad, Rect, faded},
+};
+use defs::{Colour, Content, EffectDef};
+use marks::Mark;
+use particles::Particle;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+use space::Vec2;
+use std::{f32::consts::TAU, sync::Arc};
+
+/// Where an effect is shown, and what that showing changes about its definition.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Occasion {
+    pub at: Vec2,
+    /// The far end of its beam, and the way that its particles fly.
+    pub to: Option<Vec2>,
+    /// How far its ring grows, and how widely its particles scatter.
+    pub radius: Option<f32>,
+    /// Replaces all its colours.
+    pub colour: Option<Colour>,
+    /// The colour of particles that have none of their own.
+    pub fill: Option<Colour>,
+    pub amount: Amount,
+}
+
+/// What replaces `{amount}` in an effect's text.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Amount {
+    #[default]
+    Nothing,
+    Number(f32),
+    /// Damage or healing. Such numbers are added up where they would be drawn over each other.
+    Health(f32),
+    Words(Arc<str>),
+    /// The player has turned damage numbers off, so the effect shows no text at all.
+    Withheld,
+}
+
+/// A colour that covers the view and fades away.
+#[derive(Debug)]
+struct Flash {
+    colour: Colour,
+    age: f32,
+    life: f32,
+}
+
+/// Every effect that is running.
+#[derive(Debug)]
+pub(crate) struct Effects {
+    particles: Vec<Particle>,
+    marks: Vec<Mark>,
+    /// A new flash replaces the last, so that many can't add up to a strobe.
+    flash: Option<Flash>,
+    random: Pcg32,
+}
+
+impl Default for Effects {
+    fn default() -> Self {
+        Self { particles: Vec::new(), marks: Vec::new(), flash: None, random: Pcg32::seed_from_u64(0) }
+    }
+}
+
+impl Effects {
+    pub fn start(&mut self, effect: &EffectDef, occasion: &Occasion, settings: &Settings) {
+        for burst in effect.particles.values() {
+            self.burst(burst, occasion);
+        }
+        if let Some(flash) = &effect.flash {
+            let colour = faded(occasion.colour.unwrap_or(flash.colour), settings.flashes);
+            self.flash = Some(Flash { colour, age: 0.0, life: flash.life });
+        }
+        self.start_marks(effect, occasion, settings);
+    }
+
+    /// A random point of the unit disc.
+    pub fn jolt(&mut self) -> Vec2 {
+        Vec2::from_angle(self.between((0.0, TAU))) * self.between((0.0, 1.0)).sqrt()
+    }
+
+    fn between(&mut self, (low, high): (f32, f32)) -> f32 {
+        low + (high - low) * self.random.random::<f32>()
+    }
+
+    /// Moves everything on by `dt` seconds, and drops what has ended.
+    pub fn advance(&mut self, dt: f32) {
+        self.particles.retain_mut(|particle| particle.advance(dt));
+        self.marks.retain_mut(|mark| mark.advance(dt));
+        if let Some(flash) = &mut self.flash {
+            flash.age += dt;
+        }
+        self.flash = self.flash.take().filter(|flash| flash.age < flash.life);
+    }
+
+    pub fn draw(&self, list: &mut DrawList, atlas: &mut Atlas, content: &Content, visible: Rect) {
+        for particle in &self.particles {
+            particle.draw(list, atlas, content);
+        }
+        for mark in &self.marks {
+            mark.draw(list, atlas);
+        }
+        if let Some(Flash { colour, age, life }) = self.flash {
+            list.push(Quad::rect(visible, faded(colour, 1.0 - age / life)));
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Remembers where the entities near the view were a tick ago, so that frames can be drawn between ticks.
+
+use super::{FLASH, Stage};
+use defs::Layer;
+use sim::{EntityId, World};
+use space::{DT, Vec2};
+
+/// An entity whose circle is farther than this outside the view is not drawn, whatever its glow or trail.
+const MARGIN: f32 = 600.0;
+
+/// What is remembered of an entity, since the world keeps only the present.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Track {
+    /// `None` while the slot's entity is not tracked.
+    id: Option<EntityId>,
+    /// Its position a tick ago.
+    pub before: Vec2,
+    pub now: Vec2,
+    /// The seconds since a hit on it was last shown.
+    pub unhurt: f32,
+    /// The damage that it has taken since then.
+    pub hurt: f32,
+    /// How bright the flash of that hit was at first.
+    pub flash: f32,
+}
+
+impl Track {
+    /// The position `between` of the way through the last tick.
+    #[inline]
+    pub fn position(&self, between: f32) -> Vec2 {
+        self.before.lerp(self.now, between)
+    }
+}
+
+impl Stage {
+    /// Where `id` is drawn in this frame.
+    pub fn position(&self, world: &World, id: EntityId) -> Option<Vec2> {
+        match self.tracks.get(id.slot() as usize) {
+            Some(track) if track.id == Some(id) => Some(track.position(self.between)),
+            _ => world.position(id),
+        }
+    }
+
+    pub(super) fn track_mut(&mut self, id: EntityId) -> Option<&mut Track> {
+        self.tracks.get_mut(id.slot() as usize).filter(|track| track.id == Some(id))
+    }
+
+    /// Brings the tracks up to date with `world`.
+    pub(super) fn track(&mut self, world: &World) {
+        self.watched = self.camera.visible().inset(-Vec2::splat(MARGIN));
+        let slots = self.slots_to_track(world);
+        for id in self.near.drain(..) {
+            if slots.binary_search(&id.slot()).is_err() {
+                self.tracks[id.slot() as usize].id = None;
+            }
+        }
+        for (id, entity) in slots.into_iter().filter_map(|slot| world.in_slot(slot)) {
+            let slot = id.slot() as usize;
+            let now = world.layer(entity.layer()).position(id.slot());
+            self.near.push(id);
+            if slot >= self.tracks.len() {
+                self.tracks.resize(slot + 1, Track::default());
+            }
+            let track = &mut self.tracks[slot];
+            *track = if track.id == Some(id) {
+                // An entity that wrapped round the map's edge must not be drawn sliding across the map.
+                let wrapped = (now - track.now).abs().cmpgt(world.map.size() * 0.75).any();
+                Track { before: if wrapped { now } else { track.now }, now, unhurt: track.unhurt + DT, ..*track }
+            } else {
+                Track { id: Some(id), before: now, now, unhurt: FLASH, ..Track::default() }
+            };
+        }
+        if let Some(id) = world.seats[self.seat as usize].entity()
+            && let Some(entity) = world.entity(id)
+        {
+            self.team = entity.team();
+        }
+    }
+
+    /// The sorted slots of the entities to track. Bodies too small to need it are drawn as one quad instead.
+    fn slots_to_track(&mut self, world: &World) -> Vec<u32> {
+        let carriers = world.attachments().map(|(_, it)| it.carrier);
+        let followed = world.seats.iter().filter_map(|seat| seat.entity()).chain(self.target);
+        let mut slots: Vec<u32> = carriers.chain(followed).map(EntityId::slot).collect();
+        for layer in [Layer::Body, Layer::Shot, Layer::Pickup] {
+            world.layer(layer).each_in_box(self.watched.min, self.watched.max(), |found| {
+                let is_speck = layer == Layer::Body && self.specks.offer(found, self.camera.transform.scale);
+                if !is_speck {
+                    slots.push(found.id);
+                }
+            });
+        }
+        self.specks.settle(&mut slots);
+        slots.sort_unstable();
+        slots.dedup();
+        slots
+    }
+}
