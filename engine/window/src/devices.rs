@@ -1,4 +1,4 @@
-//! From notan's and gilrs's events to the app's.
+//! Translates the input events of notan and gilrs into the app's.
 
 use defs::Button;
 use gilrs::{Axis, EventType, Gilrs};
@@ -10,14 +10,17 @@ use std::collections::BTreeSet;
 /// The keyboard, the mouse and the touch screen.
 #[derive(Default)]
 pub(crate) struct Devices {
-    /// So that one Shift coming up does not let go of the other, and a held key's repeats can be told.
+    /// The keys that are down. It tells repeats from presses, and keeps Shift held until both Shift keys are up.
     keys: BTreeSet<KeyCode>,
 }
 
 impl Devices {
     /// Takes note of `event`, and returns whether it is only a held key repeating.
     pub fn repeats(&mut self, event: &notan::Event) -> bool {
-        matches!(*event, notan::Event::KeyDown { key } if !self.keys.insert(key))
+        match *event {
+            notan::Event::KeyDown { key } => !self.keys.insert(key),
+            _ => false,
+        }
     }
 
     pub fn translate(&mut self, event: notan::Event) -> Option<Event> {
@@ -28,7 +31,8 @@ impl Devices {
             KeyUp { key } => {
                 self.keys.remove(&key);
                 let button = key_button(key)?;
-                self.keys.iter().all(|&other| key_button(other) != Some(button)).then_some(Event::Up(button))
+                let still_held = self.keys.iter().any(|&other| key_button(other) == Some(button));
+                if still_held { None } else { Some(Event::Up(button)) }
             }
             MouseDown { button, .. } => mouse_button(button).map(Event::Down),
             MouseUp { button, .. } => mouse_button(button).map(Event::Up),
@@ -43,7 +47,8 @@ impl Devices {
     }
 }
 
-/// notan divides a trackpad's pixels by ten, and never lets either axis of them be zero, as a wheel's other one is.
+/// Undoes notan's division of a trackpad's scrolling by ten. A trackpad is told from a wheel by its two axes: notan
+/// never lets either of a trackpad's be zero, while one of a wheel's always is.
 pub(crate) fn at_full_speed(event: notan::Event) -> notan::Event {
     match event {
         notan::Event::MouseWheel { delta_x, delta_y } if delta_x != 0.0 && delta_y != 0.0 => {
@@ -82,13 +87,13 @@ fn pad_event(pad: &gilrs::Gamepad, event: EventType) -> Option<Event> {
             let right = stick(Axis::RightStickX, Axis::RightStickY);
             Some(Event::Sticks { left, right })
         }
-        // A pad that is pulled out sends nothing more, so what it held is let go as on any interruption.
+        // An unplugged pad sends no releases, so its buttons are let go as when the window loses the focus.
         EventType::Disconnected => Some(Event::FocusLost),
         _ => None,
     }
 }
 
-/// A function from a library's buttons to ours. A name alone is the same in both.
+/// Defines a function from a library's buttons to ours. The names before the semicolon are the same in both.
 macro_rules! buttons {
     ($function:ident($from:ty): $($same:ident)*; $($($theirs:ident)|+ => $ours:ident),* $(,)?) => {
         fn $function(button: $from) -> Option<Button> {

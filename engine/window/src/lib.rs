@@ -22,13 +22,13 @@ use std::{
 /// Why there is no window.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// Nothing to open it on.
+    /// The system has no display.
     #[error("there is no display to open a window on; `gloaming sim` plays without one")]
     NoDisplay,
-    /// Nothing to draw it with.
+    /// The display lacks the version of OpenGL that the shaders need.
     #[error("this display has no OpenGL 3.3, which the game needs; try updating the graphics driver")]
     NoOpenGl,
-    /// Something else that the system lacks.
+    /// The system lacks something else.
     #[error("the window could not be set up: {0}")]
     Setup(String),
 }
@@ -38,18 +38,26 @@ pub fn run(app: App) -> Result<(), Error> {
     // With no OpenGL notan reports success, so the outcome is failure until its setup has run.
     let outcome = Rc::new(Cell::new(Err(Error::NoOpenGl)));
     let reported = Rc::clone(&outcome);
-    // The window libraries panic when a system library is missing. Until the setup, that is an error like another.
+    // The window libraries panic if a system library is missing. Until setup, a panic is caught and not printed.
     let usual_hook = Rc::new(Cell::new(Some(panic::take_hook())));
     panic::set_hook(Box::new(|_| {}));
     let hook = Rc::clone(&usual_hook);
 
     let setup = move |graphics: &mut Graphics| {
-        hook.take().into_iter().for_each(panic::set_hook);
-        let made = Renderer::new(graphics).and_then(|renderer| Ok((renderer, Panel::new(graphics)?)));
-        // Without OpenGL 3.3 notan falls back to OpenGL ES, in which the shaders do not compile.
-        let refusal = |cause| Error::Setup(format!("it needs OpenGL 3.3, and the driver says: {cause}"));
-        reported.set(made.as_ref().map(|_| ()).map_err(refusal));
-        Shell::new(app, made.ok())
+        if let Some(hook) = hook.take() {
+            panic::set_hook(hook);
+        }
+        match Renderer::new(graphics).and_then(|renderer| Ok((renderer, Panel::new(graphics)?))) {
+            Ok(made) => {
+                reported.set(Ok(()));
+                Shell::new(app, Some(made))
+            }
+            Err(cause) => {
+                // Without OpenGL 3.3 notan falls back to OpenGL ES, in which the shaders do not compile.
+                reported.set(Err(Error::Setup(format!("it needs OpenGL 3.3, and the driver says: {cause}"))));
+                Shell::new(app, None)
+            }
+        }
     };
     let config = WindowConfig::new()
         .set_title("Gloaming")
@@ -61,11 +69,19 @@ pub fn run(app: App) -> Result<(), Error> {
         .set_vsync(true);
     let builder =
         notan::init_with(setup).add_config(config).touch_as_mouse(false).event(Shell::event).draw(Shell::frame);
-    match (panic::catch_unwind(AssertUnwindSafe(|| builder.build())), usual_hook.take().map(panic::set_hook)) {
-        (Ok(Ok(())), _) => outcome.replace(Ok(())),
-        (Ok(Err(_)), Some(())) => Err(Error::NoDisplay),
-        (Ok(Err(cause)), None) => Err(Error::Setup(cause)),
-        (Err(cause), Some(())) => Err(cause.downcast::<String>().map_or(Error::NoOpenGl, |cause| Error::Setup(*cause))),
-        (Err(cause), None) => panic::resume_unwind(cause),
+    let ended = panic::catch_unwind(AssertUnwindSafe(|| builder.build()));
+
+    // Setup puts the usual hook back, so if the hook is still here, setup never ran.
+    let unused_hook = usual_hook.take();
+    let setup_ran = unused_hook.is_none();
+    if let Some(hook) = unused_hook {
+        panic::set_hook(hook);
+    }
+    match ended {
+        Ok(Ok(())) => outcome.replace(Ok(())),
+        Ok(Err(cause)) if setup_ran => Err(Error::Setup(cause)),
+        Ok(Err(_)) => Err(Error::NoDisplay),
+        Err(cause) if setup_ran => panic::resume_unwind(cause),
+        Err(cause) => Err(cause.downcast::<String>().map_or(Error::NoOpenGl, |cause| Error::Setup(*cause))),
     }
 }

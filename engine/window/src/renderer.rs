@@ -63,8 +63,10 @@ impl Renderer {
         }
     }
 
+    /// Sends the changed rows of the atlas to the GPU, as a new texture if all have changed.
     fn upload(&mut self, graphics: &mut Graphics, atlas: &mut Atlas) -> Result<(), String> {
-        let (width, height) = (Atlas::WIDTH as u32, atlas.height());
+        let width = Atlas::WIDTH as u32;
+        let height = atlas.height();
         match atlas.take_changes() {
             None => Ok(()),
             Some((rows, bytes)) if rows.len() == height => {
@@ -80,7 +82,7 @@ impl Renderer {
     }
 }
 
-/// Keeps a pass between two corners. notan's arithmetic overflows if they are outside the window.
+/// Clips a pass to the box between two corners. They are clamped to the window, or notan's arithmetic overflows.
 pub(crate) fn scissor(pass: &mut notan::graphics::Renderer, min: Vec2, max: Vec2, (width, height): (u32, u32)) {
     let [min, max] = [min, max].map(|corner| corner.round().clamp(Vec2::ZERO, vec2(width as f32, height as f32)));
     pass.set_scissors(min.x, min.y, (max.x - min.x).max(0.0), (max.y - min.y).max(0.0));

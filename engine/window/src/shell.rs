@@ -16,19 +16,21 @@ use std::{
 
 /// Vsync does not always hold the frame rate down, as in a hidden window or under some drivers.
 const SHORTEST_FRAME: Duration = Duration::from_micros(1_000_000 / 250);
-/// The same for a window that is minimised.
+/// The shortest frame of a window that is minimised.
 const HIDDEN_FRAME: Duration = Duration::from_millis(50);
 
 pub(crate) struct Shell {
     app: App,
-    /// None if they could not be made, in which case the first frame is the last.
+    /// `None` if they could not be made, in which case the first frame is the last.
     graphics: Option<(Renderer, Panel)>,
     speaker: Speaker,
     devices: Devices,
     gamepads: Gamepads,
     focused: bool,
-    /// Whether the app last asked for fullscreen, and whether the window was last seen to be so.
-    fullscreen: (bool, bool),
+    /// Whether the app last asked for fullscreen.
+    wants_fullscreen: bool,
+    /// Whether the window was fullscreen when it was last polled.
+    is_fullscreen: bool,
     /// The last size that the window had. On Windows a minimised one has none.
     size: Vec2,
     last_frame: Instant,
@@ -45,7 +47,8 @@ impl Shell {
             devices: Devices::default(),
             gamepads: Gamepads::open(),
             focused: false,
-            fullscreen: (false, false),
+            wants_fullscreen: false,
+            is_fullscreen: false,
             size: Vec2::ONE,
             last_frame: Instant::now(),
         }
@@ -69,16 +72,22 @@ impl Shell {
         let shown = width > 0 && height > 0;
         let dt = shell.wait(if shown { SHORTEST_FRAME } else { HIDDEN_FRAME });
         shell.poll(host.window());
-        let Some((renderer, panel)) = &mut shell.graphics else { return host.exit() };
+        let Some((renderer, panel)) = &mut shell.graphics else {
+            host.exit();
+            return;
+        };
         if shown {
             shell.size = vec2(width as f32, height as f32);
         }
 
         let field = panel.make_room(&mut shell.app, shell.size);
         let frame = shell.app.frame(dt, field);
-        frame.log.iter().for_each(defs::log);
+        for line in &frame.log {
+            defs::log(line);
+        }
         shell.speaker.play(frame.content, frame.audio);
-        if std::mem::replace(&mut shell.fullscreen.0, frame.fullscreen) != frame.fullscreen {
+        if shell.wants_fullscreen != frame.fullscreen {
+            shell.wants_fullscreen = frame.fullscreen;
             host.window().set_fullscreen(frame.fullscreen);
         }
         if frame.quit {
@@ -90,25 +99,33 @@ impl Shell {
         }
     }
 
-    /// Lets at least `least` pass since the last frame, and returns the seconds that have.
+    /// Sleeps until `least` has passed since the last frame, and returns how many seconds have passed.
     fn wait(&mut self, least: Duration) -> f32 {
         thread::sleep(least.saturating_sub(self.last_frame.elapsed()));
         let now = Instant::now();
-        (now - std::mem::replace(&mut self.last_frame, now)).as_secs_f32()
+        let elapsed = now - self.last_frame;
+        self.last_frame = now;
+        elapsed.as_secs_f32()
     }
 
-    /// Asks for what notan has no events for.
+    /// Polls what notan has no events for: the focus, fullscreen and the gamepads.
     fn poll(&mut self, window: &dyn WindowBackend) {
-        if std::mem::replace(&mut self.focused, window.is_focused()) && !self.focused {
+        let was_focused = self.focused;
+        self.focused = window.is_focused();
+        if was_focused && !self.focused {
             self.devices = Devices::default();
             self.app.event(Event::FocusLost);
-            self.graphics.iter_mut().for_each(|(_, panel)| panel.blur());
+            if let Some((_, panel)) = &mut self.graphics {
+                panel.blur();
+            }
         }
-        let fullscreen = window.is_fullscreen();
-        if std::mem::replace(&mut self.fullscreen.1, fullscreen) != fullscreen && fullscreen != self.fullscreen.0 {
-            self.app.event(Event::Fullscreen(fullscreen));
+        let was_fullscreen = self.is_fullscreen;
+        self.is_fullscreen = window.is_fullscreen();
+        // A change that the app did not ask for was made through the window manager.
+        if self.is_fullscreen != was_fullscreen && self.is_fullscreen != self.wants_fullscreen {
+            self.app.event(Event::Fullscreen(self.is_fullscreen));
         }
-        // Gamepads are heard whichever program has the focus.
+        // Gamepads report events whichever program has the focus, so those meant for another are dropped.
         self.gamepads.poll(|device, event| {
             if self.focused {
                 self.app.event_from(device, event);

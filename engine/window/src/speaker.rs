@@ -20,6 +20,7 @@ use view::{Audio, Mixer};
 /// How often it looks for a device while there is none.
 const RETRY: Duration = Duration::from_secs(2);
 
+/// A frame's audio commands, with the content that they refer to.
 type Orders = (Arc<Content>, Vec<Audio>);
 
 pub(crate) struct Speaker(mpsc::Sender<Orders>);
@@ -38,6 +39,7 @@ impl Speaker {
     }
 }
 
+/// The audio thread. It keeps a device open, and passes commands to the mixer until the sender is dropped.
 fn serve(orders: &mpsc::Receiver<Orders>) {
     // ALSA prints a page about each card that it fails to find, unless it is given somewhere else to write.
     let connect = |output: &Output| {
@@ -46,27 +48,33 @@ fn serve(orders: &mpsc::Receiver<Orders>) {
         output.connect()
     };
     let output = Output::default();
-    let (mut stream, mut tried) = (connect(&output), Instant::now());
+    let mut stream = connect(&output);
+    let mut tried = Instant::now();
     if stream.is_none() {
         defs::log("there is no sound device, so the game is silent");
     }
-    let (mut recordings, mut decoded_from) = (HashMap::new(), 0);
+    let mut recordings = HashMap::new();
+    let mut decoded_from = 0;
     loop {
-        stream.take_if(|_| output.lost.load(Ordering::Relaxed));
+        if output.lost.load(Ordering::Relaxed) {
+            stream = None;
+        }
         if stream.is_none() && tried.elapsed() >= RETRY {
-            (stream, tried) = (connect(&output), Instant::now());
+            stream = connect(&output);
+            tried = Instant::now();
         }
         let (content, audio) = match orders.recv_timeout(RETRY) {
             Ok(orders) => orders,
             Err(RecvTimeoutError::Timeout) => continue,
             Err(RecvTimeoutError::Disconnected) => return,
         };
-        if std::mem::replace(&mut decoded_from, content.hash) != content.hash {
+        if decoded_from != content.hash {
+            decoded_from = content.hash;
             recordings.clear();
         }
         for order in audio {
             let sound = if let Audio::Play(playing) = order { content.get::<SoundDef>(playing.sound) } else { None };
-            // Music waits for a device. The rest would all go off at once when one came.
+            // With no device, only music is started. Other sounds would pile up, and all play when one appeared.
             if stream.is_none() && sound.is_some_and(|sound| !sound.music) {
                 continue;
             }
@@ -79,7 +87,7 @@ fn serve(orders: &mpsc::Receiver<Orders>) {
     }
 }
 
-/// What the device's own thread shares.
+/// The state that is shared with the device's callback thread.
 #[derive(Clone, Default)]
 struct Output {
     mixer: Arc<Mutex<Mixer>>,
@@ -110,19 +118,25 @@ impl Output {
         device: &cpal::Device,
         config: cpal::StreamConfig,
     ) -> Result<cpal::Stream, cpal::Error> {
-        let (output, lost, dt) = (self.clone(), self.lost.clone(), f64::from(config.sample_rate).recip());
+        let output = self.clone();
+        let lost = self.lost.clone();
+        let dt = f64::from(config.sample_rate).recip();
         let fill = move |samples: &mut [S], _: &_| {
             let mut mixer = output.mixer();
             for frame in samples.chunks_mut(config.channels.into()) {
                 let [left, right] = mixer.next(dt);
                 let sides = if frame.len() == 1 { [left.midpoint(right); 2] } else { [left, right] };
-                frame.iter_mut().zip(sides).for_each(|(sample, side)| *sample = S::from_sample(side));
+                for (sample, side) in frame.iter_mut().zip(sides) {
+                    *sample = S::from_sample(side);
+                }
             }
         };
         let fail = move |error: cpal::Error| {
             let plays_on =
                 matches!(error.kind(), ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied);
-            lost.fetch_or(!plays_on, Ordering::Relaxed);
+            if !plays_on {
+                lost.store(true, Ordering::Relaxed);
+            }
         };
         device.build_output_stream(config, fill, fail, None)
     }

@@ -9,8 +9,9 @@ use space::Vec2;
 
 pub(super) struct Cheats {
     query: String,
-    /// What a click in the game spawns, and how many.
+    /// The id of what a click in the game spawns.
     armed: Option<String>,
+    /// How many one click spawns.
     count: u32,
     minute: f32,
 }
@@ -27,13 +28,31 @@ impl Cheats {
     }
 
     pub fn spawn_at(&self, session: &mut Session, at: Vec2) {
-        self.armed.iter().for_each(|id| session.cheat(Cheat::Spawn { id: id.clone(), at, count: self.count }));
+        if let Some(id) = &self.armed {
+            session.cheat(Cheat::Spawn { id: id.clone(), at, count: self.count });
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, subject: Option<EntityId>, language: &str) {
         ui.weak(say!("A match in which cheats or rewind were used earns nothing."));
+        self.switches(ui, session, subject, language);
+        self.jump(ui, session);
+        ui.horizontal(|ui| {
+            ui.label(say!("Each click in the game spawns"));
+            ui.add(DragValue::new(&mut self.count).range(1..=Cheat::MOST));
+            ui.monospace(self.armed.clone().unwrap_or_else(|| say!("(choose below)")));
+        });
+        ui.separator();
+        search_box(ui, &mut self.query, &say!("Search what to spawn or grant"));
+        self.list(ui, session, subject, language);
+    }
+
+    /// The checkboxes for invulnerability and the autopilot.
+    fn switches(&self, ui: &mut Ui, session: &mut Session, subject: Option<EntityId>, language: &str) {
         let content = session.world().content.clone();
-        if let Some((who, entity)) = subject.and_then(|id| Some((id, session.world().entity(id)?))) {
+        if let Some(who) = subject
+            && let Some(entity) = session.world().entity(who)
+        {
             let mut on = session.world().stat(entity, Stat::DAMAGE_TAKEN) == 0.0;
             if ui.checkbox(&mut on, say!("{} is invulnerable", content[entity.def].name.get(language))).changed() {
                 session.cheat(Cheat::Invulnerable(who, on));
@@ -48,12 +67,14 @@ impl Cheats {
         {
             session.cheat(Cheat::Autopilot { seat, on: driven });
         }
+    }
+
+    /// The row that skips ahead to a minute of the match.
+    fn jump(&mut self, ui: &mut Ui, session: &mut Session) {
         ui.horizontal(|ui| {
-            if ui
-                .button(say!("Jump to minute"))
-                .on_hover_text(say!("A bot plays you there, and can't be hurt"))
-                .clicked()
-            {
+            let button =
+                ui.button(say!("Jump to minute")).on_hover_text(say!("A bot plays you there, and can't be hurt"));
+            if button.clicked() {
                 session.jump(sim::ticks(self.minute * 60.0));
             }
             ui.add(DragValue::new(&mut self.minute).range(0.0..=600.0).speed(0.1).max_decimals(1));
@@ -61,14 +82,11 @@ impl Cheats {
                 session.stop();
             }
         });
-        ui.horizontal(|ui| {
-            ui.label(say!("Each click in the game spawns"));
-            ui.add(DragValue::new(&mut self.count).range(1..=Cheat::MOST));
-            ui.monospace(self.armed.clone().unwrap_or_else(|| say!("(choose below)")));
-        });
-        ui.separator();
-        search_box(ui, &mut self.query, &say!("Search what to spawn or grant"));
+    }
 
+    /// The entities and attachments that match the search.
+    fn list(&mut self, ui: &mut Ui, session: &mut Session, subject: Option<EntityId>, language: &str) {
+        let content = session.world().content.clone();
         let query = self.query.to_lowercase();
         let fits = |def: &&Def| {
             let words = format!("{} {} {}", def.id, def.kind, def.name.get(language)).to_lowercase();
@@ -77,16 +95,12 @@ impl Cheats {
         };
         let mut defs: Vec<_> = content.defs().map(|(_, def)| def).filter(fits).collect();
         defs.sort_by_key(|def| &def.kind);
-        ScrollArea::vertical().auto_shrink(false).show_rows(
-            ui,
-            ui.spacing().interact_size.y,
-            defs.len(),
-            |ui, shown| {
-                for def in &defs[shown] {
-                    ui.horizontal(|ui| self.row(ui, session, subject, def, language));
-                }
-            },
-        );
+        let row_height = ui.spacing().interact_size.y;
+        ScrollArea::vertical().auto_shrink(false).show_rows(ui, row_height, defs.len(), |ui, shown| {
+            for def in &defs[shown] {
+                ui.horizontal(|ui| self.row(ui, session, subject, def, language));
+            }
+        });
     }
 
     fn row(&mut self, ui: &mut Ui, session: &mut Session, subject: Option<EntityId>, def: &Def, language: &str) {
@@ -96,7 +110,8 @@ impl Cheats {
             if ui.add(button(say!("Spawn")).selected(armed)).clicked() {
                 self.armed = (!armed).then(|| def.id.to_string());
             }
-        } else if let (true, Some(who)) = (ui.add_enabled(subject.is_some(), button(say!("Grant"))).clicked(), subject)
+        } else if ui.add_enabled(subject.is_some(), button(say!("Grant"))).clicked()
+            && let Some(who) = subject
         {
             session.cheat(Cheat::Grant(who, def.id.to_string()));
         }

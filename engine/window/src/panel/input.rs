@@ -1,4 +1,4 @@
-//! From notan's events to egui's.
+//! Translates notan's input events into egui's.
 
 use egui::{Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, TouchPhase, pos2, vec2};
 use notan::prelude::{KeyCode, MouseButton};
@@ -11,7 +11,7 @@ pub(super) struct Input {
 }
 
 impl Input {
-    /// Keys reach egui only while it is `typing`, or as shortcuts: the rest are the game's.
+    /// Queues `event` for egui. Key presses are the game's, unless the user is `typing` or they are shortcuts.
     pub fn take(&mut self, event: &notan::Event, typing: bool) {
         use notan::Event::*;
         let modifiers = self.modifiers;
@@ -40,10 +40,12 @@ impl Input {
                 match key {
                     KeyCode::ShiftLeft | KeyCode::ShiftRight => self.modifiers.shift = pressed,
                     KeyCode::SuperLeft | KeyCode::SuperRight if cfg!(target_os = "macos") => {
-                        (self.modifiers.mac_cmd, self.modifiers.command) = (pressed, pressed)
+                        self.modifiers.mac_cmd = pressed;
+                        self.modifiers.command = pressed;
                     }
                     KeyCode::ControlLeft | KeyCode::ControlRight => {
-                        (self.modifiers.ctrl, self.modifiers.command) = (pressed, pressed)
+                        self.modifiers.ctrl = pressed;
+                        self.modifiers.command = pressed;
                     }
                     _ => {}
                 }

@@ -5,7 +5,7 @@ use egui::{CollapsingHeader, Grid, Label, RichText, ScrollArea, Ui};
 use runtime::{Inspection, Part, Session, StatLine};
 use sim::EntityId;
 
-/// Returns the id of a definition whose numbers were asked for.
+/// Shows the page. If the user clicks a definition's id to tune it, returns that id.
 pub(super) fn show(ui: &mut Ui, session: &Session, subject: Option<EntityId>, language: &str) -> Option<String> {
     ui.weak(say!("Click anything in the game."));
     let Inspection(parts) = Inspection::of(&session.timeline().game, subject?)?;
@@ -30,12 +30,12 @@ fn details(ui: &mut Ui, part: &Part) {
         for StatLine { name, base, value, modifiers } in &part.stats {
             ui.label(&**name);
             let causes: String = modifiers.iter().map(|modifier| format!("\n{modifier}")).collect();
-            match base == value && causes.is_empty() {
-                true => ui.label(value.to_string()),
-                false => {
-                    ui.add(Label::new(RichText::new(say!("{}, from {}", value, base) + &causes).color(GOLD)).wrap())
-                }
-            };
+            if base == value && causes.is_empty() {
+                ui.label(value.to_string());
+            } else {
+                let text = RichText::new(say!("{}, from {}", value, base) + &causes).color(GOLD);
+                ui.add(Label::new(text).wrap());
+            }
             ui.end_row();
         }
         for (name, value) in &part.state {

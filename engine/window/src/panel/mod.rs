@@ -1,4 +1,4 @@
-//! The tuning panel, in egui. It only shows and steers: what it knows and does is in `runtime`.
+//! The tuning panel, in egui. This is only its interface: the state and the logic are in `runtime`.
 
 mod cheats;
 mod forecast;
@@ -36,12 +36,13 @@ pub(crate) struct Panel {
     painter: painter::Painter,
     input: input::Input,
     began: Instant,
-    /// Whether the side is open, and whether the bar is, as it always is under a replay.
+    /// Whether the side panel is open.
     open: bool,
+    /// Whether the bottom bar is shown. It always is under a replay.
     bar: bool,
     /// The part of the window that is left to the game.
     field: Vec2,
-    /// A click in that, which was meant for the panel.
+    /// A click on the game that was meant for the panel, and is yet to be handled.
     click: Option<Vec2>,
     pages: Pages,
 }
@@ -59,19 +60,30 @@ struct Pages {
 
 impl Panel {
     pub fn new(graphics: &mut Graphics) -> Result<Self, String> {
-        let (context, painter, began) = (style::context(), painter::Painter::new(graphics)?, Instant::now());
-        let (input, pages) = Default::default();
-        Ok(Self { context, painter, input, began, open: false, bar: false, field: Vec2::ZERO, click: None, pages })
+        Ok(Self {
+            context: style::context(),
+            painter: painter::Painter::new(graphics)?,
+            input: input::Input::default(),
+            began: Instant::now(),
+            open: false,
+            bar: false,
+            field: Vec2::ZERO,
+            click: None,
+            pages: Pages::default(),
+        })
     }
 
-    /// Whether `event` is the panel's alone. The game hears of everything that comes up, so nothing sticks down.
+    /// Takes in `event`, and returns whether to keep it from the game. Releases always reach it, so no button sticks.
     pub fn takes(&mut self, event: &notan::Event, repeats: bool) -> bool {
         use notan::Event::*;
         if matches!(event, KeyDown { key: KeyCode::F1 }) {
-            self.open ^= !repeats;
+            if !repeats {
+                self.open = !self.open;
+            }
             return true;
         }
-        let (shown, typing) = (self.open || self.bar, self.open && self.context.text_edit_focused());
+        let shown = self.open || self.bar;
+        let typing = self.open && self.context.text_edit_focused();
         self.input.take(event, typing);
         if !shown {
             self.input.events.clear();
@@ -90,7 +102,7 @@ impl Panel {
         }
     }
 
-    /// The window will not hear of keys coming up.
+    /// Lets go of the modifier keys, since a window that has lost the focus does not hear of them coming up.
     pub fn blur(&mut self) {
         self.input.modifiers = egui::Modifiers::NONE;
         self.input.events.push(egui::Event::ModifiersChanged(egui::Modifiers::NONE));
@@ -110,10 +122,13 @@ impl Panel {
                 return;
             }
         }
-        let clicked =
-            self.click.take().zip(app.shown_match()).map(|(click, (_, stage))| stage.camera.transform.undo(click));
-        if let Some((point, session)) = clicked.zip(app.session()) {
-            self.pages.click(session, point);
+        if let Some(click) = self.click.take() {
+            let point = app.shown_match().map(|(_, stage)| stage.camera.transform.undo(click));
+            if let Some(point) = point
+                && let Some(session) = app.session()
+            {
+                self.pages.click(session, point);
+            }
         }
         words::LANGUAGE.set(app.language().into());
         let (width, height) = graphics.size();
@@ -174,12 +189,17 @@ impl Pages {
         let language = app.language().to_owned();
         let watching = app.session().is_some_and(|session| session.is_replay());
         match (self.tab, app.session()) {
-            (Tab::Numbers | Tab::Cheats, _) if watching => drop(ui.weak(say!("A replay can't be changed."))),
+            (Tab::Numbers | Tab::Cheats, _) if watching => {
+                ui.weak(say!("A replay can't be changed."));
+            }
             (Tab::Numbers, _) => self.numbers.show(ui, app, &language),
-            (_, None) => drop(ui.weak(say!("Start a match to use this page."))),
+            (_, None) => {
+                ui.weak(say!("Start a match to use this page."));
+            }
             (Tab::Inspect, Some(session)) => {
                 if let Some(id) = inspector::show(ui, session, subject(session, self.chosen), &language) {
-                    (self.tab, self.numbers.query) = (Tab::Numbers, id);
+                    self.tab = Tab::Numbers;
+                    self.numbers.query = id;
                 }
             }
             (Tab::Cheats, Some(session)) => self.cheats.show(ui, session, subject(session, self.chosen), &language),
@@ -188,11 +208,11 @@ impl Pages {
     }
 }
 
-/// The entity that was `chosen` while it lives, and then the player's own.
+/// The entity that the panel acts on: the one that was `chosen` while it lives, or else the player's own.
 fn subject(session: &Session, chosen: Option<sim::EntityId>) -> Option<sim::EntityId> {
-    chosen
-        .filter(|&id| session.world().entity(id).is_some())
-        .or(session.world().seats[session.seat() as usize].entity())
+    let world = session.world();
+    let own = world.seats[session.seat() as usize].entity();
+    chosen.filter(|&id| world.entity(id).is_some()).or(own)
 }
 
 fn search_box(ui: &mut Ui, query: &mut String, hint: &str) {

@@ -14,16 +14,23 @@ use std::sync::Arc;
 const ROW: f32 = 20.0;
 const LABEL_WIDTH: f32 = 165.0;
 const LABEL_LETTERS: usize = 25;
-/// How many of the values that a number shapes its tooltip lists.
+/// A number's tooltip lists this many of the values that it shapes.
 const LISTED: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Numbers {
     pub query: String,
     only_changed: bool,
-    /// The last search: in what, for what, and what it found.
-    found: Option<(Arc<Sheet>, String, Vec<usize>)>,
+    last_search: Option<Search>,
     forecaster: Forecaster,
+}
+
+/// A search and its result, which is kept until the query or the numbers change.
+struct Search {
+    sheet: Arc<Sheet>,
+    query: String,
+    /// Indices into the sheet's numbers.
+    found: Vec<usize>,
 }
 
 enum Row<'a> {
@@ -38,7 +45,10 @@ impl Numbers {
     }
 
     pub fn show(&mut self, ui: &mut Ui, app: &mut App, language: &str) {
-        let Some(sheet) = app.tuner().sheet() else { return drop(ui.weak(say!("Reading the packs…"))) };
+        let Some(sheet) = app.tuner().sheet() else {
+            ui.weak(say!("Reading the packs…"));
+            return;
+        };
         egui::Panel::bottom("forecast")
             .resizable(false)
             .frame(egui::Frame::NONE)
@@ -49,17 +59,7 @@ impl Numbers {
         self.buttons(ui, tuner);
         ui.separator();
 
-        self.found.take_if(|(searched, query, _)| !Arc::ptr_eq(searched, &sheet) || *query != self.query);
-        let (.., found) =
-            self.found.get_or_insert_with(|| (sheet.clone(), self.query.clone(), Tuner::search(&sheet, &self.query)));
-        let numbers: Vec<_> = match self.only_changed {
-            true => sheet.numbers.iter().filter(|number| tuner.edited(number).is_some()).collect(),
-            false => found.iter().map(|&at| &sheet.numbers[at]).collect(),
-        };
-        let groups = numbers.chunk_by(|a, b| a.owner == b.owner);
-        let rows: Vec<_> = groups
-            .flat_map(|group| [Row::Owner(&group[0].owner)].into_iter().chain(group.iter().map(|it| Row::Number(it))))
-            .collect();
+        let rows = self.rows(&sheet, tuner);
         if rows.is_empty() {
             ui.weak(if self.only_changed {
                 say!("Nothing differs from the disk.")
@@ -69,12 +69,15 @@ impl Numbers {
         }
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, rows.len(), |ui, shown| {
             for row in &rows[shown] {
-                let (size, layout) = (vec2(ui.available_width(), ROW), Layout::left_to_right(Align::Center));
+                let size = vec2(ui.available_width(), ROW);
+                let layout = Layout::left_to_right(Align::Center);
                 ui.allocate_ui_with_layout(size, layout, |ui| {
                     ui.set_height(ROW);
                     match row {
                         Row::Owner(id) => owner(ui, &content, id, language),
-                        Row::Number(number) => drop(ui.push_id(&number.key, |ui| slider(ui, tuner, &content, number))),
+                        Row::Number(number) => {
+                            ui.push_id(&number.key, |ui| slider(ui, tuner, &content, number));
+                        }
                     }
                 });
             }
@@ -84,12 +87,39 @@ impl Numbers {
         }
     }
 
+    /// The numbers to list, with a heading before those of each definition.
+    fn rows<'a>(&mut self, sheet: &'a Arc<Sheet>, tuner: &Tuner) -> Vec<Row<'a>> {
+        if let Some(last) = &self.last_search
+            && (!Arc::ptr_eq(&last.sheet, sheet) || last.query != self.query)
+        {
+            self.last_search = None;
+        }
+        let search = self.last_search.get_or_insert_with(|| Search {
+            sheet: sheet.clone(),
+            query: self.query.clone(),
+            found: Tuner::search(sheet, &self.query),
+        });
+        let numbers: Vec<_> = if self.only_changed {
+            sheet.numbers.iter().filter(|number| tuner.edited(number).is_some()).collect()
+        } else {
+            search.found.iter().map(|&at| &sheet.numbers[at]).collect()
+        };
+        let mut rows = Vec::new();
+        for group in numbers.chunk_by(|a, b| a.owner == b.owner) {
+            rows.push(Row::Owner(&group[0].owner));
+            rows.extend(group.iter().copied().map(Row::Number));
+        }
+        rows
+    }
+
     fn buttons(&mut self, ui: &mut Ui, tuner: &mut Tuner) {
-        let (unsaved, (can_undo, can_redo)) = (tuner.unsaved(), tuner.can_undo());
+        let unsaved = tuner.unsaved();
+        let (can_undo, can_redo) = tuner.can_undo();
         let typing = ui.ctx().text_edit_focused();
         ui.horizontal(|ui| {
             let mut pressed = |name: String, enabled: bool, key: Key| {
                 let button = ui.add_enabled(enabled, Button::new(name)).on_hover_text(format!("Ctrl+{}", key.name()));
+                // While the user types, undo and redo belong to the text box.
                 let ours = enabled && (key == Key::S || !typing);
                 button.clicked() || (ours && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, key)))
             };
@@ -111,11 +141,15 @@ impl Numbers {
     }
 }
 
-/// What the last edit or save had to say. It goes below the list, which must not move under a drag.
+/// Shows the result of the last edit or save. It goes below the list, so that the list does not move during a drag.
 pub(super) fn message(ui: &mut Ui, tuner: &Tuner) {
     match &tuner.message {
-        Some(Ok(news)) => drop(ui.colored_label(GOOD, news)),
-        Some(Err(trouble)) => drop(ui.colored_label(BAD, trouble)),
+        Some(Ok(news)) => {
+            ui.colored_label(GOOD, news);
+        }
+        Some(Err(trouble)) => {
+            ui.colored_label(BAD, trouble);
+        }
         None => {}
     }
 }
@@ -127,13 +161,21 @@ fn owner(ui: &mut Ui, content: &Content, id: &str, language: &str) {
     }
 }
 
-fn slider(ui: &mut Ui, tuner: &mut Tuner, content: &Content, number: &Number) {
-    let edited = tuner.edited(number);
+/// The name of a number's field, with the pack that sets it if that is not its owner's.
+fn label(number: &Number) -> String {
     let patched = !number.owner.strip_prefix(number.pack()).is_some_and(|rest| rest.starts_with(':'));
     let name = if patched { format!("{} ({})", number.field, number.pack()) } else { number.field.clone() };
-    // The end of a long address says the most.
-    let cut = name.char_indices().nth_back(LABEL_LETTERS - 2).filter(|_| name.chars().count() > LABEL_LETTERS);
-    let name = RichText::new(cut.map_or(name.clone(), |(at, _)| format!("…{}", &name[at..])));
+    if name.chars().count() <= LABEL_LETTERS {
+        return name;
+    }
+    // The end of a long address says the most, so the start is what is cut.
+    let cut = name.char_indices().nth_back(LABEL_LETTERS - 2).map_or(0, |(at, _)| at);
+    format!("…{}", &name[cut..])
+}
+
+fn slider(ui: &mut Ui, tuner: &mut Tuner, content: &Content, number: &Number) {
+    let edited = tuner.edited(number);
+    let name = RichText::new(label(number));
     ui.add_space(8.0);
     ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, ROW), Layout::left_to_right(Align::Center), |ui| {
         ui.set_width(LABEL_WIDTH);
@@ -141,7 +183,7 @@ fn slider(ui: &mut Ui, tuner: &mut Tuner, content: &Content, number: &Number) {
         ui.add(name.truncate().show_tooltip_when_elided(false)).on_hover_ui(|ui| explain(ui, content, number));
     });
 
-    // The rail is only for the hand: any value can be typed, or dragged to on the figure itself.
+    // The slider's range is no limit: any value can be typed, or reached by dragging the number itself.
     let reach = if number.value == 0.0 { 10.0 } else { number.value.abs() * 3.0 };
     let mut value = edited.unwrap_or(number.value);
     let prefix = match number.operator {
@@ -150,16 +192,20 @@ fn slider(ui: &mut Ui, tuner: &mut Tuner, content: &Content, number: &Number) {
         Operator::Plus => "+",
     };
     ui.spacing_mut().slider_width = 105.0;
-    let rail =
-        Slider::new(&mut value, if number.value < 0.0 { -reach } else { 0.0 }..=reach).clamping(SliderClamping::Never);
-    if ui.add(rail.prefix(prefix).custom_formatter(|value, _| value.to_string()).update_while_editing(false)).changed()
-    {
+    let least = if number.value < 0.0 { -reach } else { 0.0 };
+    let rail = Slider::new(&mut value, least..=reach)
+        .clamping(SliderClamping::Never)
+        .prefix(prefix)
+        .custom_formatter(|value, _| value.to_string())
+        .update_while_editing(false);
+    if ui.add(rail).changed() {
         tuner.set(number, value);
     }
-    let was =
-        || Button::new(RichText::new(say!("was {}", number.value)).size(11.5).color(GOLD)).frame(false).truncate();
-    if edited.is_some() && ui.add(was()).on_hover_text(say!("Put it back")).clicked() {
-        tuner.set(number, number.value);
+    if edited.is_some() {
+        let was = RichText::new(say!("was {}", number.value)).size(11.5).color(GOLD);
+        if ui.add(Button::new(was).frame(false).truncate()).on_hover_text(say!("Put it back")).clicked() {
+            tuner.set(number, number.value);
+        }
     }
 }
 

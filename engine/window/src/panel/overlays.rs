@@ -19,15 +19,20 @@ impl Overlays {
     pub fn switches(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             for (overlay, name) in Overlay::ALL {
-                if ui.checkbox(&mut self.0.contains(&overlay), say!(name)).changed() && !self.0.remove(&overlay) {
+                let mut on = self.0.contains(&overlay);
+                ui.checkbox(&mut on, say!(name));
+                if on {
                     self.0.insert(overlay);
+                } else {
+                    self.0.remove(&overlay);
                 }
             }
         });
     }
 
     pub fn draw(&self, ui: &Ui, session: &Session, stage: &view::Stage, chosen: Option<EntityId>) {
-        let (world, camera) = (session.world(), &stage.camera);
+        let world = session.world();
+        let camera = &stage.camera;
         let plain = |point: Vec2| pos2(point.x, point.y);
         let at = |point: Vec2| plain(camera.transform.apply(point));
         let painter = ui.painter_at(Rect::from_min_max(plain(camera.viewport.min), plain(camera.viewport.max())));
@@ -38,19 +43,22 @@ impl Overlays {
             let stroke = Stroke::new(1.2, colour);
             match figure {
                 Figure::Ring(centre, radius) => {
-                    _ = painter.circle_stroke(at(centre), radius * camera.transform.scale, stroke)
+                    painter.circle_stroke(at(centre), radius * camera.transform.scale, stroke);
                 }
-                Figure::Line(points) => _ = painter.line(points.into_iter().map(at).collect(), stroke),
+                Figure::Line(points) => {
+                    painter.line(points.into_iter().map(at).collect(), stroke);
+                }
                 Figure::Block(rect) => {
-                    _ = painter.rect_filled(Rect::from_min_max(at(rect.min), at(rect.max())), 0, colour)
+                    painter.rect_filled(Rect::from_min_max(at(rect.min), at(rect.max())), 0, colour);
                 }
                 Figure::Label(point, words) => {
                     painter.text(at(point), Align2::CENTER_BOTTOM, words, FontId::proportional(13.0), colour);
                 }
             }
         }
-        if let Some((point, radius)) =
-            chosen.and_then(|id| stage.position(world, id).zip(world.stat_of(id.into(), Stat::RADIUS)))
+        if let Some(id) = chosen
+            && let Some(point) = stage.position(world, id)
+            && let Some(radius) = world.stat_of(id.into(), Stat::RADIUS)
         {
             painter.circle_stroke(at(point), radius * camera.transform.scale + 5.0, Stroke::new(2.0, GOLD));
         }

@@ -54,7 +54,8 @@ impl Painter {
                 let [red, green, blue, alpha] = color.to_normalized_gamma_f32();
                 [pos.x, pos.y, uv.x, uv.y, red, green, blue, alpha]
             };
-            graphics.set_buffer_data(&self.vertices, &mesh.vertices.iter().flat_map(floats).collect::<Vec<_>>()[..]);
+            let vertices: Vec<_> = mesh.vertices.iter().flat_map(floats).collect();
+            graphics.set_buffer_data(&self.vertices, &vertices[..]);
             graphics.set_buffer_data(&self.indices, &mesh.indices[..]);
             let mut pass = graphics.create_renderer();
             pass.begin(None);
@@ -66,7 +67,9 @@ impl Painter {
             pass.end();
             graphics.render(&pass);
         }
-        changes.free.drain().for_each(|id| drop(self.textures.remove(&id)));
+        for id in changes.free.drain() {
+            self.textures.remove(&id);
+        }
     }
 
     fn upload(&mut self, graphics: &mut Graphics, id: TextureId, delta: &ImageDelta) -> Result<(), String> {

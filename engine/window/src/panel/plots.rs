@@ -11,47 +11,56 @@ use runtime::{Sample, Session};
 /// More curves than this can't be told apart.
 const SOURCES: usize = 6;
 
+struct Curve {
+    name: String,
+    colour: Color32,
+    points: Vec<[f64; 2]>,
+}
+
 pub(super) fn show(ui: &mut Ui, session: &Session, language: &str) {
-    let (gauges, content) = (&session.gauges, &session.world().content);
+    let gauges = &session.gauges;
+    let content = &session.world().content;
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let mut rates = gauges.damage_rates();
         rates.truncate(SOURCES);
-        // By id, so that a source keeps its colour as it rises and falls.
+        // They are sorted by id, so that a source keeps its colour as it rises and falls.
         rates.sort_by(|a, b| a.0.cmp(&b.0));
         let colour = |index: usize| Color32::from(Hsva::new(index as f32 / SOURCES as f32 + 0.08, 0.75, 0.95, 1.0));
         let curves = rates.into_iter().enumerate().map(|(index, (id, points))| {
             let name = content.find(&id).map_or(&*id, |def| content[def].name.get(language));
-            (name.to_owned(), colour(index), points)
+            Curve { name: name.to_owned(), colour: colour(index), points }
         });
         plot(ui, &say!("Damage a second"), 150.0, curves.collect());
-        let series = |read: fn(&Sample) -> f64| gauges.samples.iter().map(|it| [it.seconds, read(it)]).collect();
-        plot(ui, &say!("Health"), 90.0, vec![(String::new(), GOOD, series(|it| it.health.into()))]);
-        plot(ui, &say!("Enemies"), 90.0, vec![(String::new(), BAD, series(|it| it.enemies as f64))]);
+        let curve = |colour, read: fn(&Sample) -> f64| {
+            let points = gauges.samples.iter().map(|sample| [sample.seconds, read(sample)]).collect();
+            Curve { name: String::new(), colour, points }
+        };
+        plot(ui, &say!("Health"), 90.0, vec![curve(GOOD, |sample| sample.health.into())]);
+        plot(ui, &say!("Enemies"), 90.0, vec![curve(BAD, |sample| sample.enemies as f64)]);
         ui.columns_const(|[left, right]| {
-            bars(left, &say!("ms a tick, by phase"), gauges.phases.iter().map(|(name, time)| (*name, *time)).collect());
-            bars(
-                right,
-                &say!("ms a tick, by pack's scripts"),
-                gauges.packs.iter().map(|(name, time)| (&**name, *time)).collect(),
-            );
+            let phases = gauges.phases.iter().map(|(name, time)| (*name, *time)).collect();
+            bars(left, &say!("ms a tick, by phase"), phases);
+            let packs = gauges.packs.iter().map(|(name, time)| (&**name, *time)).collect();
+            bars(right, &say!("ms a tick, by pack's scripts"), packs);
         });
     });
 }
 
-fn plot(ui: &mut Ui, title: &str, height: f32, curves: Vec<(String, Color32, Vec<[f64; 2]>)>) {
+fn plot(ui: &mut Ui, title: &str, height: f32, curves: Vec<Curve>) {
     ui.horizontal_wrapped(|ui| {
         ui.strong(title);
-        for (name, colour, points) in &curves {
-            ui.colored_label(*colour, format!("{name} {:.0}", points.last().map_or(0.0, |point| point[1])).trim());
+        for Curve { name, colour, points } in &curves {
+            let latest = points.last().map_or(0.0, |point| point[1]);
+            ui.colored_label(*colour, format!("{name} {latest:.0}").trim());
         }
     });
     let still = Plot::new(title).allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
-    still.height(height).include_y(0.0).include_y(1.0).grid_color(Color32::from_gray(90)).y_axis_min_width(36.0).show(
-        ui,
-        |plot| {
-            curves.into_iter().for_each(|(name, colour, points)| plot.line(Line::new(name, points).color(colour)));
-        },
-    );
+    let sized = still.height(height).include_y(0.0).include_y(1.0).y_axis_min_width(36.0);
+    sized.grid_color(Color32::from_gray(90)).show(ui, |plot| {
+        for Curve { name, colour, points } in curves {
+            plot.line(Line::new(name, points).color(colour));
+        }
+    });
 }
 
 fn bars(ui: &mut Ui, title: &str, times: Vec<(&str, f64)>) {

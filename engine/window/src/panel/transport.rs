@@ -22,7 +22,9 @@ fn clock(tick: u32) -> String {
 impl Transport {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
         let (first, last) = session.timeline().reach();
-        self.marks.iter_mut().for_each(|mark| _ = mark.take_if(|tick| !(first..=last).contains(tick)));
+        for mark in &mut self.marks {
+            *mark = mark.filter(|tick| (first..=last).contains(tick));
+        }
         ui.add_space(6.0);
         ui.horizontal(|ui| self.scrubber(ui, session, first, last));
         ui.horizontal(|ui| {
@@ -42,16 +44,16 @@ impl Transport {
                 self.looping(ui, session, last);
             }
             if session.has_cheated() {
-                let unpaid = |ui: &mut Ui| ui.colored_label(GOLD, say!("This match pays nothing"));
-                ui.with_layout(Layout::right_to_left(Align::Center), unpaid)
-                    .inner
-                    .on_hover_text(say!("Cheats or rewind were used"));
+                let notice = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    ui.colored_label(GOLD, say!("This match pays nothing"))
+                });
+                notice.inner.on_hover_text(say!("Cheats or rewind were used"));
             }
         });
     }
 
     fn scrubber(&self, ui: &mut Ui, session: &mut Session, first: u32, last: u32) {
-        // A loop records its stretch anew each time, which must not make the rail jump.
+        // A loop records its ticks anew on each pass, so the slider ends at the loop's end and not at the recording's.
         let last = session.looped().map_or(last, |stretch| stretch.1).max(first + 1);
         let mut tick = session.heading_for().unwrap_or(session.world().tick).min(last);
         ui.monospace(format!("{:>7}", clock(tick)));
@@ -63,7 +65,8 @@ impl Transport {
         }
         ui.monospace(clock(last));
         let Rect { min, max } = rail.rect.shrink2(vec2(rail.rect.height() / 2.5, 0.0));
-        for mark in session.looped().map_or(self.marks, |(from, to)| [Some(from), Some(to)]).into_iter().flatten() {
+        let marks = session.looped().map_or(self.marks, |(from, to)| [Some(from), Some(to)]);
+        for mark in marks.into_iter().flatten() {
             let x = egui::remap(mark as f32, first as f32..=last as f32, min.x..=max.x);
             ui.painter().vline(x, min.y..=max.y, Stroke::new(2.0, GOLD));
         }
@@ -77,14 +80,15 @@ impl Transport {
             }
         }
         let help = say!("Plays your input between the marks, or of the last ten seconds, again after every edit");
-        match ui.add(Button::new(say!("Loop")).selected(looping)).on_hover_text(help).clicked() {
-            true if looping => session.stop(),
-            true => {
-                let to = self.marks[1].unwrap_or(last);
-                let from = self.marks[0].unwrap_or(to.saturating_sub(USUAL_LOOP));
-                session.start_loop(from.min(to), from.max(to));
-            }
-            false => {}
+        if !ui.add(Button::new(say!("Loop")).selected(looping)).on_hover_text(help).clicked() {
+            return;
+        }
+        if looping {
+            session.stop();
+        } else {
+            let to = self.marks[1].unwrap_or(last);
+            let from = self.marks[0].unwrap_or(to.saturating_sub(USUAL_LOOP));
+            session.start_loop(from.min(to), from.max(to));
         }
     }
 }

@@ -7,7 +7,7 @@ thread_local! {
     pub(super) static LANGUAGE: RefCell<String> = const { RefCell::new(String::new()) };
 }
 
-/// What [`runtime::message`] takes, as a `String`.
+/// Translates a message into the player's language. It takes the arguments of [`runtime::message`].
 macro_rules! say {
     ($($message:tt)*) => {
         $crate::panel::words::LANGUAGE.with_borrow(|language| runtime::message!($($message)*).get(language))
