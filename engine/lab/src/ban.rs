@@ -1,4 +1,4 @@
-//! Taking things out of the game one at a time, to see which it leans on and which it would not miss.
+//! Takes definitions out of the game one at a time, to measure how much each one matters.
 
 use crate::{
     Comparison, Crew, Error, Figure, Seeds, Study, Summary, figures::headline, study::Conditions, summary::PickRate,
@@ -6,7 +6,10 @@ use crate::{
 };
 use defs::Content;
 use serde::Serialize;
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    cmp::Ordering,
+    collections::{BTreeMap, BTreeSet},
+};
 
 /// What `sweep --ban` finds.
 #[derive(Debug, Serialize)]
@@ -16,8 +19,9 @@ pub struct Bans {
     pub(crate) seeds: Seeds,
     /// Those whose loss lowers the first shown metric most come first.
     pub(crate) bans: Vec<Ban>,
-    /// What the content can't load without, and why.
+    /// The ids that could not be banned, because the game fails without them, each with the error.
     pub(crate) needed: BTreeMap<String, String>,
+    /// The metrics that reports put first.
     #[serde(skip)]
     pub(crate) shown: Vec<String>,
 }
@@ -25,7 +29,7 @@ pub struct Bans {
 #[derive(Debug, Serialize)]
 pub struct Ban {
     pub id: String,
-    /// While it was in the game.
+    /// How often it was offered and taken while it was in the game.
     pub picks: Option<PickRate>,
     /// The game without it, against the whole game.
     #[serde(flatten)]
@@ -36,14 +40,18 @@ impl Bans {
     /// Plays `runs` seeds with everything, and again without each thing that `wanted` names by id or by tag. With
     /// nothing named, it bans each thing that bots were offered.
     pub fn play(crew: &Crew, study: &Study, wanted: &[String], runs: u32, shown: &[String]) -> Result<Self, Error> {
-        let (content, conditions) = (&study.batch.content, study.conditions());
-        let (named, seeds) = (named(content, wanted)?, Seeds::new(study.batch.setup.seed, runs)?);
+        let content = &study.batch.content;
+        let conditions = study.conditions();
+        let named = named(content, wanted)?;
+        let seeds = Seeds::new(study.batch.setup.seed, runs)?;
         if !named.is_empty() {
             crew.watcher.expect((named.len() + 1) * runs as usize);
         }
         let whole = crew.play(&study.batch, &seeds.all())?;
         let summary = Summary::of(&whole, &conditions.outcomes);
-        shown.iter().try_for_each(|metric| Figure::check_name(metric, summary.metrics.keys()))?;
+        for metric in shown {
+            Figure::check_name(metric, summary.metrics.keys())?;
+        }
         let picks = picks_by_id(content, &summary);
         let ids = if named.is_empty() { picks.keys().cloned().collect() } else { named };
         if ids.is_empty() && !crew.stopped() {
@@ -53,7 +61,9 @@ impl Bans {
             return Err(Error::Question(format!("this passes the limit of {MOST_POINTS} bans")));
         }
 
-        let (shown, mut bans, mut needed) = (headline(shown, &conditions.outcomes), Vec::new(), BTreeMap::new());
+        let shown = headline(shown, &conditions.outcomes);
+        let mut bans = Vec::new();
+        let mut needed = BTreeMap::new();
         for (done, id) in ids.iter().enumerate() {
             crew.watcher.expect((ids.len() - done) * runs as usize);
             let without = study.with([format!("{id}.disabled=true")]);
@@ -63,20 +73,26 @@ impl Bans {
                     let comparison = Comparison::of(&whole, &without, &conditions.outcomes);
                     bans.push(Ban { id: id.clone(), picks: picks.get(id).copied(), comparison });
                 }
-                Err(why) => drop(needed.insert(id.clone(), why.to_string())),
+                Err(why) => {
+                    needed.insert(id.clone(), why.to_string());
+                }
             }
         }
-        let effects = |ban: &Ban| -> Vec<f64> {
-            shown.iter().map(|metric| ban.comparison.metrics.get(metric).map_or(0.0, |it| it.difference)).collect()
-        };
-        bans.sort_by(|a, b| {
-            let mut orders = effects(a).into_iter().zip(effects(b)).map(|(a, b)| a.total_cmp(&b));
-            orders.find(|order| order.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
-        });
+        bans.sort_by(|a, b| a.compare_effects(b, &shown));
         Ok(Self { conditions, seeds, bans, needed, shown })
     }
 }
 
+impl Ban {
+    /// Orders two bans by their effect on the first of `metrics` in which they differ.
+    fn compare_effects(&self, other: &Self, metrics: &[String]) -> Ordering {
+        let effect = |ban: &Self, metric| ban.comparison.metrics.get(metric).map_or(0.0, |it| it.difference);
+        let mut orders = metrics.iter().map(|metric| effect(self, metric).total_cmp(&effect(other, metric)));
+        orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+    }
+}
+
+/// The ids of the definitions that `wanted` names, by id or by tag.
 fn named(content: &Content, wanted: &[String]) -> Result<BTreeSet<String>, Error> {
     let mut ids = BTreeSet::new();
     for name in wanted {
@@ -92,7 +108,7 @@ fn named(content: &Content, wanted: &[String]) -> Result<BTreeSet<String>, Error
     Ok(ids)
 }
 
-/// The picks of every option that names each definition.
+/// For each definition, the total picks of all the options whose labels name it.
 fn picks_by_id(content: &Content, summary: &Summary) -> BTreeMap<String, PickRate> {
     let mut picks = BTreeMap::<_, PickRate>::new();
     for (option, own) in summary.picks.values().flatten() {

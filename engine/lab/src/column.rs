@@ -8,24 +8,32 @@ pub const SECONDS: &str = "seconds";
 /// Prefixes of the metrics that there is one of for each definition.
 pub const BY_SOURCE: [&str; 3] = ["damage.", "kills.", "casts."];
 
-/// One metric's value in each run. It is 0 in those that never recorded it, which take no room: a script can name
-/// a new metric in every match.
+/// One metric's value in each run. A run that never recorded it counts as 0 and is not stored, since a script can
+/// name a new metric in every match.
 pub struct Column {
     pub runs: usize,
-    /// In the order of their rows.
+    /// Each run's index and its value, in order of index.
     cells: Vec<(usize, f64)>,
 }
 
-/// By metric.
+/// A column for each metric, by its name.
 pub fn columns(runs: &[Run]) -> BTreeMap<String, Column> {
     let mut columns = BTreeMap::new();
     for (row, run) in runs.iter().enumerate() {
         let mut set = |name, value| columns.entry(name).or_insert_with(|| Column::zeros(runs.len())).set(row, value);
         let [damage, kills, casts] = BY_SOURCE;
-        run.metrics.iter().for_each(|(name, &value)| set(name.clone(), value));
-        run.seen.damage.iter().for_each(|(id, &amount)| set(format!("{damage}{id}"), amount));
-        run.seen.kills.iter().for_each(|(id, &count)| set(format!("{kills}{id}"), count.into()));
-        run.seen.casts.iter().for_each(|(id, &count)| set(format!("{casts}{id}"), count.into()));
+        for (name, &value) in &run.metrics {
+            set(name.clone(), value);
+        }
+        for (id, &amount) in &run.seen.damage {
+            set(format!("{damage}{id}"), amount);
+        }
+        for (id, &count) in &run.seen.kills {
+            set(format!("{kills}{id}"), count.into());
+        }
+        for (id, &count) in &run.seen.casts {
+            set(format!("{casts}{id}"), count.into());
+        }
         set(SECONDS.into(), run.seconds);
         set("stuck.recoveries".into(), run.stuck.recoveries.into());
         set("stuck.teleports".into(), run.stuck.teleports.into());
@@ -38,7 +46,7 @@ impl Column {
         Self { runs, cells: Vec::new() }
     }
 
-    /// Rows are set in order. The lab's own figure takes the place of a script's by the same name.
+    /// Rows must be set in order. Setting one again replaces it, so the lab's own metrics override a script's.
     fn set(&mut self, row: usize, value: f64) {
         self.cells.pop_if(|last| last.0 == row);
         self.cells.push((row, value));
@@ -68,16 +76,21 @@ impl Column {
         Estimate::of_spread(mean, squares + of_zeros, self.runs)
     }
 
-    /// The least and the most.
+    /// The least value and the greatest.
     pub fn ends(&self) -> [f64; 2] {
-        let values = self.recorded().chain((self.cells.len() < self.runs).then_some(0.0));
-        [f64::min, f64::max].map(|keep| values.clone().reduce(keep).unwrap_or(0.0))
+        let implied_zero = (self.cells.len() < self.runs).then_some(0.0);
+        let values = self.recorded().chain(implied_zero);
+        let least = values.clone().reduce(f64::min).unwrap_or(0.0);
+        let greatest = values.reduce(f64::max).unwrap_or(0.0);
+        [least, greatest]
     }
 
-    /// Row by row.
+    /// Subtracts `other` from this, row by row.
     pub fn minus(&self, other: &Self) -> Self {
         let mut cells = BTreeMap::from_iter(self.cells.iter().copied());
-        other.cells.iter().for_each(|&(row, value)| *cells.entry(row).or_default() -= value);
+        for &(row, value) in &other.cells {
+            *cells.entry(row).or_default() -= value;
+        }
         Self { runs: self.runs, cells: cells.into_iter().collect() }
     }
 }

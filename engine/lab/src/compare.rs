@@ -43,12 +43,15 @@ impl Difference {
     fn of(base: &Column, changed: &Column, rate: bool, all_identical: bool) -> Self {
         let steps = changed.minus(base);
         let count = |step: f64| steps.recorded().filter(|&own| own == step).count() as f64;
-        let estimate = match (all_identical, rate) {
-            (true, _) => Estimate::exactly(0.0),
-            (false, true) => Estimate::of_paired_rates(count(1.0), count(-1.0), steps.runs as f64),
-            (false, false) => steps.estimate(),
+        let estimate = if all_identical {
+            Estimate::exactly(0.0)
+        } else if rate {
+            Estimate::of_paired_rates(count(1.0), count(-1.0), steps.runs as f64)
+        } else {
+            steps.estimate()
         };
-        let (clear, needed) = (estimate.low > 0.0 || estimate.high < 0.0, estimate.runs_to_settle(steps.runs));
+        let clear = estimate.low > 0.0 || estimate.high < 0.0;
+        let needed = estimate.runs_to_settle(steps.runs);
         let more_runs =
             (!clear && needed.is_finite()).then(|| (needed as u64).saturating_sub(steps.runs as u64).max(1));
         let Estimate { mean: difference, low, high } = estimate;
@@ -66,13 +69,17 @@ impl Comparison {
     pub fn of(base: &[Run], changed: &[Run], outcomes: &[String]) -> Self {
         let pairs = base.len().min(changed.len());
         let identical = base.iter().zip(changed).filter(|(base, changed)| base == changed).count();
-        let (sides, zeros) = ([base, changed].map(|runs| columns(&runs[..pairs])), Column::zeros(pairs));
-        let difference = |name: &String| {
-            let [base, changed] = sides.each_ref().map(|side| side.get(name).unwrap_or(&zeros));
-            (name.clone(), Difference::of(base, changed, outcomes.contains(name), identical == pairs))
-        };
-        let only_changed = sides[1].keys().filter(|name| !sides[0].contains_key(*name));
-        Self { pairs, identical, metrics: sides[0].keys().chain(only_changed).map(difference).collect() }
+        let base = columns(&base[..pairs]);
+        let changed = columns(&changed[..pairs]);
+        let zeros = Column::zeros(pairs);
+        let mut metrics = BTreeMap::new();
+        let only_changed = changed.keys().filter(|name| !base.contains_key(*name));
+        for name in base.keys().chain(only_changed) {
+            let before = base.get(name).unwrap_or(&zeros);
+            let after = changed.get(name).unwrap_or(&zeros);
+            metrics.insert(name.clone(), Difference::of(before, after, outcomes.contains(name), identical == pairs));
+        }
+        Self { pairs, identical, metrics }
     }
 }
 
@@ -86,7 +93,7 @@ pub struct Compared {
     pub(crate) seeds: Seeds,
     #[serde(flatten)]
     pub(crate) comparison: Comparison,
-    /// Those of the base, and those of the change.
+    /// The runs of the base, and then those of the changed side.
     #[serde(skip)]
     pub(crate) runs: Vec<Vec<Run>>,
 }

@@ -7,7 +7,7 @@ use std::sync::{
     atomic::{AtomicBool, Ordering},
 };
 
-/// As much as a main thread has, since scripts and the world call each other to some depth.
+/// Each thread has as much stack as a main thread, since scripts and the world call each other to some depth.
 const STACK: usize = 8 << 20;
 
 /// Follows a job's progress, from any thread.
@@ -15,7 +15,7 @@ pub trait Watcher: Send + Sync {
     /// About this many matches are left to play.
     fn expect(&self, _matches: usize) {}
 
-    /// One has ended.
+    /// A match has ended.
     fn played(&self, _run: &Run) {}
 }
 
@@ -24,23 +24,25 @@ impl Watcher for () {}
 /// A pool of threads, and the means to follow and to stop them.
 pub struct Crew {
     pool: ThreadPool,
-    /// Once raised, matches under way are abandoned and no more begin.
+    /// Once this is set, matches under way are abandoned and no more begin.
     pub stop: Arc<AtomicBool>,
-    /// Hears of every match.
+    /// Is told of every match that ends.
     pub watcher: Arc<dyn Watcher>,
 }
 
 impl Crew {
-    /// One that plays `jobs` matches at once, or with 0 one for each core.
+    /// A pool that plays `jobs` matches at once, or with 0, one for each core.
     pub fn new(jobs: usize) -> Result<Self, Error> {
         Self::with(ThreadPoolBuilder::new().num_threads(jobs))
     }
 
-    /// One that leaves a core free, and gives way to any other thread.
+    /// A pool that leaves a core free, and runs at the lowest priority.
     pub(crate) fn in_background() -> Result<Self, Error> {
         let jobs = std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
-        // Where the system refuses, the matches are the same and only less polite.
-        let give_way = |_| _ = thread_priority::ThreadPriority::Min.set_for_current();
+        // If the system refuses, the threads keep their usual priority, which changes no result.
+        let give_way = |_| {
+            thread_priority::ThreadPriority::Min.set_for_current().ok();
+        };
         Self::with(ThreadPoolBuilder::new().num_threads(jobs).start_handler(give_way))
     }
 
@@ -60,18 +62,26 @@ impl Crew {
         self.stop.load(Ordering::Relaxed)
     }
 
-    /// Plays `batch` on each seed. The runs come in the seeds' order, less those that a stop cut short.
+    /// Plays `batch` on each seed, and returns the runs in the seeds' order. Any that a stop cut short are left out.
     pub(crate) fn play(&self, batch: &Batch, seeds: &[u64]) -> Result<Vec<Run>, Error> {
         Ok(self.play_each(std::slice::from_ref(batch), seeds)?.remove(0))
     }
 
-    /// The same for several batches. After a stop they still all have runs of the same seeds.
+    /// Plays each of `batches` on each seed. After a stop, only the seeds that all of them finished are kept.
     pub(crate) fn play_each(&self, batches: &[Batch], seeds: &[u64]) -> Result<Vec<Vec<Run>>, Error> {
         let play = |job: usize| {
-            let run = batches[job % batches.len()].play(seeds[job / batches.len()], &self.stop).transpose()?;
-            Some(run.inspect(|run| self.watcher.played(run)).map(|run| (job, run)))
+            let batch = &batches[job % batches.len()];
+            let seed = seeds[job / batches.len()];
+            match batch.play(seed, &self.stop) {
+                Ok(Some(run)) => {
+                    self.watcher.played(&run);
+                    Some(Ok((job, run)))
+                }
+                Ok(None) => None,
+                Err(error) => Some(Err(error)),
+            }
         };
-        // A bridge deals the jobs out one at a time and in order, so that a stop leaves few seeds half played.
+        // `par_bridge` deals the jobs out one at a time and in order, so that a stop leaves few seeds half played.
         let jobs = (0..batches.len() * seeds.len()).take_while(|_| !self.stopped());
         let mut played: Vec<_> = self.pool.install(|| jobs.par_bridge().filter_map(play).collect::<Result<_, _>>())?;
         played.sort_unstable_by_key(|&(job, _)| job);
@@ -79,7 +89,9 @@ impl Crew {
         let mut runs = vec![Vec::new(); batches.len()];
         let same_seed = played.chunk_by_mut(|a, b| a.0 / batches.len() == b.0 / batches.len());
         for whole in same_seed.filter(|some| some.len() == batches.len()) {
-            runs.iter_mut().zip(whole).for_each(|(runs, (_, run))| runs.push(std::mem::take(run)));
+            for (of_batch, (_, run)) in runs.iter_mut().zip(whole) {
+                of_batch.push(std::mem::take(run));
+            }
         }
         Ok(runs)
     }

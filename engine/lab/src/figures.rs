@@ -14,9 +14,9 @@ pub struct Figure {
     /// The average, with Wilson's interval for an outcome's rate and Student's for anything else.
     #[serde(flatten)]
     pub estimate: Estimate,
-    /// The least.
+    /// The least value in any run.
     pub min: f64,
-    /// The most.
+    /// The greatest value in any run.
     pub max: f64,
 }
 
@@ -40,7 +40,7 @@ impl Figure {
         all.get(metric).map_or(Estimate::exactly(0.0), |figure| figure.estimate)
     }
 
-    /// Refuses a `metric` that is not among `known`, unless there were no runs to know of any.
+    /// Fails if `metric` is not among `known`. If nothing is known, as when there were no runs, any name passes.
     pub(crate) fn check_name<'a>(metric: &str, known: impl Iterator<Item = &'a String> + Clone) -> Result<(), Error> {
         if known.clone().next().is_none() || known.clone().any(|name| name == metric) {
             return Ok(());
@@ -52,25 +52,36 @@ impl Figure {
 
 /// The metrics to put first: those `chosen`, or else the mode's first outcome and `seconds`.
 pub fn headline(chosen: &[String], outcomes: &[String]) -> Vec<String> {
-    let own = outcomes.split_last().and_then(|(_unfinished, own)| own.first());
-    if chosen.is_empty() { own.cloned().into_iter().chain([SECONDS.into()]).collect() } else { chosen.to_vec() }
+    if !chosen.is_empty() {
+        return chosen.to_vec();
+    }
+    // The last outcome is always `unfinished`, which is not the mode's own.
+    match outcomes {
+        [first, _, ..] => vec![first.clone(), SECONDS.into()],
+        _ => vec![SECONDS.into()],
+    }
 }
 
 /// A number for a metric, written `METRIC=VALUE`.
 #[derive(Clone, Debug, Serialize)]
 pub struct Goal {
-    /// Which.
+    /// The metric's name.
     pub metric: String,
-    /// `50%` is 0.5.
+    /// The number, in which `50%` is 0.5.
     pub value: f64,
 }
 
 impl Goal {
     /// Reads a number or a percentage.
     pub fn amount(text: &str) -> Result<f64, String> {
-        let (digits, scale) = text.trim().strip_suffix('%').map_or((text.trim(), 1.0), |digits| (digits, 100.0));
-        let number = digits.parse::<f64>().ok().filter(|number| number.is_finite());
-        number.map(|number| number / scale).ok_or_else(|| format!("`{text}` is not a number, such as 0.5 or 50%"))
+        let (digits, scale) = match text.trim().strip_suffix('%') {
+            Some(digits) => (digits, 100.0),
+            None => (text.trim(), 1.0),
+        };
+        match digits.parse::<f64>() {
+            Ok(number) if number.is_finite() => Ok(number / scale),
+            _ => Err(format!("`{text}` is not a number, such as 0.5 or 50%")),
+        }
     }
 }
 

@@ -20,6 +20,7 @@ pub struct Forecast {
     job: Option<Job>,
 }
 
+/// The game's handle on the thread that plays one edit. Dropping it stops that thread.
 struct Job {
     stop: Arc<AtomicBool>,
     news: Receiver<Outlook>,
@@ -32,34 +33,33 @@ impl Drop for Job {
     }
 }
 
-/// What is known so far.
+/// What a forecast has found so far.
 #[derive(Clone, Debug, Default)]
 pub struct Outlook {
     /// It has no metrics until the first pair has been played.
     pub comparison: Comparison,
-    /// Whether this is the last word.
+    /// Whether the forecast has ended.
     pub done: bool,
     /// Why it gave up: a match could not begin, or a script failed in one.
     pub failure: Option<String>,
 }
 
 impl Forecast {
-    /// One that will play up to `pairs` seeds for each edit. Nothing starts until it is asked.
+    /// A forecast that will play up to `pairs` seeds for each edit. Nothing starts until it is asked.
     pub fn new(base: Batch, pairs: u32) -> Self {
         Self { base, pairs, base_runs: Arc::default(), job: None }
     }
 
     /// Starts on `changed`, and abandons the edit before it.
     pub fn ask(&mut self, changed: Arc<Content>) {
-        let (stop, (sender, news)) = (Arc::<AtomicBool>::default(), channel());
+        let stop = Arc::<AtomicBool>::default();
+        let (sender, news) = channel();
         self.job = Some(Job { stop: stop.clone(), news, latest: Outlook::default() });
-        let (changed, base) = (Batch { content: changed, ..self.base.clone() }, self.base.clone());
+        let changed = Batch { content: changed, ..self.base.clone() };
+        let base = self.base.clone();
         let work = Work { base, changed, pairs: self.pairs, base_runs: self.base_runs.clone(), sender };
         thread::spawn(move || {
-            if let Err(error) = Crew::in_background().and_then(|mut crew| {
-                crew.stop = stop;
-                work.run(&crew)
-            }) {
+            if let Err(error) = work.run(stop) {
                 work.sender.send(Outlook { done: true, failure: Some(error.to_string()), ..Outlook::default() }).ok();
             }
         });
@@ -70,7 +70,7 @@ impl Forecast {
         self.job = None;
     }
 
-    /// The latest word on the edit, if there is an edit.
+    /// The latest result for the edit, if there is an edit.
     pub fn poll(&mut self) -> Option<&Outlook> {
         let job = self.job.as_mut()?;
         if let Some(outlook) = job.news.try_iter().last() {
@@ -80,6 +80,7 @@ impl Forecast {
     }
 }
 
+/// All that the background thread needs to play one edit.
 struct Work {
     base: Batch,
     changed: Batch,
@@ -89,10 +90,13 @@ struct Work {
 }
 
 impl Work {
-    fn run(&self, crew: &Crew) -> Result<(), Error> {
-        // An abandoned job lets go within a tick.
+    fn run(&self, stop: Arc<AtomicBool>) -> Result<(), Error> {
+        let mut crew = Crew::in_background()?;
+        crew.stop = stop;
+        // An abandoned job may still hold the lock, but lets go of it within a tick.
         let mut base = self.base_runs.lock().map_err(|_| Error::Question("an earlier forecast broke down".into()))?;
-        let (seeds, outcomes) = (Seeds::new(self.base.setup.seed, self.pairs)?.all(), self.changed.outcomes());
+        let seeds = Seeds::new(self.base.setup.seed, self.pairs)?.all();
+        let outcomes = self.changed.outcomes();
         let mut changed = Vec::new();
         for round in seeds.chunks(crew.jobs()) {
             changed.extend(crew.play(&self.changed, round)?);
@@ -101,7 +105,8 @@ impl Work {
                 break;
             }
             base.extend(fresh);
-            Error::unless_sound(&changed).and(Error::unless_sound(&base))?;
+            Error::unless_sound(&changed)?;
+            Error::unless_sound(&base)?;
             let comparison = Comparison::of(&base, &changed, &outcomes);
             self.sender.send(Outlook { comparison, done: changed.len() == seeds.len(), failure: None }).ok();
         }

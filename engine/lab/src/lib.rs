@@ -68,9 +68,13 @@ pub enum Error {
 }
 
 impl Error {
-    /// Fails if a script did in any of `runs`.
+    /// Returns the first script error in `runs`, if there is one.
     fn unless_sound(runs: &[Run]) -> Result<(), Self> {
-        let first = runs.iter().find_map(|run| Some(Self::Script(run.seed, run.script_errors.first()?.clone())));
-        first.map_or(Ok(()), Err)
+        for run in runs {
+            if let Some(error) = run.script_errors.first() {
+                return Err(Self::Script(run.seed, error.clone()));
+            }
+        }
+        Ok(())
     }
 }

@@ -3,22 +3,22 @@
 use defs::{DefId, Spec};
 use serde::{Deserialize, Serialize};
 use sim::{Cue, Data, Offer, World};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// All that was seen of one match.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Seen {
     /// The first body of each seat that had one.
     pub players: Vec<Player>,
-    /// Of bodies that seats controlled, in order.
+    /// The deaths of bodies that seats controlled, in order.
     pub deaths: Vec<Death>,
-    /// Health taken, by the id of what took it.
+    /// Damage dealt, by the id of what dealt it.
     pub damage: BTreeMap<String, f64>,
     /// Deaths of anything, by the id of what caused them.
     pub kills: BTreeMap<String, u32>,
     /// Uses of each weapon and ability.
     pub casts: BTreeMap<String, u32>,
-    /// By the kind of offer, and then by the option's label.
+    /// How often each option was picked, by the kind of offer and then by the option's label.
     pub picks: BTreeMap<String, BTreeMap<String, Picked>>,
 }
 
@@ -35,7 +35,7 @@ pub struct Death {
     pub character: String,
     pub cause: Option<String>,
     pub seconds: f64,
-    /// To the pixel.
+    /// Where it died, to the nearest pixel.
     pub at: [i32; 2],
 }
 
@@ -53,11 +53,12 @@ impl Seen {
     }
 }
 
+/// Watches a match step by step, and records what happens in it.
 pub struct Observer {
     seen: Seen,
-    /// By seat: whether it is among the players yet.
+    /// For each seat, whether it has been recorded as a player yet.
     met: Vec<bool>,
-    /// By definition. An ability that a player holds is counted from zero, so that one never used shows.
+    /// Casts by definition. An ability that a player holds starts at zero, so that it is reported even if never used.
     casts: Vec<Option<u32>>,
 }
 
@@ -93,8 +94,12 @@ impl Observer {
 
     fn meet_players(&mut self, world: &World) {
         self.met.resize(world.seats.len(), false);
-        for ((index, seat), met) in (0..).zip(world.seats.iter()).zip(&mut self.met).filter(|(_, met)| !**met) {
-            let Some((id, body)) = seat.entity().and_then(|id| Some((id, world.entity(id)?))) else { continue };
+        for ((index, seat), met) in (0..).zip(world.seats.iter()).zip(&mut self.met) {
+            if *met {
+                continue;
+            }
+            let Some(id) = seat.entity() else { continue };
+            let Some(body) = world.entity(id) else { continue };
             *met = true;
             self.seen.players.push(Player {
                 seat: index,
@@ -111,7 +116,8 @@ impl Observer {
     fn count_pick(&mut self, world: &World, offer: &Offer, taken: usize) {
         let label = |at: usize| label(world, &offer.options[at]).unwrap_or_else(|| format!("option {}", at + 1));
         let picks = self.seen.picks.entry(offer.kind.to_string()).or_default();
-        for option in (0..offer.options.len()).map(label).collect::<std::collections::BTreeSet<_>>() {
+        let offered: BTreeSet<_> = (0..offer.options.len()).map(label).collect();
+        for option in offered {
             picks.entry(option).or_default().offered += 1;
         }
         picks.entry(label(taken)).or_default().taken += 1;
@@ -119,17 +125,23 @@ impl Observer {
 
     pub fn finish(mut self, world: &World) -> Seen {
         for ((id, def), casts) in world.content.defs().zip(self.casts) {
-            let (name, tally) = (|| def.id.to_string(), world.tally(id));
-            self.seen.damage.extend((tally.damage > 0.0).then(|| (name(), tally.damage.min(f64::MAX))));
-            self.seen.kills.extend((tally.kills > 0).then(|| (name(), tally.kills)));
-            self.seen.casts.extend(casts.map(|casts| (name(), casts)));
+            let tally = world.tally(id);
+            if tally.damage > 0.0 {
+                self.seen.damage.insert(def.id.to_string(), tally.damage.min(f64::MAX));
+            }
+            if tally.kills > 0 {
+                self.seen.kills.insert(def.id.to_string(), tally.kills);
+            }
+            if let Some(casts) = casts {
+                self.seen.casts.insert(def.id.to_string(), casts);
+            }
         }
         self.seen
     }
 }
 
-/// A name for an option, whatever shape its rules gave it. A table goes by its one-word strings and then its ids, as
-/// in `upgrade night:fire_aura`: its numbers, prose and icons would split one choice into many.
+/// A name for an option, whatever shape its rules gave it. A table is named by its one-word strings and then its ids,
+/// as in `word pack:id`. Its numbers, prose and icons are left out, since they would split one choice into many.
 fn label(world: &World, option: &Data) -> Option<String> {
     let content = &world.content;
     match option {

@@ -1,4 +1,4 @@
-//! Values, written as a mod.
+//! Writes tuned values as a mod.
 
 use crate::{Study, Vary};
 use defs::Library;
@@ -15,7 +15,7 @@ pub fn id_for(name: &str, library: &Library) -> String {
     id
 }
 
-/// The text of each of [`FILES`]. The mod loads after every pack of `study`, so that its values are the last word.
+/// The text of each of [`FILES`]. The mod loads after every pack of `study`, so that its values override theirs.
 pub fn write(id: &str, study: &Study, fields: &[Vary], values: &[f64]) -> [String; 2] {
     let touched = || fields.iter().map(|field| &field.address).chain([&study.batch.setup.mode]);
     let needed = |pack: &str| touched().any(|name| defs::pack_of(name) == pack);

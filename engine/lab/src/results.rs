@@ -5,7 +5,7 @@ use defs::MapDef;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// An error from fewer runs than this is itself too uncertain to stop at.
+/// `play_to` never stops at fewer runs than this. An error estimated from fewer is itself too uncertain.
 const FEWEST: usize = 30;
 
 /// The runs of one study.
@@ -14,7 +14,7 @@ pub struct Results {
     #[serde(flatten)]
     pub(crate) conditions: Conditions,
     pub(crate) ground: Ground,
-    /// Those of the whole job, of which a shard plays a share.
+    /// The seeds of the whole job, of which a shard plays a share.
     pub(crate) seeds: Vec<Seeds>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) shard: Option<Shard>,
@@ -40,7 +40,11 @@ pub struct Ground {
 impl Ground {
     fn of(study: &Study) -> Option<Self> {
         let batch = &study.batch;
-        let id = batch.setup.map.as_ref().map_or(Some(batch.rules()?.map.id), |id| batch.content.find(id))?;
+        let rules = batch.rules()?;
+        let id = match &batch.setup.map {
+            Some(id) => batch.content.find(id)?,
+            None => rules.map.id,
+        };
         let map: &MapDef = batch.content.get(id)?;
         let symbol = |symbol| if map.legend.get(&symbol).is_some_and(|tile| tile.solid) { '#' } else { ' ' };
         let walls = map.rows.iter().map(|row| row.chars().map(symbol).collect()).collect();
@@ -61,8 +65,10 @@ impl Results {
     ///
     /// It goes in rounds whose sizes follow from the results alone, so it stops at the same seed on any machine.
     pub fn play_to(crew: &Crew, study: &Study, error: &Goal, most: u32) -> Result<Self, Error> {
-        let (all, outcomes) = (Seeds::new(study.batch.setup.seed, most)?.all(), study.batch.outcomes());
-        let (mut runs, mut wanted) = (Vec::new(), FEWEST.min(all.len()));
+        let all = Seeds::new(study.batch.setup.seed, most)?.all();
+        let outcomes = study.batch.outcomes();
+        let mut runs = Vec::new();
+        let mut wanted = FEWEST.min(all.len());
         while runs.len() < wanted && !crew.stopped() {
             runs.extend(crew.play(&study.batch, &all[runs.len()..wanted])?);
             let figures = Figure::all(&runs, &outcomes);
@@ -79,9 +85,18 @@ impl Results {
     }
 
     fn new(study: &Study, seeds: Seeds, shard: Option<Shard>, runs: Vec<Run>) -> Self {
-        let (conditions, ground) = (study.conditions(), Ground::of(study).unwrap_or_default());
-        let (summary, missing) = Default::default();
-        Self { conditions, ground, seeds: vec![seeds], shard, runs, summary, missing }.summed_up(Vec::new())
+        let conditions = study.conditions();
+        let ground = Ground::of(study).unwrap_or_default();
+        let results = Self {
+            conditions,
+            ground,
+            seeds: vec![seeds],
+            shard,
+            runs,
+            summary: Summary::default(),
+            missing: Vec::new(),
+        };
+        results.summed_up(Vec::new())
     }
 
     /// Joins results, each with the name of its file, into those that one machine would have got.
@@ -92,45 +107,50 @@ impl Results {
             if let Some((what, one, other)) = first.conditions.mismatch(&part.conditions) {
                 return Err(format!("{first_name} and {name} differ in {what}: {one} against {other}"));
             }
-            if let Some((seed, owner)) =
-                part.runs.iter().find_map(|run| Some((run.seed, owners.insert(run.seed, name)?)))
-            {
-                return Err(format!("{owner} and {name} overlap: both have seed {seed}"));
+            for run in &part.runs {
+                if let Some(owner) = owners.insert(run.seed, name) {
+                    return Err(format!("{owner} and {name} overlap: both have seed {}", run.seed));
+                }
             }
         }
         let absent = absent_shards(&parts);
-        let merged = parts.into_iter().map(|(_, part)| part).reduce(|mut all, part| {
-            all.seeds.extend(part.seeds);
-            all.runs.extend(part.runs);
-            all
-        });
-        let mut merged = merged.expect("there is a first");
+        let mut parts = parts.into_iter().map(|(_, part)| part);
+        let mut merged = parts.next().expect("there is a first");
+        for part in parts {
+            merged.seeds.extend(part.seeds);
+            merged.runs.extend(part.runs);
+        }
         merged.runs.sort_by_key(|run| run.seed);
         Ok(Self { seeds: Seeds::join(merged.seeds), shard: None, ..merged }.summed_up(absent))
     }
 
+    /// Fills in `summary` and `missing`.
     fn summed_up(self, absent_shards: Vec<Shard>) -> Self {
         let played: Vec<_> = self.runs.iter().map(|run| run.seed).collect();
         let gaps: Vec<_> = self.seeds.iter().flat_map(|seeds| seeds.without(&played)).collect();
-        // The gaps in a shard are meant.
-        let named = self.shard.is_none() && !gaps.is_empty();
-        let missing = [listed("shard", &absent_shards), listed("seed", &gaps)].into_iter().flatten();
-        let missing = missing.filter(|_| named).collect();
+        let mut missing = Vec::new();
+        // A shard plays only a share of the seeds, so its gaps are not reported.
+        if self.shard.is_none() && !gaps.is_empty() {
+            missing.extend(listed("shard", &absent_shards));
+            missing.extend(listed("seed", &gaps));
+        }
         Self { summary: Summary::of(&self.runs, &self.conditions.outcomes), missing, ..self }
     }
 }
 
-/// Those that no part is, if the parts are shards of one job.
+/// If `parts` are all shards of one job, the shards of that job that are not among them.
 fn absent_shards(parts: &[(String, Results)]) -> Vec<Shard> {
-    let job = |part: &Results| Some((part.shard?.of, part.seeds.clone()));
-    let Some((of, _)) = job(&parts[0].1).filter(|first| parts.iter().all(|part| job(&part.1).as_ref() == Some(first)))
-    else {
+    let (_, first) = &parts[0];
+    let Some(Shard { of, .. }) = first.shard else { return Vec::new() };
+    let same_job = |part: &Results| part.shard.is_some_and(|shard| shard.of == of) && part.seeds == first.seeds;
+    if !parts.iter().all(|(_, part)| same_job(part)) {
         return Vec::new();
-    };
+    }
     let here: BTreeSet<_> = parts.iter().filter_map(|(_, part)| Some(part.shard?.index)).collect();
     (1..=of).filter(|index| !here.contains(index)).map(|index| Shard { index, of }).collect()
 }
 
+/// The first few of `items` in words, as in `seeds 3, 7-9`, or `None` if there are none.
 fn listed(what: &str, items: &[impl ToString]) -> Option<String> {
     const SHOWN: usize = 20;
     let list = items.iter().take(SHOWN).map(ToString::to_string).collect::<Vec<_>>().join(", ");

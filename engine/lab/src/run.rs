@@ -17,7 +17,7 @@ use std::{
 /// The outcome of a match that was cut off, or whose rules failed.
 pub const UNFINISHED: &str = "unfinished";
 
-/// Rules that make this many offers in a row, with time standing still, will never stop.
+/// A match is given up after this many offers in a row with no tick between them, since they would never stop.
 const LONGEST_PAUSE: u32 = 10_000;
 
 /// Matches that differ only in their seed.
@@ -42,13 +42,13 @@ pub struct Run {
     pub outcome: String,
     /// How long it lasted.
     pub seconds: f64,
-    /// Of the match at its end, in hexadecimal.
+    /// The hash of the match at its end, in hexadecimal.
     pub hash: String,
     /// What the rules recorded, and 1 or 0 for each outcome.
     pub metrics: BTreeMap<String, f64>,
     /// The scripts that failed.
     pub script_errors: Vec<ScriptError>,
-    /// Navigation's troubles.
+    /// How often bodies got stuck on their routes.
     pub stuck: Stuck,
     #[serde(flatten)]
     pub(crate) seen: Seen,
@@ -62,7 +62,7 @@ pub struct ScriptError {
     pub pack: String,
     /// Its path.
     pub file: String,
-    /// From 1.
+    /// The line number, counting from 1.
     pub line: u32,
     /// The cause.
     pub message: String,
@@ -80,14 +80,17 @@ impl Batch {
 
     /// The metrics that are rates: the mode's outcomes in its own order, and then `unfinished`.
     pub fn outcomes(&self) -> Vec<String> {
-        self.rules().into_iter().flat_map(|rules| rules.outcomes.clone()).chain([UNFINISHED.into()]).collect()
+        let mut outcomes = self.rules().map(|rules| rules.outcomes.clone()).unwrap_or_default();
+        outcomes.push(UNFINISHED.into());
+        outcomes
     }
 
     /// Plays one match, unless `stop` is raised before its end.
     pub(crate) fn play(&self, seed: u64, stop: &AtomicBool) -> Result<Option<Run>, Error> {
         let mut game = Match::new(self.content.clone(), Setup { seed, ..self.setup.clone() }.with_bots())?;
         game.world.simd = self.simd;
-        let (mut observer, mut paused) = (Observer::new(&game.world), 0);
+        let mut observer = Observer::new(&game.world);
+        let mut paused = 0;
         while game.world.outcome.is_none() && game.world.tick < self.ticks && !game.halted() && paused < LONGEST_PAUSE {
             if stop.load(Ordering::Relaxed) {
                 return Ok(None);
@@ -121,12 +124,12 @@ impl Batch {
         };
         let mut errors: Vec<_> =
             game.faults().iter().map(|fault| error(&fault.pack, &fault.file, fault.line, &fault.message)).collect();
-        let then = game.world.seats.iter().find_map(|seat| seat.pausing_offer()).map(|offer| &offer.then);
-        if let Some((then, def)) = then.and_then(|then| Some((then, &self.content[game.world.def_of(then.who)?])))
-            && let Some(script) = def.scripts.iter().find(|script| script.name == then.script)
-            && offers_for_ever
+        if offers_for_ever
+            && let Some(offer) = game.world.seats.iter().find_map(|seat| seat.pausing_offer())
+            && let Some(def) = game.world.def_of(offer.then.who).map(|def| &self.content[def])
+            && let Some(script) = def.scripts.iter().find(|script| script.name == offer.then.script)
         {
-            let message = format!("`{}` passed the limit of {LONGEST_PAUSE} offers in one tick", then.name);
+            let message = format!("`{}` passed the limit of {LONGEST_PAUSE} offers in one tick", offer.then.name);
             errors.push(error(&def.pack, &script.path, 1, &message));
         }
         errors

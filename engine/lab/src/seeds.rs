@@ -12,12 +12,12 @@ pub struct Seeds {
 }
 
 impl Seeds {
-    /// `count` of them, which is at least one.
+    /// `count` seeds from `first` on, but always at least one.
     pub fn new(first: u64, count: u32) -> Result<Self, Error> {
-        let last = first.checked_add(u64::from(count.max(1)) - 1);
-        let last =
-            last.ok_or_else(|| Error::Question(format!("{count} seeds from {first} pass the limit of 2^64 - 1")))?;
-        Ok(Self { first, last })
+        match first.checked_add(u64::from(count.max(1)) - 1) {
+            Some(last) => Ok(Self { first, last }),
+            None => Err(Error::Question(format!("{count} seeds from {first} pass the limit of 2^64 - 1"))),
+        }
     }
 
     /// The `count` that follow these.
@@ -25,7 +25,7 @@ impl Seeds {
         Self::new(self.last, count + 1).map(|seeds| Self { first: seeds.first + 1, ..seeds })
     }
 
-    /// Each in turn.
+    /// Every seed, in order.
     pub fn all(self) -> Vec<u64> {
         (self.first..=self.last).collect()
     }
@@ -43,15 +43,25 @@ impl Seeds {
         ranges
     }
 
-    /// Those that are not in `played`, which is sorted.
+    /// The ranges of these seeds that are not in `played`, which is sorted.
     pub(crate) fn without(self, played: &[u64]) -> Vec<Self> {
-        let (mut gaps, mut from) = (Vec::new(), Some(self.first));
+        let mut gaps = Vec::new();
+        // The seed at which the next gap could start. It is `None` after the greatest seed that there is.
+        let mut from = Some(self.first);
         let within = played[played.partition_point(|&seed| seed < self.first)..].iter();
         for &seed in within.take_while(|&&seed| seed <= self.last) {
-            gaps.extend(from.filter(|&first| first < seed).map(|first| Self { first, last: seed - 1 }));
+            if let Some(first) = from
+                && first < seed
+            {
+                gaps.push(Self { first, last: seed - 1 });
+            }
             from = seed.checked_add(1);
         }
-        gaps.extend(from.filter(|&first| first <= self.last).map(|first| Self { first, ..self }));
+        if let Some(first) = from
+            && first <= self.last
+        {
+            gaps.push(Self { first, last: self.last });
+        }
         gaps
     }
 }
@@ -86,10 +96,15 @@ impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let numbers = text.split_once('/').and_then(|(index, of)| Some((index.parse().ok()?, of.parse().ok()?)));
-        let shard = numbers.map(|(index, of)| Self { index, of });
-        let shard = shard.filter(|shard| (1..=shard.of).contains(&shard.index) && shard.of <= Self::MOST);
-        shard.ok_or_else(|| format!("expected I/N, with I from 1 to N and N up to {}", Self::MOST))
+        if let Some((index, of)) = text.split_once('/')
+            && let Ok(index) = index.parse()
+            && let Ok(of) = of.parse()
+            && (1..=of).contains(&index)
+            && of <= Self::MOST
+        {
+            return Ok(Self { index, of });
+        }
+        Err(format!("expected I/N, with I from 1 to N and N up to {}", Self::MOST))
     }
 }
 

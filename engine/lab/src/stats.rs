@@ -8,7 +8,7 @@ const UPPER: f64 = 0.975;
 /// How likely the runs that [`Estimate::runs_to_settle`] asks for are to be enough.
 const POWER: f64 = 0.8;
 
-/// A mean and its 95% interval, which is endless when there is too little to go on.
+/// A mean and its 95% interval. The interval is infinite when there are too few values to estimate it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Estimate {
     /// The best guess.
@@ -40,7 +40,7 @@ impl Estimate {
         Self::of_spread(mean, values.iter().map(|value| (value - mean) * (value - mean)).sum(), values.len())
     }
 
-    /// The same, from the sum of the squares of `count` values' distances from their `mean`.
+    /// A mean with Student's interval. `squares` is the sum of the squared distances of `count` values from `mean`.
     pub(crate) fn of_spread(mean: f64, squares: f64, count: usize) -> Self {
         let count = count as f64;
         // Past this many degrees of freedom the quantile no longer moves, and only gets harder to compute.
@@ -51,7 +51,8 @@ impl Estimate {
 
     /// The rate of `hits` in `tries`, with Wilson's interval.
     pub fn of_rate(hits: f64, tries: f64) -> Self {
-        let (z, mean) = (normal(UPPER), hits / tries);
+        let z = normal(UPPER);
+        let mean = hits / tries;
         let centre = (hits + z * z / 2.0) / (tries + z * z);
         let half = z * (hits * (1.0 - mean) + z * z / 4.0).sqrt() / (tries + z * z);
         Self { mean, low: (centre - half).max(0.0).min(mean), high: (centre + half).min(1.0).max(mean) }
@@ -91,9 +92,10 @@ impl Estimate {
 /// Kaplan and Meier's estimate of the share still alive, from each life's length and whether it ended in death.
 /// It gives the start, and then the time and the share after each death.
 pub fn survival(mut lives: Vec<(f64, bool)>) -> Vec<(f64, f64)> {
-    // One that was last seen at the moment of a death was still at risk.
+    // Deaths sort first, since a life that was last seen at the moment of a death was still at risk.
     lives.sort_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)));
-    let (mut curve, mut alive) = (vec![(0.0, 1.0)], 1.0);
+    let mut curve = vec![(0.0, 1.0)];
+    let mut alive = 1.0;
     for (before, &(time, _)) in lives.iter().enumerate().filter(|(_, life)| life.1) {
         alive *= 1.0 - 1.0 / (lives.len() - before) as f64;
         curve.push((time, alive));
@@ -101,27 +103,43 @@ pub fn survival(mut lives: Vec<(f64, bool)>) -> Vec<(f64, f64)> {
     curve
 }
 
-/// Where a rising curve reaches `level`, from noisy `(x, y, weight)` points: centred isotonic regression, which
-/// pools neighbours that are out of order. If it never does, the nearer end.
-pub(crate) fn crossing(mut points: Vec<[f64; 3]>, level: f64) -> f64 {
-    let pool = |a: [f64; 3], b: [f64; 3]| {
-        let (weight, share) = (a[2] + b[2], b[2] / (a[2] + b[2]));
-        [a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share, weight]
-    };
-    points.sort_by(|a, b| a[0].total_cmp(&b[0]));
-    let mut rising: Vec<[f64; 3]> = Vec::new();
-    for mut point in points.chunk_by(|a, b| a[0] == b[0]).filter_map(|same| same.iter().copied().reduce(pool)) {
-        while let Some(last) = rising.pop_if(|last| last[1] > point[1]) {
-            point = pool(last, point);
+/// A noisy measurement of a curve.
+#[derive(Clone, Copy)]
+pub(crate) struct WeightedPoint {
+    pub x: f64,
+    pub y: f64,
+    pub weight: f64,
+}
+
+impl WeightedPoint {
+    /// The weighted mean of two points, which has the weight of both.
+    fn pooled(self, other: Self) -> Self {
+        let weight = self.weight + other.weight;
+        let share = other.weight / weight;
+        Self { x: self.x + (other.x - self.x) * share, y: self.y + (other.y - self.y) * share, weight }
+    }
+}
+
+/// The `x` at which a rising curve reaches `level`, or its nearer end if it never does.
+///
+/// The curve is fitted to `points` by centred isotonic regression, which pools neighbours that are out of order.
+pub(crate) fn crossing(mut points: Vec<WeightedPoint>, level: f64) -> f64 {
+    points.sort_by(|a, b| a.x.total_cmp(&b.x));
+    let mut rising: Vec<WeightedPoint> = Vec::new();
+    for same_x in points.chunk_by(|a, b| a.x == b.x) {
+        let mut point = same_x.iter().copied().reduce(WeightedPoint::pooled).expect("a chunk is never empty");
+        while let Some(last) = rising.pop_if(|last| last.y > point.y) {
+            point = last.pooled(point);
         }
         rising.push(point);
     }
-    match rising.iter().position(|point| point[1] >= level) {
-        Some(0) => points[0][0],
-        Some(above) => {
-            let (a, b) = (rising[above - 1], rising[above]);
-            a[0] + (b[0] - a[0]) * (level - a[1]) / (b[1] - a[1])
+    match rising.iter().position(|point| point.y >= level) {
+        Some(0) => points[0].x,
+        Some(index) => {
+            let below = rising[index - 1];
+            let above = rising[index];
+            below.x + (above.x - below.x) * (level - below.y) / (above.y - below.y)
         }
-        None => points[points.len() - 1][0],
+        None => points[points.len() - 1].x,
     }
 }

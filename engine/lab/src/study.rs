@@ -11,13 +11,13 @@ use std::path::PathBuf;
 pub struct Study {
     /// The packs as they were when it began. Files that are saved meanwhile change nothing in it.
     pub library: Library,
-    /// Those of them that were named by path.
+    /// The packs that were named by path.
     pub mods: Vec<PathBuf>,
     /// Its matches.
     pub batch: Batch,
 }
 
-/// All but the seed that decides how a match goes.
+/// Everything that decides how a match goes, except its seed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Conditions {
     pub mode: String,
@@ -28,11 +28,11 @@ pub struct Conditions {
     pub character: Option<String>,
     pub map: Option<String>,
     pub bot_level: Option<String>,
-    /// In seconds.
+    /// The time at which a match is cut off, in seconds.
     pub cut_off: f64,
     /// The metrics that are rates.
     pub outcomes: Vec<String>,
-    /// With a seed after it, the command that shows that seed's match.
+    /// The command that shows a match, once its seed is added at the end.
     pub watch: String,
 }
 
@@ -49,7 +49,7 @@ impl Study {
         Ok(Batch { content, ..self.batch.clone() })
     }
 
-    /// The same matches, after more `ADDRESS=VALUE`s.
+    /// The same matches, with `more` changes of the form `ADDRESS=VALUE`.
     pub(crate) fn with(&self, more: impl IntoIterator<Item = String>) -> Result<Batch, Error> {
         let sets: Vec<_> = self.library.sets().map(String::from).chain(more).collect();
         self.made_from(&self.library.clone().with_sets(&sets))
@@ -57,12 +57,11 @@ impl Study {
 
     pub(crate) fn conditions(&self) -> Conditions {
         let Batch { content, setup, ticks, .. } = &self.batch;
-        let packs = content.packs.iter();
+        let packs =
+            content.packs.iter().map(|pack| PackVersion { id: pack.id.to_string(), version: pack.version.to_string() });
         Conditions {
             mode: setup.mode.clone(),
-            packs: packs
-                .map(|pack| PackVersion { id: pack.id.to_string(), version: pack.version.to_string() })
-                .collect(),
+            packs: packs.collect(),
             content: format!("{:016x}", content.hash),
             engine: env!("CARGO_PKG_VERSION").into(),
             character: setup.seats[0].character.clone(),
@@ -76,14 +75,26 @@ impl Study {
 
     fn watch(&self) -> String {
         let setup = &self.batch.setup;
+        let mut command = format!("gloaming play {} --bot --fresh", setup.mode);
+        let mut add_option = |flag: &str, value: &str| {
+            // Only a NUL can't be quoted, and no command line holds one.
+            if let Ok(quoted) = shlex::try_quote(value) {
+                command += &format!(" --{flag} {quoted}");
+            }
+        };
         let choices = [("character", &setup.seats[0].character), ("map", &setup.map), ("bot-level", &setup.bot_level)];
-        let choices = choices.into_iter().filter_map(|(flag, value)| Some((flag, value.clone()?)));
-        let mods = self.mods.iter().map(|path| ("mod", path.display().to_string()));
-        let sets = self.library.sets().map(|set| ("set", set.into()));
-        let options = choices.chain(mods).chain(sets);
-        // Only a NUL can't be quoted, and no command line holds one.
-        let options = options.filter_map(|(flag, value)| Some(format!(" --{flag} {}", shlex::try_quote(&value).ok()?)));
-        format!("gloaming play {} --bot --fresh{} --seed", setup.mode, options.collect::<String>())
+        for (flag, choice) in choices {
+            if let Some(value) = choice {
+                add_option(flag, value);
+            }
+        }
+        for path in &self.mods {
+            add_option("mod", &path.display().to_string());
+        }
+        for set in self.library.sets() {
+            add_option("set", set);
+        }
+        command + " --seed"
     }
 }
 
@@ -102,6 +113,11 @@ impl Conditions {
                 ("--seconds", it.cut_off.to_string()),
             ]
         };
-        facts(self).into_iter().zip(facts(other)).find(|(a, b)| a != b).map(|((what, a), (_, b))| (what, a, b))
+        for ((what, ours), (_, theirs)) in facts(self).into_iter().zip(facts(other)) {
+            if ours != theirs {
+                return Some((what, ours, theirs));
+            }
+        }
+        None
     }
 }

@@ -15,9 +15,9 @@ pub struct Summary {
     pub metrics: BTreeMap<String, Figure>,
     /// How many players each thing killed.
     pub(crate) deaths: BTreeMap<String, usize>,
-    /// By the kind of offer, and then by option.
+    /// How often each option was picked, by the kind of offer and then by the option.
     pub(crate) picks: BTreeMap<String, BTreeMap<String, PickRate>>,
-    /// By a team, one of its characters, and a character of another team: the share of that last who died.
+    /// The share of a foe's players who died. The keys are a team, one of its characters, and the foe's character.
     pub(crate) matchups: BTreeMap<String, BTreeMap<String, BTreeMap<String, Estimate>>>,
 }
 
@@ -59,7 +59,8 @@ impl Summary {
     }
 }
 
-/// One share for each match in which the two met, since the fates of teammates are not independent.
+/// For each team, character and foe, the share of that foe who died in each match in which the two met. A match gives
+/// one share, and not one for each player, since the fates of teammates are not independent.
 fn fallen_shares(runs: &[Run]) -> BTreeMap<(&str, &str, &str), Vec<f64>> {
     let mut shares = BTreeMap::<_, Vec<_>>::new();
     for seen in runs.iter().map(|run| &run.seen) {

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 /// The most points, or bans, in one sweep.
 pub const MOST_POINTS: usize = 1000;
 
-/// The points that are played together. Each holds a whole content in memory meanwhile.
+/// How many points are played together. Each holds a whole content in memory meanwhile.
 const AT_ONCE: usize = 32;
 
 /// What `sweep --vary` finds.
@@ -16,18 +16,19 @@ pub struct Sweep {
     #[serde(flatten)]
     pub(crate) conditions: Conditions,
     pub(crate) seeds: Seeds,
-    /// At each point.
+    /// How many matches were played at each point.
     pub(crate) runs: usize,
     pub(crate) fields: Vec<Vary>,
-    /// The last field changes fastest.
+    /// Every combination of values, in which the last field changes fastest.
     pub(crate) points: Vec<Point>,
+    /// The metrics that reports put first.
     #[serde(skip)]
     pub(crate) shown: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]
 pub struct Point {
-    /// One for each field.
+    /// The value of each field.
     pub values: Vec<f64>,
     pub metrics: BTreeMap<String, Figure>,
 }
@@ -35,14 +36,19 @@ pub struct Point {
 impl Sweep {
     /// Plays the same `runs` seeds at every point. Reports will put the metrics in `shown` first.
     pub fn play(crew: &Crew, study: &Study, fields: Vec<Vary>, runs: u32, shown: &[String]) -> Result<Self, Error> {
-        let (grid, seeds) = (grid(&fields)?, Seeds::new(study.batch.setup.seed, runs)?);
+        let grid = grid(&fields)?;
+        let seeds = Seeds::new(study.batch.setup.seed, runs)?;
         Vary::current(&fields, study)?;
         let varied = |values: &Vec<f64>| study.with(fields.iter().zip(values).map(|(field, &value)| field.set(value)));
         // A value that the content can't take is found now, and not after hours of matches.
-        grid.iter().skip(AT_ONCE).try_for_each(|values| varied(values).map(drop))?;
+        for values in grid.iter().skip(AT_ONCE) {
+            varied(values)?;
+        }
         crew.watcher.expect(grid.len() * runs as usize);
 
-        let (conditions, mut points, mut played) = (study.conditions(), Vec::new(), 0);
+        let conditions = study.conditions();
+        let mut points = Vec::new();
+        let mut played = 0;
         for some in grid.chunks(AT_ONCE) {
             let batches = some.iter().map(varied).collect::<Result<Vec<_>, _>>()?;
             let runs = crew.play_each(&batches, &seeds.all())?;
@@ -57,7 +63,9 @@ impl Sweep {
             }
         }
         let known = points.iter().flat_map(|point| point.metrics.keys());
-        shown.iter().try_for_each(|metric| Figure::check_name(metric, known.clone()))?;
+        for metric in shown {
+            Figure::check_name(metric, known.clone())?;
+        }
         let shown = headline(shown, &conditions.outcomes);
         Ok(Self { conditions, seeds, runs: played, fields, points, shown })
     }
@@ -73,13 +81,19 @@ fn grid(fields: &[Vary]) -> Result<Vec<Vec<f64>>, Error> {
         let Vary { address, low, high, .. } = field;
         let step =
             field.step.ok_or_else(|| Error::Question(format!("give a step, as in {address}={low}..{high}:1")))?;
-        // A little over, so that rounding can't lose the top of the range.
+        // A little is added, so that rounding can't lose the top of the range.
         let count = ((high - low) / step + 1e-9).floor() + 1.0;
         if count * grid.len() as f64 > MOST_POINTS as f64 {
             return Err(Error::Question(format!("this sweep passes the limit of {MOST_POINTS} points")));
         }
         let values: Vec<_> = (0..count as u32).map(|steps| field.after(steps.into(), step)).collect();
-        grid = grid.iter().flat_map(|point| values.iter().map(move |value| [&point[..], &[*value]].concat())).collect();
+        let mut wider = Vec::new();
+        for point in &grid {
+            for &value in &values {
+                wider.push([point.as_slice(), &[value]].concat());
+            }
+        }
+        grid = wider;
     }
     Ok(grid)
 }

@@ -5,7 +5,7 @@ use defs::Value;
 use serde::Serialize;
 use std::str::FromStr;
 
-/// Written `ADDRESS=LO..HI`, or with `:STEP` after that.
+/// A field and its range, written `ADDRESS=LO..HI` or `ADDRESS=LO..HI:STEP`.
 #[derive(Clone, Debug, Serialize)]
 pub struct Vary {
     pub(crate) address: String,
@@ -21,6 +21,7 @@ impl Vary {
     /// The value `steps` steps up from the bottom.
     pub(crate) fn after(&self, steps: f64, step: f64) -> f64 {
         let value = (self.low + steps * step).min(self.high);
+        // Adding zero turns a negative zero into a plain one.
         format!("{value:.9}").parse().unwrap_or(value) + 0.0
     }
 
@@ -57,9 +58,14 @@ impl FromStr for Vary {
         };
         let (address, range) = defs::split_set(text).ok_or(SHAPE)?;
         defs::check_set(text)?;
-        let (range, step) = range.split_once(':').map_or((range, None), |(range, step)| (range, Some(step)));
+        let (range, step) = match range.split_once(':') {
+            Some((range, step)) => (range, Some(step)),
+            None => (range, None),
+        };
         let (low, high) = range.split_once("..").ok_or(SHAPE)?;
-        let (low, high, step) = (number(low)?, number(high)?, step.map(number).transpose()?);
+        let low = number(low)?;
+        let high = number(high)?;
+        let step = step.map(number).transpose()?;
         if low > high {
             return Err(format!("the range runs backwards: write {high}..{low}"));
         }

@@ -48,28 +48,43 @@ impl Section {
 
 impl Table {
     fn html(&self) -> String {
-        let class = |words: bool| if words { "" } else { r#" class="number""# };
-        let name =
-            |(column, name): (usize, &String)| format!("<th{}>{}", class(self.holds_words(column)), escaped(name));
-        let cell = |cell: &Cell| {
-            let heat = match cell {
-                Cell::Heat(_, share) => format!(r#" style="background:rgb(213 94 0/{:.2})""#, share * 0.6),
-                _ => String::new(),
-            };
-            format!("<td{}{heat}>{}", class(matches!(cell, Cell::Words(_))), escaped(&cell.text()))
-        };
-        let head: String = self.head.iter().enumerate().map(name).collect();
-        let rows = self.rows.iter().map(|row| format!("<tr>{}\n", row.iter().map(cell).collect::<String>()));
-        format!("<table>\n<tr>{head}\n{}</table>\n", rows.collect::<String>())
+        let mut html = String::from("<table>\n<tr>");
+        for (column, name) in self.head.iter().enumerate() {
+            html += &format!("<th{}>{}", class(self.holds_words(column)), escaped(name));
+        }
+        html += "\n";
+        for row in &self.rows {
+            let cells: String = row.iter().map(Cell::html).collect();
+            html += &format!("<tr>{cells}\n");
+        }
+        html + "</table>\n"
     }
 }
 
+impl Cell {
+    fn html(&self) -> String {
+        let heat = match self {
+            Self::Heat(_, share) => format!(r#" style="background:rgb(213 94 0/{:.2})""#, share * 0.6),
+            _ => String::new(),
+        };
+        format!("<td{}{heat}>{}", class(matches!(self, Self::Words(_))), escaped(&self.text()))
+    }
+}
+
+/// The attribute that aligns a cell to the right, unless it holds words.
+fn class(holds_words: bool) -> &'static str {
+    if holds_words { "" } else { r#" class="number""# }
+}
+
 fn figure(plot: &Plot) -> String {
-    let key = |(index, name): (usize, &str)| {
-        let (red, green, blue) = plot::colour(index);
-        format!(r#"<span><i style="background:rgb({red} {green} {blue})"></i>{}</span> "#, escaped(name))
-    };
-    let legend: String = plot.legend().into_iter().enumerate().filter(|(_, name)| !name.is_empty()).map(key).collect();
+    let mut legend = String::new();
+    for (index, name) in plot.legend().into_iter().enumerate() {
+        if !name.is_empty() {
+            let (red, green, blue) = plot::colour(index);
+            legend +=
+                &format!(r#"<span><i style="background:rgb({red} {green} {blue})"></i>{}</span> "#, escaped(name));
+        }
+    }
     let caption = if matches!(plot, Plot::Map { .. }) { "Where they died: " } else { "" };
     format!("<figure>{}<figcaption>{caption}{legend}</figcaption></figure>\n", plot.svg())
 }

@@ -10,10 +10,10 @@ pub use sheet::{Entry, Sheet};
 
 /// An answer that can be shown.
 pub trait Present {
-    /// For people.
+    /// The answer as a report for people to read.
     fn page(&self) -> Page;
 
-    /// For spreadsheets.
+    /// The answer as rows for a spreadsheet.
     fn sheet(&self) -> Sheet;
 }
 
@@ -31,7 +31,7 @@ pub struct Section {
     /// Command lines, to be copied.
     pub commands: Vec<String>,
     pub plots: Vec<Plot>,
-    /// Too long for a terminal, and folded away in HTML.
+    /// Whether it is left out on a terminal and folded away in HTML, because it is long.
     pub folded: bool,
 }
 
@@ -43,11 +43,11 @@ pub struct Table {
 
 #[derive(Clone)]
 pub enum Cell {
-    /// Set to the left.
+    /// Text, which is aligned to the left.
     Words(String),
-    /// Set to the right.
+    /// A number, which is aligned to the right.
     Number(String),
-    /// A number, on ground that is darker as the share goes from 0 to 1.
+    /// A number, on a background that darkens as the share goes from 0 to 1.
     Heat(String, f64),
 }
 

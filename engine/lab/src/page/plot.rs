@@ -12,9 +12,12 @@ const FONT: (&str, u32) = ("sans-serif", 15);
 const FAINT: RGBColor = RGBColor(232, 229, 240);
 
 /// Okabe and Ito's colours, which people with any common colour blindness can tell apart.
+const COLOURS: [(u8, u8, u8); 7] =
+    [(0, 114, 178), (213, 94, 0), (0, 158, 115), (204, 121, 167), (230, 159, 0), (86, 180, 233), (60, 60, 60)];
+
+/// The colour of the series with this index.
 pub fn colour(index: usize) -> (u8, u8, u8) {
-    [(0, 114, 178), (213, 94, 0), (0, 158, 115), (204, 121, 167), (230, 159, 0), (86, 180, 233), (60, 60, 60)]
-        [index % 7]
+    COLOURS[index % COLOURS.len()]
 }
 
 fn ink(index: usize) -> RGBColor {
@@ -29,7 +32,7 @@ pub struct Series<P> {
 }
 
 pub enum Plot {
-    /// Curves in bands.
+    /// Curves, each in a band that shows its interval. `across` and `up` name the axes.
     Curves { across: String, up: String, unit: Unit, curves: Vec<Series<(f64, Estimate)>> },
     /// A bar and a whisker for each name.
     Bars { across: String, unit: Unit, bars: Vec<(String, Estimate)> },
@@ -37,7 +40,7 @@ pub enum Plot {
     Map { size: (f64, f64), walls: Vec<[(f64, f64); 2]>, dots: Vec<Series<(f64, f64)>> },
 }
 
-/// Whether an axis can hold `value`. A script can record one that it can't, and an interval can be endless.
+/// Whether an axis can hold `value`. A script can record a huge number, and an interval can be infinite.
 fn drawable(value: f64) -> bool {
     value.abs() < 1e15
 }
@@ -84,7 +87,8 @@ impl Plot {
 
 fn draw_curves(area: &Area, across: &str, up: &str, unit: Unit, curves: &[Series<(f64, Estimate)>]) -> Drawn {
     let points = || curves.iter().flat_map(|curve| &curve.points);
-    let whole = (unit == Unit::Rate).then_some([0.0, 1.0]).into_iter().flatten();
+    // A rate's axis always runs from 0 to 1.
+    let whole = if unit == Unit::Rate { vec![0.0, 1.0] } else { Vec::new() };
     let xs = axis(points().map(|point| point.0));
     let ys = axis(points().flat_map(|(_, it)| [it.low, it.mean, it.high]).chain(whole));
     let mut chart = ChartBuilder::on(area);
@@ -96,7 +100,9 @@ fn draw_curves(area: &Area, across: &str, up: &str, unit: Unit, curves: &[Series
     mesh.x_label_formatter(&|&x| Unit::Plain.tick(x)).y_label_formatter(&|&y| unit.tick(y)).draw()?;
     for (index, curve) in curves.iter().enumerate() {
         let edge = |of: fn(&Estimate) -> f64| {
-            let (xs, ys) = (&xs, &ys);
+            // The inner closure moves `of`, but must only borrow the axes.
+            let xs = &xs;
+            let ys = &ys;
             curve.points.iter().map(move |(x, estimate)| (within(xs, *x), within(ys, of(estimate))))
         };
         if curve.points.iter().any(|(_, estimate)| estimate.error() > 0.0) {
@@ -119,8 +125,8 @@ fn draw_bars(area: &Area, across: &str, unit: Unit, bars: &[(String, Estimate)])
     mesh.label_style(FONT).bold_line_style(FAINT).max_light_lines(0).x_labels(6).disable_y_mesh().disable_y_axis();
     mesh.x_desc(defs::printable(across)).x_label_formatter(&|&x| unit.tick(x)).draw()?;
     for (row, (name, estimate)) in bars.iter().enumerate() {
-        let (y, [low, mean, high]) =
-            (row as f64 + 0.5, [estimate.low, estimate.mean, estimate.high].map(|x| within(&xs, x)));
+        let y = row as f64 + 0.5;
+        let [low, mean, high] = [estimate.low, estimate.mean, estimate.high].map(|x| within(&xs, x));
         let fill = ink(usize::from(mean < 0.0)).mix(0.6).filled();
         chart.draw_series([Rectangle::new([(0.0, y - 0.35), (mean, y + 0.35)], fill)])?;
         chart.draw_series([PathElement::new([(low, y), (high, y)], BLACK)])?;
@@ -131,7 +137,8 @@ fn draw_bars(area: &Area, across: &str, unit: Unit, bars: &[(String, Estimate)])
 }
 
 fn draw_map(area: &Area, size: (f64, f64), walls: &[[(f64, f64); 2]], dots: &[Series<(f64, f64)>]) -> Drawn {
-    let (xs, ys) = (axis([0.0, size.0].into_iter()), axis([0.0, size.1].into_iter()));
+    let xs = axis([0.0, size.0].into_iter());
+    let ys = axis([0.0, size.1].into_iter());
     let mut chart = ChartBuilder::on(area).margin(4).build_cartesian_2d(xs.clone(), ys.end..ys.start)?;
     let on_map = |(x, y): (f64, f64)| (within(&xs, x), within(&ys, y));
     chart.plotting_area().fill(&FAINT.mix(0.5))?;

@@ -13,7 +13,9 @@ impl Page {
                 lines.extend([String::new(), printable(&section.title)]);
             }
             lines.extend(section.words.iter().map(|words| printable(words)));
-            lines.extend((!section.table.rows.is_empty()).then(|| section.table.text()));
+            if !section.table.rows.is_empty() {
+                lines.push(section.table.text());
+            }
             lines.extend(section.commands.iter().map(|command| format!("  {}", printable(command))));
         }
         lines.join("\n")

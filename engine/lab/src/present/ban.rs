@@ -13,7 +13,8 @@ impl Present for Bans {
         let shown = self.shown.iter().map(String::as_str);
         let head: Vec<_> = ["without", "pick rate"].into_iter().chain(shown).chain([""]).collect();
         let table = Table::new(&head, self.bans.iter().map(|ban| self.row(ban)));
-        let plots = self.shown.iter().filter(|_| !self.bans.is_empty()).map(|metric| self.plot(metric)).collect();
+        let plots =
+            if self.bans.is_empty() { Vec::new() } else { self.shown.iter().map(|metric| self.plot(metric)).collect() };
         let needed = self.needed.iter().map(|(id, why)| vec![Cell::Words(id.clone()), Cell::Words(why.clone())]);
         let sections = [
             preamble([described(&self.conditions)]),
@@ -24,10 +25,14 @@ impl Present for Bans {
     }
 
     fn sheet(&self) -> Sheet {
-        let rows = self.bans.iter().flat_map(|ban| {
-            compare::entries(&ban.comparison).map(|row| [Entry::Text(ban.id.clone())].into_iter().chain(row).collect())
-        });
-        Sheet { head: ["banned"].into_iter().chain(compare::COLUMNS).map(String::from).collect(), rows: rows.collect() }
+        let mut rows = Vec::new();
+        for ban in &self.bans {
+            for mut row in compare::entries(&ban.comparison) {
+                row.insert(0, Entry::Text(ban.id.clone()));
+                rows.push(row);
+            }
+        }
+        Sheet { head: ["banned"].into_iter().chain(compare::COLUMNS).map(String::from).collect(), rows }
     }
 }
 
@@ -45,8 +50,10 @@ impl Bans {
             None => "no effect beyond noise".into(),
         };
         let picked = ban.picks.map(|picks| Unit::Rate.write(picks.rate())).unwrap_or_default();
-        let numbers = [picked].into_iter().chain(numbers).map(Cell::Number);
-        [Cell::Words(ban.id.clone())].into_iter().chain(numbers).chain([Cell::Words(verdict)]).collect()
+        let mut row = vec![Cell::Words(ban.id.clone()), Cell::Number(picked)];
+        row.extend(numbers.map(Cell::Number));
+        row.push(Cell::Words(verdict));
+        row
     }
 
     fn plot(&self, metric: &String) -> Plot {

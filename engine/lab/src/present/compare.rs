@@ -62,12 +62,14 @@ impl Compared {
         let row = |&(name, it): &(&String, &Difference)| {
             let unit = Unit::of(name, &self.changed.outcomes);
             let [change, interval] = [unit.change(it.difference), unit.interval_of_change(it)].map(Cell::Number);
-            let (name, verdict) = (Cell::Words(name.clone()), Cell::Words(verdict(it)));
+            let name = Cell::Words(name.clone());
+            let verdict = Cell::Words(verdict(it));
             vec![name, unit.cell(it.base), unit.cell(it.changed), change, interval, verdict]
         };
         Table::new(&["", "base", "changed", "difference", "95% interval", ""], metrics.iter().map(row))
     }
 
+    /// The first seed whose outcome the change altered, with the commands that show both of its matches.
     fn worth_watching(&self) -> Section {
         let mut pairs = self.runs[0].iter().zip(&self.runs[1]);
         let Some((base, changed)) = pairs.find(|(base, changed)| base.outcome != changed.outcome) else {

@@ -20,9 +20,14 @@ use words::Unit;
 /// What was played, in a line.
 fn described(conditions: &Conditions) -> String {
     let packs: Vec<_> = conditions.packs.iter().map(|pack| format!("{} {}", pack.id, pack.version)).collect();
-    let choices = [("as", &conditions.character), ("on", &conditions.map), ("bot level", &conditions.bot_level)];
-    let choices = choices.into_iter().filter_map(|(word, choice)| Some(format!("; {word} {}", choice.as_ref()?)));
-    let (packs, choices) = (packs.join(", "), choices.collect::<String>());
+    let packs = packs.join(", ");
+    let mut choices = String::new();
+    let given = [("as", &conditions.character), ("on", &conditions.map), ("bot level", &conditions.bot_level)];
+    for (word, choice) in given {
+        if let Some(choice) = choice {
+            choices += &format!("; {word} {choice}");
+        }
+    }
     format!("{packs} (content {}){choices}; cut off at {} s", conditions.content, conditions.cut_off)
 }
 
@@ -31,7 +36,7 @@ fn preamble(words: impl IntoIterator<Item = String>) -> Section {
     Section { words: words.into_iter().collect(), ..Section::default() }
 }
 
-/// Outcomes, `seconds`, what scripts recorded, and then navigation's troubles. Those by source are left out.
+/// The metrics that are not by source, in this order: outcomes, `seconds`, what scripts recorded, and `stuck.*`.
 fn main_metrics<'a, T>(all: &'a BTreeMap<String, T>, outcomes: &[String]) -> Vec<(&'a String, &'a T)> {
     let mut main: Vec<_> = all.iter().filter(|(name, _)| !by_source(name)).collect();
     main.sort_by_key(|&(name, _)| {
@@ -41,32 +46,48 @@ fn main_metrics<'a, T>(all: &'a BTreeMap<String, T>, outcomes: &[String]) -> Vec
     main
 }
 
+/// Whether `metric` is one of those that each definition has, such as `damage.pack:id`.
 fn by_source(metric: &str) -> bool {
     BY_SOURCE.iter().any(|prefix| metric.starts_with(prefix)) && metric.contains(':')
 }
 
-/// The share of players still alive as time passes, with a curve for each `name` of a side, a team and a character.
+/// A plot of the share of players still alive as time passes. Players share a curve if `name` gives them the same
+/// name, from the index of their side, their team and their character.
 fn survival(sides: &[&[Run]], name: impl Fn(usize, Option<&str>, &str) -> String) -> Section {
-    /// Enough steps to look smooth.
-    const STEPS: usize = 200;
     let mut groups = BTreeMap::<_, Vec<_>>::new();
-    for (side, run) in sides.iter().enumerate().flat_map(|(side, runs)| runs.iter().map(move |run| (side, run))) {
-        for player in &run.seen.players {
-            let life = run.seen.fall_of(player).map_or((run.seconds, false), |fall| (fall, true));
-            groups.entry(name(side, player.team.as_deref(), &player.character)).or_default().push(life);
+    for (side, runs) in sides.iter().enumerate() {
+        for run in *runs {
+            for player in &run.seen.players {
+                let life = run.seen.fall_of(player).map_or((run.seconds, false), |fall| (fall, true));
+                groups.entry(name(side, player.team.as_deref(), &player.character)).or_default().push(life);
+            }
         }
     }
-    let curve = |(name, lives): (String, Vec<(f64, bool)>)| {
-        let end = lives.iter().map(|life| life.0).fold(0.0, f64::max);
-        let all = stats::survival(lives);
-        let last = (end, all[all.len() - 1].1);
-        let kept = all.iter().copied().step_by(all.len().div_ceil(STEPS)).chain([all[all.len() - 1], last]);
-        let kept: Vec<_> = kept.collect();
-        let stairs = kept.windows(2).flat_map(|step| [step[0], (step[1].0, step[0].1)]);
-        Series { name, points: stairs.map(|(time, alive)| (time, Estimate::exactly(alive))).collect() }
-    };
-    let curves: Vec<_> = groups.into_iter().map(curve).collect();
-    let plot = |curves| Plot::Curves { across: SECONDS.into(), up: "still alive".into(), unit: Unit::Rate, curves };
-    let plots = (!curves.is_empty()).then(|| plot(curves)).into_iter().collect();
+    let curves: Vec<_> =
+        groups.into_iter().map(|(name, lives)| Series { name, points: survival_steps(lives) }).collect();
+    let mut plots = Vec::new();
+    if !curves.is_empty() {
+        plots.push(Plot::Curves { across: SECONDS.into(), up: "still alive".into(), unit: Unit::Rate, curves });
+    }
     Section { title: "Survival".into(), plots, ..Section::default() }
+}
+
+/// The corners of a survival curve that is drawn as stairs, from each life's length and whether it ended in death.
+fn survival_steps(lives: Vec<(f64, bool)>) -> Vec<(f64, Estimate)> {
+    /// Enough steps to look smooth.
+    const STEPS: usize = 200;
+    let end = lives.iter().map(|life| life.0).fold(0.0, f64::max);
+    let all = stats::survival(lives);
+    let (last_death, survivors) = all[all.len() - 1];
+    let mut kept: Vec<_> = all.iter().copied().step_by(all.len().div_ceil(STEPS)).collect();
+    kept.extend([(last_death, survivors), (end, survivors)]);
+
+    let mut corners = Vec::new();
+    for step in kept.windows(2) {
+        let (from, alive) = step[0];
+        let (until, _) = step[1];
+        corners.push((from, Estimate::exactly(alive)));
+        corners.push((until, Estimate::exactly(alive)));
+    }
+    corners
 }

@@ -24,15 +24,19 @@ impl Present for Results {
         let shard = self.shard.map(|shard| format!("shard {shard} of ")).unwrap_or_default();
         let title = format!("{}: {}, {shard}seeds {seeds}", self.conditions.mode, count(self.runs.len(), "run"));
         let outcomes: Vec<_> = self.summary.outcomes.iter().map(|(name, count)| format!("{count} {name}")).collect();
-        let missing = self.missing.iter().map(|what| format!("Missing: {what}."));
-        let lone = (self.runs.len() == 1).then(|| "One run gives no error bars: try --runs 100.".into());
-        let words = [described(&self.conditions), outcomes.join(", ")].into_iter().chain(missing).chain(lone);
+        let mut words = vec![described(&self.conditions), outcomes.join(", ")];
+        words.extend(self.missing.iter().map(|what| format!("Missing: {what}.")));
+        if self.runs.len() == 1 {
+            words.push("One run gives no error bars: try --runs 100.".into());
+        }
 
         let mut metrics = self.metrics();
         metrics.plots = survival(&[&self.runs], |_, _, character| character.into()).plots;
-        let first = [preamble(words), metrics, self.sources(), self.deaths()];
-        let last = [self.worth_watching(), self.all_runs()];
-        Page::new(title, first.into_iter().chain(self.matchups()).chain(self.picks()).chain(last))
+        let mut sections = vec![preamble(words), metrics, self.sources(), self.deaths()];
+        sections.extend(self.matchups());
+        sections.extend(self.picks());
+        sections.extend([self.worth_watching(), self.all_runs()]);
+        Page::new(title, sections)
     }
 
     fn sheet(&self) -> Sheet {
@@ -41,10 +45,9 @@ impl Present for Results {
         let row = |(index, run): (usize, &Run)| {
             let own =
                 [run.seed.to_string(), run.outcome.clone(), run.hash.clone(), run.script_errors.len().to_string()];
-            own.map(Entry::Text)
-                .into_iter()
-                .chain(columns.values().map(|column| Entry::Number(column.at(index))))
-                .collect()
+            let mut row = Vec::from(own.map(Entry::Text));
+            row.extend(columns.values().map(|column| Entry::Number(column.at(index))));
+            row
         };
         let rows = self.runs.iter().enumerate().map(row).collect();
         Sheet { head: head.into_iter().chain(columns.into_keys()).collect(), rows }
@@ -56,10 +59,16 @@ impl Results {
         let outcomes = &self.conditions.outcomes;
         let row = |(name, figure): (&String, &Figure)| {
             let unit = Unit::of(name, outcomes);
-            let ends =
-                [figure.min, figure.max].map(|end| if unit == Unit::Plain { unit.write(end) } else { String::new() });
-            let middle = [unit.write(figure.estimate.mean), unit.interval(figure.estimate)];
-            [Cell::Words(name.clone())].into_iter().chain(middle.into_iter().chain(ends).map(Cell::Number)).collect()
+            let mut row = vec![
+                Cell::Words(name.clone()),
+                unit.cell(figure.estimate.mean),
+                Cell::Number(unit.interval(figure.estimate)),
+            ];
+            // A rate is 0 or 1 in each run, so its least and greatest values say nothing.
+            for end in [figure.min, figure.max] {
+                row.push(if unit == Unit::Plain { unit.cell(end) } else { Cell::Number(String::new()) });
+            }
+            row
         };
         let main = main_metrics(&self.summary.metrics, outcomes).into_iter();
         let rows = main.filter(|(name, figure)| *name != UNFINISHED || figure.max > 0.0).map(row);
@@ -67,7 +76,8 @@ impl Results {
     }
 
     fn sources(&self) -> Section {
-        let (metrics, [damage, ..]) = (&self.summary.metrics, BY_SOURCE);
+        let metrics = &self.summary.metrics;
+        let [damage, ..] = BY_SOURCE;
         let of = |prefix: &str, id: &str| Figure::estimate(metrics, &format!("{prefix}{id}"));
         let seen = self.runs.iter().map(|run| &run.seen);
         let ids = seen.flat_map(|seen| seen.damage.keys().chain(seen.kills.keys()).chain(seen.casts.keys()));
@@ -87,11 +97,11 @@ impl Results {
             (id.clone(), Estimate { mean: mean / total, low: low.max(0.0) / total, high: high / total })
         };
         let bars = ids.iter().filter(|(_, dealt)| dealt.mean > 0.0).take(BARS).map(share).collect();
-        let plot = Plot::Bars { across: "share of all damage".into(), unit: Unit::Rate, bars };
-        Section {
-            plots: (total > 0.0).then_some(plot).into_iter().collect(),
-            ..Section::new("By source, in a match", table)
+        let mut section = Section::new("By source, in a match", table);
+        if total > 0.0 {
+            section.plots.push(Plot::Bars { across: "share of all damage".into(), unit: Unit::Rate, bars });
         }
+        section
     }
 
     fn deaths(&self) -> Section {
@@ -105,8 +115,11 @@ impl Results {
                 Unit::Rate.cell(count as f64 / total as f64),
             ]
         });
-        let plots = (total > 0).then(|| self.map_of_deaths()).into_iter().collect();
-        Section { plots, ..Section::new("What killed players", Table::new(&["", "deaths", "share"], rows)) }
+        let mut section = Section::new("What killed players", Table::new(&["", "deaths", "share"], rows));
+        if total > 0 {
+            section.plots.push(self.map_of_deaths());
+        }
+        section
     }
 
     fn map_of_deaths(&self) -> Plot {
@@ -114,12 +127,17 @@ impl Results {
         for death in self.runs.iter().flat_map(|run| &run.seen.deaths).take(LISTED) {
             dots.entry(death.character.clone()).or_default().push((death.at[0].into(), death.at[1].into()));
         }
-        let (mut walls, ground, tile) = (Vec::new(), &self.ground, f64::from(self.ground.tile_size));
+        let mut walls = Vec::new();
+        let ground = &self.ground;
+        let tile = f64::from(self.ground.tile_size);
         for (row, symbols) in ground.walls.iter().enumerate() {
-            let (top, mut left) = (row as f64 * tile, 0.0);
+            let top = row as f64 * tile;
+            let mut left = 0.0;
             for alike in symbols.as_bytes().chunk_by(u8::eq) {
                 let right = left + alike.len() as f64 * tile;
-                walls.extend((alike[0] == b'#').then_some([(left, top), (right, top + tile)]));
+                if alike[0] == b'#' {
+                    walls.push([(left, top), (right, top + tile)]);
+                }
                 left = right;
             }
         }
@@ -127,43 +145,34 @@ impl Results {
         Plot::Map { size: (ground.size.0.into(), ground.size.1.into()), walls, dots }
     }
 
-    /// A matrix for each team that any foe fell to.
-    fn matchups(&self) -> impl Iterator<Item = Section> {
-        let teams = self.summary.matchups.iter();
-        teams.filter(|(_, rows)| rows.values().flatten().any(|(_, died)| died.mean > 0.0)).map(|(team, rows)| {
-            let foes: BTreeSet<_> = rows.values().flat_map(BTreeMap::keys).map(String::as_str).collect();
-            let row = |(character, own): (&String, &BTreeMap<String, Estimate>)| {
-                let cell = |foe: &&str| match own.get(*foe) {
-                    Some(&died) => Cell::Heat(Unit::Rate.in_full(died), died.mean),
-                    None => Cell::Number(String::new()),
-                };
-                [Cell::Words(character.clone())].into_iter().chain(foes.iter().map(cell)).collect()
-            };
-            let head: Vec<_> = ["against"].into_iter().chain(foes.iter().copied()).collect();
-            Section::new(
-                format!("The share who die against the team `{team}`"),
-                Table::new(&head, rows.iter().map(row)),
-            )
-        })
+    /// A table for each team against which any foe died.
+    fn matchups(&self) -> Vec<Section> {
+        let mut sections = Vec::new();
+        for (team, rows) in &self.summary.matchups {
+            if rows.values().flatten().any(|(_, died)| died.mean > 0.0) {
+                sections
+                    .push(Section::new(format!("The share who die against the team `{team}`"), matchup_table(rows)));
+            }
+        }
+        sections
     }
 
+    /// A table for each kind of offer, with the option that is most often taken first.
     fn picks(&self) -> impl Iterator<Item = Section> {
         self.summary.picks.iter().map(|(kind, options)| {
             let mut options: Vec<_> = options.iter().collect();
             options.sort_by(|a, b| b.1.rate().total_cmp(&a.1.rate()));
             let rows = options.into_iter().map(|(option, picks)| {
-                let [offered, taken] = [picks.offered, picks.taken].map(|count| Unit::Plain.cell(count as f64));
-                vec![
-                    Cell::Words(option.clone()),
-                    offered,
-                    taken,
-                    Cell::Heat(Unit::Rate.write(picks.rate()), picks.rate()),
-                ]
+                let offered = Unit::Plain.cell(picks.offered as f64);
+                let taken = Unit::Plain.cell(picks.taken as f64);
+                let rate = Cell::Heat(Unit::Rate.write(picks.rate()), picks.rate());
+                vec![Cell::Words(option.clone()), offered, taken, rate]
             });
             Section::new(format!("Picks from `{kind}` offers"), Table::new(&["", "offered", "taken", "rate"], rows))
         })
     }
 
+    /// A few runs that stand out, and the command that shows a run.
     fn worth_watching(&self) -> Section {
         let by_length = |a: &&Run, b: &&Run| a.seconds.total_cmp(&b.seconds);
         let first = |wanted: &dyn Fn(&Run) -> bool| self.runs.iter().find(|run| wanted(run));
@@ -191,6 +200,21 @@ impl Results {
     }
 }
 
+/// A row for each of a team's characters, and a column for each foe.
+fn matchup_table(rows: &BTreeMap<String, BTreeMap<String, Estimate>>) -> Table {
+    let foes: BTreeSet<_> = rows.values().flat_map(BTreeMap::keys).map(String::as_str).collect();
+    let row = |(character, own): (&String, &BTreeMap<String, Estimate>)| {
+        let cell = |foe: &&str| match own.get(*foe) {
+            Some(&died) => Cell::Heat(Unit::Rate.in_full(died), died.mean),
+            None => Cell::Number(String::new()),
+        };
+        [Cell::Words(character.clone())].into_iter().chain(foes.iter().map(cell)).collect()
+    };
+    let head: Vec<_> = ["against"].into_iter().chain(foes.iter().copied()).collect();
+    Table::new(&head, rows.iter().map(row))
+}
+
+/// The seed, the outcome and the length of `run`.
 fn cells(run: &Run) -> Vec<Cell> {
     vec![Cell::Number(run.seed.to_string()), Cell::Words(run.outcome.clone()), Unit::Plain.cell(run.seconds)]
 }

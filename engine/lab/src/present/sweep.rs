@@ -12,13 +12,10 @@ use crate::{
 
 impl Present for Sweep {
     fn page(&self) -> Page {
-        let (conditions, runs) = (&self.conditions, count(self.runs, "run"));
-        let title = format!(
-            "{}: {runs} at each of {}, seeds {}",
-            conditions.mode,
-            count(self.points.len(), "point"),
-            self.seeds
-        );
+        let conditions = &self.conditions;
+        let runs = count(self.runs, "run");
+        let points = count(self.points.len(), "point");
+        let title = format!("{}: {runs} at each of {points}, seeds {}", conditions.mode, self.seeds);
         let head: Vec<_> =
             self.fields.iter().map(|field| &field.address).chain(&self.shown).map(String::as_str).collect();
         let row = |point: &Point| {
@@ -26,30 +23,35 @@ impl Present for Sweep {
                 |metric| Unit::of(metric, &conditions.outcomes).in_full(Figure::estimate(&point.metrics, metric));
             point.values.iter().map(f64::to_string).chain(self.shown.iter().map(figure)).map(Cell::Number).collect()
         };
-        let table = Table::new(&head, self.points.iter().filter(|_| self.runs > 0).map(row));
-        let plots = self.shown.iter().filter(|_| self.runs > 0).map(|metric| self.plot(metric)).collect();
+        let mut table = Table::new(&head, []);
+        let mut plots = Vec::new();
+        // A sweep that was stopped before any seed finished has nothing to show.
+        if self.runs > 0 {
+            table.rows.extend(self.points.iter().map(row));
+            plots.extend(self.shown.iter().map(|metric| self.plot(metric)));
+        }
         let curves = Section { title: "Curves".into(), plots, ..Section::default() };
         Page::new(title, [preamble([described(conditions)]), curves, Section::new("Means, with 95% intervals", table)])
     }
 
     fn sheet(&self) -> Sheet {
-        let rows = self.points.iter().flat_map(|point| {
-            point.metrics.iter().map(|(name, Figure { estimate, .. })| {
-                let values = point.values.iter().copied().map(Entry::Number);
-                let numbers = [estimate.mean, estimate.low, estimate.high].map(Entry::Number);
-                values.chain([Entry::Text(name.clone())]).chain(numbers).collect()
-            })
-        });
-        let fields = self.fields.iter().map(|field| field.address.clone());
-        Sheet {
-            head: fields.chain(["metric", "mean", "low", "high"].map(String::from)).collect(),
-            rows: rows.collect(),
+        let mut rows = Vec::new();
+        for point in &self.points {
+            for (name, Figure { estimate, .. }) in &point.metrics {
+                let mut row: Vec<_> = point.values.iter().copied().map(Entry::Number).collect();
+                row.push(Entry::Text(name.clone()));
+                row.extend([estimate.mean, estimate.low, estimate.high].map(Entry::Number));
+                rows.push(row);
+            }
         }
+        let mut head: Vec<_> = self.fields.iter().map(|field| field.address.clone()).collect();
+        head.extend(["metric", "mean", "low", "high"].map(String::from));
+        Sheet { head, rows }
     }
 }
 
 impl Sweep {
-    /// Along the first field, with a curve for each value of the second.
+    /// Plots `metric` against the first field, with a curve for each value of the second.
     fn plot(&self, metric: &String) -> Plot {
         let mut curves: Vec<Series<_>> = Vec::new();
         for same_first in self.points.chunk_by(|a, b| a.values[0] == b.values[0]) {

@@ -7,6 +7,7 @@ use super::{
 use crate::{
     Ending, Tuned,
     page::{Cell, Entry, Page, Plot, Present, Section, Series, Sheet, Table},
+    stats::Estimate,
     tune::{Stage, Trial},
 };
 
@@ -16,7 +17,8 @@ fn stage(trial: &Trial) -> String {
 
 impl Present for Tuned {
     fn page(&self) -> Page {
-        let (metric, unit) = (&self.target.metric, self.unit());
+        let metric = &self.target.metric;
+        let unit = self.unit();
         let [target, tolerance] = [self.target.value, self.tolerance].map(|value| unit.tick(value));
         let title = format!("{}: tuning for {metric} = {target} ± {tolerance}", self.conditions.mode);
         let addresses = self.fields.iter().map(|field| &*field.address);
@@ -68,21 +70,23 @@ impl Tuned {
         };
         let changes = self.fields.iter().zip(&self.before).zip(&last.values);
         let changes = changes.map(|((field, before), after)| format!("  {} {before} -> {after}", field.address));
-        let (metric, figure) = (&self.target.metric, self.unit().in_full(last.estimate));
+        let metric = &self.target.metric;
+        let figure = self.unit().in_full(last.estimate);
         let proof = format!("On {} ({}), {metric} was {figure}.", count(last.runs, "fresh seed"), last.seeds);
         [verdict].into_iter().chain(changes).chain([proof]).collect()
     }
 
+    /// Plots the scan, the target and the confirming trial against the first field.
     fn plot(&self) -> Option<Plot> {
         let scan = self.trials.iter().filter(|trial| trial.stage == Stage::Scan);
         let scan: Vec<_> = scan.map(|trial| (trial.values[0], trial.estimate)).collect();
-        let level =
-            [scan.first()?, scan.last()?].map(|end| (end.0, crate::stats::Estimate::exactly(self.target.value)));
+        let level = [scan.first()?, scan.last()?].map(|&(value, _)| (value, Estimate::exactly(self.target.value)));
         let confirmed = self.trials.last().filter(|last| last.stage == Stage::Confirm);
         let confirmed = confirmed.map(|last| (last.values[0], last.estimate)).into_iter().collect();
         let curves = [("scan", scan), ("target", level.into()), ("on fresh seeds", confirmed)];
         let curves = curves.map(|(name, points)| Series { name: name.into(), points }).into();
-        let (across, up) = (self.fields[0].address.clone(), self.target.metric.clone());
+        let across = self.fields[0].address.clone();
+        let up = self.target.metric.clone();
         Some(Plot::Curves { across, up, unit: self.unit(), curves })
     }
 }

@@ -16,26 +16,30 @@ impl Unit {
     }
 
     pub fn write(self, value: f64) -> String {
-        match (self, value.abs()) {
+        let size = value.abs();
+        match self {
             _ if !value.is_finite() => "?".into(),
-            (_, 0.0) => if self == Self::Rate { "0%" } else { "0" }.into(),
-            (Self::Rate, _) => format!("{:.1}%", value * 100.0),
-            (_, ..0.01 | 1e9..) => format!("{value:.1e}"),
-            (_, size) if size >= 1000.0 || value.fract() == 0.0 => format!("{value:.0}"),
-            (_, 100.0..) => format!("{value:.1}"),
-            _ => format!("{value:.2}"),
+            Self::Rate if size == 0.0 => "0%".into(),
+            Self::Rate => format!("{:.1}%", value * 100.0),
+            Self::Plain if size == 0.0 => "0".into(),
+            Self::Plain if !(0.01..1e9).contains(&size) => format!("{value:.1e}"),
+            Self::Plain if size >= 1000.0 || value.fract() == 0.0 => format!("{value:.0}"),
+            Self::Plain if size >= 100.0 => format!("{value:.1}"),
+            Self::Plain => format!("{value:.2}"),
         }
     }
 
-    /// With its sign.
+    /// Writes a change, with its sign.
     pub fn change(self, value: f64) -> String {
         format!("{}{}", if value > 0.0 && value.is_finite() { "+" } else { "" }, self.write(value))
     }
 
-    /// With no needless zeros, for an axis.
+    /// Writes a value with no needless zeros, for an axis.
     pub fn tick(self, value: f64) -> String {
-        let (value, sign) = if self == Self::Rate { (value * 100.0, "%") } else { (value, "") };
-        format!("{}{sign}", (value * 1e6).round() / 1e6 + 0.0)
+        let scaled = if self == Self::Rate { value * 100.0 } else { value };
+        let suffix = if self == Self::Rate { "%" } else { "" };
+        // Adding zero turns a negative zero into a plain one.
+        format!("{}{suffix}", (scaled * 1e6).round() / 1e6 + 0.0)
     }
 
     pub fn cell(self, value: f64) -> Cell {
@@ -56,18 +60,24 @@ impl Unit {
     }
 }
 
-/// `1 run`, `2 runs`.
+/// A number and its noun, as in `1 run` or `2 runs`.
 pub fn count(number: usize, thing: &str) -> String {
     format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
 }
 
 /// What can be said of a difference.
 pub fn verdict(change: &Difference) -> String {
+    if change.clear {
+        let direction = if change.difference > 0.0 { "higher" } else { "lower" };
+        return direction.into();
+    }
+    if change.low == change.high {
+        return "the same".into();
+    }
     match change.more_runs {
-        _ if change.clear => if change.difference > 0.0 { "higher" } else { "lower" }.into(),
-        _ if change.low == change.high => "the same".into(),
         Some(1_000_000..) => "within noise, and too small to settle".into(),
         Some(more) => {
+            // The number is rounded up to two significant digits.
             let unit = 10_u64.pow(more.ilog10().saturating_sub(1));
             format!("within noise: about {} would settle it", count((more.div_ceil(unit) * unit) as usize, "more run"))
         }
