@@ -5,8 +5,8 @@ use std::{env, path::Path};
 fn main() {
     println!("cargo::rerun-if-changed=engine/cli/build.rs");
 
-    // A development build leaves them out, or each edit to a pack would link it again. `cargo install --debug` makes
-    // no such build: cargo marks the sources that it fetched, and may delete them.
+    // A development build leaves the packs out, or each edit to a pack would link it again. `cargo install --debug`
+    // keeps them in, since cargo may delete the sources that it fetched. It marks those with `.cargo-ok`.
     println!("cargo::rustc-check-cfg=cfg(built_in_packs)");
     if env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none() || Path::new(".cargo-ok").exists() {
         println!("cargo::rustc-cfg=built_in_packs");

@@ -23,13 +23,17 @@ pub fn root() -> Root {
 
 fn on_disk() -> Option<PathBuf> {
     let program = env::current_exe().ok()?;
-    // macOS names the link that started it. Any other path stays as it is, since Windows would put `\\?\` before it.
+    // macOS reports the link that started the program. Only a link is resolved, since Windows would add `\\?\`.
     let program = if program.is_symlink() { program.canonicalize().ok()? } else { program };
     let folder = program.parent()?;
-    // Once it has been installed or copied, the checkout may change or go.
-    let checkout = (BUILT_IN.is_empty() || is_cargos(folder)).then_some(Path::new(env!("CARGO_MANIFEST_DIR")));
-    let has_packs = |root: &&Path| root.join("content").is_dir() && root.join("scripts").is_dir();
-    [folder].into_iter().chain(checkout).find(has_packs).map(Path::to_owned)
+    let has_packs = |root: &Path| root.join("content").is_dir() && root.join("scripts").is_dir();
+    if has_packs(folder) {
+        return Some(folder.to_owned());
+    }
+    // A program that has been installed or copied prefers its built-in packs, since the checkout may change or go.
+    let may_use_checkout = BUILT_IN.is_empty() || is_cargos(folder);
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR"));
+    (may_use_checkout && has_packs(checkout)).then(|| checkout.to_owned())
 }
 
 /// Whether `folder` is cargo's `target/PROFILE`, of which `OUT_DIR` is `build/PACKAGE/out`.

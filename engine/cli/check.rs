@@ -32,7 +32,8 @@ pub fn run(args: Args) -> Outcome {
     if args.report.json {
         output::json(&serde_json::json!({ "diagnostics": found.iter().collect::<Vec<_>>() }));
     } else {
-        let (packs, errors) = (library.packs().filter(|pack| pack.on).count(), found.errors().count());
+        let packs = library.packs().filter(|pack| pack.on).count();
+        let errors = found.errors().count();
         let warnings = found.iter().count() - errors;
         output::line(format!(
             "checked {}: {}, {}",

@@ -21,7 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, mut command: clap::Command) -> Outcome {
-    // Not straight to stdout, where a closed pipe would make it panic.
+    // It is not written straight to stdout, where a closed pipe would make the generator panic.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, env!("CARGO_BIN_NAME"), &mut script);
     output::line(String::from_utf8_lossy(&script).trim_end());

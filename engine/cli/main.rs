@@ -104,7 +104,10 @@ fn run(cli: Cli) -> Outcome {
 }
 
 fn main() -> ExitCode {
-    run(Cli::parse()).map_or_else(output::Failure::report, |()| ExitCode::SUCCESS)
+    match run(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.report(),
+    }
 }
 
 #[cfg(test)]
@@ -114,9 +117,9 @@ mod tests {
     /// The files that examples name are not here, so this takes paths as they come.
     fn lenient(command: clap::Command) -> clap::Command {
         let path = clap::builder::ValueParser::path_buf();
-        let any_path = |arg: clap::Arg| match arg.get_value_parser().type_id() == path.type_id() {
-            true => arg.value_parser(path.clone()),
-            false => arg,
+        let any_path = |arg: clap::Arg| {
+            let takes_path = arg.get_value_parser().type_id() == path.type_id();
+            if takes_path { arg.value_parser(path.clone()) } else { arg }
         };
         command.mut_args(any_path).mut_subcommands(lenient)
     }
@@ -129,7 +132,9 @@ mod tests {
             let words = line.split_whitespace().take_while(|word| !word.starts_with('>'));
             lenient(Cli::command()).try_get_matches_from(words).unwrap_or_else(|error| panic!("{line}: {error}"));
         }
-        command.get_subcommands().for_each(assert_examples_parse);
+        for subcommand in command.get_subcommands() {
+            assert_examples_parse(subcommand);
+        }
     }
 
     #[test]

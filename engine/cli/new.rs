@@ -43,9 +43,11 @@ pub fn run(args: Args) -> Outcome {
         Failure::Usage(format!("`{}` is not a game: it defines no Mode. docs/recipes.md starts a new game", game.id()))
     };
     // A mode that can't end is a lobby or the like, and not the game itself.
-    let mode = &loaded.content[modes.min_by_key(|(_, mode)| mode.outcomes.is_empty()).ok_or_else(no_mode)?.0];
+    let (mode, _) = modes.min_by_key(|(_, mode)| mode.outcomes.is_empty()).ok_or_else(no_mode)?;
+    let mode = &loaded.content[mode];
 
-    let (path, id) = (&args.path, id_for(&args.path));
+    let path = &args.path;
+    let id = id_for(&args.path);
     if fs::read_dir(path).map_or(path.exists(), |mut entries| entries.next().is_some()) {
         return Err(Failure::Usage(format!("`{}` already exists, and is not an empty folder", path.display())));
     }
@@ -67,32 +69,41 @@ fn id_for(path: &Path) -> String {
     name.filter(|name| !name.is_empty()).unwrap_or("my_mod".into())
 }
 
+/// Writes the file at `path` within `folder`, making the folders on the way.
+fn put(folder: &Path, path: &str, bytes: &[u8]) -> io::Result<()> {
+    // A zip can hold a name such as `C:/x`, which on Windows is not inside the folder.
+    if !Path::new(path).components().all(|part| matches!(part, Component::Normal(_))) {
+        return Err(io::Error::other(format!("`{path}` leads out of the new mod")));
+    }
+    let path = folder.join(path);
+    fs::create_dir_all(path.parent().unwrap_or(folder))?;
+    fs::write(path, bytes)
+}
+
+/// Writes the mod's manifest, its files from the template, and its editor settings.
 fn write(folder: &Path, id: &str, game: &Pack, mode: &str, library: &Library) -> Result<(), Box<dyn Error>> {
-    let put = |path: &str, bytes: &[u8]| {
-        // A zip can hold a name such as `C:/x`, which on Windows is not inside the folder.
-        if !Path::new(path).components().all(|part| matches!(part, Component::Normal(_))) {
-            return Err(io::Error::other(format!("`{path}` leads out of the new mod")));
-        }
-        let path = folder.join(path);
-        fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        fs::write(path, bytes)
-    };
-    let (name, version) = (game.id(), &game.manifest.version);
+    let name = game.id();
+    let version = &game.manifest.version;
     let needs = format!(r#"{{"{name}": "^{version}"}}"#);
-    put("mod.ron", format!("Mod(id: \"{id}\", name: \"{id}\", version: \"0.1.0\", needs: {needs})\n").as_bytes())?;
+    let manifest = format!("Mod(id: \"{id}\", name: \"{id}\", version: \"0.1.0\", needs: {needs})\n");
+    put(folder, "mod.ron", manifest.as_bytes())?;
 
     let source = if template(&game.files).next().is_some() { &game.files } else { &library.script_files };
     for (from, to) in template(source) {
         let text = String::from_utf8(source.read(from, limits::TEXT_BYTES)?.to_vec())?;
-        put(to, text.replace("$ID", id).replace("$MODE", mode).as_bytes())?;
+        put(folder, to, text.replace("$ID", id).replace("$MODE", mode).as_bytes())?;
     }
+    write_editor_files(folder, id, game, library)
+}
 
+/// Writes the settings of the Luau language server, and copies of the scripts that the mod can `require`.
+fn write_editor_files(folder: &Path, id: &str, game: &Pack, library: &Library) -> Result<(), Box<dyn Error>> {
     let mut aliases = serde_json::Map::from_iter([(id.into(), ".".into())]);
     let packs = library.packs().filter(|pack| game.builds_on(pack.id())).map(|pack| (&**pack.id(), &pack.files));
     for (name, files) in packs.chain([(defs::LIBRARY, &library.script_files)]) {
         aliases.insert(name.into(), format!("./{FOR_EDITOR}/{name}").into());
         for path in files.paths().filter(|path| path.ends_with(".luau") || path.ends_with(".lua")) {
-            put(&format!("{FOR_EDITOR}/{name}/{path}"), &files.read(path, limits::TEXT_BYTES)?)?;
+            put(folder, &format!("{FOR_EDITOR}/{name}/{path}"), &files.read(path, limits::TEXT_BYTES)?)?;
         }
     }
     let editor = json!({
@@ -101,8 +112,10 @@ fn write(folder: &Path, id: &str, game: &Pack, mode: &str, library: &Library) ->
         "luau-lsp.types.definitionFiles": { "@gloaming": format!("{FOR_EDITOR}/scripts/gloaming.d.luau") },
         "luau-lsp.ignoreGlobs": [format!("**/{FOR_EDITOR}/**")],
     });
-    put(".luaurc", format!("{:#}\n", json!({ "languageMode": "strict", "aliases": aliases })).as_bytes())?;
-    Ok(put(".vscode/settings.json", format!("{editor:#}\n").as_bytes())?)
+    let luaurc = json!({ "languageMode": "strict", "aliases": aliases });
+    put(folder, ".luaurc", format!("{luaurc:#}\n").as_bytes())?;
+    put(folder, ".vscode/settings.json", format!("{editor:#}\n").as_bytes())?;
+    Ok(())
 }
 
 /// Each `template/NAME.in`, with its `NAME`. The ending keeps it from being loaded as part of the game.

@@ -7,7 +7,7 @@ use sim::Setup;
 use space::Simd;
 use std::path::{Path, PathBuf};
 
-/// For whatever loads content.
+/// The options of every command that loads content.
 #[derive(clap::Args)]
 pub struct ContentArgs {
     /// Load this pack too: a folder or a zip. Repeatable
@@ -18,7 +18,7 @@ pub struct ContentArgs {
     pub sets: Vec<String>,
 }
 
-/// For whatever reports.
+/// The options of every command that prints a report.
 #[derive(clap::Args)]
 pub struct ReportArgs {
     /// Print one JSON value to stdout, and all else to stderr
@@ -26,7 +26,7 @@ pub struct ReportArgs {
     pub json: bool,
 }
 
-/// For whatever is timed or played in batches.
+/// The options of every command that is timed or plays in batches.
 #[derive(clap::Args)]
 pub struct SimdArgs {
     /// The widest instructions to use. The results are the same with any
@@ -51,7 +51,7 @@ impl SimdArgs {
     }
 }
 
-/// For whatever runs a match.
+/// The options of every command that runs a match.
 #[derive(clap::Args)]
 pub struct MatchArgs {
     /// Decides every random draw
@@ -86,7 +86,7 @@ impl MatchArgs {
     }
 }
 
-/// `id`, if it names one of `T`'s family.
+/// Returns `id` if it names a definition of type `T`, or else a usage error that suggests a similar id.
 fn known<T: Family>(content: &Content, id: String, what: &str) -> Result<String, Failure> {
     let ids = || content.all::<T>().map(|(def, _)| &*content[def].id);
     if ids().any(|known| known == id) {
@@ -117,11 +117,12 @@ pub fn existing() -> impl TypedValueParser<Value = PathBuf> {
 pub fn new_file() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(|path| {
         let full = Path::new(".").join(&path);
-        let sound = !full.is_dir() && full.parent().is_some_and(Path::is_dir);
-        sound.then_some(path).ok_or("expected a file in a folder that exists")
+        let has_folder = !full.is_dir() && full.parent().is_some_and(Path::is_dir);
+        if has_folder { Ok(path) } else { Err("expected a file in a folder that exists") }
     })
 }
 
+/// An `ADDRESS=VALUE`, checked for its form.
 pub fn set(set: &str) -> Result<String, String> {
     defs::check_set(set).map(|()| set.into())
 }

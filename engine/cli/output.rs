@@ -1,6 +1,6 @@
 //! What commands print, and how they end.
 
-use defs::{Diagnostic, Diagnostics, printable};
+use defs::{Diagnostics, printable};
 pub use lab::count;
 use serde::Serialize;
 use std::{
@@ -45,7 +45,7 @@ pub fn line(text: impl Display) {
     }
 }
 
-/// Prints a line for a person: to stdout, unless `--json` has that.
+/// Prints a line for a person to read. It goes to stdout, or to stderr if stdout is kept for `--json`.
 pub fn remark(json: bool, text: &str) {
     if json { note(printable(text)) } else { line(printable(text)) }
 }
@@ -78,6 +78,8 @@ pub fn json(value: &impl Serialize) {
 
 /// Prints each diagnostic to stderr with its excerpt, and fails if any is an error.
 pub fn diagnostics(found: &Diagnostics) -> Outcome {
-    found.iter().map(Diagnostic::render).for_each(|text| note(format_args!("{text}\n")));
+    for diagnostic in found.iter() {
+        note(format_args!("{}\n", diagnostic.render()));
+    }
     if found.has_errors() { Err(Failure::Reported) } else { Ok(()) }
 }

@@ -36,32 +36,31 @@ pub fn run(args: Args) -> Outcome {
     output::diagnostics(&library.check(script::Vm::check))?;
     let pack = id.and_then(|id| library.pack(&id)).ok_or(Failure::Reported)?;
     let files = write(pack, &args.output).map_err(|cause| output::file_error(&args.output, cause))?;
-    let (id, version) = (pack.id(), &pack.manifest.version);
-    output::line(printable(&format!(
-        "packed {id} {version} into {}: {}",
-        args.output.display(),
-        output::count(files, "file")
-    )));
+    let id = pack.id();
+    let version = &pack.manifest.version;
+    let files = output::count(files, "file");
+    output::line(printable(&format!("packed {id} {version} into {}: {files}", args.output.display())));
     Ok(())
 }
 
-/// The same files give the same bytes, on any system. Returns how many there were.
+/// Zips `pack`, and returns how many files it has. The same files give the same bytes on any system.
 fn write(pack: &Pack, to: &Path) -> Result<usize, Box<dyn Error>> {
     // An earlier zip may have been written into the pack's own folder.
     let earlier = to.canonicalize().ok();
     let is_earlier =
         |path: &str| earlier.is_some() && Path::new(pack.location()).join(path).canonicalize().ok() == earlier;
-    let (mut zip, mut files, mut size) = (ZipWriter::new(Cursor::new(Vec::new())), 0, 0);
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let mut files = 0;
+    let mut size = 0;
+    let options = SimpleFileOptions::default().system(System::Unix).last_modified_time(DateTime::default());
     for path in pack.files.paths().filter(|path| !is_earlier(path)) {
         let bytes = pack.files.read(path, limits::PACK_BYTES)?;
-        (files, size) = (files + 1, size + bytes.len() as u64);
+        files += 1;
+        size += bytes.len() as u64;
         if size > limits::PACK_BYTES {
             return Err(format!("it would unpack to more than the limit of {} MiB", limits::PACK_BYTES >> 20).into());
         }
-        zip.start_file(
-            path,
-            SimpleFileOptions::default().system(System::Unix).last_modified_time(DateTime::default()),
-        )?;
+        zip.start_file(path, options)?;
         zip.write_all(&bytes)?;
     }
     fs::write(to, zip.finish()?.into_inner())?;

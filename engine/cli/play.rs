@@ -56,9 +56,12 @@ fn open(launch: Launch) -> Outcome {
     show(|| App::new(launch).map_err(|errors| output::diagnostics(&errors)))
 }
 
-/// Shows the app that `start` makes, or else ends as it says.
+/// Shows the app that `start` makes. If it makes none, the command ends with the outcome that it gives instead.
 pub fn show(start: impl FnOnce() -> Result<App, Outcome>) -> Outcome {
-    let run = || start().map_or_else(|outcome| outcome, |app| window::run(app).map_err(output::error));
+    let run = || match start() {
+        Ok(app) => window::run(app).map_err(output::error),
+        Err(outcome) => outcome,
+    };
     match defs::home() {
         Some(home) => runtime::crash::guard(&home, run),
         None => run(),

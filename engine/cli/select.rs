@@ -32,7 +32,8 @@ pub fn packs(mut sources: Sources, named: &[String]) -> Result<Sources, Failure>
     sources.user_mods_off = true;
     let installed = Library::open(&sources);
     for pack in named {
-        let (path, known) = (Path::new(pack), installed.pack(pack).is_some());
+        let path = Path::new(pack);
+        let known = installed.pack(pack).is_some();
         // A pack whose manifest is broken has no id yet, but its folder is likely to bear it.
         let in_mods = sources.user_mods.as_ref().map(|mods| mods.join(pack)).filter(|path| path.exists());
         if path.join("mod.ron").exists() || (path.exists() && !known) {

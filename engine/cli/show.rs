@@ -37,7 +37,9 @@ pub fn run(args: Args) -> Outcome {
         }
         Some(shown) => {
             let value = serde_json::to_string_pretty(&shown.value).expect("values have only string keys");
-            format!("{} = {value}", args.address).lines().for_each(|line| output::line(printable(line)));
+            for line in format!("{} = {value}", args.address).lines() {
+                output::line(printable(line));
+            }
             for source in &shown.sources {
                 let pack = source.pack.as_deref().unwrap_or("command line");
                 output::line(format!("  {pack}  {source}  {}", printable(source.excerpt().trim())));

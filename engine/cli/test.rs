@@ -31,7 +31,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let (mut verdicts, mut found) = (Vec::new(), Diagnostics::default());
+    let mut verdicts = Vec::new();
+    let mut found = Diagnostics::default();
     for (sources, pack) in subjects(&args, &mut found)? {
         let library = Library::open(&sources);
         let loaded = library.load(None);
@@ -51,9 +52,17 @@ pub fn run(args: Args) -> Outcome {
     let passed = verdicts.len() - failed;
     if args.report.json {
         let tests = verdicts.iter().map(|(pack, Verdict { name, place, errors })| {
-            json!({ "pack": pack, "name": name, "file": place.file, "line": place.line, "passed": errors.is_empty(), "errors": errors })
+            json!({
+                "pack": pack,
+                "name": name,
+                "file": place.file,
+                "line": place.line,
+                "passed": errors.is_empty(),
+                "errors": errors,
+            })
         });
-        let (tests, diagnostics): (Vec<_>, Vec<_>) = (tests.collect(), found.iter().collect());
+        let tests: Vec<_> = tests.collect();
+        let diagnostics: Vec<_> = found.iter().collect();
         output::json(&json!({ "tests": tests, "passed": passed, "failed": failed, "diagnostics": diagnostics }));
     } else {
         output::line(format!("{}: {passed} passed, {failed} failed", count(verdicts.len(), "test")));
@@ -75,5 +84,7 @@ fn subjects(args: &Args, found: &mut Diagnostics) -> Result<Vec<(Sources, Option
 fn announce(pack: &str, verdict: &Verdict, json: bool) {
     let word = if verdict.errors.is_empty() { "ok" } else { "FAILED" };
     output::remark(json, &format!("{word:<7}{pack}: {}", verdict.name));
-    verdict.errors.iter().for_each(|error| output::note(format_args!("{}\n", error.render())));
+    for error in &verdict.errors {
+        output::note(format_args!("{}\n", error.render()));
+    }
 }

@@ -38,5 +38,6 @@ pub fn run(args: Args) -> Outcome {
     content.mods.extend(args.change.mods);
     content.sets.extend(args.change.sets);
     let changed = args.lab.study(content.sources())?;
-    args.lab.ask(|crew| Compared::play(crew, &base, &changed, args.runs)).map(drop)
+    args.lab.ask(|crew| Compared::play(crew, &base, &changed, args.runs))?;
+    Ok(())
 }

@@ -26,7 +26,7 @@ use std::{
     sync::Arc,
 };
 
-/// For whatever plays many matches.
+/// The options of every command that plays many matches.
 #[derive(clap::Args)]
 struct LabArgs {
     /// The mode, such as night:classic
@@ -59,7 +59,10 @@ struct Forms {
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|seconds| (0.0..=1e7).contains(seconds)).ok_or("expected seconds, from 0 to 10000000")
+    match text.parse() {
+        Ok(seconds) if (0.0..=1e7).contains(&seconds) => Ok(seconds),
+        _ => Err("expected seconds, from 0 to 10000000"),
+    }
 }
 
 fn runs() -> clap::builder::RangedI64ValueParser<u32> {
@@ -73,7 +76,7 @@ impl LabArgs {
         let library = Library::open(&sources);
         let loaded = library.load(Some(&self.mode));
         if loaded.content.find(&self.mode).is_none() {
-            // Unless a broken pack is to blame, the command line is.
+            // An unknown mode is a usage error, unless a broken pack explains why it is missing.
             let hall = library.load(None);
             if !hall.diagnostics.has_errors() {
                 self.game.setup(&hall.content, &self.mode, 1)?;
@@ -100,15 +103,14 @@ impl LabArgs {
         }
     }
 
-    /// Puts a question to a crew, with a progress bar, and gives the answer. Ctrl-C gets what answer there is so far.
+    /// Runs `question` with a progress bar, and reports its answer. After Ctrl-C it reports the matches that finished.
     fn ask<A: Present + Serialize>(&self, question: impl FnOnce(&Crew) -> Result<A, Error>) -> Result<A, Failure> {
         let mut crew = Crew::new(self.jobs.map_or(0, usize::from)).map_err(|error| self.failure(error))?;
         let progress = Arc::new(Progress::new(crew.jobs()));
         crew.watcher = progress.clone();
-        // In this order, so that only a second Ctrl-C ends the process at once.
-        flag::register_conditional_default(SIGINT, crew.stop.clone())
-            .and_then(|_| flag::register(SIGINT, crew.stop.clone()))
-            .expect("SIGINT can be handled");
+        // The handlers are registered in this order so that only a second Ctrl-C ends the process at once.
+        flag::register_conditional_default(SIGINT, crew.stop.clone()).expect("SIGINT can be handled");
+        flag::register(SIGINT, crew.stop.clone()).expect("SIGINT can be handled");
 
         let answer = question(&crew);
         let script_errors = progress.finish();
@@ -123,6 +125,7 @@ impl LabArgs {
 }
 
 impl Forms {
+    /// Prints `answer`, and writes the files that were asked for. One that fails does not stop the other.
     fn give(&self, answer: &(impl Present + Serialize)) -> Outcome {
         let page = std::cell::LazyCell::new(|| answer.page());
         if self.report.json {
@@ -130,13 +133,16 @@ impl Forms {
         } else {
             output::line(page.text())
         }
-        let save = |path: &Option<PathBuf>, write: &dyn Fn(&Path) -> std::io::Result<()>| {
-            let Some(path) = path else { return Ok(()) };
-            write(path).map_err(|cause| output::error(format_args!("can't write {}: {cause}", path.display())))
-        };
-        let csv = save(&self.csv, &|path| answer.sheet().write(File::create(path)?));
-        csv.and(save(&self.html, &|path| fs::write(path, page.html())))
+        let csv = save(self.csv.as_deref(), |path| answer.sheet().write(File::create(path)?));
+        let html = save(self.html.as_deref(), |path| fs::write(path, page.html()));
+        csv.and(html)
     }
+}
+
+/// Calls `write` if there is a `path`, and reports its failure.
+fn save(path: Option<&Path>, write: impl FnOnce(&Path) -> std::io::Result<()>) -> Outcome {
+    let Some(path) = path else { return Ok(()) };
+    write(path).map_err(|cause| output::error(format_args!("can't write {}: {cause}", path.display())))
 }
 
 fn report_errors(errors: &BTreeSet<ScriptError>) -> Outcome {

@@ -9,22 +9,23 @@ use std::{
     time::Duration,
 };
 
-/// The pace of less time than this says little.
+/// No estimate is given until this much time has passed, since it would be too rough.
 const WARM_UP: Duration = Duration::from_secs(2);
-/// A job with more than this left says so, even to a log.
+/// A job with more than this left prints an estimate of its time, even if stderr is not a terminal.
 const LONG: Duration = Duration::from_secs(10);
 
 pub struct Progress {
     /// Draws nothing unless stderr is a terminal.
     bar: ProgressBar,
     jobs: u64,
+    /// Makes sure that the estimate is printed only once.
     told: Once,
     script_errors: Mutex<BTreeSet<ScriptError>>,
 }
 
 impl Progress {
     pub fn new(jobs: usize) -> Self {
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} matches, {eta} left").expect("it is sound");
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} matches, {eta} left").expect("it is valid");
         let bar = ProgressBar::no_length().with_style(style);
         Self { bar, jobs: jobs as u64, told: Once::new(), script_errors: Mutex::default() }
     }
@@ -48,7 +49,9 @@ impl Watcher for Progress {
     fn played(&self, run: &Run) {
         self.script_errors.lock().expect("no holder panics").extend(run.script_errors.iter().cloned());
         self.bar.inc(1);
-        let (done, total, spent) = (self.bar.position(), self.bar.length().unwrap_or(0), self.bar.elapsed());
+        let done = self.bar.position();
+        let total = self.bar.length().unwrap_or(0);
+        let spent = self.bar.elapsed();
         let left = spent.mul_f64(total.saturating_sub(done) as f64 / done as f64);
         if done >= self.jobs && spent > WARM_UP && left > LONG {
             let expected = HumanDuration(spent + left);

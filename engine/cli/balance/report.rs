@@ -35,6 +35,9 @@ pub fn run(args: Args) -> Outcome {
     let parts = args.files.iter().map(|path| read(path)).collect::<Result<_, _>>()?;
     let results = Results::merge(parts).map_err(output::error)?;
     let outcome = args.forms.give(&results);
-    results.missing.iter().for_each(|what| output::warning(format_args!("missing {what}")));
-    outcome.and(report_errors(&results.runs.iter().flat_map(|run| run.script_errors.clone()).collect()))
+    for what in &results.missing {
+        output::warning(format_args!("missing {what}"));
+    }
+    let script_errors = results.runs.iter().flat_map(|run| run.script_errors.clone()).collect();
+    outcome.and(report_errors(&script_errors))
 }

@@ -7,7 +7,7 @@ use crate::{
 };
 use lab::{Goal, Results, Shard};
 
-/// Where `--error` gives up, unless `--runs` says.
+/// The most matches that `--error` plays, unless `--runs` gives another limit.
 const MOST: u32 = 100_000;
 
 const EXAMPLES: &str = "Examples:
@@ -37,7 +37,8 @@ pub struct Args {
 }
 
 fn error(text: &str) -> Result<Goal, String> {
-    Some(text.parse::<Goal>()?).filter(|goal| goal.value > 0.0).ok_or("the error must be above zero".into())
+    let goal: Goal = text.parse()?;
+    if goal.value > 0.0 { Ok(goal) } else { Err("the error must be above zero".into()) }
 }
 
 pub fn run(args: Args) -> Outcome {

@@ -34,7 +34,12 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     let study = args.lab.study(args.content.sources())?;
     match &args.ban {
-        Some(wanted) => args.lab.ask(|crew| Bans::play(crew, &study, wanted, args.runs, &args.metrics)).map(drop),
-        None => args.lab.ask(|crew| Sweep::play(crew, &study, args.vary, args.runs, &args.metrics)).map(drop),
+        Some(wanted) => {
+            args.lab.ask(|crew| Bans::play(crew, &study, wanted, args.runs, &args.metrics))?;
+        }
+        None => {
+            args.lab.ask(|crew| Sweep::play(crew, &study, args.vary, args.runs, &args.metrics))?;
+        }
     }
+    Ok(())
 }

@@ -9,7 +9,7 @@ use lab::{Ending, Goal, Tuning, Vary};
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "Examples:
-  # Write the mod `fair`, in which the Killer wins half the time
+  # Write the mod `fair`, in which one outcome ends half the matches
   gloaming tune arena:hunt --vary arena:swipe.damage=5..80 --target killer=50% -o fair";
 
 #[derive(clap::Args)]
@@ -18,7 +18,7 @@ pub struct Args {
     /// A field that may change, as in arena:swipe.damage=5..40, or with :STEP after that. Repeatable
     #[arg(long, value_name = "ADDRESS=LO..HI", required = true)]
     vary: Vec<Vary>,
-    /// What a metric should come to, as in killer=50%
+    /// What a metric should come to, as in win=50%
     #[arg(long, value_name = "METRIC=VALUE")]
     target: Goal,
     /// How far off is near enough [default: 0.05 for a rate, or else a twentieth of the target]
@@ -37,7 +37,8 @@ pub struct Args {
 }
 
 fn tolerance(text: &str) -> Result<f64, String> {
-    Some(Goal::amount(text)?).filter(|&amount| amount >= 0.0).ok_or("it can't be below zero".into())
+    let amount = Goal::amount(text)?;
+    if amount >= 0.0 { Ok(amount) } else { Err("it can't be below zero".into()) }
 }
 
 pub fn run(args: Args) -> Outcome {

@@ -62,12 +62,18 @@ fn measure(enemies: u32, simd: Simd, by_wall: bool) -> Outcome {
     game.world.simd = simd;
 
     let kills = |world: &World| world.metrics.get("kills").copied().unwrap_or(0.0) as u64;
-    (0..WARM_UP).for_each(|_| game.step(&runtime::SeatInputs::new()));
-    let (kills_before, mut times, mut overlaps) = (kills(&game.world), Vec::new(), 0.0);
-    for tick in 1..=TICKS {
-        let (processor, wall) = (ProcessTime::now(), Instant::now());
+    for _ in 0..WARM_UP {
         game.step(&runtime::SeatInputs::new());
-        times.push(if by_wall { wall.elapsed() } else { processor.elapsed() }.as_secs_f64() * 1e3);
+    }
+    let kills_before = kills(&game.world);
+    let mut times = Vec::new();
+    let mut overlaps = 0.0;
+    for tick in 1..=TICKS {
+        let processor = ProcessTime::now();
+        let wall = Instant::now();
+        game.step(&runtime::SeatInputs::new());
+        let elapsed = if by_wall { wall.elapsed() } else { processor.elapsed() };
+        times.push(elapsed.as_secs_f64() * 1e3);
         if tick % SAMPLE_EVERY == 0 {
             overlaps += overlap(&game.world);
         }

@@ -43,7 +43,8 @@ pub fn run(Args { map, scenario }: Args) -> Outcome {
     let tiles = parse(&map, read_map)?;
     let queries = parse(&scenario, |text| read_queries(text, &tiles))?;
 
-    let (planner, before) = (Planner::default(), ProcessTime::now());
+    let planner = Planner::default();
+    let before = ProcessTime::now();
     planner.prepare(&tiles, RADIUS);
     let build = before.elapsed();
 
@@ -54,8 +55,14 @@ pub fn run(Args { map, scenario }: Args) -> Outcome {
     };
     let (best, paths) = (0..PASSES).map(pass).min_by_key(|pass| pass.0).unwrap_or_default();
 
-    let walked: Vec<_> =
-        queries.iter().zip(paths).filter_map(|(query, path)| Some((query, walk(&tiles, query, &path?)?))).collect();
+    let mut walked = Vec::new();
+    for (query, path) in queries.iter().zip(paths) {
+        if let Some(path) = path
+            && let Some(length) = walk(&tiles, query, &path)
+        {
+            walked.push((query, length));
+        }
+    }
     // Published lengths have six significant digits.
     let optimal = walked.iter().filter(|(query, length)| (length - query.length).abs() <= query.length * 1e-5).count();
     let count = queries.len() as f64;
@@ -73,14 +80,16 @@ pub fn run(Args { map, scenario }: Args) -> Outcome {
 
 /// The length of a path, if it joins the query's ends and neither meets a wall nor cuts a corner.
 fn walk(tiles: &Tiles, query: &Query, path: &[IVec2]) -> Option<f64> {
-    let (mut at, mut length) = (query.from, 0.0);
+    let mut at = query.from;
+    let mut length = 0.0;
     for &turn in path {
         while at != turn {
             let step = (turn - at).signum();
             if ![step, step.with_x(0), step.with_y(0)].into_iter().all(|step| is_free(tiles, at + step)) {
                 return None;
             }
-            (at, length) = (at + step, length + if step.length_squared() == 2 { SQRT_2 } else { 1.0 });
+            at += step;
+            length += if step.length_squared() == 2 { SQRT_2 } else { 1.0 };
         }
     }
     (at == query.to).then_some(length)
@@ -101,7 +110,10 @@ fn parse<T>(file: &Path, read: impl FnOnce(&str) -> Result<T, ParseError>) -> Re
 
 fn read_map(text: &str) -> Result<Tiles, ParseError> {
     let rows: Vec<(usize, &str)> = (1..).zip(text.lines()).skip(4).filter(|row| !row.1.is_empty()).collect();
-    let columns = rows.first().ok_or((5, "expected rows of tiles after four lines of header".into()))?.1.len();
+    let Some((_, first_row)) = rows.first() else {
+        return Err((5, "expected rows of tiles after four lines of header".into()));
+    };
+    let columns = first_row.len();
     if columns.max(rows.len()) > MAP_SIDE {
         return Err((5, format!("a map may be at most {MAP_SIDE} tiles a side")));
     }
@@ -117,15 +129,22 @@ fn read_map(text: &str) -> Result<Tiles, ParseError> {
     Ok(tiles)
 }
 
+/// Reads a row of a scenario, whose last five fields are the start, the goal and the length.
+fn read_query(row: &str) -> Option<Query> {
+    let fields: Vec<_> = row.split_whitespace().collect();
+    let [_, _, _, _, x0, y0, x1, y1, length] = fields[..] else { return None };
+    let cell = |x: &str, y: &str| Some(ivec2(x.parse().ok()?, y.parse().ok()?));
+    Some(Query { from: cell(x0, y0)?, to: cell(x1, y1)?, length: length.parse().ok()? })
+}
+
+/// Reads a scenario, and keeps up to [`QUERIES`] of its queries.
 fn read_queries(text: &str, tiles: &Tiles) -> Result<Vec<Query>, ParseError> {
-    let read = |row: &str| {
-        let [_, _, _, _, x0, y0, x1, y1, length] = row.split_whitespace().collect::<Vec<_>>()[..] else { return None };
-        let cell = |x: &str, y: &str| Some(ivec2(x.parse().ok()?, y.parse().ok()?));
-        Some(Query { from: cell(x0, y0)?, to: cell(x1, y1)?, length: length.parse().ok()? })
-    };
     let mut all = Vec::new();
-    for (line, row) in (1..).zip(text.lines()).filter(|row| !row.1.trim().is_empty() && !row.1.starts_with("version")) {
-        let query = read(row).ok_or((line, "expected nine fields, ending in start, goal and length".into()))?;
+    for (line, row) in (1..).zip(text.lines()) {
+        if row.trim().is_empty() || row.starts_with("version") {
+            continue;
+        }
+        let query = read_query(row).ok_or((line, "expected nine fields, ending in start, goal and length".into()))?;
         if !is_free(tiles, query.from) || !is_free(tiles, query.to) {
             return Err((line, "the start or the goal is not a free cell of the map".into()));
         }
