@@ -5,7 +5,7 @@ use crate::{
     options::{self, ContentArgs},
     output::Outcome,
 };
-use lab::Compared;
+use lab::CompareResult;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "Examples:
@@ -38,6 +38,6 @@ pub fn run(args: Args) -> Outcome {
     content.mods.extend(args.change.mods);
     content.sets.extend(args.change.sets);
     let changed = args.lab.study(content.sources())?;
-    args.lab.ask(|crew| Compared::play(crew, &base, &changed, args.runs))?;
+    args.lab.ask(|runner| CompareResult::play(runner, &base, &changed, args.runs))?;
     Ok(())
 }

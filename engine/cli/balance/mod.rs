@@ -13,7 +13,7 @@ use crate::{
     select,
 };
 use defs::{Diagnostics, Library, Sources};
-use lab::{Batch, Crew, Error, Present, ScriptError, Study};
+use lab::{Batch, Crew, Error, Report, ScriptError, Study};
 use progress::Progress;
 use serde::Serialize;
 use serde_json::json;
@@ -42,12 +42,12 @@ struct LabArgs {
     #[command(flatten)]
     game: MatchArgs,
     #[command(flatten)]
-    forms: Forms,
+    formats: OutputFormats,
 }
 
-/// The forms that an answer is wanted in.
+/// The formats in which to write an answer.
 #[derive(clap::Args)]
-struct Forms {
+struct OutputFormats {
     #[command(flatten)]
     report: ReportArgs,
     /// Write the figures as CSV too
@@ -90,7 +90,7 @@ impl LabArgs {
     }
 
     fn diagnostics(&self, found: &Diagnostics) -> Outcome {
-        if found.has_errors() && self.forms.report.json {
+        if found.has_errors() && self.formats.report.json {
             output::json(&json!({ "runs": [], "metrics": {}, "diagnostics": found.iter().collect::<Vec<_>>() }));
         }
         output::diagnostics(found)
@@ -104,19 +104,19 @@ impl LabArgs {
     }
 
     /// Runs `question` with a progress bar, and reports its answer. After Ctrl-C it reports the matches that finished.
-    fn ask<A: Present + Serialize>(&self, question: impl FnOnce(&Crew) -> Result<A, Error>) -> Result<A, Failure> {
-        let mut crew = Crew::new(self.jobs.map_or(0, usize::from)).map_err(|error| self.failure(error))?;
-        let progress = Arc::new(Progress::new(crew.jobs()));
-        crew.watcher = progress.clone();
+    fn ask<A: Report + Serialize>(&self, question: impl FnOnce(&Crew) -> Result<A, Error>) -> Result<A, Failure> {
+        let mut runner = Crew::new(self.jobs.map_or(0, usize::from)).map_err(|error| self.failure(error))?;
+        let progress = Arc::new(Progress::new(runner.jobs()));
+        runner.listener = progress.clone();
         // The handlers are registered in this order so that only a second Ctrl-C ends the process at once.
-        flag::register_conditional_default(SIGINT, crew.stop.clone()).expect("SIGINT can be handled");
-        flag::register(SIGINT, crew.stop.clone()).expect("SIGINT can be handled");
+        flag::register_conditional_default(SIGINT, runner.stop.clone()).expect("SIGINT can be handled");
+        flag::register(SIGINT, runner.stop.clone()).expect("SIGINT can be handled");
 
-        let answer = question(&crew);
+        let answer = question(&runner);
         let script_errors = progress.finish();
         let answer = answer.map_err(|error| self.failure(error))?;
-        let outcome = self.forms.give(&answer).and(report_errors(&script_errors));
-        if crew.stopped() {
+        let outcome = self.formats.write(&answer).and(report_errors(&script_errors));
+        if runner.stopped() {
             output::note("interrupted: this is from the matches that had finished");
             return Err(Failure::Interrupted);
         }
@@ -124,9 +124,9 @@ impl LabArgs {
     }
 }
 
-impl Forms {
+impl OutputFormats {
     /// Prints `answer`, and writes the files that were asked for. One that fails does not stop the other.
-    fn give(&self, answer: &(impl Present + Serialize)) -> Outcome {
+    fn write(&self, answer: &(impl Report + Serialize)) -> Outcome {
         let page = std::cell::LazyCell::new(|| answer.page());
         if self.report.json {
             output::json(answer)

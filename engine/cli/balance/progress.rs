@@ -2,7 +2,7 @@
 
 use crate::output;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
-use lab::{Run, ScriptError, Watcher};
+use lab::{ProgressListener, Run, ScriptError};
 use std::{
     collections::BTreeSet,
     sync::{Mutex, Once},
@@ -37,7 +37,7 @@ impl Progress {
     }
 }
 
-impl Watcher for Progress {
+impl ProgressListener for Progress {
     fn expect(&self, matches: usize) {
         // The time spent on loading says nothing of the pace.
         if self.bar.position() == 0 {

@@ -1,6 +1,6 @@
 //! `gloaming report`: saved results of `sim`, merged and shown.
 
-use super::{Forms, report_errors};
+use super::{OutputFormats, report_errors};
 use crate::{
     options,
     output::{self, Failure, Outcome},
@@ -19,7 +19,7 @@ pub struct Args {
     #[arg(value_name = "FILE", required = true, value_parser = options::existing())]
     files: Vec<PathBuf>,
     #[command(flatten)]
-    forms: Forms,
+    formats: OutputFormats,
 }
 
 fn read(path: &Path) -> Result<(String, Results), Failure> {
@@ -34,7 +34,7 @@ fn read(path: &Path) -> Result<(String, Results), Failure> {
 pub fn run(args: Args) -> Outcome {
     let parts = args.files.iter().map(|path| read(path)).collect::<Result<_, _>>()?;
     let results = Results::merge(parts).map_err(output::error)?;
-    let outcome = args.forms.give(&results);
+    let outcome = args.formats.write(&results);
     for what in &results.missing {
         output::warning(format_args!("missing {what}"));
     }

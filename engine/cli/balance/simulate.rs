@@ -5,7 +5,7 @@ use crate::{
     options::ContentArgs,
     output::{self, Outcome},
 };
-use lab::{Goal, Results, Shard};
+use lab::{MetricTarget, Results, Shard};
 
 /// The most matches that `--error` plays, unless `--runs` gives another limit.
 const MOST: u32 = 100_000;
@@ -26,7 +26,7 @@ pub struct Args {
     runs: Option<u32>,
     /// Stop once a metric's 95% interval reaches no more than this either way, as in win=2%
     #[arg(long, value_name = "METRIC=E", value_parser = error)]
-    error: Option<Goal>,
+    error: Option<MetricTarget>,
     /// Play only the Ith of N shares of the seeds. `report` merges the shares' JSON
     #[arg(long, value_name = "I/N", conflicts_with = "error")]
     shard: Option<Shard>,
@@ -36,18 +36,18 @@ pub struct Args {
     content: ContentArgs,
 }
 
-fn error(text: &str) -> Result<Goal, String> {
-    let goal: Goal = text.parse()?;
+fn error(text: &str) -> Result<MetricTarget, String> {
+    let goal: MetricTarget = text.parse()?;
     if goal.value > 0.0 { Ok(goal) } else { Err("the error must be above zero".into()) }
 }
 
 pub fn run(args: Args) -> Outcome {
     let study = args.lab.study(args.content.sources())?;
-    let results = args.lab.ask(|crew| match &args.error {
-        Some(error) => Results::play_to(crew, &study, error, args.runs.unwrap_or(MOST)),
-        None => Results::play(crew, &study, args.runs.unwrap_or(1), args.shard),
+    let results = args.lab.ask(|runner| match &args.error {
+        Some(error) => Results::play_to(runner, &study, error, args.runs.unwrap_or(MOST)),
+        None => Results::play(runner, &study, args.runs.unwrap_or(1), args.shard),
     })?;
-    if let Some(Goal { metric, value }) = &args.error
+    if let Some(MetricTarget { metric, value }) = &args.error
         && results.summary.metrics[metric].estimate.error() > *value
     {
         let runs = results.runs.len();

@@ -2,7 +2,7 @@
 
 use super::{LabArgs, runs};
 use crate::{options::ContentArgs, output::Outcome};
-use lab::{Bans, Sweep, Vary};
+use lab::{Bans, FieldRange, Sweep};
 
 const EXAMPLES: &str = "Examples:
   # At 10, 30, 50 and 70
@@ -15,7 +15,7 @@ const EXAMPLES: &str = "Examples:
 pub struct Args {
     /// A field and its values, as in night:bat.hp=4..16:2. Give it twice for a grid
     #[arg(long, value_name = "ADDRESS=LO..HI:STEP", required_unless_present = "ban")]
-    vary: Vec<Vary>,
+    vary: Vec<FieldRange>,
     /// Ban each of these in turn, or with none named each thing that bots are offered
     #[arg(long, value_name = "ID_OR_TAG", num_args = 0.., conflicts_with = "vary")]
     ban: Option<Vec<String>>,
@@ -35,10 +35,10 @@ pub fn run(args: Args) -> Outcome {
     let study = args.lab.study(args.content.sources())?;
     match &args.ban {
         Some(wanted) => {
-            args.lab.ask(|crew| Bans::play(crew, &study, wanted, args.runs, &args.metrics))?;
+            args.lab.ask(|runner| Bans::play(runner, &study, wanted, args.runs, &args.metrics))?;
         }
         None => {
-            args.lab.ask(|crew| Sweep::play(crew, &study, args.vary, args.runs, &args.metrics))?;
+            args.lab.ask(|runner| Sweep::play(runner, &study, args.vary, args.runs, &args.metrics))?;
         }
     }
     Ok(())

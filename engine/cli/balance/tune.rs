@@ -5,7 +5,7 @@ use crate::{
     options::ContentArgs,
     output::{self, Failure, Outcome},
 };
-use lab::{Ending, Goal, Tuning, Vary};
+use lab::{FieldRange, MetricTarget, TuneRequest, TuneStatus};
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "Examples:
@@ -17,10 +17,10 @@ const EXAMPLES: &str = "Examples:
 pub struct Args {
     /// A field that may change, as in arena:swipe.damage=5..40, or with :STEP after that. Repeatable
     #[arg(long, value_name = "ADDRESS=LO..HI", required = true)]
-    vary: Vec<Vary>,
+    vary: Vec<FieldRange>,
     /// What a metric should come to, as in win=50%
     #[arg(long, value_name = "METRIC=VALUE")]
-    target: Goal,
+    target: MetricTarget,
     /// How far off is near enough [default: 0.05 for a rate, or else a twentieth of the target]
     #[arg(long, value_name = "AMOUNT", value_parser = tolerance)]
     tolerance: Option<f64>,
@@ -37,18 +37,18 @@ pub struct Args {
 }
 
 fn tolerance(text: &str) -> Result<f64, String> {
-    let amount = Goal::amount(text)?;
+    let amount = MetricTarget::amount(text)?;
     if amount >= 0.0 { Ok(amount) } else { Err("it can't be below zero".into()) }
 }
 
 pub fn run(args: Args) -> Outcome {
     let Args { vary: fields, target, tolerance, runs, output: folder, lab, content } = args;
     let study = lab.study(content.sources())?;
-    let tuned = lab.ask(|crew| Tuning { fields, target, tolerance, runs, folder }.play(crew, &study))?;
+    let tuned = lab.ask(|runner| TuneRequest { fields, target, tolerance, runs, folder }.play(runner, &study))?;
     match tuned.ending {
-        Ending::Reached => Ok(()),
-        Ending::OutOfReach => Err(output::error("the target can't be reached within these ranges")),
-        Ending::Unconfirmed => Err(output::error("no values were confirmed to meet the target")),
-        Ending::Stopped => Err(Failure::Interrupted),
+        TuneStatus::Reached => Ok(()),
+        TuneStatus::OutOfReach => Err(output::error("the target can't be reached within these ranges")),
+        TuneStatus::Unconfirmed => Err(output::error("no values were confirmed to meet the target")),
+        TuneStatus::Stopped => Err(Failure::Interrupted),
     }
 }

@@ -1,8 +1,8 @@
 //! Takes definitions out of the game one at a time, to measure how much each one matters.
 
 use crate::{
-    Comparison, Crew, Error, Figure, Seeds, Study, Summary, figures::headline, study::Conditions, summary::PickRate,
-    sweep::MOST_POINTS,
+    BatchSummary, Comparison, Crew, Error, Figure, Seeds, Study, figures::headline, study::Conditions,
+    summary::PickRate, sweep::MOST_POINTS,
 };
 use defs::Content;
 use serde::Serialize;
@@ -39,22 +39,22 @@ pub struct Ban {
 impl Bans {
     /// Plays `runs` seeds with everything, and again without each thing that `wanted` names by id or by tag. With
     /// nothing named, it bans each thing that bots were offered.
-    pub fn play(crew: &Crew, study: &Study, wanted: &[String], runs: u32, shown: &[String]) -> Result<Self, Error> {
+    pub fn play(runner: &Crew, study: &Study, wanted: &[String], runs: u32, shown: &[String]) -> Result<Self, Error> {
         let content = &study.batch.content;
         let conditions = study.conditions();
         let named = named(content, wanted)?;
         let seeds = Seeds::new(study.batch.setup.seed, runs)?;
         if !named.is_empty() {
-            crew.watcher.expect((named.len() + 1) * runs as usize);
+            runner.listener.expect((named.len() + 1) * runs as usize);
         }
-        let whole = crew.play(&study.batch, &seeds.all())?;
-        let summary = Summary::of(&whole, &conditions.outcomes);
+        let whole = runner.play(&study.batch, &seeds.all())?;
+        let summary = BatchSummary::of(&whole, &conditions.outcomes);
         for metric in shown {
             Figure::check_name(metric, summary.metrics.keys())?;
         }
         let picks = picks_by_id(content, &summary);
         let ids = if named.is_empty() { picks.keys().cloned().collect() } else { named };
-        if ids.is_empty() && !crew.stopped() {
+        if ids.is_empty() && !runner.stopped() {
             return Err(Error::Question("bots were offered nothing with an id: give --ban an id or a tag".into()));
         }
         if ids.len() > MOST_POINTS {
@@ -65,10 +65,10 @@ impl Bans {
         let mut bans = Vec::new();
         let mut needed = BTreeMap::new();
         for (done, id) in ids.iter().enumerate() {
-            crew.watcher.expect((ids.len() - done) * runs as usize);
+            runner.listener.expect((ids.len() - done) * runs as usize);
             let without = study.with([format!("{id}.disabled=true")]);
-            match without.and_then(|without| crew.play(&without, &seeds.all())) {
-                Ok(_) if crew.stopped() => break,
+            match without.and_then(|without| runner.play(&without, &seeds.all())) {
+                Ok(_) if runner.stopped() => break,
                 Ok(without) => {
                     let comparison = Comparison::of(&whole, &without, &conditions.outcomes);
                     bans.push(Ban { id: id.clone(), picks: picks.get(id).copied(), comparison });
@@ -109,7 +109,7 @@ fn named(content: &Content, wanted: &[String]) -> Result<BTreeSet<String>, Error
 }
 
 /// For each definition, the total picks of all the options whose labels name it.
-fn picks_by_id(content: &Content, summary: &Summary) -> BTreeMap<String, PickRate> {
+fn picks_by_id(content: &Content, summary: &BatchSummary) -> BTreeMap<String, PickRate> {
     let mut picks = BTreeMap::<_, PickRate>::new();
     for (option, own) in summary.picks.values().flatten() {
         for id in option.split(' ').filter(|word| content.find(word).is_some()) {

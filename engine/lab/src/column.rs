@@ -25,13 +25,13 @@ pub fn columns(runs: &[Run]) -> BTreeMap<String, Column> {
         for (name, &value) in &run.metrics {
             set(name.clone(), value);
         }
-        for (id, &amount) in &run.seen.damage {
+        for (id, &amount) in &run.observed.damage {
             set(format!("{damage}{id}"), amount);
         }
-        for (id, &count) in &run.seen.kills {
+        for (id, &count) in &run.observed.kills {
             set(format!("{kills}{id}"), count.into());
         }
-        for (id, &count) in &run.seen.casts {
+        for (id, &count) in &run.observed.casts {
             set(format!("{casts}{id}"), count.into());
         }
         set(SECONDS.into(), run.seconds);

@@ -85,7 +85,7 @@ impl Comparison {
 
 /// What `compare` finds.
 #[derive(Debug, Serialize)]
-pub struct Compared {
+pub struct CompareResult {
     pub(crate) base: Conditions,
     pub(crate) changed: Conditions,
     /// The `--set`s that only the changed side has. Its mods show among its packs.
@@ -98,12 +98,12 @@ pub struct Compared {
     pub(crate) runs: Vec<Vec<Run>>,
 }
 
-impl Compared {
+impl CompareResult {
     /// Plays `pairs` seeds on both sides.
-    pub fn play(crew: &Crew, base: &Study, changed: &Study, pairs: u32) -> Result<Self, Error> {
+    pub fn play(runner: &Crew, base: &Study, changed: &Study, pairs: u32) -> Result<Self, Error> {
         let seeds = Seeds::new(base.batch.setup.seed, pairs)?;
-        crew.watcher.expect(2 * pairs as usize);
-        let runs = crew.play_each(&[base.batch.clone(), changed.batch.clone()], &seeds.all())?;
+        runner.listener.expect(2 * pairs as usize);
+        let runs = runner.play_each(&[base.batch.clone(), changed.batch.clone()], &seeds.all())?;
         let comparison = Comparison::of(&runs[0], &runs[1], &changed.batch.outcomes());
         let sets = changed.library.sets().skip(base.library.sets().count()).map(String::from).collect();
         Ok(Self { base: base.conditions(), changed: changed.conditions(), sets, seeds, comparison, runs })

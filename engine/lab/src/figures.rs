@@ -64,14 +64,14 @@ pub fn headline(chosen: &[String], outcomes: &[String]) -> Vec<String> {
 
 /// A number for a metric, written `METRIC=VALUE`.
 #[derive(Clone, Debug, Serialize)]
-pub struct Goal {
+pub struct MetricTarget {
     /// The metric's name.
     pub metric: String,
     /// The number, in which `50%` is 0.5.
     pub value: f64,
 }
 
-impl Goal {
+impl MetricTarget {
     /// Reads a number or a percentage.
     pub fn amount(text: &str) -> Result<f64, String> {
         let (digits, scale) = match text.trim().strip_suffix('%') {
@@ -85,7 +85,7 @@ impl Goal {
     }
 }
 
-impl FromStr for Goal {
+impl FromStr for MetricTarget {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {

@@ -17,17 +17,17 @@ pub struct Forecast {
     pairs: u32,
     /// The base's runs so far, from its first seed on. Each edit after the first needs only its own side played.
     base_runs: Arc<Mutex<Vec<Run>>>,
-    job: Option<Job>,
+    job: Option<ForecastJob>,
 }
 
 /// The game's handle on the thread that plays one edit. Dropping it stops that thread.
-struct Job {
+struct ForecastJob {
     stop: Arc<AtomicBool>,
     news: Receiver<Outlook>,
     latest: Outlook,
 }
 
-impl Drop for Job {
+impl Drop for ForecastJob {
     fn drop(&mut self) {
         self.stop.store(true, Ordering::Relaxed);
     }
@@ -54,10 +54,10 @@ impl Forecast {
     pub fn ask(&mut self, changed: Arc<Content>) {
         let stop = Arc::<AtomicBool>::default();
         let (sender, news) = channel();
-        self.job = Some(Job { stop: stop.clone(), news, latest: Outlook::default() });
+        self.job = Some(ForecastJob { stop: stop.clone(), news, latest: Outlook::default() });
         let changed = Batch { content: changed, ..self.base.clone() };
         let base = self.base.clone();
-        let work = Work { base, changed, pairs: self.pairs, base_runs: self.base_runs.clone(), sender };
+        let work = ForecastWorker { base, changed, pairs: self.pairs, base_runs: self.base_runs.clone(), sender };
         thread::spawn(move || {
             if let Err(error) = work.run(stop) {
                 work.sender.send(Outlook { done: true, failure: Some(error.to_string()), ..Outlook::default() }).ok();
@@ -81,7 +81,7 @@ impl Forecast {
 }
 
 /// All that the background thread needs to play one edit.
-struct Work {
+struct ForecastWorker {
     base: Batch,
     changed: Batch,
     pairs: u32,
@@ -89,19 +89,19 @@ struct Work {
     sender: Sender<Outlook>,
 }
 
-impl Work {
+impl ForecastWorker {
     fn run(&self, stop: Arc<AtomicBool>) -> Result<(), Error> {
-        let mut crew = Crew::in_background()?;
-        crew.stop = stop;
+        let mut runner = Crew::in_background()?;
+        runner.stop = stop;
         // An abandoned job may still hold the lock, but lets go of it within a tick.
         let mut base = self.base_runs.lock().map_err(|_| Error::Question("an earlier forecast broke down".into()))?;
         let seeds = Seeds::new(self.base.setup.seed, self.pairs)?.all();
         let outcomes = self.changed.outcomes();
         let mut changed = Vec::new();
-        for round in seeds.chunks(crew.jobs()) {
-            changed.extend(crew.play(&self.changed, round)?);
-            let fresh = crew.play(&self.base, seeds.get(base.len()..changed.len()).unwrap_or_default())?;
-            if crew.stopped() {
+        for round in seeds.chunks(runner.jobs()) {
+            changed.extend(runner.play(&self.changed, round)?);
+            let fresh = runner.play(&self.base, seeds.get(base.len()..changed.len()).unwrap_or_default())?;
+            if runner.stopped() {
                 break;
             }
             base.extend(fresh);

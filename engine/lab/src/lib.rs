@@ -5,9 +5,9 @@
 //! thread or machine played a match never shows.
 
 // Playing.
-mod crew;
 mod observer;
 mod run;
+mod runner;
 mod seeds;
 mod study;
 
@@ -33,22 +33,22 @@ mod page;
 mod present;
 
 pub use ban::Bans;
-pub use compare::{Compared, Comparison, Difference};
-pub use crew::{Crew, Watcher};
-pub use figures::{Figure, Goal};
+pub use compare::{CompareResult, Comparison, Difference};
+pub use figures::{Figure, MetricTarget};
 pub use forecast::{Forecast, Outlook};
-pub use page::{Page, Present, Sheet};
+pub use page::{Page, Report, Spreadsheet};
 pub use present::words::count;
 pub use results::Results;
 pub use run::{Batch, Run, ScriptError};
+pub use runner::{Crew, ProgressListener};
 use seeds::Seeds;
 pub use seeds::Shard;
 pub use study::Study;
-pub use summary::Summary;
+pub use summary::BatchSummary;
 pub use sweep::Sweep;
 pub use testing::{SCENE, Suite, Verdict};
-pub use tune::{Ending, Tuned, Tuning};
-pub use vary::Vary;
+pub use tune::{TuneRequest, TuneResult, TuneStatus};
+pub use vary::FieldRange;
 
 /// Why the lab has no answer.
 #[derive(Debug, thiserror::Error)]

@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// All that was seen of one match.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Seen {
+pub struct Observations {
     /// The first body of each seat that had one.
-    pub players: Vec<Player>,
+    pub players: Vec<PlayerRecord>,
     /// The deaths of bodies that seats controlled, in order.
     pub deaths: Vec<Death>,
     /// Damage dealt, by the id of what dealt it.
@@ -23,7 +23,7 @@ pub struct Seen {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Player {
+pub struct PlayerRecord {
     pub seat: u32,
     pub character: String,
     pub team: Option<String>,
@@ -46,16 +46,16 @@ pub struct Picked {
     pub taken: u32,
 }
 
-impl Seen {
+impl Observations {
     /// When `player` first died.
-    pub fn fall_of(&self, player: &Player) -> Option<f64> {
+    pub fn death_time(&self, player: &PlayerRecord) -> Option<f64> {
         self.deaths.iter().find(|death| death.seat == player.seat).map(|death| death.seconds)
     }
 }
 
 /// Watches a match step by step, and records what happens in it.
 pub struct Observer {
-    seen: Seen,
+    observed: Observations,
     /// For each seat, whether it has been recorded as a player yet.
     met: Vec<bool>,
     /// Casts by definition. An ability that a player holds starts at zero, so that it is reported even if never used.
@@ -65,14 +65,14 @@ pub struct Observer {
 impl Observer {
     pub fn new(world: &World) -> Self {
         let mut observer =
-            Self { seen: Seen::default(), met: Vec::new(), casts: vec![None; world.content.defs().len()] };
+            Self { observed: Observations::default(), met: Vec::new(), casts: vec![None; world.content.defs().len()] };
         observer.watch(world);
         observer
     }
 
     /// Takes in the last step.
     pub fn watch(&mut self, world: &World) {
-        if self.seen.players.len() < world.seats.len() {
+        if self.observed.players.len() < world.seats.len() {
             self.meet_players(world);
         }
         let id = |def: DefId| world.content[def].id.to_string();
@@ -80,7 +80,7 @@ impl Observer {
             match *cue {
                 Cue::Cast { def, .. } => *self.casts[def.0 as usize].get_or_insert(0) += 1,
                 Cue::Answer { ref offer, option } => self.count_pick(world, offer, option as usize),
-                Cue::Fall { seat, def, at, cause } => self.seen.deaths.push(Death {
+                Cue::Fall { seat, def, at, cause } => self.observed.deaths.push(Death {
                     seat,
                     character: id(def),
                     cause: cause.map(id),
@@ -101,7 +101,7 @@ impl Observer {
             let Some(id) = seat.entity() else { continue };
             let Some(body) = world.entity(id) else { continue };
             *met = true;
-            self.seen.players.push(Player {
+            self.observed.players.push(PlayerRecord {
                 seat: index,
                 character: world.content[body.def].id.to_string(),
                 team: body.team().map(|team| world.teams.name(team).to_string()),
@@ -115,7 +115,7 @@ impl Observer {
 
     fn count_pick(&mut self, world: &World, offer: &Offer, taken: usize) {
         let label = |at: usize| label(world, &offer.options[at]).unwrap_or_else(|| format!("option {}", at + 1));
-        let picks = self.seen.picks.entry(offer.kind.to_string()).or_default();
+        let picks = self.observed.picks.entry(offer.kind.to_string()).or_default();
         let offered: BTreeSet<_> = (0..offer.options.len()).map(label).collect();
         for option in offered {
             picks.entry(option).or_default().offered += 1;
@@ -123,20 +123,20 @@ impl Observer {
         picks.entry(label(taken)).or_default().taken += 1;
     }
 
-    pub fn finish(mut self, world: &World) -> Seen {
+    pub fn finish(mut self, world: &World) -> Observations {
         for ((id, def), casts) in world.content.defs().zip(self.casts) {
             let tally = world.tally(id);
             if tally.damage > 0.0 {
-                self.seen.damage.insert(def.id.to_string(), tally.damage.min(f64::MAX));
+                self.observed.damage.insert(def.id.to_string(), tally.damage.min(f64::MAX));
             }
             if tally.kills > 0 {
-                self.seen.kills.insert(def.id.to_string(), tally.kills);
+                self.observed.kills.insert(def.id.to_string(), tally.kills);
             }
             if let Some(casts) = casts {
-                self.seen.casts.insert(def.id.to_string(), casts);
+                self.observed.casts.insert(def.id.to_string(), casts);
             }
         }
-        self.seen
+        self.observed
     }
 }
 

@@ -1,6 +1,6 @@
 //! Writes tuned values as a mod.
 
-use crate::{Study, Vary};
+use crate::{FieldRange, Study};
 use defs::Library;
 
 /// The files of such a mod.
@@ -16,7 +16,7 @@ pub fn id_for(name: &str, library: &Library) -> String {
 }
 
 /// The text of each of [`FILES`]. The mod loads after every pack of `study`, so that its values override theirs.
-pub fn write(id: &str, study: &Study, fields: &[Vary], values: &[f64]) -> [String; 2] {
+pub fn write(id: &str, study: &Study, fields: &[FieldRange], values: &[f64]) -> [String; 2] {
     let touched = || fields.iter().map(|field| &field.address).chain([&study.batch.setup.mode]);
     let needed = |pack: &str| touched().any(|name| defs::pack_of(name) == pack);
     let manifest = defs::patch::manifest(id, &study.batch.content, needed);

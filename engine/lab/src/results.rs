@@ -1,6 +1,6 @@
 //! What `sim` finds, and `report` puts together again.
 
-use crate::{Crew, Error, Figure, Goal, Run, Seeds, Shard, Study, Summary, study::Conditions};
+use crate::{BatchSummary, Crew, Error, Figure, MetricTarget, Run, Seeds, Shard, Study, study::Conditions};
 use defs::MapDef;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,7 +13,7 @@ const FEWEST: usize = 30;
 pub struct Results {
     #[serde(flatten)]
     pub(crate) conditions: Conditions,
-    pub(crate) ground: Ground,
+    pub(crate) ground: MapOutline,
     /// The seeds of the whole job, of which a shard plays a share.
     pub(crate) seeds: Vec<Seeds>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -22,7 +22,7 @@ pub struct Results {
     pub runs: Vec<Run>,
     /// What they came to.
     #[serde(skip_deserializing)]
-    pub summary: Summary,
+    pub summary: BatchSummary,
     /// The shards and seeds of the job that are not here, in words.
     #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
     pub missing: Vec<String>,
@@ -30,14 +30,14 @@ pub struct Results {
 
 /// The map as its definition has it, to draw deaths on.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Ground {
+pub struct MapOutline {
     pub size: (f32, f32),
     pub tile_size: f32,
     /// Rows in which `#` is solid. A generated map has none.
     pub walls: Vec<String>,
 }
 
-impl Ground {
+impl MapOutline {
     fn of(study: &Study) -> Option<Self> {
         let batch = &study.batch;
         let rules = batch.rules()?;
@@ -54,29 +54,29 @@ impl Ground {
 
 impl Results {
     /// Plays `runs` matches, or a shard's share of them.
-    pub fn play(crew: &Crew, study: &Study, runs: u32, shard: Option<Shard>) -> Result<Self, Error> {
+    pub fn play(runner: &Crew, study: &Study, runs: u32, shard: Option<Shard>) -> Result<Self, Error> {
         let seeds = Seeds::new(study.batch.setup.seed, runs)?;
         let own = shard.map_or_else(|| seeds.all(), |shard| shard.share(seeds));
-        crew.watcher.expect(own.len());
-        Ok(Self::new(study, seeds, shard, crew.play(&study.batch, &own)?))
+        runner.listener.expect(own.len());
+        Ok(Self::new(study, seeds, shard, runner.play(&study.batch, &own)?))
     }
 
     /// Plays until half the interval of a metric is down to the goal, or for `most` matches.
     ///
     /// It goes in rounds whose sizes follow from the results alone, so it stops at the same seed on any machine.
-    pub fn play_to(crew: &Crew, study: &Study, error: &Goal, most: u32) -> Result<Self, Error> {
+    pub fn play_to(runner: &Crew, study: &Study, error: &MetricTarget, most: u32) -> Result<Self, Error> {
         let all = Seeds::new(study.batch.setup.seed, most)?.all();
         let outcomes = study.batch.outcomes();
         let mut runs = Vec::new();
         let mut wanted = FEWEST.min(all.len());
-        while runs.len() < wanted && !crew.stopped() {
-            runs.extend(crew.play(&study.batch, &all[runs.len()..wanted])?);
+        while runs.len() < wanted && !runner.stopped() {
+            runs.extend(runner.play(&study.batch, &all[runs.len()..wanted])?);
             let figures = Figure::all(&runs, &outcomes);
             Figure::check_name(&error.metric, figures.keys())?;
             let estimate = Figure::estimate(&figures, &error.metric);
-            if estimate.error() > error.value && !crew.stopped() {
+            if estimate.error() > error.value && !runner.stopped() {
                 let needed = (estimate.runs_for(error.value, wanted) as usize).clamp(wanted, all.len());
-                crew.watcher.expect(needed - wanted);
+                runner.listener.expect(needed - wanted);
                 // An early guess is rough, so go only part of the way on it.
                 wanted = needed.max(wanted + FEWEST / 3).min(wanted * 2).min(all.len());
             }
@@ -86,14 +86,14 @@ impl Results {
 
     fn new(study: &Study, seeds: Seeds, shard: Option<Shard>, runs: Vec<Run>) -> Self {
         let conditions = study.conditions();
-        let ground = Ground::of(study).unwrap_or_default();
+        let ground = MapOutline::of(study).unwrap_or_default();
         let results = Self {
             conditions,
             ground,
             seeds: vec![seeds],
             shard,
             runs,
-            summary: Summary::default(),
+            summary: BatchSummary::default(),
             missing: Vec::new(),
         };
         results.summed_up(Vec::new())
@@ -134,7 +134,7 @@ impl Results {
             missing.extend(listed("shard", &absent_shards));
             missing.extend(listed("seed", &gaps));
         }
-        Self { summary: Summary::of(&self.runs, &self.conditions.outcomes), missing, ..self }
+        Self { summary: BatchSummary::of(&self.runs, &self.conditions.outcomes), missing, ..self }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Playing a match with no one watching.
 
-use crate::observer::{Observer, Seen};
+use crate::observer::{Observations, Observer};
 use defs::{Content, ModeDef};
 use runtime::{Match, SeatInputs};
 use serde::{Deserialize, Serialize};
@@ -51,7 +51,7 @@ pub struct Run {
     /// How often bodies got stuck on their routes.
     pub stuck: Stuck,
     #[serde(flatten)]
-    pub(crate) seen: Seen,
+    pub(crate) observed: Observations,
 }
 
 /// A script's failure, in the file that a user would open.
@@ -113,7 +113,7 @@ impl Batch {
             metrics: recorded.chain(rates).collect(),
             script_errors: self.script_errors(&game, paused == LONGEST_PAUSE),
             stuck: world.navigation.stuck,
-            seen: observer.finish(world),
+            observed: observer.finish(world),
         }))
     }
 

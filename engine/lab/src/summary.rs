@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// What a batch came to.
 #[derive(Debug, Default, Serialize)]
-pub struct Summary {
+pub struct BatchSummary {
     /// How many matches.
     pub runs: usize,
     /// How many ended each way.
@@ -33,16 +33,16 @@ impl PickRate {
     }
 }
 
-impl Summary {
+impl BatchSummary {
     /// Sums `runs` up. The metrics in `outcomes` are rates.
     pub fn of(runs: &[Run], outcomes: &[String]) -> Self {
         let mut summary = Self { runs: runs.len(), metrics: Figure::all(runs, outcomes), ..Self::default() };
         for run in runs {
             *summary.outcomes.entry(run.outcome.clone()).or_default() += 1;
-            for death in &run.seen.deaths {
+            for death in &run.observed.deaths {
                 *summary.deaths.entry(death.cause.clone().unwrap_or("the rules".into())).or_default() += 1;
             }
-            for (kind, options) in &run.seen.picks {
+            for (kind, options) in &run.observed.picks {
                 for (option, picked) in options {
                     let sum = summary.picks.entry(kind.clone()).or_default().entry(option.clone()).or_default();
                     sum.offered += u64::from(picked.offered);
@@ -63,10 +63,10 @@ impl Summary {
 /// one share, and not one for each player, since the fates of teammates are not independent.
 fn fallen_shares(runs: &[Run]) -> BTreeMap<(&str, &str, &str), Vec<f64>> {
     let mut shares = BTreeMap::<_, Vec<_>>::new();
-    for seen in runs.iter().map(|run| &run.seen) {
-        let fallen: BTreeSet<_> = seen.deaths.iter().map(|death| death.seat).collect();
+    for observed in runs.iter().map(|run| &run.observed) {
+        let fallen: BTreeSet<_> = observed.deaths.iter().map(|death| death.seat).collect();
         let mut fates = BTreeMap::<(&str, &str), Vec<f64>>::new();
-        for player in &seen.players {
+        for player in &observed.players {
             if let Some(team) = &player.team {
                 fates.entry((team, &player.character)).or_default().push(fallen.contains(&player.seat).into());
             }

@@ -1,6 +1,6 @@
 //! Metrics over a range of one or two fields.
 
-use crate::{Crew, Error, Figure, Seeds, Study, Vary, figures::headline, study::Conditions};
+use crate::{Crew, Error, FieldRange, Figure, Seeds, Study, figures::headline, study::Conditions};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -18,16 +18,16 @@ pub struct Sweep {
     pub(crate) seeds: Seeds,
     /// How many matches were played at each point.
     pub(crate) runs: usize,
-    pub(crate) fields: Vec<Vary>,
+    pub(crate) fields: Vec<FieldRange>,
     /// Every combination of values, in which the last field changes fastest.
-    pub(crate) points: Vec<Point>,
+    pub(crate) points: Vec<SweepPoint>,
     /// The metrics that reports put first.
     #[serde(skip)]
     pub(crate) shown: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Point {
+pub struct SweepPoint {
     /// The value of each field.
     pub values: Vec<f64>,
     pub metrics: BTreeMap<String, Figure>,
@@ -35,30 +35,37 @@ pub struct Point {
 
 impl Sweep {
     /// Plays the same `runs` seeds at every point. Reports will put the metrics in `shown` first.
-    pub fn play(crew: &Crew, study: &Study, fields: Vec<Vary>, runs: u32, shown: &[String]) -> Result<Self, Error> {
+    pub fn play(
+        runner: &Crew,
+        study: &Study,
+        fields: Vec<FieldRange>,
+        runs: u32,
+        shown: &[String],
+    ) -> Result<Self, Error> {
         let grid = grid(&fields)?;
         let seeds = Seeds::new(study.batch.setup.seed, runs)?;
-        Vary::current(&fields, study)?;
+        FieldRange::current(&fields, study)?;
         let varied = |values: &Vec<f64>| study.with(fields.iter().zip(values).map(|(field, &value)| field.set(value)));
         // A value that the content can't take is found now, and not after hours of matches.
         for values in grid.iter().skip(AT_ONCE) {
             varied(values)?;
         }
-        crew.watcher.expect(grid.len() * runs as usize);
+        runner.listener.expect(grid.len() * runs as usize);
 
         let conditions = study.conditions();
         let mut points = Vec::new();
         let mut played = 0;
         for some in grid.chunks(AT_ONCE) {
             let batches = some.iter().map(varied).collect::<Result<Vec<_>, _>>()?;
-            let runs = crew.play_each(&batches, &seeds.all())?;
+            let runs = runner.play_each(&batches, &seeds.all())?;
             // After a stop, all points that are reported still have the same seeds.
             if runs[0].len() >= played {
                 played = runs[0].len();
                 let metrics = runs.iter().map(|runs| Figure::all(runs, &conditions.outcomes));
-                points.extend(some.iter().cloned().zip(metrics).map(|(values, metrics)| Point { values, metrics }));
+                points
+                    .extend(some.iter().cloned().zip(metrics).map(|(values, metrics)| SweepPoint { values, metrics }));
             }
-            if crew.stopped() {
+            if runner.stopped() {
                 break;
             }
         }
@@ -72,13 +79,13 @@ impl Sweep {
 }
 
 /// Every combination of the fields' values.
-fn grid(fields: &[Vary]) -> Result<Vec<Vec<f64>>, Error> {
+fn grid(fields: &[FieldRange]) -> Result<Vec<Vec<f64>>, Error> {
     if fields.len() > 2 {
         return Err(Error::Question("a sweep varies one field or two".into()));
     }
     let mut grid = vec![Vec::new()];
     for field in fields {
-        let Vary { address, low, high, .. } = field;
+        let FieldRange { address, low, high, .. } = field;
         let step =
             field.step.ok_or_else(|| Error::Question(format!("give a step, as in {address}={low}..{high}:1")))?;
         // A little is added, so that rounding can't lose the top of the range.

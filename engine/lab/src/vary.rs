@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 /// A field and its range, written `ADDRESS=LO..HI` or `ADDRESS=LO..HI:STEP`.
 #[derive(Clone, Debug, Serialize)]
-pub struct Vary {
+pub struct FieldRange {
     pub(crate) address: String,
     pub(crate) low: f64,
     pub(crate) high: f64,
@@ -17,7 +17,7 @@ pub struct Vary {
 /// The finest step. Values are rounded to it, so that three steps of 0.1 make 0.3.
 const FINEST: f64 = 1e-9;
 
-impl Vary {
+impl FieldRange {
     /// The value `steps` steps up from the bottom.
     pub(crate) fn after(&self, steps: f64, step: f64) -> f64 {
         let value = (self.low + steps * step).min(self.high);
@@ -47,7 +47,7 @@ impl Vary {
     }
 }
 
-impl FromStr for Vary {
+impl FromStr for FieldRange {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {

@@ -4,9 +4,9 @@ use crate::draw::{Rect, Transform};
 use space::Vec2;
 
 /// How quickly the camera closes on its target: the gap shrinks e-fold this many times a second.
-const EASE: f32 = 8.0;
+const FOLLOW_RATE: f32 = 8.0;
 /// How quickly a shake dies away, in the same unit.
-const CALM: f32 = 9.0;
+const SHAKE_DECAY: f32 = 9.0;
 
 /// A view of fixed size in the world, scaled to the window with its aspect kept.
 #[derive(Clone, Debug, Default)]
@@ -25,15 +25,15 @@ impl Camera {
     pub(crate) fn follow(&mut self, target: Option<Vec2>, view: Vec2, extent: Vec2, dt: f32) {
         let margin = view.min(extent) / 2.0;
         let goal = target.or(self.centre).unwrap_or(extent / 2.0).min(extent - margin).max(margin);
-        self.centre = Some(self.centre.map_or(goal, |centre| goal.lerp(centre, (-EASE * dt).exp())));
-        self.shake *= (-CALM * dt).exp();
+        self.centre = Some(self.centre.map_or(goal, |centre| goal.lerp(centre, (-FOLLOW_RATE * dt).exp())));
+        self.shake *= (-SHAKE_DECAY * dt).exp();
     }
 
-    /// Fits `view` into `window`. `jolt` is a random offset of up to 1, for the shake.
-    pub(crate) fn frame(&mut self, view: Vec2, window: Vec2, jolt: Vec2) {
+    /// Fits `view` into `window`. `shake_offset` is a random offset of up to 1, for the shake.
+    pub(crate) fn frame(&mut self, view: Vec2, window: Vec2, shake_offset: Vec2) {
         let scale = (window / view.max(Vec2::ONE)).min_element().max(1e-3);
         self.viewport = Rect::around(window / 2.0, (view * scale).round());
-        let centre = self.centre.unwrap_or_default() + jolt * self.shake;
+        let centre = self.centre.unwrap_or_default() + shake_offset * self.shake;
         self.transform = Transform { scale, offset: (window / 2.0 - centre * scale).round() };
     }
 

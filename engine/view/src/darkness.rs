@@ -10,11 +10,11 @@ const SQUARES: f32 = 120.0;
 /// The light fades out in this many steps.
 const SHADES: f32 = 8.0;
 /// The outer share of the sight radius over which the light fades out.
-const DUSK: f32 = 0.35;
+const FADE_SHARE: f32 = 0.35;
 
 /// The point from which a seat sees through the darkness, and how far it sees.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Eye {
+pub(crate) struct Vision {
     at: Vec2,
     reach: f32,
     colour: Colour,
@@ -22,7 +22,7 @@ pub(crate) struct Eye {
     team: Option<Team>,
 }
 
-impl Eye {
+impl Vision {
     /// The sight of `id`, which is drawn at `at`. Returns `None` in a mode with no darkness.
     pub fn of(world: &World, id: EntityId, at: Vec2, team: Option<Team>) -> Option<Self> {
         let colour = world.rules().darkness?;
@@ -31,14 +31,14 @@ impl Eye {
     }
 
     /// Whether the darkness hides something of `team` with this `look`, which is at `point`.
-    pub fn misses(&self, world: &World, team: Option<Team>, look: &Look, point: Vec2) -> bool {
+    pub fn hides(&self, world: &World, team: Option<Team>, look: &Look, point: Vec2) -> bool {
         let always_shown = look.unhidden || (team.is_some() && team == self.team);
         !always_shown && (self.at.distance(point) > self.reach || !world.map.tiles().sees(self.at, point))
     }
 
     /// How dark it is at `point`, from 0 in full light to 1.
     fn shade(&self, world: &World, point: Vec2) -> f32 {
-        let fading = (self.at.distance(point) / self.reach - 1.0) / DUSK + 1.0;
+        let fading = (self.at.distance(point) / self.reach - 1.0) / FADE_SHARE + 1.0;
         if fading < 1.0 && self.is_lit(world, point) { (fading.max(0.0) * SHADES).floor() / SHADES } else { 1.0 }
     }
 

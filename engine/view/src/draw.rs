@@ -57,7 +57,7 @@ impl Rect {
 
 /// What the shader makes of a quad. The numbers are repeated in the shader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Figure {
+pub(crate) enum QuadKind {
     Image = 0,
     Box = 1,
     Ellipse = 2,
@@ -85,16 +85,16 @@ pub struct Quad {
     pub detail: [f32; 4],
     /// Radians, clockwise.
     pub angle: f32,
-    /// A figure's inside, or an image's tint.
+    /// A shape's inside, or an image's tint.
     pub fill: [u8; 4],
-    /// A figure's outline, or the colour that an image flashes.
+    /// A shape's outline, or the colour that an image flashes.
     pub edge: [u8; 4],
     /// The first byte says what the shader draws, and the second whether it is blended additively.
     pub mode: [u8; 4],
 }
 
 impl Quad {
-    pub(crate) fn new(figure: Figure, centre: Vec2, half: Vec2, fill: Colour) -> Self {
+    pub(crate) fn new(kind: QuadKind, centre: Vec2, half: Vec2, fill: Colour) -> Self {
         Self {
             centre: centre.into(),
             half: half.into(),
@@ -102,42 +102,42 @@ impl Quad {
             angle: 0.0,
             fill: fill.0,
             edge: CLEAR.0,
-            mode: [figure as u8, 0, 0, 0],
+            mode: [kind as u8, 0, 0, 0],
         }
     }
 
     pub(crate) fn rect(rect: Rect, fill: Colour) -> Self {
-        Self::new(Figure::Box, rect.centre(), rect.size / 2.0, fill)
+        Self::new(QuadKind::Box, rect.centre(), rect.size / 2.0, fill)
     }
 
     pub(crate) fn glow(centre: Vec2, half: Vec2, colour: Colour) -> Self {
-        Self::new(Figure::Glow, centre, half, colour).lit(true)
+        Self::new(QuadKind::Glow, centre, half, colour).additive(true)
     }
 
     pub(crate) fn line(from: Vec2, to: Vec2, width: f32, colour: Colour) -> Self {
         let half = vec2(from.distance(to) + width, width) / 2.0;
-        Self::new(Figure::Box, from.midpoint(to), half, colour).rounded(width / 2.0).turned((to - from).to_angle())
+        Self::new(QuadKind::Box, from.midpoint(to), half, colour).rounded(width / 2.0).turned((to - from).to_angle())
     }
 
     pub(crate) fn image(region: Region, centre: Vec2, half: Vec2, tint: Colour) -> Self {
         let min = region.min;
         let max = region.max();
-        Self { detail: [min.x, min.y, max.x, max.y], ..Self::new(Figure::Image, centre, half, tint) }
+        Self { detail: [min.x, min.y, max.x, max.y], ..Self::new(QuadKind::Image, centre, half, tint) }
     }
 
     /// A quad for one of the shapes that content can name. `arc` is in degrees.
     pub(crate) fn shape(shape: Shape, centre: Vec2, half: Vec2, paint: Paint, arc: f32) -> Option<Self> {
-        let figure = match shape {
+        let kind = match shape {
             Shape::Nothing => return None,
-            Shape::Rect => Figure::Box,
-            Shape::Diamond => Figure::Diamond,
-            Shape::Triangle => Figure::Triangle,
-            Shape::Circle | Shape::Ring | Shape::Arc | Shape::Sector => Figure::Ellipse,
+            Shape::Rect => QuadKind::Box,
+            Shape::Diamond => QuadKind::Diamond,
+            Shape::Triangle => QuadKind::Triangle,
+            Shape::Circle | Shape::Ring | Shape::Arc | Shape::Sector => QuadKind::Ellipse,
         };
         let hollow = matches!(shape, Shape::Ring | Shape::Arc);
         let fill = if hollow { None } else { paint.fill };
         let outline = if hollow { paint.outline.or(paint.fill) } else { paint.outline };
-        let mut quad = Self::new(figure, centre, half, fill.unwrap_or(CLEAR));
+        let mut quad = Self::new(kind, centre, half, fill.unwrap_or(CLEAR));
         if let Some(outline) = outline {
             quad.edge = outline.0;
             quad.detail[0] = paint.line;
@@ -166,7 +166,7 @@ impl Quad {
         Self { edge: edge.0, ..self }
     }
 
-    pub(crate) fn lit(mut self, adds_light: bool) -> Self {
+    pub(crate) fn additive(mut self, adds_light: bool) -> Self {
         self.mode[1] = adds_light.into();
         self
     }
@@ -257,7 +257,7 @@ impl DrawList {
         let scale = self.transform.scale;
         quad.centre = self.transform.apply(quad.centre.into()).into();
         quad.half = [quad.half[0] * scale, quad.half[1] * scale];
-        if quad.mode[0] != Figure::Image as u8 {
+        if quad.mode[0] != QuadKind::Image as u8 {
             quad.detail[0] *= scale;
             quad.detail[1] *= scale;
         }

@@ -4,6 +4,7 @@
 
 mod atlas;
 mod camera;
+mod crowd_lod;
 mod darkness;
 mod draw;
 mod effects;
@@ -12,7 +13,6 @@ mod looks;
 mod mixer;
 mod settings;
 mod sounds;
-mod specks;
 mod stage;
 mod text;
 mod ui;

@@ -2,7 +2,7 @@
 
 use crate::{
     atlas::Atlas,
-    draw::{BLACK, CLEAR, DrawList, Figure, Paint, Quad, Rect, WHITE, faded},
+    draw::{BLACK, CLEAR, DrawList, Paint, Quad, QuadKind, Rect, WHITE, faded},
 };
 use defs::{Colour, Content, DefId, Layer, Look, Shape, Spec};
 use sim::Entity;
@@ -24,24 +24,24 @@ pub(crate) fn look(content: &Content, def: DefId) -> Option<&Look> {
 
 /// The definition whose look `entity` has.
 #[inline]
-pub(crate) fn worn(entity: &Entity) -> DefId {
+pub(crate) fn look_def(entity: &Entity) -> DefId {
     entity.extras().and_then(|extras| extras.look).unwrap_or(entity.def)
 }
 
 /// A look as one quad: its sprite, or else a dot of its colour.
 #[inline]
-pub(crate) fn speck(look: &Look, atlas: &mut Atlas, content: &Content, at: Vec2, radius: f32) -> Option<Quad> {
+pub(crate) fn lod_quad(look: &Look, atlas: &mut Atlas, content: &Content, at: Vec2, radius: f32) -> Option<Quad> {
     let half = Vec2::splat(radius * look.scale);
     match look.sprite {
         Some(link) => Some(Quad::image(atlas.sprite(content, link.id, 0.0)?, at, half * look.sprite_scale, look.tint)),
         None if look.shape == Shape::Nothing => None,
-        None => Some(Quad::new(Figure::Ellipse, at, half, look.fill.or(look.outline).unwrap_or(WHITE))),
+        None => Some(Quad::new(QuadKind::Ellipse, at, half, look.fill.or(look.outline).unwrap_or(WHITE))),
     }
 }
 
 /// One look to draw in this frame.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Seen {
+pub(crate) struct LookInstance {
     pub def: DefId,
     pub at: Vec2,
     pub facing: Vec2,
@@ -60,38 +60,38 @@ pub(crate) struct Seen {
 /// The looks in view, in one bucket for each `order` and layer. A bucket keeps its looks in the order that they were
 /// added, so that those that overlap do not flicker.
 #[derive(Debug, Default)]
-pub(crate) struct Bands(Vec<Vec<Seen>>);
+pub(crate) struct DrawQueue(Vec<Vec<LookInstance>>);
 
-impl Bands {
+impl DrawQueue {
     pub fn clear(&mut self) {
         self.0.resize_with(256 * LAYERS, Vec::new);
-        for band in &mut self.0 {
-            band.clear();
+        for bucket in &mut self.0 {
+            bucket.clear();
         }
     }
 
     #[inline]
-    pub fn add(&mut self, look: &Look, layer: Layer, seen: Seen) {
+    pub fn add(&mut self, look: &Look, layer: Layer, instance: LookInstance) {
         let rank = match layer {
             Layer::Pickup => 0,
             Layer::Body => 1,
             Layer::Shot => 2,
         };
-        self.0[usize::from(look.order.abs_diff(i8::MIN)) * LAYERS + rank].push(seen);
+        self.0[usize::from(look.order.abs_diff(i8::MIN)) * LAYERS + rank].push(instance);
     }
 
     /// Draws each bucket in three passes, so that no shadow covers a neighbour and no neighbour covers a bar.
     pub fn draw(&self, list: &mut DrawList, atlas: &mut Atlas, content: &Content) {
-        for band in &self.0 {
-            let looks = || band.iter().filter_map(|seen| Some((seen, look(content, seen.def)?)));
-            for (seen, look) in looks() {
-                seen.draw_under(list, look);
+        for bucket in &self.0 {
+            let looks = || bucket.iter().filter_map(|instance| Some((instance, look(content, instance.def)?)));
+            for (instance, look) in looks() {
+                instance.draw_under(list, look);
             }
-            for (seen, look) in looks() {
-                seen.draw(list, atlas, content, look);
+            for (instance, look) in looks() {
+                instance.draw(list, atlas, content, look);
             }
-            for (seen, look) in looks() {
-                seen.draw_bar(list, look);
+            for (instance, look) in looks() {
+                instance.draw_bar(list, look);
             }
         }
     }
@@ -105,7 +105,7 @@ pub(crate) fn reach(look: &Look, radius: f32) -> f32 {
     radius * look.scale * (1.0 + look.pulse.abs()) * size + look.trail + look.bob.abs() + 16.0
 }
 
-impl Seen {
+impl LookInstance {
     /// Its middle and its radius, with the bob and the pulse.
     #[inline]
     fn pose(&self, look: &Look) -> (Vec2, f32) {
@@ -125,7 +125,7 @@ impl Seen {
         if look.shadow {
             let half = proportions(look.aspect) * self.radius * look.scale;
             let feet = self.at + vec2(0.0, half.y);
-            list.push(Quad::new(Figure::Ellipse, feet, vec2(half.x, half.x * 0.35), faded(BLACK, 0.45)));
+            list.push(Quad::new(QuadKind::Ellipse, feet, vec2(half.x, half.x * 0.35), faded(BLACK, 0.45)));
         }
         if let Some(colour) = look.glow {
             let (at, radius) = self.pose(look);
@@ -138,8 +138,8 @@ impl Seen {
             // A trail is no longer than the way that has been travelled.
             let length = look.trail.min(self.stride.length() * self.age * space::TICK_RATE);
             let colour = faded(look.fill.or(look.glow).unwrap_or(WHITE), 0.7);
-            let streak = Quad::new(Figure::Streak, at - heading * length / 2.0, vec2(length / 2.0, radius), colour);
-            list.push(streak.turned(heading.to_angle()).lit(true));
+            let streak = Quad::new(QuadKind::Streak, at - heading * length / 2.0, vec2(length / 2.0, radius), colour);
+            list.push(streak.turned(heading.to_angle()).additive(true));
         }
     }
 

@@ -78,8 +78,8 @@ impl Default for Mixer {
 
 impl Mixer {
     /// Carries out a command about a sound of `content`. `recording` is that sound's file, decoded.
-    pub fn obey(&mut self, order: Audio, content: &Content, recording: Option<Arc<Recording>>) {
-        match order {
+    pub fn obey(&mut self, command: Audio, content: &Content, recording: Option<Arc<Recording>>) {
+        match command {
             Audio::Play(playing) => {
                 if let Some(sound) = content.get(playing.sound) {
                     self.play(playing, sound, recording);

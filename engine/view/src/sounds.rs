@@ -23,9 +23,9 @@ pub enum Audio {
 /// The audio commands that wait for the end of the frame.
 #[derive(Debug, Default)]
 pub struct Sounds {
-    orders: Vec<Audio>,
+    commands: Vec<Audio>,
     /// The seconds until each recently played sound may play again.
-    resting: HashMap<DefId, f32>,
+    cooldowns: HashMap<DefId, f32>,
     /// The id of the music that is playing. Unlike a [`DefId`], it stays valid after a reload.
     music: Option<Arc<str>>,
 }
@@ -41,24 +41,24 @@ impl Sounds {
             }
             self.music = Some(Arc::clone(id));
         }
-        if !self.resting.contains_key(&playing.sound) {
-            self.resting.insert(playing.sound, sound.gap);
-            self.orders.push(Audio::Play(playing));
+        if !self.cooldowns.contains_key(&playing.sound) {
+            self.cooldowns.insert(playing.sound, sound.gap);
+            self.commands.push(Audio::Play(playing));
         }
     }
 
     /// Fades the music out.
     pub fn stop_music(&mut self) {
         if self.music.take().is_some() {
-            self.orders.push(Audio::StopMusic);
+            self.commands.push(Audio::StopMusic);
         }
     }
 
     /// Follows a change of content. Music starts again only if it has changed.
     pub fn reload(&mut self, old: &Content, new: &Content) {
-        self.resting.clear();
-        self.orders.retain_mut(|order| {
-            let Audio::Play(playing) = order else { return true };
+        self.cooldowns.clear();
+        self.commands.retain_mut(|command| {
+            let Audio::Play(playing) = command else { return true };
             let Some(sound) = new.find(&old[playing.sound].id) else { return false };
             playing.sound = sound;
             true
@@ -78,10 +78,10 @@ impl Sounds {
 
     /// Ends a frame of `dt` seconds, and returns its commands.
     pub fn finish(&mut self, dt: f32) -> Vec<Audio> {
-        self.resting.retain(|_, rest| {
+        self.cooldowns.retain(|_, rest| {
             *rest -= dt;
             *rest > 0.0
         });
-        std::mem::take(&mut self.orders)
+        std::mem::take(&mut self.commands)
     }
 }

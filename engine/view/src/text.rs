@@ -75,13 +75,13 @@ impl Glyph {
 
 /// A font at a size.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Type {
+pub(crate) struct TextStyle {
     pub font: Font,
     /// The height of a glyph.
     pub size: f32,
 }
 
-impl Type {
+impl TextStyle {
     /// How far the pen moves for `character`.
     fn advance(self, character: char) -> f32 {
         let glyph = self.font.glyph(character);
@@ -178,7 +178,7 @@ impl Type {
 mod tests {
     use super::*;
 
-    const PLAIN: Type = Type { font: Font::Plain, size: 16.0 };
+    const PLAIN: TextStyle = TextStyle { font: Font::Plain, size: 16.0 };
 
     #[test]
     fn english_wraps_at_spaces_and_a_long_word_is_cut() {
@@ -192,7 +192,7 @@ mod tests {
 
     #[test]
     fn bold_digits_share_one_width() {
-        let bold = Type { font: Font::Bold, size: 16.0 };
+        let bold = TextStyle { font: Font::Bold, size: 16.0 };
         assert_eq!(bold.width("11:11"), bold.width("08:40"));
         assert!(bold.width("i") < bold.width("m"));
     }

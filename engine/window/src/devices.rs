@@ -9,12 +9,12 @@ use std::collections::BTreeSet;
 
 /// The keyboard, the mouse and the touch screen.
 #[derive(Default)]
-pub(crate) struct Devices {
+pub(crate) struct KeyboardAndPointer {
     /// The keys that are down. It tells repeats from presses, and keeps Shift held until both Shift keys are up.
     keys: BTreeSet<KeyCode>,
 }
 
-impl Devices {
+impl KeyboardAndPointer {
     /// Takes note of `event`, and returns whether it is only a held key repeating.
     pub fn repeats(&mut self, event: &notan::Event) -> bool {
         match *event {
@@ -49,7 +49,7 @@ impl Devices {
 
 /// Undoes notan's division of a trackpad's scrolling by ten. A trackpad is told from a wheel by its two axes: notan
 /// never lets either of a trackpad's be zero, while one of a wheel's always is.
-pub(crate) fn at_full_speed(event: notan::Event) -> notan::Event {
+pub(crate) fn unscale_trackpad(event: notan::Event) -> notan::Event {
     match event {
         notan::Event::MouseWheel { delta_x, delta_y } if delta_x != 0.0 && delta_y != 0.0 => {
             let restore = |delta: f32| if delta.abs() > 0.1 { delta * 10.0 } else { 0.0 };

@@ -1,6 +1,6 @@
 #version 330 core
 
-// The figures of `view::draw::Figure`. Every colour here is premultiplied.
+// The figures of `view::draw::QuadKind`. Every colour here is premultiplied.
 const int IMAGE = 0, BOX = 1, ELLIPSE = 2, DIAMOND = 3, TRIANGLE = 4, GLOW = 5, VIGNETTE = 6, GRADIENT = 7;
 
 uniform sampler2D u_atlas;

@@ -1,7 +1,7 @@
 //! One frame at the window: its events go to the app, and what comes back is drawn and played.
 
 use crate::{
-    devices::{self, Devices, Gamepads},
+    devices::{self, Gamepads, KeyboardAndPointer},
     panel::Panel,
     renderer::Renderer,
     speaker::Speaker,
@@ -24,7 +24,7 @@ pub(crate) struct Shell {
     /// `None` if they could not be made, in which case the first frame is the last.
     graphics: Option<(Renderer, Panel)>,
     speaker: Speaker,
-    devices: Devices,
+    devices: KeyboardAndPointer,
     gamepads: Gamepads,
     focused: bool,
     /// Whether the app last asked for fullscreen.
@@ -44,7 +44,7 @@ impl Shell {
             app,
             graphics,
             speaker: Speaker::open(),
-            devices: Devices::default(),
+            devices: KeyboardAndPointer::default(),
             gamepads: Gamepads::open(),
             focused: false,
             wants_fullscreen: false,
@@ -55,7 +55,7 @@ impl Shell {
     }
 
     pub fn event(&mut self, event: notan::Event) {
-        let event = devices::at_full_speed(event);
+        let event = devices::unscale_trackpad(event);
         let repeats = self.devices.repeats(&event);
         // Keys that are down as the focus arrives are reported as pressed, and Alt+Tab was not meant for the game.
         let switches = !self.focused && matches!(event, notan::Event::KeyDown { key: KeyCode::Tab | KeyCode::AltLeft });
@@ -80,8 +80,8 @@ impl Shell {
             shell.size = vec2(width as f32, height as f32);
         }
 
-        let field = panel.make_room(&mut shell.app, shell.size);
-        let frame = shell.app.frame(dt, field);
+        let game_area = panel.make_room(&mut shell.app, shell.size);
+        let frame = shell.app.frame(dt, game_area);
         for line in &frame.log {
             defs::log(line);
         }
@@ -113,7 +113,7 @@ impl Shell {
         let was_focused = self.focused;
         self.focused = window.is_focused();
         if was_focused && !self.focused {
-            self.devices = Devices::default();
+            self.devices = KeyboardAndPointer::default();
             self.app.event(Event::FocusLost);
             if let Some((_, panel)) = &mut self.graphics {
                 panel.blur();

@@ -21,14 +21,14 @@ use view::{Audio, Mixer};
 const RETRY: Duration = Duration::from_secs(2);
 
 /// A frame's audio commands, with the content that they refer to.
-type Orders = (Arc<Content>, Vec<Audio>);
+type Commands = (Arc<Content>, Vec<Audio>);
 
-pub(crate) struct Speaker(mpsc::Sender<Orders>);
+pub(crate) struct Speaker(mpsc::Sender<Commands>);
 
 impl Speaker {
     pub fn open() -> Self {
-        let (sender, orders) = mpsc::channel();
-        thread::spawn(move || serve(&orders));
+        let (sender, commands) = mpsc::channel();
+        thread::spawn(move || serve(&commands));
         Self(sender)
     }
 
@@ -40,14 +40,14 @@ impl Speaker {
 }
 
 /// The audio thread. It keeps a device open, and passes commands to the mixer until the sender is dropped.
-fn serve(orders: &mpsc::Receiver<Orders>) {
+fn serve(commands: &mpsc::Receiver<Commands>) {
     // ALSA prints a page about each card that it fails to find, unless it is given somewhere else to write.
-    let connect = |output: &Output| {
+    let connect = |output: &AudioOutput| {
         #[cfg(target_os = "linux")]
         let _complaints = alsa::Output::local_error_handler();
         output.connect()
     };
-    let output = Output::default();
+    let output = AudioOutput::default();
     let mut stream = connect(&output);
     let mut tried = Instant::now();
     if stream.is_none() {
@@ -63,8 +63,8 @@ fn serve(orders: &mpsc::Receiver<Orders>) {
             stream = connect(&output);
             tried = Instant::now();
         }
-        let (content, audio) = match orders.recv_timeout(RETRY) {
-            Ok(orders) => orders,
+        let (content, audio) = match commands.recv_timeout(RETRY) {
+            Ok(commands) => commands,
             Err(RecvTimeoutError::Timeout) => continue,
             Err(RecvTimeoutError::Disconnected) => return,
         };
@@ -72,8 +72,8 @@ fn serve(orders: &mpsc::Receiver<Orders>) {
             decoded_from = content.hash;
             recordings.clear();
         }
-        for order in audio {
-            let sound = if let Audio::Play(playing) = order { content.get::<SoundDef>(playing.sound) } else { None };
+        for command in audio {
+            let sound = if let Audio::Play(playing) = command { content.get::<SoundDef>(playing.sound) } else { None };
             // With no device, only music is started. Other sounds would pile up, and all play when one appeared.
             if stream.is_none() && sound.is_some_and(|sound| !sound.music) {
                 continue;
@@ -82,20 +82,20 @@ fn serve(orders: &mpsc::Receiver<Orders>) {
                 let decode = || file.recording().inspect_err(|cause| defs::log(cause)).ok().map(Arc::new);
                 recordings.entry(file.hash).or_insert_with(decode).clone()
             });
-            output.mixer().obey(order, &content, recording);
+            output.mixer().obey(command, &content, recording);
         }
     }
 }
 
 /// The state that is shared with the device's callback thread.
 #[derive(Clone, Default)]
-struct Output {
+struct AudioOutput {
     mixer: Arc<Mutex<Mixer>>,
     /// Whether the stream has failed, as when its device is pulled out or is no longer the default.
     lost: Arc<AtomicBool>,
 }
 
-impl Output {
+impl AudioOutput {
     fn mixer(&self) -> MutexGuard<'_, Mixer> {
         self.mixer.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -6,15 +6,15 @@ mod sheet;
 mod text;
 
 pub use plot::{Plot, Series};
-pub use sheet::{Entry, Sheet};
+pub use sheet::{Spreadsheet, SpreadsheetCell};
 
 /// An answer that can be shown.
-pub trait Present {
+pub trait Report {
     /// The answer as a report for people to read.
     fn page(&self) -> Page;
 
     /// The answer as rows for a spreadsheet.
-    fn sheet(&self) -> Sheet;
+    fn sheet(&self) -> Spreadsheet;
 }
 
 /// Words, tables and plots. A terminal gets all but the plots.

@@ -3,12 +3,12 @@
 use std::io::Write;
 
 /// A table of exact values.
-pub struct Sheet {
+pub struct Spreadsheet {
     pub(crate) head: Vec<String>,
-    pub(crate) rows: Vec<Vec<Entry>>,
+    pub(crate) rows: Vec<Vec<SpreadsheetCell>>,
 }
 
-pub enum Entry {
+pub enum SpreadsheetCell {
     Text(String),
     Number(f64),
 }
@@ -19,16 +19,16 @@ fn inert(text: &str) -> String {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }
 
-impl Sheet {
+impl Spreadsheet {
     /// Writes it as CSV.
     pub fn write(&self, to: impl Write) -> std::io::Result<()> {
         let mut csv = csv::Writer::from_writer(to);
         csv.write_record(self.head.iter().map(|name| inert(name)))?;
         for row in &self.rows {
             csv.write_record(row.iter().map(|entry| match entry {
-                Entry::Text(text) => inert(text),
-                Entry::Number(number) if number.is_finite() => number.to_string(),
-                Entry::Number(_) => String::new(),
+                SpreadsheetCell::Text(text) => inert(text),
+                SpreadsheetCell::Number(number) if number.is_finite() => number.to_string(),
+                SpreadsheetCell::Number(_) => String::new(),
             }))?;
         }
         csv.flush()

@@ -4,10 +4,10 @@ use super::{compare, described, preamble, words::Unit};
 use crate::{
     Bans,
     ban::Ban,
-    page::{Cell, Entry, Page, Plot, Present, Section, Sheet, Table},
+    page::{Cell, Page, Plot, Report, Section, Spreadsheet, SpreadsheetCell, Table},
 };
 
-impl Present for Bans {
+impl Report for Bans {
     fn page(&self) -> Page {
         let title = format!("{}: one thing banned at a time, seeds {}", self.conditions.mode, self.seeds);
         let shown = self.shown.iter().map(String::as_str);
@@ -24,15 +24,15 @@ impl Present for Bans {
         Page::new(title, sections)
     }
 
-    fn sheet(&self) -> Sheet {
+    fn sheet(&self) -> Spreadsheet {
         let mut rows = Vec::new();
         for ban in &self.bans {
             for mut row in compare::entries(&ban.comparison) {
-                row.insert(0, Entry::Text(ban.id.clone()));
+                row.insert(0, SpreadsheetCell::Text(ban.id.clone()));
                 rows.push(row);
             }
         }
-        Sheet { head: ["banned"].into_iter().chain(compare::COLUMNS).map(String::from).collect(), rows }
+        Spreadsheet { head: ["banned"].into_iter().chain(compare::COLUMNS).map(String::from).collect(), rows }
     }
 }
 

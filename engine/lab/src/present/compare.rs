@@ -5,8 +5,8 @@ use super::{
     words::{Unit, count, verdict},
 };
 use crate::{
-    Compared, Comparison, Difference,
-    page::{Cell, Entry, Page, Plot, Present, Section, Sheet, Table},
+    CompareResult, Comparison, Difference,
+    page::{Cell, Page, Plot, Report, Section, Spreadsheet, SpreadsheetCell, Table},
     run::UNFINISHED,
     stats::Estimate,
 };
@@ -15,14 +15,14 @@ use crate::{
 pub const COLUMNS: [&str; 6] = ["metric", "base", "changed", "difference", "low", "high"];
 
 /// A row of a sheet for each metric.
-pub fn entries(comparison: &Comparison) -> impl Iterator<Item = Vec<Entry>> {
+pub fn entries(comparison: &Comparison) -> impl Iterator<Item = Vec<SpreadsheetCell>> {
     comparison.metrics.iter().map(|(name, it)| {
-        let numbers = [it.base, it.changed, it.difference, it.low, it.high].map(Entry::Number);
-        [Entry::Text(name.clone())].into_iter().chain(numbers).collect()
+        let numbers = [it.base, it.changed, it.difference, it.low, it.high].map(SpreadsheetCell::Number);
+        [SpreadsheetCell::Text(name.clone())].into_iter().chain(numbers).collect()
     })
 }
 
-impl Present for Compared {
+impl Report for CompareResult {
     fn page(&self) -> Page {
         let Comparison { pairs, identical, metrics } = &self.comparison;
         let title = format!("{}: {} on each side, seeds {}", self.base.mode, count(*pairs, "run"), self.seeds);
@@ -52,12 +52,12 @@ impl Present for Compared {
         Page::new(title, sections)
     }
 
-    fn sheet(&self) -> Sheet {
-        Sheet { head: COLUMNS.map(String::from).into(), rows: entries(&self.comparison).collect() }
+    fn sheet(&self) -> Spreadsheet {
+        Spreadsheet { head: COLUMNS.map(String::from).into(), rows: entries(&self.comparison).collect() }
     }
 }
 
-impl Compared {
+impl CompareResult {
     fn table(&self, metrics: &[(&String, &Difference)]) -> Table {
         let row = |&(name, it): &(&String, &Difference)| {
             let unit = Unit::of(name, &self.changed.outcomes);

@@ -57,8 +57,8 @@ fn survival(sides: &[&[Run]], name: impl Fn(usize, Option<&str>, &str) -> String
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for (side, runs) in sides.iter().enumerate() {
         for run in *runs {
-            for player in &run.seen.players {
-                let life = run.seen.fall_of(player).map_or((run.seconds, false), |fall| (fall, true));
+            for player in &run.observed.players {
+                let life = run.observed.death_time(player).map_or((run.seconds, false), |fall| (fall, true));
                 groups.entry(name(side, player.team.as_deref(), &player.character)).or_default().push(life);
             }
         }

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Figure, Results, Run,
     column::{BY_SOURCE, columns},
-    page::{Cell, Entry, Page, Plot, Present, Section, Series, Sheet, Table},
+    page::{Cell, Page, Plot, Report, Section, Series, Spreadsheet, SpreadsheetCell, Table},
     run::UNFINISHED,
     stats::Estimate,
 };
@@ -18,7 +18,7 @@ const LISTED: usize = 2000;
 /// The most bars in a plot.
 const BARS: usize = 20;
 
-impl Present for Results {
+impl Report for Results {
     fn page(&self) -> Page {
         let seeds = self.seeds.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
         let shard = self.shard.map(|shard| format!("shard {shard} of ")).unwrap_or_default();
@@ -39,18 +39,18 @@ impl Present for Results {
         Page::new(title, sections)
     }
 
-    fn sheet(&self) -> Sheet {
+    fn sheet(&self) -> Spreadsheet {
         let columns = columns(&self.runs);
         let head = ["seed", "outcome", "hash", "script_errors"].map(String::from);
         let row = |(index, run): (usize, &Run)| {
             let own =
                 [run.seed.to_string(), run.outcome.clone(), run.hash.clone(), run.script_errors.len().to_string()];
-            let mut row = Vec::from(own.map(Entry::Text));
-            row.extend(columns.values().map(|column| Entry::Number(column.at(index))));
+            let mut row = Vec::from(own.map(SpreadsheetCell::Text));
+            row.extend(columns.values().map(|column| SpreadsheetCell::Number(column.at(index))));
             row
         };
         let rows = self.runs.iter().enumerate().map(row).collect();
-        Sheet { head: head.into_iter().chain(columns.into_keys()).collect(), rows }
+        Spreadsheet { head: head.into_iter().chain(columns.into_keys()).collect(), rows }
     }
 }
 
@@ -79,8 +79,9 @@ impl Results {
         let metrics = &self.summary.metrics;
         let [damage, ..] = BY_SOURCE;
         let of = |prefix: &str, id: &str| Figure::estimate(metrics, &format!("{prefix}{id}"));
-        let seen = self.runs.iter().map(|run| &run.seen);
-        let ids = seen.flat_map(|seen| seen.damage.keys().chain(seen.kills.keys()).chain(seen.casts.keys()));
+        let observed = self.runs.iter().map(|run| &run.observed);
+        let ids = observed
+            .flat_map(|observed| observed.damage.keys().chain(observed.kills.keys()).chain(observed.casts.keys()));
         let mut ids: Vec<_> = ids.collect::<BTreeSet<_>>().into_iter().map(|id| (id, of(damage, id))).collect();
         ids.sort_by(|a, b| b.1.mean.total_cmp(&a.1.mean));
         let total: f64 = ids.iter().map(|(_, dealt)| dealt.mean).sum();
@@ -124,7 +125,7 @@ impl Results {
 
     fn map_of_deaths(&self) -> Plot {
         let mut dots = BTreeMap::<_, Vec<_>>::new();
-        for death in self.runs.iter().flat_map(|run| &run.seen.deaths).take(LISTED) {
+        for death in self.runs.iter().flat_map(|run| &run.observed.deaths).take(LISTED) {
             dots.entry(death.character.clone()).or_default().push((death.at[0].into(), death.at[1].into()));
         }
         let mut walls = Vec::new();

@@ -6,11 +6,11 @@ use super::{
 };
 use crate::{
     Figure, Sweep,
-    page::{Cell, Entry, Page, Plot, Present, Section, Series, Sheet, Table},
-    sweep::Point,
+    page::{Cell, Page, Plot, Report, Section, Series, Spreadsheet, SpreadsheetCell, Table},
+    sweep::SweepPoint,
 };
 
-impl Present for Sweep {
+impl Report for Sweep {
     fn page(&self) -> Page {
         let conditions = &self.conditions;
         let runs = count(self.runs, "run");
@@ -18,7 +18,7 @@ impl Present for Sweep {
         let title = format!("{}: {runs} at each of {points}, seeds {}", conditions.mode, self.seeds);
         let head: Vec<_> =
             self.fields.iter().map(|field| &field.address).chain(&self.shown).map(String::as_str).collect();
-        let row = |point: &Point| {
+        let row = |point: &SweepPoint| {
             let figure =
                 |metric| Unit::of(metric, &conditions.outcomes).in_full(Figure::estimate(&point.metrics, metric));
             point.values.iter().map(f64::to_string).chain(self.shown.iter().map(figure)).map(Cell::Number).collect()
@@ -34,19 +34,19 @@ impl Present for Sweep {
         Page::new(title, [preamble([described(conditions)]), curves, Section::new("Means, with 95% intervals", table)])
     }
 
-    fn sheet(&self) -> Sheet {
+    fn sheet(&self) -> Spreadsheet {
         let mut rows = Vec::new();
         for point in &self.points {
             for (name, Figure { estimate, .. }) in &point.metrics {
-                let mut row: Vec<_> = point.values.iter().copied().map(Entry::Number).collect();
-                row.push(Entry::Text(name.clone()));
-                row.extend([estimate.mean, estimate.low, estimate.high].map(Entry::Number));
+                let mut row: Vec<_> = point.values.iter().copied().map(SpreadsheetCell::Number).collect();
+                row.push(SpreadsheetCell::Text(name.clone()));
+                row.extend([estimate.mean, estimate.low, estimate.high].map(SpreadsheetCell::Number));
                 rows.push(row);
             }
         }
         let mut head: Vec<_> = self.fields.iter().map(|field| field.address.clone()).collect();
         head.extend(["metric", "mean", "low", "high"].map(String::from));
-        Sheet { head, rows }
+        Spreadsheet { head, rows }
     }
 }
 

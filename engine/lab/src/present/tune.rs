@@ -5,17 +5,17 @@ use super::{
     words::{Unit, count},
 };
 use crate::{
-    Ending, Tuned,
-    page::{Cell, Entry, Page, Plot, Present, Section, Series, Sheet, Table},
+    TuneResult, TuneStatus,
+    page::{Cell, Page, Plot, Report, Section, Series, Spreadsheet, SpreadsheetCell, Table},
     stats::Estimate,
-    tune::{Stage, Trial},
+    tune::{Trial, TrialKind},
 };
 
 fn stage(trial: &Trial) -> String {
     format!("{:?}", trial.stage).to_lowercase()
 }
 
-impl Present for Tuned {
+impl Report for TuneResult {
     fn page(&self) -> Page {
         let metric = &self.target.metric;
         let unit = self.unit();
@@ -35,30 +35,30 @@ impl Present for Tuned {
         Page::new(title, [preamble([described(&self.conditions)]), trials, answer])
     }
 
-    fn sheet(&self) -> Sheet {
+    fn sheet(&self) -> Spreadsheet {
         let row = |trial: &Trial| {
             let figures = [trial.runs as f64, trial.estimate.mean, trial.estimate.low, trial.estimate.high];
-            let numbers = trial.values.iter().copied().chain(figures).map(Entry::Number);
-            [Entry::Text(stage(trial))].into_iter().chain(numbers).collect()
+            let numbers = trial.values.iter().copied().chain(figures).map(SpreadsheetCell::Number);
+            [SpreadsheetCell::Text(stage(trial))].into_iter().chain(numbers).collect()
         };
         let addresses = self.fields.iter().map(|field| &*field.address);
         let head = ["stage"].into_iter().chain(addresses).chain(["runs", "mean", "low", "high"]);
-        Sheet { head: head.map(String::from).collect(), rows: self.trials.iter().map(row).collect() }
+        Spreadsheet { head: head.map(String::from).collect(), rows: self.trials.iter().map(row).collect() }
     }
 }
 
-impl Tuned {
+impl TuneResult {
     fn unit(&self) -> Unit {
         Unit::of(&self.target.metric, &self.conditions.outcomes)
     }
 
     fn answer(&self) -> Vec<String> {
-        let Some(last) = self.trials.last().filter(|_| self.ending != Ending::Stopped) else {
+        let Some(last) = self.trials.last().filter(|_| self.ending != TuneStatus::Stopped) else {
             return vec!["Stopped before an answer. Nothing was written.".into()];
         };
         let verdict = match (&self.written, self.ending) {
             (Some(folder), _) => format!("Reached, and written to {folder} as a mod:"),
-            (None, Ending::OutOfReach) => {
+            (None, TuneStatus::OutOfReach) => {
                 "The target can't be reached within these ranges, so nothing was written. The nearest is:".into()
             }
             (None, _) if last.estimate.covers(self.target.value) => {
@@ -78,10 +78,10 @@ impl Tuned {
 
     /// Plots the scan, the target and the confirming trial against the first field.
     fn plot(&self) -> Option<Plot> {
-        let scan = self.trials.iter().filter(|trial| trial.stage == Stage::Scan);
+        let scan = self.trials.iter().filter(|trial| trial.stage == TrialKind::Scan);
         let scan: Vec<_> = scan.map(|trial| (trial.values[0], trial.estimate)).collect();
         let level = [scan.first()?, scan.last()?].map(|&(value, _)| (value, Estimate::exactly(self.target.value)));
-        let confirmed = self.trials.last().filter(|last| last.stage == Stage::Confirm);
+        let confirmed = self.trials.last().filter(|last| last.stage == TrialKind::Confirm);
         let confirmed = confirmed.map(|last| (last.values[0], last.estimate)).into_iter().collect();
         let curves = [("scan", scan), ("target", level.into()), ("on fresh seeds", confirmed)];
         let curves = curves.map(|(name, points)| Series { name: name.into(), points }).into();

@@ -6,7 +6,7 @@
 
 mod search;
 
-use crate::{Crew, Error, Goal, Seeds, Study, Vary, patch, stats::Estimate, study::Conditions};
+use crate::{Crew, Error, FieldRange, MetricTarget, Seeds, Study, patch, stats::Estimate, study::Conditions};
 use defs::split_set;
 use search::Search;
 use serde::Serialize;
@@ -18,11 +18,11 @@ const MOST_FIELDS: usize = 6;
 const TOLERANCE: f64 = 0.05;
 
 /// What to search for.
-pub struct Tuning {
+pub struct TuneRequest {
     /// What may change.
-    pub fields: Vec<Vary>,
+    pub fields: Vec<FieldRange>,
     /// What should come of it.
-    pub target: Goal,
+    pub target: MetricTarget,
     /// How far from the target is near enough, if not the usual.
     pub tolerance: Option<f64>,
     /// How many matches confirm the answer. The search takes about twice as many.
@@ -34,29 +34,29 @@ pub struct Tuning {
 /// How a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Ending {
+pub enum TuneStatus {
     /// Fresh seeds came within the tolerance, and the mod was written.
     Reached,
     /// The metric stays on one side of the target.
     OutOfReach,
     /// It crosses the target, but no values that were tried came near enough.
     Unconfirmed,
-    /// The crew was stopped.
+    /// It was told to stop.
     Stopped,
 }
 
 /// What `tune` finds.
 #[derive(Debug, Serialize)]
-pub struct Tuned {
+pub struct TuneResult {
     #[serde(flatten)]
     pub(crate) conditions: Conditions,
-    pub(crate) fields: Vec<Vary>,
+    pub(crate) fields: Vec<FieldRange>,
     /// The value of each field before tuning.
     pub(crate) before: Vec<f64>,
-    pub(crate) target: Goal,
+    pub(crate) target: MetricTarget,
     pub(crate) tolerance: f64,
     /// How it ended.
-    pub ending: Ending,
+    pub ending: TuneStatus,
     /// Every trial, in order. Unless the search was stopped, the last is the answer or the nearest to one.
     pub(crate) trials: Vec<Trial>,
     /// The folder that the mod was written to.
@@ -66,7 +66,7 @@ pub struct Tuned {
 /// Some values, and what came of them.
 #[derive(Clone, Debug, Serialize)]
 pub struct Trial {
-    pub stage: Stage,
+    pub stage: TrialKind,
     pub values: Vec<f64>,
     pub seeds: Seeds,
     pub runs: usize,
@@ -77,7 +77,7 @@ pub struct Trial {
 /// The part of the search that a trial belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Stage {
+pub enum TrialKind {
     /// Each field is at one end of its range, to learn which way it moves the metric.
     Corner,
     /// Places are spread evenly along the line.
@@ -88,10 +88,10 @@ pub enum Stage {
     Confirm,
 }
 
-impl Tuning {
+impl TuneRequest {
     /// Searches, and writes the mod if the target is reached.
-    pub fn play(mut self, crew: &Crew, study: &Study) -> Result<Tuned, Error> {
-        let before = Vary::current(&self.fields, study)?;
+    pub fn play(mut self, runner: &Crew, study: &Study) -> Result<TuneResult, Error> {
+        let before = FieldRange::current(&self.fields, study)?;
         let conditions = study.conditions();
         let rate = conditions.outcomes.contains(&self.target.metric);
         self.check(rate)?;
@@ -109,16 +109,25 @@ impl Tuning {
         let library = study.library.clone().with_sets(&sets);
         let id = patch::id_for(&self.folder.file_name().unwrap_or_default().to_string_lossy(), &library);
 
-        let mut search = Search::new(&self, crew, study, library, id);
+        let mut search = Search::new(&self, runner, study, library, id);
         let ending = search.run(&before, tolerance)?;
-        let written = if ending == Ending::Reached { Some(search.write()?) } else { None };
+        let written = if ending == TuneStatus::Reached { Some(search.write()?) } else { None };
         let trials = search.trials;
-        Ok(Tuned { conditions, fields: self.fields, before, target: self.target, tolerance, ending, trials, written })
+        Ok(TuneResult {
+            conditions,
+            fields: self.fields,
+            before,
+            target: self.target,
+            tolerance,
+            ending,
+            trials,
+            written,
+        })
     }
 
     /// Refuses a search that makes no sense, or whose mod would overwrite files that `tune` did not write.
     fn check(&self, rate: bool) -> Result<(), Error> {
-        let Goal { metric, value } = &self.target;
+        let MetricTarget { metric, value } = &self.target;
         let folder = self.folder.display();
         let ours = |entry: fs::DirEntry| patch::FILES.iter().any(|name| entry.file_name() == *name);
         let free = !self.folder.exists() || fs::read_dir(&self.folder).is_ok_and(|files| files.flatten().all(ours));
@@ -139,7 +148,7 @@ impl Tuning {
 }
 
 /// A round number near a few hundredths of the range, or 1 for a field that takes only whole numbers.
-fn usual_step(field: &Vary, study: &Study) -> f64 {
+fn usual_step(field: &FieldRange, study: &Study) -> f64 {
     let step = 10_f64.powi((field.high - field.low).log10().floor() as i32 - 2);
     if study.with([field.set(field.after(1.0, step))]).is_ok() { step } else { step.max(1.0) }
 }

@@ -1,8 +1,8 @@
 //! The search along the line through the fields' ranges. A place on that line is a number from 0 to 1.
 
-use super::{Ending, Stage, Trial, Tuning};
+use super::{Trial, TrialKind, TuneRequest, TuneStatus};
 use crate::{
-    Crew, Error, Figure, Seeds, Study, Vary, patch,
+    Crew, Error, FieldRange, Figure, Seeds, Study, patch,
     stats::{self, WeightedPoint},
 };
 use defs::Library;
@@ -14,8 +14,8 @@ const SCAN: u32 = 7;
 const ROUNDS: [u32; 3] = [10, 4, 4];
 
 pub(super) struct Search<'a> {
-    tuning: &'a Tuning,
-    crew: &'a Crew,
+    tuning: &'a TuneRequest,
+    runner: &'a Crew,
     study: &'a Study,
     /// The packs that the mod is added to.
     library: Library,
@@ -34,37 +34,38 @@ struct Stretch {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(tuning: &'a Tuning, crew: &'a Crew, study: &'a Study, library: Library, id: String) -> Self {
-        Self { tuning, crew, study, library, id, rising: vec![true; tuning.fields.len()], trials: Vec::new() }
+    pub fn new(tuning: &'a TuneRequest, runner: &'a Crew, study: &'a Study, library: Library, id: String) -> Self {
+        Self { tuning, runner, study, library, id, rising: vec![true; tuning.fields.len()], trials: Vec::new() }
     }
 
     /// Plays trials until the target is met or given up. Of several crossings it takes the nearest to `before`.
-    pub fn run(&mut self, before: &[f64], tolerance: f64) -> Result<Ending, Error> {
-        let Tuning { fields, runs, target, .. } = self.tuning;
+    pub fn run(&mut self, before: &[f64], tolerance: f64) -> Result<TuneStatus, Error> {
+        let TuneRequest { fields, runs, target, .. } = self.tuning;
         let scan_runs = (runs / 16).max(8);
         let round_runs = (runs / 8).max(8);
         let corners = if fields.len() > 1 { 1 << fields.len() } else { 0 };
-        self.crew.watcher.expect(((corners + SCAN) * scan_runs + ROUNDS[0] * round_runs + runs) as usize);
+        self.runner.listener.expect(((corners + SCAN) * scan_runs + ROUNDS[0] * round_runs + runs) as usize);
         if corners > 0 {
             self.find_directions(corners, scan_runs)?;
         }
         let scan = (0..SCAN).map(|at| self.values(f64::from(at) / f64::from(SCAN - 1)));
         let mut scan: Vec<_> = scan.collect();
         scan.dedup();
-        self.try_out(Stage::Scan, scan, scan_runs)?;
+        self.try_out(TrialKind::Scan, scan, scan_runs)?;
 
         let home = self.place(before);
         let mut stretch = None;
         for rounds in ROUNDS {
             stretch = stretch.or_else(|| self.stretch(home));
             let rounds = if stretch.is_some() { rounds } else { 0 };
-            self.crew.watcher.expect((rounds * round_runs + runs) as usize);
+            self.runner.listener.expect((rounds * round_runs + runs) as usize);
             // Rounds fall on each side of the aim in turn. If all were aimed straight at it, they would creep up to one
             // lucky trial from one side, and never learn that it was luck.
-            let search = (0..rounds).map(|turn| (Stage::Search, round_runs, if turn % 2 == 0 { 0.25 } else { -0.25 }));
-            for (stage, runs, aside) in search.chain([(Stage::Confirm, *runs, 0.0)]) {
-                if self.crew.stopped() {
-                    return Ok(Ending::Stopped);
+            let search =
+                (0..rounds).map(|turn| (TrialKind::Search, round_runs, if turn % 2 == 0 { 0.25 } else { -0.25 }));
+            for (stage, runs, aside) in search.chain([(TrialKind::Confirm, *runs, 0.0)]) {
+                if self.runner.stopped() {
+                    return Ok(TuneStatus::Stopped);
                 }
                 let (aim, width) = match &stretch {
                     Some(stretch) => self.aim(stretch, round_runs),
@@ -72,20 +73,22 @@ impl<'a> Search<'a> {
                 };
                 self.try_out(stage, vec![self.values((aim + aside * width).clamp(0.0, 1.0))], runs)?;
             }
-            let Some(last) = self.trials.last().filter(|_| !self.crew.stopped()) else { return Ok(Ending::Stopped) };
+            let Some(last) = self.trials.last().filter(|_| !self.runner.stopped()) else {
+                return Ok(TuneStatus::Stopped);
+            };
             // The tolerance allows for rounding, so that a rate of 55 in 100 is within 0.05 of a half.
             if (last.estimate.mean - target.value).abs() <= tolerance * (1.0 + 1e-9) {
-                return Ok(Ending::Reached);
+                return Ok(TuneStatus::Reached);
             }
             if stretch.is_none() && self.stretch(home).is_none() {
-                return Ok(Ending::OutOfReach);
+                return Ok(TuneStatus::OutOfReach);
             }
         }
-        Ok(Ending::Unconfirmed)
+        Ok(TuneStatus::Unconfirmed)
     }
 
     /// Plays each of `candidates` on the same `runs` seeds, which no earlier trial has had.
-    fn try_out(&mut self, stage: Stage, candidates: Vec<Vec<f64>>, runs: u32) -> Result<(), Error> {
+    fn try_out(&mut self, stage: TrialKind, candidates: Vec<Vec<f64>>, runs: u32) -> Result<(), Error> {
         let seeds = match self.trials.last() {
             Some(last) => last.seeds.next(runs)?,
             None => Seeds::new(self.study.batch.setup.seed, runs)?,
@@ -93,11 +96,11 @@ impl<'a> Search<'a> {
         let with_mod =
             |values: &Vec<f64>| self.study.made_from(&self.library.clone().with_pack(&self.id, &self.files(values)));
         let batches = candidates.iter().map(with_mod).collect::<Result<Vec<_>, _>>()?;
-        let played = self.crew.play_each(&batches, &seeds.all())?;
+        let played = self.runner.play_each(&batches, &seeds.all())?;
         let metric = &self.tuning.target.metric;
         let outcomes = self.study.batch.outcomes();
         let figures: Vec<_> = played.iter().map(|runs| Figure::all(runs, &outcomes)).collect();
-        if stage == Stage::Scan {
+        if stage == TrialKind::Scan {
             Figure::check_name(metric, figures.iter().flat_map(|figures| figures.keys()))?;
         }
         let runs = played[0].len();
@@ -113,9 +116,9 @@ impl<'a> Search<'a> {
     /// A field rises along the line if, over all the corners, its top gives more of the metric than its bottom.
     fn find_directions(&mut self, corners: u32, runs: u32) -> Result<(), Error> {
         let fields = &self.tuning.fields;
-        let end = |field: &Vary, top: bool| if top { field.high } else { field.low };
+        let end = |field: &FieldRange, top: bool| if top { field.high } else { field.low };
         let corner = |bits: u32| (0..).zip(fields).map(|(bit, field)| end(field, bits >> bit & 1 == 1)).collect();
-        self.try_out(Stage::Corner, (0..corners).map(corner).collect(), runs)?;
+        self.try_out(TrialKind::Corner, (0..corners).map(corner).collect(), runs)?;
         for (index, field) in fields.iter().enumerate() {
             let sign = |trial: &Trial| if trial.values[index] == field.high { 1.0 } else { -1.0 };
             self.rising[index] = self.trials.iter().map(|trial| sign(trial) * trial.estimate.mean).sum::<f64>() >= 0.0;
@@ -125,7 +128,7 @@ impl<'a> Search<'a> {
 
     /// The fields' values at a place on the line, which runs from 0 to 1.
     fn values(&self, place: f64) -> Vec<f64> {
-        let value = |(field, &rising): (&Vary, &bool)| {
+        let value = |(field, &rising): (&FieldRange, &bool)| {
             let step = field.step.expect("every field is given a step before the search");
             let share = if rising { place } else { 1.0 - place };
             field.after(((field.high - field.low) * share / step).round(), step)
@@ -145,7 +148,7 @@ impl<'a> Search<'a> {
 
     /// A point for each trial on the line: `x` is its place, `y` its distance above the target, and `weight` its runs.
     fn points(&self) -> Vec<WeightedPoint> {
-        let on_line = self.trials.iter().filter(|trial| trial.stage != Stage::Corner);
+        let on_line = self.trials.iter().filter(|trial| trial.stage != TrialKind::Corner);
         let point = |trial: &Trial| WeightedPoint {
             x: self.place(&trial.values),
             y: trial.estimate.mean - self.tuning.target.value,

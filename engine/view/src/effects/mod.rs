@@ -1,7 +1,7 @@
 //! The visual effects that are running: particles, rings, beams, floating text and flashes.
 
-mod marks;
 mod particles;
+mod parts;
 
 use crate::{
     Settings,
@@ -9,8 +9,8 @@ use crate::{
     draw::{DrawList, Quad, Rect, faded},
 };
 use defs::{Colour, Content, EffectDef};
-use marks::Mark;
 use particles::Particle;
+use parts::EffectPart;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use space::Vec2;
@@ -18,7 +18,7 @@ use std::{f32::consts::TAU, sync::Arc};
 
 /// Where an effect is shown, and what that showing changes about its definition.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Occasion {
+pub(crate) struct EffectParams {
     pub at: Vec2,
     /// The far end of its beam, and the way that its particles fly.
     pub to: Option<Vec2>,
@@ -56,7 +56,7 @@ struct Flash {
 #[derive(Debug)]
 pub(crate) struct Effects {
     particles: Vec<Particle>,
-    marks: Vec<Mark>,
+    parts: Vec<EffectPart>,
     /// A new flash replaces the last, so that many can't add up to a strobe.
     flash: Option<Flash>,
     random: Pcg32,
@@ -64,35 +64,35 @@ pub(crate) struct Effects {
 
 impl Default for Effects {
     fn default() -> Self {
-        Self { particles: Vec::new(), marks: Vec::new(), flash: None, random: Pcg32::seed_from_u64(0) }
+        Self { particles: Vec::new(), parts: Vec::new(), flash: None, random: Pcg32::seed_from_u64(0) }
     }
 }
 
 impl Effects {
-    pub fn start(&mut self, effect: &EffectDef, occasion: &Occasion, settings: &Settings) {
+    pub fn start(&mut self, effect: &EffectDef, params: &EffectParams, settings: &Settings) {
         for burst in effect.particles.values() {
-            self.burst(burst, occasion);
+            self.burst(burst, params);
         }
         if let Some(flash) = &effect.flash {
-            let colour = faded(occasion.colour.unwrap_or(flash.colour), settings.flashes);
+            let colour = faded(params.colour.unwrap_or(flash.colour), settings.flashes);
             self.flash = Some(Flash { colour, age: 0.0, life: flash.life });
         }
-        self.start_marks(effect, occasion, settings);
+        self.start_parts(effect, params, settings);
     }
 
     /// A random point of the unit disc.
-    pub fn jolt(&mut self) -> Vec2 {
-        Vec2::from_angle(self.between((0.0, TAU))) * self.between((0.0, 1.0)).sqrt()
+    pub fn random_in_disc(&mut self) -> Vec2 {
+        Vec2::from_angle(self.random_between((0.0, TAU))) * self.random_between((0.0, 1.0)).sqrt()
     }
 
-    fn between(&mut self, (low, high): (f32, f32)) -> f32 {
+    fn random_between(&mut self, (low, high): (f32, f32)) -> f32 {
         low + (high - low) * self.random.random::<f32>()
     }
 
     /// Moves everything on by `dt` seconds, and drops what has ended.
     pub fn advance(&mut self, dt: f32) {
         self.particles.retain_mut(|particle| particle.advance(dt));
-        self.marks.retain_mut(|mark| mark.advance(dt));
+        self.parts.retain_mut(|part| part.advance(dt));
         if let Some(flash) = &mut self.flash {
             flash.age += dt;
         }
@@ -103,8 +103,8 @@ impl Effects {
         for particle in &self.particles {
             particle.draw(list, atlas, content);
         }
-        for mark in &self.marks {
-            mark.draw(list, atlas);
+        for part in &self.parts {
+            part.draw(list, atlas);
         }
         if let Some(Flash { colour, age, life }) = self.flash {
             list.push(Quad::rect(visible, faded(colour, 1.0 - age / life)));

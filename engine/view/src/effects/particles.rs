@@ -1,6 +1,6 @@
 //! Particles, which an effect throws out in bursts.
 
-use super::{Effects, Occasion};
+use super::{EffectParams, Effects};
 use crate::{
     atlas::Atlas,
     draw::{DrawList, Paint, Quad, WHITE},
@@ -28,20 +28,20 @@ pub(super) struct Particle {
 }
 
 impl Effects {
-    pub(super) fn burst(&mut self, burst: &Particles, occasion: &Occasion) {
-        let heading = occasion.to.map_or(-TAU / 4.0, |to| (to - occasion.at).to_angle());
+    pub(super) fn burst(&mut self, burst: &Particles, params: &EffectParams) {
+        let heading = params.to.map_or(-TAU / 4.0, |to| (to - params.at).to_angle());
         let room = MAX_PARTICLES - self.particles.len();
         for _ in 0..usize::from(burst.count).min(room) {
-            let angle = heading + self.between((-0.5, 0.5)) * burst.spread.to_radians();
+            let angle = heading + self.random_between((-0.5, 0.5)) * burst.spread.to_radians();
             let own = burst.colours.choose(&mut self.random).copied();
             let particle = Particle {
-                at: occasion.at + self.jolt() * occasion.radius.unwrap_or(burst.scatter),
-                velocity: Vec2::from_angle(angle) * self.between(burst.speed),
+                at: params.at + self.random_in_disc() * params.radius.unwrap_or(burst.scatter),
+                velocity: Vec2::from_angle(angle) * self.random_between(burst.speed),
                 gravity: burst.gravity,
-                size: self.between(burst.size),
+                size: self.random_between(burst.size),
                 age: 0.0,
-                life: self.between(burst.life),
-                colour: occasion.colour.or(own).or(occasion.fill).unwrap_or(WHITE),
+                life: self.random_between(burst.life),
+                colour: params.colour.or(own).or(params.fill).unwrap_or(WHITE),
                 shape: burst.shape,
                 sprite: burst.sprite.map(|link| link.id),
                 glows: burst.glows,
@@ -66,12 +66,12 @@ impl Particle {
         let half = Vec2::splat(self.size * (1.0 - (self.age / self.life).powi(2)));
         if let Some(region) = self.sprite.and_then(|id| atlas.sprite(content, id, self.age)) {
             let half = half * region.size / region.size.max_element();
-            list.push(Quad::image(region, self.at, half, self.colour).lit(self.glows));
+            list.push(Quad::image(region, self.at, half, self.colour).additive(self.glows));
             return;
         }
         let paint = Paint { fill: Some(self.colour), outline: None, line: 1.0 };
         if let Some(quad) = Quad::shape(self.shape, self.at, half, paint, 90.0) {
-            list.push(quad.lit(self.glows));
+            list.push(quad.additive(self.glows));
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Turns what happened in a step into effects and sounds.
 
-use super::{FLASH, Stage};
+use super::{FLASH_SECONDS, Stage};
 use crate::{
     Playing, Settings, Sounds,
-    effects::{Amount, Occasion},
-    looks::{look, worn},
+    effects::{Amount, EffectParams},
+    looks::{look, look_def},
 };
 use defs::{DefId, EffectDef, Link, Look, Text};
 use sim::{Cue, Data, Entity, EntityId, Show, World};
@@ -16,8 +16,8 @@ const EARSHOT: f32 = 400.0;
 impl Stage {
     pub(super) fn show_cues(&mut self, world: &World, sounds: &mut Sounds, settings: &Settings) {
         for cue in &world.cues {
-            if let Some((def, occasion)) = self.interpret(world, cue, settings) {
-                self.show(world, def, &occasion, sounds, settings);
+            if let Some((def, params)) = self.interpret(world, cue, settings) {
+                self.show(world, def, &params, sounds, settings);
             }
         }
     }
@@ -28,37 +28,41 @@ impl Stage {
         if !world.content.defs().any(|(def, _)| has_idle_effect(def)) {
             return;
         }
-        let near = self.near.iter().filter_map(|&id| world.entity(id).map(|it| (id, worn(it), it.born)));
+        let near = self.near.iter().filter_map(|&id| world.entity(id).map(|it| (id, look_def(it), it.born)));
         let carried = world.attachments().map(|(_, it)| (it.carrier, it.def, it.born));
         let candidates: Vec<_> = near.chain(carried).collect();
         for (id, def, born) in candidates {
             let Some(at) = world.position(id) else { continue };
             let due = |look: &Look| look.idle.filter(|_| begins_cycle(look, world.since(born)));
-            if let Some((effect, occasion)) = self.about(world, id, def, at, due, Amount::Nothing) {
-                self.show(world, effect, &occasion, sounds, settings);
+            if let Some((effect, params)) = self.effect_from_look(world, id, def, at, due, Amount::Nothing) {
+                self.show(world, effect, &params, sounds, settings);
             }
         }
     }
 
     /// The effect or sound that `cue` calls for.
-    fn interpret(&mut self, world: &World, cue: &Cue, settings: &Settings) -> Option<(DefId, Occasion)> {
+    fn interpret(&mut self, world: &World, cue: &Cue, settings: &Settings) -> Option<(DefId, EffectParams)> {
         let health = |amount| if settings.damage_numbers { Amount::Health(amount) } else { Amount::Withheld };
         match *cue {
-            Cue::Appear { id, def, at } => self.about(world, id, def, at, |look| look.appear, Amount::Nothing),
-            Cue::Death { id, def, at } => self.about(world, id, def, at, |look| look.death, Amount::Nothing),
-            Cue::Cast { id, def, at } => self.about(world, id, def, at, |look| look.cast, Amount::Nothing),
-            Cue::Heal { id, def, at, amount } => self.about(world, id, def, at, |look| look.heal, health(amount)),
+            Cue::Appear { id, def, at } => {
+                self.effect_from_look(world, id, def, at, |look| look.appear, Amount::Nothing)
+            }
+            Cue::Death { id, def, at } => self.effect_from_look(world, id, def, at, |look| look.death, Amount::Nothing),
+            Cue::Cast { id, def, at } => self.effect_from_look(world, id, def, at, |look| look.cast, Amount::Nothing),
+            Cue::Heal { id, def, at, amount } => {
+                self.effect_from_look(world, id, def, at, |look| look.heal, health(amount))
+            }
             Cue::Hurt { id, def, at, mut amount } => {
                 if let Some(track) = self.track_mut(id) {
-                    track.hurt += amount;
-                    if amount < 1.0 && track.unhurt < FLASH {
+                    track.unshown_damage += amount;
+                    if amount < 1.0 && track.since_hit < FLASH_SECONDS {
                         return None;
                     }
-                    amount = std::mem::take(&mut track.hurt);
-                    track.unhurt = 0.0;
+                    amount = std::mem::take(&mut track.unshown_damage);
+                    track.since_hit = 0.0;
                     track.flash = settings.flashes;
                 }
-                self.about(world, id, def, at, |look| look.hurt, health(amount))
+                self.effect_from_look(world, id, def, at, |look| look.hurt, health(amount))
             }
             Cue::Fall { .. } | Cue::Answer { .. } | Cue::Stuck { .. } => None,
             Cue::Jump { id } => {
@@ -74,13 +78,13 @@ impl Stage {
                 }
                 let at = at.unwrap_or(self.camera.visible().centre());
                 let amount = amount(text, &settings.language);
-                Some((def, Occasion { at, to, radius, colour, fill: None, amount }))
+                Some((def, EffectParams { at, to, radius, colour, fill: None, amount }))
             }
         }
     }
 
     /// The effect that `pick` takes from the look of `def`, unless `id` is hidden from the seat.
-    fn about(
+    fn effect_from_look(
         &self,
         world: &World,
         id: EntityId,
@@ -88,7 +92,7 @@ impl Stage {
         at: Vec2,
         pick: impl Fn(&Look) -> Option<Link<EffectDef>>,
         amount: Amount,
-    ) -> Option<(DefId, Occasion)> {
+    ) -> Option<(DefId, EffectParams)> {
         let look = look(&world.content, def)?;
         let effect = pick(look)?;
         let entity = world.entity(id);
@@ -98,29 +102,29 @@ impl Stage {
         if self.darkness_hides(world, entity.and_then(Entity::team), look, at) {
             // What happens in the dark is still heard.
             let sound = world.content.get::<EffectDef>(effect.id)?.sound?;
-            return Some((sound.id, Occasion { at, ..Occasion::default() }));
+            return Some((sound.id, EffectParams { at, ..EffectParams::default() }));
         }
-        Some((effect.id, Occasion { at, fill: look.fill, amount, ..Occasion::default() }))
+        Some((effect.id, EffectParams { at, fill: look.fill, amount, ..EffectParams::default() }))
     }
 
     /// Starts `def`, which is an effect or a sound. It is fainter the farther it is outside the view.
-    fn show(&mut self, world: &World, def: DefId, occasion: &Occasion, sounds: &mut Sounds, settings: &Settings) {
+    fn show(&mut self, world: &World, def: DefId, params: &EffectParams, sounds: &mut Sounds, settings: &Settings) {
         let view = self.camera.visible();
         let outside = |point: Vec2| point.distance(point.max(view.min).min(view.max()));
-        let nearness = 1.0 - outside(occasion.at).min(occasion.to.map_or(f32::MAX, outside)) / EARSHOT;
+        let nearness = 1.0 - outside(params.at).min(params.to.map_or(f32::MAX, outside)) / EARSHOT;
         if nearness <= 0.0 {
             return;
         }
         let sound = match world.content.get::<EffectDef>(def) {
             Some(effect) => {
-                self.effects.start(effect, occasion, settings);
+                self.effects.start(effect, params, settings);
                 self.camera.shake(effect.shake * nearness * settings.shake);
                 effect.sound.map(|link| link.id)
             }
             None => Some(def),
         };
         if let Some(sound) = sound {
-            let pan = ((occasion.at.x - view.centre().x) / view.size.x).clamp(-0.8, 0.8);
+            let pan = ((params.at.x - view.centre().x) / view.size.x).clamp(-0.8, 0.8);
             sounds.play(&world.content, Playing { volume: nearness, pan, ..Playing::of(sound) });
         }
     }

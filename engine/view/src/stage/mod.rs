@@ -5,11 +5,11 @@ mod tracking;
 
 use crate::{
     Atlas, Camera, DrawList, Rect, Settings, Sounds,
-    darkness::Eye,
+    crowd_lod::CrowdLod,
+    darkness::Vision,
     effects::Effects,
     ground,
-    looks::{self, Bands, Seen, look, worn},
-    specks::Specks,
+    looks::{self, DrawQueue, LookInstance, look, look_def},
 };
 use defs::{Look, Stat};
 use sim::{Entity, EntityId, Team, World};
@@ -17,7 +17,7 @@ use space::{DT, Vec2};
 use tracking::Track;
 
 /// The seconds that a hit flashes for. Damage of less than 1 shows its effect no more often than this.
-const FLASH: f32 = 0.12;
+const FLASH_SECONDS: f32 = 0.12;
 
 /// One seat's view of a match: its camera, its running effects, and where everything was a tick ago.
 #[derive(Debug, Default)]
@@ -37,14 +37,14 @@ pub struct Stage {
     /// The part of the world that `near` was gathered from.
     watched: Rect,
     /// How far this frame lies between the last two ticks, from 0 to 1.
-    between: f32,
+    tick_fraction: f32,
     /// The seat's team, which is remembered after the seat's entity has gone.
     team: Option<Team>,
     /// The centre of the light in the darkness. It stays where it was once there is nothing to follow.
-    eye: Option<Eye>,
+    vision: Option<Vision>,
     effects: Effects,
-    bands: Bands,
-    specks: Specks,
+    queue: DrawQueue,
+    crowd_lod: CrowdLod,
 }
 
 impl Stage {
@@ -80,12 +80,12 @@ impl Stage {
     pub fn reload(&mut self, world: &World) {
         self.track(world);
         self.effects = Effects::default();
-        self.eye = None;
+        self.vision = None;
     }
 
-    /// Moves on to a frame `dt` seconds after the last, and `between` of the way through the last tick.
-    pub fn advance(&mut self, world: &World, dt: f32, between: f32, window: Vec2) {
-        self.between = between;
+    /// Moves on to a frame `dt` seconds after the last, and `tick_fraction` of the way through the last tick.
+    pub fn advance(&mut self, world: &World, dt: f32, tick_fraction: f32, window: Vec2) {
+        self.tick_fraction = tick_fraction;
         self.effects.advance(dt);
         let own = world.seats[self.seat as usize].entity();
         let target = self.target.filter(|&id| world.entity(id).is_some()).or(own);
@@ -93,11 +93,11 @@ impl Stage {
         if let Some(id) = target
             && let Some(at) = target_at
         {
-            self.eye = Eye::of(world, id, at, self.team).or(self.eye);
+            self.vision = Vision::of(world, id, at, self.team).or(self.vision);
         }
         let view = Vec2::from(world.rules().view) * self.view.unwrap_or(1.0);
         self.camera.follow(target_at, view, world.map.size(), dt);
-        self.camera.frame(view, window, self.effects.jolt());
+        self.camera.frame(view, window, self.effects.random_in_disc());
         let visible = self.camera.visible();
         if !self.watched.contains(visible.min) || !self.watched.contains(visible.max()) {
             self.track(world);
@@ -111,65 +111,65 @@ impl Stage {
         list.transform = self.camera.transform;
         list.clipped(self.camera.viewport, |list| {
             ground::draw(list, atlas, world, visible, world.time() as f32);
-            if let Some(eye) = &self.eye {
-                eye.draw(list, world, visible);
+            if let Some(vision) = &self.vision {
+                vision.draw(list, world, visible);
             }
-            self.specks.draw(list, atlas, world, |entity, look, at| {
+            self.crowd_lod.draw(list, atlas, world, |entity, look, at| {
                 entity.visible_to(self.team) && !self.darkness_hides(world, entity.team(), look, at)
             });
-            self.bands.draw(list, atlas, &world.content);
+            self.queue.draw(list, atlas, &world.content);
             self.effects.draw(list, atlas, &world.content, visible);
         });
     }
 
     #[inline]
     fn darkness_hides(&self, world: &World, team: Option<Team>, look: &Look, at: Vec2) -> bool {
-        self.eye.is_some_and(|eye| eye.misses(world, team, look, at))
+        self.vision.is_some_and(|vision| vision.hides(world, team, look, at))
     }
 
     /// Fills the draw queue with all that is in view.
     fn gather(&mut self, world: &World) {
         let visible = self.camera.visible();
-        let mut bands = std::mem::take(&mut self.bands);
-        bands.clear();
+        let mut queue = std::mem::take(&mut self.queue);
+        queue.clear();
         for &id in &self.near {
             if let Some(entity) = world.entity(id)
                 && entity.visible_to(self.team)
             {
-                self.gather_entity(&mut bands, world, visible, id, entity);
+                self.gather_entity(&mut queue, world, visible, id, entity);
             }
         }
-        self.bands = bands;
+        self.queue = queue;
     }
 
     /// Queues the look of an entity, and those of the attachments that it carries.
     #[inline]
-    fn gather_entity(&self, bands: &mut Bands, world: &World, visible: Rect, id: EntityId, entity: &Entity) {
+    fn gather_entity(&self, queue: &mut DrawQueue, world: &World, visible: Rect, id: EntityId, entity: &Entity) {
         let track = &self.tracks[id.slot() as usize];
-        let at = track.position(self.between);
+        let at = track.position(self.tick_fraction);
         let radius = world.stat(entity, Stat::RADIUS);
         let look_in_view = |def, radius| {
             let look = look(&world.content, def)?;
             let in_view = visible.inset(-Vec2::splat(looks::reach(look, radius))).contains(at);
             (in_view && !self.darkness_hides(world, entity.team(), look, at)).then_some(look)
         };
-        let instance = |def, look: &Look, radius, born| Seen {
+        let instance = |def, look: &Look, radius, born| LookInstance {
             def,
             at,
             facing: if look.turns || look.flips { world.facing(id).unwrap_or(Vec2::X) } else { Vec2::X },
             stride: track.now - track.before,
             radius,
-            age: (world.since(born) - (1.0 - self.between) * DT).max(0.0),
-            flash: track.flash * (1.0 - track.unhurt / FLASH),
+            age: (world.since(born) - (1.0 - self.tick_fraction) * DT).max(0.0),
+            flash: track.flash * (1.0 - track.since_hit / FLASH_SECONDS),
             health: None,
             tint: None,
         };
 
-        let def = worn(entity);
+        let def = look_def(entity);
         if let Some(look) = look_in_view(def, radius) {
             let health = if look.bar.is_some() { health_share(world, entity) } else { None };
             let tint = entity.extras().and_then(|extras| extras.tint);
-            bands.add(look, entity.layer(), Seen { health, tint, ..instance(def, look, radius, entity.born) });
+            queue.add(look, entity.layer(), LookInstance { health, tint, ..instance(def, look, radius, entity.born) });
         }
         // Only an entity with extras can carry anything.
         if entity.extras().is_none() {
@@ -179,7 +179,7 @@ impl Stage {
             let range = carried.stats()[Stat::RANGE];
             let radius = if range > 0.0 { range } else { radius };
             if let Some(look) = look_in_view(carried.def, radius) {
-                bands.add(look, entity.layer(), instance(carried.def, look, radius, carried.born));
+                queue.add(look, entity.layer(), instance(carried.def, look, radius, carried.born));
             }
         }
     }

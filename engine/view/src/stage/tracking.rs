@@ -1,6 +1,6 @@
 //! Remembers where the entities near the view were a tick ago, so that frames can be drawn between ticks.
 
-use super::{FLASH, Stage};
+use super::{FLASH_SECONDS, Stage};
 use defs::Layer;
 use sim::{EntityId, World};
 use space::{DT, Vec2};
@@ -17,18 +17,18 @@ pub(super) struct Track {
     pub before: Vec2,
     pub now: Vec2,
     /// The seconds since a hit on it was last shown.
-    pub unhurt: f32,
+    pub since_hit: f32,
     /// The damage that it has taken since then.
-    pub hurt: f32,
+    pub unshown_damage: f32,
     /// How bright the flash of that hit was at first.
     pub flash: f32,
 }
 
 impl Track {
-    /// The position `between` of the way through the last tick.
+    /// The position `tick_fraction` of the way through the last tick.
     #[inline]
-    pub fn position(&self, between: f32) -> Vec2 {
-        self.before.lerp(self.now, between)
+    pub fn position(&self, tick_fraction: f32) -> Vec2 {
+        self.before.lerp(self.now, tick_fraction)
     }
 }
 
@@ -36,7 +36,7 @@ impl Stage {
     /// Where `id` is drawn in this frame.
     pub fn position(&self, world: &World, id: EntityId) -> Option<Vec2> {
         match self.tracks.get(id.slot() as usize) {
-            Some(track) if track.id == Some(id) => Some(track.position(self.between)),
+            Some(track) if track.id == Some(id) => Some(track.position(self.tick_fraction)),
             _ => world.position(id),
         }
     }
@@ -65,9 +65,9 @@ impl Stage {
             *track = if track.id == Some(id) {
                 // An entity that wrapped round the map's edge must not be drawn sliding across the map.
                 let wrapped = (now - track.now).abs().cmpgt(world.map.size() * 0.75).any();
-                Track { before: if wrapped { now } else { track.now }, now, unhurt: track.unhurt + DT, ..*track }
+                Track { before: if wrapped { now } else { track.now }, now, since_hit: track.since_hit + DT, ..*track }
             } else {
-                Track { id: Some(id), before: now, now, unhurt: FLASH, ..Track::default() }
+                Track { id: Some(id), before: now, now, since_hit: FLASH_SECONDS, ..Track::default() }
             };
         }
         if let Some(id) = world.seats[self.seat as usize].entity()
@@ -84,13 +84,13 @@ impl Stage {
         let mut slots: Vec<u32> = carriers.chain(followed).map(EntityId::slot).collect();
         for layer in [Layer::Body, Layer::Shot, Layer::Pickup] {
             world.layer(layer).each_in_box(self.watched.min, self.watched.max(), |found| {
-                let is_speck = layer == Layer::Body && self.specks.offer(found, self.camera.transform.scale);
-                if !is_speck {
+                let is_tiny = layer == Layer::Body && self.crowd_lod.offer(found, self.camera.transform.scale);
+                if !is_tiny {
                     slots.push(found.id);
                 }
             });
         }
-        self.specks.settle(&mut slots);
+        self.crowd_lod.settle(&mut slots);
         slots.sort_unstable();
         slots.dedup();
         slots

@@ -23,12 +23,12 @@ pub(super) fn lay_out(root: &mut Widget, canvas: Vec2, world: Transform, text_si
     if text_size <= 1.0 {
         return;
     }
-    let usual = survey(root, canvas);
+    let usual = measure_fits(root, canvas);
     each(root, &mut |widget| widget.text_size = text_size);
     for _ in 0..ROUNDS {
         layout::lay_out(root, canvas, world);
-        let now = survey(root, canvas);
-        let shrank = relieve(root, &mut cramped(&now, &usual).into_iter());
+        let now = measure_fits(root, canvas);
+        let shrank = shrink_cramped(root, &mut cramped(&now, &usual).into_iter());
         if !shrank {
             return;
         }
@@ -38,7 +38,7 @@ pub(super) fn lay_out(root: &mut Widget, canvas: Vec2, world: Transform, text_si
 }
 
 /// How well one widget fits.
-struct Finding {
+struct Fit {
     /// How far its contents overflow it, or it overflows the canvas, whichever is more.
     spill: Vec2,
     /// Whether it lies within its parent. Only an anchored widget can fail to.
@@ -52,24 +52,24 @@ struct Finding {
 }
 
 /// Measures the fit of every widget, with children before their parent.
-fn survey(root: &Widget, canvas: Vec2) -> Vec<Finding> {
+fn measure_fits(root: &Widget, canvas: Vec2) -> Vec<Fit> {
     let canvas = Rect { min: Vec2::ZERO, size: canvas };
-    let mut findings = Vec::new();
-    visit(root, canvas, Some(canvas), None, &mut findings);
-    findings
+    let mut fits = Vec::new();
+    visit(root, canvas, Some(canvas), None, &mut fits);
+    fits
 }
 
 /// Adds the fit of `widget` and all that it holds. `canvas` is `None` inside a widget that moves with the world.
-fn visit(widget: &Widget, parent: Rect, canvas: Option<Rect>, pane: Option<u64>, findings: &mut Vec<Finding>) {
+fn visit(widget: &Widget, parent: Rect, canvas: Option<Rect>, pane: Option<u64>, fits: &mut Vec<Fit>) {
     let canvas = canvas.filter(|_| widget.world.is_none());
     let inner_pane = if widget.scroll { Some(widget.key) } else { pane };
     for child in &widget.children {
-        visit(child, widget.rect, canvas, inner_pane, findings);
+        visit(child, widget.rect, canvas, inner_pane, fits);
     }
 
     let room = widget.rect.inset(widget.inset()).size;
     let ink = widget.ink();
-    let word = widget.text.as_ref().map_or(0.0, |text| widget.typeface().widest_word(text));
+    let word = widget.text.as_ref().map_or(0.0, |text| widget.text_style().widest_word(text));
     let held = layout::extent(widget, room.x).max(vec2(word, ink.map_or(0.0, |ink| ink.size.y)));
     let spill = (held - room) * vec2(1.0, if widget.scroll { 0.0 } else { 1.0 });
     let outside = |outer: Rect| {
@@ -82,25 +82,25 @@ fn visit(widget: &Widget, parent: Rect, canvas: Option<Rect>, pane: Option<u64>,
     };
     let is_label = widget.bold || widget.height.is_some();
     let covered = if widget.press.is_some() { Some(widget.rect) } else { ink };
-    findings.push(Finding {
+    fits.push(Fit {
         spill: spill.max(off_canvas).max(Vec2::ZERO),
         within: widget.world.is_some() || outside(parent).max_element() < SLACK,
-        one_line: is_label && ink.is_some_and(|ink| ink.size.y < widget.typeface().line_height()),
+        one_line: is_label && ink.is_some_and(|ink| ink.size.y < widget.text_style().line_height()),
         ink: if canvas.is_some() { covered } else { None },
         pane,
     });
 }
 
 /// For each widget, whether it fits worse `now` than it does at the `usual` size.
-fn cramped(now: &[Finding], usual: &[Finding]) -> Vec<bool> {
-    let worse = |(now, usual): (&Finding, &Finding)| {
+fn cramped(now: &[Fit], usual: &[Fit]) -> Vec<bool> {
+    let worse = |(now, usual): (&Fit, &Fit)| {
         (now.spill - usual.spill).max_element() > SLACK
             || (usual.within && !now.within)
             || (usual.one_line && !now.one_line)
     };
     let mut cramped: Vec<bool> = now.iter().zip(usual).map(worse).collect();
 
-    let meet = |a: &Finding, b: &Finding| {
+    let meet = |a: &Fit, b: &Fit| {
         a.pane == b.pane && a.ink.zip(b.ink).is_some_and(|(a, b)| a.intersection(b).size.min_element() > SLACK)
     };
     let mut tops: Vec<_> = now.iter().enumerate().filter_map(|(at, it)| Some((it.ink?.min.y, at))).collect();
@@ -117,13 +117,13 @@ fn cramped(now: &[Finding], usual: &[Finding]) -> Vec<bool> {
 }
 
 /// Shrinks the text of the innermost widgets that are `cramped`, and returns whether there were any.
-fn relieve(widget: &mut Widget, cramped: &mut impl Iterator<Item = bool>) -> bool {
+fn shrink_cramped(widget: &mut Widget, cramped: &mut impl Iterator<Item = bool>) -> bool {
     // Siblings of one size, such as a row of cards, keep one size of text.
     let shape = |child: &Widget| child.width.map(|width| (width.to_bits(), child.height.map(f32::to_bits)));
     let mut inside = false;
     let mut limits = HashMap::new();
     for child in &mut widget.children {
-        inside |= relieve(child, cramped);
+        inside |= shrink_cramped(child, cramped);
         if let Some(shape) = shape(child) {
             let least = limits.entry(shape).or_insert(child.text_size);
             *least = least.min(child.text_size);
@@ -170,7 +170,7 @@ mod tests {
         let mut root = Widget { children, ..Widget::default() };
         let mut sizes = Vec::new();
         lay_out(&mut root, vec2(200.0, 100.0), Transform::default(), 1.5);
-        each(&mut root, &mut |widget| sizes.extend(widget.text.as_ref().map(|_| widget.typeface().size)));
+        each(&mut root, &mut |widget| sizes.extend(widget.text.as_ref().map(|_| widget.text_style().size)));
         sizes
     }
 

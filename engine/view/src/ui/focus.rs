@@ -1,6 +1,6 @@
 //! What the keyboard, a gamepad, the mouse and a finger do to the widgets last painted.
 
-use super::{Handler, Spot, Ui};
+use super::{Control, Handler, Ui};
 use defs::{Button, DefId};
 use space::Vec2;
 use std::cmp::Reverse;
@@ -33,12 +33,12 @@ pub enum Argument {
 /// A pointer that is down on a widget or a pane.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Grab {
-    spot: Option<u64>,
+    control: Option<u64>,
     pane: Option<u64>,
     last: Vec2,
 }
 
-impl Spot {
+impl Control {
     fn pressed(&self) -> Option<Trigger> {
         if self.disabled {
             return None;
@@ -76,14 +76,14 @@ impl Spot {
 impl Ui {
     /// Presses the topmost widget whose shortcut is one of `actions`.
     pub fn shortcut(&self, actions: &[DefId]) -> Option<Trigger> {
-        let answers = |spot: &&Spot| spot.shortcut.is_some_and(|action| actions.contains(&action));
-        self.spots.iter().rev().filter(answers).find_map(Spot::pressed)
+        let answers = |control: &&Control| control.shortcut.is_some_and(|action| actions.contains(&action));
+        self.controls.iter().rev().filter(answers).find_map(Control::pressed)
     }
 
     /// Gives `button` to the widget that waits for one. A click on another widget is still a click.
     pub fn capture(&self, button: Button, pointer: Vec2) -> Option<Trigger> {
         let handler = self.capture?;
-        if button == Button::MouseLeft && self.spot_at(pointer).is_some() {
+        if button == Button::MouseLeft && self.control_at(pointer).is_some() {
             return None;
         }
         Some(Trigger { handler, argument: Argument::Button(button), sound: None })
@@ -91,10 +91,10 @@ impl Ui {
 
     /// The action that a finger at `point` does.
     pub fn touched(&self, point: Vec2) -> Option<DefId> {
-        if self.spot_at(point).is_some() {
+        if self.control_at(point).is_some() {
             return None;
         }
-        let &(action, _) = self.pads.iter().rfind(|(_, area)| area.contains(point))?;
+        let &(action, _) = self.touch_areas.iter().rfind(|(_, area)| area.contains(point))?;
         Some(action)
     }
 
@@ -107,12 +107,12 @@ impl Ui {
     /// topmost layer, and then the first and innermost.
     pub fn press_labelled(&mut self, label: &str) -> Option<Trigger> {
         let shows_label =
-            |spot: &&Spot| self.words[spot.words.0..spot.words.1].iter().any(|(text, _)| **text == *label);
-        let buttons = self.spots.iter().rev().filter(|spot| spot.pressed().is_some()).filter(shows_label);
-        let spot = *buttons.min_by_key(|spot| (Reverse(spot.layer), spot.words.1))?;
-        self.focus_on(&spot);
-        self.reveal(&spot);
-        spot.pressed()
+            |control: &&Control| self.words[control.words.0..control.words.1].iter().any(|(text, _)| **text == *label);
+        let buttons = self.controls.iter().rev().filter(|control| control.pressed().is_some()).filter(shows_label);
+        let control = *buttons.min_by_key(|control| (Reverse(control.layer), control.words.1))?;
+        self.focus_on(&control);
+        self.reveal(&control);
+        control.pressed()
     }
 
     /// Moves the focus one step in `direction`, or slides the slider that has it.
@@ -124,7 +124,7 @@ impl Ui {
         {
             return from.slid(slider.value + slider.step * direction.x.signum());
         }
-        let costs = self.focusable().filter_map(|spot| Some((from.cost_to(spot, direction)?, *spot)));
+        let costs = self.focusable().filter_map(|control| Some((from.cost_to(control, direction)?, *control)));
         if let Some((_, next)) = costs.min_by(|a, b| a.0.total_cmp(&b.0)) {
             self.focus_on(&next);
             self.reveal(&next);
@@ -139,42 +139,42 @@ impl Ui {
     /// The mouse or a finger has moved to `point`.
     pub fn point(&mut self, point: Vec2) -> Option<Trigger> {
         let Some(grab) = self.grab else {
-            let spot = self.spot_at(point);
-            self.hovered = spot.map(|spot| spot.key);
-            if let Some(spot) = spot {
-                self.focus_on(&spot);
+            let control = self.control_at(point);
+            self.hovered = control.map(|control| control.key);
+            if let Some(control) = control {
+                self.focus_on(&control);
             }
             return None;
         };
-        let held = self.spots.iter().find(|spot| Some(spot.key) == grab.spot);
-        if let Some(spot) = held.filter(|spot| spot.slider.is_some()) {
-            return spot.slid((point.x - spot.area.min.x) / spot.area.size.x.max(1.0));
+        let held = self.controls.iter().find(|control| Some(control.key) == grab.control);
+        if let Some(control) = held.filter(|control| control.slider.is_some()) {
+            return control.slid((point.x - control.area.min.x) / control.area.size.x.max(1.0));
         }
-        if grab.pane.is_some() && (grab.spot.is_none() || (point.y - grab.last.y).abs() > DRAG) {
+        if grab.pane.is_some() && (grab.control.is_none() || (point.y - grab.last.y).abs() > DRAG) {
             self.scroll_by(grab.pane, grab.last.y - point.y);
-            self.grab = Some(Grab { spot: None, last: point, ..grab });
+            self.grab = Some(Grab { control: None, last: point, ..grab });
         }
         None
     }
 
     /// Whether a press at `point` is for the widgets, and not for the match.
     pub fn covers(&self, point: Vec2) -> bool {
-        self.is_modal() || self.spot_at(point).is_some() || self.pane_at(point).is_some()
+        self.is_modal() || self.control_at(point).is_some() || self.pane_at(point).is_some()
     }
 
     /// The mouse button or a finger has gone down at `point`.
     pub fn grab(&mut self, point: Vec2) -> Option<Trigger> {
         self.grab = None;
         self.point(point);
-        self.grab = Some(Grab { spot: self.hovered, pane: self.pane_at(point), last: point });
+        self.grab = Some(Grab { control: self.hovered, pane: self.pane_at(point), last: point });
         self.point(point)
     }
 
     /// The mouse button or a finger has come up at `point`. With `None`, the press was cancelled.
     pub fn release(&mut self, point: Option<Vec2>) -> Option<Trigger> {
         let grab = self.grab.take()?;
-        let spot = self.spot_at(point?)?;
-        if grab.spot == Some(spot.key) { spot.pressed() } else { None }
+        let control = self.control_at(point?)?;
+        if grab.control == Some(control.key) { control.pressed() } else { None }
     }
 
     /// The pointer has gone, as a finger does when it lifts.
@@ -193,41 +193,43 @@ impl Ui {
 
     /// Gives the focus to a widget if none has it, and forgets a hovered widget that has gone.
     pub(super) fn settle_focus(&mut self) {
-        let first = self.focusable().find(|spot| spot.autofocus).or(self.focusable().next()).copied();
+        let first = self.focusable().find(|control| control.autofocus).or(self.focusable().next()).copied();
         if let Some(first) = first
             && self.focused().is_none()
         {
             self.focus_on(&first);
         }
-        if !self.spots.iter().any(|spot| Some(spot.key) == self.hovered) {
+        if !self.controls.iter().any(|control| Some(control.key) == self.hovered) {
             self.hovered = None;
         }
     }
 
     /// The widgets of the topmost modal layer. One with no size is only a shortcut, and is left out.
-    fn focusable(&self) -> impl Iterator<Item = &Spot> {
-        self.spots.iter().filter(|spot| Some(spot.layer) == self.modal && spot.area.size.min_element() > 0.0)
+    fn focusable(&self) -> impl Iterator<Item = &Control> {
+        self.controls
+            .iter()
+            .filter(|control| Some(control.layer) == self.modal && control.area.size.min_element() > 0.0)
     }
 
-    fn focused(&self) -> Option<&Spot> {
+    fn focused(&self) -> Option<&Control> {
         let key = self.focus.last()?.1?;
-        self.focusable().find(|spot| spot.key == key)
+        self.focusable().find(|control| control.key == key)
     }
 
-    fn focus_on(&mut self, spot: &Spot) {
-        if self.modal == Some(spot.layer)
+    fn focus_on(&mut self, control: &Control) {
+        if self.modal == Some(control.layer)
             && let Some((_, focus)) = self.focus.last_mut()
         {
-            *focus = Some(spot.key);
+            *focus = Some(control.key);
         }
     }
 
-    /// Scrolls `spot` into view.
-    fn reveal(&mut self, spot: &Spot) {
-        if let Some(pane) = self.panes.iter().find(|pane| Some(pane.key) == spot.pane) {
-            let above = spot.area.min.y - pane.area.min.y - DRAG;
-            let below = spot.area.max().y - pane.area.max().y + DRAG;
-            self.scroll_by(spot.pane, below.max(0.0).min(above));
+    /// Scrolls `control` into view.
+    fn reveal(&mut self, control: &Control) {
+        if let Some(pane) = self.panes.iter().find(|pane| Some(pane.key) == control.pane) {
+            let above = control.area.min.y - pane.area.min.y - DRAG;
+            let below = control.area.max().y - pane.area.max().y + DRAG;
+            self.scroll_by(control.pane, below.max(0.0).min(above));
         }
     }
 
@@ -237,8 +239,8 @@ impl Ui {
         }
     }
 
-    fn spot_at(&self, point: Vec2) -> Option<Spot> {
-        self.spots.iter().rev().find(|spot| spot.shown.contains(point)).copied()
+    fn control_at(&self, point: Vec2) -> Option<Control> {
+        self.controls.iter().rev().find(|control| control.shown.contains(point)).copied()
     }
 
     fn pane_at(&self, point: Vec2) -> Option<u64> {

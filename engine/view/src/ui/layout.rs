@@ -37,7 +37,7 @@ fn measure(widget: &mut Widget, available: f32) {
         measure(child, left * child.grow / total);
     }
 
-    let words = widget.text.as_ref().map_or(Vec2::ZERO, |text| widget.typeface().measure(text, room));
+    let words = widget.text.as_ref().map_or(Vec2::ZERO, |text| widget.text_style().measure(text, room));
     let natural = extent(widget, room).max(words) + inset * 2.0;
     // A height that was chosen for smaller text is only a minimum once the text is enlarged.
     let least = if widget.is_enlarged() && widget.width.is_none() { natural.y } else { f32::MIN };

@@ -14,7 +14,7 @@ use crate::{
     draw::{DrawList, Rect, Transform},
 };
 use defs::{Content, DefId};
-use paint::Painter;
+use paint::WidgetPainter;
 use space::{Vec2, vec2};
 use std::{collections::HashMap, sync::Arc};
 
@@ -32,7 +32,7 @@ pub struct Layer {
 
 /// Something that can be pressed or slid, as it was last painted.
 #[derive(Clone, Copy, Debug)]
-struct Spot {
+struct Control {
     key: u64,
     layer: usize,
     pane: Option<u64>,
@@ -57,7 +57,7 @@ struct Slider {
     step: f32,
 }
 
-impl Spot {
+impl Control {
     fn of(widget: &Widget, layer: usize, pane: Option<u64>, area: Rect, clip: Rect) -> Self {
         Self {
             key: widget.key,
@@ -82,7 +82,7 @@ impl Spot {
 
 /// A box that scrolls, as it was last painted.
 #[derive(Clone, Copy, Debug)]
-struct Pane {
+struct ScrollPane {
     key: u64,
     layer: usize,
     area: Rect,
@@ -93,12 +93,12 @@ struct Pane {
 pub struct Ui {
     /// How many times larger small text is drawn, where there is room. Up to 1 leaves it as it is.
     pub text_size: f32,
-    spots: Vec<Spot>,
+    controls: Vec<Control>,
     /// The action and the area of each widget that a finger can hold, from the top modal layer up.
-    pads: Vec<(DefId, Rect)>,
+    touch_areas: Vec<(DefId, Rect)>,
     /// The handler of the topmost widget that waits for a button, from the top modal layer up.
     capture: Option<Handler>,
-    panes: Vec<Pane>,
+    panes: Vec<ScrollPane>,
     /// Every text that was painted, with its place in the window.
     words: Vec<(Arc<str>, Rect)>,
     /// How far each pane is scrolled, by its key.
@@ -145,7 +145,7 @@ impl Ui {
                 self.forget_input();
             }
             fit::lay_out(&mut layer.root, window / self.scale, world, self.text_size);
-            let mut painter = Painter { ui: self, atlas, content, seconds, layer: index, pane: None };
+            let mut painter = WidgetPainter { ui: self, atlas, content, seconds, layer: index, pane: None };
             painter.paint(list, &layer.root);
         }
 
@@ -157,8 +157,8 @@ impl Ui {
 
     /// Forgets the widgets painted so far that take input.
     fn forget_input(&mut self) {
-        self.spots.clear();
-        self.pads.clear();
+        self.controls.clear();
+        self.touch_areas.clear();
         self.capture = None;
     }
 

@@ -1,18 +1,18 @@
 //! Paints a laid-out tree as quads, and records on the way what can be pressed.
 
 use super::{
-    Pane, Spot, Ui, layout,
+    Control, ScrollPane, Ui, layout,
     widget::{Highlight, Widget},
 };
 use crate::{
     atlas::Atlas,
-    draw::{DrawList, Figure, Paint, Quad, Rect, Transform, WHITE, faded},
+    draw::{DrawList, Paint, Quad, QuadKind, Rect, Transform, WHITE, faded},
 };
 use defs::{Content, SpriteDef};
 use space::{Vec2, vec2};
 use std::f32::consts::{FRAC_PI_2, TAU};
 
-pub(super) struct Painter<'a> {
+pub(super) struct WidgetPainter<'a> {
     pub ui: &'a mut Ui,
     pub atlas: &'a mut Atlas,
     pub content: &'a Content,
@@ -22,19 +22,19 @@ pub(super) struct Painter<'a> {
     pub pane: Option<u64>,
 }
 
-impl Painter<'_> {
+impl WidgetPainter<'_> {
     pub fn paint(&mut self, list: &mut DrawList, widget: &Widget) {
         let transform = list.transform;
         let opacity = list.opacity;
         let interactive = widget.press.is_some() || widget.change.is_some();
-        let spot = self.ui.spots.len();
+        let control = self.ui.controls.len();
         let first_word = self.ui.words.len();
         if interactive {
-            self.ui.spots.push(Spot::of(widget, self.layer, self.pane, transform.rect(widget.rect), list.clip()));
+            self.ui.controls.push(Control::of(widget, self.layer, self.pane, transform.rect(widget.rect), list.clip()));
         }
         if let Some(action) = widget.touch {
             let shown = transform.rect(widget.rect).intersection(list.clip());
-            self.ui.pads.push((action, shown));
+            self.ui.touch_areas.push((action, shown));
         }
         self.ui.capture = widget.capture.or(self.ui.capture);
         let highlight =
@@ -56,7 +56,7 @@ impl Painter<'_> {
             self.children(list, widget);
         }
         if interactive {
-            self.ui.spots[spot].words = (first_word, self.ui.words.len());
+            self.ui.controls[control].words = (first_word, self.ui.words.len());
         }
         list.transform = transform;
         list.opacity = opacity;
@@ -82,7 +82,7 @@ impl Painter<'_> {
         if let Some(top) = fill
             && let Some(bottom) = widget.fade
         {
-            list.push(Quad::new(Figure::Gradient, centre, half, top).edged(bottom).turned(widget.angle));
+            list.push(Quad::new(QuadKind::Gradient, centre, half, top).edged(bottom).turned(widget.angle));
             fill = None;
         }
         let paint = Paint { fill, outline, line: widget.line };
@@ -102,7 +102,7 @@ impl Painter<'_> {
             }
         }
         if let Some(colour) = widget.vignette {
-            list.push(Quad::new(Figure::Vignette, centre, half, colour));
+            list.push(Quad::new(QuadKind::Vignette, centre, half, colour));
         }
     }
 
@@ -123,13 +123,13 @@ impl Painter<'_> {
         if let Some(text) = &widget.text
             && let Some(ink) = widget.ink()
         {
-            let face = widget.typeface();
-            let lines = face.wrap(text, inner.size.x);
-            let mut top = inner.centre().y - lines.len() as f32 * face.line_height() / 2.0;
+            let style = widget.text_style();
+            let lines = style.wrap(text, inner.size.x);
+            let mut top = inner.centre().y - lines.len() as f32 * style.line_height() / 2.0;
             for line in lines {
-                let left = inner.min.x + (inner.size.x - face.width(line)) * widget.align.share();
-                face.draw(list, self.atlas, line, vec2(left, top), colour, widget.shadow);
-                top += face.line_height();
+                let left = inner.min.x + (inner.size.x - style.width(line)) * widget.align.share();
+                style.draw(list, self.atlas, line, vec2(left, top), colour, widget.shadow);
+                top += style.line_height();
             }
             self.ui.words.push((text.clone(), list.transform.rect(ink)));
         }
@@ -146,7 +146,7 @@ impl Painter<'_> {
 
         let transform = list.transform;
         let area = list.transform.rect(rect);
-        self.ui.panes.push(Pane { key: widget.key, layer: self.layer, area });
+        self.ui.panes.push(ScrollPane { key: widget.key, layer: self.layer, area });
         let outer = self.pane.replace(widget.key);
         list.transform.offset.y -= offset * transform.scale;
         list.clipped(area, |list| self.children(list, widget));

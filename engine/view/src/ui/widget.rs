@@ -2,7 +2,7 @@
 
 use crate::{
     draw::{Rect, WHITE},
-    text::{self, Font, Type},
+    text::{self, Font, TextStyle},
 };
 use defs::{Colour, DefId, Shape};
 use space::{Vec2, vec2};
@@ -44,7 +44,7 @@ pub struct Widget {
     /// Moves it down.
     pub y: f32,
 
-    /// The figure that `fill` and `outline` paint.
+    /// The shape that `fill` and `outline` paint.
     pub shape: Shape,
     /// The colour inside the shape.
     pub fill: Option<Colour>,
@@ -181,19 +181,19 @@ impl Widget {
     /// The padding on each axis. Enlarged text takes up to half of it, so that a button can keep its size.
     pub(crate) fn inset(&self) -> Vec2 {
         let padding = vec2(self.padding_x.unwrap_or(self.padding), self.padding);
-        let growth = self.typeface().line_height() - Type { size: self.size, ..self.typeface() }.line_height();
+        let growth = self.text_style().line_height() - TextStyle { size: self.size, ..self.text_style() }.line_height();
         if self.is_enlarged() { (padding - growth / 2.0).max(padding / 2.0) } else { padding }
     }
 
     pub(crate) fn is_enlarged(&self) -> bool {
-        self.text.is_some() && self.typeface().size > self.size
+        self.text.is_some() && self.text_style().size > self.size
     }
 
     /// The box round its letters, once it is laid out.
     pub(crate) fn ink(&self) -> Option<Rect> {
-        let face = self.typeface();
+        let style = self.text_style();
         let inner = self.rect.inset(self.inset());
-        let size = face.measure(self.text.as_ref()?, inner.size.x) - vec2(0.0, face.line_height() - face.size);
+        let size = style.measure(self.text.as_ref()?, inner.size.x) - vec2(0.0, style.line_height() - style.size);
         Some(Rect { min: inner.min + (inner.size - size) * vec2(self.align.share(), 0.5), size })
     }
 
@@ -202,8 +202,11 @@ impl Widget {
         self.anchor.is_none() && self.world.is_none()
     }
 
-    pub(crate) fn typeface(&self) -> Type {
-        Type { font: if self.bold { Font::Bold } else { Font::Plain }, size: text::enlarged(self.size, self.text_size) }
+    pub(crate) fn text_style(&self) -> TextStyle {
+        TextStyle {
+            font: if self.bold { Font::Bold } else { Font::Plain },
+            size: text::enlarged(self.size, self.text_size),
+        }
     }
 }
 

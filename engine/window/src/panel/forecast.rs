@@ -32,7 +32,7 @@ struct Running {
 
 impl Forecaster {
     /// Stops the matches that are being played in the background.
-    pub fn rest(&mut self) {
+    pub fn stop_background_work(&mut self) {
         self.asked = None;
         if let Some(running) = &mut self.running {
             running.forecast.cancel();
@@ -50,7 +50,7 @@ impl Forecaster {
         self.off = !on;
         if self.off || !edited || content.hash == sheet.content.hash {
             ui.weak(say!("Change a number, and bots play the same seeds with and without it."));
-            self.rest();
+            self.stop_background_work();
             return;
         }
 

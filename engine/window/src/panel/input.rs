@@ -4,13 +4,13 @@ use egui::{Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButto
 use notan::prelude::{KeyCode, MouseButton};
 
 #[derive(Default)]
-pub(super) struct Input {
+pub(super) struct EguiInput {
     pub events: Vec<Event>,
     pub pointer: Pos2,
     pub modifiers: Modifiers,
 }
 
-impl Input {
+impl EguiInput {
     /// Queues `event` for egui. Key presses are the game's, unless the user is `typing` or they are shortcuts.
     pub fn take(&mut self, event: &notan::Event, typing: bool) {
         use notan::Event::*;

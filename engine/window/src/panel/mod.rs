@@ -33,15 +33,15 @@ enum Tab {
 
 pub(crate) struct Panel {
     context: Context,
-    painter: painter::Painter,
-    input: input::Input,
+    painter: painter::MeshRenderer,
+    input: input::EguiInput,
     began: Instant,
     /// Whether the side panel is open.
     open: bool,
     /// Whether the bottom bar is shown. It always is under a replay.
     bar: bool,
     /// The part of the window that is left to the game.
-    field: Vec2,
+    game_area: Vec2,
     /// A click on the game that was meant for the panel, and is yet to be handled.
     click: Option<Vec2>,
     pages: Pages,
@@ -54,7 +54,7 @@ struct Pages {
     chosen: Option<sim::EntityId>,
     numbers: numbers::Numbers,
     cheats: cheats::Cheats,
-    transport: transport::Transport,
+    transport: transport::TransportBar,
     overlays: overlays::Overlays,
 }
 
@@ -62,12 +62,12 @@ impl Panel {
     pub fn new(graphics: &mut Graphics) -> Result<Self, String> {
         Ok(Self {
             context: style::context(),
-            painter: painter::Painter::new(graphics)?,
-            input: input::Input::default(),
+            painter: painter::MeshRenderer::new(graphics)?,
+            input: input::EguiInput::default(),
             began: Instant::now(),
             open: false,
             bar: false,
-            field: Vec2::ZERO,
+            game_area: Vec2::ZERO,
             click: None,
             pages: Pages::default(),
         })
@@ -90,7 +90,7 @@ impl Panel {
             return false;
         }
         let pointer = vec2(self.input.pointer.x, self.input.pointer.y);
-        let over = pointer.cmpge(self.field).any();
+        let over = pointer.cmpge(self.game_area).any();
         match event {
             MouseDown { button: MouseButton::Left, .. } if !over && self.open && self.pages.wants_clicks() => {
                 self.click = Some(pointer);
@@ -111,13 +111,13 @@ impl Panel {
     /// The part of `window` that is left to the game, from the top left.
     pub fn make_room(&mut self, app: &mut App, window: Vec2) -> Vec2 {
         self.bar = app.session().is_some_and(|session| self.open || session.is_replay());
-        self.field = window - vec2(if self.open { WIDTH } else { 0.0 }, if self.bar { BAR_HEIGHT } else { 0.0 });
-        self.field
+        self.game_area = window - vec2(if self.open { WIDTH } else { 0.0 }, if self.bar { BAR_HEIGHT } else { 0.0 });
+        self.game_area
     }
 
     pub fn draw(&mut self, graphics: &mut Graphics, app: &mut App) {
         if !self.open {
-            self.pages.numbers.rest();
+            self.pages.numbers.stop_background_work();
             if !self.bar && self.pages.overlays.is_empty() {
                 return;
             }

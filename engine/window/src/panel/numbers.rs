@@ -40,8 +40,8 @@ enum Row<'a> {
 
 impl Numbers {
     /// Stops all work in the background.
-    pub fn rest(&mut self) {
-        self.forecaster.rest();
+    pub fn stop_background_work(&mut self) {
+        self.forecaster.stop_background_work();
     }
 
     pub fn show(&mut self, ui: &mut Ui, app: &mut App, language: &str) {

@@ -9,7 +9,7 @@ use notan::prelude::*;
 use space::vec2;
 use std::collections::HashMap;
 
-pub(super) struct Painter {
+pub(super) struct MeshRenderer {
     pipeline: Pipeline,
     vertices: Buffer,
     indices: Buffer,
@@ -17,7 +17,7 @@ pub(super) struct Painter {
     textures: HashMap<TextureId, Texture>,
 }
 
-impl Painter {
+impl MeshRenderer {
     pub fn new(graphics: &mut Graphics) -> Result<Self, String> {
         let layout = VertexInfo::new()
             .attr(0, VertexFormat::Float32x2)

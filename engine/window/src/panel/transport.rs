@@ -9,7 +9,7 @@ use space::TICK_RATE;
 const USUAL_LOOP: u32 = 10 * TICK_RATE as u32;
 
 #[derive(Default)]
-pub(super) struct Transport {
+pub(super) struct TransportBar {
     /// The ticks at which a loop is to begin and end.
     marks: [Option<u32>; 2],
 }
@@ -19,7 +19,7 @@ fn clock(tick: u32) -> String {
     format!("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10)
 }
 
-impl Transport {
+impl TransportBar {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
         let (first, last) = session.timeline().reach();
         for mark in &mut self.marks {

@@ -11,7 +11,7 @@ use std::sync::{
 const STACK: usize = 8 << 20;
 
 /// Follows a job's progress, from any thread.
-pub trait Watcher: Send + Sync {
+pub trait ProgressListener: Send + Sync {
     /// About this many matches are left to play.
     fn expect(&self, _matches: usize) {}
 
@@ -19,7 +19,7 @@ pub trait Watcher: Send + Sync {
     fn played(&self, _run: &Run) {}
 }
 
-impl Watcher for () {}
+impl ProgressListener for () {}
 
 /// A pool of threads, and the means to follow and to stop them.
 pub struct Crew {
@@ -27,7 +27,7 @@ pub struct Crew {
     /// Once this is set, matches under way are abandoned and no more begin.
     pub stop: Arc<AtomicBool>,
     /// Is told of every match that ends.
-    pub watcher: Arc<dyn Watcher>,
+    pub listener: Arc<dyn ProgressListener>,
 }
 
 impl Crew {
@@ -49,7 +49,7 @@ impl Crew {
     fn with(threads: ThreadPoolBuilder) -> Result<Self, Error> {
         let pool = threads.stack_size(STACK).thread_name(|index| format!("lab {index}")).build();
         let pool = pool.map_err(|error| Error::Question(format!("can't start the jobs: {error}")))?;
-        Ok(Self { pool, stop: Arc::default(), watcher: Arc::new(()) })
+        Ok(Self { pool, stop: Arc::default(), listener: Arc::new(()) })
     }
 
     /// How many matches it plays at once.
@@ -74,7 +74,7 @@ impl Crew {
             let seed = seeds[job / batches.len()];
             match batch.play(seed, &self.stop) {
                 Ok(Some(run)) => {
-                    self.watcher.played(&run);
+                    self.listener.played(&run);
                     Some(Ok((job, run)))
                 }
                 Ok(None) => None,

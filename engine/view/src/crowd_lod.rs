@@ -12,24 +12,24 @@ use sim::{Entity, World};
 use space::{Found, Vec2};
 
 /// A body is drawn as one quad if its radius is less than this many window pixels.
-const SMALL: f32 = 1.5;
+const MAX_RADIUS: f32 = 1.5;
 /// If there are fewer small bodies than this, all are drawn in full.
-const MANY: usize = 4096;
+const MIN_BODIES: usize = 4096;
 
 /// The bodies that are drawn as one quad each.
 #[derive(Debug, Default)]
-pub(crate) struct Specks {
+pub(crate) struct CrowdLod {
     /// The small bodies that have been offered in this tick.
     found: Vec<Found>,
     /// The position and radius of each, indexed by slot so that drawing reads entities in the order of memory.
     by_slot: Vec<Option<(Vec2, f32)>>,
 }
 
-impl Specks {
+impl CrowdLod {
     /// Keeps `body` if it is small enough at `scale`, and returns whether it did.
     #[inline]
     pub fn offer(&mut self, body: Found, scale: f32) -> bool {
-        let small = body.radius * scale < SMALL;
+        let small = body.radius * scale < MAX_RADIUS;
         if small {
             self.found.push(body);
         }
@@ -39,7 +39,7 @@ impl Specks {
     /// Ends this tick's offers. If too few bodies were kept, their slots are added to `in_full` instead.
     pub fn settle(&mut self, in_full: &mut Vec<u32>) {
         self.by_slot.clear();
-        if self.found.len() < MANY {
+        if self.found.len() < MIN_BODIES {
             in_full.extend(self.found.drain(..).map(|body| body.id));
             return;
         }
@@ -57,12 +57,12 @@ impl Specks {
         world: &World,
         shows: impl Fn(&Entity, &Look, Vec2) -> bool,
     ) {
-        for (slot, speck) in (0..).zip(&self.by_slot) {
-            if let Some((at, radius)) = *speck
+        for (slot, body) in (0..).zip(&self.by_slot) {
+            if let Some((at, radius)) = *body
                 && let Some((_, entity)) = world.in_slot(slot)
-                && let Some(look) = look(&world.content, looks::worn(entity))
+                && let Some(look) = look(&world.content, looks::look_def(entity))
                 && shows(entity, look, at)
-                && let Some(quad) = looks::speck(look, atlas, &world.content, at, radius)
+                && let Some(quad) = looks::lod_quad(look, atlas, &world.content, at, radius)
             {
                 list.push(quad);
             }

@@ -1,34 +1,34 @@
 //! The parts of an effect that fade out as a whole: rings, beams and floating text.
 
-use super::{Amount, Effects, Occasion};
+use super::{Amount, EffectParams, Effects};
 use crate::{
     Settings,
     atlas::Atlas,
     draw::{BLACK, DrawList, Paint, Quad, WHITE, faded},
-    text::{self, Font, Type},
+    text::{self, Font, TextStyle},
 };
 use defs::{Beam, Colour, EffectDef, Ripple, Shape};
 use rand::RngExt;
 use space::{Vec2, vec2};
 
 /// Effects past this many are dropped, since so full a screen would not show them anyway.
-const MAX_MARKS: usize = 600;
+const MAX_PARTS: usize = 600;
 /// Longer text is cut short.
 const MAX_LETTERS: usize = 100;
 /// The length of one straight piece of lightning.
-const KINK: f32 = 16.0;
+const SEGMENT_LENGTH: f32 = 16.0;
 
 /// A ring, a beam or a piece of floating text.
 #[derive(Debug)]
-pub(super) struct Mark {
-    kind: MarkKind,
+pub(super) struct EffectPart {
+    kind: PartKind,
     colour: Colour,
     age: f32,
     life: f32,
 }
 
 #[derive(Debug)]
-enum MarkKind {
+enum PartKind {
     /// It grows from the first radius to the second.
     Ring {
         at: Vec2,
@@ -56,34 +56,34 @@ struct Segment {
 
 impl Effects {
     /// Starts whichever of a ring, a beam and text `effect` has.
-    pub(super) fn start_marks(&mut self, effect: &EffectDef, occasion: &Occasion, settings: &Settings) {
-        if self.marks.len() >= MAX_MARKS {
+    pub(super) fn start_parts(&mut self, effect: &EffectDef, params: &EffectParams, settings: &Settings) {
+        if self.parts.len() >= MAX_PARTS {
             return;
         }
-        let coloured = |own| occasion.colour.unwrap_or(own);
-        let at = occasion.at;
+        let coloured = |own| params.colour.unwrap_or(own);
+        let at = params.at;
         if let Some(Ripple { colour, radius, width, life }) = effect.ring {
-            let kind = MarkKind::Ring { at, radius: (radius.0, occasion.radius.unwrap_or(radius.1)), width };
-            self.marks.push(Mark { kind, colour: coloured(colour), age: 0.0, life });
+            let kind = PartKind::Ring { at, radius: (radius.0, params.radius.unwrap_or(radius.1)), width };
+            self.parts.push(EffectPart { kind, colour: coloured(colour), age: 0.0, life });
         }
         if let Some(beam) = &effect.beam
-            && let Some(to) = occasion.to
+            && let Some(to) = params.to
         {
-            let kind = MarkKind::Beam(self.beam(beam, at, to));
-            self.marks.push(Mark { kind, colour: coloured(beam.colour), age: 0.0, life: beam.life });
+            let kind = PartKind::Beam(self.beam(beam, at, to));
+            self.parts.push(EffectPart { kind, colour: coloured(beam.colour), age: 0.0, life: beam.life });
         }
         // Text gets only half the room, so that a flood of numbers can't crowd out rings and beams.
-        if self.marks.len() < MAX_MARKS / 2 {
-            self.start_text(effect, occasion, settings);
+        if self.parts.len() < MAX_PARTS / 2 {
+            self.start_text(effect, params, settings);
         }
     }
 
-    fn start_text(&mut self, effect: &EffectDef, occasion: &Occasion, settings: &Settings) {
+    fn start_text(&mut self, effect: &EffectDef, params: &EffectParams, settings: &Settings) {
         let Some(text) = &effect.text else { return };
-        let at = occasion.at;
-        let colour = occasion.colour.unwrap_or(text.colour);
+        let at = params.at;
+        let colour = params.colour.unwrap_or(text.colour);
         let size = text::enlarged(text.size, settings.text_size);
-        let (amount, number) = match &occasion.amount {
+        let (amount, number) = match &params.amount {
             Amount::Nothing => (String::new(), None),
             Amount::Withheld => return,
             Amount::Number(number) | Amount::Health(number) if number.round() == 0.0 => return,
@@ -95,21 +95,21 @@ impl Effects {
             Amount::Words(words) => (words.chars().take(MAX_LETTERS).collect(), None),
         };
         let words: String = text.words.get(&settings.language).chars().take(MAX_LETTERS).collect();
-        let drift = vec2(self.between((-0.4, 0.4)), -1.0) * text.rise;
-        let kind = MarkKind::Words { words: words.replace("{amount}", &amount), number, at, drift, size };
-        self.marks.push(Mark { kind, colour, age: 0.0, life: text.life });
+        let drift = vec2(self.random_between((-0.4, 0.4)), -1.0) * text.rise;
+        let kind = PartKind::Words { words: words.replace("{amount}", &amount), number, at, drift, size };
+        self.parts.push(EffectPart { kind, colour, age: 0.0, life: text.life });
     }
 
     /// Removes the number that a new one of this size and colour at `place` would cover. Returns it, or else zero.
     fn take_number_under(&mut self, place: Vec2, new_size: f32, colour: Colour) -> f32 {
-        for (index, mark) in self.marks.iter().enumerate() {
-            let MarkKind::Words { number: Some(number), at, drift, size, .. } = mark.kind else { continue };
-            if size != new_size || mark.colour != colour {
+        for (index, part) in self.parts.iter().enumerate() {
+            let PartKind::Words { number: Some(number), at, drift, size, .. } = part.kind else { continue };
+            if size != new_size || part.colour != colour {
                 continue;
             }
-            let apart = (at + drift * mark.eased() - place).abs();
+            let apart = (at + drift * part.eased() - place).abs();
             if apart.cmplt(vec2(2.0, 0.75) * size).all() {
-                self.marks.remove(index);
+                self.parts.remove(index);
                 return number;
             }
         }
@@ -124,8 +124,8 @@ impl Effects {
         let heading = (to - from).normalize_or_zero();
         for _ in 0..beam.forks.min(16) {
             let root = segments[self.random.random_range(0..trunk)].from;
-            let turn = self.between((0.4, 1.0)) * if self.random.random() { 1.0 } else { -1.0 };
-            let reach = Vec2::from_angle(turn).rotate(heading) * self.between((1.5, 3.5)) * KINK;
+            let turn = self.random_between((0.4, 1.0)) * if self.random.random() { 1.0 } else { -1.0 };
+            let reach = Vec2::from_angle(turn).rotate(heading) * self.random_between((1.5, 3.5)) * SEGMENT_LENGTH;
             self.zigzag(&mut segments, root, root + reach, beam.jagged * 0.6, beam.width / 2.0);
         }
         segments
@@ -133,11 +133,11 @@ impl Effects {
 
     /// Adds a line whose joints stray up to `jagged` to either side.
     fn zigzag(&mut self, segments: &mut Vec<Segment>, from: Vec2, to: Vec2, jagged: f32, width: f32) {
-        let pieces = if jagged > 0.0 { ((from.distance(to) / KINK) as u32).clamp(2, 48) } else { 1 };
+        let pieces = if jagged > 0.0 { ((from.distance(to) / SEGMENT_LENGTH) as u32).clamp(2, 48) } else { 1 };
         let side = (to - from).normalize_or_zero().perp();
         let mut last = from;
         for piece in 1..=pieces {
-            let stray = if piece < pieces { self.between((-jagged, jagged)) } else { 0.0 };
+            let stray = if piece < pieces { self.random_between((-jagged, jagged)) } else { 0.0 };
             let next = from.lerp(to, piece as f32 / pieces as f32) + side * stray;
             segments.push(Segment { from: last, to: next, width });
             last = next;
@@ -145,7 +145,7 @@ impl Effects {
     }
 }
 
-impl Mark {
+impl EffectPart {
     /// Moves on by `dt` seconds, and returns whether it is still showing.
     pub fn advance(&mut self, dt: f32) -> bool {
         self.age += dt;
@@ -162,18 +162,18 @@ impl Mark {
         let opacity = 1.0 - (self.age / self.life).powi(2);
         let colour = faded(self.colour, opacity);
         match &self.kind {
-            &MarkKind::Ring { at, radius: (from, to), width } => {
+            &PartKind::Ring { at, radius: (from, to), width } => {
                 let paint = Paint { fill: None, outline: Some(colour), line: width };
                 let half = Vec2::splat(from + (to - from) * eased);
                 if let Some(ring) = Quad::shape(Shape::Ring, at, half, paint, 0.0) {
                     list.push(ring);
                 }
             }
-            MarkKind::Beam(segments) => draw_beam(list, segments, colour, faded(WHITE, opacity)),
-            MarkKind::Words { words, at, drift, size, .. } => {
-                let face = Type { font: Font::Bold, size: *size };
-                let corner = at + drift * eased - vec2(face.width(words), face.line_height()) / 2.0;
-                face.draw(list, atlas, words, corner, colour, Some(faded(BLACK, opacity)));
+            PartKind::Beam(segments) => draw_beam(list, segments, colour, faded(WHITE, opacity)),
+            PartKind::Words { words, at, drift, size, .. } => {
+                let style = TextStyle { font: Font::Bold, size: *size };
+                let corner = at + drift * eased - vec2(style.width(words), style.line_height()) / 2.0;
+                style.draw(list, atlas, words, corner, colour, Some(faded(BLACK, opacity)));
             }
         }
     }
