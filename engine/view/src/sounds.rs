@@ -2,7 +2,10 @@
 
 use crate::Playing;
 use defs::{Content, DefId, SoundDef};
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    sync::Arc,
+};
 
 /// A command for the [`Mixer`](crate::Mixer).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,8 +44,8 @@ impl Sounds {
             }
             self.music = Some(Arc::clone(id));
         }
-        if !self.cooldowns.contains_key(&playing.sound) {
-            self.cooldowns.insert(playing.sound, sound.gap);
+        if let Entry::Vacant(cooldown) = self.cooldowns.entry(playing.sound) {
+            cooldown.insert(sound.gap);
             self.commands.push(Audio::Play(playing));
         }
     }
