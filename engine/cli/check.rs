@@ -2,7 +2,7 @@
 
 use crate::{
     options::{ContentArgs, ReportArgs},
-    output::{self, Outcome, count},
+    output::{self, CommandResult, count},
     select,
 };
 use defs::Library;
@@ -25,7 +25,7 @@ pub struct Args {
     report: ReportArgs,
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(args: Args) -> CommandResult {
     let library = Library::open(&select::packs(args.content.sources(), &args.packs)?);
     let found = library.check(script::Vm::check);
     let outcome = output::diagnostics(&found);

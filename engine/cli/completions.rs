@@ -1,6 +1,6 @@
 //! `gloaming completions`: a script that teaches a shell the commands and their options.
 
-use crate::output::{self, Outcome};
+use crate::output::{self, CommandResult};
 use clap_complete::Shell;
 
 const EXAMPLES: &str = "Examples:
@@ -20,7 +20,7 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args, mut command: clap::Command) -> Outcome {
+pub fn run(args: Args, mut command: clap::Command) -> CommandResult {
     // It is not written straight to stdout, where a closed pipe would make the generator panic.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, env!("CARGO_BIN_NAME"), &mut script);

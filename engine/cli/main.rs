@@ -16,7 +16,7 @@ mod show;
 mod test;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use output::Outcome;
+use output::CommandResult;
 use std::process::ExitCode;
 
 const EXAMPLES: &str = "Examples:
@@ -83,7 +83,7 @@ enum Command {
     Completions(completions::Args),
 }
 
-fn run(cli: Cli) -> Outcome {
+fn run(cli: Cli) -> CommandResult {
     let Some(command) = cli.command else { return play::hall(&cli.content) };
     match command {
         Command::Play(args) => play::run(args),

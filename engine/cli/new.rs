@@ -2,7 +2,7 @@
 
 use crate::{
     options::ContentArgs,
-    output::{self, Failure, Outcome},
+    output::{self, CommandResult, Failure},
     select,
 };
 use defs::{Files, Library, ModeDef, Pack, limits, printable};
@@ -32,7 +32,7 @@ pub struct Args {
     content: ContentArgs,
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(args: Args) -> CommandResult {
     let (sources, game) = select::pack(args.content.sources(), &args.game)?;
     let library = Library::open(&sources);
     let loaded = library.load(None);

@@ -11,7 +11,7 @@ use std::{
 };
 
 /// How a command ended. Success is exit 0.
-pub type Outcome = Result<(), Failure>;
+pub type CommandResult = Result<(), Failure>;
 
 pub enum Failure {
     /// Exit 1: faulty content, a script error or a failed check, which has been reported.
@@ -77,7 +77,7 @@ pub fn json(value: &impl Serialize) {
 }
 
 /// Prints each diagnostic to stderr with its excerpt, and fails if any is an error.
-pub fn diagnostics(found: &Diagnostics) -> Outcome {
+pub fn diagnostics(found: &Diagnostics) -> CommandResult {
     for diagnostic in found.iter() {
         note(format_args!("{}\n", diagnostic.render()));
     }

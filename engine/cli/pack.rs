@@ -2,7 +2,7 @@
 
 use crate::{
     options::{self, ContentArgs},
-    output::{self, Failure, Outcome},
+    output::{self, CommandResult, Failure},
     select,
 };
 use defs::{Library, Pack, limits, printable};
@@ -30,7 +30,7 @@ pub struct Args {
     content: ContentArgs,
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(args: Args) -> CommandResult {
     let (sources, id) = select::pack(args.content.sources(), &args.pack)?;
     let library = Library::open(&sources);
     output::diagnostics(&library.check(script::Vm::check))?;

@@ -2,7 +2,7 @@
 
 use crate::{
     options::{self, ContentArgs, MatchArgs},
-    output::{self, Outcome},
+    output::{self, CommandResult},
     select,
 };
 use defs::{Library, Sources};
@@ -35,11 +35,11 @@ pub struct Args {
     content: ContentArgs,
 }
 
-pub fn hall(content: &ContentArgs) -> Outcome {
+pub fn hall(content: &ContentArgs) -> CommandResult {
     open(Launch { sources: content.sources(), home: defs::home(), ..Launch::default() })
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(args: Args) -> CommandResult {
     let sources = Sources { user_mods_off: args.fresh, ..select::mode(args.content.sources(), &args.mode) };
     let loaded = Library::open(&sources).load(None);
     // A mode that is missing because its pack is broken is the pack's fault, not the command line's.
@@ -52,12 +52,12 @@ pub fn run(args: Args) -> Outcome {
     open(Launch { sources, home, start, seed: args.game.seed, language: None, record: args.record })
 }
 
-fn open(launch: Launch) -> Outcome {
+fn open(launch: Launch) -> CommandResult {
     show(|| App::new(launch).map_err(|errors| output::diagnostics(&errors)))
 }
 
 /// Shows the app that `start` makes. If it makes none, the command ends with the outcome that it gives instead.
-pub fn show(start: impl FnOnce() -> Result<App, Outcome>) -> Outcome {
+pub fn show(start: impl FnOnce() -> Result<App, CommandResult>) -> CommandResult {
     let run = || match start() {
         Ok(app) => window::run(app).map_err(output::error),
         Err(outcome) => outcome,

@@ -2,7 +2,7 @@
 
 use crate::{
     options::{self, ReportArgs},
-    output::{self, Failure, Outcome},
+    output::{self, CommandResult, Failure},
     play,
 };
 use runtime::{App, Replay, Session, Summary};
@@ -47,7 +47,7 @@ fn pace(text: &str) -> Result<f32, String> {
     text.parse().ok().filter(|pace| (slowest..=fastest).contains(pace)).ok_or(format!("give {slowest} to {fastest}"))
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(args: Args) -> CommandResult {
     let last = || runtime::replay::newest(&runtime::replay::folder(&defs::home()?));
     let path = args.file.clone().or_else(last).ok_or(Failure::Usage("no match has been recorded yet".into()))?;
     let fail = |cause: &dyn Display| output::file_error(&path, cause);

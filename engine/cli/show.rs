@@ -2,7 +2,7 @@
 
 use crate::{
     options::{ContentArgs, ReportArgs},
-    output::{self, Outcome},
+    output::{self, CommandResult},
 };
 use defs::{Library, printable};
 
@@ -27,7 +27,7 @@ pub struct Args {
     report: ReportArgs,
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(args: Args) -> CommandResult {
     let (shown, found) = Library::open(&args.content.sources()).show(args.mode.as_deref(), &args.address);
     let outcome = output::diagnostics(&found);
     match shown {

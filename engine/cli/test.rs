@@ -2,7 +2,7 @@
 
 use crate::{
     options::{ContentArgs, ReportArgs},
-    output::{self, Failure, Outcome, count},
+    output::{self, CommandResult, Failure, count},
     select,
 };
 use defs::{Diagnostics, Library, Sources};
@@ -30,7 +30,7 @@ pub struct Args {
     report: ReportArgs,
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(args: Args) -> CommandResult {
     let mut verdicts = Vec::new();
     let mut found = Diagnostics::default();
     for (sources, pack) in subjects(&args, &mut found)? {

@@ -4,7 +4,7 @@ use crate::trial::{Times, Trial, mebibytes, plain_horde, side_for};
 use rand::RngExt;
 use sim::{Destination, MoveGoal};
 use space::{IVec2, ivec2, nav::Progress, vec2};
-use view::{Atlas, DrawList, Sounds, Stage};
+use view::{Atlas, DrawList, MatchView, Sounds};
 
 /// Classic's enemies in the proportions of its last wave, among walls on one tile in twenty.
 fn horde(count: usize, sets: &[&str]) -> Trial {
@@ -68,13 +68,14 @@ pub fn frame() {
         let mut trial = horde(100_000, &[&format!("trial:horde.view=({side}, {side})")]);
         let tick = trial.ticks(60).mean();
         let (world, window) = (&trial.game.world, vec2(1920.0, 1080.0));
-        let (mut stage, mut list, mut atlas) = (Stage::new(world, 0, window), DrawList::default(), Atlas::default());
+        let (mut match_view, mut list, mut atlas) =
+            (MatchView::new(world, 0, window), DrawList::default(), Atlas::default());
         let (mut sounds, settings) = (Sounds::default(), view::Settings::default());
         let frame = Times::of(60, || {
-            stage.observe(world, &mut sounds, &settings);
-            stage.advance(world, space::DT, 0.5, window);
+            match_view.observe(world, &mut sounds, &settings);
+            match_view.advance(world, space::DT, 0.5, window);
             list.begin(window);
-            stage.draw(&mut list, &mut atlas, world);
+            match_view.draw(&mut list, &mut atlas, world);
         });
         let (calls, quads) = (list.batches().count(), list.batches().map(|batch| batch.1.len()).sum::<usize>());
         let (frame, ratio) = (frame.at(0.5), frame.at(0.5) / tick);

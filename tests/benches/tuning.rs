@@ -4,7 +4,7 @@ use crate::playing::{WINDOW, jump, watch};
 use crate::trial::{Times, Trial, bundled_definitions, many, mebibytes, side_for, sources_with};
 use cpu_time::{ProcessTime, ThreadTime};
 use defs::Bundle;
-use runtime::{App, Cheat, Launch, Sheet, Timeline, Tuner};
+use runtime::{App, Cheat, Launch, NumberSheet, Timeline, Tuner};
 use sim::{Data, Setup};
 use space::vec2;
 use std::{fs, sync::Arc, thread, time::Duration, time::Instant};
@@ -81,7 +81,7 @@ pub fn panel() {
     }
 }
 
-fn sheet(app: &mut App) -> Arc<Sheet> {
+fn sheet(app: &mut App) -> Arc<NumberSheet> {
     loop {
         match app.tuner().sheet() {
             Some(sheet) => return sheet,

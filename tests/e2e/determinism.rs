@@ -33,7 +33,7 @@ fn assert_rebuilding_changes_nothing(sources: &Sources, mode: &str, keyframes: u
     while steady.world().tick < keyframes * KEYFRAME {
         assert_eq!((steady.game.faults(), &steady.world().outcome), (&[][..], &None));
         // Timing scripts, as the Mods screen does, must change nothing either.
-        steady.game.take_times(&mut Default::default());
+        steady.game.take_script_times(&mut Default::default());
         steady.step(1);
         rebuilt.step(1);
         if rebuilt.game.is_at_keyframe() {

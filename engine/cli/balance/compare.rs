@@ -3,7 +3,7 @@
 use super::{LabArgs, runs};
 use crate::{
     options::{self, ContentArgs},
-    output::Outcome,
+    output::CommandResult,
 };
 use lab::CompareResult;
 use std::path::PathBuf;
@@ -32,7 +32,7 @@ pub struct Args {
     base_sets: Vec<String>,
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(args: Args) -> CommandResult {
     let mut content = ContentArgs { mods: args.base_mods, sets: args.base_sets };
     let base = args.lab.study(content.sources())?;
     content.mods.extend(args.change.mods);

@@ -9,11 +9,11 @@ pub mod tune;
 
 use crate::{
     options::{self, MatchArgs, ReportArgs, SimdArgs},
-    output::{self, Failure, Outcome},
+    output::{self, CommandResult, Failure},
     select,
 };
 use defs::{Diagnostics, Library, Sources};
-use lab::{Batch, Crew, Error, Report, ScriptError, Study};
+use lab::{Batch, Error, MatchRunner, Report, ScriptError, Study};
 use progress::Progress;
 use serde::Serialize;
 use serde_json::json;
@@ -89,7 +89,7 @@ impl LabArgs {
         Ok(Study { library, mods: sources.mods, batch: Batch { content: loaded.content, setup, ticks, simd } })
     }
 
-    fn diagnostics(&self, found: &Diagnostics) -> Outcome {
+    fn diagnostics(&self, found: &Diagnostics) -> CommandResult {
         if found.has_errors() && self.formats.report.json {
             output::json(&json!({ "runs": [], "metrics": {}, "diagnostics": found.iter().collect::<Vec<_>>() }));
         }
@@ -104,8 +104,11 @@ impl LabArgs {
     }
 
     /// Runs `question` with a progress bar, and reports its answer. After Ctrl-C it reports the matches that finished.
-    fn ask<A: Report + Serialize>(&self, question: impl FnOnce(&Crew) -> Result<A, Error>) -> Result<A, Failure> {
-        let mut runner = Crew::new(self.jobs.map_or(0, usize::from)).map_err(|error| self.failure(error))?;
+    fn ask<A: Report + Serialize>(
+        &self,
+        question: impl FnOnce(&MatchRunner) -> Result<A, Error>,
+    ) -> Result<A, Failure> {
+        let mut runner = MatchRunner::new(self.jobs.map_or(0, usize::from)).map_err(|error| self.failure(error))?;
         let progress = Arc::new(Progress::new(runner.jobs()));
         runner.listener = progress.clone();
         // The handlers are registered in this order so that only a second Ctrl-C ends the process at once.
@@ -126,7 +129,7 @@ impl LabArgs {
 
 impl OutputFormats {
     /// Prints `answer`, and writes the files that were asked for. One that fails does not stop the other.
-    fn write(&self, answer: &(impl Report + Serialize)) -> Outcome {
+    fn write(&self, answer: &(impl Report + Serialize)) -> CommandResult {
         let page = std::cell::LazyCell::new(|| answer.page());
         if self.report.json {
             output::json(answer)
@@ -140,12 +143,12 @@ impl OutputFormats {
 }
 
 /// Calls `write` if there is a `path`, and reports its failure.
-fn save(path: Option<&Path>, write: impl FnOnce(&Path) -> std::io::Result<()>) -> Outcome {
+fn save(path: Option<&Path>, write: impl FnOnce(&Path) -> std::io::Result<()>) -> CommandResult {
     let Some(path) = path else { return Ok(()) };
     write(path).map_err(|cause| output::error(format_args!("can't write {}: {cause}", path.display())))
 }
 
-fn report_errors(errors: &BTreeSet<ScriptError>) -> Outcome {
+fn report_errors(errors: &BTreeSet<ScriptError>) -> CommandResult {
     for error in errors {
         output::error(error);
     }

@@ -3,7 +3,7 @@
 use super::{OutputFormats, report_errors};
 use crate::{
     options,
-    output::{self, Failure, Outcome},
+    output::{self, CommandResult, Failure},
 };
 use lab::Results;
 use std::path::{Path, PathBuf};
@@ -31,7 +31,7 @@ fn read(path: &Path) -> Result<(String, Results), Failure> {
     Ok((name, results))
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(args: Args) -> CommandResult {
     let parts = args.files.iter().map(|path| read(path)).collect::<Result<_, _>>()?;
     let results = Results::merge(parts).map_err(output::error)?;
     let outcome = args.formats.write(&results);

@@ -3,7 +3,7 @@
 use super::{LabArgs, runs};
 use crate::{
     options::ContentArgs,
-    output::{self, Outcome},
+    output::{self, CommandResult},
 };
 use lab::{MetricTarget, Results, Shard};
 
@@ -41,7 +41,7 @@ fn error(text: &str) -> Result<MetricTarget, String> {
     if goal.value > 0.0 { Ok(goal) } else { Err("the error must be above zero".into()) }
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(args: Args) -> CommandResult {
     let study = args.lab.study(args.content.sources())?;
     let results = args.lab.ask(|runner| match &args.error {
         Some(error) => Results::play_to(runner, &study, error, args.runs.unwrap_or(MOST)),

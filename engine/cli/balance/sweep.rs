@@ -1,7 +1,7 @@
 //! `gloaming sweep`: the game over a range of values, or without each thing in turn.
 
 use super::{LabArgs, runs};
-use crate::{options::ContentArgs, output::Outcome};
+use crate::{options::ContentArgs, output::CommandResult};
 use lab::{Bans, FieldRange, Sweep};
 
 const EXAMPLES: &str = "Examples:
@@ -31,7 +31,7 @@ pub struct Args {
     content: ContentArgs,
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(args: Args) -> CommandResult {
     let study = args.lab.study(args.content.sources())?;
     match &args.ban {
         Some(wanted) => {

@@ -3,7 +3,7 @@
 use super::{LabArgs, runs};
 use crate::{
     options::ContentArgs,
-    output::{self, Failure, Outcome},
+    output::{self, CommandResult, Failure},
 };
 use lab::{FieldRange, MetricTarget, TuneRequest, TuneStatus};
 use std::path::PathBuf;
@@ -41,7 +41,7 @@ fn tolerance(text: &str) -> Result<f64, String> {
     if amount >= 0.0 { Ok(amount) } else { Err("it can't be below zero".into()) }
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(args: Args) -> CommandResult {
     let Args { vary: fields, target, tolerance, runs, output: folder, lab, content } = args;
     let study = lab.study(content.sources())?;
     let tuned = lab.ask(|runner| TuneRequest { fields, target, tolerance, runs, folder }.play(runner, &study))?;

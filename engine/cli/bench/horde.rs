@@ -2,7 +2,7 @@
 
 use crate::{
     options::SimdArgs,
-    output::{self, Failure, Outcome},
+    output::{self, CommandResult, Failure},
 };
 use cpu_time::ProcessTime;
 use defs::{Diagnostics, Layer, Library, Sources};
@@ -43,13 +43,13 @@ pub struct Args {
     simd: SimdArgs,
 }
 
-pub fn run(Args { enemies, threads, simd }: Args) -> Outcome {
+pub fn run(Args { enemies, threads, simd }: Args) -> CommandResult {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build();
     let pool = pool.map_err(|error| Failure::Usage(format!("can't start {threads} threads: {error}")))?;
     pool.install(|| measure(enemies, simd.chosen(), threads > 1))
 }
 
-fn measure(enemies: u32, simd: Simd, by_wall: bool) -> Outcome {
+fn measure(enemies: u32, simd: Simd, by_wall: bool) -> CommandResult {
     let side = (f64::from(enemies) * std::f64::consts::PI * f64::from(RADIUS).powi(2) / COVER).sqrt();
     let sources = Sources::default()
         .with_pack(PACK)

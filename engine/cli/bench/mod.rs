@@ -3,7 +3,7 @@
 mod horde;
 mod paths;
 
-use crate::output::Outcome;
+use crate::output::CommandResult;
 
 const EXAMPLES: &str = "Examples:
   # The time of a tick with 10,000 enemies
@@ -18,7 +18,7 @@ pub enum Args {
     Paths(paths::Args),
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(args: Args) -> CommandResult {
     match args {
         Args::Horde(args) => horde::run(args),
         Args::Paths(args) => paths::run(args),

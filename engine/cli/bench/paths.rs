@@ -1,6 +1,6 @@
 //! `gloaming bench paths`: a Moving AI scenario through the planner that bodies use.
 
-use crate::output::{self, Failure, Outcome};
+use crate::output::{self, CommandResult, Failure};
 use cpu_time::ProcessTime;
 use defs::limits::MAP_SIDE;
 use serde_json::json;
@@ -39,7 +39,7 @@ struct Query {
 }
 
 /// Times the planner and checks its paths, before smoothing. Times are process CPU time, from the best pass.
-pub fn run(Args { map, scenario }: Args) -> Outcome {
+pub fn run(Args { map, scenario }: Args) -> CommandResult {
     let tiles = parse(&map, read_map)?;
     let queries = parse(&scenario, |text| read_queries(text, &tiles))?;
 

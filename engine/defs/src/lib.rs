@@ -39,6 +39,6 @@ pub use packs::{BASE, Files, LIBRARY, Manifest, MemoryFiles, Origin, Pack, Root,
 pub use parse::{check_address, check_set, split_address, split_set};
 pub use tools::{Number, Operator, Rewrite, Shown, patch};
 pub use types::{
-    Asset, Colour, Content, Def, DefId, FIELDS, Family, Link, PackInfo, Recording, ScriptUse, Spec, Stat, StatInfo,
+    Asset, Colour, Content, DecodedSound, Def, DefId, FIELDS, Family, Link, PackInfo, ScriptUse, Spec, Stat, StatInfo,
     Stats, Text, Value, kinds::*,
 };

@@ -1,7 +1,7 @@
 //! Takes definitions out of the game one at a time, to measure how much each one matters.
 
 use crate::{
-    BatchSummary, Comparison, Crew, Error, Figure, Seeds, Study, figures::headline, study::Conditions,
+    BatchSummary, Comparison, Error, MatchRunner, MetricSummary, Seeds, Study, figures::headline, study::Conditions,
     summary::PickRate, sweep::MOST_POINTS,
 };
 use defs::Content;
@@ -39,7 +39,13 @@ pub struct Ban {
 impl Bans {
     /// Plays `runs` seeds with everything, and again without each thing that `wanted` names by id or by tag. With
     /// nothing named, it bans each thing that bots were offered.
-    pub fn play(runner: &Crew, study: &Study, wanted: &[String], runs: u32, shown: &[String]) -> Result<Self, Error> {
+    pub fn play(
+        runner: &MatchRunner,
+        study: &Study,
+        wanted: &[String],
+        runs: u32,
+        shown: &[String],
+    ) -> Result<Self, Error> {
         let content = &study.batch.content;
         let conditions = study.conditions();
         let named = named(content, wanted)?;
@@ -50,7 +56,7 @@ impl Bans {
         let whole = runner.play(&study.batch, &seeds.all())?;
         let summary = BatchSummary::of(&whole, &conditions.outcomes);
         for metric in shown {
-            Figure::check_name(metric, summary.metrics.keys())?;
+            MetricSummary::check_name(metric, summary.metrics.keys())?;
         }
         let picks = picks_by_id(content, &summary);
         let ids = if named.is_empty() { picks.keys().cloned().collect() } else { named };

@@ -1,7 +1,7 @@
 //! What a change did, from pairs of matches on the same seeds.
 
 use crate::{
-    Crew, Error, Run, Seeds, Study,
+    Error, MatchRunner, Run, Seeds, Study,
     column::{Column, columns},
     stats::Estimate,
     study::Conditions,
@@ -100,7 +100,7 @@ pub struct CompareResult {
 
 impl CompareResult {
     /// Plays `pairs` seeds on both sides.
-    pub fn play(runner: &Crew, base: &Study, changed: &Study, pairs: u32) -> Result<Self, Error> {
+    pub fn play(runner: &MatchRunner, base: &Study, changed: &Study, pairs: u32) -> Result<Self, Error> {
         let seeds = Seeds::new(base.batch.setup.seed, pairs)?;
         runner.listener.expect(2 * pairs as usize);
         let runs = runner.play_each(&[base.batch.clone(), changed.batch.clone()], &seeds.all())?;

@@ -10,7 +10,7 @@ use std::{collections::BTreeMap, str::FromStr};
 
 /// One metric over many runs.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Figure {
+pub struct MetricSummary {
     /// The average, with Wilson's interval for an outcome's rate and Student's for anything else.
     #[serde(flatten)]
     pub estimate: Estimate,
@@ -20,7 +20,7 @@ pub struct Figure {
     pub max: f64,
 }
 
-impl Figure {
+impl MetricSummary {
     /// Every metric of `runs`. Those in `outcomes` are rates.
     pub fn all(runs: &[Run], outcomes: &[String]) -> BTreeMap<String, Self> {
         let figure = |(name, column): (String, Column)| {

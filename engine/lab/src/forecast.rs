@@ -1,6 +1,6 @@
 //! A comparison that runs in the background while someone plays.
 
-use crate::{Batch, Comparison, Crew, Error, Run, Seeds};
+use crate::{Batch, Comparison, Error, MatchRunner, Run, Seeds};
 use defs::Content;
 use std::{
     sync::{
@@ -23,8 +23,8 @@ pub struct Forecast {
 /// The game's handle on the thread that plays one edit. Dropping it stops that thread.
 struct ForecastJob {
     stop: Arc<AtomicBool>,
-    news: Receiver<Outlook>,
-    latest: Outlook,
+    news: Receiver<ForecastProgress>,
+    latest: ForecastProgress,
 }
 
 impl Drop for ForecastJob {
@@ -35,7 +35,7 @@ impl Drop for ForecastJob {
 
 /// What a forecast has found so far.
 #[derive(Clone, Debug, Default)]
-pub struct Outlook {
+pub struct ForecastProgress {
     /// It has no metrics until the first pair has been played.
     pub comparison: Comparison,
     /// Whether the forecast has ended.
@@ -54,13 +54,19 @@ impl Forecast {
     pub fn ask(&mut self, changed: Arc<Content>) {
         let stop = Arc::<AtomicBool>::default();
         let (sender, news) = channel();
-        self.job = Some(ForecastJob { stop: stop.clone(), news, latest: Outlook::default() });
+        self.job = Some(ForecastJob { stop: stop.clone(), news, latest: ForecastProgress::default() });
         let changed = Batch { content: changed, ..self.base.clone() };
         let base = self.base.clone();
         let work = ForecastWorker { base, changed, pairs: self.pairs, base_runs: self.base_runs.clone(), sender };
         thread::spawn(move || {
             if let Err(error) = work.run(stop) {
-                work.sender.send(Outlook { done: true, failure: Some(error.to_string()), ..Outlook::default() }).ok();
+                work.sender
+                    .send(ForecastProgress {
+                        done: true,
+                        failure: Some(error.to_string()),
+                        ..ForecastProgress::default()
+                    })
+                    .ok();
             }
         });
     }
@@ -71,7 +77,7 @@ impl Forecast {
     }
 
     /// The latest result for the edit, if there is an edit.
-    pub fn poll(&mut self) -> Option<&Outlook> {
+    pub fn poll(&mut self) -> Option<&ForecastProgress> {
         let job = self.job.as_mut()?;
         if let Some(outlook) = job.news.try_iter().last() {
             job.latest = outlook;
@@ -86,12 +92,12 @@ struct ForecastWorker {
     changed: Batch,
     pairs: u32,
     base_runs: Arc<Mutex<Vec<Run>>>,
-    sender: Sender<Outlook>,
+    sender: Sender<ForecastProgress>,
 }
 
 impl ForecastWorker {
     fn run(&self, stop: Arc<AtomicBool>) -> Result<(), Error> {
-        let mut runner = Crew::in_background()?;
+        let mut runner = MatchRunner::in_background()?;
         runner.stop = stop;
         // An abandoned job may still hold the lock, but lets go of it within a tick.
         let mut base = self.base_runs.lock().map_err(|_| Error::Question("an earlier forecast broke down".into()))?;
@@ -105,10 +111,10 @@ impl ForecastWorker {
                 break;
             }
             base.extend(fresh);
-            Error::unless_sound(&changed)?;
-            Error::unless_sound(&base)?;
+            Error::check_scripts(&changed)?;
+            Error::check_scripts(&base)?;
             let comparison = Comparison::of(&base, &changed, &outcomes);
-            self.sender.send(Outlook { comparison, done: changed.len() == seeds.len(), failure: None }).ok();
+            self.sender.send(ForecastProgress { comparison, done: changed.len() == seeds.len(), failure: None }).ok();
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Batches of bot matches, their statistics, and reports of them. It knows nothing of the window.
 //!
-//! A [`Batch`] plays one match from a seed, and a [`Crew`] plays many at once. A [`Study`] is a batch that knows
+//! A [`Batch`] plays one match from a seed, and a [`MatchRunner`] plays many at once. A [`Study`] is a batch that knows
 //! where its content came from, so it can vary it. Every answer is a function of content, setup and seeds: which
 //! thread or machine played a match never shows.
 
@@ -34,13 +34,13 @@ mod present;
 
 pub use ban::Bans;
 pub use compare::{CompareResult, Comparison, Difference};
-pub use figures::{Figure, MetricTarget};
-pub use forecast::{Forecast, Outlook};
+pub use figures::{MetricSummary, MetricTarget};
+pub use forecast::{Forecast, ForecastProgress};
 pub use page::{Page, Report, Spreadsheet};
 pub use present::words::count;
 pub use results::Results;
 pub use run::{Batch, Run, ScriptError};
-pub use runner::{Crew, ProgressListener};
+pub use runner::{MatchRunner, ProgressListener};
 use seeds::Seeds;
 pub use seeds::Shard;
 pub use study::Study;
@@ -69,7 +69,7 @@ pub enum Error {
 
 impl Error {
     /// Returns the first script error in `runs`, if there is one.
-    fn unless_sound(runs: &[Run]) -> Result<(), Self> {
+    fn check_scripts(runs: &[Run]) -> Result<(), Self> {
         for run in runs {
             if let Some(error) = run.script_errors.first() {
                 return Err(Self::Script(run.seed, error.clone()));

@@ -1,6 +1,8 @@
 //! What `sim` finds, and `report` puts together again.
 
-use crate::{BatchSummary, Crew, Error, Figure, MetricTarget, Run, Seeds, Shard, Study, study::Conditions};
+use crate::{
+    BatchSummary, Error, MatchRunner, MetricSummary, MetricTarget, Run, Seeds, Shard, Study, study::Conditions,
+};
 use defs::MapDef;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -54,7 +56,7 @@ impl MapOutline {
 
 impl Results {
     /// Plays `runs` matches, or a shard's share of them.
-    pub fn play(runner: &Crew, study: &Study, runs: u32, shard: Option<Shard>) -> Result<Self, Error> {
+    pub fn play(runner: &MatchRunner, study: &Study, runs: u32, shard: Option<Shard>) -> Result<Self, Error> {
         let seeds = Seeds::new(study.batch.setup.seed, runs)?;
         let own = shard.map_or_else(|| seeds.all(), |shard| shard.share(seeds));
         runner.listener.expect(own.len());
@@ -64,16 +66,16 @@ impl Results {
     /// Plays until half the interval of a metric is down to the goal, or for `most` matches.
     ///
     /// It goes in rounds whose sizes follow from the results alone, so it stops at the same seed on any machine.
-    pub fn play_to(runner: &Crew, study: &Study, error: &MetricTarget, most: u32) -> Result<Self, Error> {
+    pub fn play_to(runner: &MatchRunner, study: &Study, error: &MetricTarget, most: u32) -> Result<Self, Error> {
         let all = Seeds::new(study.batch.setup.seed, most)?.all();
         let outcomes = study.batch.outcomes();
         let mut runs = Vec::new();
         let mut wanted = FEWEST.min(all.len());
         while runs.len() < wanted && !runner.stopped() {
             runs.extend(runner.play(&study.batch, &all[runs.len()..wanted])?);
-            let figures = Figure::all(&runs, &outcomes);
-            Figure::check_name(&error.metric, figures.keys())?;
-            let estimate = Figure::estimate(&figures, &error.metric);
+            let figures = MetricSummary::all(&runs, &outcomes);
+            MetricSummary::check_name(&error.metric, figures.keys())?;
+            let estimate = MetricSummary::estimate(&figures, &error.metric);
             if estimate.error() > error.value && !runner.stopped() {
                 let needed = (estimate.runs_for(error.value, wanted) as usize).clamp(wanted, all.len());
                 runner.listener.expect(needed - wanted);

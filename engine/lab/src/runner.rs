@@ -22,7 +22,7 @@ pub trait ProgressListener: Send + Sync {
 impl ProgressListener for () {}
 
 /// A pool of threads, and the means to follow and to stop them.
-pub struct Crew {
+pub struct MatchRunner {
     pool: ThreadPool,
     /// Once this is set, matches under way are abandoned and no more begin.
     pub stop: Arc<AtomicBool>,
@@ -30,7 +30,7 @@ pub struct Crew {
     pub listener: Arc<dyn ProgressListener>,
 }
 
-impl Crew {
+impl MatchRunner {
     /// A pool that plays `jobs` matches at once, or with 0, one for each core.
     pub fn new(jobs: usize) -> Result<Self, Error> {
         Self::with(ThreadPoolBuilder::new().num_threads(jobs))

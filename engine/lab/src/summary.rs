@@ -1,6 +1,6 @@
 //! Many runs in a few figures.
 
-use crate::{Figure, Run, stats::Estimate};
+use crate::{MetricSummary, Run, stats::Estimate};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,7 +12,7 @@ pub struct BatchSummary {
     /// How many ended each way.
     pub outcomes: BTreeMap<String, usize>,
     /// What scripts recorded, each outcome's rate, and what the lab measures by itself.
-    pub metrics: BTreeMap<String, Figure>,
+    pub metrics: BTreeMap<String, MetricSummary>,
     /// How many players each thing killed.
     pub(crate) deaths: BTreeMap<String, usize>,
     /// How often each option was picked, by the kind of offer and then by the option.
@@ -36,7 +36,7 @@ impl PickRate {
 impl BatchSummary {
     /// Sums `runs` up. The metrics in `outcomes` are rates.
     pub fn of(runs: &[Run], outcomes: &[String]) -> Self {
-        let mut summary = Self { runs: runs.len(), metrics: Figure::all(runs, outcomes), ..Self::default() };
+        let mut summary = Self { runs: runs.len(), metrics: MetricSummary::all(runs, outcomes), ..Self::default() };
         for run in runs {
             *summary.outcomes.entry(run.outcome.clone()).or_default() += 1;
             for death in &run.observed.deaths {

@@ -1,6 +1,6 @@
 //! Metrics over a range of one or two fields.
 
-use crate::{Crew, Error, FieldRange, Figure, Seeds, Study, figures::headline, study::Conditions};
+use crate::{Error, FieldRange, MatchRunner, MetricSummary, Seeds, Study, figures::headline, study::Conditions};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -30,13 +30,13 @@ pub struct Sweep {
 pub struct SweepPoint {
     /// The value of each field.
     pub values: Vec<f64>,
-    pub metrics: BTreeMap<String, Figure>,
+    pub metrics: BTreeMap<String, MetricSummary>,
 }
 
 impl Sweep {
     /// Plays the same `runs` seeds at every point. Reports will put the metrics in `shown` first.
     pub fn play(
-        runner: &Crew,
+        runner: &MatchRunner,
         study: &Study,
         fields: Vec<FieldRange>,
         runs: u32,
@@ -61,7 +61,7 @@ impl Sweep {
             // After a stop, all points that are reported still have the same seeds.
             if runs[0].len() >= played {
                 played = runs[0].len();
-                let metrics = runs.iter().map(|runs| Figure::all(runs, &conditions.outcomes));
+                let metrics = runs.iter().map(|runs| MetricSummary::all(runs, &conditions.outcomes));
                 points
                     .extend(some.iter().cloned().zip(metrics).map(|(values, metrics)| SweepPoint { values, metrics }));
             }
@@ -71,7 +71,7 @@ impl Sweep {
         }
         let known = points.iter().flat_map(|point| point.metrics.keys());
         for metric in shown {
-            Figure::check_name(metric, known.clone())?;
+            MetricSummary::check_name(metric, known.clone())?;
         }
         let shown = headline(shown, &conditions.outcomes);
         Ok(Self { conditions, seeds, runs: played, fields, points, shown })

@@ -1,6 +1,6 @@
 //! Running a pack's Lua tests: each case gets a match of its own.
 
-use crate::{Batch, Crew, Error, Figure, Seeds};
+use crate::{Batch, Error, MatchRunner, MetricSummary, Seeds};
 use defs::{Content, Diagnostic, Diagnostics, Library, Place, is_test, pack_of};
 use runtime::{Fault, TestApp};
 use script::{Case, Request, RunningCase};
@@ -162,11 +162,11 @@ fn step(app: &mut TestApp, case: &RunningCase) {
 
 /// The mean and the interval of each metric.
 fn simulate(batch: &Batch, runs: u32) -> Result<Data, Error> {
-    let runs = Crew::new(0)?.play(batch, &Seeds::new(batch.setup.seed, runs)?.all())?;
-    Error::unless_sound(&runs)?;
-    let entry = |(name, Figure { estimate, .. }): (String, Figure)| {
+    let runs = MatchRunner::new(0)?.play(batch, &Seeds::new(batch.setup.seed, runs)?.all())?;
+    Error::check_scripts(&runs)?;
+    let entry = |(name, MetricSummary { estimate, .. }): (String, MetricSummary)| {
         let parts = [("mean", estimate.mean), ("low", estimate.low), ("high", estimate.high)];
         (name.as_str().into(), Data::table(parts.map(|(part, value)| (part.into(), Data::Number(value))).into()))
     };
-    Ok(Data::table(Figure::all(&runs, &batch.outcomes()).into_iter().map(entry).collect()))
+    Ok(Data::table(MetricSummary::all(&runs, &batch.outcomes()).into_iter().map(entry).collect()))
 }

@@ -1,7 +1,7 @@
 //! The statistics against known answers, and against synthetic data whose truth is known.
 
 use gloaming_lab::{
-    Comparison, Figure, Run,
+    Comparison, MetricSummary, Run,
     stats::{Estimate, survival},
 };
 use rand::{RngExt, SeedableRng};
@@ -56,7 +56,7 @@ fn a_metric_that_a_run_never_recorded_counts_as_zero() {
         })
     };
     let (base, changed) = (runs([Some(4.0), None, Some(8.0), None]), runs([None, Some(2.0), Some(9.0), None]));
-    let figure = Figure::all(&base, &[])["gold"];
+    let figure = MetricSummary::all(&base, &[])["gold"];
     assert_eq!((figure.estimate, figure.min, figure.max), (Estimate::of_mean(&[4.0, 0.0, 8.0, 0.0]), 0.0, 8.0));
     let change = Comparison::of(&base, &changed, &[]).metrics["gold"];
     assert_eq!((change.base, change.estimate()), (3.0, Estimate::of_mean(&[-4.0, 2.0, 1.0, 0.0])));
@@ -96,7 +96,7 @@ fn intervals_cover_the_truth_95_times_in_100() {
     let (rng, mut covered) = (&mut Pcg32::seed_from_u64(1), [0; 4]);
     for _ in 0..EXPERIMENTS {
         let (base, Comparison { metrics, .. }) = compare(rng, 50, 3.0);
-        let figures = Figure::all(&base, &["win".into()]);
+        let figures = MetricSummary::all(&base, &["win".into()]);
         let claims = [
             (figures["seconds"].estimate, 300.0),
             (figures["win"].estimate, 0.4),

@@ -261,9 +261,9 @@ impl Match {
     }
 
     /// Adds to `times` how long each pack's rules and bots have run since this was last called.
-    pub fn take_times(&self, times: &mut BTreeMap<Arc<str>, Duration>) {
+    pub fn take_script_times(&self, times: &mut BTreeMap<Arc<str>, Duration>) {
         for vm in self.vms.each() {
-            vm.take_times(times);
+            vm.take_script_times(times);
         }
     }
 

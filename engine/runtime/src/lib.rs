@@ -38,4 +38,6 @@ pub use replay::{Replay, Summary};
 pub use script::Fault;
 pub use session::Session;
 pub use state::{Difference, MatchState};
-pub use tuning::{Figure, Gauges, Inspection, Mark, Overlay, Part, Sample, Sheet, StatLine, Tuner, entity_at};
+pub use tuning::{
+    Inspection, MatchMonitor, NumberSheet, Overlay, OverlayMark, OverlayShape, Part, Sample, StatLine, Tuner, entity_at,
+};

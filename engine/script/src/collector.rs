@@ -56,14 +56,14 @@ impl Vm {
             collector.work = 0;
             self.collect();
         } else if between_calls && work > HEAVY_CALL_WORK {
-            self.collect_if_flooded();
+            self.collect_if_much_garbage();
         }
         self.collector.set(collector);
     }
 
     /// Collects if there are more than [`MAX_GARBAGE`] bytes of garbage. Luau's own collector would count them as live,
     /// and so put its next collection off until past the memory limit.
-    pub(crate) fn collect_if_flooded(&self) {
+    pub(crate) fn collect_if_much_garbage(&self) {
         if self.lua.used_memory() > self.live_bytes.get() + MAX_GARBAGE {
             self.collect();
         }

@@ -12,7 +12,7 @@ scoped_thread_local!(static mut WORLD: World);
 
 /// What a running script may do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Power {
+pub(crate) enum Access {
     /// The top level of a file may only read content.
     #[default]
     Load,
@@ -32,8 +32,8 @@ pub(crate) struct ScriptId {
 
 /// The call that is running.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Frame {
-    pub power: Power,
+pub(crate) struct CallFrame {
+    pub power: Access,
     pub script: Option<ScriptId>,
     /// The script's `self`.
     pub who: Option<Handle>,
@@ -55,10 +55,10 @@ pub(crate) fn with_vm<R>(call: impl FnOnce(&Vm) -> R) -> R {
 
 /// Runs `call` with the world. It is an error if there is none, or if the calling script lacks `power`.
 #[inline]
-pub(crate) fn with_world<R>(vm: &Vm, power: Power, call: impl FnOnce(&mut World) -> Result<R>) -> Result<R> {
+pub(crate) fn with_world<R>(vm: &Vm, power: Access, call: impl FnOnce(&mut World) -> Result<R>) -> Result<R> {
     match (vm.frame.get().power, power) {
-        (Power::Load, _) => Err(Error::runtime("there is no world while a file loads: do this in a handler")),
-        (Power::Watch, Power::Act) => {
+        (Access::Load, _) => Err(Error::runtime("there is no world while a file loads: do this in a handler")),
+        (Access::Watch, Access::Act) => {
             Err(Error::runtime("screens and bots can't change the world: send an order, or answer an offer"))
         }
         _ if !WORLD.is_set() => Err(Error::runtime("no match is being played")),

@@ -1,6 +1,6 @@
 //! A script's failure, traced to its file and line.
 
-use crate::sandbox::{MEMORY, PRELUDE};
+use crate::sandbox::{MEMORY_LIMIT, PRELUDE};
 use defs::{Content, Diagnostic, printable, with_suggestion};
 use mlua::{Error, Function};
 use serde::{Deserialize, Serialize};
@@ -42,7 +42,7 @@ impl Fault {
             // Lua describes a table by its address, which differs from run to run.
             _ if message.starts_with("table: 0x") => "`error` was given a table: give it a string".into(),
             _ if message.contains("not enough memory") => {
-                format!("scripts passed the memory limit of {} MiB", MEMORY >> 20)
+                format!("scripts passed the memory limit of {} MiB", MEMORY_LIMIT >> 20)
             }
             _ => printable(&message.trim_end().chars().take(MAX_MESSAGE_CHARS).collect::<String>()),
         };

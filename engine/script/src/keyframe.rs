@@ -2,9 +2,9 @@
 
 use crate::{
     ScriptState, Vm,
-    context::{Frame, ScriptId},
+    context::{CallFrame, ScriptId},
     convert::{Give, Take, handle_value, kind_of},
-    sandbox::MEMORY,
+    sandbox::MEMORY_LIMIT,
     state::{Item, Root},
 };
 use defs::DefId;
@@ -156,9 +156,9 @@ impl Vm {
 
     /// Copies out what scripts remember, and changes nothing that they could notice.
     pub fn capture(&self, world: &World) -> ScriptState {
-        let unweighed = self.unweighed.get();
+        let unchecked_bytes = self.unchecked_bytes.get();
         let (state, _) = self.unmetered(|| self.copy_out(world));
-        self.unweighed.set(unweighed);
+        self.unchecked_bytes.set(unchecked_bytes);
         state
     }
 
@@ -286,7 +286,7 @@ impl Vm {
     }
 
     fn collect_if_nearly_full(&self) {
-        if self.lua.used_memory() > MEMORY / 2 {
+        if self.lua.used_memory() > MEMORY_LIMIT / 2 {
             self.without_memory_limit(|| self.collect());
         }
     }
@@ -294,7 +294,7 @@ impl Vm {
     /// Runs the engine's own work, which no script's budget or memory limit should stop.
     fn unmetered<R>(&self, work: impl FnOnce() -> Result<R>) -> R {
         self.meter.stop_clock();
-        let (result, _) = self.without_memory_limit(|| self.run(Frame::default(), None, u64::MAX, work));
+        let (result, _) = self.without_memory_limit(|| self.run(CallFrame::default(), None, u64::MAX, work));
         self.meter.begin_step();
         result.expect("copying plain data runs no script")
     }
@@ -302,7 +302,7 @@ impl Vm {
     fn without_memory_limit<R>(&self, work: impl FnOnce() -> R) -> R {
         self.lua.set_memory_limit(0).expect("Luau has a memory limit");
         let result = work();
-        self.lua.set_memory_limit(MEMORY).expect("as above");
+        self.lua.set_memory_limit(MEMORY_LIMIT).expect("as above");
         result
     }
 }

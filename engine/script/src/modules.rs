@@ -2,7 +2,7 @@
 
 use crate::{
     Vm,
-    context::{Frame, with_vm},
+    context::{CallFrame, with_vm},
     fault::unknown,
     meter::CALL_WORK,
     sandbox::COMPILER,
@@ -54,7 +54,7 @@ impl Vm {
         self.modules.borrow_mut().insert(path.clone(), Err(cycle));
         let outer = self.loading.replace(Some(path.clone()));
         // Loading has its own budget, so that a caller spends the same whether or not the file was already loaded.
-        let (loaded, _) = self.run(Frame::default(), None, CALL_WORK, || self.load(path));
+        let (loaded, _) = self.run(CallFrame::default(), None, CALL_WORK, || self.load(path));
         self.loading.replace(outer);
         self.modules.borrow_mut().insert(path.clone(), loaded.clone());
         loaded

@@ -2,7 +2,7 @@
 
 use crate::{
     Vm,
-    context::{Frame, Power, ScriptId},
+    context::{Access, CallFrame, ScriptId},
     convert::{Give, Take},
     fault::unknown,
 };
@@ -44,7 +44,7 @@ impl Vm {
     pub fn resume(&self, world: &mut World) {
         for (who, def) in world.everything().collect::<Vec<_>>() {
             for id in self.scripts_of(def) {
-                self.start(world, Frame { power: Power::Act, script: Some(id), who: Some(who) });
+                self.start(world, CallFrame { power: Access::Act, script: Some(id), who: Some(who) });
             }
         }
     }
@@ -55,7 +55,7 @@ impl Vm {
         self.decision.replace(std::mem::take(input));
         if let Some(bot) = world.def_of(who) {
             for id in self.scripts_of(bot) {
-                let frame = Frame { power: Power::Watch, script: Some(id), who: Some(who) };
+                let frame = CallFrame { power: Access::Watch, script: Some(id), who: Some(who) };
                 self.start(world, frame);
                 self.run_handler(world, frame, Handler::Think, &mut Args::None);
             }
@@ -64,8 +64,8 @@ impl Vm {
     }
 
     /// Runs the script's `start` handler unless it has already run, which is known by the script having a state.
-    fn start(&self, world: &mut World, frame: Frame) {
-        let Frame { script: Some(id), who: Some(who), .. } = frame else { return };
+    fn start(&self, world: &mut World, frame: CallFrame) {
+        let CallFrame { script: Some(id), who: Some(who), .. } = frame else { return };
         let name = &self.usage(id).name;
         if self.handler(id, Handler::Start).is_some() && world.def_of(who).is_some() && !self.has_state(who, name) {
             self.run_handler(world, frame, Handler::Start, &mut Args::None);
@@ -76,8 +76,8 @@ impl Vm {
     }
 
     /// Runs one handler of one script. Returns false if the handler may refuse what is happening, and did.
-    fn run_handler(&self, world: &mut World, frame: Frame, handler: Handler, args: &mut Args) -> bool {
-        let Frame { script: Some(id), who: Some(who), .. } = frame else { return true };
+    fn run_handler(&self, world: &mut World, frame: CallFrame, handler: Handler, args: &mut Args) -> bool {
+        let CallFrame { script: Some(id), who: Some(who), .. } = frame else { return true };
         let Some(function) = self.handler(id, handler) else { return true };
         let refusable = matches!(
             handler,
@@ -143,7 +143,7 @@ impl Vm {
 
     /// The running script's function `name`, in a form that outlives the call.
     pub(crate) fn callback(&self, name: Arc<str>) -> Result<Callback> {
-        let Frame { script: Some(id), who: Some(who), .. } = self.frame.get() else {
+        let CallFrame { script: Some(id), who: Some(who), .. } = self.frame.get() else {
             return Err(Error::runtime("only a handler can name a function to be called later"));
         };
         match self.handlers_of(id) {
@@ -165,7 +165,7 @@ impl Vm {
         args: &[Data],
     ) -> Option<Data> {
         let function = self.function(id, name)?;
-        self.invoke(Frame { power: Power::Act, script: Some(id), who: Some(who) }, Some(world), &function, || {
+        self.invoke(CallFrame { power: Access::Act, script: Some(id), who: Some(who) }, Some(world), &function, || {
             let args: Variadic<Value> = args.iter().map(|arg| arg.give(self)).collect::<Result<_>>()?;
             Data::field(self, "the value returned", function.call((who.give(self)?, args))?)
         })
@@ -186,7 +186,7 @@ impl Hooks for Vm {
     fn dispatch(&self, world: &mut World, who: Handle, handler: Handler, args: &mut Args) -> bool {
         let Some(def) = world.def_of(who) else { return true };
         for id in self.scripts_of(def) {
-            let frame = Frame { power: Power::Act, script: Some(id), who: Some(who) };
+            let frame = CallFrame { power: Access::Act, script: Some(id), who: Some(who) };
             if handler == Handler::Start {
                 self.start(world, frame);
                 continue;

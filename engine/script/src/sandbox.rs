@@ -5,7 +5,7 @@ use mlua::{Error, Function, Lua, LuaOptions, LuaString, Result, StdLib, Table, V
 use std::{io::Write, sync::LazyLock};
 
 /// The most bytes that the scripts of one VM may hold.
-pub(crate) const MEMORY: usize = 128 << 20;
+pub(crate) const MEMORY_LIMIT: usize = 128 << 20;
 
 /// The chunk name of `prelude.luau`.
 pub(crate) const PRELUDE: &str = "engine";
@@ -99,7 +99,7 @@ pub(crate) fn enable_limits(lua: &Lua) -> Result<()> {
         Err(error) => Err(with_location(lua, error)),
     });
     crate::shortcuts::install_fast_interrupt(lua)?;
-    lua.set_memory_limit(MEMORY)?;
+    lua.set_memory_limit(MEMORY_LIMIT)?;
     Ok(())
 }
 

@@ -45,7 +45,7 @@ impl Vm {
     }
 
     /// The pack whose saved data the running script means. That is its own, unless it has `named` one that it needs.
-    pub(crate) fn saver(&self, named: Option<Arc<str>>) -> Result<Arc<str>> {
+    pub(crate) fn save_pack(&self, named: Option<Arc<str>>) -> Result<Arc<str>> {
         let own = self.own_pack();
         let Some(other) = named else { return Ok(own.into()) };
         let is_needed = || self.content.packs.iter().any(|pack| *pack.id == *own && pack.needs.contains(&other));

@@ -2,8 +2,8 @@
 
 use crate::{
     Fault, Vm,
-    api::{Group, of_kind, order, seat},
-    context::{Frame, Power},
+    api::{ApiTable, of_kind, order, seat},
+    context::{Access, CallFrame},
     convert::{Give, SeatId, Take, options},
     fault::first_line,
     meter::CALL_WORK,
@@ -109,7 +109,7 @@ impl Case {
         let read = |case: Result<Table>| {
             let (name, scene, run) = case.and_then(parts).map_err(|error| vm.blame(file, 1, &error))?;
             let line = first_line(&run);
-            let (case, _) = vm.run(Frame::default(), None, CALL_WORK, || Self::read(&vm, file, line, name, scene));
+            let (case, _) = vm.run(CallFrame::default(), None, CALL_WORK, || Self::read(&vm, file, line, name, scene));
             case.map_err(|error| vm.blame(file, line, &error))
         };
         cases.sequence_values().map(read).collect()
@@ -176,13 +176,13 @@ impl RunningCase {
     /// Gives the case `reply` to its last request, and runs it to its next. With none, it has passed.
     pub fn resume(&mut self, vm: &Vm, world: &mut World, reply: &Data) -> std::result::Result<Option<Request>, Fault> {
         let (frame, outer) =
-            (Frame { power: Power::Act, ..Frame::default() }, vm.loading.replace(Some(self.file.clone())));
+            (CallFrame { power: Access::Act, ..CallFrame::default() }, vm.loading.replace(Some(self.file.clone())));
         let allowance = CASE_WORK.saturating_sub(self.work).min(CALL_WORK);
         let turn = || self.thread.resume::<()>(reply.give(vm)?);
         let (result, work) = vm.run(frame, Some(world), allowance, turn);
         vm.loading.replace(outer);
         // The case's work is not counted towards the next collection, which its replay must make on the same tick.
-        vm.collect_if_flooded();
+        vm.collect_if_much_garbage();
         self.work += work;
         let request = result.and_then(|()| match self.channel.request.take() {
             _ if self.thread.is_finished() => Ok(None),
@@ -220,7 +220,7 @@ impl Vm {
             LazyLock::new(|| COMPILER.compile(include_str!("testing.luau")).expect("the library of tests compiles"));
         let (host, cases) = (host(self, channel)?, self.lua.create_table()?);
         let chunk = self.lua.load(&BYTECODE[..]).set_name(format!("={PRELUDE}"));
-        let test = self.run(Frame::default(), None, CALL_WORK, || chunk.call((host, &cases, TICK_RATE))).0?;
+        let test = self.run(CallFrame::default(), None, CALL_WORK, || chunk.call((host, &cases, TICK_RATE))).0?;
         self.test.get_or_init(|| test);
         self.module(file)?;
         Ok(cases)
@@ -238,7 +238,7 @@ fn parts(case: Table) -> Result<(Value, Value, Function)> {
 
 /// What `testing.luau` calls.
 fn host(vm: &Vm, channel: &Rc<CaseChannel>) -> Result<Table> {
-    let group = Group::new(&vm.lua)?;
+    let group = ApiTable::new(&vm.lua)?;
     let shared = channel.clone();
     group.acts("step", move |_, _, (steps,): (u32,)| {
         shared.steps.set(shared.steps.get().saturating_add(steps.max(1)));

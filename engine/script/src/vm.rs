@@ -3,7 +3,7 @@
 use crate::{
     Fault, api,
     collector::Collector,
-    context::{Frame, ScriptId, set_context},
+    context::{CallFrame, ScriptId, set_context},
     convert::Give,
     fault::first_line,
     meter::{CALL_WORK, Meter, STEP_WORK},
@@ -41,7 +41,7 @@ pub(crate) struct Script {
     /// The last step in which it ran.
     last_step: Cell<u64>,
     work_in_last_step: Cell<u64>,
-    /// How long it has run since the last [`Vm::take_times`].
+    /// How long it has run since the last [`Vm::take_script_times`].
     time: Cell<Duration>,
 }
 
@@ -77,7 +77,7 @@ pub struct Vm {
     pub(crate) accessor_failure: Cell<Option<AccessorFailure>>,
     pub(crate) meter: Meter,
     /// The call that is running.
-    pub(crate) frame: Cell<Frame>,
+    pub(crate) frame: Cell<CallFrame>,
     /// What each file returned when it was loaded, by path.
     pub(crate) modules: RefCell<HashMap<Arc<str>, Result<Value>>>,
     /// For each behaviour name, a Lua table that maps a handle to its `self.state`.
@@ -91,7 +91,7 @@ pub struct Vm {
     /// The bytes that were still in use after the last garbage collection.
     pub(crate) live_bytes: Cell<usize>,
     /// The bytes of plain data taken from scripts since the size of the world's data was last checked.
-    pub(crate) unweighed: Cell<usize>,
+    pub(crate) unchecked_bytes: Cell<usize>,
     /// The file whose top level, or whose test, is running.
     pub(crate) loading: RefCell<Option<Arc<str>>>,
     /// The `test` global of test files. It is set only in a VM that runs tests.
@@ -103,7 +103,7 @@ pub struct Vm {
     depth: Cell<u32>,
     /// How many times [`Vm::begin_step`] has been called.
     step: Cell<u64>,
-    /// The time that all scripts together have run. It is `None` until [`Vm::take_times`] switches timing on.
+    /// The time that all scripts together have run. It is `None` until [`Vm::take_script_times`] switches timing on.
     total_time: Cell<Option<Duration>>,
 }
 
@@ -134,7 +134,7 @@ impl Vm {
             faults: RefCell::default(),
             collector: Cell::default(),
             live_bytes: Cell::new(0),
-            unweighed: Cell::new(0),
+            unchecked_bytes: Cell::new(0),
             loading: RefCell::default(),
             test: OnceCell::new(),
             scripts: content.defs().map(|(_, def)| def.scripts.iter().map(|_| Script::default()).collect()).collect(),
@@ -159,7 +159,7 @@ impl Vm {
 
     /// Adds to `times` how long each pack's scripts have run since this was last called. The first call starts the
     /// timing.
-    pub fn take_times(&self, times: &mut BTreeMap<Arc<str>, Duration>) {
+    pub fn take_script_times(&self, times: &mut BTreeMap<Arc<str>, Duration>) {
         self.total_time.set(Some(Duration::ZERO));
         for id in self.every_script().filter(|&id| !self.script(id).time.get().is_zero()) {
             *times.entry(self.pack_of(id).clone()).or_default() += self.script(id).time.take();
@@ -169,7 +169,7 @@ impl Vm {
     /// Runs `call` with `frame` as the running call. Returns its result, and how much of `allowance` it spent.
     pub(crate) fn run<R>(
         &self,
-        frame: Frame,
+        frame: CallFrame,
         world: Option<&mut World>,
         allowance: u64,
         call: impl FnOnce() -> Result<R>,
@@ -192,7 +192,7 @@ impl Vm {
     /// script is switched off and the fault recorded.
     pub(crate) fn invoke<R>(
         &self,
-        frame: Frame,
+        frame: CallFrame,
         mut world: Option<&mut World>,
         function: &Function,
         call: impl FnOnce() -> Result<R>,
@@ -214,7 +214,7 @@ impl Vm {
         script.add_work(self.step.get(), work + HANDLER_CALL_WORK);
         if let Err(error) = &result {
             self.fail(id, error, first_line(function));
-            if self.lua.used_memory() > sandbox::MEMORY / 4 {
+            if self.lua.used_memory() > sandbox::MEMORY_LIMIT / 4 {
                 // Free what the failed script holds, or the next one would reach the memory limit and be blamed too.
                 if let Some(world) = world {
                     self.drop_states(world, id);

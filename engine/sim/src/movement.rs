@@ -3,7 +3,7 @@
 use crate::{Cue, Dash, EntityId, Error, Extras, Filter, Shape, World};
 use defs::{Barrier, Layer, Stat};
 use smallvec::SmallVec;
-use space::{DT, Goal, Ground, IVec2, Surroundings, Vec2};
+use space::{DT, Environment, Goal, Ground, IVec2, Vec2};
 use std::sync::Arc;
 
 /// The work of moving one body out of a new wall, in rows searched.
@@ -146,7 +146,7 @@ impl World {
 
         let ground = |terrain| Ground { tiles: self.map.walls(terrain), paces: &self.map.terrain(terrain).paces };
         let grounds: SmallVec<[Ground; 4]> = self.map.terrain_numbers().map(ground).collect();
-        let environment = Surroundings {
+        let environment = Environment {
             goals: self.navigation.goals(),
             area: self.map.size(),
             grounds: &grounds,

@@ -2,7 +2,7 @@
 
 use crate::{Args, Attach, EntityId, Handler, Hooks, Team, World, team::on_side, ticks};
 use defs::{DefId, EntityDef, Layer, Side, Stat};
-use space::{DT, Meeting, Sweep, Vec2};
+use space::{DT, Sweep, SweepHit, Vec2};
 
 /// The rows that the searches of one phase may read. A hundred thousand bodies under fire need a fiftieth of it.
 const PHASE_BUDGET: usize = 1 << 21;
@@ -28,7 +28,7 @@ impl World {
     /// The bodies that each of `sweeps` meets, nearest first. `wanted` is given a sweep's place in the list, and a team.
     pub(crate) fn contacts(&self, sweeps: &[Sweep], wanted: impl Fn(u32, Option<Team>) -> bool) -> Vec<Contact> {
         let mut contacts = Vec::with_capacity(sweeps.len());
-        for Meeting { sweep, id, along } in self.layer(Layer::Body).meetings(sweeps, row_limit) {
+        for SweepHit { sweep, id, along } in self.layer(Layer::Body).meetings(sweeps, row_limit) {
             let (other, body) = self.entities.in_slot(id).expect("crowds hold the living");
             if wanted(sweep, body.team) {
                 contacts.push(Contact { sweep, along, other });

@@ -14,7 +14,7 @@ pub mod nav;
 mod tests;
 mod tiles;
 
-pub use crowd::{Crowd, CrowdLayout, Found, Goal, Ground, Meeting, Simd, Surroundings, Sweep, Traits};
+pub use crowd::{Crowd, CrowdLayout, Environment, Found, Goal, Ground, Simd, Sweep, SweepHit, Traits};
 pub use error::InvalidState;
 pub use glam::{IVec2, Vec2, ivec2, vec2};
 pub use maths::{FARTHEST, angle_of, first_contact, heading};

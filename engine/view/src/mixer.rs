@@ -1,7 +1,7 @@
 //! Sound: notes are synthesised as they play, and a limiter keeps the sum of all voices from clipping.
 
-use crate::Audio;
-use defs::{Content, DefId, Note, Recording, SoundDef, Wave};
+use crate::AudioCommand;
+use defs::{Content, DecodedSound, DefId, Note, SoundDef, Wave};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use std::{f32::consts::TAU, sync::Arc};
@@ -15,7 +15,7 @@ const RECOVERY: f32 = 0.4;
 
 /// A sound to play, and how to play it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Playing {
+pub struct PlaySound {
     /// The sound's definition.
     pub sound: DefId,
     /// Multiplies its volume.
@@ -26,7 +26,7 @@ pub struct Playing {
     pub pan: f32,
 }
 
-impl Playing {
+impl PlaySound {
     /// Plays `sound` with the volume and pitch of its definition.
     pub fn of(sound: DefId) -> Self {
         Self { sound, volume: 1.0, pitch: 1.0, pan: 0.0 }
@@ -49,13 +49,13 @@ pub struct Mixer {
 /// One sound that is playing.
 #[derive(Debug)]
 struct Voice {
-    playing: Playing,
+    playing: PlaySound,
     music: bool,
     /// The gain of a fade-out, which falls from 1 once the voice is told to stop.
     fading: Option<f32>,
     seconds: f64,
     length: f64,
-    recording: Option<Arc<Recording>>,
+    recording: Option<Arc<DecodedSound>>,
     /// Sorted by start time. Those before the index `next` have begun.
     notes: Vec<Note>,
     next: usize,
@@ -78,15 +78,15 @@ impl Default for Mixer {
 
 impl Mixer {
     /// Carries out a command about a sound of `content`. `recording` is that sound's file, decoded.
-    pub fn obey(&mut self, command: Audio, content: &Content, recording: Option<Arc<Recording>>) {
+    pub fn apply(&mut self, command: AudioCommand, content: &Content, recording: Option<Arc<DecodedSound>>) {
         match command {
-            Audio::Play(playing) => {
+            AudioCommand::Play(playing) => {
                 if let Some(sound) = content.get(playing.sound) {
                     self.play(playing, sound, recording);
                 }
             }
-            Audio::StopMusic => self.stop_music(),
-            Audio::Volumes { effects, music } => {
+            AudioCommand::StopMusic => self.stop_music(),
+            AudioCommand::Volumes { effects, music } => {
                 self.effects = effects;
                 self.music = music;
             }
@@ -94,7 +94,7 @@ impl Mixer {
     }
 
     /// Starts `sound`, unless it or the mixer has no voice left. `recording` is its file, decoded.
-    pub fn play(&mut self, mut playing: Playing, sound: &SoundDef, recording: Option<Arc<Recording>>) {
+    pub fn play(&mut self, mut playing: PlaySound, sound: &SoundDef, recording: Option<Arc<DecodedSound>>) {
         let same = self.voices.iter().filter(|voice| voice.playing.sound == playing.sound).count();
         if sound.music {
             self.stop_music();
@@ -224,7 +224,7 @@ mod tests {
     #[test]
     fn a_note_has_its_pitch_and_its_length() {
         let mut mixer = Mixer::default();
-        mixer.play(Playing::of(DefId(0)), &beep(Wave::Square, 200.0), None);
+        mixer.play(PlaySound::of(DefId(0)), &beep(Wave::Square, 200.0), None);
         let samples = second(&mut mixer);
         assert_eq!(samples.windows(2).filter(|pair| pair[0] > 0.0 && pair[1] < 0.0).count(), 100);
         assert_eq!(peak(&samples[RATE / 2 + 1..]), 0.0);
@@ -237,7 +237,7 @@ mod tests {
             let tune = |score: &str| defs::Tune { voice: voice.clone(), step: 0.125, score: score.into() };
             let tunes = scores.iter().map(|&score| (score.into(), tune(score))).collect();
             let mut mixer = Mixer::default();
-            mixer.play(Playing::of(DefId(0)), &SoundDef { tunes, ..SoundDef::default() }, None);
+            mixer.play(PlaySound::of(DefId(0)), &SoundDef { tunes, ..SoundDef::default() }, None);
             second(&mut mixer).windows(2).filter(|pair| pair[0] > 0.0 && pair[1] < 0.0).count()
         };
         assert_eq!(cycles(&["A4 - . - | A5"]), 110 + 110);
@@ -249,7 +249,7 @@ mod tests {
     fn hundreds_of_sounds_at_once_do_not_clip() {
         let mut mixer = Mixer::default();
         for id in 0..400 {
-            mixer.play(Playing::of(DefId(id / 100)), &beep(Wave::Square, 300.0), None);
+            mixer.play(PlaySound::of(DefId(id / 100)), &beep(Wave::Square, 300.0), None);
         }
         assert_eq!(mixer.voices.len(), 4 * usize::from(SoundDef::default().voices));
         assert!((0.8..0.901).contains(&peak(&second(&mut mixer))));
@@ -258,8 +258,8 @@ mod tests {
     #[test]
     fn music_loops_until_it_is_stopped() {
         let mut mixer = Mixer::default();
-        let recording = Arc::new(Recording { frames: vec![[0.5; 2]; 100], rate: 1000 });
-        mixer.play(Playing::of(DefId(0)), &SoundDef { music: true, ..SoundDef::default() }, Some(recording));
+        let recording = Arc::new(DecodedSound { frames: vec![[0.5; 2]; 100], rate: 1000 });
+        mixer.play(PlaySound::of(DefId(0)), &SoundDef { music: true, ..SoundDef::default() }, Some(recording));
         assert_eq!(peak(&second(&mut mixer)[RATE / 2..]), 0.25);
         mixer.stop_music();
         assert_eq!(peak(&second(&mut mixer)[RATE / 2..]), 0.0);

@@ -1,6 +1,6 @@
 //! The sounds that are asked for in a frame, thinned so that a thousand requests for one sound play it once.
 
-use crate::Playing;
+use crate::PlaySound;
 use defs::{Content, DefId, SoundDef};
 use std::{
     collections::{HashMap, hash_map::Entry},
@@ -9,9 +9,9 @@ use std::{
 
 /// A command for the [`Mixer`](crate::Mixer).
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Audio {
+pub enum AudioCommand {
     /// Start a sound.
-    Play(Playing),
+    Play(PlaySound),
     /// Fade the music out.
     StopMusic,
     /// Set the two volumes, each from 0 to 1.
@@ -26,7 +26,7 @@ pub enum Audio {
 /// The audio commands that wait for the end of the frame.
 #[derive(Debug, Default)]
 pub struct Sounds {
-    commands: Vec<Audio>,
+    commands: Vec<AudioCommand>,
     /// The seconds until each recently played sound may play again.
     cooldowns: HashMap<DefId, f32>,
     /// The id of the music that is playing. Unlike a [`DefId`], it stays valid after a reload.
@@ -35,7 +35,7 @@ pub struct Sounds {
 
 impl Sounds {
     /// Plays a sound, unless it is within its `gap` or is the music that is playing already.
-    pub fn play(&mut self, content: &Content, playing: Playing) {
+    pub fn play(&mut self, content: &Content, playing: PlaySound) {
         let Some(sound) = content.get::<SoundDef>(playing.sound) else { return };
         if sound.music {
             let id = &content[playing.sound].id;
@@ -46,14 +46,14 @@ impl Sounds {
         }
         if let Entry::Vacant(cooldown) = self.cooldowns.entry(playing.sound) {
             cooldown.insert(sound.gap);
-            self.commands.push(Audio::Play(playing));
+            self.commands.push(AudioCommand::Play(playing));
         }
     }
 
     /// Fades the music out.
     pub fn stop_music(&mut self) {
         if self.music.take().is_some() {
-            self.commands.push(Audio::StopMusic);
+            self.commands.push(AudioCommand::StopMusic);
         }
     }
 
@@ -61,7 +61,7 @@ impl Sounds {
     pub fn reload(&mut self, old: &Content, new: &Content) {
         self.cooldowns.clear();
         self.commands.retain_mut(|command| {
-            let Audio::Play(playing) = command else { return true };
+            let AudioCommand::Play(playing) = command else { return true };
             let Some(sound) = new.find(&old[playing.sound].id) else { return false };
             playing.sound = sound;
             true
@@ -74,13 +74,13 @@ impl Sounds {
         if before != after {
             self.stop_music();
             if let Some(music) = new.find(&id) {
-                self.play(new, Playing::of(music));
+                self.play(new, PlaySound::of(music));
             }
         }
     }
 
     /// Ends a frame of `dt` seconds, and returns its commands.
-    pub fn finish(&mut self, dt: f32) -> Vec<Audio> {
+    pub fn finish(&mut self, dt: f32) -> Vec<AudioCommand> {
         self.cooldowns.retain(|_, rest| {
             *rest -= dt;
             *rest > 0.0

@@ -15,13 +15,13 @@ use std::{
     thread,
     time::{Duration, Instant},
 };
-use view::{Audio, Mixer};
+use view::{AudioCommand, Mixer};
 
 /// How often it looks for a device while there is none.
 const RETRY: Duration = Duration::from_secs(2);
 
 /// A frame's audio commands, with the content that they refer to.
-type Commands = (Arc<Content>, Vec<Audio>);
+type Commands = (Arc<Content>, Vec<AudioCommand>);
 
 pub(crate) struct Speaker(mpsc::Sender<Commands>);
 
@@ -32,7 +32,7 @@ impl Speaker {
         Self(sender)
     }
 
-    pub fn play(&self, content: &Arc<Content>, audio: Vec<Audio>) {
+    pub fn play(&self, content: &Arc<Content>, audio: Vec<AudioCommand>) {
         if !audio.is_empty() {
             self.0.send((Arc::clone(content), audio)).ok();
         }
@@ -73,7 +73,8 @@ fn serve(commands: &mpsc::Receiver<Commands>) {
             recordings.clear();
         }
         for command in audio {
-            let sound = if let Audio::Play(playing) = command { content.get::<SoundDef>(playing.sound) } else { None };
+            let sound =
+                if let AudioCommand::Play(playing) = command { content.get::<SoundDef>(playing.sound) } else { None };
             // With no device, only music is started. Other sounds would pile up, and all play when one appeared.
             if stream.is_none() && sound.is_some_and(|sound| !sound.music) {
                 continue;
@@ -82,7 +83,7 @@ fn serve(commands: &mpsc::Receiver<Commands>) {
                 let decode = || file.recording().inspect_err(|cause| defs::log(cause)).ok().map(Arc::new);
                 recordings.entry(file.hash).or_insert_with(decode).clone()
             });
-            output.mixer().obey(command, &content, recording);
+            output.mixer().apply(command, &content, recording);
         }
     }
 }

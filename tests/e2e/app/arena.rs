@@ -6,7 +6,7 @@ use defs::Button::*;
 use runtime::Event;
 
 /// Installs a mod of `defs`, and of `script` as a behaviour of the match, in which no bot moves.
-fn stage(sandbox: &Sandbox, defs: &str, script: &str) {
+fn match_view(sandbox: &Sandbox, defs: &str, script: &str) {
     let still = r#"Patch(id: "arena:hunt", bot: Delete, behaviours: {"stage": (script: "stage.luau")})"#;
     sandbox.pack("home/mods/stage", r#"needs: {"arena": "*"}"#, &format!("[{PLAIN} {still}, {defs}]"));
     sandbox.write("home/mods/stage/stage.luau", super::script(script));
@@ -49,7 +49,7 @@ fn what_is_too_dear_is_refused_and_a_mods_character_is_on_sale_with_its_own_figu
     let sandbox = Sandbox::new();
     let defs = r#"Character(id: "imp", like: "arena:survivor", name: "Imp", price: 77, carries: {"q": (id: "arena:burst")}),
         Patch(id: "arena:burst", cooldown: 12.5)"#;
-    stage(&sandbox, defs, "");
+    match_view(&sandbox, defs, "");
     let mut player = in_lobby(&sandbox, 76);
     player.tap_each(&[Q, Enter]);
     player.expect(&["Imp", "77", "76"]);
@@ -62,7 +62,7 @@ fn what_is_too_dear_is_refused_and_a_mods_character_is_on_sale_with_its_own_figu
 fn a_gamepad_alone_buys_a_mods_perk_and_brings_it_to_a_match_on_another_day() {
     let sandbox = Sandbox::new();
     let boots = r#"Passive(id: "boots", name: "Boots", tags: ["survivor_perk"], price: 50, modifiers: {"speed": (percent: 5)})"#;
-    stage(&sandbox, boots, "");
+    match_view(&sandbox, boots, "");
     let mut player = in_lobby(&sandbox, 57);
     player.tap(PadLeftTrigger);
     player.expect(&["Boots", "Pace +5%", "Marathon", "Stamina +15%"]);
@@ -122,7 +122,7 @@ fn the_hud_counts_down_teaches_and_lists_statuses_and_cooldowns() {
     let sandbox = Sandbox::new();
     let script = r#"function it.start(self) self:after(4, "wound") end
         function it.wound() world.seats[1].entity:attach("arena:bleeding", { level = 4 }) end"#;
-    stage(&sandbox, "", script);
+    match_view(&sandbox, "", script);
     let mut player = in_match(&sandbox);
     for words in ["3", "2", "1", "HUNT!", "Bleeding", "IV"] {
         player.play_until(|player| player.count(words) == 1);
@@ -140,7 +140,7 @@ fn the_dead_spectate_and_fast_forward_through_last_man_standing_to_their_coins()
     let sandbox = Sandbox::new();
     let script = r#"function it.start(self) self:after(4, "cull") end
         function it.cull() for seat = 1, 5 do world.seats[seat].entity.hp = 0 end end"#;
-    stage(&sandbox, "", script);
+    match_view(&sandbox, "", script);
     let mut player = in_match(&sandbox);
     player.play_until(|player| player.sees("SPECTATING"));
     player.expect(&["LAST MAN STANDING", "1:13"]);
@@ -166,7 +166,7 @@ fn a_killer_behind_a_wall_is_heard_but_not_drawn() {
     let script = r##"function it.start(self) self:after(0, "place") self:after(2, "build") end
         function it.place() world.seats[1].entity.pos, world.seats[7].entity.pos = vec(900, 900), vec(1100, 900) end
         function it.build() world.set_tile(vec(1020, 900), "#") end"##;
-    stage(&sandbox, defs, script);
+    match_view(&sandbox, defs, script);
     let mut player = in_match(&sandbox);
     let seen = |player: &Player| (player.drawn_in(0x123456).len(), player.count("Parasite"));
     player.wait(1.5);

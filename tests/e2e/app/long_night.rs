@@ -59,7 +59,7 @@ fn its_music_neither_falls_silent_nor_leans_on_the_limiter() {
     for name in ["title", "graveyard", "witchwood", "hall", "boss"] {
         let id = content.find(&format!("night:{name}_music")).unwrap();
         let (sound, mut mixer) = (content.get::<defs::SoundDef>(id).unwrap(), view::Mixer::default());
-        mixer.play(view::Playing::of(id), sound, None);
+        mixer.play(view::PlaySound::of(id), sound, None);
         // On past the end, where it loops.
         for half_second in 0..2 * (sound.tunes_length() as usize + 2) {
             let peak = (0..RATE / 2).map(|_| mixer.next(1.0 / RATE as f64)[0].abs()).fold(0.0, f32::max);

@@ -36,7 +36,7 @@ use std::{
     thread,
     time::{Duration, Instant},
 };
-use view::{Audio, Quad};
+use view::{AudioCommand, Quad};
 
 const WINDOW: Vec2 = vec2(1280.0, 720.0);
 
@@ -45,7 +45,7 @@ struct Player {
     app: App,
     window: Vec2,
     /// The last frame's orders for the mixer.
-    audio: Vec<Audio>,
+    audio: Vec<AudioCommand>,
     /// The ids of all sounds so far.
     heard: Vec<String>,
     /// All lines for stderr so far.
@@ -109,9 +109,9 @@ impl Player {
         self.audio = frame.audio;
         for &order in &self.audio {
             match order {
-                Audio::Play(playing) => self.heard.push(frame.content[playing.sound].id.to_string()),
-                Audio::Volumes { effects, .. } => self.volume = effects,
-                Audio::StopMusic => {}
+                AudioCommand::Play(playing) => self.heard.push(frame.content[playing.sound].id.to_string()),
+                AudioCommand::Volumes { effects, .. } => self.volume = effects,
+                AudioCommand::StopMusic => {}
             }
         }
         self.log.extend(frame.log);

@@ -15,7 +15,7 @@ fn render(mode: &str, start: f32, file: &Path) {
     let (mut player, mut mixer) =
         (Player::new(Launch { start: Some(setup), ..launch(&sandbox, None, &[]) }), Mixer::default());
     let mut frame = |player: &mut Player, dt, samples| {
-        player.audio.iter().for_each(|&order| mixer.obey(order, player.app.latest(), None));
+        player.audio.iter().for_each(|&order| mixer.apply(order, player.app.latest(), None));
         player.frame(dt);
         (0..samples).flat_map(|_| mixer.next(f64::from(RATE).recip())).collect::<Vec<_>>()
     };

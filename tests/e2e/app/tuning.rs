@@ -2,7 +2,7 @@
 
 use super::*;
 use defs::Number;
-use runtime::{Cheat, Figure, Inspection, Overlay, Tuner, entity_at};
+use runtime::{Cheat, Inspection, Overlay, OverlayShape, Tuner, entity_at};
 use std::fs;
 
 const DEFS: &str = "home/mods/test/defs.ron";
@@ -21,7 +21,7 @@ impl Player {
     pub(super) fn drag(&mut self, address: &str, value: f64) {
         let number = self.number(address);
         self.app.tuner().set(&number, value);
-        self.app.tuner().let_go();
+        self.app.tuner().end_drag();
         self.settle();
     }
 
@@ -69,7 +69,7 @@ fn a_drag_is_felt_at_once_and_is_one_step_to_undo() {
         player.settle();
         assert_eq!((player.bat(Stat::SPEED), player.world().tick), (value as f32, 12));
     }
-    player.app.tuner().let_go();
+    player.app.tuner().end_drag();
     // A parent's number moves its children, as it will once it is saved.
     player.drag("night:creature.recoil", 7.0);
     assert_eq!((player.bat(Stat::RECOIL), player.app.tuner().unsaved()), (7.0, 2));
@@ -202,9 +202,9 @@ fn what_is_spawned_and_granted_shows_in_the_inspector_with_its_modifiers_and_sta
     assert_eq!((speed.base, speed.value, &speed.modifiers[..]), (100.0, 120.0, &["+20% test:boots".to_owned()][..]));
     assert_eq!((&parts[0].state[..], &*parts[1].summary), (&[("bag.keys".into(), "3".into())][..], "level 2"));
 
-    let (session, stage) = player.app.shown_match().unwrap();
-    let marks = Overlay::Hitboxes.marks(session.world(), &session.gauges, stage.camera.visible(), None);
-    assert!(marks.iter().any(|mark| matches!(mark.0, Figure::Ring(at, 8.0) if at == vec2(90.0, 70.0))));
+    let (session, match_view) = player.app.shown_match().unwrap();
+    let marks = Overlay::Hitboxes.marks(session.world(), &session.gauges, match_view.camera.visible(), None);
+    assert!(marks.iter().any(|mark| matches!(mark.0, OverlayShape::Ring(at, 8.0) if at == vec2(90.0, 70.0))));
 }
 
 #[test]
@@ -244,9 +244,11 @@ fn the_stuck_overlay_marks_where_a_body_was_stuck_and_then_moved_and_forgets_it_
     let mut player = Player::new(launch(&sandbox, Some("test:maze"), &[]));
     let labels_after = |player: &mut Player, seconds| {
         player.wait(seconds);
-        let (session, stage) = player.app.shown_match().unwrap();
-        let marks = Overlay::Stuck.marks(session.world(), &session.gauges, stage.camera.visible(), None);
-        let label = |mark: runtime::Mark| if let Figure::Label(at, words) = mark.0 { Some((at, words)) } else { None };
+        let (session, match_view) = player.app.shown_match().unwrap();
+        let marks = Overlay::Stuck.marks(session.world(), &session.gauges, match_view.camera.visible(), None);
+        let label = |mark: runtime::OverlayMark| {
+            if let OverlayShape::Label(at, words) = mark.0 { Some((at, words)) } else { None }
+        };
         marks.into_iter().filter_map(label).collect::<Vec<_>>()
     };
     assert_eq!(labels_after(&mut player, 0.2), []);

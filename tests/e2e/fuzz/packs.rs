@@ -93,7 +93,7 @@ fn definitions_and_patches() {
         let Ok(content) = Library::open(&sources).content(Some(MODE)) else { return false };
         for (id, sound) in content.all::<SoundDef>() {
             let mut mixer = view::Mixer::default();
-            mixer.play(view::Playing::of(id), sound, None);
+            mixer.play(view::PlaySound::of(id), sound, None);
             assert!((0..200).all(|_| mixer.next(0.002).iter().all(|sample| sample.is_finite())));
         }
         // As an edit to a running match, and then from the start.

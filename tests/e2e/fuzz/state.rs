@@ -87,7 +87,7 @@ fn fuzz_state(name: &str, sources: &Sources, mode: &str, ticks: u32) {
         state.first_difference(&game.snapshot().state());
         let Ok(mut restored) = Match::restore(content.clone(), game.world.setup.clone(), state) else { return false };
         assert_sound(&restored.world);
-        let mut stage = view::Stage::new(&restored.world, 0, vec2(640.0, 360.0));
+        let mut stage = view::MatchView::new(&restored.world, 0, vec2(640.0, 360.0));
         for _ in 0..40 {
             restored.step(&SeatInputs::new());
             stage.observe(&restored.world, &mut view::Sounds::default(), &view::Settings::default());

@@ -3,7 +3,7 @@
 use super::{assert_says, duel, gloaming, number};
 use crate::support::Sandbox;
 use defs::{Content, Library, Root, Sources};
-use lab::{Batch, Forecast, Outlook};
+use lab::{Batch, Forecast, ForecastProgress};
 use sim::Setup;
 use std::{sync::Arc, thread, time::Duration};
 
@@ -17,7 +17,7 @@ fn forecast(sandbox: &Sandbox, pairs: u32) -> Forecast {
     Forecast::new(Batch { ticks: u32::MAX, ..Batch::new(content(sandbox, "unused=1"), setup) }, pairs)
 }
 
-fn wait(forecast: &mut Forecast, until: impl Fn(&Outlook) -> bool) -> Outlook {
+fn wait(forecast: &mut Forecast, until: impl Fn(&ForecastProgress) -> bool) -> ForecastProgress {
     while !until(forecast.poll().unwrap()) {
         thread::sleep(Duration::from_millis(1));
     }

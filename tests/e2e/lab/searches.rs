@@ -3,7 +3,7 @@
 use super::{assert_says, duel, gloaming, number};
 use crate::support::Sandbox;
 use defs::{Library, Root, Sources};
-use lab::{Batch, Crew, Study, Sweep};
+use lab::{Batch, MatchRunner, Study, Sweep};
 use serde_json::json;
 use sim::Setup;
 
@@ -108,6 +108,6 @@ fn files_that_are_saved_during_a_study_change_nothing_in_it() {
     sandbox.write("root/content/duel/rules.luau", "return { start = function() world.finish('loss') end }");
 
     let (study, fields) = (Study { library, mods: Vec::new(), batch }, vec![format!("{ODDS}=1..1:1").parse().unwrap()]);
-    let sweep = Sweep::play(&Crew::new(1).unwrap(), &study, fields, 3, &[]).unwrap();
+    let sweep = Sweep::play(&MatchRunner::new(1).unwrap(), &study, fields, 3, &[]).unwrap();
     assert_eq!(json!(sweep)["points"][0]["metrics"]["win"]["mean"], 1.0);
 }

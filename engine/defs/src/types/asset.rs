@@ -1,6 +1,6 @@
 //! Images and sounds that a pack brings.
 
-use super::{recording::Recording, request};
+use super::{recording::DecodedSound, request};
 use crate::common::{extension, limits};
 use serde::{Deserialize, Deserializer, de};
 use std::{cell::Cell, fmt, io::Cursor, sync::Arc};
@@ -34,8 +34,8 @@ impl Asset {
     }
 
     /// Its samples.
-    pub fn recording(&self) -> Result<Recording, String> {
-        Recording::decode(self.bytes.clone()).map_err(|cause| format!("`{}` can't be played: {cause}", self.path))
+    pub fn recording(&self) -> Result<DecodedSound, String> {
+        DecodedSound::decode(self.bytes.clone()).map_err(|cause| format!("`{}` can't be played: {cause}", self.path))
     }
 
     /// Whether all of it can be decoded. That is too slow for every load and reload, so only `check` asks.

@@ -25,7 +25,7 @@ pub use content::{Content, PackInfo};
 pub use def::{Def, ScriptUse};
 pub use fields::FIELDS;
 pub use link::{DefId, Link};
-pub use recording::Recording;
+pub use recording::DecodedSound;
 pub use spec::{Family, Spec};
 pub use stat::{Stat, StatInfo, Stats};
 pub use text::Text;

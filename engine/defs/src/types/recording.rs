@@ -6,14 +6,14 @@ use symphonia::core::{codecs::CodecParameters, formats::TrackType, io::MediaSour
 
 /// A decoded sound file.
 #[derive(Debug)]
-pub struct Recording {
+pub struct DecodedSound {
     /// Each frame is a left and a right sample.
     pub frames: Vec<[f32; 2]>,
     /// Frames a second.
     pub rate: u32,
 }
 
-impl Recording {
+impl DecodedSound {
     pub(crate) fn decode(bytes: Arc<[u8]>) -> Result<Self, Box<dyn Error>> {
         let source = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
         let mut file = symphonia::default::get_probe().probe(

@@ -5,7 +5,7 @@ use super::{
     words::{Unit, count},
 };
 use crate::{
-    Figure, Results, Run,
+    MetricSummary, Results, Run,
     column::{BY_SOURCE, columns},
     page::{Cell, Page, Plot, Report, Section, Series, Spreadsheet, SpreadsheetCell, Table},
     run::UNFINISHED,
@@ -57,7 +57,7 @@ impl Report for Results {
 impl Results {
     fn metrics(&self) -> Section {
         let outcomes = &self.conditions.outcomes;
-        let row = |(name, figure): (&String, &Figure)| {
+        let row = |(name, figure): (&String, &MetricSummary)| {
             let unit = Unit::of(name, outcomes);
             let mut row = vec![
                 Cell::Words(name.clone()),
@@ -78,7 +78,7 @@ impl Results {
     fn sources(&self) -> Section {
         let metrics = &self.summary.metrics;
         let [damage, ..] = BY_SOURCE;
-        let of = |prefix: &str, id: &str| Figure::estimate(metrics, &format!("{prefix}{id}"));
+        let of = |prefix: &str, id: &str| MetricSummary::estimate(metrics, &format!("{prefix}{id}"));
         let observed = self.runs.iter().map(|run| &run.observed);
         let ids = observed
             .flat_map(|observed| observed.damage.keys().chain(observed.kills.keys()).chain(observed.casts.keys()));

@@ -5,7 +5,7 @@ use super::{
     words::{Unit, count},
 };
 use crate::{
-    Figure, Sweep,
+    MetricSummary, Sweep,
     page::{Cell, Page, Plot, Report, Section, Series, Spreadsheet, SpreadsheetCell, Table},
     sweep::SweepPoint,
 };
@@ -19,8 +19,9 @@ impl Report for Sweep {
         let head: Vec<_> =
             self.fields.iter().map(|field| &field.address).chain(&self.shown).map(String::as_str).collect();
         let row = |point: &SweepPoint| {
-            let figure =
-                |metric| Unit::of(metric, &conditions.outcomes).in_full(Figure::estimate(&point.metrics, metric));
+            let figure = |metric| {
+                Unit::of(metric, &conditions.outcomes).in_full(MetricSummary::estimate(&point.metrics, metric))
+            };
             point.values.iter().map(f64::to_string).chain(self.shown.iter().map(figure)).map(Cell::Number).collect()
         };
         let mut table = Table::new(&head, []);
@@ -37,7 +38,7 @@ impl Report for Sweep {
     fn sheet(&self) -> Spreadsheet {
         let mut rows = Vec::new();
         for point in &self.points {
-            for (name, Figure { estimate, .. }) in &point.metrics {
+            for (name, MetricSummary { estimate, .. }) in &point.metrics {
                 let mut row: Vec<_> = point.values.iter().copied().map(SpreadsheetCell::Number).collect();
                 row.push(SpreadsheetCell::Text(name.clone()));
                 row.extend([estimate.mean, estimate.low, estimate.high].map(SpreadsheetCell::Number));
@@ -60,7 +61,7 @@ impl Sweep {
                     let name = self.fields.get(1).map(|second| second.set(point.values[1])).unwrap_or_default();
                     curves.push(Series { name, points: Vec::new() });
                 }
-                curves[index].points.push((point.values[0], Figure::estimate(&point.metrics, metric)));
+                curves[index].points.push((point.values[0], MetricSummary::estimate(&point.metrics, metric)));
             }
         }
         let unit = Unit::of(metric, &self.conditions.outcomes);

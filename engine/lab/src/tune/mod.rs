@@ -6,7 +6,7 @@
 
 mod search;
 
-use crate::{Crew, Error, FieldRange, MetricTarget, Seeds, Study, patch, stats::Estimate, study::Conditions};
+use crate::{Error, FieldRange, MatchRunner, MetricTarget, Seeds, Study, patch, stats::Estimate, study::Conditions};
 use defs::split_set;
 use search::Search;
 use serde::Serialize;
@@ -90,7 +90,7 @@ pub enum TrialKind {
 
 impl TuneRequest {
     /// Searches, and writes the mod if the target is reached.
-    pub fn play(mut self, runner: &Crew, study: &Study) -> Result<TuneResult, Error> {
+    pub fn play(mut self, runner: &MatchRunner, study: &Study) -> Result<TuneResult, Error> {
         let before = FieldRange::current(&self.fields, study)?;
         let conditions = study.conditions();
         let rate = conditions.outcomes.contains(&self.target.metric);

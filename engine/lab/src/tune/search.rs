@@ -2,7 +2,7 @@
 
 use super::{Trial, TrialKind, TuneRequest, TuneStatus};
 use crate::{
-    Crew, Error, FieldRange, Figure, Seeds, Study, patch,
+    Error, FieldRange, MatchRunner, MetricSummary, Seeds, Study, patch,
     stats::{self, WeightedPoint},
 };
 use defs::Library;
@@ -15,7 +15,7 @@ const ROUNDS: [u32; 3] = [10, 4, 4];
 
 pub(super) struct Search<'a> {
     tuning: &'a TuneRequest,
-    runner: &'a Crew,
+    runner: &'a MatchRunner,
     study: &'a Study,
     /// The packs that the mod is added to.
     library: Library,
@@ -34,7 +34,13 @@ struct Stretch {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(tuning: &'a TuneRequest, runner: &'a Crew, study: &'a Study, library: Library, id: String) -> Self {
+    pub fn new(
+        tuning: &'a TuneRequest,
+        runner: &'a MatchRunner,
+        study: &'a Study,
+        library: Library,
+        id: String,
+    ) -> Self {
         Self { tuning, runner, study, library, id, rising: vec![true; tuning.fields.len()], trials: Vec::new() }
     }
 
@@ -99,16 +105,16 @@ impl<'a> Search<'a> {
         let played = self.runner.play_each(&batches, &seeds.all())?;
         let metric = &self.tuning.target.metric;
         let outcomes = self.study.batch.outcomes();
-        let figures: Vec<_> = played.iter().map(|runs| Figure::all(runs, &outcomes)).collect();
+        let figures: Vec<_> = played.iter().map(|runs| MetricSummary::all(runs, &outcomes)).collect();
         if stage == TrialKind::Scan {
-            Figure::check_name(metric, figures.iter().flat_map(|figures| figures.keys()))?;
+            MetricSummary::check_name(metric, figures.iter().flat_map(|figures| figures.keys()))?;
         }
         let runs = played[0].len();
         if runs == 0 {
             return Ok(());
         }
         for (values, figures) in candidates.into_iter().zip(&figures) {
-            self.trials.push(Trial { stage, values, seeds, runs, estimate: Figure::estimate(figures, metric) });
+            self.trials.push(Trial { stage, values, seeds, runs, estimate: MetricSummary::estimate(figures, metric) });
         }
         Ok(())
     }

@@ -35,7 +35,7 @@ impl App {
             self.run_command(index, command);
         }
         self.settings = settings::read(self.saves(), &self.system_language);
-        self.follow_choices();
+        self.apply_mod_choices();
     }
 
     /// Does what a screen of the player at `index` asks.
@@ -63,13 +63,13 @@ impl App {
             Command::StopMusic => self.sounds.stop_music(),
             Command::Volumes(volume, music) => settings::set_volumes(self.saves_mut(), volume, music),
             Command::Follow(target) => {
-                if let Some(stage) = &mut player.stage {
-                    stage.target = target;
+                if let Some(match_view) = &mut player.match_view {
+                    match_view.target = target;
                 }
             }
             Command::View(times) => {
-                if let Some(stage) = &mut player.stage {
-                    stage.view = Some(times);
+                if let Some(match_view) = &mut player.match_view {
+                    match_view.view = Some(times);
                 }
             }
             Command::Speed(times) => {

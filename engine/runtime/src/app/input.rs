@@ -163,7 +163,7 @@ impl LocalPlayer {
             return self.act(Source::Finger(finger), &[action], bindings);
         }
         let controls = &mut self.controls;
-        if self.stage.is_none() || self.ui.covers(at) {
+        if self.match_view.is_none() || self.ui.covers(at) {
             controls.pointing = Some(finger);
             return self.ui.grab(at);
         }

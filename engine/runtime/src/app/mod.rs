@@ -28,11 +28,11 @@ use controls::STICK_REACH;
 use defs::{Content, Diagnostics, Library, Sources};
 use player::LocalPlayer;
 use problems::Problems;
-use script::{AppState, Notice, Packs, Scene, Screens, Stick, SuspendedMatch};
+use script::{AppState, Notice, PackStatus, ScreenContext, Screens, Stick, SuspendedMatch};
 use sim::{Setup, World};
 use space::Vec2;
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
-use view::{Atlas, Audio, DrawList, Playing, Rect, Settings, Sounds, Stage, Trigger};
+use view::{Atlas, AudioCommand, DrawList, MatchView, PlaySound, Rect, Settings, Sounds, Trigger};
 use watcher::Watcher;
 
 /// After a longer frame the match loses time, and does not leap.
@@ -62,7 +62,7 @@ pub struct Frame<'a> {
     /// The texture that it is drawn with.
     pub atlas: &'a mut Atlas,
     /// What to play.
-    pub audio: Vec<Audio>,
+    pub audio: Vec<AudioCommand>,
     /// What the sounds are defined in.
     pub content: &'a Arc<Content>,
     /// Lines for stderr: what was reloaded, and what went wrong.
@@ -78,7 +78,7 @@ pub struct App {
     /// The packs as they last were sound, with the panel's edits.
     library: Arc<Library>,
     tuner: Tuner,
-    packs: Packs,
+    packs: PackStatus,
     /// The sources as launched, and the player's switches that `library` was opened with.
     sources: Sources,
     switches: BTreeMap<String, bool>,
@@ -102,7 +102,7 @@ pub struct App {
     atlas: Atlas,
     sounds: Sounds,
     /// The volumes that the mixer was last given.
-    volumes: Option<Audio>,
+    volumes: Option<AudioCommand>,
     settings: Settings,
     system_language: String,
     problems: Problems,
@@ -157,7 +157,7 @@ impl App {
         Self {
             tuner: Tuner::new(library.clone(), sources.user_mods.clone()),
             library,
-            packs: Packs { settings: mods::chosen(&saves), ..Packs::default() },
+            packs: PackStatus { settings: mods::chosen(&saves), ..PackStatus::default() },
             sources,
             switches: mods::switches(&saves),
             watcher: None,
@@ -196,7 +196,7 @@ impl App {
             self.reload(rebuilt);
         }
         if let Some(tuned) = self.tuner.poll() {
-            self.retune(tuned);
+            self.apply_tuned(tuned);
         }
         self.follow_match();
         for index in 0..self.players.len() {
@@ -208,7 +208,7 @@ impl App {
         self.autosave_if_due(dt);
         self.draw();
         self.saves_mut().sync_if_due(dt);
-        self.collect_troubles();
+        self.collect_warnings();
 
         let audio = self.changed_volumes().into_iter().chain(self.sounds.finish(dt)).collect();
         Frame {
@@ -232,9 +232,9 @@ impl App {
         self.session.as_mut()
     }
 
-    /// The same to read, with the stage on which the first player sees it.
-    pub fn shown_match(&self) -> Option<(&Session, &Stage)> {
-        self.session.as_ref().zip(self.players[0].stage.as_ref())
+    /// The same to read, with the first player's view of it.
+    pub fn shown_match(&self) -> Option<(&Session, &MatchView)> {
+        self.session.as_ref().zip(self.players[0].match_view.as_ref())
     }
 
     /// The numbers of the content, to change while it plays.
@@ -271,10 +271,10 @@ impl App {
         self.home.as_deref().map(suspend::folder)
     }
 
-    fn changed_volumes(&mut self) -> Option<Audio> {
+    fn changed_volumes(&mut self) -> Option<AudioCommand> {
         let loudness = if self.settings.muted { 0.0 } else { 1.0 };
         let volumes =
-            Audio::Volumes { effects: self.settings.volume * loudness, music: self.settings.music * loudness };
+            AudioCommand::Volumes { effects: self.settings.volume * loudness, music: self.settings.music * loudness };
         (self.volumes.replace(volumes) != Some(volumes)).then_some(volumes)
     }
 
@@ -289,12 +289,12 @@ impl App {
         let halted = self.session.as_ref().is_some_and(|session| session.timeline.game.halted());
         layers.extend(self.problems.panel(halted, &self.settings.language));
 
-        let LocalPlayer { list, stage, ui, .. } = &mut self.players[index];
+        let LocalPlayer { list, match_view, ui, .. } = &mut self.players[index];
         list.begin(self.window);
         let mut camera = view::Transform::default();
-        if let Some((session, stage)) = self.session.as_ref().zip(stage.as_mut()) {
-            stage.draw(list, &mut self.atlas, session.world());
-            camera = stage.camera.transform;
+        if let Some((session, match_view)) = self.session.as_ref().zip(match_view.as_mut()) {
+            match_view.draw(list, &mut self.atlas, session.world());
+            camera = match_view.camera.transform;
         }
         ui.text_size = self.settings.text_size;
         ui.show(&mut layers, list, &mut self.atlas, &self.content, camera, self.time as f32);
@@ -306,24 +306,27 @@ impl App {
             return self.problems.dismiss();
         }
         if let Some(sound) = trigger.sound {
-            self.sounds.play(&self.content, Playing::of(sound));
+            self.sounds.play(&self.content, PlaySound::of(sound));
         }
         self.with_screens(index, |screens, scene| screens.trigger(scene, trigger));
     }
 
     /// Runs `call` on a player's screens, with all that they can see.
-    fn with_screens<R>(&mut self, index: usize, call: impl FnOnce(&mut Screens, &mut Scene) -> R) -> R {
+    fn with_screens<R>(&mut self, index: usize, call: impl FnOnce(&mut Screens, &mut ScreenContext) -> R) -> R {
         let is_held = self.is_held_by_a_screen();
-        let LocalPlayer { screens, controls, stage, ui, saves, .. } = &mut self.players[index];
-        let takes_input =
-            self.session.as_ref().zip(stage.as_ref()).is_some_and(|(it, stage)| it.takes_input(stage.seat()));
+        let LocalPlayer { screens, controls, match_view, ui, saves, .. } = &mut self.players[index];
+        let takes_input = self
+            .session
+            .as_ref()
+            .zip(match_view.as_ref())
+            .is_some_and(|(it, match_view)| it.takes_input(match_view.seat()));
         let around = AppState {
             time: self.time,
             window: self.window,
             pointer: controls.pointer,
             device: controls.device,
             stick: controls.stick.map(|stick| Stick { at: stick.origin, lean: stick.lean, reach: STICK_REACH }),
-            stage: stage.as_ref(),
+            match_view: match_view.as_ref(),
             in_control: takes_input && !ui.is_modal() && !is_held,
             settings: &self.settings,
             profile: &saves.profile,
@@ -334,7 +337,7 @@ impl App {
             packs: &self.packs,
         };
         let world = self.session.as_mut().map(|session| &mut session.timeline.game.world);
-        call(screens, &mut Scene { world, around })
+        call(screens, &mut ScreenContext { world, around })
     }
 }
 
@@ -343,6 +346,6 @@ impl Drop for App {
         self.run_commands_but(|command| !matches!(command, script::Command::Save(..)));
         self.leave_match();
         self.saves_mut().sync();
-        self.saves().troubles.iter().for_each(defs::log);
+        self.saves().warnings.iter().for_each(defs::log);
     }
 }

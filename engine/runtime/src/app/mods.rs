@@ -25,7 +25,7 @@ pub(super) fn switched(sources: Sources, switches: &BTreeMap<String, bool>) -> S
 impl App {
     /// Applies the choices that `base` has saved. A match keeps its packs and its settings, so only the hall
     /// changes at once.
-    pub(super) fn follow_choices(&mut self) {
+    pub(super) fn apply_mod_choices(&mut self) {
         self.packs.settings = chosen(self.saves());
         let switches = switches(self.saves());
         if self.session.is_some() || switches == self.switches {
@@ -34,10 +34,10 @@ impl App {
         let sources = switched(self.sources.clone(), &switches);
         self.library = Arc::new(Library::open(&sources));
         self.switches = switches;
-        self.tuner.follow_disk(self.library.clone());
+        self.tuner.set_disk_library(self.library.clone());
         self.watcher = Watcher::start(sources).ok();
         let loaded = self.library.load(None);
         self.swap(loaded.content, self.library.bundle()).expect("only a match can refuse new content");
-        self.begin_problems(&loaded.diagnostics);
+        self.reset_problems(&loaded.diagnostics);
     }
 }

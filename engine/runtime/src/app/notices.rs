@@ -9,7 +9,7 @@ const KEPT: usize = 4;
 
 impl App {
     /// Gathers what has gone wrong in this frame.
-    pub(super) fn collect_troubles(&mut self) {
+    pub(super) fn collect_warnings(&mut self) {
         let mut faults: Vec<_> =
             self.session.iter().flat_map(|session| session.timeline.game.faults()).cloned().collect();
         faults.extend(self.players.iter().flat_map(|player| player.screens.take_faults()));
@@ -18,20 +18,20 @@ impl App {
         }
 
         self.collect_autosave_error();
-        let mut troubles: Vec<_> = self.players.iter_mut().flat_map(|player| player.saves.troubles.drain(..)).collect();
+        let mut warnings: Vec<_> = self.players.iter_mut().flat_map(|player| player.saves.warnings.drain(..)).collect();
         if let Some(session) = &mut self.session {
             if let Some(cause) = session.timeline.take_writers_error() {
-                troubles.push(message!("the replay is not being recorded: {}", cause));
+                warnings.push(message!("the replay is not being recorded: {}", cause));
             }
             for notice in session.take_notices() {
                 self.notify(&notice);
             }
         }
-        for trouble in troubles {
-            let is_repeat = self.notices.last().is_some_and(|last| last.text == trouble.get(&self.settings.language));
+        for warning in warnings {
+            let is_repeat = self.notices.last().is_some_and(|last| last.text == warning.get(&self.settings.language));
             if !is_repeat {
-                self.log.push(trouble.to_string());
-                self.notify(&trouble);
+                self.log.push(warning.to_string());
+                self.notify(&warning);
             }
         }
     }

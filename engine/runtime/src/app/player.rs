@@ -6,7 +6,7 @@ use script::Screens;
 use sim::{Answer, Input, Order, World};
 use space::Vec2;
 use std::collections::VecDeque;
-use view::{DrawList, Stage, Ui};
+use view::{DrawList, MatchView, Ui};
 
 /// How far ahead of its entity a stick aims.
 const STICK_AIM: f32 = 200.0;
@@ -23,7 +23,7 @@ pub(super) struct LocalPlayer {
     pub screens: Screens,
     pub ui: Ui,
     /// Their seat and their camera, while there is a match.
-    pub stage: Option<Stage>,
+    pub match_view: Option<MatchView>,
     /// What they see.
     pub list: DrawList,
     pub saves: Saves,
@@ -40,7 +40,7 @@ impl LocalPlayer {
             controls: Controls::default(),
             screens,
             ui: Ui::default(),
-            stage: None,
+            match_view: None,
             list: DrawList::default(),
             saves,
             answers: VecDeque::new(),
@@ -49,22 +49,22 @@ impl LocalPlayer {
     }
 
     /// Leaves one scene for another.
-    pub fn enter(&mut self, screens: Screens, stage: Option<Stage>) {
+    pub fn enter(&mut self, screens: Screens, match_view: Option<MatchView>) {
         self.screens = screens;
-        self.stage = stage;
+        self.match_view = match_view;
         self.ui = Ui::default();
         self.controls.leave_scene();
         self.forget_messages();
     }
 
     pub fn seat(&self) -> Option<u32> {
-        self.stage.as_ref().map(Stage::seat)
+        self.match_view.as_ref().map(MatchView::seat)
     }
 
     /// Puts their camera on a match that has moved on unseen.
-    pub fn reset_stage(&mut self, world: &World, window: Vec2) {
-        if let Some(stage) = &mut self.stage {
-            stage.restart(world, window);
+    pub fn reset_view(&mut self, world: &World, window: Vec2) {
+        if let Some(match_view) = &mut self.match_view {
+            match_view.restart(world, window);
         }
     }
 
@@ -98,12 +98,12 @@ impl LocalPlayer {
     /// All that they give in the next tick. Under a modal screen, that is only answers and orders.
     pub fn take_input(&mut self, world: &World) -> Input {
         let mut input = self.take_messages();
-        if let Some(stage) = self.stage.as_ref().filter(|_| !self.ui.is_modal()) {
+        if let Some(match_view) = self.match_view.as_ref().filter(|_| !self.ui.is_modal()) {
             input.aim = match self.controls.aim {
                 None => None,
-                Some(Aim::Pointer) => Some(stage.camera.transform.undo(self.controls.pointer)),
+                Some(Aim::Pointer) => Some(match_view.camera.transform.undo(self.controls.pointer)),
                 Some(Aim::Stick(direction)) => {
-                    let body = world.seats[stage.seat() as usize].entity();
+                    let body = world.seats[match_view.seat() as usize].entity();
                     body.and_then(|id| world.position(id)).map(|at| at + direction * STICK_AIM)
                 }
             };

@@ -1,4 +1,4 @@
-//! Moving the match along with the local players' input, and keeping their stages and screens in step with it.
+//! Moving the match along with the local players' input, and keeping their views and screens in step with it.
 
 use super::{App, player::LocalPlayer};
 use crate::{SeatInputs, Session, session::Change};
@@ -41,8 +41,8 @@ impl App {
         self.packs.ticks = session.world().tick;
         self.follow_match();
         let Some(session) = &self.session else { return };
-        for stage in self.players.iter_mut().filter_map(|player| player.stage.as_mut()) {
-            stage.advance(session.world(), played, session.between_ticks(), self.window);
+        for match_view in self.players.iter_mut().filter_map(|player| player.match_view.as_mut()) {
+            match_view.advance(session.world(), played, session.between_ticks(), self.window);
         }
     }
 
@@ -51,14 +51,14 @@ impl App {
         self.follow_match();
         let Some(session) = &self.session else { return };
         for (index, player) in self.players.iter_mut().enumerate() {
-            let Some(stage) = &mut player.stage else { continue };
+            let Some(match_view) = &mut player.match_view else { continue };
             let mut unheard = Sounds::default();
             let sounds = if index == 0 { &mut self.sounds } else { &mut unheard };
-            stage.observe(session.world(), sounds, &self.settings);
+            match_view.observe(session.world(), sounds, &self.settings);
         }
     }
 
-    /// Brings the stages and the screens into line with a match that has changed other than by a step.
+    /// Brings the views and the screens into line with a match that has changed other than by a step.
     pub(super) fn follow_match(&mut self) {
         let Some(session) = &mut self.session else { return };
         let change = session.take_change();
@@ -66,10 +66,10 @@ impl App {
         for player in &mut self.players {
             match change {
                 Change::None => {}
-                Change::Edited => player.stage.iter_mut().for_each(|stage| stage.reload(world)),
-                Change::Skipped => player.reset_stage(world, self.window),
+                Change::Edited => player.match_view.iter_mut().for_each(|match_view| match_view.reload(world)),
+                Change::Skipped => player.reset_view(world, self.window),
                 Change::Leapt => {
-                    player.reset_stage(world, self.window);
+                    player.reset_view(world, self.window);
                     player.forget_messages();
                 }
             }

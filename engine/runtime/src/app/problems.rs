@@ -3,10 +3,10 @@
 use super::App;
 use crate::message;
 use defs::{Colour, Diagnostic, Diagnostics};
-use view::{Anchor, Handler, Layer, Widget};
+use view::{Anchor, HandlerId, UiLayer, Widget};
 
 /// The handler of a click on the panel.
-pub(super) const DISMISS: Handler = Handler::MAX;
+pub(super) const DISMISS: HandlerId = HandlerId::MAX;
 /// How many errors are shown. Any more are only counted, since the first is usually the cause of the rest.
 const MAX_SHOWN: usize = 3;
 const WIDTH: f32 = 880.0;
@@ -30,7 +30,7 @@ pub(super) struct Problems {
 
 impl App {
     /// Starts the problems of a scene whose content was loaded with `diagnostics`.
-    pub(super) fn begin_problems(&mut self, diagnostics: &Diagnostics) {
+    pub(super) fn reset_problems(&mut self, diagnostics: &Diagnostics) {
         self.packs.diagnostics = diagnostics.iter().cloned().collect();
         let fresh = diagnostics.errors().filter(|error| !self.problems.left_out.contains(error));
         self.log.extend(fresh.map(|error| format!("error: {error}")));
@@ -57,7 +57,7 @@ impl Problems {
     }
 
     /// The panel of errors that have not been dismissed. If the match has `halted` it shows them all, to say why.
-    pub fn panel(&self, halted: bool, language: &str) -> Option<Layer> {
+    pub fn panel(&self, halted: bool, language: &str) -> Option<UiLayer> {
         let shown: Vec<_> = self.all().filter(|problem| halted || !self.dismissed.contains(problem)).collect();
         let first = shown.first()?;
         let status = if self.refused.contains(first) {
@@ -73,7 +73,7 @@ impl Problems {
     }
 }
 
-fn panel(problems: &[&Diagnostic], status: &str, language: &str) -> Layer {
+fn panel(problems: &[&Diagnostic], status: &str, language: &str) -> UiLayer {
     let line = |text: &str, colour| Widget {
         text: Some(text[..text.floor_char_boundary(600)].into()),
         colour,
@@ -107,5 +107,5 @@ fn panel(problems: &[&Diagnostic], status: &str, language: &str) -> Layer {
         children,
         ..Widget::default()
     };
-    Layer { root, modal: false }
+    UiLayer { root, modal: false }
 }

@@ -1,7 +1,7 @@
 //! Swapping in new content between ticks, or keeping the last that was good.
 
 use super::{App, commands::leaves_scene, watcher::Rebuilt};
-use crate::{message, tuning::Tuned};
+use crate::{message, tuning::TunedContent};
 use defs::{Bundle, Content, Diagnostic, Diagnostics, Loaded, Place};
 use script::{Screens, Vm};
 use std::sync::Arc;
@@ -49,9 +49,9 @@ impl App {
 
         self.report_reload(&errors, &changes);
         let library = Arc::new(library);
-        self.tuner.follow_disk(library.clone());
+        self.tuner.set_disk_library(library.clone());
         if tuned_sheet.is_none() {
-            drop_elsewhere(std::mem::replace(&mut self.library, library));
+            drop_in_background(std::mem::replace(&mut self.library, library));
         }
         self.packs.diagnostics = diagnostics.into_iter().collect();
         self.problems.left_out = errors;
@@ -98,9 +98,9 @@ impl App {
     }
 
     /// Plays content that has the panel's edits in it.
-    pub(super) fn retune(&mut self, Tuned { library, content, bundle }: Tuned) {
+    pub(super) fn apply_tuned(&mut self, TunedContent { library, content, bundle }: TunedContent) {
         match self.swap(content, bundle) {
-            Ok(_) => drop_elsewhere(std::mem::replace(&mut self.library, library)),
+            Ok(_) => drop_in_background(std::mem::replace(&mut self.library, library)),
             Err(errors) => self.problems.refused = errors,
         }
     }
@@ -136,7 +136,7 @@ impl App {
         for player in &mut self.players {
             let mut screens = Screens::new(content.clone(), mode);
             if screens_carry_on {
-                screens.succeed(&player.screens);
+                screens.carry_on_from(&player.screens);
             }
             player.screens = screens;
         }
@@ -169,6 +169,6 @@ impl App {
 }
 
 /// Freeing content takes a good part of a frame, so another thread does it.
-pub(super) fn drop_elsewhere(old: impl Send + 'static) {
+pub(super) fn drop_in_background(old: impl Send + 'static) {
     std::thread::spawn(|| drop(old));
 }

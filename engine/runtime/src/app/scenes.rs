@@ -1,6 +1,6 @@
 //! Going from scene to scene.
 
-use super::{App, player::LocalPlayer, reload::drop_elsewhere};
+use super::{App, player::LocalPlayer, reload::drop_in_background};
 use crate::{
     Session, Timeline,
     replay::{self, Recorder, Target},
@@ -14,7 +14,7 @@ use std::{
     hash::{BuildHasher, RandomState},
     sync::Arc,
 };
-use view::{Atlas, Stage};
+use view::{Atlas, MatchView};
 
 /// Fresh seeds are short enough to pass on by word of mouth.
 const SEEDS: u64 = 1_000_000;
@@ -77,7 +77,7 @@ impl App {
                 self.players.push(LocalPlayer::new(Screens::new(Arc::default(), None), saves));
             }
             let screens = Screens::new(world.content.clone(), Some(world.mode()));
-            self.players[index].enter(screens, Some(Stage::new(world, seat, self.window)));
+            self.players[index].enter(screens, Some(MatchView::new(world, seat, self.window)));
         }
         self.enter(world.content.clone(), Some(&world.setup.mode), diagnostics);
         self.packs.times.clear();
@@ -106,10 +106,10 @@ impl App {
         if let Some(watcher) = &self.watcher {
             watcher.build_for(mode);
         }
-        self.tuner.follow_scene(mode);
+        self.tuner.set_scene_mode(mode);
         self.set_latest(content.clone());
         self.sounds.stop_music();
-        self.begin_problems(diagnostics);
+        self.reset_problems(diagnostics);
         self.adopt(content);
     }
 
@@ -117,6 +117,6 @@ impl App {
     pub(super) fn adopt(&mut self, content: Arc<Content>) {
         self.atlas = Atlas::default();
         self.sounds.reload(&self.content, &content);
-        drop_elsewhere(std::mem::replace(&mut self.content, content));
+        drop_in_background(std::mem::replace(&mut self.content, content));
     }
 }

@@ -81,14 +81,14 @@ impl App {
             return;
         }
         for (player, seat) in self.players.iter_mut().zip(world.setup.people()) {
-            player.saves.earn(world.seats[seat as usize].saved.changes());
+            player.saves.apply_match_changes(world.seats[seat as usize].saved.changes());
             player.saves.sync();
         }
     }
 
     pub(super) fn collect_autosave_error(&mut self) {
         if let Some(cause) = self.autosave.as_mut().and_then(Autosave::take_error) {
-            self.saves_mut().troubles.push(message!("this match could not be kept: {}", cause));
+            self.saves_mut().warnings.push(message!("this match could not be kept: {}", cause));
         }
     }
 
@@ -104,7 +104,7 @@ impl App {
         if let Some(folder) = self.suspended_folder()
             && let Err(cause) = Slot::claim(folder.join(id)).and_then(Slot::delete)
         {
-            self.saves_mut().troubles.push(message!("{} is left as it is: {}", folder.join(id).display(), cause));
+            self.saves_mut().warnings.push(message!("{} is left as it is: {}", folder.join(id).display(), cause));
         }
         self.list_suspended();
     }
@@ -113,7 +113,7 @@ impl App {
     pub(super) fn resume(&mut self, id: &str) {
         self.list_suspended();
         if let Err(cause) = self.try_to_resume(id) {
-            self.saves_mut().troubles.push(message!("That match can't be continued: {}", cause));
+            self.saves_mut().warnings.push(message!("That match can't be continued: {}", cause));
         }
         self.list_suspended();
     }

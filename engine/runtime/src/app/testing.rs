@@ -86,7 +86,7 @@ impl TestApp {
         };
         let index = players.iter().position(|player| player.seat() == Some(seat));
         let index = index.ok_or_else(|| format!("seat {} has no screens, since no person fills it", seat + 1))?;
-        players[index].reset_stage(session.world(), WINDOW);
+        players[index].reset_view(session.world(), WINDOW);
         self.app.pay_if_over();
         self.app.draw_for(index);
         self.app.run_commands_but(leaves_scene);

@@ -33,7 +33,7 @@ pub(crate) struct Saves {
     /// Seconds until the files are checked, even if nothing has been set.
     next_poll: f32,
     /// What the player should be told.
-    pub troubles: Vec<Message>,
+    pub warnings: Vec<Message>,
 }
 
 /// How one pack's data in memory differs from its file.
@@ -84,8 +84,8 @@ impl Saves {
             *state.size.get_or_insert_with(|| entries.iter().map(|(key, value)| entry_size(key, Some(value))).sum());
         let after = before + entry_size(key, value.as_ref()) - entry_size(key, entries.get(key));
         if after > MAX_BYTES.max(before) {
-            self.troubles.push(message!("`{}` can save no more: the limit is {} MiB", pack, MAX_BYTES >> 20));
-            self.troubles.dedup();
+            self.warnings.push(message!("`{}` can save no more: the limit is {} MiB", pack, MAX_BYTES >> 20));
+            self.warnings.dedup();
             return;
         }
         let was = put(entries, key, value);
@@ -106,7 +106,7 @@ impl Saves {
 
     /// Sets what a match has saved. The match worked that out from the profile that it began with, so it conflicts with
     /// any key that another copy has changed since.
-    pub fn earn(&mut self, earned: &Profile) {
+    pub fn apply_match_changes(&mut self, earned: &Profile) {
         for (pack, changes) in earned {
             for (key, value) in changes {
                 self.set(pack, key, value.clone());
@@ -147,7 +147,7 @@ impl Saves {
             }
             state.stamp = stamp;
             if let Err(cause) = self.read_and_merge(folder, &pack) {
-                self.troubles.push(message!("{} is left as it is: {}", folder.file(&pack).display(), cause));
+                self.warnings.push(message!("{} is left as it is: {}", folder.file(&pack).display(), cause));
             }
         }
     }
@@ -162,7 +162,7 @@ impl Saves {
             let was_failing = state.failure.is_some();
             state.failure = failure.clone();
             if !was_failing {
-                self.troubles.extend(failure);
+                self.warnings.extend(failure);
             }
         }
     }
@@ -231,7 +231,7 @@ impl Saves {
         state.dirty = false;
         state.has_conflict = false;
         state.unwritten.clear();
-        self.troubles.extend(notice);
+        self.warnings.extend(notice);
         Ok(())
     }
 

@@ -6,7 +6,7 @@ mod clock;
 mod controls;
 mod transport;
 
-use crate::{Gauges, Message, Replay, SeatInputs, Timeline, message};
+use crate::{MatchMonitor, Message, Replay, SeatInputs, Timeline, message};
 use clock::Clock;
 use defs::{Bundle, Content};
 use sim::{Answer, Error, Input, World};
@@ -36,7 +36,7 @@ pub(crate) enum Change {
 pub struct Session {
     pub(crate) timeline: Timeline,
     /// The figures that the panel plots.
-    pub gauges: Gauges,
+    pub gauges: MatchMonitor,
     /// The seed that whoever started it insisted on, which a restart keeps.
     pub(crate) chosen_seed: Option<u64>,
     transport: Transport,
@@ -62,7 +62,7 @@ impl Session {
     /// For a match that is played.
     pub(crate) fn play(timeline: Timeline, chosen_seed: Option<u64>, cheated: bool) -> Self {
         Self {
-            gauges: Gauges::new(first_seat(timeline.world())),
+            gauges: MatchMonitor::new(first_seat(timeline.world())),
             timeline,
             chosen_seed,
             transport: Transport::Play,

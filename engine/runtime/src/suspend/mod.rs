@@ -34,7 +34,7 @@ pub(crate) fn settle_and_list(folder: &Path, saves: &mut Saves) -> Vec<Suspended
             Ok(Some(label)) => label,
             Ok(None) => continue,
             Err(cause) => {
-                saves.troubles.push(message!("{} is left as it is: {}", slot.folder().display(), cause));
+                saves.warnings.push(message!("{} is left as it is: {}", slot.folder().display(), cause));
                 continue;
             }
         };
@@ -48,7 +48,7 @@ pub(crate) fn settle_and_list(folder: &Path, saves: &mut Saves) -> Vec<Suspended
         let id = slot.id();
         let written = slot.written();
         if let Err(cause) = slot.finish_payment() {
-            saves.troubles.push(message!("this match could not be kept: {}", cause));
+            saves.warnings.push(message!("this match could not be kept: {}", cause));
         }
         if !label.is_over {
             let Label { mode, name, seconds, .. } = label;

@@ -1,6 +1,6 @@
 //! Building content with the panel's edits in it, off the game's thread.
 
-use super::{Edits, Sheet};
+use super::{Edits, NumberSheet};
 use defs::{Bundle, Content, Library};
 use std::{
     sync::Arc,
@@ -8,7 +8,7 @@ use std::{
 };
 
 /// Content that is ready to be swapped in.
-pub(crate) struct Tuned {
+pub(crate) struct TunedContent {
     pub library: Arc<Library>,
     pub content: Arc<Content>,
     pub bundle: Bundle,
@@ -19,7 +19,7 @@ pub(super) struct BuildJob {
     pub library: Arc<Library>,
     pub mode: Option<String>,
     /// The sheet of that library and mode, if it has been made already.
-    pub sheet: Option<Arc<Sheet>>,
+    pub sheet: Option<Arc<NumberSheet>>,
     pub edits: Edits,
     /// The edits being played, which are kept if the new ones are refused.
     pub playing: Edits,
@@ -27,7 +27,7 @@ pub(super) struct BuildJob {
 
 /// What one build did.
 pub(super) struct BuildResult {
-    pub sheet: Arc<Sheet>,
+    pub sheet: Arc<NumberSheet>,
     /// The edits that the job asked for.
     pub asked: Edits,
     /// The edits that are in `tuned`.
@@ -35,7 +35,7 @@ pub(super) struct BuildResult {
     /// Why some of those that were asked for are not.
     pub error: Option<String>,
     /// It is `None` if the job was only to list the numbers.
-    pub tuned: Option<Tuned>,
+    pub tuned: Option<TunedContent>,
 }
 
 /// Runs one job at a time, so that a drag is built as often as the machine can keep up with, and no more.
@@ -62,7 +62,7 @@ impl Builder {
 impl BuildJob {
     fn run(self) -> BuildResult {
         let Self { library, mode, sheet, edits: asked, playing } = self;
-        let sheet = sheet.unwrap_or_else(|| Arc::new(Sheet::new(library, mode)));
+        let sheet = sheet.unwrap_or_else(|| Arc::new(NumberSheet::new(library, mode)));
         if asked.is_empty() && playing.is_empty() {
             return BuildResult { sheet, asked, playing, error: None, tuned: None };
         }
@@ -83,7 +83,7 @@ impl BuildJob {
 /// Builds with the edits that were `asked` for, or failing that with the new ones rounded. Returns the edits it used.
 ///
 /// Only a field's type knows that it takes whole numbers, and it says so by refusing any other.
-fn build_or_round(sheet: &Sheet, asked: &Edits, playing: &Edits) -> Result<(Edits, Tuned), String> {
+fn build_or_round(sheet: &NumberSheet, asked: &Edits, playing: &Edits) -> Result<(Edits, TunedContent), String> {
     let wanted = sheet.valid_edits(asked);
     let cause = match sheet.build(&wanted) {
         Ok(tuned) => return Ok((wanted, tuned)),
@@ -106,7 +106,7 @@ fn build_or_round(sheet: &Sheet, asked: &Edits, playing: &Edits) -> Result<(Edit
 }
 
 /// Builds with the edits that were already `playing`, or failing that with none. Returns the edits it used.
-fn fall_back(sheet: &Sheet, playing: &Edits) -> (Edits, Tuned) {
+fn fall_back(sheet: &NumberSheet, playing: &Edits) -> (Edits, TunedContent) {
     let edits = sheet.valid_edits(playing);
     match sheet.build(&edits) {
         Ok(tuned) => (edits, tuned),

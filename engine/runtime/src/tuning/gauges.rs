@@ -42,7 +42,7 @@ pub(super) struct StuckEvent {
 
 /// The last minute of a match.
 #[derive(Default)]
-pub struct Gauges {
+pub struct MatchMonitor {
     /// The samples, oldest first.
     pub samples: VecDeque<Sample>,
     pub(super) stuck_events: VecDeque<StuckEvent>,
@@ -60,7 +60,7 @@ pub struct Gauges {
     team: Option<sim::Team>,
 }
 
-impl Gauges {
+impl MatchMonitor {
     pub(crate) fn new(seat: u32) -> Self {
         Self { seat, ..Self::default() }
     }
@@ -86,7 +86,7 @@ impl Gauges {
     /// Takes the time that each pack's scripts have run since the last call, and adds it to `totals` too.
     pub(crate) fn time_scripts(&mut self, game: &Match, totals: &mut BTreeMap<Arc<str>, Duration>) {
         let mut fresh = BTreeMap::new();
-        game.take_times(&mut fresh);
+        game.take_script_times(&mut fresh);
         for (pack, time) in fresh {
             *self.script_times.entry(pack.clone()).or_default() += time;
             *totals.entry(pack).or_default() += time;

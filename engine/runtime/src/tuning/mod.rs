@@ -7,11 +7,11 @@ mod overlays;
 mod saving;
 mod sheet;
 
-pub(crate) use builder::Tuned;
-pub use gauges::{Gauges, Sample};
+pub(crate) use builder::TunedContent;
+pub use gauges::{MatchMonitor, Sample};
 pub use inspector::{Inspection, Part, StatLine, entity_at};
-pub use overlays::{Figure, Mark, Overlay};
-pub use sheet::Sheet;
+pub use overlays::{Overlay, OverlayMark, OverlayShape};
+pub use sheet::NumberSheet;
 
 use builder::{BuildJob, Builder};
 use defs::{Library, Number};
@@ -39,7 +39,7 @@ pub struct Tuner {
     /// The mode of the scene, or `None` in the hall.
     mode: Option<String>,
     user_mods: Option<PathBuf>,
-    sheet: Option<Arc<Sheet>>,
+    sheet: Option<Arc<NumberSheet>>,
     /// The edits that the panel has asked for.
     edits: Edits,
     /// The edits that are in the content being played.
@@ -74,7 +74,7 @@ impl Tuner {
     }
 
     /// The numbers of the scene. They are listed on another thread, so the first call returns `None`.
-    pub fn sheet(&mut self) -> Option<Arc<Sheet>> {
+    pub fn sheet(&mut self) -> Option<Arc<NumberSheet>> {
         if self.current_sheet().is_none() && !self.builder.is_busy() {
             self.stale = true;
         }
@@ -83,7 +83,7 @@ impl Tuner {
 
     /// The indices of the numbers in `sheet` that affect its mode and match `query`. Each word of the query must be
     /// part of the number's address or of its definition's name, or be the id of its pack.
-    pub fn search(sheet: &Sheet, query: &str) -> Vec<usize> {
+    pub fn search(sheet: &NumberSheet, query: &str) -> Vec<usize> {
         sheet.search(query)
     }
 
@@ -102,7 +102,7 @@ impl Tuner {
         !self.stale && !self.builder.is_busy()
     }
 
-    /// Changes `number`. Until [`Tuner::let_go`], more changes to it are the same step to undo.
+    /// Changes `number`. Until [`Tuner::end_drag`], more changes to it are the same step to undo.
     pub fn set(&mut self, number: &Number, value: f64) {
         if !value.is_finite() || self.edited(number).unwrap_or(number.value) == value {
             return;
@@ -117,7 +117,7 @@ impl Tuner {
     }
 
     /// Ends a drag.
-    pub fn let_go(&mut self) {
+    pub fn end_drag(&mut self) {
         self.dragged = None;
     }
 
@@ -162,11 +162,11 @@ impl Tuner {
     }
 
     /// The sheet, unless the files or the mode have changed since it was made.
-    fn current_sheet(&self) -> Option<&Arc<Sheet>> {
+    fn current_sheet(&self) -> Option<&Arc<NumberSheet>> {
         self.sheet.as_ref().filter(|sheet| self.is_current(sheet))
     }
 
-    fn is_current(&self, sheet: &Sheet) -> bool {
+    fn is_current(&self, sheet: &NumberSheet) -> bool {
         Arc::ptr_eq(&sheet.library, &self.disk) && sheet.mode == self.mode
     }
 
@@ -175,18 +175,18 @@ impl Tuner {
         !self.edits.is_empty() || !self.playing.is_empty()
     }
 
-    pub(crate) fn follow_disk(&mut self, disk: Arc<Library>) {
+    pub(crate) fn set_disk_library(&mut self, disk: Arc<Library>) {
         self.disk = disk;
         self.stale |= self.is_tuning();
     }
 
-    pub(crate) fn follow_scene(&mut self, mode: Option<&str>) {
+    pub(crate) fn set_scene_mode(&mut self, mode: Option<&str>) {
         self.mode = mode.map(Into::into);
         self.stale |= self.is_tuning();
     }
 
     /// Returns the content of a build that has just finished, if any, and starts another build if one is needed.
-    pub(crate) fn poll(&mut self) -> Option<Tuned> {
+    pub(crate) fn poll(&mut self) -> Option<TunedContent> {
         let tuned = self.builder.poll().and_then(|done| self.finish_build(done));
         if self.stale && !self.builder.is_busy() {
             self.builder.start(BuildJob {
@@ -202,7 +202,7 @@ impl Tuner {
     }
 
     /// Takes in a finished build, unless the files or the mode changed while it ran.
-    fn finish_build(&mut self, done: builder::BuildResult) -> Option<Tuned> {
+    fn finish_build(&mut self, done: builder::BuildResult) -> Option<TunedContent> {
         if !self.is_current(&done.sheet) {
             self.stale = true;
             return None;

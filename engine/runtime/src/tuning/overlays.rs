@@ -1,6 +1,6 @@
 //! Debug overlays: shapes that are drawn over the world to show what is normally invisible.
 
-use super::Gauges;
+use super::MatchMonitor;
 use defs::{Colour, Layer, Stat};
 use sim::{EntityId, World};
 use space::{IVec2, Vec2, ivec2};
@@ -41,10 +41,10 @@ pub enum Overlay {
 }
 
 /// A figure in the world's pixels, and its colour.
-pub struct Mark(pub Figure, pub Colour);
+pub struct OverlayMark(pub OverlayShape, pub Colour);
 
 /// A shape.
-pub enum Figure {
+pub enum OverlayShape {
     /// A circle's outline, by centre and radius.
     Ring(Vec2, f32),
     /// A line through points.
@@ -67,7 +67,13 @@ impl Overlay {
     ];
 
     /// Its figures within `view`. The grid and sight are those of `subject`.
-    pub fn marks(self, world: &World, gauges: &Gauges, view: Rect, subject: Option<EntityId>) -> Vec<Mark> {
+    pub fn marks(
+        self,
+        world: &World,
+        gauges: &MatchMonitor,
+        view: Rect,
+        subject: Option<EntityId>,
+    ) -> Vec<OverlayMark> {
         match self {
             Self::Hitboxes => hitboxes(world, view),
             Self::Grid => {
@@ -90,18 +96,18 @@ fn position_and_stat(world: &World, subject: Option<EntityId>, stat: Stat) -> Op
     Some((world.position(id)?, world.stat(world.entity(id)?, stat)))
 }
 
-fn hitboxes(world: &World, view: Rect) -> Vec<Mark> {
+fn hitboxes(world: &World, view: Rect) -> Vec<OverlayMark> {
     let in_view = |body: &space::Found| body.at.distance(body.at.max(view.min).min(view.max())) < body.radius;
     let mut marks = Vec::new();
     for (layer, colour) in [(Layer::Body, GREEN), (Layer::Shot, RED), (Layer::Pickup, GOLD)] {
         let bodies = world.layer(layer).iter().filter(|body| body.id != world.root.slot()).filter(in_view);
-        marks.extend(bodies.take(MAX_MARKS).map(|body| Mark(Figure::Ring(body.at, body.radius), colour)));
+        marks.extend(bodies.take(MAX_MARKS).map(|body| OverlayMark(OverlayShape::Ring(body.at, body.radius), colour)));
     }
     marks
 }
 
 /// The tiles in `view` that are walls or are too narrow for a body of `radius`, and then the lines between all tiles.
-fn grid(world: &World, view: Rect, radius: f32) -> Vec<Mark> {
+fn grid(world: &World, view: Rect, radius: f32) -> Vec<OverlayMark> {
     let tiles = world.map.tiles();
     let side = tiles.side();
     let first = tiles.cell_at(view.min.max(Vec2::ZERO));
@@ -118,13 +124,15 @@ fn grid(world: &World, view: Rect, radius: f32) -> Vec<Mark> {
         } else {
             continue;
         };
-        marks.push(Mark(Figure::Block(Rect::around(centre, Vec2::splat(side))), colour));
+        marks.push(OverlayMark(OverlayShape::Block(Rect::around(centre, Vec2::splat(side))), colour));
         if marks.len() == MAX_MARKS {
             break;
         }
     }
 
-    let line = |from: IVec2, to: IVec2| Mark(Figure::Line(vec![from.as_vec2() * side, to.as_vec2() * side]), FAINT);
+    let line = |from: IVec2, to: IVec2| {
+        OverlayMark(OverlayShape::Line(vec![from.as_vec2() * side, to.as_vec2() * side]), FAINT)
+    };
     for x in first.x..=last.x + 1 {
         marks.push(line(ivec2(x, first.y), ivec2(x, last.y + 1)));
     }
@@ -134,15 +142,15 @@ fn grid(world: &World, view: Rect, radius: f32) -> Vec<Mark> {
     marks
 }
 
-fn paths(world: &World) -> Vec<Mark> {
+fn paths(world: &World) -> Vec<OverlayMark> {
     let mut marks = Vec::new();
     for (id, _) in world.entities() {
         if world.waypoints(id).next().is_none() {
             continue;
         }
-        marks.extend(world.waypoints(id).map(|at| Mark(Figure::Ring(at, 3.0), BLUE)));
+        marks.extend(world.waypoints(id).map(|at| OverlayMark(OverlayShape::Ring(at, 3.0), BLUE)));
         let points = world.position(id).into_iter().chain(world.waypoints(id)).collect();
-        marks.push(Mark(Figure::Line(points), BLUE));
+        marks.push(OverlayMark(OverlayShape::Line(points), BLUE));
         if marks.len() >= MAX_MARKS {
             marks.truncate(MAX_MARKS);
             break;
@@ -152,10 +160,10 @@ fn paths(world: &World) -> Vec<Mark> {
 }
 
 /// The outline of what can be seen from `eye`.
-fn sight(world: &World, eye: Vec2, range: f32) -> Mark {
+fn sight(world: &World, eye: Vec2, range: f32) -> OverlayMark {
     let directions = (0..=RAYS).map(|ray| Vec2::from_angle(ray as f32 / RAYS as f32 * TAU));
     let outline = directions.map(|direction| eye + direction * visible_distance(world, eye, direction, range));
-    Mark(Figure::Line(outline.collect()), GOLD)
+    OverlayMark(OverlayShape::Line(outline.collect()), GOLD)
 }
 
 /// How far `eye` sees in `direction`. It is a binary search with the test that the rules use, so the two always agree.
@@ -173,7 +181,7 @@ fn visible_distance(world: &World, eye: Vec2, direction: Vec2, range: f32) -> f3
     seen
 }
 
-fn intentions(world: &World) -> Vec<Mark> {
+fn intentions(world: &World) -> Vec<OverlayMark> {
     let mut marks = Vec::new();
     for seat in world.seats.iter().filter(|seat| seat.bot.is_some()) {
         let Some(at) = seat.entity().and_then(|id| world.position(id)) else { continue };
@@ -182,26 +190,26 @@ fn intentions(world: &World) -> Vec<Mark> {
             Some(destination) if input.movement == Vec2::ZERO => destination,
             _ => at + input.movement * 60.0,
         };
-        marks.push(Mark(Figure::Line(vec![at, goal]), PINK));
-        marks.push(Mark(Figure::Ring(goal, 6.0), PINK));
+        marks.push(OverlayMark(OverlayShape::Line(vec![at, goal]), PINK));
+        marks.push(OverlayMark(OverlayShape::Ring(goal, 6.0), PINK));
         if let Some(aim) = input.aim {
-            marks.push(Mark(Figure::Line(vec![at, aim]), RED));
+            marks.push(OverlayMark(OverlayShape::Line(vec![at, aim]), RED));
         }
         if !input.held.is_empty() {
             let held: Vec<_> = input.held.iter().map(|&action| world.content[action].name.get("en")).collect();
-            marks.push(Mark(Figure::Label(at + Vec2::Y * 36.0, held.join(", ")), PINK));
+            marks.push(OverlayMark(OverlayShape::Label(at + Vec2::Y * 36.0, held.join(", ")), PINK));
         }
     }
     marks
 }
 
-fn stuck(world: &World, gauges: &Gauges) -> Vec<Mark> {
+fn stuck(world: &World, gauges: &MatchMonitor) -> Vec<OverlayMark> {
     let mut marks = Vec::new();
     for event in &gauges.stuck_events {
         if event.tick <= world.tick && world.since(event.tick) < STUCK_SECONDS {
             let label = if event.moved { "moved" } else { "stuck" };
-            marks.push(Mark(Figure::Ring(event.at, 14.0), RED));
-            marks.push(Mark(Figure::Label(event.at - Vec2::Y * 14.0, label.into()), RED));
+            marks.push(OverlayMark(OverlayShape::Ring(event.at, 14.0), RED));
+            marks.push(OverlayMark(OverlayShape::Label(event.at - Vec2::Y * 14.0, label.into()), RED));
         }
     }
     marks

@@ -1,6 +1,6 @@
 //! Writing the panel's edits into their files, or into a mod where the files can't be written.
 
-use super::{Sheet, Tuner};
+use super::{NumberSheet, Tuner};
 use crate::disk;
 use defs::{Number, patch};
 use std::{fs, io, path::Path};
@@ -21,7 +21,7 @@ impl Tuner {
     }
 
     /// Returns a message that says where the edits were saved, or why they were not.
-    fn write_edits(&mut self, sheet: &Sheet) -> Result<String, String> {
+    fn write_edits(&mut self, sheet: &NumberSheet) -> Result<String, String> {
         let (writable, read_only): (Vec<_>, Vec<_>) =
             sheet.changes(&self.playing).into_iter().partition(|(number, _)| sheet.library.can_rewrite(number));
         let mut places = rewrite_files(sheet, &writable)?;
@@ -39,7 +39,7 @@ impl Tuner {
 }
 
 /// Writes `changes` into their own files, and returns the names of those. If any has changed on disk, none is written.
-fn rewrite_files(sheet: &Sheet, changes: &[(&Number, f64)]) -> Result<Vec<String>, String> {
+fn rewrite_files(sheet: &NumberSheet, changes: &[(&Number, f64)]) -> Result<Vec<String>, String> {
     let rewrites = sheet.library.rewrites(changes);
     let files: Vec<_> = rewrites.iter().filter_map(|rewrite| Some((rewrite.file.as_deref()?, rewrite))).collect();
     for &(path, rewrite) in &files {
@@ -62,7 +62,7 @@ fn file_name(path: &Path) -> String {
 }
 
 /// Writes `changes` as patches in a mod, and returns its id. The mod is always new, so that nothing is overwritten.
-fn write_mod(mods: &Path, sheet: &Sheet, changes: &[(&Number, f64)]) -> io::Result<String> {
+fn write_mod(mods: &Path, sheet: &NumberSheet, changes: &[(&Number, f64)]) -> io::Result<String> {
     let free = |id: &String| sheet.library.pack(id).is_none() && !mods.join(id).exists();
     let id = (1..).map(|number| format!("tuned_{number}")).find(free).expect("there is no end of numbers");
     let needed = |pack: &str| changes.iter().any(|(number, _)| number.pack() == pack);

@@ -1,12 +1,12 @@
 //! The list of numbers that the panel can edit, and building content with edits to them.
 
-use super::{Edits, Tuned};
+use super::{Edits, TunedContent};
 use defs::{Content, Def, Diagnostic, Library, Number};
 use script::Vm;
 use std::{collections::HashMap, sync::Arc};
 
 /// The packs as they are on disk, loaded for one mode.
-pub struct Sheet {
+pub struct NumberSheet {
     pub(super) library: Arc<Library>,
     pub(super) mode: Option<String>,
     /// The content that they make with no edits.
@@ -15,7 +15,7 @@ pub struct Sheet {
     pub numbers: Vec<Number>,
 }
 
-impl Sheet {
+impl NumberSheet {
     pub(super) fn new(library: Arc<Library>, mode: Option<String>) -> Self {
         let (content, numbers) = library.numbers(mode.as_deref());
         Self { library, mode, content: Arc::new(content), numbers }
@@ -62,7 +62,7 @@ impl Sheet {
         changes
     }
 
-    /// Those of `edits` that still count, as [`Sheet::changes`] decides.
+    /// Those of `edits` that still count, as [`NumberSheet::changes`] decides.
     pub(super) fn valid_edits(&self, edits: &Edits) -> Edits {
         self.changes(edits).into_iter().map(|(number, _)| (number.key.clone(), edits[&number.key])).collect()
     }
@@ -75,12 +75,12 @@ impl Sheet {
     }
 
     /// The content with no edits.
-    pub(super) fn unedited(&self) -> Tuned {
-        Tuned { library: self.library.clone(), content: self.content.clone(), bundle: self.library.bundle() }
+    pub(super) fn unedited(&self) -> TunedContent {
+        TunedContent { library: self.library.clone(), content: self.content.clone(), bundle: self.library.bundle() }
     }
 
     /// The content with `edits`, or the first error that they cause.
-    pub(super) fn build(&self, edits: &Edits) -> Result<Tuned, String> {
+    pub(super) fn build(&self, edits: &Edits) -> Result<TunedContent, String> {
         if edits.is_empty() {
             return Ok(self.unedited());
         }
@@ -97,7 +97,7 @@ impl Sheet {
         {
             return Err(fault.to_string());
         }
-        Ok(Tuned { bundle: library.bundle(), library: Arc::new(library), content: loaded.content })
+        Ok(TunedContent { bundle: library.bundle(), library: Arc::new(library), content: loaded.content })
     }
 
     fn is_in_loaded_pack(&self, error: &Diagnostic) -> bool {

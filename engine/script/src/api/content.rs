@@ -1,6 +1,6 @@
 //! The `content` global, which reads definitions.
 
-use super::Group;
+use super::ApiTable;
 use crate::convert::options;
 use defs::{DefId, Stat};
 use mlua::Result;
@@ -10,7 +10,7 @@ options! {
     struct Selection { kind: Arc<str>, tag: Arc<str>, pack: Arc<str> }
 }
 
-pub(super) fn register(group: &Group) -> Result<()> {
+pub(super) fn register(group: &ApiTable) -> Result<()> {
     group.plain("get", |vm, (def,)| vm.def_table(def))?;
     group.plain("has", |vm, (id,): (Arc<str>,)| Ok(vm.find(&id).is_some()))?;
     group.plain("list", |vm, (Selection { kind, tag, pack },)| {

@@ -21,10 +21,10 @@ pub(crate) use {
 
 use crate::{
     Vm,
-    context::{Power, with_vm, with_world},
+    context::{Access, with_vm, with_world},
     convert::{Give, Take},
     fault::unknown,
-    sandbox::{MEMORY, Prelude},
+    sandbox::{MEMORY_LIMIT, Prelude},
     shortcuts::{Accessor, metamethod},
 };
 use defs::Content;
@@ -70,14 +70,14 @@ macro_rules! arguments {
 arguments!(() (A 0) (A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
 
 /// A Lua table that API functions or properties are added to.
-pub(crate) struct Group<'a> {
+pub(crate) struct ApiTable<'a> {
     pub lua: &'a Lua,
     pub table: Table,
     /// This is set if the table holds properties. Their accessors are pushed here, and the table has their indices.
     accessors: Option<&'a RefCell<Vec<Accessor>>>,
 }
 
-impl<'a> Group<'a> {
+impl<'a> ApiTable<'a> {
     pub fn new(lua: &'a Lua) -> Result<Self> {
         Ok(Self::from_table(lua, lua.create_table()?))
     }
@@ -109,7 +109,7 @@ impl<'a> Group<'a> {
         name: &str,
         call: impl Fn(&Vm, &World, A) -> Result<R> + 'static,
     ) -> Result<()> {
-        self.plain(name, move |vm, args| with_world(vm, Power::Watch, |world| call(vm, world, args)))
+        self.plain(name, move |vm, args| with_world(vm, Access::Watch, |world| call(vm, world, args)))
     }
 
     /// Adds a function that changes the world, which screens and bots may not call.
@@ -119,7 +119,7 @@ impl<'a> Group<'a> {
         call: impl Fn(&Vm, &mut World, A) -> Result<R> + 'static,
     ) -> Result<()> {
         self.plain(name, move |vm, args| {
-            with_world(vm, Power::Act, |world| {
+            with_world(vm, Access::Act, |world| {
                 check_data_limit(vm, world)?;
                 call(vm, world, args)
             })
@@ -135,15 +135,15 @@ impl<'a> Group<'a> {
 /// The tables behind handles and `world`.
 pub(crate) struct Api<'a> {
     /// `handle.name`
-    getters: Group<'a>,
+    getters: ApiTable<'a>,
     /// `handle.name = value`
-    setters: Group<'a>,
+    setters: ApiTable<'a>,
     /// `handle:name()`
-    methods: Group<'a>,
+    methods: ApiTable<'a>,
     /// `world.name`
-    facts: Group<'a>,
+    facts: ApiTable<'a>,
     /// `world.name()`
-    world: Group<'a>,
+    world: ApiTable<'a>,
 }
 
 impl Api<'_> {
@@ -164,13 +164,13 @@ impl Api<'_> {
 /// Adds the API to `lua`, and makes its globals read-only. Returns the accessors of all properties.
 pub(crate) fn install(lua: &Lua, prelude: &Prelude, content: &Content) -> Result<Vec<Accessor>> {
     let accessors = RefCell::default();
-    let properties = || Group::new(lua).map(|group| Group { accessors: Some(&accessors), ..group });
+    let properties = || ApiTable::new(lua).map(|group| ApiTable { accessors: Some(&accessors), ..group });
     let getters = properties()?;
     let setters = properties()?;
     let facts = properties()?;
     // Getters and methods are both found through `__index`, so they share a table.
-    let methods = Group::from_table(lua, getters.table.clone());
-    let api = Api { getters, setters, methods, facts, world: Group::new(lua)? };
+    let methods = ApiTable::from_table(lua, getters.table.clone());
+    let api = Api { getters, setters, methods, facts, world: ApiTable::new(lua)? };
     handle::register(&api)?;
     entity::register(&api)?;
     attachment::register(&api)?;
@@ -180,7 +180,7 @@ pub(crate) fn install(lua: &Lua, prelude: &Prelude, content: &Content) -> Result
     world::register(&api)?;
     stats::register(&api, content)?;
     api.world.publish("world")?;
-    content::register(&Group::new(lua)?)?;
+    content::register(&ApiTable::new(lua)?)?;
     random::register(lua)?;
 
     let members = api.getters.table;
@@ -189,7 +189,7 @@ pub(crate) fn install(lua: &Lua, prelude: &Prelude, content: &Content) -> Result
     #[cfg(test)]
     lua.set_named_registry_value("api", [&members, &setters, &facts])?;
 
-    let handle_metatable = Group::new(lua)?;
+    let handle_metatable = ApiTable::new(lua)?;
     handle_metatable
         .table
         .raw_set("__index", metamethod(lua, members.clone(), missing_member_error([members.clone()]))?)?;
@@ -224,10 +224,13 @@ fn missing_member_error<const N: usize>(readable: [Table; N]) -> impl Fn(&Value)
 /// done only each time that scripts have handed over a quarter of the limit.
 #[inline]
 fn check_data_limit(vm: &Vm, world: &World) -> Result<()> {
-    if vm.unweighed.get() > MEMORY / 4 {
-        vm.unweighed.set(0);
-        if world.data_bytes() > MEMORY {
-            return Err(Error::runtime(format!("the data kept in the world passed the limit of {} MiB", MEMORY >> 20)));
+    if vm.unchecked_bytes.get() > MEMORY_LIMIT / 4 {
+        vm.unchecked_bytes.set(0);
+        if world.data_bytes() > MEMORY_LIMIT {
+            return Err(Error::runtime(format!(
+                "the data kept in the world passed the limit of {} MiB",
+                MEMORY_LIMIT >> 20
+            )));
         }
     }
     Ok(())

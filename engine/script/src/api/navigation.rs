@@ -4,13 +4,13 @@
 //! everywhere. So each query is charged for the area that a search for its answer could have covered.
 
 use super::{
-    Api, Group,
+    Api, ApiTable,
     random::draw,
     seat::{decide, seat},
 };
 use crate::{
     Vm,
-    context::{Power, with_world},
+    context::{Access, with_world},
     convert::Take,
 };
 use defs::Stat;
@@ -117,11 +117,11 @@ pub(super) fn register(api: &Api) -> Result<()> {
 }
 
 /// Adds `spot` to one of the random streams.
-pub(super) fn register_spot(group: &Group, stream: Stream) -> Result<()> {
+pub(super) fn register_spot(group: &ApiTable, stream: Stream) -> Result<()> {
     group.plain("spot", move |vm, (from, range, radius): (Destination, Option<f32>, Option<f32>)| {
         // This draws once whatever the map, so that a change to the walls leaves the rest of the stream as it was.
         let rng = &mut Pcg32::seed_from_u64(draw(vm, stream, |rng| rng.next_u64())?);
-        with_world(vm, Power::Watch, |world| {
+        with_world(vm, Access::Watch, |world| {
             let Some((at, radius)) = start_and_radius(world, from, radius) else { return Ok(None) };
             let range = range.unwrap_or(f32::MAX);
             charge_search(vm, world, range.min(world.map.size().max_element()) / 4.0)?;

@@ -1,9 +1,9 @@
 //! The `random` global, which draws from the match's random streams.
 
-use super::Group;
+use super::ApiTable;
 use crate::{
     Vm,
-    context::{Power, with_world},
+    context::{Access, with_world},
 };
 use mlua::{Error, Lua, Result, Table, Value};
 use rand::RngExt;
@@ -13,14 +13,14 @@ use sim::Stream;
 /// Draws from `stream`. Screens and bots draw from their VM's own instead, and so leave the match as it is.
 pub(super) fn draw<R>(vm: &Vm, stream: Stream, draw: impl FnOnce(&mut Pcg32) -> R) -> Result<R> {
     match vm.frame.get().power {
-        Power::Watch => Ok(draw(&mut vm.rng.borrow_mut())),
-        _ => with_world(vm, Power::Act, |world| Ok(draw(world.rng(stream)))),
+        Access::Watch => Ok(draw(&mut vm.rng.borrow_mut())),
+        _ => with_world(vm, Access::Act, |world| Ok(draw(world.rng(stream)))),
     }
 }
 
 /// The table of functions that draw from `stream`.
-fn stream_functions(lua: &Lua, stream: Stream) -> Result<Group<'_>> {
-    let group = Group::new(lua)?;
+fn stream_functions(lua: &Lua, stream: Stream) -> Result<ApiTable<'_>> {
+    let group = ApiTable::new(lua)?;
     group.plain("number", move |vm, (low, high): (Option<f64>, Option<f64>)| {
         let range = match high {
             Some(high) => low.unwrap_or(0.0)..high,

@@ -3,7 +3,7 @@
 use super::{Api, refused, savable};
 use crate::{
     Vm,
-    context::{Power, with_world},
+    context::{Access, with_world},
     convert::{Give, SeatId, options},
 };
 use defs::{ActionDef, BotDef, DefId, Family};
@@ -137,19 +137,19 @@ fn saved_data(api: &Api) -> Result<()> {
 }
 
 fn read_saved(vm: &Vm, id: SeatId, key: Arc<str>, pack: Option<Arc<str>>) -> Result<Value> {
-    with_world(vm, Power::Watch, |world| {
-        let pack = vm.saver(pack)?;
+    with_world(vm, Access::Watch, |world| {
+        let pack = vm.save_pack(pack)?;
         let saved = &mut seat_mut(world, id)?.saved;
         // Only the rules' reading is noted: screens, bots and tests must leave the match as it is.
         let frame = vm.frame.get();
-        let by_rules = frame.power == Power::Act && frame.script.is_some();
+        let by_rules = frame.power == Access::Act && frame.script.is_some();
         if by_rules { saved.read(&pack, &key).give(vm) } else { saved.get(&pack, &key).give(vm) }
     })
 }
 
 fn save(vm: &Vm, world: &mut World, id: SeatId, key: Arc<str>, value: Data, pack: Option<Arc<str>>) -> Result<()> {
     let value = savable(value)?;
-    seat_mut(world, id)?.saved.write(&vm.saver(pack)?, &key, value).map_err(refused)
+    seat_mut(world, id)?.saved.write(&vm.save_pack(pack)?, &key, value).map_err(refused)
 }
 
 fn bot_input(api: &Api) -> Result<()> {

@@ -3,10 +3,10 @@
 //! `world.stat` reaches any stat, whatever it is called. A stat is a property too, unless its name is [`RESERVED`].
 //! Any other member gives way to a stat of its name, so that a new member never hides the stat of an older mod.
 
-use super::{Api, Group};
+use super::{Api, ApiTable};
 use crate::{
     Vm,
-    context::{Power, with_world},
+    context::{Access, with_world},
     convert::{Give, Take, handle_of},
 };
 use defs::{Content, Stat};
@@ -97,11 +97,11 @@ pub(super) fn register(api: &Api, content: &Content) -> Result<()> {
         }
         if api.getters.table.contains_key(name)? {
             share_with_seats(&api.getters, name, move |vm, who, _| {
-                with_world(vm, Power::Watch, |world| read(world, who, stat).give(vm))
+                with_world(vm, Access::Watch, |world| read(world, who, stat).give(vm))
             })?;
             share_with_seats(&api.setters, name, move |vm, who, value| {
                 let value = Take::take(vm, value)?;
-                with_world(vm, Power::Act, |world| write(vm, world, who, stat, value)?.give(vm))
+                with_world(vm, Access::Act, |world| write(vm, world, who, stat, value)?.give(vm))
             })?;
         } else {
             api.get(name, move |world, who| read(world, who, stat))?;
@@ -113,7 +113,7 @@ pub(super) fn register(api: &Api, content: &Content) -> Result<()> {
 
 /// Makes `name` mean `stat` on entities and attachments. Seats have no stats, so there it means what it did.
 fn share_with_seats(
-    group: &Group,
+    group: &ApiTable,
     name: &str,
     stat: impl Fn(&Vm, Handle, Value) -> Result<Value> + 'static,
 ) -> Result<()> {

@@ -129,7 +129,7 @@ impl Take for BorrowedStr {
 impl Take for Arc<str> {
     fn take(vm: &Vm, value: Value) -> Result<Self> {
         let text = BorrowedStr::take(vm, value)?;
-        vm.unweighed.set(vm.unweighed.get() + text.len());
+        vm.unchecked_bytes.set(vm.unchecked_bytes.get() + text.len());
         Ok((*text).into())
     }
 }
@@ -169,7 +169,7 @@ impl Take for Data {
 
 fn take_data(vm: &Vm, value: Value, depth: usize) -> Result<Data> {
     vm.meter.charge(2)?;
-    vm.unweighed.set(vm.unweighed.get() + size_of::<Data>());
+    vm.unchecked_bytes.set(vm.unchecked_bytes.get() + size_of::<Data>());
     match value {
         Value::Nil => Ok(Data::Nil),
         Value::Boolean(value) => Ok(Data::Bool(value)),

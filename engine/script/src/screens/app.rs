@@ -7,8 +7,8 @@ use super::{
 };
 use crate::{
     Vm,
-    api::{Group, of_kind},
-    context::{Power, with_world},
+    api::{ApiTable, of_kind},
+    context::{Access, with_world},
     convert::{Give, options},
     fault::unknown,
 };
@@ -17,7 +17,7 @@ use mlua::{Error, Lua, Result, Value};
 use sim::{Answer, Data, SeatSetup, Setup};
 use space::Vec2;
 use std::sync::Arc;
-use view::{Playing, Stage, Ui};
+use view::{MatchView, PlaySound, Ui};
 
 /// The greatest multiple of its normal speed that a screen can run a match at.
 const MAX_SPEED: f32 = 16.0;
@@ -37,8 +37,8 @@ options! {
 pub(super) fn install(lua: &Lua) -> Result<()> {
     lua.set_app_data(CommandQueue::default());
     properties::keep_date_function(lua)?;
-    let app = Group::new(lua)?;
-    let metatable = Group::new(lua)?;
+    let app = ApiTable::new(lua)?;
+    let metatable = ApiTable::new(lua)?;
     register_scene_commands(&app)?;
     register_sound_camera_and_input(&app)?;
     register_saved_data(&app)?;
@@ -49,13 +49,13 @@ pub(super) fn install(lua: &Lua) -> Result<()> {
     app.publish("app")
 }
 
-fn register_saved_data(app: &Group) -> Result<()> {
+fn register_saved_data(app: &ApiTable) -> Result<()> {
     app.plain("save", |vm, (key, value, pack): (Arc<str>, Data, _)| {
-        queue_command(vm, Command::Save(vm.saver(pack)?, key, crate::api::savable(value)?))
+        queue_command(vm, Command::Save(vm.save_pack(pack)?, key, crate::api::savable(value)?))
     })?;
     app.plain("setting", |vm, (def,)| with_app_state(vm, |state| crate::api::setting(vm, def, &state.packs.settings)))?;
     app.plain("saved", |vm, (key, pack): (Arc<str>, _)| {
-        let pack = vm.saver(pack)?;
+        let pack = vm.save_pack(pack)?;
         let queued = queued_save(vm, &pack, &key);
         with_app_state(vm, |state| queued.as_ref().or_else(|| state.profile.get(&*pack)?.get(&*key)).give(vm))
     })
@@ -71,7 +71,7 @@ fn queued_save(vm: &Vm, pack: &str, key: &str) -> Option<Data> {
     })
 }
 
-fn register_scene_commands(app: &Group) -> Result<()> {
+fn register_scene_commands(app: &ApiTable) -> Result<()> {
     app.plain("play", |vm, (mode, given): (DefId, PlayOptions)| {
         let id = |def: DefId| vm.content[def].id.to_string();
         let seat = SeatSetup {
@@ -116,18 +116,18 @@ fn check_suspended_id(vm: &Vm, id: Arc<str>) -> Result<Arc<str>> {
 /// of the next offer.
 fn answer(vm: &Vm, (option, number): (u32, Option<u32>)) -> Result<()> {
     let option = option.checked_sub(1).ok_or_else(|| Error::runtime("options count from 1"))?;
-    let Some(seat) = with_app_state(vm, |state| Ok(state.stage.map(Stage::seat)))? else { return Ok(()) };
+    let Some(seat) = with_app_state(vm, |state| Ok(state.match_view.map(MatchView::seat)))? else { return Ok(()) };
     let offer =
-        with_world(vm, Power::Watch, |world| Ok(world.seats[seat as usize].offer(number).map(|offer| offer.number)))?;
+        with_world(vm, Access::Watch, |world| Ok(world.seats[seat as usize].offer(number).map(|offer| offer.number)))?;
     if offer.is_some() {
         queue_command(vm, Command::Answer(Answer { offer, option }))?;
     }
     Ok(())
 }
 
-fn register_sound_camera_and_input(app: &Group) -> Result<()> {
+fn register_sound_camera_and_input(app: &ApiTable) -> Result<()> {
     app.plain("sound", |vm, (sound, SoundOptions { volume, pitch, pan })| {
-        let playing = Playing {
+        let playing = PlaySound {
             sound: of_kind::<SoundDef>(vm, sound)?,
             volume: volume.unwrap_or(1.0),
             pitch: pitch.unwrap_or(1.0),
@@ -143,8 +143,8 @@ fn register_sound_camera_and_input(app: &Group) -> Result<()> {
     app.plain("follow", |vm, (entity,)| queue_command(vm, Command::Follow(entity)))?;
     app.plain("project", |vm, (point,): (Vec2,)| {
         with_app_state(vm, |state| {
-            let Some(stage) = state.stage else { return Ok(None) };
-            let in_window = stage.camera.transform.apply(point);
+            let Some(match_view) = state.match_view else { return Ok(None) };
+            let in_window = match_view.camera.transform.apply(point);
             Ok(Some(Ui::canvas(state.window).undo(in_window)))
         })
     })?;

@@ -1,6 +1,6 @@
 //! What screens can read of the program, and lending it to the API while a screen runs.
 
-use super::Packs;
+use super::PackStatus;
 use crate::Vm;
 use defs::Library;
 use mlua::{Error, Result};
@@ -8,7 +8,7 @@ use scoped_tls_hkt::scoped_thread_local;
 use sim::Profile;
 use space::Vec2;
 use std::sync::Arc;
-use view::{Settings, Stage};
+use view::{MatchView, Settings};
 
 /// The program's state in one frame, as screens read it.
 #[derive(Clone, Copy)]
@@ -23,8 +23,8 @@ pub struct AppState<'a> {
     pub device: DeviceKind,
     /// The touch stick, while a finger holds it.
     pub stick: Option<Stick>,
-    /// The stage on which this player sees the match, if one is being played. It knows their seat.
-    pub stage: Option<&'a Stage>,
+    /// This player's view of the match, if one is being played. It knows their seat.
+    pub match_view: Option<&'a MatchView>,
     /// Whether a person's input is moving a match along.
     pub in_control: bool,
     /// The settings.
@@ -40,7 +40,7 @@ pub struct AppState<'a> {
     /// Every pack that is installed.
     pub library: &'a Library,
     /// The packs' errors, script times and settings.
-    pub packs: &'a Packs,
+    pub packs: &'a PackStatus,
 }
 
 /// What the player gives input with.

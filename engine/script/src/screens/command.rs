@@ -6,7 +6,7 @@ use defs::DefId;
 use mlua::{AppDataRefMut, Result};
 use sim::{Answer, Data, EntityId, Order, Setup};
 use std::sync::Arc;
-use view::Playing;
+use view::PlaySound;
 
 /// The work that one command costs, which limits how many a frame can queue.
 const COMMAND_WORK: usize = 5_000;
@@ -35,7 +35,7 @@ pub enum Command {
     /// Send the rules an order from the seat.
     Order(Order),
     /// Play a sound.
-    Sound(Playing),
+    Sound(PlaySound),
     /// Fade the music out.
     StopMusic,
     /// Change the setting for the volume of sounds, or of music, or both.

@@ -10,11 +10,11 @@ mod widgets;
 
 pub use app_state::{AppState, DeviceKind, Notice, Stick, SuspendedMatch};
 pub use command::Command;
-pub use packs::Packs;
+pub use packs::PackStatus;
 
 use crate::{
     Fault, Vm,
-    context::{Frame, Power, ScriptId},
+    context::{Access, CallFrame, ScriptId},
     convert::{Give, Take},
     meter::CALL_WORK,
 };
@@ -22,11 +22,11 @@ use defs::{Content, DefId, ScreenDef};
 use mlua::{Function, Lua, Result, Table, Value};
 use sim::{Data, World};
 use std::sync::Arc;
-use view::{Anchor, Argument, Layer, Trigger, Widget};
+use view::{Anchor, Argument, Trigger, UiLayer, Widget};
 use widgets::WidgetReader;
 
 /// What screens can see in one frame.
-pub struct Scene<'a> {
+pub struct ScreenContext<'a> {
     /// The match, if one is being played. Screens never change it, but the sandbox can lend only a `&mut`.
     pub world: Option<&'a mut World>,
     /// The state of the rest of the program.
@@ -88,7 +88,7 @@ impl Screens {
     }
 
     /// Carries on from `old`, which ran the content before a reload: the same screens are open, with their state.
-    pub fn succeed(&mut self, old: &Self) {
+    pub fn carry_on_from(&mut self, old: &Self) {
         for previous in &old.open {
             let Some(def) = self.vm.content.find(&old.vm.content[previous.def].id) else { continue };
             if !previous.opened_by_scene {
@@ -126,7 +126,7 @@ impl Screens {
     }
 
     /// A layer for each open screen that draws anything.
-    pub fn draw(&mut self, scene: &mut Scene) -> Vec<Layer> {
+    pub fn draw(&mut self, scene: &mut ScreenContext) -> Vec<UiLayer> {
         self.vm.begin_step();
         self.callbacks.clear();
         command::queue(&self.vm).open = self.open.iter().map(|open| open.def).collect();
@@ -140,7 +140,7 @@ impl Screens {
     }
 
     /// Calls the function behind a widget of the last frame.
-    pub fn trigger(&mut self, scene: &mut Scene, trigger: Trigger) {
+    pub fn trigger(&mut self, scene: &mut ScreenContext, trigger: Trigger) {
         if let Some(WidgetCallback { script, function }) = self.callbacks.get(trigger.handler as usize) {
             call(&self.vm, scene, *script, function, || match trigger.argument {
                 Argument::Nothing => function.call::<()>(()),
@@ -151,7 +151,7 @@ impl Screens {
     }
 
     /// Tells every screen that the window has lost the focus.
-    pub fn blur(&mut self, scene: &mut Scene) {
+    pub fn blur(&mut self, scene: &mut ScreenContext) {
         for open in &mut self.open {
             for id in self.vm.scripts_of(open.def) {
                 let Some(this) = open.script_self(&self.vm, scene, id) else { continue };
@@ -187,7 +187,7 @@ fn initial_screens(content: &Content, mode: Option<DefId>) -> Vec<DefId> {
 
 impl OpenScreen {
     /// Runs the `draw` of each of its scripts. Returns their widgets as one layer, if there are any.
-    fn draw(&mut self, vm: &Vm, scene: &mut Scene, callbacks: &mut Vec<WidgetCallback>) -> Option<Layer> {
+    fn draw(&mut self, vm: &Vm, scene: &mut ScreenContext, callbacks: &mut Vec<WidgetCallback>) -> Option<UiLayer> {
         let now = scene.around.time;
         let age = now - *self.first_drawn.get_or_insert(now);
         let mut children = Vec::new();
@@ -206,11 +206,11 @@ impl OpenScreen {
         }
         let key = children.first()?.key;
         let modal = vm.content.get::<ScreenDef>(self.def).is_some_and(|screen| screen.modal);
-        Some(Layer { root: Widget { key, children, ..Widget::default() }, modal })
+        Some(UiLayer { root: Widget { key, children, ..Widget::default() }, modal })
     }
 
     /// The `self` of one of its scripts, which is started if it has not been yet.
-    fn script_self(&mut self, vm: &Vm, scene: &mut Scene, id: ScriptId) -> Option<Table> {
+    fn script_self(&mut self, vm: &Vm, scene: &mut ScreenContext, id: ScriptId) -> Option<Table> {
         if self.selves[id.index].is_none() {
             self.selves[id.index] = self.start_script(vm, scene, id);
         }
@@ -218,7 +218,7 @@ impl OpenScreen {
     }
 
     /// Makes the `self` of a script, and runs its `start` unless its state was kept from before a reload.
-    fn start_script(&self, vm: &Vm, scene: &mut Scene, id: ScriptId) -> Option<Table> {
+    fn start_script(&self, vm: &Vm, scene: &mut ScreenContext, id: ScriptId) -> Option<Table> {
         let start = vm.function(id, "start");
         let blamed = start.clone().or_else(|| vm.function(id, "draw"))?;
         let kept = self.kept_states.iter().find(|(name, _)| *name == vm.usage(id).name).map(|(_, state)| state);
@@ -244,7 +244,7 @@ impl OpenScreen {
         let mut states = Vec::new();
         for (id, this) in vm.scripts_of(self.def).zip(&self.selves) {
             let Some(this) = this else { continue };
-            let (copied, _) = vm.run(Frame::default(), None, CALL_WORK, || Data::take(vm, this.raw_get("state")?));
+            let (copied, _) = vm.run(CallFrame::default(), None, CALL_WORK, || Data::take(vm, this.raw_get("state")?));
             if let Ok(state) = copied
                 && state != Data::Nil
             {
@@ -268,12 +268,12 @@ fn give_or_empty_table(vm: &Vm, data: &Data) -> Result<Value> {
 /// that it queued are dropped.
 fn call<R>(
     vm: &Vm,
-    scene: &mut Scene,
+    scene: &mut ScreenContext,
     id: ScriptId,
     function: &Function,
     work: impl FnOnce() -> Result<R>,
 ) -> Option<R> {
-    let frame = Frame { power: Power::Watch, script: Some(id), who: None };
+    let frame = CallFrame { power: Access::Watch, script: Some(id), who: None };
     let queued_before = command::queue(vm).commands.len();
     let result =
         app_state::set_app_state(&scene.around, || vm.invoke(frame, scene.world.as_deref_mut(), function, work));

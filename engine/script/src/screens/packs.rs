@@ -11,7 +11,7 @@ const MAX_LISTED: usize = 20;
 
 /// What the running program knows of the packs, beyond what their [`Library`] does.
 #[derive(Debug, Default)]
-pub struct Packs {
+pub struct PackStatus {
     /// The errors and warnings from loading the scene's content, and the faults of scripts since then.
     pub diagnostics: Vec<Diagnostic>,
     /// How long each pack's scripts have run in the latest match.
@@ -22,7 +22,7 @@ pub struct Packs {
     pub settings: BTreeMap<String, Data>,
 }
 
-impl Packs {
+impl PackStatus {
     /// The value of `app.packs`.
     pub(super) fn list(&self, vm: &Vm, library: &Library, language: &str) -> Result<Value> {
         vm.meter.charge(library.packs().count() * (64 + self.diagnostics.len()))?;

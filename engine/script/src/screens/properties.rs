@@ -16,7 +16,7 @@ const DATE_KEY: &str = "date";
 pub(crate) type Getter = fn(&Vm, &AppState, Transform) -> Result<Value>;
 
 /// Every property of `app`, by name.
-pub(crate) const PROPERTIES: [(&str, Getter); 14] = [
+pub(crate) const PROPERTIES: [(&str, Getter); 15] = [
     ("time", |vm, state, _| state.time.give(vm)),
     ("date", |vm, _, _| vm.lua.named_registry_value::<Function>(DATE_KEY)?.call("!%Y-%m-%d")),
     ("size", |vm, state, canvas| canvas.undo(state.window).give(vm)),
@@ -24,7 +24,7 @@ pub(crate) const PROPERTIES: [(&str, Getter); 14] = [
     ("pointer", |vm, state, canvas| canvas.undo(state.pointer).give(vm)),
     ("gamepad", |vm, state, _| (state.device == DeviceKind::Gamepad).give(vm)),
     ("touch", |vm, state, _| (state.device == DeviceKind::Touch).give(vm)),
-    ("seat", |vm, state, _| state.stage.map(|stage| SeatId(stage.seat())).give(vm)),
+    ("seat", |vm, state, _| state.match_view.map(|match_view| SeatId(match_view.seat())).give(vm)),
     ("suspended", |vm, state, _| suspended_matches(vm, state)),
     ("in_control", |vm, state, _| state.in_control.give(vm)),
     ("suspends", |vm, state, _| state.suspends.give(vm)),
@@ -52,7 +52,7 @@ pub(super) fn read(vm: &Vm, name: &str, functions: &[String]) -> Result<Value> {
 }
 
 fn view_size(vm: &Vm, state: &AppState, canvas: Transform) -> Result<Value> {
-    let pixels = state.stage.map_or(state.window, |stage| stage.camera.viewport.size);
+    let pixels = state.match_view.map_or(state.window, |match_view| match_view.camera.viewport.size);
     canvas.undo(pixels).give(vm)
 }
 

@@ -1,13 +1,13 @@
 //! The `text` global: words in the player's language.
 
 use super::app_state::with_app_state;
-use crate::{Vm, api::Group, convert::Take};
+use crate::{Vm, api::ApiTable, convert::Take};
 use defs::Text;
 use mlua::{Error, Lua, Result, Table, Value};
 use std::{collections::BTreeMap, sync::Arc};
 
 pub(super) fn install(lua: &Lua) -> Result<()> {
-    Group::from_table(lua, lua.globals()).plain("text", |vm, (source, args): (Value, Option<Table>)| {
+    ApiTable::from_table(lua, lua.globals()).plain("text", |vm, (source, args): (Value, Option<Table>)| {
         let text = translations(vm, source)?;
         with_app_state(vm, |state| fill(vm, text.get(&state.settings.language), args))
     })

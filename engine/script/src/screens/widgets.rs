@@ -4,7 +4,7 @@ use super::{WidgetCallback, app_state::with_app_state};
 use crate::{
     Vm,
     api::of_kind,
-    context::{Power, ScriptId, with_world},
+    context::{Access, ScriptId, with_world},
     convert::{Take, kind_of, take_keyword},
     fault::unknown,
 };
@@ -16,7 +16,7 @@ use std::{
     hash::{DefaultHasher, Hash, Hasher},
     sync::Arc,
 };
-use view::{Align, Anchor, Handler, Highlight, Widget};
+use view::{Align, Anchor, HandlerId, Highlight, Widget};
 
 /// The most widgets that one script may draw.
 const MAX_WIDGETS: usize = 10_000;
@@ -124,12 +124,12 @@ impl<'a> WidgetReader<'a> {
         Ok(())
     }
 
-    fn handler(&mut self, name: &str, value: Value) -> Result<Handler> {
+    fn handler(&mut self, name: &str, value: Value) -> Result<HandlerId> {
         let Value::Function(function) = value else {
             return Err(Error::runtime(format!("{name}: expected a function, but got {}", kind_of(&value))));
         };
         self.callbacks.push(WidgetCallback { script: self.script, function });
-        Ok(self.callbacks.len() as Handler - 1)
+        Ok(self.callbacks.len() as HandlerId - 1)
     }
 }
 
@@ -137,7 +137,9 @@ impl<'a> WidgetReader<'a> {
 /// world would jitter.
 fn drawn_position(vm: &Vm, entity: EntityId) -> Result<Option<Vec2>> {
     with_app_state(vm, |state| {
-        with_world(vm, Power::Watch, |world| Ok(state.stage.and_then(|stage| stage.position(world, entity))))
+        with_world(vm, Access::Watch, |world| {
+            Ok(state.match_view.and_then(|match_view| match_view.position(world, entity)))
+        })
     })
 }
 

@@ -1,7 +1,7 @@
 //! What the map does to a block of bodies: its flow fields lead them, and its tiles slow and stop them.
 
 use super::{
-    Surroundings,
+    Environment,
     block::{Block, LANES, set_lanes, vector},
     classes::{Classes, Traits},
 };
@@ -52,7 +52,7 @@ pub(super) struct GroundTable<'a> {
 
 impl<'a> ClassGround<'a> {
     /// Returns `None` for a class that tiles do not affect.
-    fn new(traits: &Traits, around: &Surroundings<'a>) -> Option<Self> {
+    fn new(traits: &Traits, around: &Environment<'a>) -> Option<Self> {
         let index = traits.ground?;
         let ground = around.grounds.get(usize::from(index))?;
         let tiles = ground.tiles;
@@ -68,7 +68,7 @@ impl<'a> ClassGround<'a> {
 }
 
 impl<'a> GroundTable<'a> {
-    pub fn new(classes: &Classes, around: &Surroundings<'a>) -> Option<Self> {
+    pub fn new(classes: &Classes, around: &Environment<'a>) -> Option<Self> {
         let grid = around.grounds.iter().find(|ground| ground.tiles.has_walls() || !ground.paces.is_empty())?.tiles;
         let by_class: Vec<_> =
             classes.all().map(|traits| ClassGround::new(traits, around).unwrap_or_default()).collect();

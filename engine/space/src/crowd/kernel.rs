@@ -60,7 +60,7 @@ pub struct Goal {
 }
 
 /// What a crowd moves through.
-pub struct Surroundings<'a> {
+pub struct Environment<'a> {
     /// The goals, indexed by [`Traits::goal`](super::Traits::goal).
     pub goals: &'a [Goal],
     /// The far corner of the area. The near one is the origin.
@@ -92,7 +92,7 @@ pub(super) fn for_each_chunk<I: IndexedParallelIterator>(chunks: I, work: impl F
 
 impl Crowd {
     /// Moves every body one tick. Each of `moves` adds to the step of one body.
-    pub fn advance(&mut self, around: &Surroundings, moves: impl IntoIterator<Item = (u32, Vec2)>) {
+    pub fn advance(&mut self, around: &Environment, moves: impl IntoIterator<Item = (u32, Vec2)>) {
         self.tidy(around.simd);
         let plan = self.plan();
         let [usual, large] = self.grids.each_ref().map(|grid| (grid.rows.clone(), Some(grid)));
@@ -136,7 +136,7 @@ struct Kernel<'a> {
     crowd: &'a Crowd,
     /// How many rows the whole crowd has.
     count: usize,
-    around: &'a Surroundings<'a>,
+    around: &'a Environment<'a>,
     ground_table: Option<&'a GroundTable<'a>>,
     plan: &'a SortPlan,
     /// The grid that the run is sorted by. Unsorted rows have none, and do not push each other.

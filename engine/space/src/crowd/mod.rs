@@ -18,10 +18,10 @@ mod sweeps;
 
 pub use classes::Traits;
 pub use ground::Ground;
-pub use kernel::{Goal, Simd, Surroundings};
+pub use kernel::{Environment, Goal, Simd};
 pub use search::Found;
 pub use state::CrowdLayout;
-pub use sweeps::{Meeting, Sweep};
+pub use sweeps::{Sweep, SweepHit};
 
 use crate::FARTHEST;
 use classes::{Classes, VACATED};

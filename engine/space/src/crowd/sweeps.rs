@@ -21,7 +21,7 @@ pub struct Sweep {
 
 /// A circle of the crowd that one sweep touches.
 #[derive(Clone, Copy, Debug)]
-pub struct Meeting {
+pub struct SweepHit {
     /// The sweep's index in the list.
     pub sweep: u32,
     /// The id of the circle.
@@ -37,7 +37,7 @@ impl Crowd {
     /// Every circle that each of `sweeps` touches, in the order of the sweeps.
     ///
     /// `allowed` is given the number of rows read so far, and returns how many the next sweep may read.
-    pub fn meetings(&self, sweeps: &[Sweep], allowed: impl Fn(usize) -> usize) -> impl Iterator<Item = Meeting> {
+    pub fn meetings(&self, sweeps: &[Sweep], allowed: impl Fn(usize) -> usize) -> impl Iterator<Item = SweepHit> {
         // First, pair each sweep's index with every row in the cells near it.
         let mut pairs: Vec<[u32; 2]> = Vec::with_capacity(sweeps.len() * BATCH);
         for (index, &Sweep { from, to, radius }) in (0..).zip(sweeps) {
@@ -75,7 +75,7 @@ impl Crowd {
             let Sweep { from, to, radius } = sweeps[sweep as usize];
             let found = self.found(row as usize);
             let along = first_contact(from, to - from, found.at, radius + found.radius)?;
-            Some(Meeting { sweep, id: found.id, along })
+            Some(SweepHit { sweep, id: found.id, along })
         })
     }
 }

@@ -7,7 +7,7 @@ fn body(radius: f32, mass: f32) -> Traits {
 }
 
 fn advance(crowd: &mut Crowd, goals: &[Goal], simd: Simd) {
-    let around = Surroundings { goals, area: vec2(800.0, 600.0), grounds: &[], firmness: 1.0, simd };
+    let around = Environment { goals, area: vec2(800.0, 600.0), grounds: &[], firmness: 1.0, simd };
     crowd.advance(&around, []);
 }
 
@@ -169,7 +169,7 @@ fn no_body_is_pressed_into_or_through_a_wall_with_any_instructions() {
             let grounds = [Ground { tiles: &tiles, paces: &[] }];
             for _ in 0..60 {
                 let before: Vec<Found> = crowd.iter().collect();
-                crowd.advance(&Surroundings { goals: &goals, area, grounds: &grounds, firmness: 1.0, simd }, []);
+                crowd.advance(&Environment { goals: &goals, area, grounds: &grounds, firmness: 1.0, simd }, []);
                 for Found { id, at, radius } in before {
                     let now = crowd.position(id);
                     assert!(tiles.fits(now, radius), "seed {seed}: body {id} went from {at} into a wall at {now}");

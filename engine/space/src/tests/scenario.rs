@@ -2,7 +2,7 @@
 
 use crate::nav::{FlowField, Follower, Neighbour, Planner, Stride, Stuck, Walker};
 use crate::tiles::tests::{WALL, any_cell, any_point};
-use crate::{Crowd, Goal, Ground, Simd, Surroundings, Sweep, Tile, Tiles, Traits, Vec2, vec2};
+use crate::{Crowd, Environment, Goal, Ground, Simd, Sweep, Tile, Tiles, Traits, Vec2, vec2};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -73,7 +73,7 @@ impl Scenario {
         self.update_fields();
         let grounds = [Ground { tiles: &self.tiles, paces: &PACES }];
         let area = self.tiles.size().as_vec2() * self.tiles.side();
-        let around = Surroundings { goals: &self.goals, area, grounds: &grounds, firmness: 0.7, simd: Simd::best() };
+        let around = Environment { goals: &self.goals, area, grounds: &grounds, firmness: 0.7, simd: Simd::best() };
         self.crowd.advance(&around, moves);
         // Changes come last, so that a record made between ticks has vacated and unsorted rows.
         for _ in 0..self.rng.random_range(0..6) {

@@ -1,6 +1,6 @@
 //! What the keyboard, a gamepad, the mouse and a finger do to the widgets last painted.
 
-use super::{Control, Handler, Ui};
+use super::{Control, HandlerId, Ui};
 use defs::{Button, DefId};
 use space::Vec2;
 use std::cmp::Reverse;
@@ -12,7 +12,7 @@ const DRAG: f32 = 12.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Trigger {
     /// The function to call.
-    pub handler: Handler,
+    pub handler: HandlerId,
     /// What to pass to it.
     pub argument: Argument,
     /// The sound that goes with it.

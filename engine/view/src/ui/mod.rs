@@ -7,7 +7,7 @@ mod paint;
 mod widget;
 
 pub use focus::{Argument, Trigger};
-pub use widget::{Align, Anchor, Handler, Highlight, Widget};
+pub use widget::{Align, Anchor, HandlerId, Highlight, Widget};
 
 use crate::{
     atlas::Atlas,
@@ -23,7 +23,7 @@ const LEAST_CANVAS: Vec2 = vec2(960.0, 720.0);
 
 /// What one screen drew this frame.
 #[derive(Debug)]
-pub struct Layer {
+pub struct UiLayer {
     /// Its widgets.
     pub root: Widget,
     /// Whether it takes the focus and keeps input from the layers under it.
@@ -40,7 +40,7 @@ struct Control {
     area: Rect,
     /// The part of `area` that is not clipped or scrolled away.
     shown: Rect,
-    press: Option<Handler>,
+    press: Option<HandlerId>,
     slider: Option<Slider>,
     shortcut: Option<DefId>,
     sound: Option<DefId>,
@@ -52,7 +52,7 @@ struct Control {
 
 #[derive(Clone, Copy, Debug)]
 struct Slider {
-    change: Handler,
+    change: HandlerId,
     value: f32,
     step: f32,
 }
@@ -97,7 +97,7 @@ pub struct Ui {
     /// The action and the area of each widget that a finger can hold, from the top modal layer up.
     touch_areas: Vec<(DefId, Rect)>,
     /// The handler of the topmost widget that waits for a button, from the top modal layer up.
-    capture: Option<Handler>,
+    capture: Option<HandlerId>,
     panes: Vec<ScrollPane>,
     /// Every text that was painted, with its place in the window.
     words: Vec<(Arc<str>, Rect)>,
@@ -122,7 +122,7 @@ impl Ui {
     /// Lays out and paints `layers`, the last on top. `world` takes the world's points to window pixels.
     pub fn show(
         &mut self,
-        layers: &mut [Layer],
+        layers: &mut [UiLayer],
         list: &mut DrawList,
         atlas: &mut Atlas,
         content: &Content,

@@ -87,9 +87,9 @@ pub struct Widget {
     pub value: Option<f32>,
 
     /// The handler of a press.
-    pub press: Option<Handler>,
+    pub press: Option<HandlerId>,
     /// The handler of a new `value`, which makes a bar a slider.
-    pub change: Option<Handler>,
+    pub change: Option<HandlerId>,
     /// What one key press adds to a slider.
     pub step: f32,
     /// An action that presses it.
@@ -97,7 +97,7 @@ pub struct Widget {
     /// An action that a finger on it does, as a button would. The mouse passes through.
     pub touch: Option<DefId>,
     /// The handler of the next button to go down, whichever that is. The button then does nothing else.
-    pub capture: Option<Handler>,
+    pub capture: Option<HandlerId>,
     /// The sound that plays when it is pressed or changed.
     pub sound: Option<DefId>,
     /// Whether it ignores presses. It can still take the focus.
@@ -118,7 +118,7 @@ pub struct Widget {
 }
 
 /// The id of a function to call. Only the code that made the widget knows what it stands for.
-pub type Handler = u32;
+pub type HandlerId = u32;
 
 impl Default for Widget {
     fn default() -> Self {

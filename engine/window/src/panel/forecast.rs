@@ -6,8 +6,8 @@ use super::{
     words::say,
 };
 use egui::{Grid, RichText, Ui};
-use lab::{Batch, Difference, Forecast, Outlook};
-use runtime::{App, Sheet};
+use lab::{Batch, Difference, Forecast, ForecastProgress};
+use runtime::{App, NumberSheet};
 use sim::Setup;
 use std::sync::Arc;
 
@@ -39,7 +39,7 @@ impl Forecaster {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, app: &mut App, sheet: &Sheet) {
+    pub fn show(&mut self, ui: &mut Ui, app: &mut App, sheet: &NumberSheet) {
         ui.add_space(4.0);
         numbers::message(ui, app.tuner());
         let edited = app.tuner().unsaved() > 0;
@@ -75,7 +75,7 @@ impl Forecaster {
     }
 }
 
-fn table(ui: &mut Ui, Outlook { comparison, done, failure }: &Outlook, outcomes: &[String]) {
+fn table(ui: &mut Ui, ForecastProgress { comparison, done, failure }: &ForecastProgress, outcomes: &[String]) {
     if let Some(failure) = failure {
         ui.colored_label(BAD, failure);
         return;

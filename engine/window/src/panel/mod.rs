@@ -123,7 +123,7 @@ impl Panel {
             }
         }
         if let Some(click) = self.click.take() {
-            let point = app.shown_match().map(|(_, stage)| stage.camera.transform.undo(click));
+            let point = app.shown_match().map(|(_, match_view)| match_view.camera.transform.undo(click));
             if let Some(point) = point
                 && let Some(session) = app.session()
             {
@@ -150,8 +150,8 @@ impl Panel {
                     self.pages.overlays.switches(ui);
                 });
             }
-            if let Some((session, stage)) = app.shown_match() {
-                self.pages.overlays.draw(ui, session, stage, self.pages.chosen.filter(|_| self.open));
+            if let Some((session, match_view)) = app.shown_match() {
+                self.pages.overlays.draw(ui, session, match_view, self.pages.chosen.filter(|_| self.open));
             }
         });
         let meshes = self.context.tessellate(output.shapes, output.pixels_per_point);

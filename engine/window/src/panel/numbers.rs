@@ -8,7 +8,7 @@ use super::{
 };
 use defs::{Content, Number, Operator};
 use egui::{Align, Button, Key, Label, Layout, Modifiers, RichText, ScrollArea, Slider, SliderClamping, Ui, vec2};
-use runtime::{App, Sheet, Tuner};
+use runtime::{App, NumberSheet, Tuner};
 use std::sync::Arc;
 
 const ROW: f32 = 20.0;
@@ -27,7 +27,7 @@ pub(super) struct Numbers {
 
 /// A search and its result, which is kept until the query or the numbers change.
 struct Search {
-    sheet: Arc<Sheet>,
+    sheet: Arc<NumberSheet>,
     query: String,
     /// Indices into the sheet's numbers.
     found: Vec<usize>,
@@ -83,12 +83,12 @@ impl Numbers {
             }
         });
         if !ui.input(|input| input.pointer.any_down()) {
-            tuner.let_go();
+            tuner.end_drag();
         }
     }
 
     /// The numbers to list, with a heading before those of each definition.
-    fn rows<'a>(&mut self, sheet: &'a Arc<Sheet>, tuner: &Tuner) -> Vec<Row<'a>> {
+    fn rows<'a>(&mut self, sheet: &'a Arc<NumberSheet>, tuner: &Tuner) -> Vec<Row<'a>> {
         if let Some(last) = &self.last_search
             && (!Arc::ptr_eq(&last.sheet, sheet) || last.query != self.query)
         {

@@ -21,7 +21,7 @@ const FLASH_SECONDS: f32 = 0.12;
 
 /// One seat's view of a match: its camera, its running effects, and where everything was a tick ago.
 #[derive(Debug, Default)]
-pub struct Stage {
+pub struct MatchView {
     /// What part of the world is shown.
     pub camera: Camera,
     /// What the camera follows in place of the seat's own entity.
@@ -47,12 +47,12 @@ pub struct Stage {
     crowd_lod: CrowdLod,
 }
 
-impl Stage {
+impl MatchView {
     /// A view of `world` for `seat`, with the camera on that seat's entity.
     pub fn new(world: &World, seat: u32, window: Vec2) -> Self {
-        let mut stage = Self { seat, ..Self::default() };
-        stage.restart(world, window);
-        stage
+        let mut match_view = Self { seat, ..Self::default() };
+        match_view.restart(world, window);
+        match_view
     }
 
     /// Starts afresh after `world` has jumped in time. The seat, the target and the size of the view are kept.

@@ -1,8 +1,8 @@
 //! Turns what happened in a step into effects and sounds.
 
-use super::{FLASH_SECONDS, Stage};
+use super::{FLASH_SECONDS, MatchView};
 use crate::{
-    Playing, Settings, Sounds,
+    PlaySound, Settings, Sounds,
     effects::{Amount, EffectParams},
     looks::{look, look_def},
 };
@@ -13,7 +13,7 @@ use space::{DT, Vec2};
 /// Effects are skipped this far outside the view, and sounds have faded to nothing.
 const EARSHOT: f32 = 400.0;
 
-impl Stage {
+impl MatchView {
     pub(super) fn show_cues(&mut self, world: &World, sounds: &mut Sounds, settings: &Settings) {
         for cue in &world.cues {
             if let Some((def, params)) = self.interpret(world, cue, settings) {
@@ -125,7 +125,7 @@ impl Stage {
         };
         if let Some(sound) = sound {
             let pan = ((params.at.x - view.centre().x) / view.size.x).clamp(-0.8, 0.8);
-            sounds.play(&world.content, Playing { volume: nearness, pan, ..Playing::of(sound) });
+            sounds.play(&world.content, PlaySound { volume: nearness, pan, ..PlaySound::of(sound) });
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Remembers where the entities near the view were a tick ago, so that frames can be drawn between ticks.
 
-use super::{FLASH_SECONDS, Stage};
+use super::{FLASH_SECONDS, MatchView};
 use defs::Layer;
 use sim::{EntityId, World};
 use space::{DT, Vec2};
@@ -32,7 +32,7 @@ impl Track {
     }
 }
 
-impl Stage {
+impl MatchView {
     /// Where `id` is drawn in this frame.
     pub fn position(&self, world: &World, id: EntityId) -> Option<Vec2> {
         match self.tracks.get(id.slot() as usize) {
