@@ -42,9 +42,10 @@ impl Sounds {
             if self.music.as_ref() == Some(id) {
                 return;
             }
+            // Music is asked for only once, so it must not be dropped for coming too soon after itself.
             self.music = Some(Arc::clone(id));
-        }
-        if let Entry::Vacant(cooldown) = self.cooldowns.entry(playing.sound) {
+            self.commands.push(AudioCommand::Play(playing));
+        } else if let Entry::Vacant(cooldown) = self.cooldowns.entry(playing.sound) {
             cooldown.insert(sound.gap);
             self.commands.push(AudioCommand::Play(playing));
         }

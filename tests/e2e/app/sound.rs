@@ -100,3 +100,14 @@ fn a_sound_file_with_any_byte_of_its_header_changed_is_decoded_or_refused() {
         assert!(decode(bytes).map_or(true, |sound| sound.rate > 0 && !sound.frames.is_empty()));
     }
 }
+
+#[test]
+fn music_that_a_restart_stops_plays_again_at_once() {
+    let sandbox = Sandbox::new();
+    let defs = format!(r#"{EXTRA_SCREEN}, Sound(id: "tune", music: true, gap: 5, notes: [(hz: 440)])"#);
+    install(&sandbox, &defs, "function it.start() app.sound('tune') end function it.draw() end", "");
+    let mut player = Player::in_classic(&sandbox, &[]);
+    player.tap(Button::Escape);
+    player.click("Restart");
+    assert_eq!((player.times_heard("test:tune"), &player.log[..]), (2, &[][..]));
+}
