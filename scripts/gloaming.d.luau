@@ -631,7 +631,7 @@ export type Test = {
 	answer: (option: number, seat: Seat?, number: number?) -> (),
 	--- Has a seat, or the first, send an order, and plays a tick.
 	order: (name: string, data: Data, seat: Seat?) -> (),
-	--- Draws the screens of a person's seat, or the first, in English, and returns their words. Screens run only here
+	--- Draws the screens of a person's seat, or the first person's, in English, and returns their words. Screens run only here
 	--- and in `press`.
 	draw: (seat: Seat?) -> { string },
 	--- Presses the topmost button that shows these words. If that answers an offer or sends an order, a tick is played.

@@ -104,7 +104,8 @@ fn explain(replay: &Replay, cause: &dyn Display) -> String {
 
 fn describe(summary: &Summary) -> Vec<String> {
     let Summary { header, seconds, outcome, edits, cheats, rewinds, checkpoints, script_errors, cut_short } = summary;
-    let (outcome, seconds) = (outcome.as_deref().unwrap_or("unfinished"), *seconds as u32);
+    let outcome = outcome.as_deref().unwrap_or("unfinished");
+    let seconds = *seconds as u32;
     let mut lines = vec![
         format!("{}, seed {}: {outcome} after {}:{:02}", header.mode, header.seed, seconds / 60, seconds % 60),
         format!("edits: {edits}, cheats: {cheats}, rewinds: {rewinds}, checkpoints: {checkpoints}"),

@@ -23,29 +23,38 @@ local function has_tag(id: string, tag: string): boolean
 	return table.find(content.get(id).tags or {}, tag) ~= nil
 end
 
---- Adds a bot for each of `count` characters with `tag`, repeating none until all have been dealt.
-local function seat_bots(tag: string, count: number)
+--- Adds bots until `wanted` seats have a character with `tag`, repeating none until all have been dealt.
+local function seat_bots(tag: string, wanted: number)
+	local taken: { string } = {}
+	for _, seat in world.seats do
+		local character = seat.character :: string
+		if (tag == "killer") == has_tag(character, "killer") then
+			table.insert(taken, character)
+		end
+	end
 	local all = content.list({ kind = "Character", tag = tag })
 	local deck: { Def } = {}
 	for _, def in lists.shuffle(table.clone(all), random.spawns) do
-		if def.id ~= world.seats[1].character then
+		if not table.find(taken, def.id) then
 			table.insert(deck, def)
 		end
 	end
-	for _ = 1, count do
+	for _ = #taken + 1, wanted do
 		deck = if #deck > 0 then deck else lists.shuffle(table.clone(all), random.spawns)
 		world.add_seat({ character = assert(table.remove(deck), `no Character has the tag "{tag}"`) })
 	end
 end
 
 local function fill_seats(params: any)
-	local survivors, first = world.options.survivors or params.survivors, world.seats[1].character :: string
+	local survivors = world.options.survivors or params.survivors
 	local allowed = type(survivors) == "number" and survivors == math.clamp(survivors // 1, params.fewest, params.most)
 	assert(allowed, `there must be from {params.fewest} to {params.most} survivors, not {survivors}`)
-	local kills = has_tag(first, "killer")
-	assert(kills or has_tag(first, "survivor"), `{first} has neither the tag "survivor" nor "killer"`)
-	seat_bots("survivor", if kills then survivors else survivors - 1)
-	seat_bots("killer", if kills then 0 else 1)
+	for _, seat in world.seats do
+		local id = seat.character :: string
+		assert(has_tag(id, "killer") or has_tag(id, "survivor"), `{id} has neither the tag "survivor" nor "killer"`)
+	end
+	seat_bots("survivor", survivors)
+	seat_bots("killer", 1)
 end
 
 function hunt.start(self: Entity)

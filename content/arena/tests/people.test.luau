@@ -28,3 +28,23 @@ test.case("either person can reset the practice room", { mode = "practice", seat
 	test.press("Reset", second)
 	test.equal(second.entity.hp, 100)
 end)
+
+test.case("bots fill only the places that people leave", {
+	mode = "hunt",
+	seats = { { character = "skipper" }, { character = "medic" }, { character = "parasite" } },
+	options = { survivors = 4 },
+}, function()
+	test.equal({ #world.seats, world.count("killer"), world.count("arena:medic") }, { 5, 1, 1 })
+end)
+
+test.case("a bot that is given an order plays on, and the screens are the first person's", {
+	mode = "hunt",
+	seats = { { bot = true }, {} },
+}, function()
+	local bot = world.seats[1]
+	test.order("arena:unknown", nil, bot)
+	test.wait(function()
+		return bot.movement ~= vec(0, 0)
+	end, 20)
+	test.equal(test.draw(), test.draw(world.seats[2]))
+end)

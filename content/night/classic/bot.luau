@@ -29,7 +29,7 @@ function bot.think(self: Seat)
 		return
 	end
 	local style: Style = level(self)
-	local offer = offers.find(self, table.unpack(self.params.answers or { "level_up" }))
+	local offer = offers.find(self, "level_up") or self.pending
 	if offer then
 		self:answer(choose(offer.options, body, style), offer.number)
 	else

@@ -60,7 +60,7 @@ end
 
 function bot.think(self: Seat)
 	local body, params = self.entity, self.params
-	local offer = offers.find(self, "level_up", "chest")
+	local offer = offers.find(self, "level_up", "chest") or self.pending
 	local style: Style = level(self)
 	if body and offer then
 		self:answer(choose(offer.options, body, style, params), offer.number)

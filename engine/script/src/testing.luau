@@ -78,7 +78,7 @@ function test.order(name: string, data: any, seat: any)
 end
 
 local function look(seat: any, label: string?): any
-	host.look(seat or world.seats[1], label)
+	host.look(seat, label)
 	local reply = coroutine.yield()
 	if type(reply) == "string" then
 		error(reply, 3)

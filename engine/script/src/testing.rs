@@ -69,10 +69,10 @@ pub struct Case {
 pub enum Request {
     /// Play this many steps.
     Step(u32),
-    /// Draw the screens of this seat. The reply is a list of their words, or the words of a failure.
-    Draw(u32),
+    /// Draw the screens of this seat, or of the first player. The reply is a list of their words, or the words of a failure.
+    Draw(Option<u32>),
     /// Press this seat's button with these words. The reply is whether there is one, or the words of a failure.
-    Press(u32, Arc<str>),
+    Press(Option<u32>, Arc<str>),
     /// Play whole matches of the scene with bots. The reply is their metrics, or the words of a failure.
     Sim {
         /// How many.
@@ -86,7 +86,10 @@ pub enum Request {
 #[derive(Default)]
 struct CaseChannel {
     request: Cell<Option<Request>>,
+    /// What each seat that the case has taken over gives in every step.
     inputs: RefCell<BTreeMap<u32, Input>>,
+    /// The answers and orders for the next step alone.
+    once: RefCell<BTreeMap<u32, Input>>,
     shown: RefCell<BTreeMap<DefId, u32>>,
     steps: Cell<u32>,
     runs: Cell<u32>,
@@ -175,8 +178,8 @@ impl RunningCase {
 
     /// Gives the case `reply` to its last request, and runs it to its next. With none, it has passed.
     pub fn resume(&mut self, vm: &Vm, world: &mut World, reply: &Data) -> std::result::Result<Option<Request>, Fault> {
-        let (frame, outer) =
-            (CallFrame { power: Access::Act, ..CallFrame::default() }, vm.loading.replace(Some(self.file.clone())));
+        let frame = CallFrame { power: Access::Act, ..CallFrame::default() };
+        let outer = vm.loading.replace(Some(self.file.clone()));
         let allowance = CASE_WORK.saturating_sub(self.work).min(CALL_WORK);
         let turn = || self.thread.resume::<()>(reply.give(vm)?);
         let (result, work) = vm.run(frame, Some(world), allowance, turn);
@@ -194,11 +197,11 @@ impl RunningCase {
 
     /// The input for this step of each seat that the case has taken. Answers and orders are given once.
     pub fn take_inputs(&self) -> BTreeMap<u32, Input> {
-        let mut standing = self.channel.inputs.borrow_mut();
-        let inputs = standing.clone();
-        for input in standing.values_mut() {
-            input.answer = None;
-            input.orders.clear();
+        let mut inputs = self.channel.inputs.borrow().clone();
+        for (seat, once) in self.channel.once.take() {
+            let input = inputs.entry(seat).or_default();
+            input.answer = once.answer;
+            input.orders = once.orders;
         }
         inputs
     }
@@ -218,7 +221,8 @@ impl Vm {
     fn cases(&self, file: &Arc<str>, channel: &Rc<CaseChannel>) -> Result<Table> {
         static BYTECODE: LazyLock<Vec<u8>> =
             LazyLock::new(|| COMPILER.compile(include_str!("testing.luau")).expect("the library of tests compiles"));
-        let (host, cases) = (host(self, channel)?, self.lua.create_table()?);
+        let host = host(self, channel)?;
+        let cases = self.lua.create_table()?;
         let chunk = self.lua.load(&BYTECODE[..]).set_name(format!("={PRELUDE}"));
         let test = self.run(CallFrame::default(), None, CALL_WORK, || chunk.call((host, &cases, TICK_RATE))).0?;
         self.test.get_or_init(|| test);
@@ -249,7 +253,8 @@ fn host(vm: &Vm, channel: &Rc<CaseChannel>) -> Result<Table> {
         Ok(())
     })?;
     let shared = channel.clone();
-    group.acts("look", move |vm, _, (SeatId(seat), label): (_, Option<Arc<str>>)| {
+    group.acts("look", move |vm, _, (seat, label): (Option<SeatId>, Option<Arc<str>>)| {
+        let seat = seat.map(|SeatId(seat)| seat);
         shared.request.set(Some(match label {
             Some(label) => Request::Press(seat, label),
             None => Request::Draw(seat),
@@ -266,14 +271,14 @@ fn host(vm: &Vm, channel: &Rc<CaseChannel>) -> Result<Table> {
         Ok(())
     })?;
     let shared = channel.clone();
-    group.acts("input", move |vm, world, (said, id): (InputOptions, Option<SeatId>)| {
+    group.acts("input", move |vm, world, (options, id): (InputOptions, Option<SeatId>)| {
         let id = id.unwrap_or(SeatId(0));
         seat(world, id)?;
-        let held = said.hold.into_iter().flatten().map(|action| of_kind::<ActionDef>(vm, action));
+        let held = options.hold.into_iter().flatten().map(|action| of_kind::<ActionDef>(vm, action));
         let input = Input {
-            movement: said.movement.unwrap_or_default(),
-            destination: said.destination,
-            aim: said.aim,
+            movement: options.movement.unwrap_or_default(),
+            destination: options.destination,
+            aim: options.aim,
             held: held.collect::<Result<_>>()?,
             ..Input::default()
         };
@@ -286,13 +291,13 @@ fn host(vm: &Vm, channel: &Rc<CaseChannel>) -> Result<Table> {
         if !(1..=count).contains(&(option as usize)) {
             return Err(Error::runtime(format!("there is no option {option}: the seat is offered {count}")));
         }
-        shared.inputs.borrow_mut().entry(id.0).or_default().answer = Some(Answer { offer, option: option - 1 });
+        shared.once.borrow_mut().entry(id.0).or_default().answer = Some(Answer { offer, option: option - 1 });
         Ok(())
     })?;
     let shared = channel.clone();
     group.acts("order", move |_, world, (id, name, data): (SeatId, _, _)| {
         seat(world, id)?;
-        shared.inputs.borrow_mut().entry(id.0).or_default().orders = vec![order(name, data)?];
+        shared.once.borrow_mut().entry(id.0).or_default().orders = vec![order(name, data)?];
         Ok(())
     })?;
     let shared = channel.clone();

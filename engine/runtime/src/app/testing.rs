@@ -12,7 +12,8 @@ const WINDOW: Vec2 = vec2(1280.0, 720.0);
 
 /// An [`App`] with no window, no data folder and no clock, which never leaves its match.
 ///
-/// A test plays ticks and draws frames when it likes. All else is the code that the window runs.
+/// A test draws frames and plays ticks when it likes, even under a screen that would pause the match. Screens, layout,
+/// commands and paying are the code that the window runs.
 pub struct TestApp {
     app: App,
     recording: Option<TempPath>,
@@ -65,13 +66,13 @@ impl TestApp {
     }
 
     /// Draws a frame for the person in `seat`, and returns every text in it.
-    pub fn draw(&mut self, seat: u32) -> Result<Vec<Arc<str>>, String> {
+    pub fn draw(&mut self, seat: Option<u32>) -> Result<Vec<Arc<str>>, String> {
         let index = self.draw_frame(seat)?;
         Ok(self.app.words(index).iter().map(|(text, _)| text.clone()).collect())
     }
 
     /// Draws a frame for the person in `seat`, and presses the button that shows `label`. Returns whether there is one.
-    pub fn press(&mut self, seat: u32, label: &str) -> Result<bool, String> {
+    pub fn press(&mut self, seat: Option<u32>, label: &str) -> Result<bool, String> {
         let index = self.draw_frame(seat)?;
         let Some(trigger) = self.app.players[index].ui.press_labelled(label) else { return Ok(false) };
         self.app.trigger(index, trigger);
@@ -79,13 +80,18 @@ impl TestApp {
         Ok(true)
     }
 
-    /// Returns the index of the player in `seat`.
-    fn draw_frame(&mut self, seat: u32) -> Result<usize, String> {
+    /// Returns the index of the player in `seat`. With no seat, that is the first player.
+    fn draw_frame(&mut self, seat: Option<u32>) -> Result<usize, String> {
         let App { players, session: Some(session), .. } = &mut self.app else {
             unreachable!("it never leaves its match")
         };
-        let index = players.iter().position(|player| player.seat() == Some(seat));
-        let index = index.ok_or_else(|| format!("seat {} has no screens, since no person fills it", seat + 1))?;
+        let index = match seat {
+            None => 0,
+            Some(seat) => {
+                let index = players.iter().position(|player| player.seat() == Some(seat));
+                index.ok_or_else(|| format!("seat {} has no screens, since no person fills it", seat + 1))?
+            }
+        };
         players[index].reset_view(session.world(), WINDOW);
         self.app.pay_if_over();
         self.app.draw_for(index);

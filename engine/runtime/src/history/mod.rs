@@ -179,8 +179,10 @@ impl Timeline {
             panic::resume_unwind(panic);
         }
 
-        for fault in self.game.faults()[old_faults..].to_vec() {
-            self.append(Entry::Fault { tick, error: format!("{}:{}: {}", fault.file, fault.line, fault.message) });
+        let describe = |fault: &crate::Fault| format!("{}:{}: {}", fault.file, fault.line, fault.message);
+        let errors: Vec<String> = self.game.faults()[old_faults..].iter().map(describe).collect();
+        for error in errors {
+            self.append(Entry::Fault { tick, error });
         }
         let keyframe = self.keep_keyframe();
         if self.world().outcome.is_some() {

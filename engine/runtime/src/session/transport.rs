@@ -2,7 +2,7 @@
 
 use crate::{Cheat, history::Loop};
 
-/// Where the next step comes from. A new source of steps is a new variant here.
+/// Whether the next step is played afresh or read from the tape, and how fast.
 pub(super) enum Transport {
     /// People and bots give input, and the tape grows.
     Play,

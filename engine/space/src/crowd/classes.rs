@@ -25,13 +25,13 @@ pub struct Traits {
     pub mass: f32,
     /// Whether it pushes and is pushed.
     pub solid: bool,
-    /// Which of [`Environment::goals`](super::Surroundings::goals) it steers at.
+    /// Which of [`Environment::goals`](super::Environment::goals) it steers at.
     pub goal: Option<u16>,
     /// How fast it moves towards that goal, in pixels a second.
     pub speed: f32,
     /// How far inside the area its centre must stay, or `None` if it may leave the area.
     pub inset: Option<f32>,
-    /// Which of [`Environment::grounds`](super::Surroundings::grounds) it walks on, if tiles affect it.
+    /// Which of [`Environment::grounds`](super::Environment::grounds) it walks on, if tiles affect it.
     pub ground: Option<u8>,
 }
 
