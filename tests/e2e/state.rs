@@ -11,7 +11,14 @@ use rand_pcg::Pcg32;
 use runtime::{KEYFRAME, Match, MatchState, Replay, SeatInputs, Timeline};
 use sim::{Setup, ticks};
 use space::vec2;
-use std::{collections::BTreeSet, env, fs, io::Write, path::Path, process::Command, thread};
+use std::{
+    collections::BTreeSet,
+    env, fs,
+    io::{Read, Write},
+    path::Path,
+    process::Command,
+    thread,
+};
 
 /// A script whose results depend on the order in which Lua walks a table, and so on that table's history.
 const WALKER: &str = r#"
@@ -197,6 +204,16 @@ fn damaged_and_oversized_bytes_are_refused_by_name() {
         (0..times).for_each(|_| packer.write_all(body).unwrap());
         packer.finish().unwrap()
     };
+    // The scripts' state with this many tables, each of which takes one byte.
+    let with_tables = |count: u32| {
+        let mut body = Vec::new();
+        flate2::read::GzDecoder::new(&bytes[8..]).read_to_end(&mut body).unwrap();
+        let list = body.windows(7).position(|it| it == b"\xa6tables").unwrap() + 7;
+        let own = u32::from(body[list] - 0x90);
+        let header = [&[0xdd][..], &(count + own).to_be_bytes(), &vec![0x90; count as usize]].concat();
+        body.splice(list..=list, header);
+        packed(&body, 1)
+    };
     let mut flipped = bytes.clone();
     flipped[bytes.len() / 2] ^= 1;
     let cases = [
@@ -208,6 +225,8 @@ fn damaged_and_oversized_bytes_are_refused_by_name() {
         // A list that claims four billion items, and an unknown field that nests without end.
         (packed(b"\x81\xa5world\x81\xa8entities\xdd\xff\xff\xff\xff", 1), "is damaged"),
         (packed(b"\x81\xa1x", 100_000), "is damaged"),
+        (with_tables(3_000_000), "the scripts' state is damaged"),
+        (with_tables(21_000_000), "the limit of 20000000 items"),
     ];
     for (bytes, cause) in cases {
         let error = MatchState::from_bytes(&bytes).err().unwrap();

@@ -8,7 +8,10 @@ use std::{
 use tempfile::NamedTempFile;
 
 /// How the name of a temporary file begins. That makes it hidden, so it is never read as part of a pack.
-pub(crate) const DRAFT: &str = ".draft-";
+const DRAFT: &str = ".draft-";
+
+/// The name of the folder of suspended matches, in the data folder.
+pub(crate) const SUSPENDED: &str = "suspended";
 
 /// Creates a temporary file beside `path`. It is deleted when dropped, unless [`put`] has moved it to `path`.
 pub(crate) fn draft(path: &Path) -> io::Result<NamedTempFile> {
@@ -39,6 +42,15 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let draft = draft(path)?;
     draft.as_file().write_all(bytes)?;
     put(draft, path)
+}
+
+/// Deletes the temporary files that killed programs left in `folder`. No other program may be writing there.
+pub(crate) fn remove_drafts(folder: &Path) {
+    for file in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if file.file_name().to_string_lossy().starts_with(DRAFT) {
+            fs::remove_file(file.path()).ok();
+        }
+    }
 }
 
 pub(crate) fn folder_of(path: &Path) -> &Path {

@@ -1,6 +1,6 @@
 //! What scripts keep in `self.state`, as plain data that can be carried to another VM, written and compared.
 
-use crate::collector::Collector;
+use crate::{collector::Collector, sandbox::MEMORY_LIMIT};
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 use sim::{Data, Handle};
@@ -8,6 +8,10 @@ use std::sync::Arc;
 
 /// A path in a comparison keeps this many bytes, since tables can nest without end.
 const LONGEST_PATH: usize = 200;
+
+/// The most tables and entries that fit in a VM's memory, in which each takes at least 48 and 16 bytes.
+const MAX_TABLES: usize = MEMORY_LIMIT / 48;
+const MAX_ENTRIES: usize = MEMORY_LIMIT / 16;
 
 /// All that the scripts of one VM remember. With a clone of the world, it is a snapshot. It is stored data.
 #[derive(Clone, Serialize, Deserialize)]
@@ -89,6 +93,8 @@ impl ScriptState {
         };
         let Collector { work, tables } = self.collector;
         let is_sound = self.roots.iter().all(|root| is_table(root.table))
+            && self.tables.len() <= MAX_TABLES
+            && self.tables.iter().map(Vec::len).sum::<usize>() <= MAX_ENTRIES
             && self.tables.iter().flatten().all(is_sound)
             && work.max(tables) < 1 << 48;
         if is_sound { Ok(()) } else { Err("the scripts' state is damaged".into()) }

@@ -8,7 +8,7 @@ use sim::Data;
 use std::{
     fs,
     io::{Read, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 /// Rules that earn a coin a second in three ways, keep the longest time, and win after twenty seconds.
@@ -60,8 +60,11 @@ fn rewrite(sandbox: &Sandbox, change: impl Fn(String) -> String) {
     let (label, packed) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n').unwrap() + 1);
     let mut lines = String::new();
     GzDecoder::new(packed).read_to_string(&mut lines).unwrap();
-    let mut packer = GzEncoder::new(change(String::from_utf8(label.into()).unwrap()).into_bytes(), Compression::fast());
-    packer.write_all(change(lines).as_bytes()).unwrap();
+    let label = String::from_utf8(label.into()).unwrap();
+    let (new_label, new_lines) = (change(label.clone()), change(lines.clone()));
+    assert!(new_label != label || new_lines != lines, "nothing was changed");
+    let mut packer = GzEncoder::new(new_label.into_bytes(), Compression::fast());
+    packer.write_all(new_lines.as_bytes()).unwrap();
     fs::write(path, packer.finish().unwrap()).unwrap();
 }
 
@@ -242,30 +245,138 @@ fn a_match_takes_edits_to_its_packs_and_outlives_their_removal() {
     assert_eq!(continued(), (20.0, false));
     pack("nonsense");
     assert_eq!(continued(), (20.0, true));
+
+    // Another version of the pack is no edit, even when its files are saved under the running match.
+    let manifest = fs::read_to_string(sandbox.path("home/mods/own/mod.ron")).unwrap();
+    let upgrade = |speed: &str| {
+        pack(speed);
+        sandbox.write("home/mods/own/mod.ron", manifest.replace("1.0.0", "2.0.0"));
+    };
+    upgrade("30");
+    let mut player = Player::continuing(&sandbox);
+    player.wait(10.0);
+    assert!(!player.sees("its own copy"), "the first toast has gone");
+    sandbox.write("home/mods/own/rules.luau", script(rules) + "-- Saved again.");
+    let start = Instant::now();
+    while !player.sees("its own copy") {
+        assert!(start.elapsed() < Duration::from_secs(30), "the edit was never noticed");
+        thread::sleep(Duration::from_millis(10));
+        player.frame(DT);
+    }
+    assert_eq!(player.stat("own:walker", Stat::SPEED), Some(20.0));
+    drop(player);
+
     fs::remove_dir_all(sandbox.path("home/mods/own")).unwrap();
     assert_eq!(continued(), (20.0, true));
 }
 
 #[test]
-fn a_match_from_a_release_with_another_simulation_continues_from_where_it_was_left() {
-    let sandbox = Sandbox::new();
-    let hash = Player::in_classic(&sandbox, &[]).fight_until(500);
-    // Its input now leads elsewhere, as it would under other rules of movement.
-    rewrite(&sandbox, |text| text.replace(r#""simulation":1"#, r#""simulation":0"#).replace("[1.0,0.0]", "[0.0,1.0]"));
-    let player = Player::continuing(&sandbox);
-    assert_eq!((player.world().tick, player.hash()), (500, hash));
-    let mut player = player.unpaused();
-    let hash = player.fight_until(700);
+fn a_match_whose_tape_leads_elsewhere_or_is_of_another_simulation_continues_from_where_it_was_left() {
+    for (from, to) in [(r#""simulation":1"#, r#""simulation":0"#), ("[1.0,0.0]", "[0.0,1.0]")] {
+        let [left_alone, closed] = [(); 2].map(|()| Sandbox::new());
+        let mut steady = Player::in_classic(&left_alone, &[]);
+        steady.aim_and_fight_until(500);
+        let hash = Player::in_classic(&closed, &[]).aim_and_fight_until(500);
+        rewrite(&closed, |text| text.replace(from, to));
+        let player = Player::continuing(&closed);
+        assert_eq!((player.world().tick, player.hash()), (500, hash));
+
+        let mut player = player.unpaused();
+        let hash = player.aim_and_fight_until(1500);
+        steady.aim_and_fight_until(1500);
+        assert_eq!(player.world().checksum(), steady.world().checksum());
+        drop(player);
+        let replay = Replay::open(&runtime::replay::newest(&closed.path("home/replays")).unwrap()).unwrap();
+        assert_eq!(replay.verify(), Ok(Ok(hash)));
+    }
+}
+
+fn set_read_only(path: &Path, is_read_only: bool) {
+    let mut permissions = fs::metadata(path).unwrap().permissions();
+    permissions.set_readonly(is_read_only);
+    fs::set_permissions(path, permissions).unwrap();
+}
+
+#[test]
+fn a_match_that_can_no_longer_be_written_is_paid_once_for_what_is_kept_of_it() {
+    let sandbox = with_earner();
+    let mut player = Player::in_classic(&sandbox, &[]);
+    player.play_to(3.5);
+    player.await_edit(|_| seconds_kept(&sandbox) > 0.0);
+    let kept = seconds_kept(&sandbox).floor();
+    set_read_only(&match_files(&sandbox)[0], true);
+    player.play_to(9.5);
     drop(player);
-    let replay = Replay::open(&runtime::replay::newest(&sandbox.path("home/replays")).unwrap()).unwrap();
-    assert_eq!(replay.verify(), Ok(Ok(hash)));
+    assert_eq!([earnings(&sandbox), earnings(&sandbox)], [[kept; 4]; 2]);
+
+    // The label still lists its debt, and spending must not make that look unpaid.
+    let save = fs::read_to_string(sandbox.path("home/saves/test.ron")).unwrap();
+    let spent = save.replace(&format!(r#""coins": Number({kept:?})"#), r#""coins": Number(0)"#);
+    sandbox.write("home/saves/test.ron", spent);
+    assert_eq!(earnings(&sandbox), [0.0, kept, kept, kept]);
+
+    set_read_only(&match_files(&sandbox)[0], false);
+    Player::continuing(&sandbox).unpaused().play_to(20.0);
+    assert_eq!(earnings(&sandbox), [20.0 - kept, 20.0, 20.0, 20.0]);
+}
+
+#[test]
+fn what_a_save_could_not_take_is_paid_once_it_can() {
+    for seconds in [5.5, 20.0] {
+        let sandbox = with_earner();
+        sandbox.write("home/saves/test.ron", r#"(format: 1, data: {"coins": Number(100)})"#);
+        set_read_only(&sandbox.path("home/saves/test.ron"), true);
+        Player::in_classic(&sandbox, &[]).play_to(seconds);
+        let earned = f64::from(seconds.floor());
+        assert_eq!(earnings(&sandbox)[0], 100.0 + earned, "it is paid in memory");
+        set_read_only(&sandbox.path("home/saves/test.ron"), false);
+        assert_eq!([earnings(&sandbox)[0], earnings(&sandbox)[0]], [100.0 + earned; 2]);
+        assert_eq!(match_files(&sandbox).len(), usize::from(seconds < 20.0));
+    }
+}
+
+#[test]
+fn a_match_that_is_left_while_wound_back_continues_from_there_and_keeps_its_edits_through_a_rewind() {
+    let sandbox = Sandbox::new();
+    let slow = |speed: u32| install(&sandbox, &format!(r#"Patch(id: "night:hero", speed: {speed})"#), "", "");
+    slow(100);
+    let mut player = Player::in_classic(&sandbox, &[]);
+    player.fight_until(700);
+    let hash = player.seek(500);
+    drop(player);
+    assert_eq!(Player::continuing(&sandbox).hash(), hash);
+
+    slow(150);
+    let mut player = Player::continuing(&sandbox).unpaused();
+    player.seek(400);
+    player.fight_until(420);
+    assert_eq!(player.stat("night:hero", Stat::SPEED), Some(150.0));
+}
+
+#[test]
+fn a_match_whose_rules_failed_gets_another_chance_and_one_that_fails_at_once_replaces_nothing() {
+    let sandbox = Sandbox::new();
+    let fail_after = |seconds: f32| {
+        let defs = format!(r#"Patch(id: "night:classic", script: "rules.luau", params: Replace((at: {seconds})))"#);
+        let rules = "function it.start(self) self:after(self.params.at, 'fail') end function it.fail() error('no') end";
+        install(&sandbox, &defs, "", rules);
+        Player::in_classic(&sandbox, &[]).wait(seconds + 1.0);
+    };
+    fail_after(5.0);
+    let mut player = Player::continuing(&sandbox).unpaused();
+    player.wait(1.0);
+    assert!(player.world().tick > 350);
+    drop(player);
+
+    fail_after(0.1);
+    assert!(seconds_kept(&sandbox) > 5.0);
 }
 
 #[test]
 fn a_match_that_is_damaged_or_from_a_newer_version_says_so_and_is_left_alone() {
     let damages: [(fn(String) -> String, &str); 3] = [
         (|text| text.replace(r#"{"State":"R0xTV"#, r#"{"State":"AAAAA"#), "not the state of a match"),
-        (|text| text.replace(r#""simulation":1"#, r#""simulation":99"#), "from a newer version"),
+        (|text| text.replace(r#""simulation":1"#, r#""simulation":99"#), "written by a newer version"),
         (|text| text.replace(r#"{"format":1,"#, r#"{"format":99,"#), "written by a newer version"),
     ];
     for (damage, cause) in damages {
@@ -279,5 +390,9 @@ fn a_match_that_is_damaged_or_from_a_newer_version_says_so_and_is_left_alone() {
         }
         assert!(player.app.world().is_none() && player.log.concat().contains(cause), "{:?}", player.log);
         assert_eq!(files_in(&sandbox.path("home/suspended")), files);
+        if cause.contains("newer") {
+            Player::in_classic(&sandbox, &[]).wait(1.0);
+            assert_eq!(match_files(&sandbox).len(), 2, "a new match must not replace it");
+        }
     }
 }

@@ -45,7 +45,7 @@ fn a_snapshot_plays_on_alike_whatever_is_asked_of_the_planner() {
         for tick in 0..240 {
             game.world.set_tile(space::ivec2(10, 3 + tick / 50), if tick % 100 < 50 { '.' } else { '#' }).unwrap();
             if asks {
-                game.world.ground(None).1.prepare(&game.world.map.tiles(), 10.0 * (tick % 30) as f32);
+                game.world.ground(None).1.prepare(game.world.map.tiles(), 10.0 * (tick % 30) as f32);
             }
             game.step();
         }
@@ -92,7 +92,7 @@ fn bodies_that_cross_in_corridors_seldom_stick_and_are_never_teleported() {
                 if game.world.progress(body).is_none_or(|it| it == Progress::Arrived) && rng.random_bool(0.02) {
                     let room = rooms[rng.random_range(0..rooms.len())];
                     let anywhere = game.world.ground(None).1.random_spot(
-                        &game.world.map.tiles(),
+                        game.world.map.tiles(),
                         game.at(body),
                         18.0,
                         f32::MAX,

@@ -94,6 +94,8 @@ pub struct App {
     is_paid: bool,
     autosave: Option<Autosave>,
     suspended: Vec<SuspendedMatch>,
+    /// Whether the match was resumed with packs that are not those on disk.
+    plays_own_copy: bool,
     home: Option<PathBuf>,
     /// Where the next match is recorded, if not among the recent ones.
     record: Option<PathBuf>,
@@ -169,6 +171,7 @@ impl App {
             is_paid: false,
             autosave: None,
             suspended: Vec::new(),
+            plays_own_copy: false,
             home,
             record,
             seed,

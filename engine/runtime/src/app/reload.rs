@@ -1,6 +1,6 @@
 //! Swapping in new content between ticks, or keeping the last that was good.
 
-use super::{App, commands::leaves_scene, watcher::Rebuilt};
+use super::{App, commands::leaves_scene, suspending::own_copy_notice, watcher::Rebuilt};
 use crate::{message, tuning::TunedContent};
 use defs::{Bundle, Content, Diagnostic, Diagnostics, Loaded, Place};
 use script::{Screens, Vm};
@@ -32,6 +32,11 @@ impl App {
 
         let outcome = if !blockers.is_empty() {
             Err(blockers)
+        } else if self.keeps_own_copy(&content) {
+            // The new files wait for the next scene.
+            changes.clear();
+            self.notify(&own_copy_notice());
+            Ok(Vec::new())
         } else if tuned_sheet.is_some() {
             Ok(Vec::new())
         } else {
@@ -110,15 +115,20 @@ impl App {
         if content.hash == self.latest.hash {
             return Ok(Vec::new());
         }
+        let keeps_own_copy = self.keeps_own_copy(&content);
         let mut notices = Vec::new();
         match &mut self.session {
             Some(session) => {
                 let place = Place::whole(&session.world().setup.mode);
+                if keeps_own_copy {
+                    return Err(vec![Diagnostic::error(place, own_copy_notice().to_string())]);
+                }
                 let refusal = |cause: sim::Error| vec![Diagnostic::error(place, cause.to_string())];
                 notices = session.reload(content.clone(), bundle).map_err(refusal)?;
             }
             None => self.show(content.clone(), true),
         }
+        self.plays_own_copy = false;
         self.set_latest(content);
         Ok(notices)
     }

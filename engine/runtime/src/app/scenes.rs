@@ -50,6 +50,7 @@ impl App {
         let world = timeline.world();
         let suspends = world.rules().suspends && world.setup.people().next().is_some();
         self.autosave = self.suspended_folder().filter(|_| suspends).map(Autosave::new);
+        self.plays_own_copy = false;
         self.begin_match(Session::play(timeline, seed, false), &diagnostics);
         self.list_suspended();
         Ok(())
@@ -98,6 +99,7 @@ impl App {
     pub(super) fn leave_match(&mut self) {
         self.keep_and_pay();
         self.autosave = None;
+        self.plays_own_copy = false;
         self.session = None;
     }
 

@@ -2,7 +2,7 @@
 
 use super::App;
 use crate::{
-    Session, Timeline, message,
+    Message, Session, message,
     suspend::{self, Autosave, Earning, Label, Slot},
 };
 use defs::{Content, Diagnostics, Loaded};
@@ -38,12 +38,12 @@ impl App {
             }
             self.write_match();
         }
-        if let Some(autosave) = &mut self.autosave {
-            autosave.wait();
-        }
-        self.pay();
+        self.pay(is_over);
         self.is_paid = is_over;
-        if let Some(autosave) = &mut self.autosave {
+        let saves = &self.players[0].saves;
+        if let Some(autosave) = &mut self.autosave
+            && autosave.kept().is_none_or(|(_, label)| label.is_payment_written(saves))
+        {
             if is_over {
                 autosave.delete();
             } else {
@@ -59,6 +59,10 @@ impl App {
     /// Starts writing the match, with what its first player is owed.
     fn write_match(&mut self) {
         let Some((session, autosave)) = self.session.as_ref().zip(self.autosave.as_mut()) else { return };
+        // A match that failed as it began is not worth the older one that it would replace.
+        if session.timeline.game.halted() && autosave.kept().is_none() {
+            return;
+        }
         let world = session.world();
         let mut label = Label::new(world, &autosave.began_in);
         label.chosen_seed = session.chosen_seed;
@@ -71,18 +75,32 @@ impl App {
     }
 
     /// Gives each person what the rules have saved for their seat. A bot's seat or a cheat earns nothing.
-    fn pay(&mut self) {
+    fn pay(&mut self, is_over: bool) {
         let Some(session) = &self.session else { return };
-        let world = session.world();
-        if session.has_cheated() {
-            if world.outcome.is_some() && world.setup.people().next().is_some() {
-                self.notify(&Session::forfeit_notice());
+        if let Some(autosave) = &mut self.autosave {
+            autosave.wait();
+            let is_behind = thread::panicking() || autosave.is_failing();
+            let saves = &mut self.players[0].saves;
+            match autosave.kept() {
+                // The match will be continued from an earlier tick, and what it has earned since will be earned again.
+                Some((id, label)) if is_behind && !is_over => {
+                    label.pay(&id, saves);
+                    saves.sync();
+                    return;
+                }
+                Some((id, label)) => label.add_receipts(&id, saves),
+                None => {}
             }
-            return;
         }
+        let world = session.world();
         for (player, seat) in self.players.iter_mut().zip(world.setup.people()) {
-            player.saves.apply_match_changes(world.seats[seat as usize].saved.changes());
+            if !session.has_cheated() {
+                player.saves.apply_match_changes(world.seats[seat as usize].saved.changes());
+            }
             player.saves.sync();
+        }
+        if session.has_cheated() && is_over && world.setup.people().next().is_some() {
+            self.notify(&Session::forfeit_notice());
         }
     }
 
@@ -129,9 +147,10 @@ impl App {
         self.players.truncate(1);
         self.start_recording(&mut timeline);
         timeline.rebase(seat, &self.saves_mut().begin_match());
-        let diagnostics = self.take_edits(&mut timeline, &label);
-        self.autosave = Some(Autosave::resumed(folder, slot, &label));
-        self.begin_match(Session::play(timeline, label.chosen_seed, label.cheated), &diagnostics);
+        let mut session = Session::play(timeline, label.chosen_seed, label.cheated);
+        self.autosave = Some(Autosave::resumed(folder, slot, label));
+        let diagnostics = self.take_edits(&mut session);
+        self.begin_match(session, &diagnostics);
         // The player has been away, so the screens may want to pause until they are ready.
         self.with_screens(0, |screens, scene| screens.blur(scene));
         Ok(())
@@ -139,25 +158,49 @@ impl App {
 
     /// Gives a resumed match the edits that were made to its packs meanwhile, as if it had been running. If the packs
     /// were replaced rather than edited, or the edits are not sound, it plays on with its own copy of them.
-    fn take_edits(&mut self, timeline: &mut Timeline, label: &Label) -> Diagnostics {
-        let own = timeline.world().content.clone();
-        let Loaded { content, diagnostics } = self.library.load(Some(&timeline.world().setup.mode));
-        if content.hash == own.hash {
-            return diagnostics;
-        }
-        let is_edit = label.began_in == env!("CARGO_PKG_VERSION")
-            && has_same_packs(&own, &content)
-            && self.library.sets().eq(timeline.bundle().sets.iter().map(String::as_str))
-            && breaks_no_script(&own, &content);
-        if is_edit && let Ok(notices) = timeline.reload(content, self.library.bundle()) {
-            for notice in notices {
-                self.notify(&notice.into());
+    fn take_edits(&mut self, session: &mut Session) -> Diagnostics {
+        let Loaded { content, mut diagnostics } = self.library.load(Some(&session.world().setup.mode));
+        let is_same = content.hash == session.world().content.hash;
+        if !is_same {
+            if self.is_edit(session, &content)
+                && breaks_no_script(&session.world().content, &content)
+                && let Ok(notices) = session.reload(content, self.library.bundle())
+            {
+                for notice in notices {
+                    self.notify(&notice.into());
+                }
+                return diagnostics;
             }
-            return diagnostics;
+            self.plays_own_copy = true;
+            self.notify(&own_copy_notice());
+            diagnostics = Diagnostics::default();
         }
-        self.notify(&message!("The packs have changed, so this match plays on with its own copy of them"));
-        Diagnostics::default()
+        // Only a reload gives failed rules another chance, and with these packs none may ever come.
+        if session.timeline.game.halted() {
+            let own = session.world().content.clone();
+            let bundle = session.timeline.bundle().clone();
+            session.timeline.reload(own, bundle).ok();
+        }
+        diagnostics
     }
+
+    /// Whether `content` is an edit of the packs of a resumed match, and not another release or another set of them.
+    fn is_edit(&self, session: &Session, content: &Content) -> bool {
+        let began_here = self.autosave.as_ref().is_some_and(|it| it.began_in == env!("CARGO_PKG_VERSION"));
+        // A match whose rules have failed has nothing to lose by a newer release of them.
+        (began_here || session.timeline.game.halted())
+            && has_same_packs(&session.world().content, content)
+            && self.library.sets().eq(session.timeline.bundle().sets.iter().map(String::as_str))
+    }
+
+    /// Whether the match plays its own copy of the packs, and must not be moved onto `content`.
+    pub(super) fn keeps_own_copy(&self, content: &Content) -> bool {
+        self.plays_own_copy && self.session.as_ref().is_some_and(|session| !self.is_edit(session, content))
+    }
+}
+
+pub(super) fn own_copy_notice() -> Message {
+    message!("The packs have changed, so this match plays on with its own copy of them")
 }
 
 fn has_same_packs(own: &Content, other: &Content) -> bool {

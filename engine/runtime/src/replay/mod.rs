@@ -13,6 +13,7 @@ mod store;
 mod write;
 
 pub use format::Header;
+pub(crate) use format::SIMULATION;
 pub use recent::{folder, newest};
 pub(crate) use recorder::{Recorder, Target};
 pub(crate) use store::Store;

@@ -8,7 +8,7 @@ use std::{
     collections::BTreeMap,
     fs::{self, File},
     io::{self, ErrorKind},
-    path::PathBuf,
+    path::{Path, PathBuf},
     time::SystemTime,
 };
 
@@ -19,6 +19,8 @@ const RECURSION_PER_TABLE: usize = 8;
 
 /// One pack's saved data.
 pub(super) type Entries = BTreeMap<String, Data>;
+/// For each suspended match that has paid into a save, by its id, the serial number of the last label that was paid.
+pub(super) type Receipts = BTreeMap<String, u64>;
 /// A file's time of modification and its length, which change whenever it is written.
 pub(super) type Stamp = (SystemTime, u64);
 
@@ -26,6 +28,8 @@ pub(super) type Stamp = (SystemTime, u64);
 struct Save<D> {
     format: u32,
     data: D,
+    #[serde(default, skip_serializing_if = "Receipts::is_empty")]
+    paid: Receipts,
 }
 
 /// The part of a save that every format has.
@@ -38,7 +42,7 @@ struct Header {
 /// What a file turned out to hold.
 pub(super) enum SaveFile {
     Missing,
-    Valid(Entries),
+    Valid(Entries, Receipts),
     Damaged,
 }
 
@@ -46,6 +50,8 @@ pub(super) enum SaveFile {
 #[derive(Clone, Debug)]
 pub(super) struct Folder {
     pub path: PathBuf,
+    /// The folder of the matches that its receipts name.
+    pub suspended: PathBuf,
 }
 
 impl Folder {
@@ -59,7 +65,7 @@ impl Folder {
 
     /// The packs that have a save.
     pub fn packs(&self) -> impl Iterator<Item = String> + use<> {
-        let visible = self.names().filter(|name| !name.starts_with('.'));
+        let visible = names_in(&self.path).filter(|name| !name.starts_with('.'));
         visible.filter_map(|name| name.strip_suffix(".ron").map(String::from))
     }
 
@@ -75,25 +81,26 @@ impl Folder {
         // Some network drives have no locks, but each write is atomic even without one.
         if lock.lock().is_ok() {
             // No other copy is writing now, so any temporary file was left by one that was killed.
-            for name in self.names().filter(|name| name.starts_with(disk::DRAFT)) {
-                fs::remove_file(self.path.join(name)).ok();
-            }
+            disk::remove_drafts(&self.path);
         }
         Ok(lock)
     }
 
-    pub fn write(&self, pack: &str, data: &Entries) -> io::Result<()> {
-        let text = options().to_string_pretty(&Save { format: FORMAT, data }, PrettyConfig::new().depth_limit(2));
+    /// Writes a pack's data, with the receipts of those matches that are still there.
+    pub fn write(&self, pack: &str, data: &Entries, receipts: &Receipts) -> io::Result<()> {
+        let paid = names_in(&self.suspended).filter_map(|id| Some((id.clone(), *receipts.get(&id)?))).collect();
+        let save = Save { format: FORMAT, data, paid };
+        let text = options().to_string_pretty(&save, PrettyConfig::new().depth_limit(2));
         let text = text.map_err(io::Error::other)? + "\n";
         disk::replace(&self.file(pack), text.as_bytes())?;
         disk::replace(&self.backup(pack), text.as_bytes())
     }
+}
 
-    fn names(&self) -> impl Iterator<Item = String> + use<> {
-        // A folder that can't be read counts as empty.
-        let files = fs::read_dir(&self.path).into_iter().flatten().flatten();
-        files.filter_map(|file| file.file_name().into_string().ok())
-    }
+/// A folder that can't be read counts as empty.
+fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
+    let files = fs::read_dir(folder).into_iter().flatten().flatten();
+    files.filter_map(|file| file.file_name().into_string().ok())
 }
 
 /// Reads a save file. An error does not mean that the file is damaged, so it must then be left alone.
@@ -103,11 +110,11 @@ pub(super) fn read(path: PathBuf) -> io::Result<SaveFile> {
         bytes => bytes?,
     };
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-    if let Ok(Save { format, data }) = options().from_bytes::<Save<Entries>>(bytes)
+    if let Ok(Save { format, data, paid }) = options().from_bytes::<Save<Entries>>(bytes)
         && format <= FORMAT
         && data.values().all(|value| value.check_savable().is_ok())
     {
-        return Ok(SaveFile::Valid(data));
+        return Ok(SaveFile::Valid(data, paid));
     }
     if options().from_bytes(bytes).is_ok_and(|header: Header| header.format > FORMAT) {
         return Err(io::Error::other("it was written by a newer version of the game"));

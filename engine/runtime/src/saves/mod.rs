@@ -4,8 +4,8 @@
 
 mod folder;
 
-use crate::{Message, message};
-use folder::{Entries, Folder, SaveFile, Stamp};
+use crate::{Message, disk, message};
+use folder::{Entries, Folder, Receipts, SaveFile, Stamp};
 use sim::{Data, Profile};
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -49,6 +49,7 @@ struct SyncState {
     changed_elsewhere: BTreeSet<String>,
     /// Whether writing would replace a value of the other copy's that this one had not seen.
     has_conflict: bool,
+    receipts: Receipts,
     /// About how many bytes the data takes, once that has been worked out.
     size: Option<usize>,
     /// Why the last write failed, so that the player is told only once.
@@ -57,7 +58,7 @@ struct SyncState {
 
 impl Saves {
     pub fn open(home: Option<&Path>) -> Self {
-        let folder = home.map(|home| Folder { path: home.join("saves") });
+        let folder = home.map(|home| Folder { path: home.join("saves"), suspended: home.join(disk::SUSPENDED) });
         let mut saves = Self { folder, ..Self::default() };
         saves.sync();
         saves
@@ -117,6 +118,25 @@ impl Saves {
         }
     }
 
+    /// Whether `pack` has been paid what the suspended match `id` owed it in its label number `serial`.
+    pub fn has_receipt(&self, pack: &str, id: &str, serial: u64) -> bool {
+        self.sync_states.get(pack).and_then(|state| state.receipts.get(id)).is_some_and(|&paid| paid >= serial)
+    }
+
+    /// Notes that it has. This reaches the disk in the same write as the payment.
+    pub fn add_receipt(&mut self, pack: &str, id: &str, serial: u64) {
+        if !self.has_receipt(pack, id, serial) {
+            let (_, state) = self.entries_and_state(pack);
+            state.receipts.insert(id.into(), serial);
+            state.dirty = true;
+        }
+    }
+
+    /// Whether the file of `pack` has all that has been set.
+    pub fn is_written(&self, pack: &str) -> bool {
+        self.sync_states.get(pack).is_none_or(|state| !state.dirty)
+    }
+
     /// Counts a frame of `dt` seconds, and syncs if a write or a check of the files is due.
     pub fn sync_if_due(&mut self, dt: f32) {
         self.next_write -= dt;
@@ -172,11 +192,11 @@ impl Saves {
     fn read_and_merge(&mut self, folder: &Folder, pack: &str) -> io::Result<Option<SaveFile>> {
         match folder::read(folder.file(pack))? {
             SaveFile::Missing => {}
-            SaveFile::Valid(theirs) => self.merge(pack, &theirs),
+            SaveFile::Valid(theirs, receipts) => self.merge(pack, &theirs, &receipts),
             SaveFile::Damaged => {
                 let backup = folder::read(folder.backup(pack))?;
-                if let SaveFile::Valid(theirs) = &backup {
-                    self.merge(pack, theirs);
+                if let SaveFile::Valid(theirs, receipts) = &backup {
+                    self.merge(pack, theirs, receipts);
                 }
                 let (_, state) = self.entries_and_state(pack);
                 state.dirty = true;
@@ -187,8 +207,12 @@ impl Saves {
     }
 
     /// Takes each value from `theirs`, except where this copy has set the key and not yet written it.
-    fn merge(&mut self, pack: &str, theirs: &Entries) {
+    fn merge(&mut self, pack: &str, theirs: &Entries, receipts: &Receipts) {
         let (ours, state) = self.entries_and_state(pack);
+        for (id, &serial) in receipts {
+            let paid = state.receipts.entry(id.clone()).or_default();
+            *paid = serial.max(*paid);
+        }
         let differing = ours.keys().chain(theirs.keys()).filter(|&key| ours.get(key) != theirs.get(key));
         for key in differing.cloned().collect::<BTreeSet<_>>() {
             let value = theirs.get(&key).cloned();
@@ -212,7 +236,7 @@ impl Saves {
             let aside = folder::copy_aside(folder.file(pack), "damaged")?;
             let aside = aside.display();
             Some(match backup {
-                SaveFile::Valid(_) => message!("a damaged save was moved to {}, and its backup is used", aside),
+                SaveFile::Valid(..) => message!("a damaged save was moved to {}, and its backup is used", aside),
                 SaveFile::Missing => message!("a damaged save was moved to {}, and it has no backup", aside),
                 SaveFile::Damaged => {
                     folder::copy_aside(folder.backup(pack), "damaged")?;
@@ -226,7 +250,7 @@ impl Saves {
             None
         };
         let (entries, state) = self.entries_and_state(pack);
-        folder.write(pack, entries)?;
+        folder.write(pack, entries, &state.receipts)?;
         state.stamp = folder.stamp(pack);
         state.dirty = false;
         state.has_conflict = false;

@@ -4,12 +4,14 @@
 //! maps with named fields: the part that is hashed, and the rest.
 
 mod compare;
+mod list_items;
 
 pub use compare::Difference;
 
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
+use list_items::CountItems;
 use script::{Fault, ScriptState};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeSeed};
 use sim::{
     RecordedInput, World,
     state::{Lookups, WorldState},
@@ -99,8 +101,18 @@ impl MatchState {
             return Err(too_large());
         }
 
-        let mut reader = rmp_serde::Deserializer::from_read_ref(&unpacked);
-        reader.set_max_depth(DEEPEST);
+        let start_reading = || {
+            let mut reader = rmp_serde::Deserializer::from_read_ref(&unpacked);
+            reader.set_max_depth(DEEPEST);
+            reader
+        };
+        let mut reader = start_reading();
+        let mut items = 0;
+        for _part in 0..2 {
+            CountItems(&mut items).deserialize(&mut reader).map_err(damaged)?;
+        }
+
+        let mut reader = start_reading();
         let hashed = Hashed::deserialize(&mut reader).map_err(damaged)?;
         let unhashed = Unhashed::deserialize(&mut reader).map_err(damaged)?;
         hashed.scripts.check()?;

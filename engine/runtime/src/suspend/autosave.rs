@@ -5,6 +5,7 @@ use crate::Excerpt;
 use std::{
     io,
     path::PathBuf,
+    sync::Arc,
     thread::{self, JoinHandle},
 };
 
@@ -16,24 +17,29 @@ struct Destination {
     parent: PathBuf,
     /// It is made by the first write.
     slot: Option<Slot>,
+    /// The label that is in the slot.
+    label: Option<Label>,
     /// Whether the older match of the same mode has been cleared away.
     has_replaced: bool,
 }
 
 impl Destination {
-    fn write(&mut self, label: &Label, excerpt: Option<&Excerpt>) -> io::Result<()> {
+    fn write(&mut self, mut label: Label, excerpt: Option<&Excerpt>) -> io::Result<()> {
+        label.serial = self.label.as_ref().map_or(0, |last| last.serial).saturating_add(1);
         let slot = match &mut self.slot {
             Some(slot) => slot,
             empty => empty.insert(Slot::create(&self.parent, &label.mode)?),
         };
-        slot.write(label, excerpt)?;
+        slot.write(&label, excerpt)?;
+        let label = self.label.insert(label);
         if !self.has_replaced && !label.is_over {
             self.has_replaced = true;
             // A mode keeps one match. The older goes only now that the newer is safe.
             let is_replaced = |old: Label| old.mode == label.mode && old.unpaid.is_empty();
             for other in Slot::all_in(&self.parent).filter(|other| other.folder() != slot.folder()) {
                 if other.label().is_ok_and(|old| old.is_some_and(is_replaced)) {
-                    other.delete()?;
+                    // If it can't be deleted, the hall offers both.
+                    other.delete().ok();
                 }
             }
         }
@@ -58,12 +64,16 @@ pub(crate) struct Autosave {
 impl Autosave {
     /// For a new match, which gets a slot in `parent`.
     pub fn new(parent: PathBuf) -> Self {
-        Self::with(Destination { parent, slot: None, has_replaced: false }, env!("CARGO_PKG_VERSION").into())
+        Self::with(
+            Destination { parent, slot: None, label: None, has_replaced: false },
+            env!("CARGO_PKG_VERSION").into(),
+        )
     }
 
     /// For a match that was resumed from `slot`.
-    pub fn resumed(parent: PathBuf, slot: Slot, label: &Label) -> Self {
-        Self::with(Destination { parent, slot: Some(slot), has_replaced: true }, label.began_in.clone())
+    pub fn resumed(parent: PathBuf, slot: Slot, label: Label) -> Self {
+        let began_in = label.began_in.clone();
+        Self::with(Destination { parent, slot: Some(slot), label: Some(label), has_replaced: true }, began_in)
     }
 
     fn with(destination: Destination, began_in: String) -> Self {
@@ -87,7 +97,7 @@ impl Autosave {
         self.until_next = EVERY;
         self.revision = revision;
         self.thread = Some(thread::spawn(move || {
-            let result = destination.write(&label, excerpt.as_ref());
+            let result = destination.write(label, excerpt.as_ref());
             (destination, result)
         }));
     }
@@ -98,6 +108,18 @@ impl Autosave {
             self.destination = Some(destination);
             self.note(result);
         }
+    }
+
+    /// The id and the label of the match as it is on disk, once any write has ended.
+    pub fn kept(&mut self) -> Option<(Arc<str>, &Label)> {
+        self.wait();
+        let destination = self.destination.as_ref()?;
+        Some((destination.slot.as_ref()?.id(), destination.label.as_ref()?))
+    }
+
+    /// Whether the last write failed.
+    pub fn is_failing(&self) -> bool {
+        self.is_failing
     }
 
     /// Notes on disk that all which was last written as unpaid has been paid.

@@ -1,6 +1,6 @@
 //! What is known of a suspended match without opening it.
 
-use crate::saves::Saves;
+use crate::{replay::SIMULATION, saves::Saves};
 use serde::{Deserialize, Serialize};
 use sim::{Data, Profile, SavedData};
 use std::collections::BTreeMap;
@@ -13,6 +13,9 @@ pub(super) const FORMAT: u32 = 1;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Label {
     format: u32,
+    simulation: u32,
+    /// It counts the writes of the match, so that a receipt can name one.
+    pub serial: u64,
     /// The release in which the match began, and so that its copy of the bundled packs is from.
     pub began_in: String,
     pub mode: String,
@@ -41,6 +44,8 @@ impl Label {
     pub fn new(world: &sim::World, began_in: &str) -> Self {
         Self {
             format: FORMAT,
+            simulation: SIMULATION,
+            serial: 0,
             began_in: began_in.into(),
             mode: world.setup.mode.clone(),
             name: world.content[world.mode()].name.0.clone(),
@@ -57,8 +62,10 @@ impl Label {
         #[derive(Deserialize)]
         struct Version {
             format: u32,
+            #[serde(default)]
+            simulation: u32,
         }
-        if serde_json::from_slice(line).is_ok_and(|Version { format }| format > FORMAT) {
+        if serde_json::from_slice(line).is_ok_and(|it: Version| it.format > FORMAT || it.simulation > SIMULATION) {
             return Err("it was written by a newer version of the game".into());
         }
         let label: Self = serde_json::from_slice(line).map_err(|_| "it is damaged")?;
@@ -67,6 +74,30 @@ impl Label {
             defs::is_name(pack) && before.check_savable().is_ok() && after.check_savable().is_ok()
         };
         if label.unpaid.iter().all(is_sound) { Ok(label) } else { Err("it is damaged".into()) }
+    }
+
+    /// Pays whatever `saves` has no receipt for, given the match's `id`. Another copy of the game may have changed
+    /// the same data since the label was written, so each change is merged in.
+    pub fn pay(&self, id: &str, saves: &mut Saves) {
+        for Earning { pack, key, before, after } in &self.unpaid {
+            if !saves.has_receipt(pack, id, self.serial) {
+                let current = saves.get(pack, key).unwrap_or(&Data::Nil);
+                saves.set(pack, key, SavedData::merge(before, current, after));
+            }
+        }
+        self.add_receipts(id, saves);
+    }
+
+    /// Notes in `saves` that they have all that it lists.
+    pub fn add_receipts(&self, id: &str, saves: &mut Saves) {
+        for earning in &self.unpaid {
+            saves.add_receipt(&earning.pack, id, self.serial);
+        }
+    }
+
+    /// Whether the saves that it pays into are on disk, so that it need not list its debts any longer.
+    pub fn is_payment_written(&self, saves: &Saves) -> bool {
+        self.unpaid.iter().all(|earning| saves.is_written(&earning.pack))
     }
 }
 
@@ -88,14 +119,5 @@ impl Earning {
             }
         }
         earnings
-    }
-
-    /// Pays it after the game that earned it was killed. That game may have got as far as paying, and another copy
-    /// may have changed the same data since.
-    pub(super) fn pay_late(&self, saves: &mut Saves) {
-        let current = saves.get(&self.pack, &self.key).unwrap_or(&Data::Nil);
-        if *current != self.after {
-            saves.set(&self.pack, &self.key, SavedData::merge(&self.before, current, &self.after));
-        }
     }
 }

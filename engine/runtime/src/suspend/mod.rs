@@ -6,8 +6,9 @@
 //! - `match` is one line of JSON, its [`Label`], and then an excerpt as a short replay. It is always replaced whole.
 //! - `lock` is held by the copy of the game that is playing it.
 //!
-//! A match is paid once because of the order of three writes: its label is written with what is still unpaid, then the
-//! saves are, and then the label is cleared. Whoever finds a label that is not clear finishes the job.
+//! A match is paid once, wherever the game is killed and whichever write fails. Its label lists what is still unpaid.
+//! Each save takes its share in one write with a receipt for that label. Only when all those saves are on disk is the
+//! list cleared. Whoever finds a label that is not clear pays the saves that have no receipt.
 
 mod autosave;
 mod label;
@@ -17,13 +18,13 @@ pub(crate) use autosave::Autosave;
 pub(crate) use label::{Earning, Label};
 pub(crate) use slot::Slot;
 
-use crate::{message, saves::Saves};
+use crate::{disk, message, saves::Saves};
 use script::SuspendedMatch;
 use std::path::{Path, PathBuf};
 
 /// Where suspended matches are kept, given the data folder.
 pub(crate) fn folder(home: &Path) -> PathBuf {
-    home.join("suspended")
+    home.join(disk::SUSPENDED)
 }
 
 /// The matches in `folder` that can be continued, the latest first. What a killed game left unpaid goes into `saves`.
@@ -32,22 +33,26 @@ pub(crate) fn settle_and_list(folder: &Path, saves: &mut Saves) -> Vec<Suspended
     for slot in Slot::all_in(folder) {
         let label = match slot.label() {
             Ok(Some(label)) => label,
-            Ok(None) => continue,
+            Ok(None) => {
+                slot.delete_if_abandoned();
+                continue;
+            }
             Err(cause) => {
                 saves.warnings.push(message!("{} is left as it is: {}", slot.folder().display(), cause));
                 continue;
             }
         };
-        if !label.unpaid.is_empty() {
-            saves.sync();
-            for earning in &label.unpaid {
-                earning.pay_late(saves);
-            }
-            saves.sync();
-        }
+        disk::remove_drafts(slot.folder());
         let id = slot.id();
         let written = slot.written();
-        if let Err(cause) = slot.finish_payment() {
+        if !label.unpaid.is_empty() {
+            saves.sync();
+            label.pay(&id, saves);
+            saves.sync();
+        }
+        if label.is_payment_written(saves)
+            && let Err(cause) = slot.finish_payment(&label)
+        {
             saves.warnings.push(message!("this match could not be kept: {}", cause));
         }
         if !label.is_over {

@@ -7,11 +7,13 @@ use std::{
     io::{self, BufRead, BufReader, Read},
     path::{Path, PathBuf},
     sync::Arc,
-    time::SystemTime,
+    time::{Duration, SystemTime},
 };
 
 /// There is room in a label for a profile at its limit, before and after.
 const LONGEST_LABEL: u64 = 64 << 20;
+
+const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 
 /// One match's folder, which no other copy of the game can claim while this lives.
 pub(crate) struct Slot {
@@ -88,13 +90,17 @@ impl Slot {
         disk::replace(&self.match_file(), &bytes)
     }
 
-    /// Notes that all which its label lists has been paid. A match that is over is then deleted.
-    pub fn finish_payment(self) -> io::Result<()> {
-        self.clear_unpaid()?;
-        if self.label().is_ok_and(|label| label.is_none_or(|label| label.is_over)) {
-            self.delete()?;
+    /// Notes that all which its `label` lists has been paid. A match that is over is then deleted.
+    pub(super) fn finish_payment(self, label: &Label) -> io::Result<()> {
+        if label.is_over { self.delete() } else { self.clear_unpaid() }
+    }
+
+    /// Deletes a folder in which no match was ever written, unless another copy of the game may have just made it.
+    pub(super) fn delete_if_abandoned(self) {
+        let made = self.lock.metadata().and_then(|about| about.modified());
+        if made.is_ok_and(|made| made.elapsed().is_ok_and(|age| age > ABANDONED_AFTER)) {
+            self.delete().ok();
         }
-        Ok(())
     }
 
     pub(super) fn clear_unpaid(&self) -> io::Result<()> {
