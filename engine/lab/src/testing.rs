@@ -142,7 +142,7 @@ fn serve(app: &mut TestApp, case: &RunningCase, request: Request) -> Result<Data
         }
         Request::Press(seat, label) => {
             let pressed = app.press(seat, &label)?;
-            if pressed && app.has_messages() {
+            if pressed && app.has_answers_or_orders() {
                 step(app, case);
             }
             Ok(Data::Bool(pressed))

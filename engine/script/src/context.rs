@@ -33,7 +33,7 @@ pub(crate) struct ScriptId {
 /// The call that is running.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct CallFrame {
-    pub power: Access,
+    pub access: Access,
     pub script: Option<ScriptId>,
     /// The script's `self`.
     pub who: Option<Handle>,
@@ -53,10 +53,10 @@ pub(crate) fn with_vm<R>(call: impl FnOnce(&Vm) -> R) -> R {
     VM.with(call)
 }
 
-/// Runs `call` with the world. It is an error if there is none, or if the calling script lacks `power`.
+/// Runs `call` with the world. It is an error if there is none, or if the calling script lacks `access`.
 #[inline]
-pub(crate) fn with_world<R>(vm: &Vm, power: Access, call: impl FnOnce(&mut World) -> Result<R>) -> Result<R> {
-    match (vm.frame.get().power, power) {
+pub(crate) fn with_world<R>(vm: &Vm, access: Access, call: impl FnOnce(&mut World) -> Result<R>) -> Result<R> {
+    match (vm.frame.get().access, access) {
         (Access::Load, _) => Err(Error::runtime("there is no world while a file loads: do this in a handler")),
         (Access::Watch, Access::Act) => {
             Err(Error::runtime("screens and bots can't change the world: send an order, or answer an offer"))

@@ -44,7 +44,7 @@ impl Vm {
     pub fn resume(&self, world: &mut World) {
         for (who, def) in world.everything().collect::<Vec<_>>() {
             for id in self.scripts_of(def) {
-                self.start(world, CallFrame { power: Access::Act, script: Some(id), who: Some(who) });
+                self.start(world, CallFrame { access: Access::Act, script: Some(id), who: Some(who) });
             }
         }
     }
@@ -55,7 +55,7 @@ impl Vm {
         self.decision.replace(std::mem::take(input));
         if let Some(bot) = world.def_of(who) {
             for id in self.scripts_of(bot) {
-                let frame = CallFrame { power: Access::Watch, script: Some(id), who: Some(who) };
+                let frame = CallFrame { access: Access::Watch, script: Some(id), who: Some(who) };
                 self.start(world, frame);
                 self.run_handler(world, frame, Handler::Think, &mut Args::None);
             }
@@ -165,7 +165,7 @@ impl Vm {
         args: &[Data],
     ) -> Option<Data> {
         let function = self.function(id, name)?;
-        self.invoke(CallFrame { power: Access::Act, script: Some(id), who: Some(who) }, Some(world), &function, || {
+        self.invoke(CallFrame { access: Access::Act, script: Some(id), who: Some(who) }, Some(world), &function, || {
             let args: Variadic<Value> = args.iter().map(|arg| arg.give(self)).collect::<Result<_>>()?;
             Data::field(self, "the value returned", function.call((who.give(self)?, args))?)
         })
@@ -186,7 +186,7 @@ impl Hooks for Vm {
     fn dispatch(&self, world: &mut World, who: Handle, handler: Handler, args: &mut Args) -> bool {
         let Some(def) = world.def_of(who) else { return true };
         for id in self.scripts_of(def) {
-            let frame = CallFrame { power: Access::Act, script: Some(id), who: Some(who) };
+            let frame = CallFrame { access: Access::Act, script: Some(id), who: Some(who) };
             if handler == Handler::Start {
                 self.start(world, frame);
                 continue;

@@ -178,7 +178,7 @@ impl RunningCase {
 
     /// Gives the case `reply` to its last request, and runs it to its next. With none, it has passed.
     pub fn resume(&mut self, vm: &Vm, world: &mut World, reply: &Data) -> std::result::Result<Option<Request>, Fault> {
-        let frame = CallFrame { power: Access::Act, ..CallFrame::default() };
+        let frame = CallFrame { access: Access::Act, ..CallFrame::default() };
         let outer = vm.loading.replace(Some(self.file.clone()));
         let allowance = CASE_WORK.saturating_sub(self.work).min(CALL_WORK);
         let turn = || self.thread.resume::<()>(reply.give(vm)?);

@@ -20,7 +20,7 @@ pub struct Input {
     pub held: SmallVec<[DefId; 4]>,
     /// Its answer to one of its offers. It is taken even while the match is paused.
     pub answer: Option<Answer>,
-    /// What it asks of the rules, of which the first [`Order::MOST`] count. They too are taken while paused.
+    /// What it asks of the rules, of which the first [`Order::MAX_PER_STEP`] count. They too are taken while paused.
     pub orders: Vec<Order>,
 }
 
@@ -51,10 +51,10 @@ impl Answer {
 
 impl Order {
     /// The most orders that one seat can give in one step.
-    pub const MOST: usize = 16;
+    pub const MAX_PER_STEP: usize = 16;
 
     /// The most bytes that one order's name and data may take.
-    pub const LARGEST: usize = 64 << 10;
+    pub const MAX_BYTES: usize = 64 << 10;
 
     /// Fails if the world would drop it.
     pub fn check(&self) -> Result<(), String> {
@@ -62,8 +62,8 @@ impl Order {
         if self.data.depth() > Data::DEEPEST_SAVED {
             return Err(format!("an order's tables nest past the limit of {}", Data::DEEPEST_SAVED));
         }
-        if self.name.len() + self.data.bytes() > Self::LARGEST {
-            return Err(format!("this order passes the limit of {} KiB", Self::LARGEST >> 10));
+        if self.name.len() + self.data.bytes() > Self::MAX_BYTES {
+            return Err(format!("this order passes the limit of {} KiB", Self::MAX_BYTES >> 10));
         }
         Ok(())
     }
@@ -77,7 +77,7 @@ impl Input {
 
     /// Adds an order, unless it has as many as one step takes.
     pub fn add_order(&mut self, order: Order) -> Result<(), Error> {
-        Error::check_room(self.orders.len(), Order::MOST, "orders in one tick")?;
+        Error::check_room(self.orders.len(), Order::MAX_PER_STEP, "orders in one tick")?;
         self.orders.push(order);
         Ok(())
     }
@@ -108,7 +108,7 @@ impl Input {
 
     /// The orders that the world takes.
     pub(crate) fn valid_orders(&self) -> impl Iterator<Item = &Order> {
-        self.orders.iter().take(Order::MOST).filter(|order| order.check().is_ok())
+        self.orders.iter().take(Order::MAX_PER_STEP).filter(|order| order.check().is_ok())
     }
 }
 

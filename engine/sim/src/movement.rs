@@ -31,10 +31,10 @@ impl World {
         if !may_cover {
             return Ok(0);
         }
-        let around = Shape::Circle { at: self.map.tiles().centre(cell), radius: self.map.tiles().side() };
+        let environment = Shape::Circle { at: self.map.tiles().centre(cell), radius: self.map.tiles().side() };
         let mut work = 0;
         for layer in [Layer::Body, Layer::Pickup] {
-            let (covered, rows) = self.find(around, &Filter { layer, ..Filter::default() });
+            let (covered, rows) = self.find(environment, &Filter { layer, ..Filter::default() });
             work += rows + covered.len() * UNCOVERING_WORK;
             for id in covered {
                 self.free_from_walls(id);

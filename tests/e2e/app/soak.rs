@@ -32,7 +32,7 @@ fn install_witness(sandbox: &Sandbox) {
     let patches = modes.map(|mode| format!(r#"Patch(id: "{mode}", behaviours: {{"hurry": (script: "hurry.luau")}})"#));
     let defs = format!(r#"[Screen(id: "witness", script: "witness.luau", always: true), {}]"#, patches.join(", "));
     sandbox.pack("home/mods/soak", r#"optional: {"night": "*", "arena": "*"}"#, &defs);
-    let hurry = r#"function it.start(self) self:after(1, "gifts") self:after(5, "fall") self:after(7, "cull") end
+    let advance_seek = r#"function it.start(self) self:after(1, "gifts") self:after(5, "fall") self:after(7, "cull") end
         function it.gifts()
             if content.has("night:long") then
                 world.signal("xp", { to = world.seats[1].entity, amount = 60 })
@@ -41,7 +41,7 @@ fn install_witness(sandbox: &Sandbox) {
         end
         function it.fall() if world.seats[1].entity then world.seats[1].entity.hp = 0 end end
         function it.cull() for _, body in world.find({ tag = "survivor" }) do body.hp = 0 end end"#;
-    sandbox.write("home/mods/soak/hurry.luau", script(hurry));
+    sandbox.write("home/mods/soak/hurry.luau", script(advance_seek));
     let witness = r#"function it.draw()
         for _, screen in content.list({ kind = "Screen" }) do
             if not app.saved(screen.id) and app.is_open(screen.id) then app.save(screen.id, true) end

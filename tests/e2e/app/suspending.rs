@@ -374,15 +374,15 @@ fn a_match_whose_rules_failed_gets_another_chance_and_one_that_fails_at_once_rep
 
 #[test]
 fn a_match_that_is_damaged_or_from_a_newer_version_says_so_and_is_left_alone() {
-    let damages: [(fn(String) -> String, &str); 3] = [
-        (|text| text.replace(r#"{"State":"R0xTV"#, r#"{"State":"AAAAA"#), "not the state of a match"),
-        (|text| text.replace(r#""simulation":1"#, r#""simulation":99"#), "written by a newer version"),
-        (|text| text.replace(r#"{"format":1,"#, r#"{"format":99,"#), "written by a newer version"),
+    let damages = [
+        (r#"{"State":"R0xTV"#, r#"{"State":"AAAAA"#, "not the state of a match"),
+        (r#""simulation":1"#, r#""simulation":99"#, "written by a newer version"),
+        (r#"{"format":1,"#, r#"{"format":99,"#, "written by a newer version"),
     ];
-    for (damage, cause) in damages {
+    for (from, to, cause) in damages {
         let sandbox = Sandbox::new();
         Player::in_classic(&sandbox, &[]).wait(6.0);
-        rewrite(&sandbox, damage);
+        rewrite(&sandbox, |text| text.replace(from, to));
         let files = files_in(&sandbox.path("home/suspended"));
         let mut player = Player::in_hall(&sandbox);
         if !player.continue_buttons().is_empty() {

@@ -203,7 +203,7 @@ fn what_is_spawned_and_granted_shows_in_the_inspector_with_its_modifiers_and_sta
     assert_eq!((&parts[0].state[..], &*parts[1].summary), (&[("bag.keys".into(), "3".into())][..], "level 2"));
 
     let (session, match_view) = player.app.shown_match().unwrap();
-    let marks = Overlay::Hitboxes.marks(session.world(), &session.gauges, match_view.camera.visible(), None);
+    let marks = Overlay::Hitboxes.marks(session.world(), &session.monitor, match_view.camera.visible(), None);
     assert!(marks.iter().any(|mark| matches!(mark.0, OverlayShape::Ring(at, 8.0) if at == vec2(90.0, 70.0))));
 }
 
@@ -220,11 +220,11 @@ fn a_jump_plays_to_the_minute_and_hands_back_a_mortal_hero_with_the_gauges_fille
     );
 
     let knife = world.tally(world.content.find("night:magic_knife").unwrap()).damage;
-    let gauges = &player.app.session().unwrap().gauges;
-    let (_, rates) = gauges.damage_rates().into_iter().find(|curve| &*curve.0 == "night:magic_knife").unwrap();
+    let monitor = &player.app.session().unwrap().monitor;
+    let (_, rates) = monitor.damage_rates().into_iter().find(|curve| &*curve.0 == "night:magic_knife").unwrap();
     let area: f64 = rates.iter().map(|point| point[1] / 2.0).sum();
     assert!(knife > 0.0 && (area / knife - 1.0).abs() < 0.2, "{area} under the curve, and {knife} dealt");
-    assert!(gauges.samples.iter().any(|sample| sample.enemies > 0) && gauges.phases["movement"] > 0.0);
+    assert!(monitor.samples.iter().any(|sample| sample.enemies > 0) && monitor.phases["movement"] > 0.0);
 }
 
 #[test]
@@ -245,7 +245,7 @@ fn the_stuck_overlay_marks_where_a_body_was_stuck_and_then_moved_and_forgets_it_
     let labels_after = |player: &mut Player, seconds| {
         player.wait(seconds);
         let (session, match_view) = player.app.shown_match().unwrap();
-        let marks = Overlay::Stuck.marks(session.world(), &session.gauges, match_view.camera.visible(), None);
+        let marks = Overlay::Stuck.marks(session.world(), &session.monitor, match_view.camera.visible(), None);
         let label = |mark: runtime::OverlayMark| {
             if let OverlayShape::Label(at, words) = mark.0 { Some((at, words)) } else { None }
         };

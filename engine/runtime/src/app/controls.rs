@@ -57,7 +57,7 @@ pub(crate) struct Controls {
     tapped: Vec<Arc<str>>,
     toggled: Vec<Arc<str>>,
     /// The position of the gamepad's walking stick.
-    pad: Vec2,
+    left_stick: Vec2,
     pub stick: Option<TouchStick>,
     /// The finger that is on the widgets.
     pub pointing: Option<u64>,
@@ -119,9 +119,9 @@ impl Controls {
 
     /// Moves the pad's walking stick, and gives the direction that this presses in a menu, if any.
     pub fn lean(&mut self, lean: Vec2) -> Option<Vec2> {
-        let before = menu_direction(self.pad);
+        let before = menu_direction(self.left_stick);
         let now = menu_direction(lean);
-        self.pad = lean;
+        self.left_stick = lean;
         if now.is_some() {
             self.use_device(DeviceKind::Gamepad);
         }
@@ -167,7 +167,7 @@ impl Controls {
                 keys.y = y;
             }
         }
-        (keys + self.pad + self.stick.map_or(Vec2::ZERO, |stick| stick.lean)).clamp_length_max(1.0)
+        (keys + self.left_stick + self.stick.map_or(Vec2::ZERO, |stick| stick.lean)).clamp_length_max(1.0)
     }
 
     /// The way to walk in the next tick, and the actions that are on in it.

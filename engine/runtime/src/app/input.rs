@@ -61,7 +61,7 @@ impl App {
                 // The errors must go whatever is broken, so this is no action of a pack's.
                 Event::Down(Button::Escape | Button::PadEast) => self.problems.dismiss(),
                 Event::Fullscreen(on) => settings::set_fullscreen(self.saves_mut(), on),
-                Event::FocusLost => self.with_screens(index, |screens, scene| screens.blur(scene)),
+                Event::FocusLost => self.with_screens(index, |screens, context| screens.blur(context)),
                 _ => {}
             }
         }

@@ -311,7 +311,7 @@ impl App {
         if let Some(sound) = trigger.sound {
             self.sounds.play(&self.content, PlaySound::of(sound));
         }
-        self.with_screens(index, |screens, scene| screens.trigger(scene, trigger));
+        self.with_screens(index, |screens, context| screens.trigger(context, trigger));
     }
 
     /// Runs `call` on a player's screens, with all that they can see.
@@ -323,7 +323,7 @@ impl App {
             .as_ref()
             .zip(match_view.as_ref())
             .is_some_and(|(it, match_view)| it.takes_input(match_view.seat()));
-        let around = AppState {
+        let app_state = AppState {
             time: self.time,
             window: self.window,
             pointer: controls.pointer,
@@ -340,7 +340,7 @@ impl App {
             packs: &self.packs,
         };
         let world = self.session.as_mut().map(|session| &mut session.timeline.game.world);
-        call(screens, &mut ScreenContext { world, around })
+        call(screens, &mut ScreenContext { world, app_state })
     }
 }
 

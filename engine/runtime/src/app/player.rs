@@ -54,7 +54,7 @@ impl LocalPlayer {
         self.match_view = match_view;
         self.ui = Ui::default();
         self.controls.leave_scene();
-        self.forget_messages();
+        self.forget_answers_and_orders();
     }
 
     pub fn seat(&self) -> Option<u32> {
@@ -80,24 +80,24 @@ impl LocalPlayer {
         }
     }
 
-    pub fn has_messages(&self) -> bool {
+    pub fn has_answers_or_orders(&self) -> bool {
         !self.answers.is_empty() || !self.orders.is_empty()
     }
 
-    pub fn forget_messages(&mut self) {
+    pub fn forget_answers_and_orders(&mut self) {
         self.answers.clear();
         self.orders.clear();
     }
 
     /// As many of their answers and orders as one step takes. The rest wait for the next.
-    pub fn take_messages(&mut self) -> Input {
-        let orders = self.orders.drain(..self.orders.len().min(Order::MOST)).collect();
+    pub fn take_answer_and_orders(&mut self) -> Input {
+        let orders = self.orders.drain(..self.orders.len().min(Order::MAX_PER_STEP)).collect();
         Input { answer: self.answers.pop_front(), orders, ..Input::default() }
     }
 
     /// All that they give in the next tick. Under a modal screen, that is only answers and orders.
     pub fn take_input(&mut self, world: &World) -> Input {
-        let mut input = self.take_messages();
+        let mut input = self.take_answer_and_orders();
         if let Some(match_view) = self.match_view.as_ref().filter(|_| !self.ui.is_modal()) {
             input.aim = match self.controls.aim {
                 None => None,

@@ -29,15 +29,15 @@ impl App {
             self.observe_step();
         }
         if let Some(session) = self.session.as_mut().filter(|session| session.wants_paused_steps(is_held)) {
-            let given = gather(&mut self.players, session, |player, _| player.take_messages());
+            let given = gather(&mut self.players, session, |player, _| player.take_answer_and_orders());
             if session.step_paused(&given) {
                 self.observe_step();
             }
         }
 
         let Some(session) = &mut self.session else { return };
-        session.hurry();
-        session.gauges.time_scripts(&session.timeline.game, &mut self.packs.times);
+        session.advance_seek();
+        session.monitor.time_scripts(&session.timeline.game, &mut self.packs.times);
         self.packs.ticks = session.world().tick;
         self.follow_match();
         let Some(session) = &self.session else { return };
@@ -67,16 +67,16 @@ impl App {
             match change {
                 Change::None => {}
                 Change::Edited => player.match_view.iter_mut().for_each(|match_view| match_view.reload(world)),
-                Change::Skipped => player.reset_view(world, self.window),
-                Change::Leapt => {
+                Change::FastForwarded => player.reset_view(world, self.window),
+                Change::MovedInTime => {
                     player.reset_view(world, self.window);
-                    player.forget_messages();
+                    player.forget_answers_and_orders();
                 }
             }
         }
-        if change == Change::Leapt || !Arc::ptr_eq(&world.content, &self.content) {
+        if change == Change::MovedInTime || !Arc::ptr_eq(&world.content, &self.content) {
             let content = world.content.clone();
-            self.show(content, change != Change::Leapt);
+            self.show(content, change != Change::MovedInTime);
         }
     }
 }

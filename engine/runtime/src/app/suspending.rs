@@ -152,7 +152,7 @@ impl App {
         let diagnostics = self.take_edits(&mut session);
         self.begin_match(session, &diagnostics);
         // The player has been away, so the screens may want to pause until they are ready.
-        self.with_screens(0, |screens, scene| screens.blur(scene));
+        self.with_screens(0, |screens, context| screens.blur(context));
         Ok(())
     }
 

@@ -50,8 +50,8 @@ impl TestApp {
 
     /// Plays one tick with `given`, and with whatever the players' screens have sent.
     pub fn step(&mut self, mut given: SeatInputs) {
-        for player in self.app.players.iter_mut().filter(|player| player.has_messages()) {
-            let sent = player.take_messages();
+        for player in self.app.players.iter_mut().filter(|player| player.has_answers_or_orders()) {
+            let sent = player.take_answer_and_orders();
             let input = given.entry(player.seat().expect("there is a match")).or_default();
             input.answer = input.answer.or(sent.answer);
             input.orders.extend(sent.orders);
@@ -61,8 +61,8 @@ impl TestApp {
     }
 
     /// Whether a screen has sent an answer or an order that the match has yet to take.
-    pub fn has_messages(&self) -> bool {
-        self.app.players.iter().any(|player| player.has_messages())
+    pub fn has_answers_or_orders(&self) -> bool {
+        self.app.players.iter().any(|player| player.has_answers_or_orders())
     }
 
     /// Draws a frame for the person in `seat`, and returns every text in it.

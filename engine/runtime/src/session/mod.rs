@@ -27,16 +27,16 @@ pub(crate) enum Change {
     /// A cheat or a reload has changed it where it stands.
     Edited,
     /// Many ticks have been played unseen.
-    Skipped,
+    FastForwarded,
     /// It has been put at another place in time.
-    Leapt,
+    MovedInTime,
 }
 
 /// The match that is being played or watched.
 pub struct Session {
     pub(crate) timeline: Timeline,
     /// The figures that the panel plots.
-    pub gauges: MatchMonitor,
+    pub monitor: MatchMonitor,
     /// The seed that whoever started it insisted on, which a restart keeps.
     pub(crate) chosen_seed: Option<u64>,
     transport: Transport,
@@ -62,7 +62,7 @@ impl Session {
     /// For a match that is played.
     pub(crate) fn play(timeline: Timeline, chosen_seed: Option<u64>, cheated: bool) -> Self {
         Self {
-            gauges: MatchMonitor::new(first_seat(timeline.world())),
+            monitor: MatchMonitor::new(first_seat(timeline.world())),
             timeline,
             chosen_seed,
             transport: Transport::Play,
@@ -154,7 +154,7 @@ impl Session {
             Transport::Seek { .. } | Transport::Jump { .. } => false,
         };
         if stepped {
-            self.gauges.observe(&mut self.timeline.game);
+            self.monitor.observe(&mut self.timeline.game);
         } else {
             self.timeline.game.world.cues.clear();
         }
@@ -173,7 +173,7 @@ impl Session {
     }
 
     /// Works for a while at a seek or a jump, if there is one.
-    pub(crate) fn hurry(&mut self) {
+    pub(crate) fn advance_seek(&mut self) {
         let Some(goal) = self.transport.goal() else { return };
         let start = Instant::now();
         let mut is_moving = true;
@@ -182,7 +182,7 @@ impl Session {
                 Transport::Jump { .. } => self.play_on(self.first_options()),
                 _ => self.follow_tape(),
             };
-            self.gauges.observe(&mut self.timeline.game);
+            self.monitor.observe(&mut self.timeline.game);
         }
         if !is_moving || self.world().tick >= goal {
             self.end_jump();
@@ -190,7 +190,7 @@ impl Session {
             // What was done after the last tick is part of the present.
             while self.world().tick >= self.timeline.reach().1 && self.follow_tape() {}
         }
-        self.note(Change::Skipped);
+        self.note(Change::FastForwarded);
     }
 
     /// The input of the people that no bot can stand in for in a jump: they stand still, and take each first option.
@@ -235,7 +235,7 @@ impl Session {
         match self.timeline.approach(tick) {
             Ok(moved) => {
                 self.transport.begin_seek(tick);
-                self.note(if moved { Change::Leapt } else { Change::Edited });
+                self.note(if moved { Change::MovedInTime } else { Change::Edited });
             }
             Err(cause) => self.notices.push(message!("The match can't go back there: {}", cause)),
         }

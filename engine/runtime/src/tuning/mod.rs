@@ -1,15 +1,15 @@
 //! The logic of the tuning panel, with no window: editing numbers, undo and saving, plots, overlays and the inspector.
 
 mod builder;
-mod gauges;
 mod inspector;
+mod monitor;
 mod overlays;
 mod saving;
 mod sheet;
 
 pub(crate) use builder::TunedContent;
-pub use gauges::{MatchMonitor, Sample};
 pub use inspector::{Inspection, Part, StatLine, entity_at};
+pub use monitor::{MatchMonitor, Sample};
 pub use overlays::{Overlay, OverlayMark, OverlayShape};
 pub use sheet::NumberSheet;
 

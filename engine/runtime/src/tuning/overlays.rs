@@ -70,7 +70,7 @@ impl Overlay {
     pub fn marks(
         self,
         world: &World,
-        gauges: &MatchMonitor,
+        monitor: &MatchMonitor,
         view: Rect,
         subject: Option<EntityId>,
     ) -> Vec<OverlayMark> {
@@ -86,7 +86,7 @@ impl Overlay {
                 None => Vec::new(),
             },
             Self::Intentions => intentions(world),
-            Self::Stuck => stuck(world, gauges),
+            Self::Stuck => stuck(world, monitor),
         }
     }
 }
@@ -203,9 +203,9 @@ fn intentions(world: &World) -> Vec<OverlayMark> {
     marks
 }
 
-fn stuck(world: &World, gauges: &MatchMonitor) -> Vec<OverlayMark> {
+fn stuck(world: &World, monitor: &MatchMonitor) -> Vec<OverlayMark> {
     let mut marks = Vec::new();
-    for event in &gauges.stuck_events {
+    for event in &monitor.stuck_events {
         if event.tick <= world.tick && world.since(event.tick) < STUCK_SECONDS {
             let label = if event.moved { "moved" } else { "stuck" };
             marks.push(OverlayMark(OverlayShape::Ring(event.at, 14.0), RED));

@@ -22,7 +22,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
     })?;
     api.getters.reads("state", |vm, world, (who,)| {
         let frame = vm.frame.get();
-        if frame.power != Access::Act && frame.who != Some(who) {
+        if frame.access != Access::Act && frame.who != Some(who) {
             return Err(Error::runtime("screens and bots can't read another's `state`: share it with `set` and `get`"));
         }
         match script_on(vm, world, who).filter(|_| world.def_of(who).is_some()) {

@@ -141,7 +141,7 @@ pub(crate) struct Api<'a> {
     /// `handle:name()`
     methods: ApiTable<'a>,
     /// `world.name`
-    facts: ApiTable<'a>,
+    world_properties: ApiTable<'a>,
     /// `world.name()`
     world: ApiTable<'a>,
 }
@@ -167,10 +167,10 @@ pub(crate) fn install(lua: &Lua, prelude: &Prelude, content: &Content) -> Result
     let properties = || ApiTable::new(lua).map(|group| ApiTable { accessors: Some(&accessors), ..group });
     let getters = properties()?;
     let setters = properties()?;
-    let facts = properties()?;
+    let world_properties = properties()?;
     // Getters and methods are both found through `__index`, so they share a table.
     let methods = ApiTable::from_table(lua, getters.table.clone());
-    let api = Api { getters, setters, methods, facts, world: ApiTable::new(lua)? };
+    let api = Api { getters, setters, methods, world_properties, world: ApiTable::new(lua)? };
     handle::register(&api)?;
     entity::register(&api)?;
     attachment::register(&api)?;
@@ -185,9 +185,9 @@ pub(crate) fn install(lua: &Lua, prelude: &Prelude, content: &Content) -> Result
 
     let members = api.getters.table;
     let setters = api.setters.table;
-    let facts = api.facts.table;
+    let world_properties = api.world_properties.table;
     #[cfg(test)]
-    lua.set_named_registry_value("api", [&members, &setters, &facts])?;
+    lua.set_named_registry_value("api", [&members, &setters, &world_properties])?;
 
     let handle_metatable = ApiTable::new(lua)?;
     handle_metatable
@@ -197,7 +197,8 @@ pub(crate) fn install(lua: &Lua, prelude: &Prelude, content: &Content) -> Result
     handle_metatable.reads("__tostring", |_, world, (handle,)| Ok(crate::inspect::describe_handle(world, handle)))?;
     lua.set_type_metatable::<LightUserData>(Some(handle_metatable.table));
 
-    let world_index = metamethod(lua, facts.clone(), missing_member_error([facts, api.world.table]))?;
+    let world_index =
+        metamethod(lua, world_properties.clone(), missing_member_error([world_properties, api.world.table]))?;
     prelude.seal.call::<()>(world_index)?;
     Ok(accessors.take())
 }

@@ -12,7 +12,7 @@ use sim::Stream;
 
 /// Draws from `stream`. Screens and bots draw from their VM's own instead, and so leave the match as it is.
 pub(super) fn draw<R>(vm: &Vm, stream: Stream, draw: impl FnOnce(&mut Pcg32) -> R) -> Result<R> {
-    match vm.frame.get().power {
+    match vm.frame.get().access {
         Access::Watch => Ok(draw(&mut vm.rng.borrow_mut())),
         _ => with_world(vm, Access::Act, |world| Ok(draw(world.rng(stream)))),
     }

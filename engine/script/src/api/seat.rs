@@ -59,7 +59,8 @@ pub(super) fn decide<R>(vm: &Vm, id: SeatId, change: impl FnOnce(&mut Input) -> 
 }
 
 pub(super) fn register(api: &Api) -> Result<()> {
-    api.facts.reads("seats", |_, world, ()| Ok((0..world.seats.len() as u32).map(SeatId).collect::<Vec<_>>()))?;
+    api.world_properties
+        .reads("seats", |_, world, ()| Ok((0..world.seats.len() as u32).map(SeatId).collect::<Vec<_>>()))?;
     api.world.acts("add_seat", |vm, world, (options,): (SeatOptions,)| {
         let bot = options.bot.or(world.rules().bot.map(|link| link.id));
         let bot = bot.map(|bot| of_kind::<BotDef>(vm, bot)).transpose()?;
@@ -142,7 +143,7 @@ fn read_saved(vm: &Vm, id: SeatId, key: Arc<str>, pack: Option<Arc<str>>) -> Res
         let saved = &mut seat_mut(world, id)?.saved;
         // Only the rules' reading is noted: screens, bots and tests must leave the match as it is.
         let frame = vm.frame.get();
-        let by_rules = frame.power == Access::Act && frame.script.is_some();
+        let by_rules = frame.access == Access::Act && frame.script.is_some();
         if by_rules { saved.read(&pack, &key).give(vm) } else { saved.get(&pack, &key).give(vm) }
     })
 }

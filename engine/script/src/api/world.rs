@@ -31,20 +31,20 @@ pub(crate) fn setting(vm: &Vm, def: DefId, chosen: &BTreeMap<String, Data>) -> R
 }
 
 pub(super) fn register(api: &Api) -> Result<()> {
-    let Api { facts, world: group, .. } = api;
-    facts.reads("time", |_, world, ()| Ok(world.time()))?;
-    facts.reads("tick", |_, world, ()| Ok(world.tick))?;
-    facts.reads("size", |_, world, ()| Ok(world.map.size()))?;
-    facts.reads("tile_size", |_, world, ()| Ok(world.map.tiles().side()))?;
-    facts.reads("match", |_, world, ()| Ok(world.root))?;
-    facts.reads("map", |_, world, ()| Ok(world.map.id()))?;
-    facts.reads("outcome", |_, world, ()| Ok(world.outcome.clone()))?;
-    facts.reads("options", |vm, world, ()| match &world.setup.options {
+    let Api { world_properties, world: group, .. } = api;
+    world_properties.reads("time", |_, world, ()| Ok(world.time()))?;
+    world_properties.reads("tick", |_, world, ()| Ok(world.tick))?;
+    world_properties.reads("size", |_, world, ()| Ok(world.map.size()))?;
+    world_properties.reads("tile_size", |_, world, ()| Ok(world.map.tiles().side()))?;
+    world_properties.reads("match", |_, world, ()| Ok(world.root))?;
+    world_properties.reads("map", |_, world, ()| Ok(world.map.id()))?;
+    world_properties.reads("outcome", |_, world, ()| Ok(world.outcome.clone()))?;
+    world_properties.reads("options", |vm, world, ()| match &world.setup.options {
         Data::Nil => vm.lua.create_table()?.give(vm),
         options => options.give(vm),
     })?;
-    facts.reads("seed", |_, world, ()| Ok(world.setup.seed as f64))?;
-    facts.reads("bot_level", |_, world, ()| Ok(world.setup.bot_level.clone()))?;
+    world_properties.reads("seed", |_, world, ()| Ok(world.setup.seed as f64))?;
+    world_properties.reads("bot_level", |_, world, ()| Ok(world.setup.bot_level.clone()))?;
 
     group.acts("finish", |_, world, (outcome,): (Arc<str>,)| world.finish(&outcome).map_err(refused))?;
     group.acts("signal", |vm, world, (name, data): (Arc<str>, Data)| {

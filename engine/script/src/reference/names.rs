@@ -22,17 +22,17 @@ fn the_types_name_all_that_is_registered_and_nothing_else() {
         Library::open(&Sources::default().with_pack([("mod.ron", MANIFEST), ("a.test.luau", "")])).content(None);
     let vm = Vm::open(content.unwrap(), 0, screens::install);
     crate::RunningCase::new(&vm, &"pack/a.test.luau".into(), 0).err().expect("it has no case, but `test` is now made");
-    let [members, setters, facts]: [Table; 3] = vm.lua.named_registry_value("api").unwrap();
+    let [members, setters, world_properties]: [Table; 3] = vm.lua.named_registry_value("api").unwrap();
     let global = |name: &str| vm.lua.globals().get::<Table>(name).unwrap();
 
     let handles = keys(&[members, setters]);
     assert_eq!(declared(&["Stats", "Thing", "Entity", "Attachment", "Seat"]), handles);
-    assert_eq!(declared(&["World"]), keys(&[facts, global("world")]));
+    assert_eq!(declared(&["World"]), keys(&[world_properties, global("world")]));
     assert_eq!(declared(&["Content"]), keys(&[global("content")]));
     assert_eq!(declared(&["Stream"]), keys(&[global("random").get("spawns").unwrap()]));
     assert_eq!(declared(&["Test"]), keys(&[vm.test.get().unwrap().clone()]));
-    let facts = screens::properties::PROPERTIES.map(|(name, _)| name.to_owned());
-    assert_eq!(declared(&["App"]), keys(&[global("app")]).into_iter().chain(facts).collect());
+    let world_properties = screens::properties::PROPERTIES.map(|(name, _)| name.to_owned());
+    assert_eq!(declared(&["App"]), keys(&[global("app")]).into_iter().chain(world_properties).collect());
 
     let mut added = &keys(&[vm.lua.globals()]) - &keys(&[mlua::Lua::new().globals()]);
     added.insert("test".into());

@@ -30,7 +30,7 @@ pub struct ScreenContext<'a> {
     /// The match, if one is being played. Screens never change it, but the sandbox can lend only a `&mut`.
     pub world: Option<&'a mut World>,
     /// The state of the rest of the program.
-    pub around: AppState<'a>,
+    pub app_state: AppState<'a>,
 }
 
 /// The screens that are open, lowest first.
@@ -126,13 +126,13 @@ impl Screens {
     }
 
     /// A layer for each open screen that draws anything.
-    pub fn draw(&mut self, scene: &mut ScreenContext) -> Vec<UiLayer> {
+    pub fn draw(&mut self, context: &mut ScreenContext) -> Vec<UiLayer> {
         self.vm.begin_step();
         self.callbacks.clear();
         command::queue(&self.vm).open = self.open.iter().map(|open| open.def).collect();
         let mut layers = Vec::new();
         for open in &mut self.open {
-            if let Some(layer) = open.draw(&self.vm, scene, &mut self.callbacks) {
+            if let Some(layer) = open.draw(&self.vm, context, &mut self.callbacks) {
                 layers.push(layer);
             }
         }
@@ -140,9 +140,9 @@ impl Screens {
     }
 
     /// Calls the function behind a widget of the last frame.
-    pub fn trigger(&mut self, scene: &mut ScreenContext, trigger: Trigger) {
+    pub fn trigger(&mut self, context: &mut ScreenContext, trigger: Trigger) {
         if let Some(WidgetCallback { script, function }) = self.callbacks.get(trigger.handler as usize) {
-            call(&self.vm, scene, *script, function, || match trigger.argument {
+            call(&self.vm, context, *script, function, || match trigger.argument {
                 Argument::Nothing => function.call::<()>(()),
                 Argument::Value(value) => function.call(value),
                 Argument::Button(button) => function.call(button.name()),
@@ -151,12 +151,12 @@ impl Screens {
     }
 
     /// Tells every screen that the window has lost the focus.
-    pub fn blur(&mut self, scene: &mut ScreenContext) {
+    pub fn blur(&mut self, context: &mut ScreenContext) {
         for open in &mut self.open {
             for id in self.vm.scripts_of(open.def) {
-                let Some(this) = open.script_self(&self.vm, scene, id) else { continue };
+                let Some(this) = open.script_self(&self.vm, context, id) else { continue };
                 let Some(blur) = self.vm.function(id, "blur") else { continue };
-                call(&self.vm, scene, id, &blur, || blur.call::<()>(this));
+                call(&self.vm, context, id, &blur, || blur.call::<()>(this));
             }
         }
     }
@@ -187,14 +187,14 @@ fn initial_screens(content: &Content, mode: Option<DefId>) -> Vec<DefId> {
 
 impl OpenScreen {
     /// Runs the `draw` of each of its scripts. Returns their widgets as one layer, if there are any.
-    fn draw(&mut self, vm: &Vm, scene: &mut ScreenContext, callbacks: &mut Vec<WidgetCallback>) -> Option<UiLayer> {
-        let now = scene.around.time;
+    fn draw(&mut self, vm: &Vm, context: &mut ScreenContext, callbacks: &mut Vec<WidgetCallback>) -> Option<UiLayer> {
+        let now = context.app_state.time;
         let age = now - *self.first_drawn.get_or_insert(now);
         let mut children = Vec::new();
         for id in vm.scripts_of(self.def) {
-            let Some(this) = self.script_self(vm, scene, id) else { continue };
+            let Some(this) = self.script_self(vm, context, id) else { continue };
             let Some(draw) = vm.function(id, "draw") else { continue };
-            let drawn = call(vm, scene, id, &draw, || {
+            let drawn = call(vm, context, id, &draw, || {
                 this.raw_set("age", age)?;
                 WidgetReader::new(vm, id, callbacks).root(draw.call(this)?)
             });
@@ -210,19 +210,19 @@ impl OpenScreen {
     }
 
     /// The `self` of one of its scripts, which is started if it has not been yet.
-    fn script_self(&mut self, vm: &Vm, scene: &mut ScreenContext, id: ScriptId) -> Option<Table> {
+    fn script_self(&mut self, vm: &Vm, context: &mut ScreenContext, id: ScriptId) -> Option<Table> {
         if self.selves[id.index].is_none() {
-            self.selves[id.index] = self.start_script(vm, scene, id);
+            self.selves[id.index] = self.start_script(vm, context, id);
         }
         self.selves[id.index].clone()
     }
 
     /// Makes the `self` of a script, and runs its `start` unless its state was kept from before a reload.
-    fn start_script(&self, vm: &Vm, scene: &mut ScreenContext, id: ScriptId) -> Option<Table> {
+    fn start_script(&self, vm: &Vm, context: &mut ScreenContext, id: ScriptId) -> Option<Table> {
         let start = vm.function(id, "start");
         let blamed = start.clone().or_else(|| vm.function(id, "draw"))?;
         let kept = self.kept_states.iter().find(|(name, _)| *name == vm.usage(id).name).map(|(_, state)| state);
-        call(vm, scene, id, &blamed, || {
+        call(vm, context, id, &blamed, || {
             let args = give_or_empty_table(vm, &self.args)?;
             let this = vm.lua.create_table_from([
                 ("state", give_or_empty_table(vm, kept.unwrap_or(&Data::Nil))?),
@@ -268,15 +268,15 @@ fn give_or_empty_table(vm: &Vm, data: &Data) -> Result<Value> {
 /// that it queued are dropped.
 fn call<R>(
     vm: &Vm,
-    scene: &mut ScreenContext,
+    context: &mut ScreenContext,
     id: ScriptId,
     function: &Function,
     work: impl FnOnce() -> Result<R>,
 ) -> Option<R> {
-    let frame = CallFrame { power: Access::Watch, script: Some(id), who: None };
+    let frame = CallFrame { access: Access::Watch, script: Some(id), who: None };
     let queued_before = command::queue(vm).commands.len();
     let result =
-        app_state::set_app_state(&scene.around, || vm.invoke(frame, scene.world.as_deref_mut(), function, work));
+        app_state::set_app_state(&context.app_state, || vm.invoke(frame, context.world.as_deref_mut(), function, work));
     if result.is_none() {
         command::queue(vm).commands.truncate(queued_before);
     }

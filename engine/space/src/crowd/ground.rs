@@ -52,12 +52,12 @@ pub(super) struct GroundTable<'a> {
 
 impl<'a> ClassGround<'a> {
     /// Returns `None` for a class that tiles do not affect.
-    fn new(traits: &Traits, around: &Environment<'a>) -> Option<Self> {
+    fn new(traits: &Traits, environment: &Environment<'a>) -> Option<Self> {
         let index = traits.ground?;
-        let ground = around.grounds.get(usize::from(index))?;
+        let ground = environment.grounds.get(usize::from(index))?;
         let tiles = ground.tiles;
         let mut this = Self { tiles: Some(tiles), walls_near: tiles.walls_near(), paced: None, field: None };
-        if let Some(goal) = traits.goal.and_then(|goal| around.goals.get(usize::from(goal))) {
+        if let Some(goal) = traits.goal.and_then(|goal| environment.goals.get(usize::from(goal))) {
             let width = tiles.width_of(traits.radius);
             let field = goal.fields.iter().find(|(ground, field)| *ground == index && field.width() == width);
             this.field = field.map(|(_, field)| field);
@@ -68,10 +68,11 @@ impl<'a> ClassGround<'a> {
 }
 
 impl<'a> GroundTable<'a> {
-    pub fn new(classes: &Classes, around: &Environment<'a>) -> Option<Self> {
-        let grid = around.grounds.iter().find(|ground| ground.tiles.has_walls() || !ground.paces.is_empty())?.tiles;
+    pub fn new(classes: &Classes, environment: &Environment<'a>) -> Option<Self> {
+        let grid =
+            environment.grounds.iter().find(|ground| ground.tiles.has_walls() || !ground.paces.is_empty())?.tiles;
         let by_class: Vec<_> =
-            classes.all().map(|traits| ClassGround::new(traits, around).unwrap_or_default()).collect();
+            classes.all().map(|traits| ClassGround::new(traits, environment).unwrap_or_default()).collect();
         let any_paced = by_class.iter().any(|class_ground| class_ground.paced.is_some());
         let any_field = by_class.iter().any(|class_ground| class_ground.field.is_some());
         Some(Self { by_class, grid, any_paced, any_field })

@@ -92,8 +92,8 @@ pub(super) fn for_each_chunk<I: IndexedParallelIterator>(chunks: I, work: impl F
 
 impl Crowd {
     /// Moves every body one tick. Each of `moves` adds to the step of one body.
-    pub fn advance(&mut self, around: &Environment, moves: impl IntoIterator<Item = (u32, Vec2)>) {
-        self.tidy(around.simd);
+    pub fn advance(&mut self, environment: &Environment, moves: impl IntoIterator<Item = (u32, Vec2)>) {
+        self.tidy(environment.simd);
         let plan = self.plan();
         let [usual, large] = self.grids.each_ref().map(|grid| (grid.rows.clone(), Some(grid)));
         let runs = [usual, large, (self.unsorted_rows(), None)];
@@ -103,30 +103,30 @@ impl Crowd {
         // From here on, the columns hold the old positions, and each movement is added to the rows.
         for ((run, _), columns) in runs.iter().zip(&mut self.scratch.columns) {
             if !run.is_empty() {
-                columns.fill_from(around.simd.0, &rows[run.clone()], &self.classes);
+                columns.fill_from(environment.simd.0, &rows[run.clone()], &self.classes);
             }
         }
         for (id, step) in moves {
             rows[self.row(id)].shift(step);
         }
-        self.separate_tiers(&mut rows, &self.scratch.columns, around.firmness);
+        self.separate_tiers(&mut rows, &self.scratch.columns, environment.firmness);
 
-        let ground_table = GroundTable::new(&self.classes, around);
+        let ground_table = GroundTable::new(&self.classes, environment);
         let ground_table = ground_table.as_ref();
         let count = rows.len();
         for ((run, grid), before) in runs.into_iter().zip(&self.scratch.columns) {
             if run.is_empty() {
                 continue;
             }
-            let kernel = Kernel { crowd: self, count, around, ground_table, plan: &plan, grid, before };
+            let kernel = Kernel { crowd: self, count, environment, ground_table, plan: &plan, grid, before };
             let chunks = rows[run.clone()].par_chunks_mut(CHUNK).zip(keys[run].par_chunks_mut(CHUNK));
             for_each_chunk(chunks.enumerate(), |(chunk, (rows, keys))| {
-                fearless_simd::dispatch!(around.simd.0, simd => kernel.advance(simd, chunk * CHUNK, rows, keys));
+                fearless_simd::dispatch!(environment.simd.0, simd => kernel.advance(simd, chunk * CHUNK, rows, keys));
             });
         }
         self.rows = rows;
         self.scratch.keys = keys;
-        self.sort_by_keys(plan, around.simd);
+        self.sort_by_keys(plan, environment.simd);
     }
 }
 
@@ -136,7 +136,7 @@ struct Kernel<'a> {
     crowd: &'a Crowd,
     /// How many rows the whole crowd has.
     count: usize,
-    around: &'a Environment<'a>,
+    environment: &'a Environment<'a>,
     ground_table: Option<&'a GroundTable<'a>>,
     plan: &'a SortPlan,
     /// The grid that the run is sorted by. Unsorted rows have none, and do not push each other.
@@ -149,10 +149,10 @@ impl Kernel<'_> {
     /// Moves `rows`, which start `first` rows into the run, and leaves their keys for the sort.
     #[inline(always)]
     fn advance<S: fearless_simd::Simd>(&self, simd: S, first: usize, rows: &mut [Row], keys: &mut [u32]) {
-        let area = self.around.area;
+        let area = self.environment.area;
         let mut pushes = Pushes::default();
         if let Some(grid) = self.grid {
-            self.before.push(self.around.simd.0, self.crowd, grid, first..first + rows.len(), &mut pushes);
+            self.before.push(self.environment.simd.0, self.crowd, grid, first..first + rows.len(), &mut pushes);
         }
         for (first, (rows, keys)) in (first..).step_by(LANES).zip(rows.chunks_mut(LANES).zip(keys.chunks_mut(LANES))) {
             let mut block = Block::load(simd, rows);
@@ -165,7 +165,7 @@ impl Kernel<'_> {
             let to_x = aim[0] - from[0];
             let to_y = aim[1] - from[1];
             let share = (stride / (to_x * to_x + to_y * to_y + EPSILON).sqrt()).min(1.0);
-            let push = self.before.displacement(&block, first, &pushes, self.around.firmness);
+            let push = self.before.displacement(&block, first, &pushes, self.environment.firmness);
             block.x = clamp_inside(block.x + (to_x * share + push[0]), inset, area.x);
             block.y = clamp_inside(block.y + (to_y * share + push[1]), inset, area.y);
             if let Some(ground_table) = self.ground_table {
@@ -181,7 +181,7 @@ impl Kernel<'_> {
     fn nearest_points<S: fearless_simd::Simd>(&self, [x, y]: [f32x16<S>; 2], own_goal: f32x16<S>) -> [f32x16<S>; 2] {
         let mut nearest = [x, y];
         let mut least = f32x16::splat(x.simd, f32::MAX);
-        for (index, goal) in self.around.goals.iter().enumerate() {
+        for (index, goal) in self.environment.goals.iter().enumerate() {
             let follows = own_goal.simd_eq(index as f32);
             if follows.any_true() {
                 for point in goal.points.iter().step_by(1 + goal.points.len() * self.count / MAX_GOAL_PAIRS) {

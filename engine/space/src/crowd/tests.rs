@@ -7,8 +7,8 @@ fn body(radius: f32, mass: f32) -> Traits {
 }
 
 fn advance(crowd: &mut Crowd, goals: &[Goal], simd: Simd) {
-    let around = Environment { goals, area: vec2(800.0, 600.0), grounds: &[], firmness: 1.0, simd };
-    crowd.advance(&around, []);
+    let environment = Environment { goals, area: vec2(800.0, 600.0), grounds: &[], firmness: 1.0, simd };
+    crowd.advance(&environment, []);
 }
 
 /// A crowd of mixed sizes with a few giants, spread over `side` squared.

@@ -73,8 +73,9 @@ impl Scenario {
         self.update_fields();
         let grounds = [Ground { tiles: &self.tiles, paces: &PACES }];
         let area = self.tiles.size().as_vec2() * self.tiles.side();
-        let around = Environment { goals: &self.goals, area, grounds: &grounds, firmness: 0.7, simd: Simd::best() };
-        self.crowd.advance(&around, moves);
+        let environment =
+            Environment { goals: &self.goals, area, grounds: &grounds, firmness: 0.7, simd: Simd::best() };
+        self.crowd.advance(&environment, moves);
         // Changes come last, so that a record made between ticks has vacated and unsorted rows.
         for _ in 0..self.rng.random_range(0..6) {
             let id = self.rng.random_range(WALKERS..IDS);

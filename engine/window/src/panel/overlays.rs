@@ -37,7 +37,7 @@ impl Overlays {
         let at = |point: Vec2| plain(camera.transform.apply(point));
         let painter = ui.painter_at(Rect::from_min_max(plain(camera.viewport.min), plain(camera.viewport.max())));
         let marks =
-            |overlay: &Overlay| overlay.marks(world, &session.gauges, camera.visible(), subject(session, chosen));
+            |overlay: &Overlay| overlay.marks(world, &session.monitor, camera.visible(), subject(session, chosen));
         for OverlayMark(figure, defs::Colour([red, green, blue, alpha])) in self.0.iter().flat_map(marks) {
             let colour = Color32::from_rgba_unmultiplied(red, green, blue, alpha);
             let stroke = Stroke::new(1.2, colour);

@@ -18,10 +18,10 @@ struct Curve {
 }
 
 pub(super) fn show(ui: &mut Ui, session: &Session, language: &str) {
-    let gauges = &session.gauges;
+    let monitor = &session.monitor;
     let content = &session.world().content;
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        let mut rates = gauges.damage_rates();
+        let mut rates = monitor.damage_rates();
         rates.truncate(SOURCES);
         // They are sorted by id, so that a source keeps its colour as it rises and falls.
         rates.sort_by(|a, b| a.0.cmp(&b.0));
@@ -32,15 +32,15 @@ pub(super) fn show(ui: &mut Ui, session: &Session, language: &str) {
         });
         plot(ui, &say!("Damage a second"), 150.0, curves.collect());
         let curve = |colour, read: fn(&Sample) -> f64| {
-            let points = gauges.samples.iter().map(|sample| [sample.seconds, read(sample)]).collect();
+            let points = monitor.samples.iter().map(|sample| [sample.seconds, read(sample)]).collect();
             Curve { name: String::new(), colour, points }
         };
         plot(ui, &say!("Health"), 90.0, vec![curve(GOOD, |sample| sample.health.into())]);
         plot(ui, &say!("Enemies"), 90.0, vec![curve(BAD, |sample| sample.enemies as f64)]);
         ui.columns_const(|[left, right]| {
-            let phases = gauges.phases.iter().map(|(name, time)| (*name, *time)).collect();
+            let phases = monitor.phases.iter().map(|(name, time)| (*name, *time)).collect();
             bars(left, &say!("ms a tick, by phase"), phases);
-            let packs = gauges.packs.iter().map(|(name, time)| (&**name, *time)).collect();
+            let packs = monitor.packs.iter().map(|(name, time)| (&**name, *time)).collect();
             bars(right, &say!("ms a tick, by pack's scripts"), packs);
         });
     });
