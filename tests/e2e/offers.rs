@@ -87,11 +87,12 @@ fn a_stat_is_reached_whatever_it_is_called_and_check_refuses_a_name_that_is_take
 
 #[test]
 fn any_entity_can_carry_waves() {
-    let defs = r#"Prop(id: "nest"), Enemy(id: "grub", tags: ["brood"]),
+    let defs = r#"Prop(id: "nest", carries: {"young": (id: "brood")}), Prop(id: "stump"), Enemy(id: "grub", tags: ["brood"]),
         Waves(id: "brood", every: 1, waves: 2, margin: 5, groups: {"all": (tag: "brood", first: 1, period: 1, count: 3, more: 0)})"#;
     let mut scene = Scene::test(defs, &[]);
-    let nest = scene.spawn("nest", space::Vec2::ONE);
-    scene.attach(nest, "brood", 1);
+    scene.spawn("nest", space::Vec2::ONE);
+    let stump = scene.spawn("stump", space::Vec2::ONE);
+    scene.attach(stump, "brood", 1);
     scene.play(3.0);
-    assert_eq!(scene.all("grub").len(), 6);
+    assert_eq!(scene.all("grub").len(), 12);
 }

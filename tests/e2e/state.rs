@@ -185,12 +185,12 @@ fn two_states_are_compared_by_their_first_entity_and_field() {
 }
 
 #[test]
-fn the_hash_is_the_same_beside_definitions_that_the_match_never_uses() {
+fn the_hash_is_the_same_beside_definitions_that_no_script_looks_at() {
     let unused = r#"[Stat(id: "aaa"), Enemy(id: "stranger", team: "strangers", chase: "weapon", speed: 5, aaa: 1)]"#;
     let files = [("mod.ron", r#"Mod(id: "aaa", name: "", version: "1.0.0")"#), ("defs.ron", unused)];
-    let [plain, modded] = [Sources::bundled(), Sources::bundled().with_pack(files)].map(|sources| {
-        let mut timeline = bots_timeline(&sources, "night:classic");
-        (timeline.world().content.hash, play_to(&mut timeline, 1000))
+    let [plain, modded] = [walker(), walker().with_pack(files)].map(|sources| {
+        let mut timeline = bots_timeline(&sources, "test:mode");
+        (timeline.world().content.find("test:post"), play_to(&mut timeline, 1000))
     });
     assert!(plain.0 != modded.0 && plain.1 == modded.1);
 }

@@ -18,13 +18,13 @@ fn start_and_continue(desktop: &mut Desktop) {
 
 /// Walks with `key` until the hero's place on the screen is as wanted, and returns where the hero comes to rest.
 fn walk(desktop: &Desktop, key: &str, is_far_enough: impl Fn(u32) -> bool) -> (u32, u32) {
-    let hero = || desktop.picture().find(HERO).unwrap();
+    let hero = || desktop.picture().find(HERO);
     desktop.xdotool(&format!("keydown {key}"));
-    desktop.until("the hero has walked", || is_far_enough(hero().0));
+    desktop.until("the hero has walked", || hero().is_some_and(|(x, _)| is_far_enough(x)));
     desktop.xdotool(&format!("keyup {key}"));
     let rested = seconds_kept(desktop);
     desktop.until("the match is written twice more", || seconds_kept(desktop) > rested + 4.0);
-    hero()
+    hero().unwrap()
 }
 
 /// How far into the match its file on disk is.
@@ -48,20 +48,17 @@ fn assert_hero_is_at(desktop: &Desktop, (x, y): (u32, u32)) {
 #[ignore = "needs Xvfb"]
 fn a_match_is_continued_after_the_window_is_closed_and_after_the_game_is_killed() {
     let mut desktop = Desktop::new();
-    // No enemies come, so the hero stays wherever it has walked to.
-    desktop.sandbox.pack(
-        "home/mods/calm",
-        r#"needs: {"night": "*"}"#,
-        r#"[Patch(id: "night:classic_waves", waves: 0)]"#,
-    );
+    // No enemies come, and the hero is too slow to reach the dark edge of the field between two pictures.
+    let defs = r#"[Patch(id: "night:classic_waves", waves: 0), Patch(id: "night:hero", speed: 40)]"#;
+    desktop.sandbox.pack("home/mods/calm", r#"needs: {"night": "*"}"#, defs);
     desktop.start(&["play", "night:classic"]);
     desktop.until("the match shows", || desktop.picture().find(HERO).is_some());
-    let right = walk(&desktop, "d", |x| x > 800);
+    let right = walk(&desktop, "d", |x| x > 700);
     assert_eq!(desktop.close(), Some(0));
 
     start_and_continue(&mut desktop);
     assert_hero_is_at(&desktop, right);
-    let left = walk(&desktop, "a", |x| x < 480);
+    let left = walk(&desktop, "a", |x| x < 600);
     desktop.kill();
 
     start_and_continue(&mut desktop);

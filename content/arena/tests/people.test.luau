@@ -34,7 +34,7 @@ test.case("bots fill only the places that people leave", {
 	seats = { { character = "skipper" }, { character = "medic" }, { character = "parasite" } },
 	options = { survivors = 4 },
 }, function()
-	test.equal({ #world.seats, world.count("killer"), world.count("arena:medic") }, { 5, 1, 1 })
+	test.equal({ #world.seats, world.count("parasite"), world.count("arena:medic") }, { 5, 1, 1 })
 end)
 
 test.case("a bot that is given an order plays on, and the screens are the first person's", {
@@ -42,9 +42,10 @@ test.case("a bot that is given an order plays on, and the screens are the first 
 	seats = { { bot = true }, {} },
 }, function()
 	local bot = world.seats[1]
+	local start = bot.entity.pos
 	test.order("arena:unknown", nil, bot)
 	test.wait(function()
-		return bot.movement ~= vec(0, 0)
+		return vector.magnitude(bot.entity.pos - start) > 100
 	end, 20)
 	test.equal(test.draw(), test.draw(world.seats[2]))
 end)

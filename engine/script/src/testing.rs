@@ -287,7 +287,11 @@ fn host(vm: &Vm, channel: &Rc<CaseChannel>) -> Result<Table> {
     })?;
     let shared = channel.clone();
     group.acts("answer", move |_, world, (id, option, offer): (SeatId, u32, Option<u32>)| {
-        let count = seat(world, id)?.offer(offer).map_or(0, |offer| offer.options.len());
+        let found = seat(world, id)?.offer(offer);
+        if let (None, Some(number)) = (found, offer) {
+            return Err(Error::runtime(format!("the seat has no offer numbered {number}")));
+        }
+        let count = found.map_or(0, |offer| offer.options.len());
         if !(1..=count).contains(&(option as usize)) {
             return Err(Error::runtime(format!("there is no option {option}: the seat is offered {count}")));
         }

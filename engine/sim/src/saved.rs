@@ -119,14 +119,16 @@ impl SavedData {
 
     /// `theirs`, with the change from `base` to `ours` made to it too.
     ///
-    /// A number moves by the same amount, and tables merge key by key. Where both changed anything else, ours stands.
+    /// A number moves by the same amount, but not below zero if neither side took it there. Tables merge key by key.
+    /// Where both changed anything else, ours stands.
     pub fn merge(base: &Data, theirs: &Data, ours: &Data) -> Data {
         match (base, theirs, ours) {
             _ if ours == base => theirs.clone(),
             _ if theirs == base => ours.clone(),
             (Data::Nil, Data::Number(_), Data::Number(_)) => Self::merge(&Data::Number(0.0), theirs, ours),
             (Data::Number(base), Data::Number(theirs), Data::Number(ours)) => {
-                Data::Number((theirs + (ours - base)).clamp(f64::MIN, f64::MAX))
+                let lowest = if base.min(*theirs).min(*ours) >= 0.0 { 0.0 } else { f64::MIN };
+                Data::Number((theirs + (ours - base)).clamp(lowest, f64::MAX))
             }
             (Data::Nil | Data::Table(_), Data::Table(their_entries), Data::Table(our_entries)) => {
                 let mut keys: Vec<&Data> = their_entries.iter().chain(our_entries.iter()).map(|(key, _)| key).collect();

@@ -73,7 +73,7 @@ impl Player {
         self.words().into_iter().filter(|text| text.starts_with("Continue")).map(String::from).collect()
     }
 
-    /// Starts the game and presses its first Continue. No time passes in the match.
+    /// Starts the game and presses its first Continue. The match opens paused.
     pub(super) fn continuing(sandbox: &Sandbox) -> Self {
         let mut player = Self::in_hall(sandbox);
         player.press_continue();
@@ -87,8 +87,7 @@ impl Player {
         {
             self.app.event(event);
         }
-        self.frame(0.0);
-        self.frame(0.0);
+        self.frame(0.1);
     }
 
     /// Closes the pause menu that a continued match opens with. No time passes.
@@ -116,11 +115,21 @@ impl Player {
 fn a_match_that_is_closed_continues_as_if_it_never_was_and_its_replay_verifies() {
     for mode in ["night:classic", "night:long", "arena:hunt"] {
         let [left_alone, closed] = [(); 2].map(|()| Sandbox::new());
+        for sandbox in [&left_alone, &closed] {
+            // The HUDs save which tips they have shown, and only a continued match would come to know that.
+            let no_tips = r#"[
+                Patch(id: "night:long_field", behaviours: {"tips": Delete}),
+                Patch(id: "arena:hunt", screens: Replace({})),
+            ]"#;
+            sandbox.pack("home/mods/quiet", r#"needs: {"night": "*", "arena": "*"}"#, no_tips);
+        }
         let mut steady = Player::new(launch(&left_alone, Some(mode), &[]));
         let mut player = Player::new(launch(&closed, Some(mode), &[]));
         // Before the first keyframe, on one, and between two.
         for tick in [80, 600, 720] {
-            assert_eq!(player.aim_and_fight_until(tick), steady.aim_and_fight_until(tick), "{mode}");
+            let hashes = [&mut player, &mut steady].map(|it| it.aim_and_fight_until(tick));
+            let [own, other] = [&mut player, &mut steady].map(|it| it.session().timeline().game.snapshot().state());
+            assert_eq!(hashes[0], hashes[1], "{mode} at {tick}: {:?}", own.first_difference(&other));
             let positions = player.world().checksum();
             drop(player);
             player = Player::continuing(&closed).unpaused();
@@ -201,7 +210,10 @@ fn a_match_with_cheats_earns_nothing_after_it_is_continued() {
     player.session().cheat(Cheat::Spawn { id: "night:bat".into(), at: Vec2::ZERO, count: 1 });
     player.play_to(2.5);
     drop(player);
-    Player::continuing(&sandbox).unpaused().play_to(20.0);
+    let mut player = Player::continuing(&sandbox).unpaused();
+    player.wait(0.1);
+    player.expect(&["earns nothing"]);
+    player.play_to(20.0);
     assert_eq!(earnings(&sandbox), [0.0; 4]);
 }
 
@@ -395,4 +407,60 @@ fn a_match_that_is_damaged_or_from_a_newer_version_says_so_and_is_left_alone() {
             assert_eq!(match_files(&sandbox).len(), 2, "a new match must not replace it");
         }
     }
+}
+
+#[test]
+fn orders_that_are_sent_as_a_match_is_left_are_all_heard() {
+    let sandbox = Sandbox::new();
+    let screen = "function it.draw() return { anchor = 'left', text = 'Cash out', press = function()
+        for _ = 1, 40 do app.order('test:mint') end
+        app.home()
+    end } end";
+    let rules = "function it.any_order() world.save('coins', (world.saved('coins') or 0) + 1) end";
+    install(&sandbox, &format!("{EXTRA_SCREEN}, {RULES_OF_CLASSIC}"), screen, rules);
+    let mut player = Player::in_classic(&sandbox, &[]);
+    player.wait(0.5);
+    player.click("Cash out");
+    assert_eq!((player.app.world().is_none(), earnings(&sandbox)[0]), (true, 40.0));
+}
+
+#[test]
+fn a_restart_replaces_the_match_however_soon_the_new_one_ends() {
+    let sandbox = Sandbox::new();
+    install_prize(&sandbox, 60);
+    let mut player = Player::in_classic(&sandbox, &[]);
+    player.wait(0.5);
+    player.tap(Button::Escape);
+    player.click("Restart");
+    player.play_until(|player| player.world().outcome.is_some());
+    assert_eq!(match_files(&sandbox).len(), 0);
+}
+
+#[test]
+fn errors_in_the_scripts_of_a_continued_match_name_their_files_on_disk() {
+    let sandbox = Sandbox::new();
+    install(&sandbox, EXTRA_SCREEN, "function it.draw() assert(world.tick < 90) end", "");
+    Player::in_classic(&sandbox, &[]).wait(1.0);
+    let file = sandbox.path("home/mods/test/screen.luau");
+    let mut player = Player::continuing(&sandbox).unpaused();
+    player.wait(1.0);
+    assert!(player.log[0].starts_with(&format!("error: {}:2:", file.display())), "{:?}", player.log);
+    drop(player);
+
+    fs::write(&file, "oops(").unwrap();
+    let log = Player::continuing(&sandbox).log;
+    assert!(log.concat().contains(&format!("reload failed: {}:1:", file.display())), "{log:?}");
+}
+
+#[test]
+fn a_number_that_is_reset_after_it_was_spent_elsewhere_is_zero() {
+    let sandbox = Sandbox::new();
+    let rules =
+        "function it.start(self) world.save('coins', (world.saved('coins') or 0) + 100) self:after(2, 'lose') end
+        function it.lose() world.save('coins', 0) world.save('last', 1) end";
+    install(&sandbox, RULES_OF_CLASSIC, "", rules);
+    Player::in_classic(&sandbox, &[]).play_to(1.0);
+    sandbox.write("home/saves/test.ron", r#"(format: 1, data: {"coins": Number(30)})"#);
+    Player::continuing(&sandbox).unpaused().play_to(3.0);
+    assert_eq!(earnings(&sandbox), [0.0, 0.0, 0.0, 1.0]);
 }

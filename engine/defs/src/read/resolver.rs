@@ -70,7 +70,7 @@ impl Resolve for Resolver<'_> {
         };
         if let Some(wanted) = wanted
             && *wanted != *kind.name
-            && *wanted != *kind.family
+            && !is_of_family(&kind.family, wanted)
         {
             let accepted = accepted_kinds(wanted);
             return Err(error(&format!("is of the kind {}, but this field takes: {accepted}", kind.name)).into());
@@ -114,6 +114,13 @@ impl Resolve for Resolver<'_> {
 
 /// For a message, the kinds that a field takes when it asks for the kind or the family `wanted`.
 fn accepted_kinds(wanted: &str) -> String {
-    let in_family: Vec<_> = KINDS.iter().filter(|(_, family, _)| *family == wanted).map(|(name, ..)| *name).collect();
+    let in_family: Vec<_> =
+        KINDS.iter().filter(|(_, family, _)| is_of_family(family, wanted)).map(|(name, ..)| *name).collect();
     if in_family.is_empty() { wanted.into() } else { in_family.join(" or ") }
+}
+
+/// Whether a kind of `family` will do where one of `wanted` is asked for. Waves have fields of their own, but are
+/// carried like any attachment.
+fn is_of_family(family: &str, wanted: &str) -> bool {
+    family == wanted || (family, wanted) == ("Waves", "Attachment")
 }

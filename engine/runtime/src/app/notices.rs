@@ -13,8 +13,10 @@ impl App {
         let mut faults: Vec<_> =
             self.session.iter().flat_map(|session| session.timeline.game.faults()).cloned().collect();
         faults.extend(self.players.iter().flat_map(|player| player.screens.take_faults()));
+        // A resumed match has its own copy of the content, whose paths lead nowhere.
+        let content = if self.latest.hash == self.content.hash { &self.latest } else { &self.content }.clone();
         for fault in faults {
-            self.add_fault(fault.diagnostic(&self.content));
+            self.add_fault(fault.diagnostic(&content));
         }
 
         self.collect_autosave_error();

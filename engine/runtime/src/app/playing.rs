@@ -46,6 +46,15 @@ impl App {
         }
     }
 
+    /// Gives the match all the answers and orders that still wait, as it is left. No time passes.
+    pub(super) fn deliver_answers_and_orders(&mut self) {
+        let Some(session) = self.session.as_mut().filter(|session| session.wants_paused_steps(true)) else { return };
+        while self.players.iter().any(LocalPlayer::has_answers_or_orders) {
+            let given = gather(&mut self.players, session, |player, _| player.take_answer_and_orders());
+            session.step_paused(&given);
+        }
+    }
+
     /// Shows each player what the last step did. There is one pair of speakers, and they follow the first player.
     pub(super) fn observe_step(&mut self) {
         self.follow_match();

@@ -1,11 +1,11 @@
 //! Paying for a match, keeping one that is left, and continuing it.
 
-use super::App;
+use super::{App, commands::leaves_scene};
 use crate::{
     Message, Session, message,
     suspend::{self, Autosave, Earning, Label, Slot},
 };
-use defs::{Content, Diagnostics, Loaded};
+use defs::{Content, Diagnostic, Diagnostics, Loaded};
 use script::Vm;
 use std::{sync::Arc, thread};
 
@@ -27,6 +27,9 @@ impl App {
 
     /// Puts the match on disk as it stands, and pays what it has earned so far. One that is over is then not kept.
     pub(super) fn keep_and_pay(&mut self) {
+        if !thread::panicking() {
+            self.deliver_answers_and_orders();
+        }
         let Some(session) = self.session.as_mut().filter(|session| !session.is_replay() && !self.is_paid) else {
             return;
         };
@@ -147,41 +150,58 @@ impl App {
         self.players.truncate(1);
         self.start_recording(&mut timeline);
         timeline.rebase(seat, &self.saves_mut().begin_match());
+        if label.cheated {
+            self.notify(&Session::forfeit_notice());
+        }
         let mut session = Session::play(timeline, label.chosen_seed, label.cheated);
         self.autosave = Some(Autosave::resumed(folder, slot, label));
-        let diagnostics = self.take_edits(&mut session);
+        let Loaded { content, mut diagnostics } = self.library.load(Some(&session.world().setup.mode));
+        let script_errors = self.take_edits(&mut session, &content);
+        if self.plays_own_copy {
+            diagnostics = Diagnostics::default();
+        }
         self.begin_match(session, &diagnostics);
+        if !self.plays_own_copy {
+            // This is the same content, but it knows where its files are on disk.
+            self.set_latest(content);
+        }
+        if let Some(error) = script_errors.first() {
+            self.log.push(format!("reload failed: {error}"));
+            self.problems.refused = script_errors;
+        }
         // The player has been away, so the screens may want to pause until they are ready.
         self.with_screens(0, |screens, context| screens.blur(context));
+        self.run_commands_but(leaves_scene);
         Ok(())
     }
 
     /// Gives a resumed match the edits that were made to its packs meanwhile, as if it had been running. If the packs
     /// were replaced rather than edited, or the edits are not sound, it plays on with its own copy of them.
-    fn take_edits(&mut self, session: &mut Session) -> Diagnostics {
-        let Loaded { content, mut diagnostics } = self.library.load(Some(&session.world().setup.mode));
-        let is_same = content.hash == session.world().content.hash;
-        if !is_same {
-            if self.is_edit(session, &content)
-                && breaks_no_script(&session.world().content, &content)
-                && let Ok(notices) = session.reload(content, self.library.bundle())
-            {
-                for notice in notices {
-                    self.notify(&notice.into());
+    /// Returns the errors that the edits have put into scripts.
+    fn take_edits(&mut self, session: &mut Session, content: &Arc<Content>) -> Vec<Diagnostic> {
+        let own = session.world().content.clone();
+        let mut script_errors = Vec::new();
+        if content.hash != own.hash {
+            if self.is_edit(session, content) {
+                script_errors = errors_if_more_broken(&own, content);
+                if script_errors.is_empty()
+                    && let Ok(notices) = session.reload(content.clone(), self.library.bundle())
+                {
+                    for notice in notices {
+                        self.notify(&notice.into());
+                    }
+                    return script_errors;
                 }
-                return diagnostics;
             }
             self.plays_own_copy = true;
             self.notify(&own_copy_notice());
-            diagnostics = Diagnostics::default();
         }
         // Only a reload gives failed rules another chance, and with these packs none may ever come.
         if session.timeline.game.halted() {
-            let own = session.world().content.clone();
             let bundle = session.timeline.bundle().clone();
             session.timeline.reload(own, bundle).ok();
         }
-        diagnostics
+        script_errors
     }
 
     /// Whether `content` is an edit of the packs of a resumed match, and not another release or another set of them.
@@ -209,7 +229,8 @@ fn has_same_packs(own: &Content, other: &Content) -> bool {
     packs(own) == packs(other)
 }
 
-fn breaks_no_script(own: &Arc<Content>, edited: &Arc<Content>) -> bool {
-    let faults = Vm::check(edited.clone());
-    faults.is_empty() || faults.len() <= Vm::check(own.clone()).len()
+/// The errors in the scripts of `edited`, if it has more than `own`.
+fn errors_if_more_broken(own: &Arc<Content>, edited: &Arc<Content>) -> Vec<Diagnostic> {
+    let errors = Vm::check(edited.clone());
+    if !errors.is_empty() && errors.len() > Vm::check(own.clone()).len() { errors } else { Vec::new() }
 }

@@ -32,7 +32,7 @@ impl Destination {
         };
         slot.write(&label, excerpt)?;
         let label = self.label.insert(label);
-        if !self.has_replaced && !label.is_over {
+        if !self.has_replaced {
             self.has_replaced = true;
             // A mode keeps one match. The older goes only now that the newer is safe.
             let is_replaced = |old: Label| old.mode == label.mode && old.unpaid.is_empty();

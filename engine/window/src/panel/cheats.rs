@@ -90,7 +90,7 @@ impl Cheats {
         let query = self.query.to_lowercase();
         let fits = |def: &&Def| {
             let words = format!("{} {} {}", def.id, def.kind, def.name.get(language)).to_lowercase();
-            matches!(def.spec, Spec::Entity(_) | Spec::Attachment(_))
+            (matches!(def.spec, Spec::Entity(_)) || def.can_be_carried())
                 && query.split_whitespace().all(|word| words.contains(word))
         };
         let mut defs: Vec<_> = content.defs().map(|(_, def)| def).filter(fits).collect();

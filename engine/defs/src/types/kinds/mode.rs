@@ -59,7 +59,8 @@ fn usual_view() -> (f32, f32) {
     (1200.0, 800.0)
 }
 
-/// The fields of `Waves`, which its script reads.
+/// The fields of `Waves`, which its script reads. Any entity can carry it. The stock script spawns beyond the map's
+/// edges, and gives each wave's number to the metric and the signal `wave`.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct WavesDef {
