@@ -311,13 +311,22 @@ fn set_read_only(path: &Path, is_read_only: bool) {
 
 #[test]
 fn a_match_that_can_no_longer_be_written_is_paid_once_for_what_is_kept_of_it() {
+    assert_paid_once_if_unwritten_at(9.5);
+}
+
+#[test]
+fn a_match_whose_end_cannot_be_written_is_paid_once() {
+    assert_paid_once_if_unwritten_at(20.0);
+}
+
+fn assert_paid_once_if_unwritten_at(seconds: f32) {
     let sandbox = with_earner();
     let mut player = Player::in_classic(&sandbox, &[]);
     player.play_to(3.5);
     player.await_edit(|_| seconds_kept(&sandbox) > 0.0);
     let kept = seconds_kept(&sandbox).floor();
     set_read_only(&match_files(&sandbox)[0], true);
-    player.play_to(9.5);
+    player.play_to(seconds);
     drop(player);
     assert_eq!([earnings(&sandbox), earnings(&sandbox)], [[kept; 4]; 2]);
 
@@ -341,6 +350,10 @@ fn what_a_save_could_not_take_is_paid_once_it_can() {
         Player::in_classic(&sandbox, &[]).play_to(seconds);
         let earned = f64::from(seconds.floor());
         assert_eq!(earnings(&sandbox)[0], 100.0 + earned, "it is paid in memory");
+        if seconds < 20.0 {
+            let player = Player::continuing(&sandbox);
+            assert!(player.app.world().is_none() && player.log.concat().contains("could not be saved yet"));
+        }
         set_read_only(&sandbox.path("home/saves/test.ron"), false);
         assert_eq!([earnings(&sandbox)[0], earnings(&sandbox)[0]], [100.0 + earned; 2]);
         assert_eq!(match_files(&sandbox).len(), usize::from(seconds < 20.0));

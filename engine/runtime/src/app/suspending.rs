@@ -7,7 +7,7 @@ use crate::{
 };
 use defs::{Content, Diagnostic, Diagnostics, Loaded};
 use script::Vm;
-use std::{sync::Arc, thread};
+use std::{io, path::PathBuf, sync::Arc, thread};
 
 impl App {
     /// Pays for a match as soon as it ends, so that its last screens show the new saves.
@@ -41,13 +41,13 @@ impl App {
             }
             self.write_match();
         }
-        self.pay(is_over);
+        self.pay();
         self.is_paid = is_over;
-        let saves = &self.players[0].saves;
         if let Some(autosave) = &mut self.autosave
-            && autosave.kept().is_none_or(|(_, label)| label.is_payment_written(saves))
+            && let Some((_, label)) = autosave.kept()
+            && label.is_payment_written(&self.players[0].saves)
         {
-            if is_over {
+            if label.is_over {
                 autosave.delete();
             } else {
                 autosave.mark_paid();
@@ -78,7 +78,7 @@ impl App {
     }
 
     /// Gives each person what the rules have saved for their seat. A bot's seat or a cheat earns nothing.
-    fn pay(&mut self, is_over: bool) {
+    fn pay(&mut self) {
         let Some(session) = &self.session else { return };
         if let Some(autosave) = &mut self.autosave {
             autosave.wait();
@@ -86,7 +86,7 @@ impl App {
             let saves = &mut self.players[0].saves;
             match autosave.kept() {
                 // The match will be continued from an earlier tick, and what it has earned since will be earned again.
-                Some((id, label)) if is_behind && !is_over => {
+                Some((id, label)) if is_behind && !label.is_over => {
                     label.pay(&id, saves);
                     saves.sync();
                     return;
@@ -102,7 +102,7 @@ impl App {
             }
             player.saves.sync();
         }
-        if session.has_cheated() && is_over && world.setup.people().next().is_some() {
+        if session.has_cheated() && world.outcome.is_some() && world.setup.people().next().is_some() {
             self.notify(&Session::forfeit_notice());
         }
     }
@@ -123,11 +123,20 @@ impl App {
     pub(super) fn discard(&mut self, id: &str) {
         self.list_suspended();
         if let Some(folder) = self.suspended_folder()
-            && let Err(cause) = Slot::claim(folder.join(id)).and_then(Slot::delete)
+            && let Err(cause) = self.claim_paid(folder.join(id)).and_then(Slot::delete)
         {
             self.saves_mut().warnings.push(message!("{} is left as it is: {}", folder.join(id).display(), cause));
         }
         self.list_suspended();
+    }
+
+    /// Takes a suspended match, unless its label is the only record on disk of something that it has earned.
+    fn claim_paid(&self, folder: PathBuf) -> io::Result<Slot> {
+        let slot = Slot::claim(folder)?;
+        if slot.label().is_ok_and(|label| label.is_some_and(|label| !label.is_payment_written(self.saves()))) {
+            return Err(io::Error::other("what it has earned could not be saved yet"));
+        }
+        Ok(slot)
     }
 
     /// Continues the suspended match `id`. If that can't be done, the scene and the match stay as they are.
@@ -141,7 +150,7 @@ impl App {
 
     fn try_to_resume(&mut self, id: &str) -> Result<(), String> {
         let folder = self.suspended_folder().ok_or("there is no data folder")?;
-        let mut slot = Slot::claim(folder.join(id)).map_err(|cause| cause.to_string())?;
+        let mut slot = self.claim_paid(folder.join(id)).map_err(|cause| cause.to_string())?;
         let (label, replay) = slot.read()?;
         let mut timeline = replay.resume()?;
         let seat = timeline.world().setup.people().next().ok_or("no person plays in it")?;

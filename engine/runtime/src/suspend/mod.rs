@@ -30,7 +30,10 @@ pub(crate) fn folder(home: &Path) -> PathBuf {
 /// The matches in `folder` that can be continued, the latest first. What a killed game left unpaid goes into `saves`.
 pub(crate) fn settle_and_list(folder: &Path, saves: &mut Saves) -> Vec<SuspendedMatch> {
     let mut found = Vec::new();
-    for slot in Slot::all_in(folder) {
+    // A later debt builds on an earlier one, so the oldest is paid first.
+    let mut slots: Vec<Slot> = Slot::all_in(folder).collect();
+    slots.sort_by_cached_key(Slot::written);
+    for slot in slots {
         let label = match slot.label() {
             Ok(Some(label)) => label,
             Ok(None) => {
@@ -44,7 +47,6 @@ pub(crate) fn settle_and_list(folder: &Path, saves: &mut Saves) -> Vec<Suspended
         };
         disk::remove_drafts(slot.folder());
         let id = slot.id();
-        let written = slot.written();
         if !label.unpaid.is_empty() {
             saves.sync();
             label.pay(&id, saves);
@@ -57,9 +59,9 @@ pub(crate) fn settle_and_list(folder: &Path, saves: &mut Saves) -> Vec<Suspended
         }
         if !label.is_over {
             let Label { mode, name, seconds, .. } = label;
-            found.push((written, SuspendedMatch { id, mode, name: defs::Text(name), seconds }));
+            found.push(SuspendedMatch { id, mode, name: defs::Text(name), seconds });
         }
     }
-    found.sort_by_key(|&(written, _)| std::cmp::Reverse(written));
-    found.into_iter().map(|(_, suspended)| suspended).collect()
+    found.reverse();
+    found
 }
