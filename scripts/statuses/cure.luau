@@ -1,12 +1,15 @@
 --!strict
--- Rids its carrier of whatever it `resists`.
+-- Rids its carrier of whatever it `resists`, and first sends each of those "cured".
 
 local cure = {}
 
 function cure.start(self: Attachment)
-	for _, tag in self.def.resists do
+	for _, tag in self.def.resists or {} do
 		for _, ailment in self.owner:attachments(tag) do
-			ailment:remove()
+			if ailment ~= self then
+				ailment:send("cured")
+				ailment:remove()
+			end
 		end
 	end
 end

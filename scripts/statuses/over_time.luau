@@ -1,27 +1,87 @@
 --!strict
 -- Hurts or heals its carrier, for each of its levels. Healing sends the signal "healed", with a Healing.
+-- Each beat settles the time since the last, and what is left is settled as it goes, so the total is rate × time.
 --
 -- params: `every`, seconds; `hurts` or `heals`, health a second; `spares`, the health that it never takes.
+
+local numbers = require("../numbers")
+local timers = require("../timers")
 
 export type Healing = { by: Entity?, to: Entity, amount: number }
 
 local over_time = {}
 
+--- Adds the ticks since it last counted to `state.owed`, once for each level that it had meanwhile.
+local function count_time(self: Attachment)
+	local state, now = self.state, world.tick
+	-- One that is given in the middle of a tick goes a tick after its time is up.
+	if state.ends == now - 1 and self.remaining == 0 then
+		now = state.ends
+	end
+	state.owed = (state.owed or 0) + (now - (state.since or now)) * (state.level or self.level)
+	state.since, state.level = now, self.level
+end
+
+local function hurt(owner: Entity, amount: number, spares: number)
+	if spares <= 0 then
+		owner:hurt(amount)
+		return
+	end
+	local before = owner.hp
+	local room = before - spares
+	if room <= 0 then
+		return
+	end
+	local taken = owner:hurt(math.min(amount, room / owner.damage_taken))
+	-- A handler may have raised the hit, as a critical one does. One that has healed the carrier since is left be.
+	if numbers.reaches(taken, room) and numbers.reaches(before, owner.hp + taken) then
+		owner.hp = spares
+	end
+end
+
+local function settle(self: Attachment)
+	count_time(self)
+	local state, params, owner = self.state, self.params, self.owner
+	local owed, heals, hurts = state.owed, params.heals or 0, params.hurts or 0
+	state.owed = 0
+	if owed == 0 or not owner.alive then
+		return
+	end
+	if heals > 0 then
+		local amount = owner:heal(heals * owed / timers.TICKS_A_SECOND)
+		world.signal("healed", { by = self.giver, to = owner, amount = amount })
+	end
+	if hurts > 0 then
+		hurt(owner, hurts * owed / timers.TICKS_A_SECOND, params.spares or 0)
+	end
+end
+
+function over_time.refreshed(self: Attachment)
+	local remaining = self.remaining
+	self.state.ends = if remaining then world.tick + timers.ticks(remaining) else nil
+end
+
 function over_time.start(self: Attachment)
-	self:every(self.params.every, "beat")
+	count_time(self)
+	over_time.refreshed(self)
+	timers.keep(self, self.params.every, "beat")
 end
 
 function over_time.beat(self: Attachment)
-	local params, owner = self.params, self.owner
-	local share = self.level * params.every
-	if params.heals then
-		world.signal("healed", { by = self.giver, to = owner, amount = owner:heal(params.heals * share) })
-		return
-	end
-	local amount = math.min(params.hurts * share, (owner.hp - (params.spares or 0)) / math.max(owner.damage_taken, 1))
-	if amount > 0 then
-		owner:hurt(amount)
-	end
+	local state, every = self.state, self.params.every
+	-- A match that an older release suspended has kept no count.
+	state.since = state.since or world.tick - timers.ticks(every)
+	timers.keep(self, every, "beat")
+	settle(self)
 end
+
+--- For `send`: lets its carrier off what is owed since the last beat, so that a cure never hurts.
+function over_time.cured(self: Attachment)
+	count_time(self)
+	self.state.owed = 0
+end
+
+over_time.changed = count_time
+over_time.stop = settle
 
 return over_time

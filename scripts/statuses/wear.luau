@@ -1,19 +1,23 @@
 --!strict
--- Its carrier looks like something else for as long as it lasts.
+-- Its carrier looks like something else for as long as it lasts. Of several, the newest shows.
 --
 -- params: `looks`, the ids of entities, of which one is drawn.
+
+local overrides = require("../overrides")
 
 local wear = {}
 
 function wear.start(self: Attachment)
-	self.state.look = random.pick(self.params.looks)
-	self.owner.look = self.state.look
+	local look = random.pick(self.params.looks)
+	if look then
+		self.state.look = content.get(look).id
+		overrides.begin(self, "look", self.state.look)
+	end
 end
 
 function wear.stop(self: Attachment)
-	-- Another may have dressed it since.
-	if self.owner.look == self.state.look then
-		self.owner.look = nil
+	if self.state.look then
+		overrides.finish(self, "look", { value = self.state.look })
 	end
 end
 
