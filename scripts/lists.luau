@@ -24,15 +24,15 @@ function lists.best<T>(list: { T }, score: (T) -> number?): T?
 	return best
 end
 
---- An index of `weights`, each as likely as its weight. Nil if all are 0.
+--- An index of `weights`, each as likely as its weight. One below 0 counts as 0. Nil if all are 0.
 function lists.weighted(weights: { number }, stream: Stream): number?
 	local total = 0
 	for _, weight in weights do
-		total += weight
+		total += math.max(weight, 0)
 	end
 	local mark = stream.number(total)
 	for index, weight in weights do
-		mark -= weight
+		mark -= math.max(weight, 0)
 		if mark < 0 then
 			return index
 		end

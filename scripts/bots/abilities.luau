@@ -40,8 +40,8 @@ local STOCKTAKE = 5
 local abilities = {}
 
 local function tools(me: Bot): { Tool }
-	if me.now >= (me.stocktake or 0) then
-		me.tools, me.stocktake = {}, me.now + STOCKTAKE
+	if me.now >= (me.stocktake or 0) or me.stocked ~= me.body then
+		me.tools, me.stocktake, me.stocked = {}, me.now + STOCKTAKE, me.body
 		for _, ability in me.body:attachments() do
 			local def = ability.def
 			local hint = def.action and def.hint
@@ -65,14 +65,15 @@ local function is_ready(me: Bot, tool: Tool): boolean
 	if me.now > tool.due then
 		tool.due = me.now + tool.ability.cooling
 	end
-	return me.now == tool.due
+	return me.now == tool.due and tool.ability.alive
 end
 
 local function aim(me: Bot, tool: Tool, target: Target, style: Style): vector?
 	local how, from, velocity = tool.aim, me.at, target.velocity or vector.zero
 	local way: vector
 	if how == "target" or how == "lead" then
-		local flight = if how == "lead" then vectors.distance(from, target.at) / tool.ability.speed else 0
+		local speed = tool.ability.speed
+		local flight = if how == "lead" and speed > 0 then vectors.distance(from, target.at) / speed else 0
 		way = target.at + velocity * ((tool.ability.winding or tool.windup) + flight) - from
 	elseif how == "away" then
 		way = from - target.at

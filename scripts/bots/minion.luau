@@ -4,15 +4,15 @@
 --
 -- params: `tag`, which the foe must have; `every`, the seconds between choices.
 
+local timers = require("../timers")
+
 local minion = {}
 
 function minion.choose(self: Entity)
 	self.target = world.nearest({ side = "foes", tag = self.params.tag })
+	timers.keep(self, self.params.every, "choose")
 end
 
-function minion.start(self: Entity)
-	minion.choose(self)
-	self:every(self.params.every, "choose")
-end
+minion.start = minion.choose
 
 return minion

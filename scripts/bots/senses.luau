@@ -78,6 +78,9 @@ end
 
 local function lay_print(me: Bot, foe: Entity, at: vector)
 	local last: Print? = me.steps[foe]
+	if last and last.time == me.now then
+		return
+	end
 	local velocity = if last then (at - last.at) / (me.now - last.time) else vector.zero
 	me.steps[foe] = { entity = foe, at = at, velocity = velocity, time = me.now }
 	table.insert(me.prints, me.steps[foe])
@@ -134,6 +137,11 @@ local function sweep(me: Bot, style: Style, signs: Signs, tracking: number)
 		end
 	end
 	read_prints(me, tracking)
+	for foe: Entity in me.memory do
+		if not foe.alive then
+			me.memory[foe], me.steps[foe] = nil, nil
+		end
+	end
 end
 
 --- Brings its memory up to date, and returns the foes that it can act on, nearest first. It follows footprints that are
@@ -149,7 +157,7 @@ function senses.perceive(me: Bot, style: Style, signs: Signs, tracking: number):
 	end
 	for _, foe: Entity in me.rivals do
 		local sighting: Sighting? = me.memory[foe]
-		if not sighting then
+		if not sighting or not foe.alive then
 			continue
 		end
 		sighting.seen = sighting.seen and sighting.last == now

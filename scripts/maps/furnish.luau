@@ -27,18 +27,22 @@ local ONE = grid.ONE
 
 --- Returns whether there was room.
 local function stamp(tiles: grid.Grid, room: grid.Box, piece: Def, clearance: number, plinth: string): boolean
-	local rows: { string } = piece.rows
+	local rows, width = {}, 0
+	for y, row in piece.rows do
+		rows[y] = grid.characters(row)
+		width = math.max(width, #rows[y])
+	end
 	local turned = random.spawns.chance(0.5)
-	local size = if turned then vec(#rows, #rows[1]) else vec(#rows[1], #rows)
+	local size = if turned then vec(#rows, width) else vec(width, #rows)
 	local box = grid.somewhere_in({ low = room.low + ONE * clearance, high = room.high - ONE * clearance }, size)
 	if vector.max(box.high, room.high) ~= room.high or not grid.is_open(tiles, box, clearance) then
 		return false
 	end
 	local mirror = grid.between(vector.zero, ONE)
 	for y, row in rows do
-		for x = 1, #row do
-			local offset, tile = if turned then vec(y - 1, x - 1) else vec(x - 1, y - 1), string.sub(row, x, x)
-			local cell, prop = box.low + vector.abs(mirror * (size - ONE) - offset), piece.props[tile]
+		for x, tile in row do
+			local offset = if turned then vec(y - 1, x - 1) else vec(x - 1, y - 1)
+			local cell, prop = box.low + vector.abs(mirror * (size - ONE) - offset), piece.props and piece.props[tile]
 			if prop then
 				world.spawn(prop, { at = grid.point(cell) })
 			end
@@ -55,7 +59,7 @@ local function share_out(tiles: grid.Grid, rooms: { grid.Box }, lot: Lot, plinth
 	for _, room in lists.shuffle(table.clone(rooms), random.spawns) do
 		local placed = 0
 		for _ = 1, lot.tries do
-			if #pieces == 0 or placed == lot.most then
+			if #pieces == 0 or placed + 1 > lot.most then
 				break
 			end
 			local index = random.spawns.integer(1, #pieces)
@@ -86,12 +90,12 @@ local function find_spots(tiles: grid.Grid, room: grid.Box, count: number): { ve
 end
 
 return function(tiles: grid.Grid, rooms: { grid.Box }, params: any)
-	for _, lot in params.furniture do
+	for _, lot in params.furniture or {} do
 		share_out(tiles, rooms, lot, params.plinth)
 	end
 	local spots, corners, side = {}, {}, world.tile_size
 	for _, room in rooms do
-		for _, spot in find_spots(tiles, room, params.spots) do
+		for _, spot in find_spots(tiles, room, params.spots or 0) do
 			table.insert(spots, spot)
 		end
 		table.insert(corners, { low = room.low * side, high = (room.high + ONE) * side })

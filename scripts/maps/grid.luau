@@ -20,20 +20,35 @@ function grid.cell(at: vector): Box
 	return { low = at, high = at }
 end
 
+--- The characters of a row, each of which may be several bytes.
+function grid.characters(row: string): { string }
+	local characters = {}
+	for _, code in utf8.codes(row) do
+		table.insert(characters, utf8.char(code))
+	end
+	return characters
+end
+
+--- What lies outside the map is left out.
 function grid.fill(self: Grid, box: Box, tile: string)
-	for y = box.low.y, box.high.y do
-		for x = box.low.x, box.high.x do
+	local low, high = vector.max(box.low, vector.zero), vector.min(box.high, self.size - ONE)
+	for y = low.y, high.y do
+		for x = low.x, high.x do
 			self.cells[y * self.size.x + x + 1] = tile
 		end
 	end
 end
 
---- Whether nothing solid is in a box, or within `margin` of it.
+--- Whether nothing solid is in a box, or within `margin` of it. All that lies outside the map is solid.
 function grid.is_open(self: Grid, box: Box, margin: number): boolean
-	for y = box.low.y - margin, box.high.y + margin do
-		for x = box.low.x - margin, box.high.x + margin do
-			local tile = self.cells[y * self.size.x + x + 1]
-			if tile ~= BARE and (not tile or self.legend[tile].solid) then
+	local low, high = box.low - ONE * math.ceil(margin), box.high + ONE * math.ceil(margin)
+	if low.x < 0 or low.y < 0 or high.x >= self.size.x or high.y >= self.size.y then
+		return false
+	end
+	for y = low.y, high.y do
+		for x = low.x, high.x do
+			local entry = self.legend[self.cells[y * self.size.x + x + 1]]
+			if entry and entry.solid then
 				return false
 			end
 		end

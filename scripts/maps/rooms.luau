@@ -20,6 +20,10 @@ local rooms = {}
 local function lay_rooms(size: vector, params: any): { Box }
 	local plots, boxes = vec(params.plots[1], params.plots[2]), {}
 	local plot, smallest = vector.floor(size / plots), vec(params.smallest[1], params.smallest[2])
+	assert(
+		smallest.x <= plot.x - 2 and smallest.y <= plot.y - 2,
+		`the smallest room does not fit, with its walls, in a plot of {plot.x} by {plot.y} tiles`
+	)
 	for y = 0, plots.y - 1 do
 		for x = 0, plots.x - 1 do
 			local corner = vec(x * plot.x, y * plot.y)
@@ -80,9 +84,9 @@ local function dig(tiles: grid.Grid, a: Box, b: Box, width: number): Box
 	local along = if b.low.x > a.high.x then vec(1, 0) else vec(0, 1)
 	local across = vec(along.y, along.x)
 	local from, to = grid.somewhere_in(a, brush).low, grid.somewhere_in(b, brush).low
-	-- A bend with no wall either side of it would merge the rooms.
-	if vector.dot(b.low - a.high, along) <= width + 2 then
-		local both = { low = vector.max(a.low, b.low), high = vector.min(a.high, b.high) }
+	local both = { low = vector.max(a.low, b.low), high = vector.min(a.high, b.high) }
+	-- A bend with no wall either side of it would merge the rooms, so near ones that face each other are joined straight.
+	if vector.dot(b.low - a.high, along) <= width + 2 and vector.dot(both.high - both.low, across) >= 0 then
 		local shared = grid.somewhere_in(both, brush).low
 		from, to = from * along + shared * across, to * along + shared * across
 	end
@@ -104,11 +108,14 @@ function rooms.start(self: Attachment)
 	for _, box in boxes do
 		grid.fill(tiles, box, grid.BARE)
 	end
-	local links, apart = choose_links(#boxes, params.plots[1], params.loops)
+	local links, apart = choose_links(#boxes, params.plots[1], params.loops or 0)
 	for _, pair in links do
 		dig(tiles, boxes[pair[1]], boxes[pair[2]], params.corridor)
 	end
 	for _, pair in apart do
+		if not params.gates or #params.gates == 0 then
+			break
+		end
 		local mouth = dig(tiles, boxes[pair[1]], boxes[pair[2]], params.corridor)
 		grid.fill(tiles, mouth, params.wall)
 		grid.fill(tiles, grid.somewhere_in(mouth, ONE), random.spawns.pick(params.gates))

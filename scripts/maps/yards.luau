@@ -27,15 +27,16 @@ local function divide(
 	grid.fill(tiles, { low = from, high = from + along * (length - 1) }, partition.tile)
 	local openings = lists.shuffle(table.clone(partition.openings), random.spawns)
 	-- A tile stays at each end, and the tiles to spare are dealt before the openings.
-	local spare, at = length - 2 - #table.concat(openings) - (#openings - 1) * apart, 1
+	local spare, at = length - 2 - #grid.characters(table.concat(openings)) - (#openings - 1) * apart, 1
 	assert(spare >= 0, `the openings of a partition of "{partition.tile}" don't fit in its {length} tiles`)
 	for _, opening in openings do
 		local skipped = random.spawns.integer(0, spare)
 		spare, at = spare - skipped, at + skipped
-		for index = 1, #opening do
-			grid.fill(tiles, grid.cell(from + along * (at + index - 1)), string.sub(opening, index, index))
+		for _, tile in grid.characters(opening) do
+			grid.fill(tiles, grid.cell(from + along * at), tile)
+			at += 1
 		end
-		at += #opening + apart
+		at += apart
 	end
 end
 
