@@ -5,12 +5,14 @@
 -- Without that, the first points at the nearest foe.
 
 local foes = require("../foes")
+local numbers = require("../numbers")
+local show = require("../show")
 local vectors = require("../vectors")
 
 local beam = {}
 
 function beam.cast(self: Attachment, power: number)
-	local params, from, count, damage = self.params, self.pos, math.floor(self.count), self.damage * power
+	local params, from, count, damage = self.params, self.pos, numbers.whole(self.count), self.damage * power
 	local way = if params.turns
 		then vectors.heading(self.age * params.turns * 2 * math.pi)
 		else foes.way(self, self.range)
@@ -18,7 +20,7 @@ function beam.cast(self: Attachment, power: number)
 		local along = vectors.turn(way, 2 * math.pi * (index - 1) / count)
 		local to = from + along * self.range
 		-- Shown from clear of its carrier, so as not to hide it.
-		world.show(params.effect, { at = from + along * self.owner.radius * 3, to = to })
+		show(params.effect, { at = from + along * self.owner.radius * 3, to = to })
 		for _, foe in world.find({ side = "foes", to = to, radius = self.radius }) do
 			foe:hurt(damage)
 		end

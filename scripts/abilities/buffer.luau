@@ -3,6 +3,8 @@
 --
 -- params: `seconds`, for which a press is remembered.
 
+local numbers = require("../numbers")
+
 local buffer = {}
 
 local function can_start(self: Attachment): boolean
@@ -15,7 +17,7 @@ local function can_start(self: Attachment): boolean
 			return false
 		end
 	end
-	return true
+	return not self.def.needs_target or world.nearest({ side = "foes", radius = self.range }) ~= nil
 end
 
 function buffer.press(self: Attachment)
@@ -32,7 +34,7 @@ end
 function buffer.retry(self: Attachment, deadline: number)
 	if can_start(self) and self:send("before_cast") ~= false then
 		self.winding = self.windup
-	elseif world.time > deadline then
+	elseif not numbers.reaches(deadline, world.time) then
 		self:cancel("retry")
 	end
 end

@@ -8,6 +8,8 @@
 
 local dash = require("./dash")
 local grant = require("../grants")
+local hits = require("../hits")
+local show = require("../show")
 local vectors = require("../vectors")
 
 --- It has crashed, and not glanced off, when a wall leaves it less than this share of its speed.
@@ -22,30 +24,45 @@ function charge.cast(self: Attachment, power: number)
 	self:every(0, "feel", power)
 end
 
-local function has_crashed(self: Attachment): boolean
-	local state = self.state
-	local gone, due = vectors.distance(state.at, self.pos), self.speed * (world.time - state.time)
-	state.at, state.time = self.pos, world.time
-	return gone < due * GLANCING
+--- The first foe that it has come up to since it was at `from`. If it has gone past that one, it is put back.
+local function meet(self: Attachment, from: vector): Entity?
+	local owner, to = self.owner, self.pos
+	local way, reach = vectors.unit(to - from), owner.radius + self.radius
+	for _, foe in world.find({ side = "foes", tag = self.params.only, at = from, to = to, radius = reach }) do
+		if foe.damage_taken == 0 then
+			continue
+		end
+		local ahead = vector.dot(foe.pos - from, way)
+		if ahead > 0 and ahead < vectors.distance(from, to) then
+			owner.pos = from + way * math.max(ahead - owner.radius - foe.radius, 0)
+		end
+		if ahead > 0 or vectors.distance(to, foe.pos) <= reach + foe.radius then
+			return foe
+		end
+	end
+	return nil
 end
 
 function charge.feel(self: Attachment, power: number)
-	local params, owner = self.params, self.owner
-	local foe = world.nearest({ side = "foes", tag = params.only, radius = owner.radius + self.radius })
-	if foe and foe.damage_taken > 0 then
+	local state, params, owner = self.state, self.params, self.owner
+	local from, due = state.at, self.speed * (world.time - state.time)
+	state.at, state.time = self.pos, world.time
+	local foe = meet(self, from)
+	if foe then
 		self:cancel("feel")
 		owner:dash()
-		foe:dash(vectors.unit(foe.pos - owner.pos + owner.facing) * self.knockback, self.knockback / self.speed)
-		world.show(params.effect, { at = owner.pos, to = foe.pos })
-		foe:hurt(self.damage * power)
-		grant(self, foe, params.applies)
+		show(params.effect, { at = owner.pos, to = foe.pos })
+		if hits.land(foe, self.damage * power) then
+			dash.carry(foe, vectors.unit(foe.pos - owner.pos + owner.facing), self.knockback, self.speed)
+			grant(self, foe, params.applies)
+		end
 	elseif not owner.dashing then
 		self:cancel("feel")
 		grant(self, owner, params.miss)
-	elseif params.crash and has_crashed(self) then
+	elseif params.crash and vectors.distance(from, self.pos) < due * GLANCING then
 		self:cancel("feel")
 		owner:dash()
-		world.show(params.effect, { at = owner.pos, to = owner.pos - owner.facing })
+		show(params.effect, { at = owner.pos, to = owner.pos - owner.facing })
 		grant(self, owner, params.crash)
 	end
 end

@@ -3,6 +3,8 @@
 --
 -- params: `effect`, the id of an Effect that is shown; `metric`, the name under which feints are counted.
 
+local show = require("../show")
+
 local feint = {}
 
 -- No ability can be cast during another's windup, so the press does the work.
@@ -10,8 +12,10 @@ function feint.press(self: Attachment)
 	for _, ability in self.owner:attachments() do
 		if ability.winding then
 			ability.winding, ability.cooling = nil, self.cooldown
-			world.show(self.params.effect, { at = self.pos })
-			world.add_metric(self.params.metric, 1)
+			show(self.params.effect, { at = self.pos })
+			if self.params.metric then
+				world.add_metric(self.params.metric, 1)
+			end
 		end
 	end
 end

@@ -17,7 +17,7 @@ function interact.cast(self: Attachment): boolean
 end
 
 function interact.damaged(self: Attachment)
-	self.cooling = self.params.interrupt
+	self.cooling = math.max(self.cooling, self.params.interrupt or 0)
 end
 
 return interact

@@ -4,24 +4,30 @@
 --
 -- params: `shot`, the id of a Shot with `motion: Orbit`.
 
+local made = require("../made")
+local numbers = require("../numbers")
 local vectors = require("../vectors")
 
 local orbit = {}
 
 -- Casting only brings the shots up to date, so that they follow modifiers and edits.
 function orbit.cast(self: Attachment)
-	local shots, count = self:made(), math.floor(self.count)
+	local state, id, count = self.state, self.params.shot, numbers.whole(self.count)
+	if state.shot and state.shot ~= id then
+		made.remove(self, state.shot)
+	end
+	state.shot = id
+	local shots = made.list(self, id)
 	if #shots ~= count then
 		local first = if shots[1] then shots[1].facing else vec(1, 0)
-		for _, shot in shots do
-			shot:remove()
-		end
+		made.remove(self, id)
 		for index = 1, count do
 			local facing = vectors.turn(first, 2 * math.pi * (index - 1) / count)
-			self:spawn(self.params.shot, { at = self.pos + facing * self.range, facing = facing })
+			shots[index] = self:spawn(id, { at = self.pos + facing * self.range, facing = facing })
 		end
 	end
-	for _, shot in self:made() do
+	for index = 1, count do
+		local shot = shots[index]
 		shot.damage, shot.speed, shot.radius = self.damage, self.speed, self.radius
 		shot.range, shot.rehit = self.range, self.cooldown
 	end

@@ -3,6 +3,8 @@
 --
 -- params: `thing`, the id of an entity; `most`, how many can stand before the oldest goes.
 
+local made = require("../made")
+
 local place = {}
 
 function place.cast(self: Attachment, power: number)
@@ -10,8 +12,8 @@ function place.cast(self: Attachment, power: number)
 	local to = from + self.facing * self.range
 	local wall = world.ray(from, to, content.stat(params.thing, "radius"))
 	self:spawn(params.thing, { at = if wall then wall.at else to, stats = { damage = self.damage * power } })
-	local standing = self:made()
-	for index = 1, #standing - (params.most or math.huge) do
+	local standing = made.list(self, params.thing)
+	for index = 1, #standing - math.floor(params.most or math.huge) do
 		standing[index]:remove()
 	end
 end

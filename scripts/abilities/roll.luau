@@ -3,6 +3,7 @@
 --
 -- params: `applies` to the carrier, grants as in @scripts/grants.
 
+local dash = require("./dash")
 local grant = require("../grants")
 local vectors = require("../vectors")
 
@@ -11,7 +12,7 @@ local roll = {}
 function roll.cast(self: Attachment)
 	local owner = self.owner
 	local way = if owner.heading == vector.zero then self.facing else vectors.unit(owner.heading)
-	owner:dash(way * self.range, self.range / self.speed)
+	dash.carry(owner, way, self.range, self.speed)
 	grant(self, owner, self.params.applies)
 end
 

@@ -4,16 +4,17 @@
 --
 -- params: `shot`, the id of a Shot; `spread`, degrees between one shot and the next; `aimed`, true to ignore foes.
 
+local foes = require("../foes")
+local numbers = require("../numbers")
 local vectors = require("../vectors")
 
 local shoot = {}
 
 function shoot.cast(self: Attachment, power: number)
 	local params = self.params
-	local target = if params.aimed then nil else world.nearest({ side = "foes", radius = self.range })
-	local facing = if target then target.pos - self.pos else self.facing
+	local facing = if params.aimed then self.facing else foes.way(self, self.range)
 	local stats = { damage = self.damage * power, speed = self.speed, radius = self.radius, pierce = self.pierce }
-	local count = math.floor(self.count)
+	local count = numbers.whole(self.count)
 	for index = 1, count do
 		local angle = math.rad(params.spread or 0) * (index - (count + 1) / 2)
 		self:spawn(params.shot, { facing = vectors.turn(facing, angle), stats = stats })

@@ -8,12 +8,18 @@
 -- carrier, grants as in @scripts/grants; `effect`, the id of an Effect that is shown along the blow.
 
 local grant = require("../grants")
+local hits = require("../hits")
+local made = require("../made")
+local sectors = require("../sectors")
+local show = require("../show")
 local vectors = require("../vectors")
 
 local strike = {}
 
 function strike.before_cast(self: Attachment)
+	made.remove(self, self.params.shape)
 	self:spawn(self.params.shape, { stats = { radius = self.range } })
+	self:cancel("fade")
 	self:every(0, "fade")
 end
 
@@ -21,16 +27,23 @@ end
 function strike.fade(self: Attachment)
 	if not self.winding then
 		self:cancel("fade")
-		for _, shape in self:made() do
-			shape:remove()
-		end
+		made.remove(self, self.params.shape)
 	end
+end
+
+local function follow_through(self: Attachment, other: Entity, from: vector)
+	if self.knockback ~= 0 then
+		-- A pull stops at the carrier.
+		local distance = math.max(self.knockback, -vectors.distance(from, other.pos))
+		other:shove(vectors.unit(other.pos - from) * distance)
+	end
+	grant(self, other, self.params.applies)
 end
 
 function strike.cast(self: Attachment, power: number)
 	local params, at, range, landed = self.params, self.pos, self.range, false
-	local arc = math.rad(content.get(params.shape).look.arc)
-	world.show(params.effect, { at = at, to = at + self.facing * range, radius = range })
+	local arc = sectors.arc(params.shape)
+	show(params.effect, { at = at, to = at + self.facing * range, radius = range })
 	for _, other in world.find({ side = params.side or "foes", tag = params.only, radius = range, arc = arc }) do
 		if
 			other.damage_taken > 0
@@ -38,13 +51,9 @@ function strike.cast(self: Attachment, power: number)
 			and not self:send("spares", other)
 		then
 			landed = true
-			if self.damage > 0 then
-				other:hurt(self.damage * power)
+			if hits.land(other, self.damage * power) then
+				follow_through(self, other, at)
 			end
-			if self.knockback > 0 then
-				other:shove(vectors.unit(other.pos - at) * self.knockback)
-			end
-			grant(self, other, params.applies)
 		end
 	end
 	if not landed then
