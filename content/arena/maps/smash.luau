@@ -12,7 +12,9 @@ function smash.before_cast(self: Attachment): boolean
 	local pallet = crossings.nearest(crossings.all(), "dropped", self.pos, self.range)
 	if pallet then
 		self.state.at = pallet.at
-		self.owner:attach(self.params.rooted, { duration = self.windup })
+		if self.windup > 0 then
+			self.owner:attach(self.params.rooted, { duration = self.windup })
+		end
 	end
 	return pallet ~= nil
 end

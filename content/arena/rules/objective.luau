@@ -3,6 +3,7 @@
 -- Finishing sends the signal "objective", with `by` and `at`.
 
 local interact = require("@scripts/abilities/interact")
+local numbers = require("@scripts/numbers")
 
 local objective = {}
 
@@ -14,7 +15,7 @@ function objective.work(self: Entity, work: interact.Work)
 	local progress = self:get("progress") + work.seconds / self.params.seconds
 	self:set("progress", progress)
 	self:set("worked", world.time)
-	if progress >= 1 then
+	if numbers.reaches(progress, 1) then
 		objective.finish(self, work.by)
 	end
 end

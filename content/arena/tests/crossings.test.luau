@@ -69,6 +69,26 @@ yard.case("the Killer stands still to break a pallet, unless he is stunned first
 	test.near(cross("scene:brute", PALLET), 160 / KILLER, 0.06)
 end)
 
+yard.case("a Killer with no windup breaks a pallet at once, and is not left rooted", function()
+	world.set_tile(PALLET, "P")
+	local brute = yard.puppet("scene:brute", PALLET - DOWN * 50)
+	brute:attachment("smash").windup = 0
+	yard.tap(brute, "interact")
+	test.play(0.1)
+	test.equal({ world.tile(PALLET), brute:attachment("smashing") }, { "x" })
+end)
+
+yard.case("a second noise is heard for as long as the first", function()
+	local runner = yard.puppet("scene:runner", PALLET + DOWN * 200)
+	for _ = 1, 2 do
+		world.signal("vaulted", { by = runner, at = runner.pos })
+		test.play(0.8)
+		assert(runner:get("clatter"))
+	end
+	test.play(0.2)
+	assert(not runner:get("clatter"))
+end)
+
 yard.case("beside an objective, a press drops a pallet only with the Killer near", function()
 	local runner = yard.puppet("scene:runner", PALLET + DOWN * 50)
 	world.spawn("objective", { at = PALLET + DOWN * 80 })

@@ -91,3 +91,15 @@ for id, heard in { shade = false, skipper = true } do
 		test.equal(#known == 1, heard)
 	end)
 end
+
+test.case("an objective is done when its work adds up on paper", function()
+	local worker, seconds = stage.fighter("skipper"), content.get("objective").params.seconds
+	for _, parts in { 7, 10, 80, 300 } do
+		local objective = world.spawn("objective", { at = worker.pos })
+		for _ = 1, parts do
+			assert(objective.alive)
+			objective:send("work", { by = worker, seconds = seconds / parts })
+		end
+		assert(not objective.alive)
+	end
+end)

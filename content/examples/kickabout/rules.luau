@@ -25,7 +25,9 @@ function rules.kick_off(self: Entity)
 			local seat = table.remove(seats, 1) :: Seat
 			local player = seat.entity or world.spawn(side.player, { set = { way = side.way } })
 			seat.entity, player.pos = player, middle - vec(spot[1], spot[2]) * side.way
-			player:attach("waiting", { duration = params.pause })
+			if params.pause > 0 then
+				player:attach("waiting", { duration = params.pause })
+			end
 		end
 	end
 	self.state.ball = world.spawn("ball", { at = middle })

@@ -21,3 +21,14 @@ test.case("a killer bot leaves the hidden conjurer for the double", scene, funct
 	test.play(3.1)
 	test.equal({ double.alive, conjurer.visibility }, { false, "anyone" })
 end)
+
+test.case("vanishing and being Hidden can end in either order", scene, function()
+	local conjurer = world.seats[1].entity
+	for first = 1, 2 do
+		local statuses = { conjurer:attach("vanished"), conjurer:attach("arena:hidden") }
+		statuses[first]:remove()
+		test.equal(conjurer.visibility, "allies")
+		statuses[3 - first]:remove()
+		test.equal(conjurer.visibility, "anyone")
+	end
+end)

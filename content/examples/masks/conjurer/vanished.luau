@@ -1,6 +1,8 @@
 --!strict
 -- The double is this status's own, so it goes when the status does.
 
+local overrides = require("@scripts/overrides")
+
 local vanished = {}
 
 function vanished.start(self: Attachment)
@@ -9,11 +11,11 @@ function vanished.start(self: Attachment)
 	double.look = owner.look or owner.id
 	local refuge = world.flee(owner, world.find({ side = "foes", tag = "fighter" }) :: { any })
 	double:go_to(refuge or owner.pos + owner.facing * double.speed * self.duration)
-	owner.visibility = "allies"
+	overrides.begin(self, "visibility", "allies")
 end
 
 function vanished.stop(self: Attachment)
-	self.owner.visibility = "anyone"
+	overrides.finish(self, "visibility")
 end
 
 return vanished

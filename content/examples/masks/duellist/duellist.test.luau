@@ -17,3 +17,7 @@ end)
 test.case("an early parry does nothing", function()
 	test.equal(parry_after(0.05), { hurt = true, stunned = false, refunded = false })
 end)
+
+test.case("a parry with no stun left does not stun for ever", { set = { "masks:guard.stun=0" } }, function()
+	test.equal(parry_after(0.2), { hurt = false, stunned = false, refunded = true })
+end)

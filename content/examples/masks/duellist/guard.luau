@@ -7,7 +7,9 @@ function guard.before_damage(self: Attachment & { stun: number }, hit: Hit): boo
 	if not hit.attacker or hit.weapon and hit.weapon:is("status") then
 		return true
 	end
-	hit.attacker:attach("arena:stunned", { duration = self.stun })
+	if self.stun > 0 then
+		hit.attacker:attach("arena:stunned", { duration = self.stun })
+	end
 	local refunded = self.owner:attachment(self.params.refunds)
 	if refunded then
 		refunded.cooling = 0

@@ -1,10 +1,12 @@
 --!strict
 -- A blow to its carrier sets off every weapon at once, at most once in `every` seconds.
 
+local numbers = require("@scripts/numbers")
+
 local retort = {}
 
 function retort.damaged(self: Attachment)
-	if world.time < (self.state.next or 0) then
+	if not numbers.reaches(world.time, self.state.next or 0) then
 		return
 	end
 	self.state.next = world.time + self.params.every

@@ -1,6 +1,7 @@
 --!strict
 -- Stood in for `seconds` in all, it gives a status with the tag `gives`, and goes. "charge" runs from 0 to 1.
 
+local numbers = require("@scripts/numbers")
 local run = require("../run")
 
 local shrine = {}
@@ -8,7 +9,8 @@ local shrine = {}
 function shrine.touch(self: Entity, hero: Entity)
 	local charge = (self:get("charge") or 0) + self.rehit / self.params.seconds
 	self:set("charge", charge)
-	local blessing: Def? = charge >= 1 and random.pick(content.list({ tag = self.params.gives })) or nil
+	local is_full = numbers.reaches(charge, 1)
+	local blessing: Def? = if is_full then random.pick(content.list({ tag = self.params.gives })) else nil
 	if blessing then
 		hero:attach(blessing)
 		run.announce(blessing.id)
