@@ -26,9 +26,10 @@ end
 --- For the `start` of an attachment whose `duration` is for what it makes: it lasts, unless it was given for some
 --- other time.
 function made.outlast(self: Attachment)
-	local own = math.max(timers.ticks(content.stat(self.id, "duration", self.level)), 1)
-	if timers.ticks(self.remaining or 0) == own then
-		self.remaining = nil
+	for _, own in { self.duration, content.stat(self.id, "duration", self.level) } do
+		if math.abs((self.remaining or own) - own) <= 1 / timers.TICKS_A_SECOND then
+			self.remaining = nil
+		end
 	end
 end
 

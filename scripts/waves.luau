@@ -51,7 +51,7 @@ end
 -- `state.due` is the exact time of this wave, which may lie between two ticks.
 function waves.bring(self: Attachment, first: number)
 	local def, state = self.def, self.state
-	local due = if state.due and timers.ticks(state.due) == world.tick then state.due else world.time
+	local due = state.due or world.time
 	for wave = first, def.waves do
 		spawn_wave(def, wave)
 		due += def.every

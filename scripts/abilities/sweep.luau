@@ -27,6 +27,10 @@ function sweep.cast(self: Attachment, power: number)
 		end
 		sector.except = refused
 		world.repel(sector, self.knockback)
+		-- A foe that it has hit may have taken it away.
+		if not self.alive then
+			return
+		end
 	end
 end
 
