@@ -2,7 +2,7 @@
 
 use crate::{
     options::{ContentArgs, ReportArgs},
-    output::{self, CommandResult, count},
+    output::{self, CommandResult, Failure, count},
     select,
 };
 use defs::Library;
@@ -26,21 +26,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> CommandResult {
-    let library = Library::open(&select::packs(args.content.sources(), &args.packs)?);
+    let library = Library::open(&select::packs(args.content.sources(), &args.packs)?.0);
     let found = library.check(script::Vm::check);
     let outcome = output::diagnostics(&found);
     if args.report.json {
         output::json(&serde_json::json!({ "diagnostics": found.iter().collect::<Vec<_>>() }));
-    } else {
-        let packs = library.packs().filter(|pack| pack.on).count();
-        let errors = found.errors().count();
-        let warnings = found.iter().count() - errors;
-        output::line(format!(
-            "checked {}: {}, {}",
-            count(packs, "pack"),
-            count(errors, "error"),
-            count(warnings, "warning")
-        ));
+        return outcome;
     }
-    outcome
+    let packs = count(library.packs().filter(|pack| pack.on).count(), "pack");
+    let errors = found.errors().count();
+    let warnings = found.iter().count() - errors;
+    output::line(format!("checked {packs}: {}, {}", count(errors, "error"), count(warnings, "warning")));
+    outcome.map_err(|_| Failure::Reported)
 }

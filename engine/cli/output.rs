@@ -16,6 +16,8 @@ pub type CommandResult = Result<(), Failure>;
 pub enum Failure {
     /// Exit 1: faulty content, a script error or a failed check, which has been reported.
     Reported,
+    /// Exit 1: the packs have this many errors. Each has been shown, but the last line has not summed them up yet.
+    Faulty(usize),
     /// Exit 2: the command line asks for something that makes no sense.
     Usage(String),
     /// Exit 130, as shells have it: Ctrl-C cut the work short.
@@ -26,6 +28,10 @@ impl Failure {
     pub fn report(self) -> ExitCode {
         match self {
             Self::Reported => ExitCode::FAILURE,
+            Self::Faulty(errors) => {
+                error(format_args!("the packs have {}", count(errors, "error")));
+                ExitCode::FAILURE
+            }
             Self::Interrupted => ExitCode::from(130),
             Self::Usage(why) => {
                 error(why);
@@ -81,5 +87,5 @@ pub fn diagnostics(found: &Diagnostics) -> CommandResult {
     for diagnostic in found.iter() {
         note(format_args!("{}\n", diagnostic.render()));
     }
-    if found.has_errors() { Err(Failure::Reported) } else { Ok(()) }
+    if found.has_errors() { Err(Failure::Faulty(found.errors().count())) } else { Ok(()) }
 }

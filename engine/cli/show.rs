@@ -3,6 +3,7 @@
 use crate::{
     options::{ContentArgs, ReportArgs},
     output::{self, CommandResult},
+    select,
 };
 use defs::{Library, printable};
 
@@ -28,7 +29,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> CommandResult {
-    let (shown, found) = Library::open(&args.content.sources()).show(args.mode.as_deref(), &args.address);
+    let mut sources = select::mode(args.content.sources(), &args.address);
+    if let Some(mode) = &args.mode {
+        sources = select::mode(sources, mode);
+    }
+    let (shown, found) = Library::open(&sources).show(args.mode.as_deref(), &args.address);
     let outcome = output::diagnostics(&found);
     match shown {
         Some(shown) if args.report.json => output::json(&shown),

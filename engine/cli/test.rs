@@ -5,7 +5,7 @@ use crate::{
     output::{self, CommandResult, Failure, count},
     select,
 };
-use defs::{Diagnostics, Library, Sources};
+use defs::{Diagnostics, Library, Origin, Pack, is_test};
 use lab::{Suite, Verdict};
 use serde_json::json;
 
@@ -18,7 +18,7 @@ const EXAMPLES: &str = "Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// An id or a path. With none, all that are switched on. Each is tested without the user's other mods
+    /// An id or a path. With none, all that are switched on. Each is tested with what it needs, and no other mod
     #[arg(value_name = "PACK")]
     packs: Vec<String>,
     /// Run only the cases with this in their names
@@ -31,19 +31,27 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> CommandResult {
-    let mut verdicts = Vec::new();
+    let (sources, named) = select::packs(args.content.sources(), &args.packs)?;
+    let library = Library::open(&sources);
     let mut found = Diagnostics::default();
-    for (sources, pack) in subjects(&args, &mut found)? {
-        let library = Library::open(&sources);
-        let loaded = library.load(None);
+    found.extend(library.load(None).diagnostics.errors().cloned());
+
+    let given: Vec<_> = args.content.mods.iter().flat_map(|path| select::ids_at(path)).collect();
+    let bundled = library.packs().filter(|pack| pack.origin == Origin::Bundled).map(|pack| &**pack.id());
+    let always_on: Vec<_> = bundled.chain(given.iter().map(String::as_str)).collect();
+    let mut verdicts = Vec::new();
+    for pack in subjects(&library, &named, args.packs.is_empty()) {
+        let id: &str = pack.id();
+        let built_on = named.iter().map(String::as_str).filter(|other| pack.builds_on(other));
+        let own = library.with_only(always_on.iter().copied().chain(built_on).chain([id]));
+        let loaded = own.load(None);
         found.extend(loaded.diagnostics.errors().cloned());
-        let Some(pack) = pack else { continue };
-        Suite::new(&library, &pack).run(
+        Suite::new(&own, id).run(
             &loaded.content,
             |name| name.contains(&args.only),
             |verdict| {
-                announce(&pack, &verdict, args.report.json);
-                verdicts.push((pack.clone(), verdict));
+                announce(id, &verdict, args.report.json);
+                verdicts.push((id, verdict));
             },
         );
     }
@@ -64,21 +72,30 @@ pub fn run(args: Args) -> CommandResult {
         let tests: Vec<_> = tests.collect();
         let diagnostics: Vec<_> = found.iter().collect();
         output::json(&json!({ "tests": tests, "passed": passed, "failed": failed, "diagnostics": diagnostics }));
-    } else {
-        output::line(format!("{}: {passed} passed, {failed} failed", count(verdicts.len(), "test")));
     }
-    if failed > 0 { Err(Failure::Reported) } else { loading }
+    output::remark(args.report.json, &summary(passed, failed, found.errors().count()));
+    if failed > 0 || loading.is_err() { Err(Failure::Reported) } else { Ok(()) }
 }
 
-/// For each pack to test, the sources in which it is on, and its id unless its manifest is broken.
-fn subjects(args: &Args, found: &mut Diagnostics) -> Result<Vec<(Sources, Option<String>)>, Failure> {
-    let mut named = args.packs.clone();
-    if named.is_empty() {
-        let library = Library::open(&args.content.sources());
-        found.extend(library.load(None).diagnostics.errors().cloned());
-        named.extend(library.packs().filter(|pack| pack.on).map(|pack| pack.id().to_string()));
+/// The packs that have tests, among those that are `named` or, with `all`, among those that are on.
+fn subjects<'a>(library: &'a Library, named: &[String], all: bool) -> Vec<&'a Pack> {
+    let mut packs: Vec<_> = library.packs().filter(|pack| pack.on && pack.files.paths().any(is_test)).collect();
+    if !all {
+        let position = |pack: &Pack| named.iter().position(|id| **id == **pack.id());
+        packs.retain(|pack| position(pack).is_some());
+        packs.sort_by_cached_key(|pack| position(pack));
     }
-    named.iter().map(|pack| select::pack(args.content.sources(), pack)).collect()
+    packs
+}
+
+/// The last line, which says that the command has failed whenever it has.
+fn summary(passed: usize, failed: usize, errors: usize) -> String {
+    let tests = format!("{}: {passed} passed, {failed} failed", count(passed + failed, "test"));
+    match (errors, failed) {
+        (0, _) => tests,
+        (_, 0) => format!("FAILED: the packs have {}, and {} ran", count(errors, "error"), count(passed, "test")),
+        _ => format!("the packs have {}, and of {tests}", count(errors, "error")),
+    }
 }
 
 fn announce(pack: &str, verdict: &Verdict, json: bool) {

@@ -96,6 +96,137 @@ fn a_named_pack_stands_in_for_an_installed_one_but_two_installed_clash() {
 }
 
 #[test]
+fn the_newest_version_of_a_mod_loads_whatever_its_name() {
+    let sandbox = sandbox();
+    for (name, version, hp) in [("a", "1.9.0", 1), ("b", "1.9.0", 2), ("c", "1.10.0", 3), ("d", "1.10.0-beta", 4)] {
+        let manifest = manifest("frost", NEEDS_GAME).replace("1.0.0", version);
+        let defs = format!(r#"[Patch(id: "game:bat", hp: {hp})]"#);
+        sandbox.zip(&format!("home/mods/{name}.zip"), [("mod.ron", manifest), ("a.ron", defs)]);
+    }
+    let run = bat_hp(&sandbox, &[]).exits(0);
+    assert_eq!(run.json()["value"], 3);
+    assert_eq!(run.stderr.matches("the newer, 1.10.0, is used in place of").count(), 3, "{}", run.stderr);
+
+    sandbox.write("home/mods/impostor/mod.ron", manifest("game", "").replace("1.0.0", "9.0.0"));
+    assert_eq!(bat_hp(&sandbox, &[]).exits(1).json()["value"], 3);
+    sandbox.run(&["check", "frost"]).exits(0);
+}
+
+#[test]
+fn what_cannot_be_a_mod_gets_a_notice() {
+    let sandbox = sandbox();
+    let strays = ["frost.7z", "frost.RAR", "frost.tar.gz", "frost.zip.part", "defs.ron", "a/b.zip", "c/mod.ron.txt"];
+    for name in strays.iter().chain(&["README.txt", "Thumbs.db"]) {
+        sandbox.write(&format!("home/mods/{name}"), "");
+    }
+    let run = sandbox.run(&["check"]).exits(0);
+    assert!(run.stdout.ends_with("0 errors, 7 warnings\n"), "{}", run.stderr);
+    for words in ["`frost.7z` is not loaded", "so unpack it here", "take `b.zip` out", "give `mod.ron.txt` exactly"] {
+        assert!(run.stderr.contains(words), "{}", run.stderr);
+    }
+    assert_eq!(sandbox.run(&["check", "game"]).exits(0).stderr, "");
+}
+
+#[test]
+fn every_pack_of_a_collection_loads() {
+    let sandbox = sandbox();
+    let pack = |folder: &str, id: &str| {
+        [(format!("{folder}/mod.ron"), manifest(id, NEEDS_GAME)), (format!("{folder}/a.ron"), DOUBLE.into())]
+    };
+    sandbox.pack("home/mods/download/repository-main/three", NEEDS_GAME, DOUBLE);
+    sandbox.pack("home/mods/download/repository-main/four", NEEDS_GAME, DOUBLE);
+    sandbox.zip("home/mods/all.zip", [pack("all/one", "one"), pack("all/second", "two")].concat());
+    assert_eq!(bat_hp(&sandbox, &["--mod", "home/mods/all.zip"]).exits(0).json()["value"], 128);
+    assert!(sandbox.run(&["pack", "home/mods/all.zip", "-o", "a.zip"]).exits(2).stderr.contains("several packs"));
+}
+
+#[test]
+fn an_archive_that_cannot_be_read_is_refused_with_its_cause() {
+    let sandbox = sandbox();
+    sandbox.zip("sound.zip", [("mod.ron", manifest("frost", ""))]);
+    let sound = std::fs::read(sandbox.path("sound.zip")).unwrap();
+    let directory = sound.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
+    let with_byte = |offset: usize, byte: u8| {
+        let mut zip = sound.clone();
+        zip[directory + offset] = byte;
+        zip
+    };
+    let (flags, method) = (8, 10);
+    for (bytes, message) in [
+        (with_byte(flags, 1), "has a password"),
+        (with_byte(method, 14), "and not the usual Deflate: unpack it"),
+        (sound[..directory].into(), "cut short or damaged"),
+        (b"7z\xbc\xaf\x27\x1c\0\x04".into(), "this is a .7z file"),
+    ] {
+        sandbox.write("frost.zip", bytes);
+        let refusal = refusal(&sandbox, "frost.zip");
+        assert!(refusal.contains(message), "{refusal}");
+    }
+    // Windows uses Deflate64 for large files. A short text is the same in that as in Deflate.
+    sandbox.write("frost.zip", with_byte(method, 9));
+    sandbox.run(&["check", "frost.zip"]).exits(0);
+    sandbox.zip("outer.zip", [("frost.zip", &sound)]);
+    assert!(refusal(&sandbox, "outer.zip").contains("take `frost.zip` out of it"));
+}
+
+#[test]
+fn names_in_a_zip_load_or_the_error_names_their_encoding() {
+    let sandbox = sandbox();
+    let check = |written: &str, stored: &[u8]| {
+        let placeholder = "?".repeat(stored.len());
+        let defs = format!(r#"[Enemy(id: "imp", script: "{written}.lua"), Enemy(id: "cub", script: "cub.lua")]"#);
+        let script = format!("{placeholder}.lua");
+        let requirer = format!("return require('./{written}')");
+        let files =
+            [("mod.ron", &*manifest("frost", "")), ("a.ron", &defs), ("cub.lua", &requirer), (&script, "return {}")];
+        sandbox.zip("frost.zip", files);
+        let mut zip = std::fs::read(sandbox.path("frost.zip")).unwrap();
+        while let Some(start) = zip.windows(script.len()).position(|bytes| bytes == script.as_bytes()) {
+            zip[start..start + stored.len()].copy_from_slice(stored);
+        }
+        sandbox.write("frost.zip", zip);
+        sandbox.run(&["check", "frost.zip"])
+    };
+    check("\u{e9}p\u{e9}e", "e\u{301}pe\u{301}e".as_bytes()).exits(0);
+    check("e\u{301}pe\u{301}e", "e\u{301}pe\u{301}e".as_bytes()).exits(0);
+    check("\u{e9}p\u{e9}e", b"\x82p\x82e").exits(0);
+    assert!(check("蝙蝠", b"\xf2\xf9\xf2\xf0").exits(1).stderr.contains("because the zip's file names are not UTF-8"));
+}
+
+#[test]
+fn the_last_line_says_that_a_command_failed() {
+    let sandbox = sandbox();
+    sandbox.pack("typo", NEEDS_GAME, r#"[Enemy(id: "a", hpp: 1)]"#);
+    for line in ["show game:bat.hp", "sim game:classic", "pack game -o a.zip", "new frost --for game", "check --json"] {
+        let args: Vec<_> = line.split(' ').chain(["--mod", "typo"]).collect();
+        let run = sandbox.run(&args).exits(1);
+        assert!(run.stderr.ends_with("error: the packs have 1 error\n"), "{line}: {}", run.stderr);
+    }
+    let run = sandbox.run(&["test", "typo"]).exits(1);
+    assert_eq!(run.stdout, "FAILED: the packs have 1 error, and 0 tests ran\n");
+}
+
+#[test]
+fn test_takes_the_packs_that_check_takes() {
+    let sandbox = sandbox();
+    let case = |hp| format!("test.case('hp', function() test.equal(content.get('game:bat').hp, {hp}) end)");
+    for (id, more, hp) in [("a", r#"needs: {"b": "*"}"#, 32), ("b", NEEDS_GAME, 16), ("c", NEEDS_GAME, 16)] {
+        sandbox.pack(&format!("work/{id}"), more, DOUBLE);
+        sandbox.write(&format!("work/{id}/a.test.luau"), case(hp));
+    }
+    for packs in [&["work/a", "work/b", "work/c"][..], &["work/c", "work/b", "work/a"], &["work"]] {
+        sandbox.run(&[&["check"], packs].concat()).exits(0);
+        let run = sandbox.run(&[&["test"], packs].concat()).exits(0);
+        assert!(run.stdout.ends_with("3 tests: 3 passed, 0 failed\n"), "{}", run.stdout);
+    }
+    for command in ["check", "test"] {
+        assert!(sandbox.run(&[command, "work/a", "work/c"]).exits(1).stderr.contains("`b`, which is missing"));
+    }
+    crate::support::copy(&sandbox.path("work"), &sandbox.path("home/mods"));
+    assert_eq!(sandbox.run(&["test", "--json"]).exits(0).json()["passed"], 3);
+}
+
+#[test]
 fn a_folder_and_every_sort_of_zip_give_the_same_hash() {
     let sandbox = sandbox();
     let manifest = manifest("frost", NEEDS_GAME);

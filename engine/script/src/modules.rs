@@ -85,7 +85,7 @@ impl Vm {
 
     /// The script that `require(name)` means in the file `from`.
     fn resolve_file(&self, from: &str, name: &str) -> Result<Arc<str>> {
-        let stem = required_path(from, name)?;
+        let stem = defs::composed(&required_path(from, name)?);
         for extension in ["", ".luau", ".lua"] {
             if let Some((path, _)) = self.content.scripts.get_key_value(&*format!("{stem}{extension}")) {
                 return Ok(path.clone());

@@ -51,6 +51,18 @@ fn a_pack_goes_off_with_all_that_needs_it_and_on_with_all_that_it_needs() {
 }
 
 #[test]
+fn the_player_is_told_of_what_is_passed_over() {
+    let sandbox = Sandbox::new();
+    sandbox.pack("home/mods/old/frost", "", "[]");
+    sandbox.write("home/mods/new/mod.ron", r#"Mod(id: "frost", name: "Frost", version: "2.0.0")"#);
+    let mut player = Player::in_hall(&sandbox);
+    player.await_words("the newer, 2.0.0, is used");
+    sandbox.write("home/mods/fire.7z", "");
+    player.await_words("`fire.7z` is not loaded");
+    assert_eq!(player.log.iter().filter(|line| line.contains("the newer")).count(), 1);
+}
+
+#[test]
 fn errors_and_conflicts_are_listed_under_their_packs() {
     let sandbox = Sandbox::new();
     for (id, field) in [("a_one", "hp: 1"), ("a_two", "hp: 2"), ("a_typo", "hpp: 3")] {

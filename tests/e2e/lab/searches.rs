@@ -24,6 +24,20 @@ fn a_sweep_plays_each_point_as_sim_would() {
 }
 
 #[test]
+fn sweep_and_tune_both_vary_a_template() {
+    let sandbox = duel();
+    let defs = r#"[
+        Mode(id: "any", like: "duel:fight", abstract: true),
+        Mode(id: "bout", like: "any"),
+    ]"#;
+    sandbox.pack("root/content/ring", r#"needs: {"duel": "*"}"#, defs);
+    let vary = "ring:bout --vary ring:any.params.odds=-1..1";
+    let report = gloaming(&sandbox, &format!("sweep {vary}:2 --runs 5 --json")).exits(0).json();
+    assert_eq!([0, 1].map(|point| number(&report["points"][point]["metrics"]["win"]["mean"])), [0.0, 1.0]);
+    gloaming(&sandbox, &format!("tune {vary} --target win=50% --tolerance 20% --runs 60 -o fair")).exits(0);
+}
+
+#[test]
 fn bans_tell_a_dominant_pick_from_a_useless_one() {
     let sandbox = duel();
     let table = gloaming(&sandbox, "sweep duel:fight --runs 60 --ban").exits(0).stdout;

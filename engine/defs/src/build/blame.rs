@@ -19,7 +19,7 @@ use std::{
 /// that needs what was removed. Returns `found` with notes on the blame, and a warning for each such pack.
 pub fn remove_culprits(plan: &mut BuildPlan, found: Diagnostics) -> Diagnostics {
     let mut removed: BTreeSet<_> =
-        plan.packs.iter().filter(|pack| pack.has_errors).map(|pack| pack.id().clone()).collect();
+        plan.packs.iter().filter(|pack| pack.diagnostics.has_errors()).map(|pack| pack.id().clone()).collect();
     let mut set_is_to_blame = false;
     let mut diagnostics = Diagnostics::default();
     let mut blame = Blame { plan, results: HashMap::new() };

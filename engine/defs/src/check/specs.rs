@@ -128,7 +128,7 @@ impl SpecChecker<'_> {
             }
         }
         if let Some(file) = &sound.file {
-            self.require(!file.is_image(), &["file"], "a sound's file must be an OGG or a WAV");
+            self.require(!file.is_image(), &["file"], "a sound's file must be a sound, and not an image");
         }
         self.require((0.0..=1.0).contains(&sound.volume), &["volume"], "`volume` must be from 0 to 1");
         for (number, note) in (1..).zip(&sound.notes) {

@@ -11,7 +11,7 @@ mod terminal;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use names::{is_name, name_from, nearest, pack_of, qualify, with_suggestion};
-pub use paths::is_test;
+pub use paths::{composed, is_test};
 pub use place::Place;
 pub use terminal::{log, printable};
 

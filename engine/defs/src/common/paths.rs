@@ -1,5 +1,12 @@
 //! What a file's name says about it.
 
+use unicode_normalization::UnicodeNormalization;
+
+/// `path` with each accent joined to its letter. A Mac may store `é` as two code points, where a keyboard types one.
+pub fn composed(path: &str) -> String {
+    if path.is_ascii() { path.into() } else { path.nfc().collect() }
+}
+
 /// What follows the last dot of `path`, in lower case.
 pub fn extension(path: &str) -> String {
     path.rsplit_once('.').map_or("", |(_, extension)| extension).to_lowercase()

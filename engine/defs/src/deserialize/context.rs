@@ -25,6 +25,8 @@ pub enum NodeMark {
     Number(f64),
     /// It is an enum's variant, so its name matters.
     Variant,
+    /// It is a tuple with a name, such as `Vec2(1, 2)`, and the name means nothing.
+    Tuple,
 }
 
 /// The state that all the reads of one definition share. Nodes are known by their [`node_identity`].

@@ -138,7 +138,7 @@ impl<'a> NodeDeserializer<'a> {
     pub fn items(self) -> Result<impl Iterator<Item = Self>, LoadError> {
         let items = match (&self.node.data, self.context.mark_of(self.node)) {
             (NodeData::List(items), _) => items,
-            (NodeData::Call(call), Some(NodeMark::Variant)) => &call.1,
+            (NodeData::Call(call), Some(NodeMark::Variant | NodeMark::Tuple)) => &call.1,
             _ => return Err(LoadError::unexpected(self.node, "a list")),
         };
         let kept = items.iter().filter(move |item| !self.context.is_skipped(item));

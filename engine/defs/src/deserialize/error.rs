@@ -75,6 +75,7 @@ impl LoadError {
         }
         let error = node.error(format!("expected {wanted}, found {}", node.describe()));
         let with_help = match &node.data {
+            _ if node.is_none() => error.help("this field is not optional: leave it out, or reset it with `Delete`"),
             NodeData::Name(name) => match nearest(name, KEYWORDS) {
                 Some(keyword) => error.did_you_mean(keyword),
                 None if wanted.contains("string") => error.help(format!("put it in quotes: \"{name}\"")),

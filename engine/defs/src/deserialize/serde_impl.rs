@@ -6,7 +6,7 @@ use super::{
     error::{Cause, LoadError},
 };
 use crate::{
-    parse::{MapEntry, Node, NodeData},
+    parse::{MapEntry, Node, NodeData, OPERATORS},
     types::{PENDING_ASSET, request},
 };
 use serde::{
@@ -47,7 +47,7 @@ impl<'de> Deserializer<'de> for NodeDeserializer<'_> {
             (_, NodeData::Bool(value)) => visitor.visit_bool(*value),
             (_, NodeData::Number(_) | NodeData::Computed(_)) => visitor.visit_f64(self.number()?),
             (_, NodeData::Text(text) | NodeData::Name(text)) => visitor.visit_str(text),
-            (_, NodeData::List(_)) => self.deserialize_seq(visitor),
+            (Some(NodeMark::Tuple), _) | (_, NodeData::List(_)) => self.deserialize_seq(visitor),
             (_, NodeData::Map(_)) => Contents(self).deserialize_any(visitor),
             (_, NodeData::Call(call)) if &*call.0 == "Id" => {
                 // Resolving the id marks the node, so the second read finds the full id.
@@ -103,6 +103,12 @@ impl<'de> Deserializer<'de> for NodeDeserializer<'_> {
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, LoadError> {
+        if let Some((name, [_, _, ..])) = self.node.call()
+            && !OPERATORS.contains(&name)
+            && self.context.mark_of(self.node).is_none()
+        {
+            self.context.mark(self.node, NodeMark::Tuple);
+        }
         let found = self.items()?.count();
         if found != length {
             return Err(LoadError::new(Cause::Mismatch, format!("expected {length} values, found {found}")));

@@ -89,7 +89,7 @@ impl Library {
         };
         loop {
             let (output, found) = build(&plan);
-            let failed = found.has_errors() || plan.packs.iter().any(|pack| pack.has_errors);
+            let failed = found.has_errors() || plan.packs.iter().any(|pack| pack.diagnostics.has_errors());
             if !failed {
                 diagnostics.extend(found);
                 if let Some(mode) = mode {

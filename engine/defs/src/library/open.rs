@@ -2,10 +2,13 @@
 
 use crate::{
     common::{Diagnostic, Diagnostics, Place, Reporter, Scripts},
-    packs::{Files, LIBRARY, Origin, Pack, Packs, Sources, load_order, read_scripts, switch_on},
+    packs::{
+        Files, LIBRARY, Origin, Pack, Packs, Sources, choose_versions, duplicate_diagnostic, load_order, read_scripts,
+        switch_on,
+    },
     parse::SetOption,
 };
-use std::{fs, path::PathBuf, sync::Arc};
+use std::sync::Arc;
 
 /// Every pack that some [`Sources`] hold, ordered and parsed. To reload, open another.
 #[derive(Clone)]
@@ -19,6 +22,8 @@ pub struct Library {
     pub(crate) sets: Vec<SetOption>,
     /// What is wrong whatever the mode.
     pub(crate) diagnostics: Diagnostics,
+    /// Those of the diagnostics that are about a stray file or a second copy of a pack.
+    passed_over: Vec<Diagnostic>,
 }
 
 impl Library {
@@ -26,21 +31,31 @@ impl Library {
     pub fn open(sources: &Sources) -> Self {
         let reporter = Reporter::default();
         let mut diagnostics = Diagnostics::default();
-        let mut packs = Packs::new();
+        let mut found = Vec::new();
         for candidate in sources.candidates() {
             let opened = match candidate.files {
                 Ok(files) => Pack::open(files, candidate.origin),
                 Err(why) => Err(Diagnostic::error(Place::whole(candidate.shown), why).into()),
             };
             match opened {
-                Ok(pack) => insert_pack(&mut packs, pack, &reporter),
+                Ok(pack) => found.push(pack),
                 // A broken pack that the user did not ask for must not fail their run.
                 Err(_) if candidate.origin == Origin::User && sources.user_mods_off => {}
                 Err(errors) => diagnostics.extend(errors),
             }
         }
 
+        let (mut packs, duplicates) = choose_versions(found);
         switch_on(&mut packs, sources);
+        let mut passed_over = sources.strays();
+        for other in &duplicates {
+            let chosen = &packs[other.id()];
+            let is_unwanted = sources.user_mods_off && other.origin == Origin::User;
+            if !is_unwanted || (chosen.on && chosen.origin != Origin::Bundled) {
+                passed_over.extend(duplicate_diagnostic(chosen, other));
+            }
+        }
+        diagnostics.extend(passed_over.iter().cloned());
         for pack in packs.values_mut().filter(|pack| pack.on) {
             diagnostics.extend(pack.read());
         }
@@ -53,7 +68,7 @@ impl Library {
         let scripts = read_scripts(&script_files, LIBRARY, &reporter);
         diagnostics.extend(reporter.finish());
 
-        let library = Self { packs, order, script_files, scripts, sets: Vec::new(), diagnostics };
+        let library = Self { packs, order, script_files, scripts, sets: Vec::new(), diagnostics, passed_over };
         library.with_sets(&sources.sets)
     }
 
@@ -74,13 +89,41 @@ impl Library {
             Ok(mut pack) => {
                 pack.on = true;
                 self.diagnostics.extend(pack.read());
-                insert_pack(&mut self.packs, pack, &reporter);
+                match self.packs.get(pack.id()).filter(|first| first.origin == Origin::Named) {
+                    Some(first) => self.diagnostics.extend(duplicate_diagnostic(first, &pack)),
+                    None => drop(self.packs.insert(pack.id().clone(), pack)),
+                }
             }
             Err(errors) => self.diagnostics.extend(errors),
         }
         self.order = load_order(&mut self.packs, &reporter);
         self.diagnostics.extend(reporter.finish());
         self
+    }
+
+    /// The packs `ids` that are on, and those that they need, as if no others had been found. None is read again.
+    pub fn with_only<'a>(&'a self, ids: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut packs = Packs::new();
+        let mut diagnostics = Diagnostics::default();
+        let mut queue: Vec<_> = ids.into_iter().collect();
+        while let Some(id) = queue.pop() {
+            if let Some(pack) = self.pack(id).filter(|pack| pack.on && !packs.contains_key(id)) {
+                queue.extend(pack.needs.iter().chain(pack.manifest.needs.keys()).map(Arc::as_ref));
+                diagnostics.extend(pack.diagnostics.iter().cloned());
+                packs.insert(pack.id().clone(), pack.clone());
+            }
+        }
+        let reporter = Reporter::default();
+        let order = load_order(&mut packs, &reporter);
+        diagnostics.extend(reporter.finish());
+        let sets = self.sets.iter().filter(|set| packs.contains_key(set.id.pack())).cloned().collect();
+        let script_files = self.script_files.clone();
+        Self { packs, order, script_files, scripts: self.scripts.clone(), sets, diagnostics, passed_over: Vec::new() }
+    }
+
+    /// The warnings about what was found but is not used: stray files among the mods, and older versions of packs.
+    pub fn passed_over(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.passed_over.iter().filter(|diagnostic| !diagnostic.is_error())
     }
 
     /// Each `ADDRESS=VALUE`, in order.
@@ -97,23 +140,4 @@ impl Library {
     pub fn pack(&self, id: &str) -> Option<&Pack> {
         self.packs.get(id)
     }
-}
-
-/// Adds `pack`. If its id is taken, it replaces the other only if it is the same folder, or if it was named by the
-/// user and the other was not.
-fn insert_pack(packs: &mut Packs, pack: Pack, reporter: &Reporter) {
-    if let Some(first) = packs.get(pack.id()) {
-        let overrides = pack.origin == Origin::Named && first.origin != Origin::Named;
-        if !overrides && real_location(first) != real_location(&pack) {
-            let error = pack.id_span().error(format!("two packs have the id `{}`", pack.id()));
-            reporter.add(error.note(first.id_span(), "this is the one that loads"));
-            return;
-        }
-    }
-    packs.insert(pack.id().clone(), pack);
-}
-
-/// Where `pack` is, with any links followed.
-fn real_location(pack: &Pack) -> PathBuf {
-    fs::canonicalize(pack.location()).unwrap_or_else(|_| pack.location().into())
 }

@@ -84,7 +84,7 @@ impl Drafts {
             let error = id.error(format!("`{full_id}` is defined twice"));
             return Err(error.note(&first.span, "it is first defined here").into());
         }
-        let like = node.take("like");
+        let like = node.take_given("like");
         let draft = Draft {
             id: full_id.clone(),
             span: id.span,
@@ -103,7 +103,7 @@ impl Drafts {
     /// Stores `patch` with what it changes. One that is for another mode is checked, and then dropped.
     fn add_patch(&mut self, mut patch: Node, plan: &BuildPlan) -> Result<(), LoadError> {
         let mut applies = true;
-        if let Some(mode) = patch.take("mode") {
+        if let Some(mode) = patch.take_given("mode") {
             let draft = &self.all[self.find_node(&mode, plan)?];
             if draft.kind_span.text() != "Mode" {
                 return Err(mode.error(format!("`{}` is not a Mode", draft.id)).into());
@@ -111,7 +111,13 @@ impl Drafts {
             applies = plan.mode == Some(&draft.id);
             self.patched_modes.insert(draft.id.clone());
         }
-        match (patch.take("id"), patch.take("all")) {
+        // A serializer writes `None` for each of these that a patch does not use.
+        for key in ["like", "tagged"] {
+            if patch.get(key).is_some_and(Node::is_none) {
+                patch.take(key);
+            }
+        }
+        match (patch.take_given("id"), patch.take_given("all")) {
             (Some(id), None) => {
                 let index = self.find_node(&id, plan)?;
                 if applies {

@@ -1,7 +1,8 @@
 //! Giving each draft its final fields.
 //!
 //! The layers go on in this order: its parent's fields, its own, the patches that name it, `all:` patches, and
-//! `--set`. A child inherits the first three from its parent, but not the last two.
+//! `--set`. A child inherits the first three from its parent, but not the last two. A template is there only
+//! to be inherited from, so a `--set` on one counts as the last patch that names it.
 
 use super::{
     conflict::Conflicts,
@@ -180,6 +181,12 @@ fn apply_own_layers(draft: &mut Draft, start: Node, reporter: &Reporter) {
     }
     draft.node = node;
     draft.state = DraftState::Merged;
+    if draft.flag("abstract").is_some() {
+        // `disabled` is not inherited, so a `--set` of that stays behind to be refused.
+        for set in draft.sets.extract_if(.., |set| set.child("disabled").is_none()) {
+            overlay(&mut draft.node, &set, |_| false, reporter);
+        }
+    }
 }
 
 /// Applies those of `bulk_patches` that select `draft`, and returns their fields.
@@ -210,7 +217,7 @@ fn apply_sets(draft: &mut Draft, reporter: &Reporter) {
     if let Some(set) = draft.sets.first()
         && let Some(flag) = draft.flag("abstract")
     {
-        let error = set.error(format!("`{}` is abstract, and its children don't inherit a `--set`", draft.id));
+        let error = set.error(format!("`{}` is abstract, and its children don't inherit this `--set`", draft.id));
         reporter.add(error.note(flag, "it is made abstract here").help("set a child, or `Patch` it in a mod"));
     }
 }

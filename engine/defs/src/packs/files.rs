@@ -1,7 +1,10 @@
 //! The files of one pack, alike whether they lie in a folder, a zip or memory.
 
-use super::listing::{MANIFEST, NO_MANIFEST, Zip, is_ignored, list_folder, list_tree, list_zip, open_zip, pack_root};
-use crate::common::{Author, Diagnostic, Place, Reporter, SourceFile, limits};
+use super::{
+    archive::{Zip, ZipEntry, list_zip, open_zip},
+    listing::{MANIFEST, is_ignored, list_tree, names_in, no_manifest, pack_folders, pack_root},
+};
+use crate::common::{Author, Diagnostic, Place, Reporter, SourceFile, composed, limits};
 use std::{
     collections::BTreeMap,
     fs,
@@ -30,26 +33,23 @@ struct Stored {
 #[derive(Clone)]
 enum Store {
     Disk(PathBuf),
-    Zip(Zip, usize),
+    Zip(Zip, ZipEntry),
     Memory(Arc<[u8]>),
 }
 
 impl Files {
-    /// The pack at `path`: a folder or a zip, with its `mod.ron` at the top or inside one wrapping folder.
-    pub(crate) fn pack(path: &Path) -> Result<Self, String> {
+    /// The packs in the folder or the zip at `path`. Most often there is one, at the top or in a wrapping folder.
+    pub(crate) fn packs(path: &Path) -> Result<Vec<Self>, String> {
         let path = pack_root(path);
         let metadata = fs::metadata(path).map_err(|error| format!("this pack can't be opened: {error}"))?;
         if metadata.is_file() {
             return Self::zip(path);
         }
-        if path.join(MANIFEST).is_file() {
-            return Self::folder(path);
+        let folders = pack_folders(path);
+        if folders.is_empty() {
+            return Err(no_manifest(names_in(path)));
         }
-        let wrapped: Vec<_> = list_folder(path).filter(|folder| folder.join(MANIFEST).is_file()).collect();
-        match &wrapped[..] {
-            [only] => Self::folder(only),
-            _ => Err(NO_MANIFEST.into()),
-        }
+        folders.iter().map(|folder| Self::folder(folder)).collect()
     }
 
     pub(crate) fn folder(root: &Path) -> Result<Self, String> {
@@ -57,29 +57,36 @@ impl Files {
         let shown = root.components().as_path().display().to_string();
         let mut files = Self { shown, ..Self::default() };
         for file in list_tree(root)? {
-            files.add(file.name, file.size, Store::Disk(file.location));
+            files.add(&file.name, file.size, Store::Disk(file.location));
         }
         Ok(files)
     }
 
-    fn zip(path: &Path) -> Result<Self, String> {
+    fn zip(path: &Path) -> Result<Vec<Self>, String> {
         let mut zip = open_zip(path)?;
         let listed = list_zip(&mut zip)?;
-        // The pack's root is the folder with the shortest path that holds a manifest.
-        let root = listed
+        let roots = listed
             .iter()
             .filter_map(|file| file.name.strip_suffix(MANIFEST))
-            .filter(|folder| folder.is_empty() || folder.ends_with('/'))
-            .min_by_key(|folder| folder.len())
-            .ok_or(NO_MANIFEST)?;
-        let shown = format!("{}/{root}", path.display());
-        let mut files = Self { shown: shown.trim_end_matches('/').into(), ..Self::default() };
+            .filter(|folder| folder.is_empty() || folder.ends_with('/'));
+        // A manifest that lies deeper than another belongs to an example or the like.
+        let depth = |folder: &str| folder.matches('/').count();
+        let Some(least_depth) = roots.clone().map(depth).min() else {
+            return Err(no_manifest(listed.iter().map(|file| &file.name)));
+        };
+        let mut packs = BTreeMap::new();
+        for root in roots.filter(|root| depth(root) == least_depth) {
+            let shown = format!("{}/{root}", path.display());
+            packs.insert(root, Self { shown: shown.trim_end_matches('/').into(), ..Self::default() });
+        }
         for file in &listed {
-            if let Some(name) = file.name.strip_prefix(root) {
-                files.add(name.into(), file.size, Store::Zip(zip.clone(), file.location));
+            let root_length = file.name.split_inclusive('/').take(least_depth).map(str::len).sum();
+            let (root, name) = file.name.split_at(root_length);
+            if let Some(files) = packs.get_mut(root) {
+                files.add(name, file.size, Store::Zip(zip.clone(), file.location));
             }
         }
-        Ok(files)
+        Ok(packs.into_values().collect())
     }
 
     /// Those of `all` that are in `folder`, which is empty or ends with `/`.
@@ -89,19 +96,19 @@ impl Files {
             if let Some(name) = name.strip_prefix(folder)
                 && !name.split('/').any(is_ignored)
             {
-                files.add(name.into(), bytes.len() as u64, Store::Memory(bytes.clone()));
+                files.add(name, bytes.len() as u64, Store::Memory(bytes.clone()));
             }
         }
         files
     }
 
-    fn add(&mut self, name: String, size: u64, from: Store) {
-        self.entries.insert(name, Stored { size, from, bytes: OnceLock::new() });
+    fn add(&mut self, name: &str, size: u64, from: Store) {
+        self.entries.insert(composed(name), Stored { size, from, bytes: OnceLock::new() });
     }
 
     /// Puts `bytes` in place of the file at `path`, in memory only.
     pub(crate) fn replace(&mut self, path: &str, bytes: &[u8]) {
-        self.add(path.into(), bytes.len() as u64, Store::Memory(bytes.into()));
+        self.add(path, bytes.len() as u64, Store::Memory(bytes.into()));
     }
 
     /// Where the file at `path` lies, if it is a file of its own.
@@ -126,6 +133,16 @@ impl Files {
         self.entries.contains_key(path)
     }
 
+    /// Whether the name of the file at `path` comes from a zip that does not have it in UTF-8.
+    pub(crate) fn has_legacy_name(&self, path: &str) -> bool {
+        matches!(self.entries.get(path), Some(Stored { from: Store::Zip(_, entry), .. }) if entry.has_legacy_name)
+    }
+
+    /// The whole of the file at `path`, as part of `pack`.
+    pub(crate) fn place(&self, pack: &str, path: &str) -> Place {
+        Place { pack: Some(pack.into()), ..Place::whole(format!("{}/{path}", self.shown)) }
+    }
+
     /// The file at `path`, unless it is longer than `limit` bytes.
     pub fn read(&self, path: &str, limit: u64) -> Result<Arc<[u8]>, String> {
         let stored = self.entries.get(path).ok_or_else(|| format!("there is no `{path}`"))?;
@@ -138,11 +155,10 @@ impl Files {
 
     /// The text file at `path`, as part of `pack`.
     pub(crate) fn text(&self, pack: &str, path: &str, reporter: &Reporter) -> Option<Arc<SourceFile>> {
-        let shown = format!("{}/{path}", self.shown);
+        let place = self.place(pack, path);
         match self.read(path, limits::TEXT_BYTES) {
-            Ok(bytes) => Some(decode_text(pack, path, shown, &bytes, reporter)),
+            Ok(bytes) => Some(decode_text(pack, path, place.file, &bytes, reporter)),
             Err(why) => {
-                let place = Place { pack: Some(pack.into()), ..Place::whole(shown) };
                 reporter.add(Diagnostic::error(place, why));
                 None
             }
@@ -155,10 +171,10 @@ impl Stored {
         match &self.from {
             Store::Memory(bytes) => Ok(bytes.clone()),
             Store::Disk(path) => Ok(fs::read(path)?.into()),
-            Store::Zip(zip, index) => {
+            Store::Zip(zip, entry) => {
                 // The limits were checked against the stated size, which a zip can understate.
                 let mut bytes = Vec::new();
-                zip.clone().by_index(*index)?.take(self.size + 1).read_to_end(&mut bytes)?;
+                zip.clone().by_index(entry.index)?.take(self.size + 1).read_to_end(&mut bytes)?;
                 if bytes.len() as u64 != self.size {
                     return Err(io::Error::other("it is not the size that the zip states"));
                 }

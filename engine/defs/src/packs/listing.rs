@@ -1,18 +1,16 @@
-//! Listing what a folder or a zip holds, and refusing one that is too large or leads outside itself.
+//! Listing what a folder holds, and refusing one that is too large or leads outside itself.
 
-use crate::common::limits;
+use crate::common::{extension, limits};
 use std::{
-    fmt, fs,
-    io::Cursor,
+    fs,
     path::{Path, PathBuf},
-    sync::Arc,
 };
 use walkdir::WalkDir;
 
 pub const MANIFEST: &str = "mod.ron";
-pub const NO_MANIFEST: &str = "this is not a pack: it has no `mod.ron`";
 
-pub type Zip = zip::ZipArchive<Cursor<Arc<[u8]>>>;
+/// How many folders may wrap a pack on disk.
+const MOST_WRAPPERS: usize = 4;
 
 /// A file that has been found but not read.
 pub struct ListedFile<L> {
@@ -26,7 +24,8 @@ pub struct ListedFile<L> {
 /// Every file under `root`, at any depth.
 pub fn list_tree(root: &Path) -> Result<Vec<ListedFile<PathBuf>>, String> {
     let real_root = root.canonicalize().map_err(|error| error.to_string())?;
-    let walk = WalkDir::new(root).min_depth(1).into_iter().filter_entry(|entry| !is_ignored_entry(entry));
+    let walk =
+        WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter().filter_entry(|entry| !is_ignored_entry(entry));
     let mut found = Vec::new();
     for (count, entry) in walk.enumerate() {
         let entry = entry.map_err(|error| error.to_string())?;
@@ -56,43 +55,44 @@ fn relative_name(path: &Path, root: &Path) -> String {
     parts.join("/")
 }
 
-/// Reads the zip at `path` into memory, without unpacking it.
-pub fn open_zip(path: &Path) -> Result<Zip, String> {
-    if fs::metadata(path).is_ok_and(|metadata| metadata.len() > limits::PACK_BYTES) {
-        return Err(zip_too_large());
+/// The folders that hold a manifest and are nearest to `folder`, which may be one itself.
+pub fn pack_folders(folder: &Path) -> Vec<PathBuf> {
+    let mut level = vec![folder.to_owned()];
+    for _ in 0..=MOST_WRAPPERS {
+        let packs: Vec<_> = level.iter().filter(|folder| folder.join(MANIFEST).is_file()).cloned().collect();
+        if !packs.is_empty() {
+            return packs;
+        }
+        level = level.iter().flat_map(|folder| list_folder(folder)).take(limits::PACK_ENTRIES).collect();
     }
-    let bytes = fs::read(path).map_err(unreadable_zip)?;
-    Zip::new(Cursor::new(bytes.into())).map_err(unreadable_zip)
+    Vec::new()
 }
 
-/// Every file in `zip`.
-pub fn list_zip(zip: &mut Zip) -> Result<Vec<ListedFile<usize>>, String> {
-    if zip.len() > limits::PACK_ENTRIES {
-        return Err(too_many_entries());
-    }
-    let mut found = Vec::new();
-    let mut total_size = 0u64;
-    for index in 0..zip.len() {
-        let entry = zip.by_index_raw(index).map_err(unreadable_zip)?;
-        let name = entry.name().map_err(unreadable_zip)?.replace('\\', "/");
-        total_size = total_size.saturating_add(entry.size());
-        let leads_out = entry.is_symlink()
-            || entry.enclosed_name().is_none()
-            || name.starts_with('/')
-            || name.split('/').any(|part| part == "..");
-        if leads_out {
-            return Err(format!("`{name}` is a link or a path that leads out of the pack"));
+/// Why what holds the files `names` is not a pack, and what would make it one.
+pub fn no_manifest(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let complaint = format!("this is not a pack: it has no `{MANIFEST}`");
+    for path in names {
+        let path = path.as_ref();
+        let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
+        if name.starts_with(MANIFEST) {
+            return format!("{complaint}, so give `{path}` exactly that name");
         }
-        let parts: Vec<_> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
-        let is_folder = name.ends_with('/') || parts.is_empty();
-        if !is_folder && !parts.iter().copied().any(is_ignored) {
-            found.push(ListedFile { name: parts.join("/"), size: entry.size(), location: index });
+        if is_archive(&name) {
+            return format!("{complaint}, so take `{path}` out of it and unpack that");
         }
     }
-    if total_size > limits::PACK_BYTES {
-        return Err(zip_too_large());
-    }
-    Ok(found)
+    complaint
+}
+
+/// Whether `name` is that of an archive of any format.
+pub fn is_archive(name: &str) -> bool {
+    const EXTENSIONS: [&str; 11] = ["zip", "zipx", "7z", "rar", "tar", "gz", "tgz", "bz2", "xz", "zst", "001"];
+    EXTENSIONS.contains(&extension(name).as_str())
+}
+
+/// The names of what is directly in `folder`, in order.
+pub fn names_in(folder: &Path) -> impl Iterator<Item = String> {
+    list_folder(folder).map(move |path| relative_name(&path, folder))
 }
 
 /// What is directly in `folder`, in order. A folder that doesn't exist counts as empty.
@@ -121,14 +121,6 @@ fn is_ignored_entry(entry: &walkdir::DirEntry) -> bool {
     is_ignored(&entry.file_name().to_string_lossy())
 }
 
-fn too_many_entries() -> String {
+pub fn too_many_entries() -> String {
     format!("this pack has more than the limit of {} entries", limits::PACK_ENTRIES)
-}
-
-fn zip_too_large() -> String {
-    format!("this zip unpacks to more than the limit of {} MiB", limits::PACK_BYTES >> 20)
-}
-
-fn unreadable_zip(error: impl fmt::Display) -> String {
-    format!("this is not a folder, nor a zip that can be read: {error}")
 }

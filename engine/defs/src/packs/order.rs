@@ -3,11 +3,14 @@
 use super::{
     manifest::BASE,
     pack::Pack,
+    queue::{Next, Queue},
     sources::{Origin, Sources},
 };
 use crate::common::{Diagnostic, Reporter, is_name};
+use indexmap::IndexSet;
 use semver::VersionReq;
 use std::{
+    cmp::Reverse,
     collections::{BTreeMap, BTreeSet},
     sync::Arc,
 };
@@ -15,8 +18,8 @@ use std::{
 /// Every pack found, by id.
 pub type Packs = BTreeMap<Arc<str>, Pack>;
 
-/// The packs that have no place in the order yet, each with the ids of those that it loads after.
-type Waiting = BTreeMap<Arc<str>, BTreeSet<Arc<str>>>;
+/// The ids of the packs that load, in the order in which they do.
+type Order = IndexSet<Arc<str>>;
 
 /// Switches on the packs that start on or were asked for, and whatever those need that was not switched off.
 pub fn switch_on(packs: &mut Packs, sources: &Sources) {
@@ -43,42 +46,49 @@ pub fn switch_on(packs: &mut Packs, sources: &Sources) {
 ///
 /// Only a root cause is an error. A pack that is left out because another is gets a warning.
 pub fn load_order(packs: &mut Packs, reporter: &Reporter) -> Vec<Arc<str>> {
-    let mut waiting = Waiting::new();
+    let mut predecessors = BTreeMap::new();
     for pack in packs.values().filter(|pack| pack.on) {
         let errors = dependency_errors(pack, packs);
         if errors.is_empty() {
-            waiting.insert(pack.id().clone(), predecessors(pack, packs));
+            predecessors.insert(pack.id().clone(), loads_after(pack, packs));
         }
         for error in errors {
             reporter.add(error);
         }
     }
 
-    let mut order: Vec<Arc<str>> = Vec::new();
-    while !waiting.is_empty() {
-        let Some((id, mut before)) = take_ready(&mut waiting) else {
-            break_cycle(&mut waiting, packs, reporter);
-            continue;
+    let mut queue = Queue::new(&predecessors);
+    let mut order = Order::new();
+    while let Some(next) = queue.next() {
+        let id = match next {
+            Next::Ready(id) => id,
+            Next::Cycle(cycle) => {
+                break_cycle(&cycle, &mut queue, packs, reporter);
+                continue;
+            }
         };
-        let pack = &packs[&id];
-        if let Some(missing) = pack.manifest.needs.keys().find(|needed| !order.contains(needed)) {
+        let pack = &packs[id];
+        if let Some(missing) = pack.manifest.needs.keys().find(|needed| !order.contains(*needed)) {
             reporter.add(left_out_warning(pack, missing));
             continue;
         }
-        before.retain(|other| order.contains(other));
-        set_dependencies(packs, &id, &before);
-        order.push(id);
+        let loaded = predecessors[id].iter().filter(|other| order.contains(*other)).cloned().collect();
+        set_dependencies(packs, id, &loaded);
+        order.insert(id.clone());
     }
 
     for id in &order {
-        let used = undeclared_dependencies(&packs[id], &order, reporter);
-        let indirect = all_built_on(packs, &used);
+        let pack = &packs[id];
+        let used = undeclared_dependencies(pack, &order, reporter);
+        // An optional pack comes later only in a cycle. Its kinds can be used all the same.
+        let later = pack.manifest.optional.keys().filter(|other| order.get_index_of(*other) > order.get_index_of(id));
+        let indirect = all_built_on(packs, used.iter().chain(later));
         if let Some(pack) = packs.get_mut(id) {
             pack.builds_on.extend(indirect);
             pack.needs.extend(used);
         }
     }
-    order
+    order.into_iter().collect()
 }
 
 /// The warning that `pack` can't load because the pack `missing` did not.
@@ -88,7 +98,7 @@ pub fn left_out_warning(pack: &Pack, missing: &str) -> Diagnostic {
 }
 
 /// The packs that `pack` loads after.
-fn predecessors(pack: &Pack, packs: &Packs) -> BTreeSet<Arc<str>> {
+fn loads_after(pack: &Pack, packs: &Packs) -> BTreeSet<Arc<str>> {
     let mut ids: BTreeSet<_> = pack.manifest.needs.keys().chain(pack.manifest.optional.keys()).cloned().collect();
     if let Some(base) = packs.get(BASE)
         && base.id() != pack.id()
@@ -96,13 +106,6 @@ fn predecessors(pack: &Pack, packs: &Packs) -> BTreeSet<Arc<str>> {
         ids.insert(base.id().clone());
     }
     ids
-}
-
-/// Removes and returns the first pack that is waiting for no other.
-fn take_ready(waiting: &mut Waiting) -> Option<(Arc<str>, BTreeSet<Arc<str>>)> {
-    let (id, _) = waiting.iter().find(|(_, before)| before.iter().all(|other| !waiting.contains_key(other)))?;
-    let id = id.clone();
-    waiting.remove_entry(&id)
 }
 
 /// Records what the pack `id` needs and builds on, given those of its predecessors that are `loaded`.
@@ -117,8 +120,17 @@ fn set_dependencies(packs: &mut Packs, id: &Arc<str>, loaded: &BTreeSet<Arc<str>
 }
 
 /// Every pack that any of `ids` builds on.
-fn all_built_on(packs: &Packs, ids: &BTreeSet<Arc<str>>) -> BTreeSet<Arc<str>> {
-    ids.iter().flat_map(|id| &packs[id].builds_on).cloned().collect()
+fn all_built_on<'a>(packs: &Packs, ids: impl IntoIterator<Item = &'a Arc<str>>) -> BTreeSet<Arc<str>> {
+    let mut widest_first: Vec<_> = ids.into_iter().map(|id| &packs[id]).collect();
+    widest_first.sort_by_key(|pack| Reverse(pack.builds_on.len()));
+    let mut all = widest_first.first().map(|pack| pack.builds_on.clone()).unwrap_or_default();
+    for pack in widest_first {
+        // A pack that is there already came with all that it builds on.
+        if !all.contains(pack.id()) {
+            all.extend(pack.builds_on.iter().cloned());
+        }
+    }
+    all
 }
 
 /// An error for each entry of `needs`, `optional` and `conflicts` in the manifest of `pack` that is not satisfied.
@@ -157,36 +169,32 @@ fn dependency_error(pack: &Pack, field: &str, name: &str, range: &VersionReq, pa
     }
 }
 
-/// Reports and removes one cycle. There must be one, since every pack that is left is waiting for another.
-fn break_cycle(waiting: &mut Waiting, packs: &Packs, reporter: &Reporter) {
-    let mut cycle: Vec<Arc<str>> = Vec::new();
-    let mut next = waiting.keys().next();
-    while let Some(id) = next {
-        if let Some(start) = cycle.iter().position(|earlier| earlier == id) {
-            // The packs before this one only lead into the cycle.
-            cycle.drain(..start);
-            break;
-        }
-        cycle.push(id.clone());
-        next = waiting[id].iter().find(|id| waiting.contains_key(*id));
+/// Ends a `cycle` of packs, each of which waits for the next. The first of them by id for which the next is only
+/// optional stops waiting. If each needs the next, they are all left out.
+fn break_cycle<'a>(cycle: &[&'a Arc<str>], queue: &mut Queue<'a>, packs: &Packs, reporter: &Reporter) {
+    let links = cycle.iter().zip(cycle.iter().cycle().skip(1));
+    let is_optional =
+        |id: &str, next: &str| !packs[id].manifest.needs.contains_key(next) && (next != BASE || id == BASE);
+    if let Some((id, next)) = links.filter(|(id, next)| is_optional(id, next)).min() {
+        queue.stop_waiting(id, next);
+        return;
     }
-    let first = &packs[&cycle[0]];
-    let second = cycle.get(1).unwrap_or(&cycle[0]);
-    let field = if first.manifest.needs.contains_key(second) { "needs" } else { "optional" };
-    let message = format!("packs need each other in a circle: {} -> {}", cycle.join(" -> "), cycle[0]);
-    reporter.add(first.dependency_span(field, second).error(message));
-    waiting.retain(|id, _| !cycle.contains(id));
+    let names: Vec<&str> = cycle.iter().map(|id| id.as_ref()).collect();
+    let message = format!("packs need each other in a circle: {} -> {}", names.join(" -> "), names[0]);
+    reporter.add(packs[cycle[0]].dependency_span("needs", names[1 % names.len()]).error(message));
+    queue.remove(cycle);
 }
 
 /// The packs whose ids `pack` uses without declaring them. Each gets a warning, since another player may lack it.
-fn undeclared_dependencies(pack: &Pack, order: &[Arc<str>], reporter: &Reporter) -> BTreeSet<Arc<str>> {
+fn undeclared_dependencies(pack: &Pack, order: &Order, reporter: &Reporter) -> BTreeSet<Arc<str>> {
     let mut used = BTreeSet::new();
     for definition in &pack.definitions.nodes {
         definition.walk(&mut |node| {
             if let Some((other, name)) = node.text().and_then(|text| text.split_once(':'))
                 && is_name(name)
                 && !pack.builds_on.contains(other)
-                && let Some(other) = order.iter().find(|id| id.as_ref() == other)
+                && !pack.manifest.optional.contains_key(other)
+                && let Some(other) = order.get(other)
                 && used.insert(other.clone())
             {
                 let warning = node.span.warning(format!("`{}` uses `{other}` without declaring it", pack.id()));

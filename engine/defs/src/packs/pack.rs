@@ -1,13 +1,14 @@
 //! One pack: its manifest, its parsed definitions and its scripts.
 
 use super::{
+    archive::{LEGACY_NAMES, LEGACY_NAMES_HELP},
     files::Files,
     listing::MANIFEST,
     manifest::{Manifest, read_manifest},
     sources::Origin,
 };
 use crate::{
-    common::{Diagnostics, Reporter, Scripts, Span, extension, is_script},
+    common::{Diagnostic, Diagnostics, Reporter, Scripts, Span, extension, is_script},
     parse::{Node, ParsedDefinitions, parse_definitions, parse_value},
 };
 use std::{collections::BTreeSet, sync::Arc};
@@ -21,8 +22,8 @@ pub struct Pack {
     pub origin: Origin,
     /// Whether it is switched on. One that is on may still be left out of a [`Content`](crate::Content) for its errors.
     pub on: bool,
-    /// Whether its own text has errors.
-    pub(crate) has_errors: bool,
+    /// What is wrong with its own files, whatever other packs there are.
+    pub(crate) diagnostics: Diagnostics,
     /// The packs that must be in any content that it is in.
     pub(crate) needs: BTreeSet<Arc<str>>,
     /// Every pack that it builds on, however indirectly or optionally, and itself.
@@ -73,7 +74,7 @@ impl Pack {
             manifest,
             origin,
             on: false,
-            has_errors: false,
+            diagnostics: Diagnostics::default(),
             needs: BTreeSet::new(),
             builds_on: BTreeSet::new(),
             files,
@@ -96,9 +97,23 @@ impl Pack {
         let modes = self.definitions.nodes.iter().filter(|node| node.kind() == Some("Mode"));
         self.modes = modes.filter_map(|node| Some(node.span.qualify(node.get("id")?.text()?))).collect();
         self.scripts = read_scripts(&self.files, self.id(), &reporter);
-        let diagnostics = reporter.finish();
-        self.has_errors = diagnostics.has_errors();
-        diagnostics
+        self.lint_file_names(&reporter);
+        self.diagnostics = reporter.finish();
+        self.diagnostics.clone()
+    }
+
+    /// Warns of files that would be passed over, or not found, because of what a tool did to their names.
+    fn lint_file_names(&self, reporter: &Reporter) {
+        for path in self.files.paths() {
+            let warning = |message: &str| Diagnostic::warning(self.files.place(self.id(), path), message);
+            if path.to_lowercase().ends_with(".ron.txt") {
+                let warning = warning("this file is not read, because its name ends in `.txt`");
+                reporter.add(warning.help("rename it so that it ends in `.ron`"));
+            } else if is_script(path) && self.files.has_legacy_name(path) {
+                let warning = warning(&format!("`require` may not find this script, because {LEGACY_NAMES}"));
+                reporter.add(warning.help(LEGACY_NAMES_HELP));
+            }
+        }
     }
 
     /// Where the manifest gives the pack's id.
@@ -118,7 +133,11 @@ impl Pack {
 
 fn parse_manifest(files: &Files, pack: &str, reporter: &Reporter) -> Option<Node> {
     let file = files.text(pack, MANIFEST, reporter)?;
-    parse_value(&file, 0, reporter)
+    let mut manifest = parse_value(&file, 0, reporter)?.unwrap_newtype();
+    if let Some(fields) = manifest.fields_mut() {
+        fields.entries.retain(|_, entry| !entry.value.is_none());
+    }
+    Some(manifest)
 }
 
 /// Reads every script among `files`, as part of `pack`.

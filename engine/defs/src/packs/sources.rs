@@ -2,9 +2,9 @@
 
 use super::{
     files::Files,
-    listing::{MANIFEST, list_folder, pack_root},
+    listing::{MANIFEST, is_archive, list_folder, names_in, no_manifest, pack_folders, pack_root},
 };
-use crate::common::extension;
+use crate::common::{Diagnostic, Place, extension};
 use std::{
     collections::{BTreeMap, BTreeSet},
     env,
@@ -81,8 +81,13 @@ pub(crate) struct Candidate {
 }
 
 impl Candidate {
-    fn on_disk(origin: Origin, path: &Path) -> Self {
-        Self { origin, shown: path.display().to_string(), files: Files::pack(path) }
+    /// One for each pack at `path`, or one that says why there is none.
+    fn on_disk(origin: Origin, path: &Path) -> Vec<Self> {
+        let candidate = |files| Self { origin, shown: path.display().to_string(), files };
+        match Files::packs(path) {
+            Ok(packs) => packs.into_iter().map(Ok).map(candidate).collect(),
+            Err(why) => vec![candidate(Err(why))],
+        }
     }
 
     fn in_memory(origin: Origin, shown: &str, folder: &str, all: &MemoryFiles) -> Self {
@@ -145,17 +150,50 @@ impl Sources {
         };
         if let Some(folder) = &self.user_mods {
             for path in packs_in(folder) {
-                found.push(Candidate::on_disk(Origin::User, &path));
+                found.extend(Candidate::on_disk(Origin::User, &path));
             }
         }
         for path in &self.mods {
-            found.push(Candidate::on_disk(Origin::Named, path));
+            found.extend(Candidate::on_disk(Origin::Named, path));
         }
         for (number, all) in (1..).zip(&self.memory) {
             found.push(Candidate::in_memory(Origin::Named, &format!("<memory {number}>"), "", all));
         }
         found
     }
+
+    /// A warning for each thing in the user's mods folder that may have been meant as a mod, but can't be one.
+    pub(crate) fn strays(&self) -> Vec<Diagnostic> {
+        let Some(folder) = self.user_mods.as_ref().filter(|_| !self.user_mods_off) else { return Vec::new() };
+        let mut warnings = Vec::new();
+        for path in list_folder(folder).filter(|path| !may_be_pack(path)) {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            if let Some(why) = why_not_a_pack(&path, &name) {
+                let place = Place::whole(path.display().to_string());
+                warnings.push(Diagnostic::warning(place, format!("`{name}` is not loaded: {why}")));
+            }
+        }
+        warnings
+    }
+}
+
+/// Why `path` is no pack. Nothing is said of an empty folder, or of the notes and pictures that lie beside mods.
+fn why_not_a_pack(path: &Path, name: &str) -> Option<String> {
+    const HARMLESS: [&str; 9] = ["txt", "md", "pdf", "html", "url", "png", "jpg", "ini", "db"];
+    if path.is_dir() {
+        let names: Vec<_> = names_in(path).collect();
+        return (!names.is_empty()).then(|| no_manifest(names));
+    }
+    let why = if !path.exists() {
+        "it is a link to something that is not there"
+    } else if is_archive(name) {
+        "a mod is a folder or a .zip, so unpack it here"
+    } else if HARMLESS.contains(&extension(name).as_str()) {
+        return None;
+    } else {
+        "a mod is a folder or a .zip, with a `mod.ron` and its other files inside"
+    };
+    Some(why.into())
 }
 
 fn bundled_on_disk(root: &Path) -> Vec<Candidate> {
@@ -163,10 +201,10 @@ fn bundled_on_disk(root: &Path) -> Vec<Candidate> {
     let examples = content.join("examples");
     let mut found = Vec::new();
     for path in packs_in(&content).filter(|path| *path != examples) {
-        found.push(Candidate::on_disk(Origin::Bundled, &path));
+        found.extend(Candidate::on_disk(Origin::Bundled, &path));
     }
     for path in packs_in(&examples) {
-        found.push(Candidate::on_disk(Origin::Example, &path));
+        found.extend(Candidate::on_disk(Origin::Example, &path));
     }
     found
 }
@@ -191,7 +229,7 @@ fn may_be_pack(path: &Path) -> bool {
     if has_extension(path, "zip") && path.is_file() {
         return true;
     }
-    list_folder(path).any(|inner| has_extension(&inner, "ron") || inner.join(MANIFEST).is_file())
+    !pack_folders(path).is_empty() || list_folder(path).any(|inner| has_extension(&inner, "ron"))
 }
 
 fn has_extension(path: &Path, wanted: &str) -> bool {

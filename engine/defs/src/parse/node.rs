@@ -114,6 +114,20 @@ impl Node {
         Some(entry.value)
     }
 
+    /// Like [`Node::take`], but `None` is the same as leaving the key out.
+    pub fn take_given(&mut self, key: &str) -> Option<Node> {
+        self.take(key).filter(|value| !value.is_none())
+    }
+
+    /// Turns `Enemy((…))` and `Enemy(Fields(…))`, as a serializer writes an enum of structs, into `Enemy(…)`.
+    pub fn unwrap_newtype(mut self) -> Self {
+        if let Some((name, [Node { data: NodeData::Map(fields), .. }])) = self.call() {
+            let entries = fields.entries.clone();
+            self.data = NodeData::Map(Arc::new(Fields { name: Some(name.into()), entries }));
+        }
+        self
+    }
+
     pub fn is_deleted(&self) -> bool {
         matches!(self.data, NodeData::Deleted)
     }

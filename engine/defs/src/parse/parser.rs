@@ -5,7 +5,7 @@
 
 use super::{
     node::{Fields, MapEntry, Node, NodeData, OPERATORS},
-    tokens::{ParseResult, Parser, is_word},
+    tokens::{ParseResult, Parser, is_word, opens_raw_string},
 };
 use crate::common::{Reporter, SourceFile, Span, limits};
 use std::sync::Arc;
@@ -56,14 +56,19 @@ impl<'a> Parser<'a> {
         if self.rest().is_empty() {
             return Ok(());
         }
-        if !self.eat('[')? {
-            return Err(self.expected("`[`").help("a file is a list of definitions: `[ Enemy(…), Patch(…) ]`").into());
+        // An array of a fixed length is serialized as a tuple.
+        let is_tuple = self.rest().starts_with('(') && !self.opens_struct()?;
+        let (open, close) = if is_tuple { ('(', ')') } else { ('[', ']') };
+        if !self.eat(open)? {
+            let mut error = self.expected("`[`");
+            error.help.get_or_insert("a file is a list of definitions: `[ Enemy(…), Patch(…) ]`".into());
+            return Err(error.into());
         }
-        while !self.eat(']')? {
+        while !self.eat(close)? {
             let start = self.position;
             self.depth = 1;
             self.id = None;
-            if let Err(error) = self.definition(found) {
+            if let Err(error) = self.definition(close, found) {
                 self.reporter.add(*error);
                 found.unparsed_ids.extend(self.id.take());
                 if self.reporter.halted() || !self.resume(start) {
@@ -75,9 +80,9 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads one item of the file's list, and the comma after it.
-    fn definition(&mut self, found: &mut ParsedDefinitions) -> ParseResult<()> {
-        found.nodes.push(self.value()?);
-        self.separator(']')
+    fn definition(&mut self, close: char, found: &mut ParsedDefinitions) -> ParseResult<()> {
+        found.nodes.push(self.value()?.unwrap_newtype());
+        self.separator(close)
     }
 
     /// Recovers from an error in the definition at byte `start`, by moving to the next line that opens a definition
@@ -96,13 +101,22 @@ impl<'a> Parser<'a> {
         false
     }
 
-    /// Skips `#![enable(…)]`. The RON extensions that it could name are always on.
+    /// Skips attributes such as `#![enable(…)]` and `#![type = "…"]`. The extensions of RON are always on.
     fn preamble(&mut self) -> ParseResult<()> {
-        while self.eat('#')? {
-            self.take_while(|letter| letter != ']' && letter != '\n');
+        loop {
+            self.skip()?;
+            let start = self.position;
+            if !(self.eat('#')? && self.eat('!')?) {
+                self.position = start;
+                return Ok(());
+            }
+            self.expect('[')?;
+            self.value()?;
+            if self.eat('=')? {
+                self.value()?;
+            }
             self.expect(']')?;
         }
-        Ok(())
     }
 
     fn end(&mut self) -> ParseResult<()> {
@@ -119,18 +133,55 @@ impl<'a> Parser<'a> {
             Some('(') if self.opens_struct()? => NodeData::Map(self.entries(')')?.into()),
             Some('(') => NodeData::List(self.items(')')?.into()),
             Some(quote @ ('"' | '\'')) => NodeData::Text(self.quoted(quote)?),
-            Some('r') if self.rest()[1..].trim_start_matches('#').starts_with('"') => NodeData::Text(self.raw()?),
-            Some('0'..='9' | '-' | '+' | '.') => NodeData::Number(self.number()?),
+            Some('r') if opens_raw_string(self.rest()) => NodeData::Text(self.raw()?),
+            Some('b') if self.rest().starts_with("b'") => NodeData::Number(self.bytes()?[0].into()),
+            Some('b') if self.rest().starts_with("b\"") || opens_raw_string(&self.rest()[1..]) => self.byte_list()?,
+            Some('0'..='9' | '-' | '+' | '.') => self.number_or_range()?,
             Some(letter) if is_word(letter) => return self.named(),
             _ => return Err(self.expected("a value").into()),
         };
         Ok(Node::new(data, self.since(start)))
     }
 
+    /// Reads a string of bytes as a list of numbers.
+    fn byte_list(&mut self) -> ParseResult<NodeData> {
+        let start = self.position;
+        let bytes = self.bytes()?;
+        let items = bytes.into_iter().map(|byte| Node::new(NodeData::Number(byte.into()), self.since(start)));
+        Ok(NodeData::List(Arc::new(items.collect())))
+    }
+
+    /// Reads a number, or a range such as `1..5`, which is short for `(start: 1, end: 5)`.
+    fn number_or_range(&mut self) -> ParseResult<NodeData> {
+        let mut bounds = Fields::default();
+        if !self.rest().starts_with("..") {
+            let start = self.bound()?;
+            if !self.rest().starts_with("..") {
+                return Ok(start.value.data);
+            }
+            bounds.entries.insert("start".into(), start);
+        }
+        self.position += "..".len();
+        let is_inclusive = self.eat('=')?;
+        if is_inclusive || self.rest().starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first)) {
+            bounds.entries.insert("end".into(), self.bound()?);
+        }
+        if bounds.entries.is_empty() {
+            return Err(self.expected("a number after `..`").into());
+        }
+        Ok(NodeData::Map(bounds.into()))
+    }
+
+    fn bound(&mut self) -> ParseResult<MapEntry> {
+        let start = self.position;
+        let number = NodeData::Number(self.number()?);
+        Ok(MapEntry { key: self.since(start), value: Node::new(number, self.since(start)) })
+    }
+
     /// Reads a word, and the bracket after it if there is one.
     fn named(&mut self) -> ParseResult<Node> {
-        let start = self.position;
         let name = self.word();
+        let start = self.position - name.len();
         let name_span = self.since(start);
         self.skip()?;
         if !self.rest().starts_with('(') {
@@ -138,7 +189,9 @@ impl<'a> Parser<'a> {
                 "true" => NodeData::Bool(true),
                 "false" => NodeData::Bool(false),
                 "Delete" => NodeData::Deleted,
-                "NaN" | "inf" => NodeData::Number(self.finite(f64::NAN, &name_span)),
+                "NaN" | "NaNf32" | "NaNf64" | "inf" | "inff32" | "inff64" => {
+                    NodeData::Number(self.finite(f64::NAN, &name_span))
+                }
                 _ => NodeData::Name(name.into()),
             };
             return Ok(Node::new(data, name_span));
@@ -239,6 +292,7 @@ impl<'a> Parser<'a> {
         match key.data {
             NodeData::Text(text) | NodeData::Name(text) => Ok((text, key.span)),
             NodeData::Number(number) => Ok((number.to_string().into(), key.span)),
+            NodeData::Bool(flag) => Ok((flag.to_string().into(), key.span)),
             _ => Err(key.span.error("a key must be a string, a number or a word").into()),
         }
     }

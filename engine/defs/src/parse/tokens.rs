@@ -7,6 +7,16 @@ impl<'a> Parser<'a> {
     /// Reads a string or a character.
     pub(super) fn quoted(&mut self, quote: char) -> ParseResult<Arc<str>> {
         let start = self.position;
+        let inside = self.skip_quoted(quote)?;
+        if quote == '"' && !inside.contains('\\') {
+            return Ok(inside.into());
+        }
+        unescape(&self.since(start), quote)
+    }
+
+    /// Steps over a pair of quotes, and returns what is between them as it is written.
+    fn skip_quoted(&mut self, quote: char) -> ParseResult<&'a str> {
+        let start = self.position;
         self.position += 1;
         let mut escaped = false;
         let inside = self.take_while(|letter| {
@@ -18,10 +28,7 @@ impl<'a> Parser<'a> {
             return Err(self.file.span(start..start + 1).error(format!("this `{quote}` is never closed")).into());
         }
         self.position += 1;
-        if quote == '"' && !inside.contains('\\') {
-            return Ok(inside.into());
-        }
-        unescape(&self.since(start), quote)
+        Ok(inside)
     }
 
     /// Reads a raw string, such as `r#"…"#`.
@@ -38,9 +45,29 @@ impl<'a> Parser<'a> {
         Ok(inside.into())
     }
 
+    /// Reads a byte, such as `b'a'`, or a string of them, such as `b"ab"` or `br"ab"`.
+    pub(super) fn bytes(&mut self) -> ParseResult<Vec<u8>> {
+        let start = self.position;
+        self.position += "b".len();
+        let is_single = self.rest().starts_with('\'');
+        if self.rest().starts_with('r') {
+            return Ok(self.raw()?.as_bytes().into());
+        }
+        self.skip_quoted(if is_single { '\'' } else { '"' })?;
+        let span = self.since(start);
+        match ron::from_str(span.text()) {
+            Ok(ron::Value::Bytes(bytes)) => Ok(bytes),
+            Ok(ron::Value::Number(ron::Number::U8(byte))) => Ok(vec![byte]),
+            _ => Err(span.error(format!("{} can't be read as bytes", span.text())).into()),
+        }
+    }
+
+    /// Reads a number. Dots that follow it are left for a range.
     pub(super) fn number(&mut self) -> ParseResult<f64> {
         let start = self.position;
-        let digits = self.take_while(|letter| is_word(letter) || "+-.".contains(letter));
+        let token = self.take_while(|letter| is_word(letter) || "+-.".contains(letter));
+        let digits = token.split_once("..").map_or(token, |(digits, _)| digits);
+        self.position = start + digits.len();
         let span = self.since(start);
         match parse_number(digits) {
             Some(number) => Ok(self.finite(number, &span)),
@@ -63,6 +90,7 @@ impl<'a> Parser<'a> {
     pub(super) fn word(&mut self) -> &'a str {
         if self.rest().starts_with("r#") {
             self.position += 2;
+            return self.take_while(|letter| is_word(letter) || "+-.".contains(letter));
         }
         self.take_while(is_word)
     }
@@ -70,7 +98,8 @@ impl<'a> Parser<'a> {
     /// Skips space and comments.
     pub(super) fn skip(&mut self) -> ParseResult<()> {
         loop {
-            self.take_while(char::is_whitespace);
+            // RON counts the marks of text direction as space.
+            self.take_while(|letter| letter.is_whitespace() || matches!(letter, '\u{200e}' | '\u{200f}'));
             if self.rest().starts_with("//") {
                 self.take_while(|letter| letter != '\n');
             } else if self.rest().starts_with("/*") {
@@ -156,8 +185,13 @@ impl<'a> Parser<'a> {
     }
 }
 
+/// Whether `text` starts with a raw string, such as `r#"…"#`.
+pub fn opens_raw_string(text: &str) -> bool {
+    text.strip_prefix('r').is_some_and(|rest| rest.trim_start_matches('#').starts_with('"'))
+}
+
 pub fn is_word(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
+    letter.is_alphanumeric() || unicode_ident::is_xid_continue(letter)
 }
 
 /// The error is boxed to keep the result small, since every step of the parser returns one.
@@ -194,13 +228,19 @@ fn unescape(span: &Span, quote: char) -> ParseResult<Arc<str>> {
     }
 }
 
-/// Most numbers take the standard library's quick path. The `ron` crate reads the rest, such as `0xff` and `1_000`.
-fn parse_number(digits: &str) -> Option<f64> {
+/// Most numbers take the standard library's quick path. The `ron` crate reads the rest, such as `0xff`, `1_000` and
+/// `5u32`.
+pub fn parse_number(digits: &str) -> Option<f64> {
     if let Ok(number) = digits.parse() {
         return Some(number);
     }
-    if let Ok(whole) = ron::from_str::<i64>(digits) {
-        return Some(whole as f64);
+    // Without its suffix, `0.1f32` is not widened to 0.10000000149. In a hexadecimal number the same letters are digits.
+    let float = digits.strip_suffix("f32").or(digits.strip_suffix("f64")).filter(|_| !digits.contains("0x"));
+    if let Ok(number) = ron::from_str(float.unwrap_or(digits)) {
+        return Some(number);
     }
-    ron::from_str(digits).ok()
+    match ron::from_str(digits).ok()? {
+        ron::Value::Number(number) => Some(number.into_f64()),
+        _ => None,
+    }
 }

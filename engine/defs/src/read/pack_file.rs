@@ -4,9 +4,9 @@
 //! is consulted, and never the disk, so the result is the same on every system.
 
 use crate::{
-    common::{Span, nearest},
+    common::{Span, composed, nearest},
     deserialize::{Cause, LoadError},
-    packs::{BuildPlan, Files, LIBRARY},
+    packs::{BuildPlan, Files, LEGACY_NAMES, LEGACY_NAMES_HELP, LIBRARY},
 };
 use std::sync::Arc;
 
@@ -37,6 +37,9 @@ pub fn find_file<'a>(written: &'a str, span: &'a Span, plan: &BuildPlan<'a>) -> 
         span.error(format!("`{written}` has a backslash, but paths take `/` on every system"))
     } else if files.contains(&path) {
         return Ok(PackFile { pack, path, files });
+    } else if !path.is_ascii() && files.paths().any(|other| files.has_legacy_name(other)) {
+        let error = span.error(format!("there is no file `{path}` in `{pack}`, because {LEGACY_NAMES}"));
+        return Err(error.help(LEGACY_NAMES_HELP).into());
     } else {
         span.error(format!("there is no file `{path}` in `{pack}`"))
     };
@@ -88,7 +91,7 @@ fn join(folder: &str, path: &str) -> Option<String> {
             name => parts.push(name),
         }
     }
-    Some(parts.join("/"))
+    Some(composed(&parts.join("/")))
 }
 
 /// A path among `files` that is spelt nearly like `wrong`, or else one that has its file name in another folder.

@@ -2,7 +2,7 @@
 
 use super::pack_file::{PackFile, find_file};
 use crate::{
-    common::{Span, extension, is_script, limits},
+    common::{Span, is_script, limits},
     deserialize::{Cause, LoadError, Resolve},
     merge::{DraftState, Drafts, Registry},
     packs::BuildPlan,
@@ -99,9 +99,6 @@ impl Resolve for Resolver<'_> {
 
     fn asset(&self, path: &str, span: &Span) -> Result<Asset, LoadError> {
         let file = find_file(path, span, self.plan)?;
-        if !Asset::EXTENSIONS.contains(&extension(&file.path).as_str()) {
-            return Err(span.error(format!("`{path}` is not a PNG, an OGG or a WAV")).into());
-        }
         let key = file.key();
         if let Some(asset) = self.assets.borrow().get(&key) {
             return Ok(asset.clone());

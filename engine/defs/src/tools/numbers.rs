@@ -5,7 +5,7 @@ use crate::{
     common::{Place, Span},
     library::Library,
     merge::Drafts,
-    parse::{Node, NodeData},
+    parse::{Node, NodeData, parse_number},
     types::{Content, Value},
 };
 use std::{collections::HashMap, sync::Arc};
@@ -217,7 +217,7 @@ fn field(keys: &[String]) -> String {
 fn literal(span: &Span) -> Option<(Operator, f64, Span)> {
     let text = span.text();
     let (operator, digits) = split_operator(text)?;
-    let value = digits.replace('_', "").parse().ok()?;
+    let value = parse_number(digits)?;
     let start = span.start as usize + text.rfind(digits)?;
     Some((operator, value, span.file.span(start..start + digits.len())))
 }

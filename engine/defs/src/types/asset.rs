@@ -1,12 +1,15 @@
 //! Images and sounds that a pack brings.
 
-use super::{recording::DecodedSound, request};
+use super::{
+    recording::{DecodedSound, SOUND_FORMATS},
+    request,
+};
 use crate::common::{extension, limits};
 use serde::{Deserialize, Deserializer, de};
 use std::{cell::Cell, fmt, io::Cursor, sync::Arc};
 use xxhash_rust::xxh3::xxh3_64;
 
-/// The file that a path in RON names: a PNG, an OGG or a WAV.
+/// The file that a path in RON names: a PNG or a sound.
 #[derive(Clone)]
 pub struct Asset {
     /// `pack/path/file.png`.
@@ -18,8 +21,8 @@ pub struct Asset {
 }
 
 impl Asset {
-    /// The extensions that an asset's name may have.
-    pub(crate) const EXTENSIONS: [&str; 3] = ["png", "ogg", "wav"];
+    /// The extensions that a sound's name may have.
+    const SOUND_EXTENSIONS: [&str; 7] = ["ogg", "oga", "wav", "mp3", "flac", "aiff", "aif"];
 
     pub(crate) fn is_image(&self) -> bool {
         extension(&self.path) == "png"
@@ -53,17 +56,35 @@ impl Asset {
         let extension = extension(&path);
         if extension == "png" {
             check_png_header(&path, &bytes)?;
+        } else if Self::SOUND_EXTENSIONS.contains(&extension.as_str()) {
+            check_sound_header(&path, &extension, &bytes)?;
         } else {
-            let signature = if extension == "ogg" { b"OggS" } else { b"RIFF" };
-            if !bytes.starts_with(signature) {
-                return Err(format!("`{path}` is not the {} file that its name says", extension.to_uppercase()));
-            }
+            return Err(format!("`{path}` is not a PNG image, nor a sound in {SOUND_FORMATS}: convert it to one"));
         }
         Ok(Self { hash: xxh3_64(&bytes), path, bytes })
     }
 }
 
+/// A sound is played for what it holds, so one format under the name of another is fine.
+fn check_sound_header(path: &str, extension: &str, bytes: &[u8]) -> Result<(), String> {
+    // Neither an MP3 without tags nor the 64-bit and compressed forms of WAV and AIFF are known to `infer`.
+    let has_signature = [b"OggS", b"RIFF", b"RF64", b"FORM"].iter().any(|signature| bytes.starts_with(*signature));
+    let what = match infer::get(bytes).map(|format| format.extension()) {
+        Some(format) if Asset::SOUND_EXTENSIONS.contains(&format) => return Ok(()),
+        _ if has_signature => return Ok(()),
+        None if extension == "mp3" => return Ok(()),
+        Some(format) => format!("holds {}, and ", format.to_uppercase()),
+        None => String::new(),
+    };
+    let named = extension.to_uppercase();
+    Err(format!("`{path}` {what}is not the {named} file that its name says: export it as {SOUND_FORMATS}"))
+}
+
 fn check_png_header(path: &str, bytes: &[u8]) -> Result<(), String> {
+    if let Some(format) = infer::get(bytes).filter(|format| format.extension() != "png") {
+        let format = format.extension().to_uppercase();
+        return Err(format!("`{path}` holds {format}, and is not a PNG as its name says: export it as a PNG"));
+    }
     let header = image::ImageReader::with_format(Cursor::new(bytes), image::ImageFormat::Png).into_dimensions();
     let (width, height) = header.map_err(|error| format!("`{path}` is not a PNG that can be read: {error}"))?;
     let side = limits::IMAGE_SIDE;

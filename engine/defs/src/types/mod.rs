@@ -18,6 +18,7 @@ mod spec;
 mod stat;
 mod text;
 mod value;
+mod wav;
 
 pub use asset::Asset;
 pub use colour::Colour;

@@ -243,7 +243,24 @@ fn an_address_reaches_any_key_and_any_default() {
 }
 
 #[test]
-fn a_set_on_a_template_is_refused_since_it_would_change_nothing() {
-    let sources = modded(r#"Enemy(id: "beast", abstract: true, hp: 5), Enemy(id: "cub", like: "beast")"#);
-    assert_has(&sources.with_set("mod:beast.hp=9").complaint(), "children don't inherit a `--set`");
+fn a_set_on_a_template_reaches_its_children() {
+    let sources = modded(
+        r#"Enemy(id: "beast", abstract: true, hp: 5), Enemy(id: "cub", like: "beast", hp: Plus(1)),
+        Patch(id: "beast", hp: 6), Patch(all: Enemy, hp: Times(10))"#,
+    );
+    assert_eq!(sources.clone().with_set("mod:beast.hp=Times(2)").value("mod:cub.hp"), "130");
+    assert_has(&sources.with_set("mod:beast.disabled=true").complaint(), "children don't inherit this `--set`");
+}
+
+#[test]
+fn an_accent_is_the_same_in_one_code_point_or_two() {
+    let spellings = ["\u{e9}p\u{e9}e.lua", "e\u{301}pe\u{301}e.lua"];
+    let hash = |written: &str, stored: &str| {
+        content(&modded(&format!(r#"Enemy(id: "a", script: "{written}")"#)).file(stored, "return {}")).hash
+    };
+    for written in spellings {
+        for stored in spellings {
+            assert_eq!(hash(written, stored), hash(spellings[0], spellings[0]));
+        }
+    }
 }

@@ -43,7 +43,8 @@ fn images_and_sounds() {
     };
     edge(4096, "limit of 4096 × 4096", |width| sprite(png(width)));
     assert_has(&sprite("GIF89a".into()).complaint(), "not a PNG");
-    assert_has(&modded(r#"Sound(id: "a", file: "a.ogg")"#).file("a.ogg", "ID3").complaint(), "not the OGG file");
+    assert_has(&modded(r#"Sound(id: "a", file: "a.ogg")"#).file("a.ogg", "text").complaint(), "not the OGG file");
+    assert_has(&sprite(b"\xff\xd8\xff\xe0".into()).complaint(), "holds JPG");
     let [small, large] = [1, 2].map(|width| Library::open(&sprite(png(width))).content(None).unwrap());
     assert_eq!((small.hash == large.hash, small.diff(&large)), (false, vec!["mod/a.png changed".into()]));
 }

@@ -6,6 +6,8 @@ mod limits;
 mod lints;
 mod merging;
 mod packs;
+mod serializers;
+mod sounds;
 
 use gloaming_defs::{Diagnostic, Library, Sources};
 

@@ -130,3 +130,39 @@ fn among_many_packs_only_those_at_fault_are_left_out() {
     let left_out: Vec<_> = (0..40).filter(|number| !loaded.contains(&format!("p{number:02}"))).collect();
     assert_eq!(left_out, [7, 8, 23]);
 }
+
+#[test]
+fn a_cycle_through_optional_loads_in_a_fixed_order() {
+    let optional = |id: &str| format!(r#"optional: {{"{id}": "*"}}"#);
+    let needs = |id: &str| format!(r#"needs: {{"{id}": "*"}}"#);
+    for (packs, expected) in [
+        (vec![("a", optional("a"))], vec!["a"]),
+        (vec![("a", optional("b")), ("b", optional("a"))], vec!["a", "b"]),
+        (vec![("a", needs("b")), ("b", optional("a"))], vec!["b", "a"]),
+        (vec![("a", optional("b")), ("b", optional("c")), ("c", optional("a"))], vec!["a", "c", "b"]),
+        (vec![("a", needs("b")), ("b", needs("c")), ("c", optional("a")), ("d", needs("c"))], vec!["c", "b", "a", "d"]),
+        (vec![("a", optional("base")), ("base", optional("a"))], vec!["base", "a"]),
+    ] {
+        let add = |sources: Sources, (id, more): &(&str, String)| sources.pack(id, more, "");
+        for sources in [packs.iter().fold(Sources::default(), add), packs.iter().rfold(Sources::default(), add)] {
+            assert_eq!(sources.diagnostics(), []);
+            assert_eq!(sources.loaded(None), expected);
+        }
+    }
+}
+
+#[test]
+fn packs_that_are_optional_to_each_other_can_use_each_other() {
+    let first = r#"[Enemy(id: "imp", like: "b:ogre"), Spell(id: "zap", cost: 2)]"#;
+    let second = r#"[
+        Kind(id: "spell", kind: "Spell", fields: (cost: Number)), Enemy(id: "ogre", hp: 7), Patch(id: "a:zap", cost: Plus(1)),
+    ]"#;
+    let sources = game().pack("a", r#"optional: {"b": "*"}"#, first).pack("b", r#"optional: {"a": "*"}"#, second);
+    assert_eq!(sources.diagnostics(), []);
+    assert_eq!([sources.value("a:imp.hp"), sources.value("a:zap.cost")], ["7", "3"]);
+}
+
+#[test]
+fn a_file_that_notepad_renamed_is_not_passed_over_in_silence() {
+    assert_has(&modded("").file("more.ron.txt", "[]").complaint(), "more.ron.txt:1:1: this file is not read");
+}

@@ -21,6 +21,12 @@ impl App {
 
         self.collect_autosave_error();
         let mut warnings: Vec<_> = self.players.iter_mut().flat_map(|player| player.saves.warnings.drain(..)).collect();
+        for warning in self.library.passed_over() {
+            if !self.problems.passed_over.contains(warning) {
+                self.problems.passed_over.insert(warning.clone());
+                warnings.push(warning.message.clone().into());
+            }
+        }
         if let Some(session) = &mut self.session {
             if let Some(cause) = session.timeline.take_writers_error() {
                 warnings.push(message!("the replay is not being recorded: {}", cause));

@@ -3,6 +3,7 @@
 use super::App;
 use crate::message;
 use defs::{Colour, Diagnostic, Diagnostics};
+use std::collections::HashSet;
 use view::{Anchor, HandlerId, UiLayer, Widget};
 
 /// The handler of a click on the panel.
@@ -26,6 +27,8 @@ pub(super) struct Problems {
     pub left_out: Vec<Diagnostic>,
     /// The errors that the player has clicked away.
     pub dismissed: Vec<Diagnostic>,
+    /// The warnings of stray files and older copies of packs that the player has been given.
+    pub passed_over: HashSet<Diagnostic>,
 }
 
 impl App {

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// The fields of `Sound`: notes to synthesise, or an OGG or WAV file.
+/// The fields of `Sound`: notes to synthesise, or a sound file.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct SoundDef {
@@ -13,7 +13,7 @@ pub struct SoundDef {
     pub notes: Vec<Note>,
     /// Lines of music by any name, played with them. The shorter ones repeat until the longest ends.
     pub tunes: BTreeMap<String, Tune>,
-    /// An OGG or a WAV, played with them.
+    /// An Ogg Vorbis, WAV, MP3, FLAC or AIFF file, played with them.
     pub file: Option<Asset>,
     /// From 0 to 1.
     pub volume: f32,
