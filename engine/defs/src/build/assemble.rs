@@ -1,7 +1,7 @@
 //! One attempt at a [`Content`]: gather, declare, merge, read, hash.
 
 use crate::{
-    check::{check_spec, lint_translations},
+    check::{check_spec, lint_buttons, lint_translations},
     common::{Diagnostics, Reporter, limits},
     merge::{DraftState, Drafts, Registry},
     packs::{BuildPlan, Pack},
@@ -46,6 +46,9 @@ pub fn build(plan: &BuildPlan) -> (BuildOutput, Diagnostics) {
         } else {
             left_out.push(def);
         }
+    }
+    if plan.mode.is_some() {
+        lint_buttons(&content, &drafts, &reporter);
     }
     content.assets = resolver.into_asset_hashes();
     content.stats = registry.stats;
