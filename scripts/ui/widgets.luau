@@ -61,7 +61,7 @@ function ui.button(widget: Widget): Widget
 		padding = 12,
 		padding_x = 20,
 		corner = 6,
-		colour = if widget.disabled then theme.dim else theme.text,
+		colour = theme.text,
 		fill = theme.button,
 		outline = theme.border,
 		sound = theme.click,

@@ -8,13 +8,11 @@ local ui = require("@scripts/ui/widgets")
 local counter = {}
 
 local function stall(ware: shop.Ware, press: () -> ()): Widget
-	local dear = ware.price > world.metric("coins")
 	return ui.panel({
 		width = 200,
 		height = 250,
 		padding = 16,
-		disabled = dear,
-		opacity = if dear then 0.5 else 1,
+		disabled = ware.price > world.metric("coins"),
 		focused = { outline = ui.theme.accent, lift = 6 },
 		press = press,
 		ui.icon(if ware.weapon then content.get(ware.weapon).icon else "night:icon_heart", 80),

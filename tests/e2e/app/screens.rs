@@ -100,3 +100,54 @@ fn only_base_can_change_the_settings() {
     player.tap(Button::M);
     assert_eq!(player.volume, 0.0);
 }
+
+/// Three buttons in a column, of which the Lua `disabled` says which are. The one with the focus is green.
+fn with_menu(sandbox: &Sandbox, disabled: &str) -> Player {
+    let screen = format!(
+        r##"function it.draw(self)
+            local list = {{ {{ text = `pressed {{self.state.pressed}}.` }} }}
+            for row = 1, 3 do
+                local function press() self.state.pressed = row end
+                local focused = {{ fill = "#00ff01" }}
+                table.insert(list, {{ text = `row {{row}}`, fill = "#ff0001", focused = focused, press = press, disabled = {disabled} }})
+            end
+            return list
+        end"##
+    );
+    install(sandbox, &format!(r#"{EXTRA_SCREEN}, Patch(id: "extra", modal: true)"#), &screen, "");
+    let mut player = Player::in_classic(sandbox, &[]);
+    player.wait(0.1);
+    player
+}
+
+#[test]
+fn a_disabled_button_is_faint_and_is_passed_over_by_keys_and_the_pointer() {
+    let sandbox = Sandbox::new();
+    let mut player = with_menu(&sandbox, "row == 2");
+    let faint = player.quads.iter().filter(|quad| quad.fill[..3] == [0xff, 0, 1] && quad.fill[3] <= 128);
+    assert_eq!((faint.count(), player.drawn_in(0xff0001).len(), player.drawn_in(0x00ff01).len()), (1, 1, 1));
+    player.tap_each(&[Button::Down, Button::Enter]);
+    player.expect(&["pressed 3."]);
+
+    player.tap(Button::Up);
+    player.click("row 2");
+    player.expect(&["pressed 3."]);
+    assert_eq!(player.quads.iter().filter(|quad| quad.fill[..3] == [0, 0xff, 1]).count(), 1);
+    player.tap(Button::Enter);
+    player.expect(&["pressed 1."]);
+}
+
+#[test]
+fn the_focus_leaves_a_disabled_button_and_returns_to_one_that_was_only_guarded() {
+    for (disabled, presses, pressed) in [
+        ("row == 1", 1, "pressed 2."),
+        ("row == 1 and self.state.pressed ~= nil", 2, "pressed 2."),
+        ("row < 3 and self.age < 0.05", 1, "pressed 1."),
+        ("true", 1, "pressed nil."),
+    ] {
+        let sandbox = Sandbox::new();
+        let mut player = with_menu(&sandbox, disabled);
+        player.tap_each(&vec![Button::Enter; presses]);
+        player.expect(&[pressed]);
+    }
+}

@@ -99,8 +99,10 @@ impl Ui {
     }
 
     /// Presses the widget that has the focus.
-    pub fn confirm(&self) -> Option<Trigger> {
-        self.focused()?.pressed()
+    pub fn confirm(&mut self) -> Option<Trigger> {
+        let control = *self.focused()?;
+        self.focus_on(&control);
+        control.pressed()
     }
 
     /// Scrolls to the button that shows `label`, gives it the focus and presses it. Of several, that is the one in the
@@ -118,7 +120,10 @@ impl Ui {
     /// Moves the focus one step in `direction`, or slides the slider that has it.
     pub fn navigate(&mut self, direction: Vec2) -> Option<Trigger> {
         self.hovered = None;
-        let from = *self.focused()?;
+        let Some(&from) = self.focused() else {
+            self.scroll_on(None, direction);
+            return None;
+        };
         if let Some(slider) = from.slider
             && direction.x != 0.0
         {
@@ -129,11 +134,15 @@ impl Ui {
             self.focus_on(&next);
             self.reveal(&next);
         } else {
-            // Past the last button there may still be text to scroll to.
-            let pane = from.pane.or(self.panes.last().map(|pane| pane.key));
-            self.scroll_by(pane, direction.y * 60.0 * self.scale);
+            self.scroll_on(from.pane, direction);
         }
         None
+    }
+
+    /// Scrolls `pane`, or else the last pane, one step. Past the last button there may still be text to read.
+    fn scroll_on(&mut self, pane: Option<u64>, direction: Vec2) {
+        let pane = pane.or(self.panes.last().map(|pane| pane.key));
+        self.scroll_by(pane, direction.y * 60.0 * self.scale);
     }
 
     /// The mouse or a finger has moved to `point`.
@@ -141,7 +150,7 @@ impl Ui {
         let Some(grab) = self.grab else {
             let control = self.control_at(point);
             self.hovered = control.map(|control| control.key);
-            if let Some(control) = control {
+            if let Some(control) = control.filter(|control| !control.disabled) {
                 self.focus_on(&control);
             }
             return None;
@@ -188,16 +197,25 @@ impl Ui {
     }
 
     pub(super) fn highlights(&self, key: u64) -> bool {
-        self.hovered == Some(key) || self.focus.last().is_some_and(|(_, focus)| *focus == Some(key))
+        self.hovered == Some(key) || self.focused_key() == Some(key)
     }
 
     /// Gives the focus to a widget if none has it, and forgets a hovered widget that has gone.
+    ///
+    /// A disabled widget lends the focus to the nearest that is not. It gets it back once it is enabled, unless the
+    /// player has used the focus meanwhile, so a screen that guards its cards for a moment still starts on the first.
     pub(super) fn settle_focus(&mut self) {
-        let first = self.focusable().find(|control| control.autofocus).or(self.focusable().next()).copied();
-        if let Some(first) = first
-            && self.focused().is_none()
-        {
-            self.focus_on(&first);
+        self.stand_in = None;
+        let kept = self.in_top_layer().find(|control| Some(control.key) == self.focused_key());
+        let first =
+            || self.in_top_layer().min_by_key(|control| (!control.autofocus, control.autofocus && control.disabled));
+        if let Some(&chosen) = kept.or_else(first) {
+            self.focus_on(&chosen);
+            if chosen.disabled {
+                let distance = |control: &Control| control.area.centre().distance(chosen.area.centre());
+                let nearest = self.focusable().min_by(|a, b| distance(a).total_cmp(&distance(b)));
+                self.stand_in = nearest.map(|control| control.key);
+            }
         }
         if !self.controls.iter().any(|control| Some(control.key) == self.hovered) {
             self.hovered = None;
@@ -205,14 +223,22 @@ impl Ui {
     }
 
     /// The widgets of the topmost modal layer. One with no size is only a shortcut, and is left out.
-    fn focusable(&self) -> impl Iterator<Item = &Control> {
+    fn in_top_layer(&self) -> impl Iterator<Item = &Control> {
         self.controls
             .iter()
             .filter(|control| Some(control.layer) == self.modal && control.area.size.min_element() > 0.0)
     }
 
+    fn focusable(&self) -> impl Iterator<Item = &Control> {
+        self.in_top_layer().filter(|control| !control.disabled)
+    }
+
+    fn focused_key(&self) -> Option<u64> {
+        self.stand_in.or(self.focus.last()?.1)
+    }
+
     fn focused(&self) -> Option<&Control> {
-        let key = self.focus.last()?.1?;
+        let key = self.focused_key()?;
         self.focusable().find(|control| control.key == key)
     }
 
@@ -221,6 +247,7 @@ impl Ui {
             && let Some((_, focus)) = self.focus.last_mut()
         {
             *focus = Some(control.key);
+            self.stand_in = None;
         }
     }
 

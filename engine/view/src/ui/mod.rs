@@ -107,6 +107,8 @@ pub struct Ui {
     scale: f32,
     /// For each modal layer, the keys of its root and its focused widget. Closing a layer thus restores the focus.
     focus: Vec<(u64, Option<u64>)>,
+    /// The widget that has the focus for as long as the one that `focus` names is disabled.
+    stand_in: Option<u64>,
     /// The topmost modal layer.
     modal: Option<usize>,
     hovered: Option<u64>,

@@ -12,6 +12,9 @@ use defs::{Content, SpriteDef};
 use space::{Vec2, vec2};
 use std::f32::consts::{FRAC_PI_2, TAU};
 
+/// The most opacity that a disabled widget has.
+const DISABLED_OPACITY: f32 = 0.5;
+
 pub(super) struct WidgetPainter<'a> {
     pub ui: &'a mut Ui,
     pub atlas: &'a mut Atlas,
@@ -32,19 +35,19 @@ impl WidgetPainter<'_> {
         if interactive {
             self.ui.controls.push(Control::of(widget, self.layer, self.pane, transform.rect(widget.rect), list.clip()));
         }
-        if let Some(action) = widget.touch {
+        if let Some(action) = widget.touch.filter(|_| !widget.disabled) {
             let shown = transform.rect(widget.rect).intersection(list.clip());
             self.ui.touch_areas.push((action, shown));
         }
-        self.ui.capture = widget.capture.or(self.ui.capture);
-        let highlight =
-            if interactive && self.ui.highlights(widget.key) { widget.focused } else { Highlight::default() };
+        self.ui.capture = widget.capture.filter(|_| !widget.disabled).or(self.ui.capture);
+        let is_highlighted = interactive && !widget.disabled && self.ui.highlights(widget.key);
+        let highlight = if is_highlighted { widget.focused } else { Highlight::default() };
 
         let middle = widget.rect.centre();
         let scale = transform.scale * widget.scale.max(1e-3);
         list.transform =
             Transform { scale, offset: transform.apply(middle - vec2(0.0, highlight.lift)) - middle * scale };
-        list.opacity *= widget.opacity;
+        list.opacity *= if widget.disabled { widget.opacity.min(DISABLED_OPACITY) } else { widget.opacity };
         self.background(list, widget, highlight);
         self.foreground(list, widget, highlight);
         if widget.scroll {

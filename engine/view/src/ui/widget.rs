@@ -100,7 +100,7 @@ pub struct Widget {
     pub capture: Option<HandlerId>,
     /// The sound that plays when it is pressed or changed.
     pub sound: Option<DefId>,
-    /// Whether it ignores presses. It can still take the focus.
+    /// Whether it is drawn faint, and takes neither input nor the focus.
     pub disabled: bool,
     /// Whether it has the focus at first.
     pub autofocus: bool,
