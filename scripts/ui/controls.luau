@@ -1,5 +1,6 @@
 --!strict
--- What to call the buttons that a player presses. A screen that names them through this follows every rebinding.
+-- What to call the buttons that a player presses. A screen that names them through this follows every rebinding, and the
+-- layout of the keyboard.
 
 local controls = {}
 
@@ -45,8 +46,9 @@ function controls.is_pad(button: string): boolean
 	return string.sub(button, 1, 3) == "Pad"
 end
 
+--- What the player's own keyboard or gamepad calls a button.
 function controls.name(button: string): string
-	return SHORT[button] or (string.gsub((string.gsub(button, "^Pad", "")), "^Digit", ""))
+	return app.key_label(button) or SHORT[button] or (string.gsub((string.gsub(button, "^Pad", "")), "^Digit", ""))
 end
 
 --- What to press for an action, on the device that the player is using.

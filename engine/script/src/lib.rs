@@ -25,7 +25,9 @@ mod testing;
 mod vm;
 
 pub use fault::Fault;
-pub use screens::{AppState, Command, DeviceKind, Notice, PackStatus, ScreenContext, Screens, Stick, SuspendedMatch};
+pub use screens::{
+    AppState, Command, DeviceKind, KeyLabels, Notice, PackStatus, ScreenContext, Screens, Stick, SuspendedMatch,
+};
 pub use state::{ScriptState, StateField};
 pub use testing::{Case, Request, RunningCase};
 pub use vm::Vm;

@@ -75,9 +75,10 @@ fn a_finger_brings_a_stick_and_a_pad_walks_as_far_as_it_leans() {
     assert!(stick_is_drawn(&player));
     assert_eq!(movement(&player), Vec2::Y);
 
-    player.send([Event::Touch(1, thumb, Touch::End), Event::Sticks { left: vec2(0.5, 0.0), right: Vec2::ZERO }]);
+    player.send([Event::Touch(1, thumb, Touch::End), Event::Sticks { left: vec2(0.62, 0.0), right: Vec2::ZERO }]);
     assert!(!stick_is_drawn(&player));
-    assert_eq!(movement(&player), vec2(0.5, 0.0));
+    // That is half of the way from the dead zone to the rim.
+    assert!(movement(&player).abs_diff_eq(vec2(0.5, 0.0), 1e-6));
 }
 
 #[test]
@@ -97,4 +98,53 @@ fn a_click_aims_and_acts_in_the_match_unless_a_widget_takes_it() {
     ]);
     assert!(player.world().seats[0].holds(fire));
     assert!(player.world().seats[0].input.aim.unwrap().distance(START + vec2(100.0, 0.0)) < 0.01);
+}
+
+#[test]
+fn the_pointer_aims_truly_in_the_first_tick_and_as_the_window_changes_size() {
+    let sandbox = Sandbox::new();
+    let mut app = App::new(launch(&sandbox, Some("night:classic"), &[])).unwrap();
+    for (tick, window) in [(1, WINDOW), (2, WINDOW * 2.0)] {
+        app.event(Event::Pointer(window / 2.0));
+        app.frame(DT * 1.1, window);
+        let world = app.world().unwrap();
+        assert_eq!((world.tick, world.seats[0].input.aim.map(Vec2::round)), (tick, Some(START)));
+    }
+}
+
+#[test]
+fn keys_are_named_by_the_layout_and_follow_a_change_of_it() {
+    let sandbox = Sandbox::new();
+    let screen = r#"local controls = require("@scripts/ui/controls")
+        function it.draw() return { text = `[{controls.walking()} {controls.prompt("base:toggle_mute")} {controls.choice(1)}]` } end"#;
+    install(&sandbox, EXTRA_SCREEN, screen, "");
+    let mut player = Player::in_classic(&sandbox, &[]);
+    player.expect(&["[WASD M 1]"]);
+    player.app.set_key_labels([(Button::W, 'Z'), (Button::A, 'Q'), (Button::M, ',')].into());
+    player.send([Event::Down(Button::W)]);
+    player.expect(&["[ZQSD , 1]"]);
+    assert_eq!(movement(&player), -Vec2::Y);
+}
+
+#[test]
+fn check_names_default_buttons_that_clash() {
+    let sandbox = Sandbox::new();
+    let check = |defs: &str| {
+        sandbox.pack("mine", r#"needs: {"night": "*"}"#, &format!("[\n{defs}\n]"));
+        sandbox.run(&["check", "mine"]).exits(0)
+    };
+    for (defs, warning) in [
+        (r#"Action(id: "a", buttons: [Z, Space])"#, "`Space` does both `mine:a` and `base:toggle_pause`"),
+        (r#"Action(id: "a", buttons: [PadUp], contexts: ["own"])"#, "`PadUp` does both `mine:a` and `base:up`"),
+        (r#"Action(id: "a", buttons: [Z]), Action(id: "b", buttons: [Z])"#, "`Z` does both `mine:b` and `mine:a`"),
+        (r#"Patch(id: "base:up", buttons: [M])"#, "`M` does both `base:up` and `base:toggle_mute`"),
+        (r#"Action(id: "a", buttons: [F1])"#, "`F1` opens the tuning panel"),
+    ] {
+        let run = check(defs);
+        assert!(run.stderr.contains(warning) && run.stderr.contains("defs.ron:2:"), "{}", run.stderr);
+        assert!(run.stdout.contains(" 1 warning"), "{}", run.stdout);
+    }
+    // Enter confirms only in menus, and Q is an ability only in another game.
+    let run = check(r#"Action(id: "a", buttons: [Enter, Q])"#);
+    assert!(run.stdout.contains(" 0 warnings"), "{}", run.stderr);
 }

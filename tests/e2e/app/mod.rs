@@ -11,6 +11,7 @@ mod examples;
 mod fixture_matches;
 mod fixture_suspended;
 mod fixtures;
+mod gamepads;
 mod interrupted;
 mod long_night;
 mod looks;

@@ -92,6 +92,23 @@ impl Player {
 }
 
 #[test]
+fn a_seat_goes_to_a_pad_that_is_used_and_to_another_once_that_is_pulled_out() {
+    let sandbox = Sandbox::new();
+    let mut player = duet(&sandbox);
+    let mut walks_after = |pad, event| {
+        player.app.event_from(Device::Gamepad(pad), event);
+        player.wait(2.0 * DT);
+        [0, 1].map(|seat| player.world().seats[seat].input.movement)
+    };
+    let lean = |left| Event::Sticks { left, right: Vec2::ZERO };
+    assert_eq!(walks_after(3, lean(vec2(0.05, 0.1))), [Vec2::ZERO; 2]);
+    assert_eq!(walks_after(7, lean(Vec2::Y)), [Vec2::ZERO, Vec2::Y]);
+    walks_after(7, Event::FocusLost);
+    walks_after(8, Event::Down(Button::PadEast));
+    assert_eq!(walks_after(8, lean(Vec2::X)), [Vec2::ZERO, Vec2::X]);
+}
+
+#[test]
 fn each_person_has_their_own_device_camera_focus_and_saves() {
     let sandbox = Sandbox::new();
     let mut player = duet(&sandbox);

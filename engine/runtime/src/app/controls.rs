@@ -1,14 +1,13 @@
 //! What the player is doing with their devices, in terms of the content's actions.
 
+use super::{Device, sticks::WalkingSticks};
 use defs::{ActionDef, Button, Content, DefId};
 use script::DeviceKind;
-use space::{Vec2, vec2};
+use space::Vec2;
 use std::sync::Arc;
 
 /// Window pixels from the touch stick's middle to its rim.
 pub(crate) const STICK_REACH: f32 = 56.0;
-/// How far a stick must lean to count as a press in a menu.
-const MENU_STICK_THRESHOLD: f32 = 0.6;
 /// Seconds until a direction held in a menu first repeats.
 const REPEAT_DELAY: f32 = 0.4;
 /// Seconds between its repeats after that.
@@ -32,16 +31,29 @@ pub(crate) enum Aim {
     Stick(Vec2),
 }
 
-/// What can hold an action down.
+/// What can hold an action or a direction down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Source {
-    Button(Button),
+    Button(Device, Button),
     Finger(u64),
+    /// The walking stick of a gamepad.
+    Stick(u32),
+}
+
+impl Source {
+    fn device(self) -> Device {
+        match self {
+            Self::Button(device, _) => device,
+            Self::Finger(_) => Device::Window,
+            Self::Stick(pad) => Device::Gamepad(pad),
+        }
+    }
 }
 
 /// A direction that is held in a menu.
 #[derive(Debug)]
 struct MenuRepeat {
+    source: Source,
     direction: Vec2,
     /// Seconds until it next repeats.
     wait: f32,
@@ -50,14 +62,13 @@ struct MenuRepeat {
 /// The state of one player's devices. Actions are kept by their full ids, which stay the same across a reload.
 #[derive(Debug, Default)]
 pub(crate) struct Controls {
-    down: Vec<Button>,
+    down: Vec<Source>,
     /// The actions that are held, in the order in which they were pressed. A press that a widget took holds none.
     held: Vec<(Source, Arc<str>)>,
     /// What was pressed since the last tick, so that a press shorter than a tick still counts.
     tapped: Vec<Arc<str>>,
     toggled: Vec<Arc<str>>,
-    /// The position of the gamepad's walking stick.
-    left_stick: Vec2,
+    walking_sticks: WalkingSticks,
     pub stick: Option<TouchStick>,
     /// The finger that is on the widgets.
     pub pointing: Option<u64>,
@@ -67,18 +78,24 @@ pub(crate) struct Controls {
     pub aim: Option<Aim>,
     /// The kind of device that was used last.
     pub device: DeviceKind,
+    /// The gamepad that was used last, unless another kind of device has been used since.
+    pad_in_use: Option<u32>,
     repeat: Option<MenuRepeat>,
 }
 
 impl Controls {
     /// Records that `button` is down, and returns whether it was up until now.
-    pub fn press(&mut self, button: Button) -> bool {
-        let fresh = !self.down.contains(&button);
-        if fresh {
-            self.down.push(button);
-            self.use_device(if button.is_pad() { DeviceKind::Gamepad } else { DeviceKind::Keys });
+    pub fn press(&mut self, device: Device, button: Button) -> bool {
+        let source = Source::Button(device, button);
+        if self.down.contains(&source) {
+            return false;
         }
-        fresh
+        self.down.push(source);
+        match device {
+            Device::Gamepad(pad) => self.use_pad(pad),
+            Device::Window => self.use_device(if button.is_pad() { DeviceKind::Gamepad } else { DeviceKind::Keys }),
+        }
+        true
     }
 
     /// Records that `device` was used. A change to a gamepad or to touch clears the aim, which would otherwise keep the
@@ -88,6 +105,18 @@ impl Controls {
             self.aim = None;
         }
         self.device = device;
+        self.pad_in_use = None;
+    }
+
+    /// Records that the gamepad `pad` was used.
+    pub fn use_pad(&mut self, pad: u32) {
+        self.use_device(DeviceKind::Gamepad);
+        self.pad_in_use = Some(pad);
+    }
+
+    /// Whether `device` is the gamepad that the player is playing with.
+    pub fn is_pad_in_use(&self, device: Device) -> bool {
+        self.pad_in_use.map(Device::Gamepad) == Some(device)
     }
 
     /// Turns `action` on until `source` comes up.
@@ -107,34 +136,44 @@ impl Controls {
     }
 
     pub fn release(&mut self, source: Source) {
-        self.down.retain(|&button| Source::Button(button) != source);
-        self.held.retain(|&(other, _)| other != source);
-        self.repeat = None;
+        self.release_if(|other| other == source);
+    }
+
+    /// Lets go of all that the gamepad `pad` holds, and of nothing else.
+    pub fn release_pad(&mut self, pad: u32) {
+        self.release_if(|source| source.device() == Device::Gamepad(pad));
+        self.walking_sticks.forget(pad);
+    }
+
+    fn release_if(&mut self, is_released: impl Fn(Source) -> bool) {
+        self.down.retain(|&source| !is_released(source));
+        self.held.retain(|&(source, _)| !is_released(source));
+        self.repeat.take_if(|repeat| is_released(repeat.source));
     }
 
     /// Lets go of everything.
     pub fn release_all(&mut self) {
-        *self = Self { pointer: self.pointer, device: self.device, ..Self::default() };
+        *self = Self { pointer: self.pointer, device: self.device, pad_in_use: self.pad_in_use, ..Self::default() };
     }
 
-    /// Moves the pad's walking stick, and gives the direction that this presses in a menu, if any.
-    pub fn lean(&mut self, lean: Vec2) -> Option<Vec2> {
-        let before = menu_direction(self.left_stick);
-        let now = menu_direction(lean);
-        self.left_stick = lean;
+    /// Moves the walking stick of `pad`, and gives the direction that this presses in a menu, if any.
+    pub fn lean(&mut self, pad: u32, lean: Vec2) -> Option<Vec2> {
+        let before = self.walking_sticks.menu_direction(pad);
+        self.walking_sticks.lean(pad, lean);
+        let now = self.walking_sticks.menu_direction(pad);
         if now.is_some() {
-            self.use_device(DeviceKind::Gamepad);
+            self.use_pad(pad);
         }
         if now == before {
             return None;
         }
-        self.repeat = None;
+        self.release(Source::Stick(pad));
         now
     }
 
-    /// Starts repeating `direction` until something is released.
-    pub fn repeat(&mut self, direction: Vec2) {
-        self.repeat = Some(MenuRepeat { direction, wait: REPEAT_DELAY });
+    /// Starts repeating `direction` until `source` is released.
+    pub fn repeat(&mut self, source: Source, direction: Vec2) {
+        self.repeat = Some(MenuRepeat { source, direction, wait: REPEAT_DELAY });
     }
 
     /// The held direction, each time that it is due again.
@@ -167,7 +206,8 @@ impl Controls {
                 keys.y = y;
             }
         }
-        (keys + self.left_stick + self.stick.map_or(Vec2::ZERO, |stick| stick.lean)).clamp_length_max(1.0)
+        (keys + self.walking_sticks.movement() + self.stick.map_or(Vec2::ZERO, |stick| stick.lean))
+            .clamp_length_max(1.0)
     }
 
     /// The way to walk in the next tick, and the actions that are on in it.
@@ -193,12 +233,6 @@ impl Controls {
         self.forget_taps();
         self.toggled.clear();
     }
-}
-
-/// The direction that a stick at `lean` presses in a menu, if it is pushed far enough.
-fn menu_direction(lean: Vec2) -> Option<Vec2> {
-    let direction = if lean.x.abs() > lean.y.abs() { vec2(lean.x.signum(), 0.0) } else { vec2(0.0, lean.y.signum()) };
-    (lean.length() > MENU_STICK_THRESHOLD).then_some(direction)
 }
 
 fn lasts_only_while_still(content: &Content, action: &str) -> bool {

@@ -25,7 +25,7 @@ pub enum Event {
     Wheel(f32),
     /// One finger, by its number, did something here.
     Touch(u64, Vec2, Touch),
-    /// A gamepad's sticks lean this way. Down is positive.
+    /// A gamepad's sticks lean this way, with no dead zone taken out. Down is positive.
     Sticks {
         /// Walks.
         left: Vec2,

@@ -5,15 +5,12 @@ use super::{
     App, Device, Event, Touch,
     controls::{Aim, STICK_REACH, Source, TouchStick},
     player::LocalPlayer,
-    settings,
+    settings, sticks,
 };
 use defs::{ActionDef, Button, Content, DefId};
-use script::DeviceKind;
+use script::{DeviceKind, KeyLabels};
 use space::Vec2;
 use view::{Settings, Trigger};
-
-/// How far the aiming stick must lean before it takes over from the mouse.
-const AIM_LEAN: f32 = 0.3;
 
 /// What says which action a button does.
 #[derive(Clone, Copy)]
@@ -23,29 +20,63 @@ struct Bindings<'a> {
 }
 
 impl App {
-    /// Queues `event` of the keyboard, the mouse, the touch screen or the window for the next frame.
+    /// Queues `event` of the keyboard, the mouse, the touch screen or the window for the next frame. Sticks are taken
+    /// to be those of the first gamepad.
     pub fn event(&mut self, event: Event) {
-        self.event_from(Device::Window, event);
+        let is_sticks = matches!(event, Event::Sticks { .. });
+        self.event_from(if is_sticks { Device::Gamepad(0) } else { Device::Window }, event);
     }
 
-    /// Queues `event` for the player who has `device`. A gamepad that no one has goes to the first player who has no
-    /// device yet, or else to the first player of all.
+    /// Queues `event` for the player who has `device`.
     pub fn event_from(&mut self, device: Device, event: Event) {
         match device {
             Device::Window if event == Event::FocusLost => {
                 for player in &mut self.players {
-                    player.events.push_back(event);
+                    player.events.push_back((device, event));
                 }
             }
-            Device::Window => self.players[0].events.push_back(event),
+            Device::Window => self.players[0].events.push_back((device, event)),
             Device::Gamepad(pad) => {
                 let owner = self.players.iter().position(|player| player.pad == Some(pad));
-                let owner = owner.or_else(|| (1..self.players.len()).find(|&index| self.players[index].pad.is_none()));
-                if let Some(index) = owner {
-                    self.players[index].pad = Some(pad);
+                let owner = owner.or_else(|| self.claim_pad(pad, event)).unwrap_or(0);
+                let player = &mut self.players[owner];
+                player.events.push_back((device, event));
+                // The pad may come back under another number.
+                if event == Event::FocusLost {
+                    player.pad = None;
                 }
-                self.players[owner.unwrap_or(0)].events.push_back(event);
             }
+        }
+    }
+
+    /// Gives `pad` to the first player who has no device yet, and returns their index. A pad that lies idle still
+    /// sends events, so it is given only if `event` shows that someone is using it.
+    fn claim_pad(&mut self, pad: u32, event: Event) -> Option<usize> {
+        let is_used = match event {
+            Event::Down(_) => true,
+            Event::Sticks { left, right } => sticks::are_pushed(left, right),
+            _ => false,
+        };
+        let index = (1..self.players.len()).find(|&index| is_used && self.players[index].pad.is_none())?;
+        self.players[index].pad = Some(pad);
+        self.players[0].controls.release_pad(pad);
+        Some(index)
+    }
+
+    /// Says what the player's keyboard has on those of its keys that differ from one layout to another.
+    pub fn set_key_labels(&mut self, labels: KeyLabels) {
+        self.key_labels = labels;
+    }
+
+    /// Fits the cameras to a window of `size`. Until they are fitted, the pointer stands for the wrong place.
+    pub(super) fn resize(&mut self, size: Vec2) {
+        if size == self.window {
+            return;
+        }
+        self.window = size;
+        let Some(session) = &self.session else { return };
+        for match_view in self.players.iter_mut().filter_map(|player| player.match_view.as_mut()) {
+            match_view.advance(session.world(), 0.0, session.between_ticks(), size);
         }
     }
 
@@ -54,14 +85,18 @@ impl App {
         let player = &mut self.players[index];
         let mut trigger = player.controls.repeated(dt).and_then(|direction| player.ui.navigate(direction));
         while trigger.is_none()
-            && let Some(event) = self.players[index].events.pop_front()
+            && let Some((device, event)) = self.players[index].events.pop_front()
         {
-            trigger = self.players[index].route(event, Bindings { content: &self.content, settings: &self.settings });
+            let player = &mut self.players[index];
+            trigger = player.route(device, event, Bindings { content: &self.content, settings: &self.settings });
             match event {
                 // The errors must go whatever is broken, so this is no action of a pack's.
                 Event::Down(Button::Escape | Button::PadEast) => self.problems.dismiss(),
                 Event::Fullscreen(on) => settings::set_fullscreen(self.saves_mut(), on),
-                Event::FocusLost => self.with_screens(index, |screens, context| screens.blur(context)),
+                // A spare gamepad that switches itself off is no reason to pause.
+                Event::FocusLost if device == Device::Window || player.controls.is_pad_in_use(device) => {
+                    self.with_screens(index, |screens, context| screens.blur(context));
+                }
                 _ => {}
             }
         }
@@ -73,11 +108,11 @@ impl App {
 
 impl LocalPlayer {
     /// Takes one event, and returns the widget that it presses, if any.
-    fn route(&mut self, event: Event, bindings: Bindings) -> Option<Trigger> {
+    fn route(&mut self, device: Device, event: Event, bindings: Bindings) -> Option<Trigger> {
         match event {
-            Event::Down(button) => return self.press(button, bindings),
+            Event::Down(button) => return self.press(device, button, bindings),
             Event::Up(button) => {
-                self.controls.release(Source::Button(button));
+                self.controls.release(Source::Button(device, button));
                 if button == Button::MouseLeft {
                     return self.ui.release(Some(self.controls.pointer));
                 }
@@ -94,23 +129,28 @@ impl LocalPlayer {
             Event::Touch(finger, at, Touch::Start) => return self.land(finger, at, bindings),
             Event::Touch(finger, at, touch) => return self.slide_or_lift(finger, at, touch),
             Event::Sticks { left, right } => {
-                if right.length() > AIM_LEAN {
-                    self.controls.use_device(DeviceKind::Gamepad);
-                    self.controls.aim = Some(Aim::Stick(right.normalize()));
+                let Device::Gamepad(pad) = device else { return None };
+                if let Some(direction) = sticks::aim(right) {
+                    self.controls.use_pad(pad);
+                    self.controls.aim = Some(Aim::Stick(direction));
                 }
-                return self.controls.lean(left).and_then(|direction| self.navigate(direction));
+                let direction = self.controls.lean(pad, left)?;
+                return self.navigate(Source::Stick(pad), direction);
             }
-            Event::FocusLost => {
-                self.controls.release_all();
-                self.ui.release(None);
-            }
+            Event::FocusLost => match device {
+                Device::Gamepad(pad) => self.controls.release_pad(pad),
+                Device::Window => {
+                    self.controls.release_all();
+                    self.ui.release(None);
+                }
+            },
             Event::Fullscreen(_) => {}
         }
         None
     }
 
-    fn press(&mut self, button: Button, bindings: Bindings) -> Option<Trigger> {
-        let was_up = self.controls.press(button);
+    fn press(&mut self, device: Device, button: Button, bindings: Bindings) -> Option<Trigger> {
+        let was_up = self.controls.press(device, button);
         if !was_up {
             return None;
         }
@@ -123,7 +163,7 @@ impl LocalPlayer {
         if matches!(button, Button::MouseLeft | Button::MouseRight | Button::MouseMiddle) {
             self.controls.aim = Some(Aim::Pointer);
         }
-        self.act(Source::Button(button), &bindings.settings.actions(bindings.content, button), bindings)
+        self.act(Source::Button(device, button), &bindings.settings.actions(bindings.content, button), bindings)
     }
 
     /// Does `actions`, which `source` has just gone down for.
@@ -145,14 +185,14 @@ impl LocalPlayer {
             }
         }
         let direction = defs().find_map(|action| action.moves)?;
-        self.navigate(direction.into())
+        self.navigate(source, direction.into())
     }
 
-    fn navigate(&mut self, direction: Vec2) -> Option<Trigger> {
+    fn navigate(&mut self, source: Source, direction: Vec2) -> Option<Trigger> {
         if !self.ui.is_modal() {
             return None;
         }
-        self.controls.repeat(direction);
+        self.controls.repeat(source, direction);
         self.ui.navigate(direction)
     }
 

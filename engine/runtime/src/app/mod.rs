@@ -12,6 +12,7 @@ mod problems;
 mod reload;
 mod scenes;
 mod settings;
+mod sticks;
 mod suspending;
 mod testing;
 mod watcher;
@@ -28,7 +29,7 @@ use controls::STICK_REACH;
 use defs::{Content, Diagnostics, Library, Sources};
 use player::LocalPlayer;
 use problems::Problems;
-use script::{AppState, Notice, PackStatus, ScreenContext, Screens, Stick, SuspendedMatch};
+use script::{AppState, KeyLabels, Notice, PackStatus, ScreenContext, Screens, Stick, SuspendedMatch};
 use sim::{Setup, World};
 use space::Vec2;
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
@@ -107,6 +108,7 @@ pub struct App {
     volumes: Option<AudioCommand>,
     settings: Settings,
     system_language: String,
+    key_labels: KeyLabels,
     problems: Problems,
     notices: Vec<Notice>,
     log: Vec<String>,
@@ -179,6 +181,7 @@ impl App {
             sounds: Sounds::default(),
             volumes: None,
             system_language,
+            key_labels: KeyLabels::new(),
             problems: Problems::default(),
             notices: Vec::new(),
             log: Vec::new(),
@@ -192,7 +195,7 @@ impl App {
     pub fn frame(&mut self, dt: f32, window: Vec2) -> Frame<'_> {
         let dt = dt.min(LONGEST_FRAME);
         self.time += f64::from(dt);
-        self.window = window.max(Vec2::ONE);
+        self.resize(window.max(Vec2::ONE));
         // What the last frame's drawing asked for is done first, before a reload changes what its ids mean.
         self.run_commands();
         if let Some(rebuilt) = self.watcher.as_ref().and_then(Watcher::poll) {
@@ -328,6 +331,7 @@ impl App {
             window: self.window,
             pointer: controls.pointer,
             device: controls.device,
+            key_labels: &self.key_labels,
             stick: controls.stick.map(|stick| Stick { at: stick.origin, lean: stick.lean, reach: STICK_REACH }),
             match_view: match_view.as_ref(),
             in_control: takes_input && !ui.is_modal() && !is_held,

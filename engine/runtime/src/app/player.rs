@@ -1,6 +1,9 @@
 //! One person at this machine.
 
-use super::controls::{Aim, Controls};
+use super::{
+    Device, Event,
+    controls::{Aim, Controls},
+};
 use crate::saves::Saves;
 use script::Screens;
 use sim::{Answer, Input, Order, World};
@@ -18,7 +21,7 @@ const MOST_WAITING_ORDERS: usize = 1024;
 pub(super) struct LocalPlayer {
     /// The gamepad that is theirs alone. The first player has every device that no other has.
     pub pad: Option<u32>,
-    pub events: VecDeque<super::Event>,
+    pub events: VecDeque<(Device, Event)>,
     pub controls: Controls,
     pub screens: Screens,
     pub ui: Ui,

@@ -12,7 +12,7 @@ use crate::{
     convert::{Give, options},
     fault::unknown,
 };
-use defs::{ActionDef, DefId, EntityDef, MapDef, ModeDef, ScreenDef, SoundDef};
+use defs::{ActionDef, Button, DefId, EntityDef, MapDef, ModeDef, ScreenDef, SoundDef};
 use mlua::{Error, Lua, Result, Value};
 use sim::{Answer, Data, SeatSetup, Setup};
 use space::Vec2;
@@ -152,6 +152,12 @@ fn register_sound_camera_and_input(app: &ApiTable) -> Result<()> {
         let action = of_kind::<ActionDef>(vm, action)?;
         with_app_state(vm, |state| {
             Ok(state.settings.buttons(&vm.content, action).iter().map(|button| button.name()).collect::<Vec<_>>())
+        })
+    })?;
+    app.plain("key_label", |vm, (name,): (Arc<str>,)| {
+        with_app_state(vm, |state| {
+            let label = Button::named(&name).and_then(|button| state.key_labels.get(&button));
+            Ok(label.map(char::to_string))
         })
     })?;
     app.plain("is_toggled", |vm, (action,)| {

@@ -2,12 +2,12 @@
 
 use super::PackStatus;
 use crate::Vm;
-use defs::Library;
+use defs::{Button, Library};
 use mlua::{Error, Result};
 use scoped_tls_hkt::scoped_thread_local;
 use sim::Profile;
 use space::Vec2;
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 use view::{MatchView, Settings};
 
 /// The program's state in one frame, as screens read it.
@@ -21,6 +21,8 @@ pub struct AppState<'a> {
     pub pointer: Vec2,
     /// The kind of device that the player used last.
     pub device: DeviceKind,
+    /// What their keyboard has on its keys.
+    pub key_labels: &'a KeyLabels,
     /// The touch stick, while a finger holds it.
     pub stick: Option<Stick>,
     /// This player's view of the match, if one is being played. It knows their seat.
@@ -42,6 +44,9 @@ pub struct AppState<'a> {
     /// The packs' errors, script times and settings.
     pub packs: &'a PackStatus,
 }
+
+/// The character on each key whose character depends on the keyboard's layout.
+pub type KeyLabels = BTreeMap<Button, char>;
 
 /// What the player gives input with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
