@@ -57,9 +57,9 @@ fn open(launch: Launch) -> CommandResult {
 }
 
 /// Shows the app that `start` makes. If it makes none, the command ends with the outcome that it gives instead.
-pub fn show(start: impl FnOnce() -> Result<App, CommandResult>) -> CommandResult {
-    let run = || match start() {
-        Ok(app) => window::run(app).map_err(output::error),
+pub fn show(start: impl FnOnce() -> Result<App, CommandResult> + Send) -> CommandResult {
+    let run = || match window::run(start) {
+        Ok(shown) => shown.map_err(output::error),
         Err(outcome) => outcome,
     };
     match defs::home() {

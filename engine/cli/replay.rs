@@ -82,14 +82,14 @@ pub fn run(args: Args) -> CommandResult {
             replay.export(copy).map_err(|cause| fail(&format!("it was not exported: {cause}")))
         }
         _ if args.summary => Ok(()),
-        _ => {
-            let mut app = App::watch(&replay).map_err(|cause| fail(&cause))?;
+        _ => play::show(|| {
+            let mut app = App::watch(&replay).map_err(|cause| Err(fail(&cause)))?;
             if let Some(session) = app.session() {
                 session.set_pace(args.speed);
                 session.seek(sim::ticks(args.seek.into()));
             }
-            play::show(|| Ok(app))
-        }
+            Ok(app)
+        }),
     }
 }
 

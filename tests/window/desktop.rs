@@ -5,13 +5,20 @@ use image::RgbImage;
 use std::{
     fs::{self, File},
     io::{BufRead, BufReader},
-    process::{Child, Command, Stdio},
+    process::{Child, ChildStderr, Command, ExitStatus, Stdio},
     thread,
     time::{Duration, Instant},
 };
 
 /// Ends with the test, however that ends.
 struct Process(Child);
+
+impl Process {
+    fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.0.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+}
 
 impl Drop for Process {
     fn drop(&mut self) {
@@ -27,7 +34,8 @@ pub struct Desktop {
     pub scale: &'static str,
     display: String,
     game: Option<Process>,
-    _processes: [Process; 2],
+    _manager: Process,
+    server: Process,
 }
 
 impl Desktop {
@@ -47,7 +55,7 @@ impl Desktop {
         manager.args(["--startup", "touch managed"]).env("HOME", sandbox.path("")).env("DISPLAY", &display);
         let manager =
             Process(manager.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("openbox is installed"));
-        let desktop = Self { sandbox, scale: "1", display, game: None, _processes: [manager, server] };
+        let desktop = Self { sandbox, scale: "1", display, game: None, _manager: manager, server };
         desktop.until("the window manager starts", || desktop.sandbox.path("managed").exists());
         desktop
     }
@@ -66,6 +74,28 @@ impl Desktop {
         let stderr = File::create(self.sandbox.path("stderr")).unwrap();
         self.game = Some(Process(self.command().args(args).stderr(stderr).spawn().unwrap()));
         self.until("the window opens", || self.xdotool("getactivewindow getwindowname") == "Gloaming");
+    }
+
+    /// Starts `command` as the game, and returns its stderr to be read.
+    pub fn start_piped(&mut self, command: &mut Command) -> ChildStderr {
+        let game = self.game.insert(Process(command.stderr(Stdio::piped()).spawn().unwrap()));
+        game.0.stderr.take().unwrap()
+    }
+
+    /// Sends the game a signal, such as `TERM`.
+    pub fn signal_game(&self, name: &str) {
+        self.game.as_ref().unwrap().signal(name);
+    }
+
+    /// Sends the X server a signal.
+    pub fn signal_server(&self, name: &str) {
+        self.server.signal(name);
+    }
+
+    /// Gives the keyboard a layout, by the arguments of `setxkbmap`.
+    pub fn set_layout(&self, words: &str) {
+        let status = Command::new("setxkbmap").args(words.split(' ')).env("DISPLAY", &self.display).status();
+        assert!(status.expect("setxkbmap is installed").success());
     }
 
     /// Ends the game with no chance to tidy up.
@@ -89,9 +119,13 @@ impl Desktop {
     }
 
     pub fn exit_code(&mut self) -> Option<i32> {
+        self.exit_status().code()
+    }
+
+    pub fn exit_status(&mut self) -> ExitStatus {
         let mut game = self.game.take().unwrap();
         self.until("the game ends", || game.0.try_wait().unwrap().is_some());
-        game.0.wait().unwrap().code()
+        game.0.wait().unwrap()
     }
 
     /// Returns what it printed.

@@ -4,6 +4,9 @@
 
 mod arena;
 mod desktop;
+#[cfg(unix)]
+mod exits;
+mod layouts;
 mod soak;
 #[expect(dead_code, reason = "the end-to-end tests use the rest")]
 #[path = "../e2e/support.rs"]

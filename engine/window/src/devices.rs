@@ -1,95 +1,96 @@
-//! Translates the input events of notan and gilrs into the app's.
+//! Translates winit's events of the keyboard, the mouse and the touch screen into the app's.
 
 use defs::Button;
-use gilrs::{Axis, EventType, Gilrs};
-use notan::prelude::{KeyCode, MouseButton};
-use runtime::{Device, Event, Touch};
-use space::vec2;
-use std::collections::BTreeSet;
+use runtime::{Event, Touch};
+use space::{Vec2, vec2};
+use std::collections::HashMap;
+use winit::{
+    dpi::PhysicalPosition,
+    event::{KeyEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent},
+    keyboard::{Key, KeyCode, ModifiersState, NamedKey, PhysicalKey},
+};
 
-/// The keyboard, the mouse and the touch screen.
+/// Window pixels that one notch of a wheel scrolls.
+const WHEEL_NOTCH: f32 = 50.0;
+
 #[derive(Default)]
 pub(crate) struct KeyboardAndPointer {
-    /// The keys that are down. It tells repeats from presses, and keeps Shift held until both Shift keys are up.
-    keys: BTreeSet<KeyCode>,
+    /// The keys that are down, with the button that each went down as. Shift is held until both Shift keys are up.
+    keys: HashMap<PhysicalKey, Button>,
+    modifiers: ModifiersState,
 }
 
 impl KeyboardAndPointer {
-    /// Takes note of `event`, and returns whether it is only a held key repeating.
-    pub fn repeats(&mut self, event: &notan::Event) -> bool {
+    /// The app's event for `event`, in a window that has `scale` device pixels to one of its own.
+    pub fn translate(&mut self, event: &WindowEvent, scale: f64) -> Option<Event> {
         match *event {
-            notan::Event::KeyDown { key } => !self.keys.insert(key),
-            _ => false,
-        }
-    }
-
-    pub fn translate(&mut self, event: notan::Event) -> Option<Event> {
-        use notan::Event::*;
-        let finger = |id, x, y, touch| Some(Event::Touch(id, vec2(x, y), touch));
-        match event {
-            KeyDown { key } => key_button(key).map(Event::Down),
-            KeyUp { key } => {
-                self.keys.remove(&key);
-                let button = key_button(key)?;
-                let still_held = self.keys.iter().any(|&other| key_button(other) == Some(button));
+            WindowEvent::ModifiersChanged(modifiers) => {
+                self.modifiers = modifiers.state();
+                None
+            }
+            WindowEvent::KeyboardInput { ref event, is_synthetic, .. } if event.state.is_pressed() => {
+                self.press(event, is_synthetic)
+            }
+            WindowEvent::KeyboardInput { ref event, .. } => {
+                let button = self.keys.remove(&event.physical_key)?;
+                let still_held = self.keys.values().any(|&other| other == button);
                 if still_held { None } else { Some(Event::Up(button)) }
             }
-            MouseDown { button, .. } => mouse_button(button).map(Event::Down),
-            MouseUp { button, .. } => mouse_button(button).map(Event::Up),
-            MouseMove { x, y } => Some(Event::Pointer(vec2(x as f32, y as f32))),
-            MouseWheel { delta_y, .. } => Some(Event::Wheel(-delta_y)),
-            TouchStart { id, x, y } => finger(id, x, y, Touch::Start),
-            TouchMove { id, x, y } => finger(id, x, y, Touch::Move),
-            TouchEnd { id, x, y } => finger(id, x, y, Touch::End),
-            TouchCancel { id, x, y } => finger(id, x, y, Touch::Cancel),
+            WindowEvent::MouseInput { state, button, .. } => {
+                mouse_button(button).map(if state.is_pressed() { Event::Down } else { Event::Up })
+            }
+            WindowEvent::CursorMoved { position, .. } => Some(Event::Pointer(point(position, scale))),
+            WindowEvent::MouseWheel { delta, .. } => Some(Event::Wheel(-scrolled(delta, scale).y)),
+            WindowEvent::Touch(touch) => Some(Event::Touch(touch.id, point(touch.location, scale), phase(touch.phase))),
             _ => None,
         }
     }
-}
 
-/// Undoes notan's division of a trackpad's scrolling by ten. A trackpad is told from a wheel by its two axes: notan
-/// never lets either of a trackpad's be zero, while one of a wheel's always is.
-pub(crate) fn unscale_trackpad(event: notan::Event) -> notan::Event {
-    match event {
-        notan::Event::MouseWheel { delta_x, delta_y } if delta_x != 0.0 && delta_y != 0.0 => {
-            let restore = |delta: f32| if delta.abs() > 0.1 { delta * 10.0 } else { 0.0 };
-            notan::Event::MouseWheel { delta_x: restore(delta_x), delta_y: restore(delta_y) }
-        }
-        other => other,
+    /// `was_down` says that the key went down before the window had the focus.
+    fn press(&mut self, event: &KeyEvent, was_down: bool) -> Option<Event> {
+        let button = button_of(event)?;
+        let repeats = self.keys.insert(event.physical_key, button).is_some() || event.repeat;
+        // Alt+Tab, the Enter that started the game and shortcuts with Cmd or the Windows key are meant for the system.
+        let brought_focus = was_down && matches!(button, Button::Alt | Button::Tab | Button::Enter);
+        (!repeats && !brought_focus && !self.modifiers.super_key()).then_some(Event::Down(button))
     }
 }
 
-/// The gamepads. Where the system has no way to list them, there are none.
-pub(crate) struct Gamepads(Option<Gilrs>);
+/// A place in the window's own pixels.
+pub(crate) fn point(position: PhysicalPosition<f64>, scale: f64) -> Vec2 {
+    vec2((position.x / scale) as f32, (position.y / scale) as f32)
+}
 
-impl Gamepads {
-    pub fn open() -> Self {
-        Self(Gilrs::new().ok())
-    }
-
-    pub fn poll(&mut self, mut send: impl FnMut(Device, Event)) {
-        let Some(pads) = &mut self.0 else { return };
-        while let Some(event) = pads.next_event() {
-            if let Some(translated) = pad_event(&pads.gamepad(event.id), event.event) {
-                send(Device::Gamepad(usize::from(event.id) as u32), translated);
-            }
-        }
+/// How many window pixels a wheel or a trackpad moves what is under it.
+pub(crate) fn scrolled(delta: MouseScrollDelta, scale: f64) -> Vec2 {
+    match delta {
+        MouseScrollDelta::LineDelta(x, y) => vec2(x, y) * WHEEL_NOTCH,
+        MouseScrollDelta::PixelDelta(pixels) => point(pixels, scale),
     }
 }
 
-fn pad_event(pad: &gilrs::Gamepad, event: EventType) -> Option<Event> {
-    let stick = |x, y| vec2(pad.value(x), -pad.value(y));
-    match event {
-        EventType::ButtonPressed(button, _) => pad_button(button).map(Event::Down),
-        EventType::ButtonReleased(button, _) => pad_button(button).map(Event::Up),
-        EventType::AxisChanged(Axis::LeftStickX | Axis::LeftStickY | Axis::RightStickX | Axis::RightStickY, ..) => {
-            let left = stick(Axis::LeftStickX, Axis::LeftStickY);
-            let right = stick(Axis::RightStickX, Axis::RightStickY);
-            Some(Event::Sticks { left, right })
+/// The button that a key is. It goes by the key's place, unless the player has made the key into another, as many make
+/// Caps Lock into Escape or Control.
+pub(crate) fn button_of(event: &KeyEvent) -> Option<Button> {
+    match (&event.logical_key, event.physical_key) {
+        (Key::Named(NamedKey::Escape), _) => Some(Button::Escape),
+        (Key::Named(NamedKey::Control), _) => Some(Button::Control),
+        (Key::Named(NamedKey::Backspace), _) => Some(Button::Backspace),
+        (Key::Named(NamedKey::CapsLock), PhysicalKey::Code(KeyCode::Escape)) => None,
+        (_, PhysicalKey::Code(place)) => {
+            let character = CHARACTER_KEYS.iter().find(|&&(key, _)| key == place);
+            character.map(|&(_, button)| button).or_else(|| other_key(place))
         }
-        // An unplugged pad sends no releases, so its buttons are let go as when the window loses the focus.
-        EventType::Disconnected => Some(Event::FocusLost),
-        _ => None,
+        (_, PhysicalKey::Unidentified(_)) => None,
+    }
+}
+
+fn phase(phase: TouchPhase) -> Touch {
+    match phase {
+        TouchPhase::Started => Touch::Start,
+        TouchPhase::Moved => Touch::Move,
+        TouchPhase::Ended => Touch::End,
+        TouchPhase::Cancelled => Touch::Cancel,
     }
 }
 
@@ -106,27 +107,35 @@ macro_rules! buttons {
         }
     };
 }
+pub(crate) use buttons;
 
 buttons! { mouse_button(MouseButton): ; Left => MouseLeft, Right => MouseRight, Middle => MouseMiddle }
 
 buttons! {
-    pad_button(gilrs::Button): ;
-    South => PadSouth, East => PadEast, West => PadWest, North => PadNorth, Start => PadStart, Select => PadSelect,
-    DPadUp => PadUp, DPadDown => PadDown, DPadLeft => PadLeft, DPadRight => PadRight,
-    LeftTrigger => PadLeftBumper, RightTrigger => PadRightBumper, LeftTrigger2 => PadLeftTrigger,
-    RightTrigger2 => PadRightTrigger, LeftThumb => PadLeftStick, RightThumb => PadRightStick,
-}
-
-buttons! {
-    key_button(KeyCode):
-    F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12 Space Escape Tab Backspace Delete Insert Home End PageUp PageDown
-    Minus Equal Comma Period Slash Backslash Semicolon Quote Backquote BracketLeft BracketRight;
-    KeyA => A, KeyB => B, KeyC => C, KeyD => D, KeyE => E, KeyF => F, KeyG => G, KeyH => H, KeyI => I,
-    KeyJ => J, KeyK => K, KeyL => L, KeyM => M, KeyN => N, KeyO => O, KeyP => P, KeyQ => Q, KeyR => R,
-    KeyS => S, KeyT => T, KeyU => U, KeyV => V, KeyW => W, KeyX => X, KeyY => Y, KeyZ => Z,
+    other_key(KeyCode):
+    F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12 Space Escape Tab Backspace Delete Insert Home End PageUp PageDown;
     Digit0 | Numpad0 => Digit0, Digit1 | Numpad1 => Digit1, Digit2 | Numpad2 => Digit2, Digit3 | Numpad3 => Digit3,
     Digit4 | Numpad4 => Digit4, Digit5 | Numpad5 => Digit5, Digit6 | Numpad6 => Digit6, Digit7 | Numpad7 => Digit7,
     Digit8 | Numpad8 => Digit8, Digit9 | Numpad9 => Digit9, Enter | NumpadEnter => Enter,
     ArrowUp => Up, ArrowDown => Down, ArrowLeft => Left, ArrowRight => Right,
     ShiftLeft | ShiftRight => Shift, ControlLeft | ControlRight => Control, AltLeft | AltRight => Alt,
 }
+
+/// The keys whose names depend on the layout. The digits are not among them: they are printed on their row even where
+/// they take Shift, as on AZERTY.
+#[rustfmt::skip]
+pub(crate) const CHARACTER_KEYS: [(KeyCode, Button); 37] = [
+    (KeyCode::KeyA, Button::A), (KeyCode::KeyB, Button::B), (KeyCode::KeyC, Button::C), (KeyCode::KeyD, Button::D),
+    (KeyCode::KeyE, Button::E), (KeyCode::KeyF, Button::F), (KeyCode::KeyG, Button::G), (KeyCode::KeyH, Button::H),
+    (KeyCode::KeyI, Button::I), (KeyCode::KeyJ, Button::J), (KeyCode::KeyK, Button::K), (KeyCode::KeyL, Button::L),
+    (KeyCode::KeyM, Button::M), (KeyCode::KeyN, Button::N), (KeyCode::KeyO, Button::O), (KeyCode::KeyP, Button::P),
+    (KeyCode::KeyQ, Button::Q), (KeyCode::KeyR, Button::R), (KeyCode::KeyS, Button::S), (KeyCode::KeyT, Button::T),
+    (KeyCode::KeyU, Button::U), (KeyCode::KeyV, Button::V), (KeyCode::KeyW, Button::W), (KeyCode::KeyX, Button::X),
+    (KeyCode::KeyY, Button::Y), (KeyCode::KeyZ, Button::Z),
+    (KeyCode::Minus, Button::Minus), (KeyCode::Equal, Button::Equal),
+    (KeyCode::Comma, Button::Comma), (KeyCode::Period, Button::Period),
+    (KeyCode::Slash, Button::Slash), (KeyCode::Backslash, Button::Backslash),
+    (KeyCode::Semicolon, Button::Semicolon), (KeyCode::Quote, Button::Quote),
+    (KeyCode::Backquote, Button::Backquote), (KeyCode::BracketLeft, Button::BracketLeft),
+    (KeyCode::BracketRight, Button::BracketRight),
+];

@@ -2,7 +2,37 @@
 
 use notan::prelude::*;
 use space::{Vec2, vec2};
-use view::{Atlas, DrawList};
+use std::ops::Range;
+use view::{Atlas, DrawList, Quad, Rect};
+
+/// A copy of what a frame draws, for the window's thread.
+pub(crate) struct Scene {
+    batches: Vec<(Rect, Vec<Quad>)>,
+    atlas_changes: Option<AtlasRows>,
+}
+
+/// Rows of the atlas that have changed.
+struct AtlasRows {
+    rows: Range<usize>,
+    /// Whether they are all of its rows.
+    is_whole: bool,
+    bytes: Vec<u8>,
+}
+
+impl Scene {
+    pub fn new(list: &DrawList, atlas: &mut Atlas) -> Self {
+        let height = atlas.height();
+        let changes = atlas.take_changes();
+        Self {
+            batches: list.batches().map(|(clip, quads)| (clip, quads.to_vec())).collect(),
+            atlas_changes: changes.map(|(rows, bytes)| AtlasRows {
+                is_whole: rows.len() == height,
+                rows,
+                bytes: bytes.to_vec(),
+            }),
+        }
+    }
+}
 
 pub(crate) struct Renderer {
     pipeline: Pipeline,
@@ -37,8 +67,10 @@ impl Renderer {
         })
     }
 
-    pub fn draw(&mut self, graphics: &mut Graphics, list: &DrawList, atlas: &mut Atlas) {
-        if let Err(cause) = self.upload(graphics, atlas) {
+    pub fn draw(&mut self, graphics: &mut Graphics, scene: &Scene) {
+        if let Some(changes) = &scene.atlas_changes
+            && let Err(cause) = self.upload(graphics, changes)
+        {
             defs::log(format_args!("the sprites could not be sent to the graphics card: {cause}"));
         }
         let (width, height) = graphics.size();
@@ -48,8 +80,8 @@ impl Renderer {
         pass.begin(Some(ClearOptions::color(Color::BLACK)));
         pass.end();
         graphics.render(&pass);
-        for (clip, quads) in list.batches() {
-            graphics.set_buffer_data(&self.quads, quads);
+        for (clip, quads) in &scene.batches {
+            graphics.set_buffer_data(&self.quads, &quads[..]);
             let mut pass = graphics.create_renderer();
             pass.begin(None);
             pass.set_pipeline(&self.pipeline);
@@ -64,21 +96,16 @@ impl Renderer {
     }
 
     /// Sends the changed rows of the atlas to the GPU, as a new texture if all have changed.
-    fn upload(&mut self, graphics: &mut Graphics, atlas: &mut Atlas) -> Result<(), String> {
+    fn upload(&mut self, graphics: &mut Graphics, changes: &AtlasRows) -> Result<(), String> {
         let width = Atlas::WIDTH as u32;
-        let height = atlas.height();
-        match atlas.take_changes() {
-            None => Ok(()),
-            Some((rows, bytes)) if rows.len() == height => {
-                let texture = graphics.create_texture().from_bytes(bytes, width, height as u32);
-                self.atlas = texture.with_filter(TextureFilter::Linear, TextureFilter::Linear).build()?;
-                Ok(())
-            }
-            Some((rows, bytes)) => {
-                let update = graphics.update_texture(&mut self.atlas).with_y_offset(rows.start as u32);
-                update.with_width(width).with_height(rows.len() as u32).with_data(bytes).update()
-            }
+        let height = changes.rows.len() as u32;
+        if changes.is_whole {
+            let texture = graphics.create_texture().from_bytes(&changes.bytes, width, height);
+            self.atlas = texture.with_filter(TextureFilter::Linear, TextureFilter::Linear).build()?;
+            return Ok(());
         }
+        let update = graphics.update_texture(&mut self.atlas).with_y_offset(changes.rows.start as u32);
+        update.with_width(width).with_height(height).with_data(&changes.bytes).update()
     }
 }
 

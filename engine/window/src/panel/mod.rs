@@ -8,15 +8,22 @@ mod numbers;
 mod overlays;
 mod painter;
 mod plots;
+mod shortcuts;
 mod style;
 mod transport;
 mod words;
 
+pub(crate) use painter::{MeshRenderer, Meshes};
+
+use crate::link::WindowState;
 use egui::{Context, RawInput, Rect, Ui, pos2};
-use notan::prelude::{Graphics, KeyCode, MouseButton};
-use runtime::{App, Session, entity_at};
+use runtime::{App, KeyLabels, Session, entity_at};
 use space::{Vec2, vec2};
 use std::time::Instant;
+use winit::{
+    event::{ElementState, MouseButton, WindowEvent},
+    keyboard::KeyCode,
+};
 use words::say;
 
 const WIDTH: f32 = 420.0;
@@ -33,7 +40,6 @@ enum Tab {
 
 pub(crate) struct Panel {
     context: Context,
-    painter: painter::MeshRenderer,
     input: input::EguiInput,
     began: Instant,
     /// Whether the side panel is open.
@@ -59,10 +65,9 @@ struct Pages {
 }
 
 impl Panel {
-    pub fn new(graphics: &mut Graphics) -> Result<Self, String> {
-        Ok(Self {
+    pub fn new() -> Self {
+        Self {
             context: style::context(),
-            painter: painter::MeshRenderer::new(graphics)?,
             input: input::EguiInput::default(),
             began: Instant::now(),
             open: false,
@@ -70,21 +75,30 @@ impl Panel {
             game_area: Vec2::ZERO,
             click: None,
             pages: Pages::default(),
-        })
+        }
+    }
+
+    pub fn set_key_labels(&mut self, labels: KeyLabels) {
+        self.input.key_labels = labels;
     }
 
     /// Takes in `event`, and returns whether to keep it from the game. Releases always reach it, so no button sticks.
-    pub fn takes(&mut self, event: &notan::Event, repeats: bool) -> bool {
-        use notan::Event::*;
-        if matches!(event, KeyDown { key: KeyCode::F1 }) {
-            if !repeats {
+    pub fn takes(&mut self, event: &WindowEvent, scale: f64) -> bool {
+        use {
+            ElementState::Pressed,
+            WindowEvent::{KeyboardInput, MouseInput, MouseWheel},
+        };
+        if let KeyboardInput { event, is_synthetic, .. } = event
+            && event.physical_key == KeyCode::F1
+        {
+            if event.state == Pressed && !event.repeat && !is_synthetic {
                 self.open = !self.open;
             }
             return true;
         }
         let shown = self.open || self.bar;
         let typing = self.open && self.context.text_edit_focused();
-        self.input.take(event, typing);
+        self.input.take(event, scale, typing);
         if !shown {
             self.input.events.clear();
             return false;
@@ -92,20 +106,18 @@ impl Panel {
         let pointer = vec2(self.input.pointer.x, self.input.pointer.y);
         let over = pointer.cmpge(self.game_area).any();
         match event {
-            MouseDown { button: MouseButton::Left, .. } if !over && self.open && self.pages.wants_clicks() => {
+            MouseInput { state: Pressed, button: MouseButton::Left, .. }
+                if !over && self.open && self.pages.wants_clicks() =>
+            {
                 self.click = Some(pointer);
                 true
             }
-            MouseDown { .. } | MouseWheel { .. } => over,
-            KeyDown { .. } => typing || (self.open && self.input.modifiers.command),
+            MouseInput { state: Pressed, .. } | MouseWheel { .. } => over,
+            KeyboardInput { event, .. } if event.state == Pressed => {
+                typing || (self.open && self.input.modifiers.command)
+            }
             _ => false,
         }
-    }
-
-    /// Lets go of the modifier keys, since a window that has lost the focus does not hear of them coming up.
-    pub fn blur(&mut self) {
-        self.input.modifiers = egui::Modifiers::NONE;
-        self.input.events.push(egui::Event::ModifiersChanged(egui::Modifiers::NONE));
     }
 
     /// The part of `window` that is left to the game, from the top left.
@@ -115,11 +127,11 @@ impl Panel {
         self.game_area
     }
 
-    pub fn draw(&mut self, graphics: &mut Graphics, app: &mut App) {
+    pub fn draw(&mut self, app: &mut App, window: WindowState) -> Option<Meshes> {
         if !self.open {
             self.pages.numbers.stop_background_work();
             if !self.bar && self.pages.overlays.is_empty() {
-                return;
+                return None;
             }
         }
         if let Some(click) = self.click.take() {
@@ -131,14 +143,13 @@ impl Panel {
             }
         }
         words::LANGUAGE.set(app.language().into());
-        let (width, height) = graphics.size();
         let mut input = RawInput {
-            screen_rect: Some(Rect::from_min_max(pos2(0.0, 0.0), pos2(width as f32, height as f32))),
+            screen_rect: Some(Rect::from_min_max(pos2(0.0, 0.0), pos2(window.size.x, window.size.y))),
             time: Some(self.began.elapsed().as_secs_f64()),
             events: std::mem::take(&mut self.input.events),
             ..RawInput::default()
         };
-        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(graphics.dpi() as f32);
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(window.scale);
         let output = self.context.run_ui(input, |ui| {
             if self.open {
                 egui::Panel::right("side").resizable(false).exact_size(WIDTH).show(ui, |ui| self.pages.side(ui, app));
@@ -155,7 +166,7 @@ impl Panel {
             }
         });
         let meshes = self.context.tessellate(output.shapes, output.pixels_per_point);
-        self.painter.paint(graphics, &meshes, output.textures_delta);
+        Some(Meshes { meshes, changes: output.textures_delta })
     }
 }
 

@@ -3,11 +3,12 @@
 use super::{
     forecast::Forecaster,
     search_box,
+    shortcuts::{REDO, SAVE, UNDO, is_pressed},
     style::{BAD, GOLD, GOOD},
     words::say,
 };
 use defs::{Content, Number, Operator};
-use egui::{Align, Button, Key, Label, Layout, Modifiers, RichText, ScrollArea, Slider, SliderClamping, Ui, vec2};
+use egui::{Align, Button, KeyboardShortcut, Label, Layout, RichText, ScrollArea, Slider, SliderClamping, Ui, vec2};
 use runtime::{App, NumberSheet, Tuner};
 use std::sync::Arc;
 
@@ -117,19 +118,20 @@ impl Numbers {
         let (can_undo, can_redo) = tuner.can_undo();
         let typing = ui.ctx().text_edit_focused();
         ui.horizontal(|ui| {
-            let mut pressed = |name: String, enabled: bool, key: Key| {
-                let button = ui.add_enabled(enabled, Button::new(name)).on_hover_text(format!("Ctrl+{}", key.name()));
+            let mut pressed = |name: String, enabled: bool, shortcuts: &[KeyboardShortcut]| {
+                let names: Vec<_> = shortcuts.iter().map(|shortcut| ui.ctx().format_shortcut(shortcut)).collect();
+                let button = ui.add_enabled(enabled, Button::new(name)).on_hover_text(names.join(", "));
                 // While the user types, undo and redo belong to the text box.
-                let ours = enabled && (key == Key::S || !typing);
-                button.clicked() || (ours && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, key)))
+                let ours = enabled && (shortcuts == SAVE || !typing);
+                button.clicked() || (ours && shortcuts.iter().any(|shortcut| is_pressed(ui, shortcut)))
             };
-            if pressed(say!("Save"), unsaved > 0, Key::S) {
+            if pressed(say!("Save"), unsaved > 0, SAVE) {
                 tuner.save();
             }
-            if pressed(say!("Undo"), can_undo, Key::Z) {
+            if pressed(say!("Undo"), can_undo, UNDO) {
                 tuner.undo();
             }
-            if pressed(say!("Redo"), can_redo, Key::Y) {
+            if pressed(say!("Redo"), can_redo, REDO) {
                 tuner.redo();
             }
             if ui.add_enabled(unsaved > 0, Button::new(say!("Revert all"))).clicked() {

@@ -9,7 +9,13 @@ use notan::prelude::*;
 use space::vec2;
 use std::collections::HashMap;
 
-pub(super) struct MeshRenderer {
+/// What the panel draws in one frame.
+pub(crate) struct Meshes {
+    pub(super) meshes: Vec<ClippedPrimitive>,
+    pub(super) changes: TexturesDelta,
+}
+
+pub(crate) struct MeshRenderer {
     pipeline: Pipeline,
     vertices: Buffer,
     indices: Buffer,
@@ -39,7 +45,7 @@ impl MeshRenderer {
         })
     }
 
-    pub fn paint(&mut self, graphics: &mut Graphics, meshes: &[ClippedPrimitive], mut changes: TexturesDelta) {
+    pub fn paint(&mut self, graphics: &mut Graphics, Meshes { meshes, mut changes }: Meshes) {
         for (id, deltas) in changes.set.drain() {
             if let Err(cause) = deltas.iter().try_for_each(|delta| self.upload(graphics, id, delta)) {
                 defs::log(format_args!("the panel's letters could not be sent to the graphics card: {cause}"));

@@ -3,6 +3,7 @@
 use egui::{
     Color32, ColorImage, Context, Theme,
     epaint::text::{GlyphBitmap, GlyphRasterizer, GlyphRasterizerRequest, RasterizedGlyph},
+    os::OperatingSystem,
     vec2,
 };
 
@@ -15,6 +16,7 @@ pub(super) const BAD: Color32 = Color32::from_rgb(0xff, 0x7b, 0x7b);
 pub(super) fn context() -> Context {
     let context = Context::default();
     context.set_theme(Theme::Dark);
+    context.set_os(OperatingSystem::from_target_os());
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.add_glyph_rasterizer(GlyphRasterizer::new("unifont", unifont_glyph));
     context.all_styles_mut(|style| {
