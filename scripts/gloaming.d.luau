@@ -575,9 +575,9 @@ export type App = {
 	set_volumes: (volumes: { volume: number?, music: number? }) -> (),
 	--- The names of the buttons that do an action, as the player has bound them.
 	buttons: (action: Id) -> { string },
-	--- The character that the player's keyboard has at a button's place, such as "Z" for "W" on AZERTY. It is nil for
-	--- whatever has the same name everywhere.
-	key_label: (button: string) -> string?,
+	--- What the player's keyboard or gamepad has printed at a button's place, such as "Z" for "W" on AZERTY. With nil,
+	--- the button has its usual name.
+	button_label: (button: string) -> string?,
 	--- Whether one press turns an action on and the next turns it off.
 	is_toggled: (action: Id) -> boolean,
 	--- What the player has now chosen for a `Setting`.

@@ -48,7 +48,7 @@ end
 
 --- What the player's own keyboard or gamepad calls a button.
 function controls.name(button: string): string
-	return app.key_label(button) or SHORT[button] or (string.gsub((string.gsub(button, "^Pad", "")), "^Digit", ""))
+	return app.button_label(button) or SHORT[button] or (string.gsub((string.gsub(button, "^Pad", "")), "^Digit", ""))
 end
 
 --- What to press for an action, on the device that the player is using.

@@ -35,7 +35,7 @@ pub use game::{KEYFRAME, Match, SeatInputs, Snapshot};
 pub use history::{Divergence, Excerpt, Timeline};
 pub use message::Message;
 pub use replay::{Replay, Summary};
-pub use script::{Fault, KeyLabels};
+pub use script::{ButtonLabels, Fault};
 pub use session::Session;
 pub use state::{Difference, MatchState};
 pub use tuning::{

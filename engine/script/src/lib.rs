@@ -26,7 +26,7 @@ mod vm;
 
 pub use fault::Fault;
 pub use screens::{
-    AppState, Command, DeviceKind, KeyLabels, Notice, PackStatus, ScreenContext, Screens, Stick, SuspendedMatch,
+    AppState, ButtonLabels, Command, DeviceKind, Notice, PackStatus, ScreenContext, Screens, Stick, SuspendedMatch,
 };
 pub use state::{ScriptState, StateField};
 pub use testing::{Case, Request, RunningCase};

@@ -138,6 +138,7 @@ impl Game {
         let dt = (now - self.last_frame).as_secs_f32();
         self.last_frame = now;
         self.poll_gamepads();
+        self.app.set_pad_labels(self.gamepads.labels());
 
         let game_area = self.panel.make_room(&mut self.app, window.size);
         let mut frame = self.app.frame(dt, game_area);

@@ -3,8 +3,13 @@
 use crate::devices::buttons;
 use defs::Button;
 use gilrs::{Axis, EventType, Filter, Gamepad, GamepadId, Gilrs, GilrsBuilder, ev::filter::axis_dpad_to_button};
-use runtime::{Device, Event};
+use runtime::{ButtonLabels, Device, Event};
 use space::vec2;
+use std::collections::BTreeMap;
+
+/// The USB vendor ids of the makers whose face buttons are not labelled as on an Xbox pad.
+const SONY: u16 = 0x054c;
+const NINTENDO: u16 = 0x057e;
 
 /// Where a trigger that reads from -1 to 1 counts as pressed. It is three quarters of the way, as for those of gilrs.
 const TRIGGER_PRESS: f32 = 0.5;
@@ -26,21 +31,35 @@ impl Gamepads {
         while let Some(event) = pads.next_event().filter_ev(&axis_dpad_to_button, pads) {
             pads.update(&event);
             if let Some(translated) = translate(&pads.gamepad(event.id), event.event) {
-                send(device(event.id), translated);
+                send(Device::Gamepad(number(event.id)), translated);
             }
         }
+    }
+
+    /// The labels of each pad that is plugged in.
+    pub fn labels(&self) -> BTreeMap<u32, ButtonLabels> {
+        self.0.iter().flat_map(Gilrs::gamepads).map(|(id, pad)| (number(id), labels(&pad))).collect()
     }
 
     /// Sends where all the sticks are. One that is held against its rim sends nothing by itself.
     pub fn resend_sticks(&self, mut send: impl FnMut(Device, Event)) {
         for (id, pad) in self.0.iter().flat_map(Gilrs::gamepads) {
-            send(device(id), sticks(&pad));
+            send(Device::Gamepad(number(id)), sticks(&pad));
         }
     }
 }
 
-fn device(id: GamepadId) -> Device {
-    Device::Gamepad(usize::from(id) as u32)
+fn number(id: GamepadId) -> u32 {
+    usize::from(id) as u32
+}
+
+fn labels(pad: &Gamepad) -> ButtonLabels {
+    let printed = match pad.vendor_id() {
+        Some(SONY) => "✕○□△",
+        Some(NINTENDO) => "BAYX",
+        _ => "",
+    };
+    [Button::PadSouth, Button::PadEast, Button::PadWest, Button::PadNorth].into_iter().zip(printed.chars()).collect()
 }
 
 fn translate(pad: &Gamepad, event: EventType) -> Option<Event> {

@@ -1,7 +1,7 @@
 //! What passes between the window's thread and the game's.
 
 use crate::{panel::Meshes, renderer::Scene};
-use runtime::KeyLabels;
+use runtime::ButtonLabels;
 use space::Vec2;
 use std::sync::{
     Arc, OnceLock,
@@ -16,7 +16,7 @@ pub(crate) enum Message {
     /// Something happened at the window, which has `scale` device pixels to one of its own.
     Event { event: WindowEvent, scale: f64 },
     /// The keyboard has this layout now.
-    Layout(KeyLabels),
+    Layout(ButtonLabels),
     /// The window is ready for a frame, and waits for its [`Picture`].
     Frame(WindowState),
     /// The program is ending, and there is no time to ask the player anything.

@@ -94,3 +94,17 @@ fn a_trembling_stick_moves_the_focus_once_and_a_spare_pad_does_not_stop_it_repea
     player.tap(Button::Enter);
     player.expect(&["pressed 20."]);
 }
+
+#[test]
+fn buttons_are_named_as_on_the_pad_in_use() {
+    let sandbox = Sandbox::new();
+    let screen = r#"local controls = require("@scripts/ui/controls")
+        function it.draw() return { text = `[{controls.prompt("base:confirm")}]` } end"#;
+    install(&sandbox, EXTRA_SCREEN, screen, "");
+    let mut player = Player::in_classic(&sandbox, &[]);
+    player.app.set_pad_labels([(0, [].into()), (1, [(Button::PadSouth, '✕')].into())].into());
+    for (device, name) in [(SPARE, "[✕]"), (PAD, "[A]")] {
+        player.send_from(device, [Event::Down(Button::PadUp), Event::Up(Button::PadUp)]);
+        player.expect(&[name]);
+    }
+}

@@ -78,8 +78,8 @@ pub(crate) struct Controls {
     pub aim: Option<Aim>,
     /// The kind of device that was used last.
     pub device: DeviceKind,
-    /// The gamepad that was used last, unless another kind of device has been used since.
-    pad_in_use: Option<u32>,
+    /// The gamepad that was used last.
+    pub last_pad: Option<u32>,
     repeat: Option<MenuRepeat>,
 }
 
@@ -105,18 +105,17 @@ impl Controls {
             self.aim = None;
         }
         self.device = device;
-        self.pad_in_use = None;
     }
 
     /// Records that the gamepad `pad` was used.
     pub fn use_pad(&mut self, pad: u32) {
         self.use_device(DeviceKind::Gamepad);
-        self.pad_in_use = Some(pad);
+        self.last_pad = Some(pad);
     }
 
     /// Whether `device` is the gamepad that the player is playing with.
     pub fn is_pad_in_use(&self, device: Device) -> bool {
-        self.pad_in_use.map(Device::Gamepad) == Some(device)
+        self.device == DeviceKind::Gamepad && self.last_pad.map(Device::Gamepad) == Some(device)
     }
 
     /// Turns `action` on until `source` comes up.
@@ -153,7 +152,7 @@ impl Controls {
 
     /// Lets go of everything.
     pub fn release_all(&mut self) {
-        *self = Self { pointer: self.pointer, device: self.device, pad_in_use: self.pad_in_use, ..Self::default() };
+        *self = Self { pointer: self.pointer, device: self.device, last_pad: self.last_pad, ..Self::default() };
     }
 
     /// Moves the walking stick of `pad`, and gives the direction that this presses in a menu, if any.

@@ -8,8 +8,9 @@ use super::{
     settings, sticks,
 };
 use defs::{ActionDef, Button, Content, DefId};
-use script::{DeviceKind, KeyLabels};
+use script::{ButtonLabels, DeviceKind};
 use space::Vec2;
+use std::collections::BTreeMap;
 use view::{Settings, Trigger};
 
 /// What says which action a button does.
@@ -64,8 +65,13 @@ impl App {
     }
 
     /// Says what the player's keyboard has on those of its keys that differ from one layout to another.
-    pub fn set_key_labels(&mut self, labels: KeyLabels) {
+    pub fn set_key_labels(&mut self, labels: ButtonLabels) {
         self.key_labels = labels;
+    }
+
+    /// Says which gamepads are plugged in, and what each has on its buttons.
+    pub fn set_pad_labels(&mut self, labels: BTreeMap<u32, ButtonLabels>) {
+        self.pad_labels = labels;
     }
 
     /// Fits the cameras to a window of `size`. Until they are fitted, the pointer stands for the wrong place.

@@ -29,7 +29,7 @@ use controls::STICK_REACH;
 use defs::{Content, Diagnostics, Library, Sources};
 use player::LocalPlayer;
 use problems::Problems;
-use script::{AppState, KeyLabels, Notice, PackStatus, ScreenContext, Screens, Stick, SuspendedMatch};
+use script::{AppState, ButtonLabels, Notice, PackStatus, ScreenContext, Screens, Stick, SuspendedMatch};
 use sim::{Setup, World};
 use space::Vec2;
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
@@ -108,7 +108,9 @@ pub struct App {
     volumes: Option<AudioCommand>,
     settings: Settings,
     system_language: String,
-    key_labels: KeyLabels,
+    key_labels: ButtonLabels,
+    /// The labels of each gamepad that is plugged in, by its number.
+    pad_labels: BTreeMap<u32, ButtonLabels>,
     problems: Problems,
     notices: Vec<Notice>,
     log: Vec<String>,
@@ -181,7 +183,8 @@ impl App {
             sounds: Sounds::default(),
             volumes: None,
             system_language,
-            key_labels: KeyLabels::new(),
+            key_labels: ButtonLabels::new(),
+            pad_labels: BTreeMap::new(),
             problems: Problems::default(),
             notices: Vec::new(),
             log: Vec::new(),
@@ -326,12 +329,14 @@ impl App {
             .as_ref()
             .zip(match_view.as_ref())
             .is_some_and(|(it, match_view)| it.takes_input(match_view.seat()));
+        let last_pad = controls.last_pad.and_then(|pad| self.pad_labels.get(&pad));
         let app_state = AppState {
             time: self.time,
             window: self.window,
             pointer: controls.pointer,
             device: controls.device,
             key_labels: &self.key_labels,
+            pad_labels: last_pad.or_else(|| self.pad_labels.values().next()),
             stick: controls.stick.map(|stick| Stick { at: stick.origin, lean: stick.lean, reach: STICK_REACH }),
             match_view: match_view.as_ref(),
             in_control: takes_input && !ui.is_modal() && !is_held,

@@ -154,10 +154,10 @@ fn register_sound_camera_and_input(app: &ApiTable) -> Result<()> {
             Ok(state.settings.buttons(&vm.content, action).iter().map(|button| button.name()).collect::<Vec<_>>())
         })
     })?;
-    app.plain("key_label", |vm, (name,): (Arc<str>,)| {
+    app.plain("button_label", |vm, (name,): (Arc<str>,)| {
         with_app_state(vm, |state| {
-            let label = Button::named(&name).and_then(|button| state.key_labels.get(&button));
-            Ok(label.map(char::to_string))
+            let label = |button: Button| state.key_labels.get(&button).or_else(|| state.pad_labels?.get(&button));
+            Ok(Button::named(&name).and_then(label).map(char::to_string))
         })
     })?;
     app.plain("is_toggled", |vm, (action,)| {

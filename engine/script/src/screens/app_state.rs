@@ -22,7 +22,9 @@ pub struct AppState<'a> {
     /// The kind of device that the player used last.
     pub device: DeviceKind,
     /// What their keyboard has on its keys.
-    pub key_labels: &'a KeyLabels,
+    pub key_labels: &'a ButtonLabels,
+    /// What their gamepad has on its buttons, if they have one.
+    pub pad_labels: Option<&'a ButtonLabels>,
     /// The touch stick, while a finger holds it.
     pub stick: Option<Stick>,
     /// This player's view of the match, if one is being played. It knows their seat.
@@ -45,8 +47,8 @@ pub struct AppState<'a> {
     pub packs: &'a PackStatus,
 }
 
-/// The character on each key whose character depends on the keyboard's layout.
-pub type KeyLabels = BTreeMap<Button, char>;
+/// What is printed on those buttons of a keyboard or a gamepad that differ from one model to another.
+pub type ButtonLabels = BTreeMap<Button, char>;
 
 /// What the player gives input with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -8,7 +8,7 @@ pub(crate) mod properties;
 mod text;
 mod widgets;
 
-pub use app_state::{AppState, DeviceKind, KeyLabels, Notice, Stick, SuspendedMatch};
+pub use app_state::{AppState, ButtonLabels, DeviceKind, Notice, Stick, SuspendedMatch};
 pub use command::Command;
 pub use packs::PackStatus;
 

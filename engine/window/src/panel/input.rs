@@ -2,7 +2,7 @@
 
 use crate::devices;
 use egui::{Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, TouchPhase};
-use runtime::KeyLabels;
+use runtime::ButtonLabels;
 use winit::{
     event::{KeyEvent, MouseButton, WindowEvent},
     keyboard::{self, ModifiersState},
@@ -13,7 +13,7 @@ pub(super) struct EguiInput {
     pub events: Vec<Event>,
     pub pointer: Pos2,
     pub modifiers: Modifiers,
-    pub key_labels: KeyLabels,
+    pub key_labels: ButtonLabels,
 }
 
 impl EguiInput {

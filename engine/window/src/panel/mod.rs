@@ -17,7 +17,7 @@ pub(crate) use painter::{MeshRenderer, Meshes};
 
 use crate::link::WindowState;
 use egui::{Context, RawInput, Rect, Ui, pos2};
-use runtime::{App, KeyLabels, Session, entity_at};
+use runtime::{App, ButtonLabels, Session, entity_at};
 use space::{Vec2, vec2};
 use std::time::Instant;
 use winit::{
@@ -78,7 +78,7 @@ impl Panel {
         }
     }
 
-    pub fn set_key_labels(&mut self, labels: KeyLabels) {
+    pub fn set_key_labels(&mut self, labels: ButtonLabels) {
         self.input.key_labels = labels;
     }
 
