@@ -18,6 +18,7 @@ mod offers;
 mod packs;
 mod sandbox;
 mod scene;
+mod scope;
 mod state;
 mod support;
 mod swap;

@@ -4,6 +4,7 @@
 //! `Vm` can be restored in another. Budgets count work and not time, so they run out on the same tick everywhere.
 
 mod api;
+mod callers;
 mod check;
 mod collector;
 mod context;

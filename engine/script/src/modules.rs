@@ -64,7 +64,7 @@ impl Vm {
         let environment = self.lua.create_table()?;
         self.lua.globals().for_each(|name: Value, value: Value| environment.raw_set(name, value))?;
         let from = path.clone();
-        let require = move |_: &_, name: String| with_vm(|vm| vm.module(&vm.resolve_file(&from, &name)?));
+        let require = move |_: &_, name: String| with_vm(|vm| vm.require(&from, &name));
         environment.raw_set("require", self.lua.create_function(require)?)?;
         if defs::is_test(path) {
             // The content's hash leaves tests out, so a match must not depend on one.
@@ -80,6 +80,15 @@ impl Vm {
         let chunk = self.lua.load(&*bytecode).set_name(format!("@{path}"));
         let value: Value = chunk.set_environment(environment).eval()?;
         self.prelude.freeze.call::<()>(&value)?;
+        Ok(value)
+    }
+
+    fn require(&self, from: &Arc<str>, name: &str) -> Result<Value> {
+        let file = self.resolve_file(from, name)?;
+        let value = self.module(&file)?;
+        if self.frame.get().script.is_none() && self.loading.borrow().as_ref() == Some(from) {
+            self.note_required(from, &file);
+        }
         Ok(value)
     }
 

@@ -1,17 +1,60 @@
-//! Which pack a script belongs to, and so what its bare ids and its saved data mean.
+//! Which pack a bare id or a saved key belongs to: that of the file in which it is written.
+//!
+//! A string does not know where it came from. While one pack's files are at work that does not matter. Where files of
+//! several are, one may have handed the string to another, so it is looked for in their source.
 
 use crate::{Vm, context::ScriptId, fault::unknown};
-use defs::DefId;
+use defs::{DefId, Value};
 use mlua::{Error, Result};
-use std::{borrow::Cow, sync::Arc};
+use std::{
+    borrow::Cow,
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
+
+/// What is known of the files that have been loaded.
+#[derive(Default)]
+pub(crate) struct Files {
+    /// The packs' files that each file required as it loaded, directly or through others.
+    required: HashMap<Arc<str>, Vec<Arc<str>>>,
+    /// The files that have one of another pack among those.
+    reaching_other_packs: HashSet<Arc<str>>,
+    /// All that stands between quotes in a file. It is filled in when first needed.
+    strings: HashMap<Arc<str>, Strings>,
+}
+
+/// The lines on which each string stands.
+type Strings = HashMap<Box<str>, Vec<usize>>;
 
 impl Vm {
-    /// The pack that a script's bare ids and saved data belong to. That is the pack of its file, or for a file of the
-    /// script library, the pack of the definition that uses it.
+    /// The pack that runs a script. That is the pack of its file, or for a file of the script library, the pack of the
+    /// definition that uses it.
     pub(crate) fn pack_of(&self, id: ScriptId) -> &Arc<str> {
-        let owner = self.usage(id).path.split('/').next();
-        let pack = self.content.packs.iter().find(|pack| Some(&*pack.id) == owner);
-        pack.map_or(&self.content[id.def].pack, |pack| &pack.id)
+        self.pack_of_file(&self.usage(id).path).unwrap_or(&self.content[id.def].pack)
+    }
+
+    /// A file of the script library has none.
+    fn pack_of_file(&self, file: &str) -> Option<&Arc<str>> {
+        let owner = defs::pack_of(file);
+        self.content.packs.iter().map(|pack| &pack.id).find(|id| ***id == *owner)
+    }
+
+    /// Notes that the top level of `from` has required `file`.
+    pub(crate) fn note_required(&self, from: &Arc<str>, file: &Arc<str>) {
+        if self.pack_of_file(file).is_none() {
+            return;
+        }
+        let files = &mut *self.files.borrow_mut();
+        let indirect = files.required.get(file).cloned().unwrap_or_default();
+        let required = files.required.entry(from.clone()).or_default();
+        for file in [file.clone()].into_iter().chain(indirect) {
+            if defs::pack_of(&file) != defs::pack_of(from) {
+                files.reaching_other_packs.insert(from.clone());
+            }
+            if !required.contains(&file) {
+                required.push(file);
+            }
+        }
     }
 
     /// The definition that the running script means by `id`.
@@ -25,28 +68,47 @@ impl Vm {
         self.find(id).ok_or_else(|| unknown("definition", &self.qualify_id(id), known))
     }
 
-    /// Puts the running script's pack before an id that names none.
+    /// Puts its pack before an id that names none.
     fn qualify_id<'a>(&self, id: &'a str) -> Cow<'a, str> {
         if id.contains(':') {
             return id.into();
         }
-        [self.own_pack(), ":", id].concat().into()
+        [self.pack_of_bare_id(id), ":", id].concat().into()
     }
 
-    /// The pack of the running script, file or test.
-    pub(crate) fn own_pack(&self) -> &str {
-        if let Some(script) = self.frame.get().script {
-            return self.pack_of(script);
+    /// The pack that the running call means by the bare `id`.
+    pub(crate) fn pack_of_bare_id(&self, id: &str) -> &str {
+        let running = self.running_pack();
+        let calling = self.calling_pack(running);
+        let Some(file) = self.running_file() else { return calling };
+        if calling == running && !self.files.borrow().reaching_other_packs.contains(&file) {
+            return running;
         }
-        let loading = self.loading.borrow();
-        let owner = loading.as_ref().and_then(|path| path.split('/').next());
-        let pack = self.content.packs.iter().find(|pack| Some(&*pack.id) == owner);
-        pack.map_or("", |pack| &pack.id)
+        if let Some(pack) = self.caller_that_writes(id) {
+            return pack;
+        }
+        if self.frame.get().script.is_some_and(|script| self.is_given(script, id)) {
+            return running;
+        }
+
+        // It may come from a table or a widget that a required file has made. The running pack's own files go first.
+        let mut required = self.files.borrow().required.get(&file).cloned().unwrap_or_default();
+        required.sort_by_key(|file| defs::pack_of(file) != running);
+        if let Some(pack) = required.iter().find_map(|file| self.pack_if_it_writes(file, None, id)) {
+            return pack;
+        }
+
+        // It was put together from parts.
+        let defines = |pack: &str| self.content.find(&[pack, ":", id].concat()).is_some();
+        if !defines(calling) && defines(running) { running } else { calling }
     }
 
-    /// The pack whose saved data the running script means. That is its own, unless it has `named` one that it needs.
-    pub(crate) fn save_pack(&self, named: Option<Arc<str>>) -> Result<Arc<str>> {
-        let own = self.own_pack();
+    /// The pack whose saved data the running call means by `key`. That is the one which writes the key, unless it has
+    /// `named` one that it needs.
+    pub(crate) fn save_pack(&self, key: &str, named: Option<Arc<str>>) -> Result<Arc<str>> {
+        let running = self.running_pack();
+        let calling = self.calling_pack(running);
+        let own = if calling == running { running } else { self.caller_that_writes(key).unwrap_or(calling) };
         let Some(other) = named else { return Ok(own.into()) };
         let is_needed = || self.content.packs.iter().any(|pack| *pack.id == *own && pack.needs.contains(&other));
         // The saved data of `base` holds the engine's settings, so no other pack may reach it.
@@ -56,5 +118,70 @@ impl Vm {
         Err(Error::runtime(format!(
             "`{own}` can't reach the saved data of `{other}`: only that of a game that its mod.ron `needs`"
         )))
+    }
+
+    /// The file of the running script or test, or the one that is loading.
+    fn running_file(&self) -> Option<Arc<str>> {
+        match self.frame.get().script {
+            Some(script) => Some(self.usage(script).path.clone()),
+            None => self.loading.borrow().clone(),
+        }
+    }
+
+    /// The pack of the running script or test, or of the file that is loading.
+    fn running_pack(&self) -> &str {
+        match self.frame.get().script {
+            Some(script) => self.pack_of(script),
+            None => self.loading.borrow().as_ref().and_then(|file| self.pack_of_file(file)).map_or("", |pack| pack),
+        }
+    }
+
+    /// The pack of the innermost function that has one, or else `running`. The library so acts for whoever calls it.
+    fn calling_pack<'a>(&'a self, running: &'a str) -> &'a str {
+        let pack_of_caller = |file: &str, _| match defs::pack_of(file) {
+            pack if pack == running => Some(running),
+            _ => self.pack_of_file(file).map(|pack| &**pack),
+        };
+        self.find_caller(pack_of_caller).unwrap_or(running)
+    }
+
+    /// The pack of the innermost running line that has `text` as a string, or else of the innermost such file.
+    fn caller_that_writes(&self, text: &str) -> Option<&str> {
+        self.find_caller(|file, line| self.pack_if_it_writes(file, Some(line), text))
+            .or_else(|| self.find_caller(|file, _| self.pack_if_it_writes(file, None, text)))
+            .or_else(|| self.pack_if_it_writes(&self.running_file()?, None, text))
+    }
+
+    /// The pack of `file`, if it has `text` as a string: on `line`, if that is given.
+    fn pack_if_it_writes(&self, file: &str, line: Option<usize>, text: &str) -> Option<&str> {
+        let pack = self.pack_of_file(file)?;
+        let (file, source) = self.content.scripts.get_key_value(file)?;
+        let mut files = self.files.borrow_mut();
+        let lines = files.strings.entry(file.clone()).or_insert_with(|| strings_in(source)).get(text)?;
+        line.is_none_or(|line| lines.contains(&line)).then_some(pack)
+    }
+
+    /// Whether RON gives `text` to a script, in its `params` or its definition.
+    fn is_given(&self, script: ScriptId, text: &str) -> bool {
+        holds(&self.usage(script).params, text) || holds(&self.content[script.def].data, text)
+    }
+}
+
+fn strings_in(source: &str) -> Strings {
+    let mut strings = Strings::new();
+    for (number, line) in (1..).zip(source.lines()) {
+        for text in line.split(['"', '\'', '`']).skip(1) {
+            strings.entry(text.into()).or_default().push(number);
+        }
+    }
+    strings
+}
+
+fn holds(value: &Value, wanted: &str) -> bool {
+    match value {
+        Value::Text(text) => text == wanted,
+        Value::List(items) => items.iter().any(|item| holds(item, wanted)),
+        Value::Map(entries) => entries.iter().any(|(key, item)| key == wanted || holds(item, wanted)),
+        Value::Bool(_) | Value::Number(_) => false,
     }
 }

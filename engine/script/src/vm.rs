@@ -2,12 +2,14 @@
 
 use crate::{
     Fault, api,
+    callers::StackMark,
     collector::Collector,
     context::{CallFrame, ScriptId, set_context},
     convert::Give,
     fault::first_line,
     meter::{CALL_WORK, Meter, STEP_WORK},
     sandbox::{self, Prelude},
+    scope::Files,
     shortcuts::{Accessor, AccessorFailure},
 };
 use defs::{Content, DefId, ScriptUse};
@@ -78,6 +80,9 @@ pub struct Vm {
     pub(crate) meter: Meter,
     /// The call that is running.
     pub(crate) frame: Cell<CallFrame>,
+    /// Where on Lua's stack the running call begins.
+    pub(crate) call_start: Cell<StackMark>,
+    pub(crate) files: RefCell<Files>,
     /// What each file returned when it was loaded, by path.
     pub(crate) modules: RefCell<HashMap<Arc<str>, Result<Value>>>,
     /// For each behaviour name, a Lua table that maps a handle to its `self.state`.
@@ -126,6 +131,8 @@ impl Vm {
             accessor_failure: Cell::default(),
             meter: Meter::default(),
             frame: Cell::default(),
+            call_start: Cell::default(),
+            files: RefCell::default(),
             modules: RefCell::default(),
             states: RefCell::default(),
             // The seed is inverted so that this differs from all of the world's streams.
@@ -182,9 +189,11 @@ impl Vm {
         }
         let outer_frame = self.frame.replace(frame);
         let outer_depth = self.depth.replace(self.depth.get() + 1);
+        let outer_start = self.call_start.replace(StackMark::top(&self.lua));
         let result = set_context(self, world, || self.meter.with_budget(allowance, call));
         self.frame.set(outer_frame);
         self.depth.set(outer_depth);
+        self.call_start.set(outer_start);
         result
     }
 

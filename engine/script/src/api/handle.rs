@@ -114,7 +114,9 @@ pub(super) fn has_tag_or_id(vm: &Vm, world: &World, who: Handle, what: &str) -> 
         Handle::Entity(entity) => world.has_tag(entity, what),
         _ => vm.content[def].has_tag(what),
     };
-    tagged || id == what || id.split_once(':').is_some_and(|(pack, name)| name == what && pack == vm.own_pack())
+    tagged
+        || id == what
+        || id.split_once(':').is_some_and(|(pack, name)| name == what && pack == vm.pack_of_bare_id(what))
 }
 
 /// The script that `who.state` and `who.params` mean. On `self` it is the running script. On anything else it is the
