@@ -354,8 +354,8 @@ export type World = {
 	stat: (thing: Thing, name: string) -> number,
 	--- Sets its base, or with nil gives it its definition's again.
 	set_stat: (thing: Thing, name: string, value: number?) -> (),
-	--- The first seat's saved data, of the script's own pack or of one that it needs. Changes reach the disk when the
-	--- match ends or is left.
+	--- The first seat's saved data, of the script's own pack or of one that it needs. Changes reach the disk within
+	--- three seconds.
 	saved: (key: string, pack: string?) -> Data,
 	--- Sets a key of that data, or with nil clears it.
 	save: (key: string, value: Data, pack: string?) -> (),
@@ -543,6 +543,8 @@ export type App = {
 	packs: { Pack },
 	--- Whether this match can be continued if it is left now.
 	suspends: boolean,
+	--- Whether what this match saves is kept. It is not for a bot, in a replay, or once the match has been altered.
+	earns: boolean,
 	--- The matches that were left before their end, the latest first.
 	suspended: { { id: string, mode: string, name: string, seconds: number } },
 

@@ -110,3 +110,20 @@ fn under_nohup_the_game_outlives_its_terminal() {
     assert_eq!(desktop.exit_status().signal(), Some(SIGTERM));
     assert_kept(&desktop, 80);
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_window_that_is_closed_with_something_unsaved_asks_first_and_ends_in_failure() {
+    /// The colour of the question's heading and its edge.
+    const ALARM: u32 = 0xff6b6b;
+    let mut desktop = Desktop::new();
+    desktop.sandbox.write("home/saves", "a file where the folder should be");
+    let mut log = start(&mut desktop, None);
+    desktop.until("the window opens", || desktop.xdotool("getactivewindow getwindowname") == "Gloaming");
+    await_tick(&mut log, 20);
+    desktop.xdotool("key alt+F4");
+    desktop.until("the question shows", || desktop.picture().find(ALARM).is_some());
+    desktop.xdotool("key Right Right Return");
+    assert_eq!(desktop.exit_code(), Some(1));
+    assert_eq!(log.last().unwrap().unwrap(), "error: not everything could be saved");
+}

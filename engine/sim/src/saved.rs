@@ -1,6 +1,6 @@
 //! A seat's saved data, as the rules of a match read and change it.
 
-use crate::{Data, Error};
+use crate::{Data, Error, merge};
 use serde::{Deserialize, Serialize};
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -15,9 +15,9 @@ pub type Profile = BTreeMap<String, BTreeMap<String, Data>>;
 
 /// What one seat had saved when the match began, and all that has happened to it since.
 ///
-/// While a match is suspended, its player may spend or earn elsewhere. [`SavedData::rebase`] takes that in as the
-/// match resumes. A script that then writes a value which it worked out from an older reading has only its own
-/// change applied, so that neither side's is lost.
+/// Its player may spend or earn outside the match: in a screen, in another copy of the game, or while the match is
+/// suspended. [`SavedData::rebase`] takes that in. A script that then writes a value which it worked out from an older
+/// reading has only its own change applied, so that neither side's is lost.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SavedData {
     /// The setup holds this too, so it is not written again with the match.
@@ -27,10 +27,35 @@ pub struct SavedData {
     outside: Profile,
     /// What the rules have saved.
     changes: Profile,
-    /// The keys that the rules have read, by pack.
+    /// What any of the rules have read.
+    #[serde(flatten)]
+    shared: Readings,
+    /// What each of their scripts has read, by its path.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    by_script: BTreeMap<String, Readings>,
+}
+
+/// What a reader knows of the saved data.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Readings {
+    /// The keys that it has read, by pack.
     read: BTreeMap<String, BTreeSet<String>>,
-    /// For each of those that has changed outside since, the value that the rules still take it to have.
+    /// For each of those that has changed outside since, the value that it still takes it to have.
     stale: Profile,
+}
+
+impl Readings {
+    fn has(&self, pack: &str, key: &str) -> bool {
+        self.read.get(pack).is_some_and(|keys| keys.contains(key))
+    }
+
+    fn note(&mut self, pack: &str, key: &str) {
+        let keys = self.read.entry(pack.into()).or_default();
+        if keys.len() < MAX_KEYS {
+            keys.insert(key.into());
+        }
+        remove(&mut self.stale, pack, key);
+    }
 }
 
 impl SavedData {
@@ -50,32 +75,43 @@ impl SavedData {
         layers.into_iter().find_map(|layer| layer.get(pack)?.get(key)).unwrap_or(&Data::Nil)
     }
 
-    /// The same for the rules, which are then taken to know the value.
-    pub fn read(&mut self, pack: &str, key: &str) -> &Data {
-        let keys = self.read.entry(pack.into()).or_default();
-        if keys.len() < MAX_KEYS {
-            keys.insert(key.into());
-        }
-        remove(&mut self.stale, pack, key);
+    /// The same for the rules' `script`, which is then taken to know the value.
+    pub fn read(&mut self, script: &str, pack: &str, key: &str) -> &Data {
+        self.shared.note(pack, key);
+        self.by_script.entry(script.into()).or_default().note(pack, key);
         self.get(pack, key)
     }
 
-    /// Saves `value`, which must be savable.
-    pub fn write(&mut self, pack: &str, key: &str, mut value: Data) -> Result<(), Error> {
+    /// Whether the rules have read `key`. If not, what they save there does not follow from what it held.
+    pub fn was_read(&self, pack: &str, key: &str) -> bool {
+        self.shared.has(pack, key)
+    }
+
+    /// Saves `value`, which must be savable, for `script`.
+    pub fn write(&mut self, script: &str, pack: &str, key: &str, mut value: Data) -> Result<(), Error> {
         if let Some(keys) = self.changes.get(pack).filter(|keys| !keys.contains_key(key)) {
             Error::check_room(keys.len(), MAX_KEYS, "saved keys")?;
         }
-        if let Some(assumed) = remove(&mut self.stale, pack, key) {
-            insert(&mut self.stale, pack, key, value.clone());
-            value = Self::merge(&assumed, self.get(pack, key), &value);
+        // A script that has not read the key itself was handed its value by the last that did.
+        let own = self.by_script.get_mut(script).filter(|own| own.has(pack, key));
+        let stale = &mut own.unwrap_or(&mut self.shared).stale;
+        if let Some(assumed) = remove(stale, pack, key) {
+            insert(stale, pack, key, value.clone());
+            value = merge(key, &assumed, self.get(pack, key), &value).value;
         }
         insert(&mut self.changes, pack, key, value);
         Ok(())
     }
 
-    /// What the rules have saved, which is paid to the seat's person when the match ends or is left.
+    /// What the rules have saved, and nothing outside the match has changed since.
     pub fn changes(&self) -> &Profile {
         &self.changes
+    }
+
+    /// The pack and the key of each value that has changed since the match began.
+    pub fn changed_keys(&self) -> BTreeSet<(&str, &str)> {
+        let packs = self.outside.iter().chain(&self.changes);
+        packs.flat_map(|(pack, entries)| entries.keys().map(move |key| (pack.as_str(), key.as_str()))).collect()
     }
 
     /// All of it as it is now.
@@ -107,9 +143,12 @@ impl SavedData {
     pub fn rebase(&mut self, differences: &Profile) {
         for (pack, entries) in differences {
             for (key, value) in entries {
-                if self.read.get(pack).is_some_and(|keys| keys.contains(key)) {
-                    let assumed = remove(&mut self.stale, pack, key).unwrap_or_else(|| self.get(pack, key).clone());
-                    insert(&mut self.stale, pack, key, assumed);
+                let old = self.get(pack, key).clone();
+                for reader in self.by_script.values_mut().chain([&mut self.shared]) {
+                    if reader.has(pack, key) {
+                        let assumed = remove(&mut reader.stale, pack, key).unwrap_or_else(|| old.clone());
+                        insert(&mut reader.stale, pack, key, assumed);
+                    }
                 }
                 remove(&mut self.changes, pack, key);
                 insert(&mut self.outside, pack, key, value.clone());
@@ -117,46 +156,21 @@ impl SavedData {
         }
     }
 
-    /// `theirs`, with the change from `base` to `ours` made to it too.
-    ///
-    /// A number moves by the same amount, but not below zero if neither side took it there. Tables merge key by key.
-    /// Where both changed anything else, ours stands.
-    pub fn merge(base: &Data, theirs: &Data, ours: &Data) -> Data {
-        match (base, theirs, ours) {
-            _ if ours == base => theirs.clone(),
-            _ if theirs == base => ours.clone(),
-            (Data::Nil, Data::Number(_), Data::Number(_)) => Self::merge(&Data::Number(0.0), theirs, ours),
-            (Data::Number(base), Data::Number(theirs), Data::Number(ours)) => {
-                let lowest = if base.min(*theirs).min(*ours) >= 0.0 { 0.0 } else { f64::MIN };
-                Data::Number((theirs + (ours - base)).clamp(lowest, f64::MAX))
-            }
-            (Data::Nil | Data::Table(_), Data::Table(their_entries), Data::Table(our_entries)) => {
-                let mut keys: Vec<&Data> = their_entries.iter().chain(our_entries.iter()).map(|(key, _)| key).collect();
-                keys.sort_by(|a, b| a.order(b));
-                keys.dedup();
-                let entry =
-                    |key: &Data| (key.clone(), Self::merge(field(base, key), field(theirs, key), field(ours, key)));
-                Data::table(keys.into_iter().map(entry).filter(|(_, value)| *value != Data::Nil).collect())
-            }
-            _ => ours.clone(),
-        }
-    }
-
     /// Roughly the bytes that it holds beside the initial profile.
     pub(crate) fn bytes(&self) -> usize {
         let values: usize = self.values().map(|(key, value)| key.len() + value.bytes()).sum();
-        values + self.read.values().flatten().map(String::len).sum::<usize>()
+        let keys_read = self.readers().flat_map(|reader| reader.read.values().flatten());
+        values + keys_read.map(String::len).sum::<usize>()
+    }
+
+    fn readers(&self) -> impl Iterator<Item = &Readings> {
+        self.by_script.values().chain([&self.shared])
     }
 
     fn values(&self) -> impl Iterator<Item = (&String, &Data)> {
-        [&self.outside, &self.changes, &self.stale].into_iter().flat_map(Profile::values).flatten()
+        let stale = self.readers().map(|reader| &reader.stale);
+        [&self.outside, &self.changes].into_iter().chain(stale).flat_map(Profile::values).flatten()
     }
-}
-
-/// The value under `key`, or `Nil` if there is none or `table` is no table.
-fn field<'a>(table: &'a Data, key: &Data) -> &'a Data {
-    let Data::Table(entries) = table else { return &Data::Nil };
-    entries.binary_search_by(|(own, _)| own.order(key)).map_or(&Data::Nil, |at| &entries[at].1)
 }
 
 fn insert(profile: &mut Profile, pack: &str, key: &str, value: Data) {

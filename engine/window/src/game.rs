@@ -78,7 +78,7 @@ impl Game {
 
     fn event(&mut self, event: &WindowEvent, scale: f64) {
         match *event {
-            WindowEvent::CloseRequested => self.quit = true,
+            WindowEvent::CloseRequested => self.quit = self.app.ask_to_quit(),
             WindowEvent::Focused(focused) if focused != self.focused => self.set_focus(focused),
             _ => {}
         }

@@ -7,6 +7,7 @@ mod classic;
 mod comfort;
 mod controls;
 mod crashes;
+mod earning;
 mod examples;
 mod fixture_matches;
 mod fixture_suspended;

@@ -133,7 +133,7 @@ fn it_pauses_steps_and_keeps_any_pace() {
         player.wait(10.0 * DT);
         assert!(player.world().tick.abs_diff(ticks + 1) <= 1, "{} ticks at {pace}", player.world().tick);
     }
-    assert!(!player.session().has_cheated());
+    assert!(!player.session().is_altered());
 }
 
 #[test]

@@ -142,15 +142,14 @@ fn a_copy_that_was_open_all_along_builds_on_what_another_has_earned() {
 }
 
 #[test]
-fn when_two_matches_at_once_change_the_same_value_the_earlier_save_is_kept_aside() {
+fn matches_that_are_played_at_once_are_all_paid() {
     let sandbox = Sandbox::new();
     install_prize(&sandbox, 150);
     let mut slow = Player::in_classic(&sandbox, &[]);
     (0..2).for_each(|_| Player::in_classic(&sandbox, &[]).wait(3.0));
     slow.wait(3.0);
-    slow.expect(&["another copy of the game changed the same data"]);
-    assert!(read(&sandbox, "home/saves/test.ron.replaced-1").contains("Number(10.0)"));
-    assert_eq!(coins(&sandbox), sim::Data::Number(5.0));
+    assert_eq!(slow.log, [""; 0]);
+    assert_eq!(coins(&sandbox), sim::Data::Number(15.0));
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn earnings(sandbox: &Sandbox) -> [f64; 4] {
     })
 }
 
-fn match_files(sandbox: &Sandbox) -> Vec<PathBuf> {
+pub(super) fn match_files(sandbox: &Sandbox) -> Vec<PathBuf> {
     let folders = fs::read_dir(sandbox.path("home/suspended")).into_iter().flatten();
     folders.map(|folder| folder.unwrap().path().join("match")).filter(|file| file.exists()).collect()
 }
@@ -80,7 +80,7 @@ impl Player {
         player
     }
 
-    fn press_continue(&mut self) {
+    pub(super) fn press_continue(&mut self) {
         let label = self.continue_buttons().first().cloned().unwrap_or_else(|| panic!("{:?}", self.words()));
         for event in
             [Event::Pointer(self.place_of(&label)), Event::Down(Button::MouseLeft), Event::Up(Button::MouseLeft)]
@@ -192,6 +192,10 @@ fn a_kill_loses_only_the_last_seconds_and_what_was_earned_is_paid_once() {
     player.await_edit(|_| seconds_kept(&sandbox) > 0.0);
     player.play_to(7.5);
     player.await_edit(|_| seconds_kept(&sandbox) > 4.5);
+    // A folder can't be copied while its files are being replaced, and the backup is the last of them.
+    let coins = format!(r#""coins": Number({:?})"#, seconds_kept(&sandbox).floor());
+    let backup = sandbox.path("home/saves/test.ron.bak");
+    player.await_edit(|_| fs::read_to_string(&backup).is_ok_and(|text| text.contains(&coins)));
     assert_eq!(Player::in_hall(&sandbox).continue_buttons(), [""; 0], "another copy must not take a match in play");
 
     // What is on disk now is what a kill would leave.
@@ -303,7 +307,7 @@ fn a_match_whose_tape_leads_elsewhere_or_is_of_another_simulation_continues_from
     }
 }
 
-fn set_read_only(path: &Path, is_read_only: bool) {
+pub(super) fn set_read_only(path: &Path, is_read_only: bool) {
     let mut permissions = fs::metadata(path).unwrap().permissions();
     permissions.set_readonly(is_read_only);
     fs::set_permissions(path, permissions).unwrap();

@@ -6,9 +6,9 @@ use defs::Diagnostics;
 use script::Command;
 use sim::Setup;
 
-/// Whether `command` would replace the scene.
+/// Whether `command` would replace the scene, or end it.
 pub(super) fn leaves_scene(command: &Command) -> bool {
-    matches!(command, Command::Play(..) | Command::Resume(_) | Command::Restart | Command::Home)
+    matches!(command, Command::Play(..) | Command::Resume(_) | Command::Restart | Command::Home | Command::Quit)
 }
 
 impl App {
@@ -25,7 +25,9 @@ impl App {
                     continue;
                 }
                 if leaves_scene(&command) {
-                    exit = Some((index, command));
+                    if !matches!(exit, Some((_, Command::Quit))) {
+                        exit = Some((index, command));
+                    }
                 } else {
                     self.run_command(index, command);
                 }
@@ -53,7 +55,8 @@ impl App {
             Command::Discard(id) => self.discard(&id),
             Command::Restart => self.restart(),
             Command::Home => self.go_home(),
-            Command::Quit => self.quit = true,
+            Command::Quit if self.quit || !self.unsaved.is_empty() => {}
+            Command::Quit => self.quit = self.ask_to_quit(),
             Command::Open(screen, args) => player.screens.open(screen, args),
             Command::Close(screen) => player.screens.close(screen),
             Command::Answer(answer) => player.answer(answer),

@@ -97,7 +97,10 @@ impl App {
             trigger = player.route(device, event, Bindings { content: &self.content, settings: &self.settings });
             match event {
                 // The errors must go whatever is broken, so this is no action of a pack's.
-                Event::Down(Button::Escape | Button::PadEast) => self.problems.dismiss(),
+                Event::Down(Button::Escape | Button::PadEast) => {
+                    self.problems.dismiss();
+                    self.unsaved.clear();
+                }
                 Event::Fullscreen(on) => settings::set_fullscreen(self.saves_mut(), on),
                 // A spare gamepad that switches itself off is no reason to pause.
                 Event::FocusLost if device == Device::Window || player.controls.is_pad_in_use(device) => {

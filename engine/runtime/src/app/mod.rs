@@ -6,9 +6,11 @@ mod event;
 mod input;
 mod mods;
 mod notices;
+mod paying;
 mod player;
 mod playing;
 mod problems;
+mod quitting;
 mod reload;
 mod scenes;
 mod settings;
@@ -21,7 +23,7 @@ pub use event::{Device, Event, Touch};
 pub use testing::TestApp;
 
 use crate::{
-    Replay, Session, Tuner,
+    Message, Replay, Session, Tuner,
     saves::Saves,
     suspend::{self, Autosave},
 };
@@ -32,7 +34,12 @@ use problems::Problems;
 use script::{AppState, ButtonLabels, Notice, PackStatus, ScreenContext, Screens, Stick, SuspendedMatch};
 use sim::{Setup, World};
 use space::Vec2;
-use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    hash::{BuildHasher, RandomState},
+    path::PathBuf,
+    sync::{Arc, atomic::AtomicBool},
+};
 use view::{Atlas, AudioCommand, DrawList, MatchView, PlaySound, Rect, Settings, Sounds, Trigger};
 use watcher::Watcher;
 
@@ -48,7 +55,7 @@ pub struct Launch {
     pub home: Option<PathBuf>,
     /// A match to go straight into. Its seed and its first person's profile are filled in.
     pub start: Option<Setup>,
-    /// The seed of every match, in place of a fresh one each time.
+    /// The seed of every match and of the screens, in place of a fresh one each time.
     pub seed: Option<u64>,
     /// The language until the player chooses one, if not the system's.
     pub language: Option<String>,
@@ -94,6 +101,8 @@ pub struct App {
     /// Whether the match has ended and been paid.
     is_paid: bool,
     autosave: Option<Autosave>,
+    /// The matches that could not be written as they ended or were left.
+    overdue: Vec<Autosave>,
     suspended: Vec<SuspendedMatch>,
     /// Whether the match was resumed with packs that are not those on disk.
     plays_own_copy: bool,
@@ -101,6 +110,8 @@ pub struct App {
     /// Where the next match is recorded, if not among the recent ones.
     record: Option<PathBuf>,
     seed: Option<u64>,
+    /// The seed of the screens that were opened last.
+    screens_seed: u64,
 
     atlas: Atlas,
     sounds: Sounds,
@@ -117,6 +128,9 @@ pub struct App {
     window: Vec2,
     time: f64,
     quit: bool,
+    /// While the player is asked whether to quit, why not everything could be saved.
+    unsaved: Vec<Message>,
+    unsaved_flag: Arc<AtomicBool>,
 }
 
 impl App {
@@ -169,16 +183,18 @@ impl App {
             watcher: None,
             latest: content.clone(),
             settings: settings::read(&saves, &system_language),
-            players: vec![LocalPlayer::new(Screens::new(content.clone(), None), saves)],
+            players: vec![LocalPlayer::new(Screens::new(content.clone(), None, 0), saves)],
             content,
             session: None,
             is_paid: false,
             autosave: None,
+            overdue: Vec::new(),
             suspended: Vec::new(),
             plays_own_copy: false,
             home,
             record,
             seed,
+            screens_seed: seed.unwrap_or_else(|| RandomState::new().hash_one(())),
             atlas: Atlas::default(),
             sounds: Sounds::default(),
             volumes: None,
@@ -191,6 +207,8 @@ impl App {
             window: Vec2::ONE,
             time: 0.0,
             quit: false,
+            unsaved: Vec::new(),
+            unsaved_flag: Arc::default(),
         }
     }
 
@@ -212,9 +230,9 @@ impl App {
             self.take_events(index, dt);
         }
         self.run_commands();
+        self.pass_on_saves();
         self.play_ticks(dt);
-        self.pay_if_over();
-        self.autosave_if_due(dt);
+        self.pay_if_due(dt);
         self.draw();
         self.saves_mut().sync_if_due(dt);
         self.collect_warnings();
@@ -297,6 +315,7 @@ impl App {
         let mut layers = self.with_screens(index, Screens::draw);
         let halted = self.session.as_ref().is_some_and(|session| session.timeline.game.halted());
         layers.extend(self.problems.panel(halted, &self.settings.language));
+        layers.extend(self.quit_question());
 
         let LocalPlayer { list, match_view, ui, .. } = &mut self.players[index];
         list.begin(self.window);
@@ -314,6 +333,9 @@ impl App {
         if trigger.handler == problems::DISMISS {
             return self.problems.dismiss();
         }
+        if self.answer_whether_to_quit(trigger.handler) {
+            return;
+        }
         if let Some(sound) = trigger.sound {
             self.sounds.play(&self.content, PlaySound::of(sound));
         }
@@ -323,7 +345,7 @@ impl App {
     /// Runs `call` on a player's screens, with all that they can see.
     fn with_screens<R>(&mut self, index: usize, call: impl FnOnce(&mut Screens, &mut ScreenContext) -> R) -> R {
         let is_held = self.is_held_by_a_screen();
-        let LocalPlayer { screens, controls, match_view, ui, saves, .. } = &mut self.players[index];
+        let LocalPlayer { screens, controls, match_view, ui, saves, account, .. } = &mut self.players[index];
         let takes_input = self
             .session
             .as_ref()
@@ -343,21 +365,13 @@ impl App {
             settings: &self.settings,
             profile: &saves.profile,
             suspended: &self.suspended,
-            suspends: self.autosave.is_some(),
+            suspends: self.autosave.as_ref().is_some_and(|autosave| autosave.suspends),
+            earns: account.is_some() && self.session.as_ref().is_some_and(|session| !session.is_altered()),
             notices: &self.notices,
             library: &self.library,
             packs: &self.packs,
         };
         let world = self.session.as_mut().map(|session| &mut session.timeline.game.world);
         call(screens, &mut ScreenContext { world, app_state })
-    }
-}
-
-impl Drop for App {
-    fn drop(&mut self) {
-        self.run_commands_but(|command| !matches!(command, script::Command::Save(..)));
-        self.leave_match();
-        self.saves_mut().sync();
-        self.saves().warnings.iter().for_each(defs::log);
     }
 }

@@ -19,7 +19,6 @@ impl App {
             self.add_fault(fault.diagnostic(&content));
         }
 
-        self.collect_autosave_error();
         let mut warnings: Vec<_> = self.players.iter_mut().flat_map(|player| player.saves.warnings.drain(..)).collect();
         for warning in self.library.passed_over() {
             if !self.problems.passed_over.contains(warning) {
@@ -45,7 +44,10 @@ impl App {
     }
 
     pub(super) fn notify(&mut self, message: &Message) {
-        self.notices.push(Notice { text: message.get(&self.settings.language), time: self.time });
+        let text = message.get(&self.settings.language);
+        // What is said again is shown afresh, and not twice.
+        self.notices.retain(|notice| notice.text != text);
+        self.notices.push(Notice { text, time: self.time });
         self.notices.drain(..self.notices.len().saturating_sub(KEPT));
     }
 }

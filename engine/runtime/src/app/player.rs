@@ -4,7 +4,7 @@ use super::{
     Device, Event,
     controls::{Aim, Controls},
 };
-use crate::saves::Saves;
+use crate::saves::{Account, Saves};
 use script::Screens;
 use sim::{Answer, Input, Order, World};
 use space::Vec2;
@@ -30,6 +30,8 @@ pub(super) struct LocalPlayer {
     /// What they see.
     pub list: DrawList,
     pub saves: Saves,
+    /// What the match owes them, unless they only watch it.
+    pub account: Option<Account>,
     /// What their screens have sent, and the match has yet to take.
     answers: VecDeque<Answer>,
     orders: VecDeque<Order>,
@@ -46,6 +48,7 @@ impl LocalPlayer {
             match_view: None,
             list: DrawList::default(),
             saves,
+            account: None,
             answers: VecDeque::new(),
             orders: VecDeque::new(),
         }
@@ -55,6 +58,7 @@ impl LocalPlayer {
     pub fn enter(&mut self, screens: Screens, match_view: Option<MatchView>) {
         self.screens = screens;
         self.match_view = match_view;
+        self.account = None;
         self.ui = Ui::default();
         self.controls.leave_scene();
         self.forget_answers_and_orders();

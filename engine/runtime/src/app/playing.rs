@@ -7,9 +7,9 @@ use std::sync::Arc;
 use view::Sounds;
 
 impl App {
-    /// Whether any player has a screen open that holds the match still.
+    /// Whether any player has a screen open that holds the match still. The question about quitting is one.
     pub(super) fn is_held_by_a_screen(&self) -> bool {
-        self.players.iter().any(|player| player.screens.pause())
+        self.is_asking_to_quit() || self.players.iter().any(|player| player.screens.pause())
     }
 
     /// Plays the ticks that `dt` seconds bring due.
@@ -48,6 +48,7 @@ impl App {
 
     /// Gives the match all the answers and orders that still wait, as it is left. No time passes.
     pub(super) fn deliver_answers_and_orders(&mut self) {
+        self.pass_on_saves();
         let Some(session) = self.session.as_mut().filter(|session| session.wants_paused_steps(true)) else { return };
         while self.players.iter().any(LocalPlayer::has_answers_or_orders) {
             let given = gather(&mut self.players, session, |player, _| player.take_answer_and_orders());

@@ -11,10 +11,10 @@ pub(super) const DISMISS: HandlerId = HandlerId::MAX;
 /// How many errors are shown. Any more are only counted, since the first is usually the cause of the rest.
 const MAX_SHOWN: usize = 3;
 const WIDTH: f32 = 880.0;
-const PANEL: Colour = Colour([40, 8, 14, 240]);
-const ALARM: Colour = Colour([255, 107, 107, 255]);
-const PLAIN: Colour = Colour([255, 240, 240, 255]);
-const FAINT: Colour = Colour([205, 160, 165, 255]);
+pub(super) const PANEL: Colour = Colour([40, 8, 14, 240]);
+pub(super) const ALARM: Colour = Colour([255, 107, 107, 255]);
+pub(super) const PLAIN: Colour = Colour([255, 240, 240, 255]);
+pub(super) const FAINT: Colour = Colour([205, 160, 165, 255]);
 
 /// The errors that the player should know of.
 #[derive(Debug, Default)]

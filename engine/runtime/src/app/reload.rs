@@ -3,7 +3,7 @@
 use super::{App, commands::leaves_scene, suspending::own_copy_notice, watcher::Rebuilt};
 use crate::{message, tuning::TunedContent};
 use defs::{Bundle, Content, Diagnostic, Diagnostics, Loaded, Place};
-use script::{Screens, Vm};
+use script::Vm;
 use std::sync::Arc;
 
 /// A toast lists this many changes. The line on stderr has them all.
@@ -104,6 +104,11 @@ impl App {
 
     /// Plays content that has the panel's edits in it.
     pub(super) fn apply_tuned(&mut self, TunedContent { library, content, bundle }: TunedContent) {
+        let is_alteration =
+            self.tuner.plays_edits() && content.hash != self.latest.hash && !self.keeps_own_copy(&content);
+        if is_alteration && let Some(session) = &mut self.session {
+            session.alter();
+        }
         match self.swap(content, bundle) {
             Ok(_) => drop_in_background(std::mem::replace(&mut self.library, library)),
             Err(errors) => self.problems.refused = errors,
@@ -143,8 +148,9 @@ impl App {
     /// Gives every player new screens, of `content`. They either carry on from the old ones or start again.
     pub(super) fn show(&mut self, content: Arc<Content>, screens_carry_on: bool) {
         let mode = self.world().map(sim::World::mode);
-        for player in &mut self.players {
-            let mut screens = Screens::new(content.clone(), mode);
+        for index in 0..self.players.len() {
+            let mut screens = self.open_screens(content.clone(), mode);
+            let player = &mut self.players[index];
             if screens_carry_on {
                 screens.carry_on_from(&player.screens);
             }

@@ -4,10 +4,10 @@ use super::{App, player::LocalPlayer, reload::drop_in_background};
 use crate::{
     Session, Timeline,
     replay::{self, Recorder, Target},
-    saves::Saves,
+    saves::{Account, Saves},
     suspend::Autosave,
 };
-use defs::{Content, Diagnostic, Diagnostics, Loaded, Place};
+use defs::{Content, DefId, Diagnostic, Diagnostics, Loaded, Place};
 use script::Screens;
 use sim::Setup;
 use std::{
@@ -48,10 +48,13 @@ impl App {
         let mut timeline = Timeline::new(content, self.library.bundle(), setup).map_err(refusal)?;
         self.start_recording(&mut timeline);
         let world = timeline.world();
-        let suspends = world.rules().suspends && world.setup.people().next().is_some();
-        self.autosave = self.suspended_folder().filter(|_| suspends).map(Autosave::new);
+        let has_people = world.setup.people().next().is_some();
+        self.end_autosave();
+        self.autosave =
+            self.home.clone().filter(|_| has_people).map(|home| Autosave::new(home, world.rules().suspends));
         self.plays_own_copy = false;
-        self.begin_match(Session::play(timeline, seed, false), &diagnostics);
+        let is_altered = self.library.sets().next().is_some() || self.tuner.plays_edits();
+        self.begin_match(Session::play(timeline, seed, is_altered), &diagnostics);
         self.list_suspended();
         Ok(())
     }
@@ -75,10 +78,17 @@ impl App {
             if index == self.players.len() {
                 // Only the first player has a data folder, so another's saves last as long as they stay.
                 let saves = Saves::in_memory(world.seats[seat as usize].saved.profile());
-                self.players.push(LocalPlayer::new(Screens::new(Arc::default(), None), saves));
+                self.players.push(LocalPlayer::new(Screens::new(Arc::default(), None, 0), saves));
             }
-            let screens = Screens::new(world.content.clone(), Some(world.mode()));
-            self.players[index].enter(screens, Some(MatchView::new(world, seat, self.window)));
+            let screens = self.open_screens(world.content.clone(), Some(world.mode()));
+            let player = &mut self.players[index];
+            player.enter(screens, Some(MatchView::new(world, seat, self.window)));
+            if !session.is_replay() && world.setup.people().any(|person| person == seat) {
+                player.account = Some(Account::open(&player.saves, !session.is_altered()));
+            }
+        }
+        if session.is_altered() && self.players[0].account.is_some() {
+            self.notify(&Session::forfeit_notice());
         }
         self.enter(world.content.clone(), Some(&world.setup.mode), diagnostics);
         self.packs.times.clear();
@@ -92,15 +102,23 @@ impl App {
         self.list_suspended();
         let Loaded { content, diagnostics } = self.library.load(None);
         self.players.truncate(1);
-        self.players[0].enter(Screens::new(content.clone(), None), None);
+        let screens = self.open_screens(content.clone(), None);
+        self.players[0].enter(screens, None);
         self.enter(content, None, &diagnostics);
     }
 
     pub(super) fn leave_match(&mut self) {
         self.keep_and_pay();
-        self.autosave = None;
+        self.end_autosave();
         self.plays_own_copy = false;
         self.session = None;
+    }
+
+    /// The screens of `mode` or of the hall, with random draws that no others have had.
+    pub(super) fn open_screens(&mut self, content: Arc<Content>, mode: Option<DefId>) -> Screens {
+        // The seeds of matches fit in the lower half, so that no match's bots draw the same.
+        self.screens_seed = self.screens_seed.wrapping_add(1 << 32);
+        Screens::new(content, mode, self.screens_seed)
     }
 
     /// Does for a new scene all that is not each player's own.

@@ -1,118 +1,15 @@
-//! Paying for a match, keeping one that is left, and continuing it.
+//! Listing the matches that were left, and continuing one.
 
 use super::{App, commands::leaves_scene};
 use crate::{
     Message, Session, message,
-    suspend::{self, Autosave, Earning, Label, Slot},
+    suspend::{self, Autosave, Slot},
 };
 use defs::{Content, Diagnostic, Diagnostics, Loaded};
 use script::Vm;
-use std::{io, path::PathBuf, sync::Arc, thread};
+use std::{io, path::PathBuf, sync::Arc};
 
 impl App {
-    /// Pays for a match as soon as it ends, so that its last screens show the new saves.
-    pub(super) fn pay_if_over(&mut self) {
-        if !self.is_paid && self.world().is_some_and(|world| world.outcome.is_some()) {
-            self.keep_and_pay();
-        }
-    }
-
-    pub(super) fn autosave_if_due(&mut self, dt: f32) {
-        let Some((session, autosave)) = self.session.as_ref().zip(self.autosave.as_mut()) else { return };
-        // In the middle of a jump, the people's seats are lent to bots.
-        if autosave.is_due(dt, session.timeline.revision()) && session.heading_for().is_none() {
-            self.write_match();
-        }
-    }
-
-    /// Puts the match on disk as it stands, and pays what it has earned so far. One that is over is then not kept.
-    pub(super) fn keep_and_pay(&mut self) {
-        if !thread::panicking() {
-            self.deliver_answers_and_orders();
-        }
-        let Some(session) = self.session.as_mut().filter(|session| !session.is_replay() && !self.is_paid) else {
-            return;
-        };
-        let is_over = session.world().outcome.is_some();
-        // After a panic the match may be half way through a step, so the last autosave stands.
-        if !thread::panicking() && session.timeline.revision() > 0 {
-            if !is_over {
-                session.stop();
-            }
-            self.write_match();
-        }
-        self.pay();
-        self.is_paid = is_over;
-        if let Some(autosave) = &mut self.autosave
-            && let Some((_, label)) = autosave.kept()
-            && label.is_payment_written(&self.players[0].saves)
-        {
-            if label.is_over {
-                autosave.delete();
-            } else {
-                autosave.mark_paid();
-            }
-        }
-        self.collect_autosave_error();
-        if is_over {
-            self.autosave = None;
-        }
-    }
-
-    /// Starts writing the match, with what its first player is owed.
-    fn write_match(&mut self) {
-        let Some((session, autosave)) = self.session.as_ref().zip(self.autosave.as_mut()) else { return };
-        // A match that failed as it began is not worth the older one that it would replace.
-        if session.timeline.game.halted() && autosave.kept().is_none() {
-            return;
-        }
-        let world = session.world();
-        let mut label = Label::new(world, &autosave.began_in);
-        label.chosen_seed = session.chosen_seed;
-        label.cheated = session.has_cheated();
-        if !label.cheated {
-            label.unpaid = Earning::all(world.seats[session.seat() as usize].saved.changes(), &self.players[0].saves);
-        }
-        let excerpt = (!label.is_over).then(|| session.timeline.excerpt());
-        autosave.write(label, excerpt, session.timeline.revision());
-    }
-
-    /// Gives each person what the rules have saved for their seat. A bot's seat or a cheat earns nothing.
-    fn pay(&mut self) {
-        let Some(session) = &self.session else { return };
-        if let Some(autosave) = &mut self.autosave {
-            autosave.wait();
-            let is_behind = thread::panicking() || autosave.is_failing();
-            let saves = &mut self.players[0].saves;
-            match autosave.kept() {
-                // The match will be continued from an earlier tick, and what it has earned since will be earned again.
-                Some((id, label)) if is_behind && !label.is_over => {
-                    label.pay(&id, saves);
-                    saves.sync();
-                    return;
-                }
-                Some((id, label)) => label.add_receipts(&id, saves),
-                None => {}
-            }
-        }
-        let world = session.world();
-        for (player, seat) in self.players.iter_mut().zip(world.setup.people()) {
-            if !session.has_cheated() {
-                player.saves.apply_match_changes(world.seats[seat as usize].saved.changes());
-            }
-            player.saves.sync();
-        }
-        if session.has_cheated() && world.outcome.is_some() && world.setup.people().next().is_some() {
-            self.notify(&Session::forfeit_notice());
-        }
-    }
-
-    pub(super) fn collect_autosave_error(&mut self) {
-        if let Some(cause) = self.autosave.as_mut().and_then(Autosave::take_error) {
-            self.saves_mut().warnings.push(message!("this match could not be kept: {}", cause));
-        }
-    }
-
     /// Looks for the matches that can be continued, and pays for any whose game was killed.
     pub(super) fn list_suspended(&mut self) {
         if let Some(folder) = self.suspended_folder() {
@@ -149,8 +46,8 @@ impl App {
     }
 
     fn try_to_resume(&mut self, id: &str) -> Result<(), String> {
-        let folder = self.suspended_folder().ok_or("there is no data folder")?;
-        let mut slot = self.claim_paid(folder.join(id)).map_err(|cause| cause.to_string())?;
+        let home = self.home.clone().ok_or("there is no data folder")?;
+        let mut slot = self.claim_paid(suspend::folder(&home).join(id)).map_err(|cause| cause.to_string())?;
         let (label, replay) = slot.read()?;
         let mut timeline = replay.resume()?;
         let seat = timeline.world().setup.people().next().ok_or("no person plays in it")?;
@@ -158,12 +55,10 @@ impl App {
         self.leave_match();
         self.players.truncate(1);
         self.start_recording(&mut timeline);
-        timeline.rebase(seat, &self.saves_mut().begin_match());
-        if label.cheated {
-            self.notify(&Session::forfeit_notice());
-        }
-        let mut session = Session::play(timeline, label.chosen_seed, label.cheated);
-        self.autosave = Some(Autosave::resumed(folder, slot, label));
+        let profile = self.saves_mut().begin_match();
+        timeline.rebase(seat, timeline.world().seats[seat as usize].saved.differences(&profile));
+        let mut session = Session::play(timeline, label.chosen_seed, label.is_altered);
+        self.autosave = Some(Autosave::resumed(home, slot, label));
         let Loaded { content, mut diagnostics } = self.library.load(Some(&session.world().setup.mode));
         let script_errors = self.take_edits(&mut session, &content);
         if self.plays_own_copy {
@@ -196,6 +91,9 @@ impl App {
                 if script_errors.is_empty()
                     && let Ok(notices) = session.reload(content.clone(), self.library.bundle())
                 {
+                    if self.tuner.plays_edits() {
+                        session.alter();
+                    }
                     for notice in notices {
                         self.notify(&notice.into());
                     }

@@ -28,11 +28,15 @@ impl TestApp {
         let mut timeline = Timeline::new(content, bundle, setup).map_err(|cause| cause.to_string())?;
 
         let setup = &timeline.world().setup;
+        let seed = Some(setup.seed);
         let first = &setup.seats[setup.people().next().unwrap_or(0) as usize];
         let saves = Saves::in_memory(sim::Profile::clone(&first.profile));
         let record = recording.as_ref().map(|path| path.to_path_buf());
-        let mut app =
-            App::with_library(library, saves, Launch { language: Some("en".into()), record, ..Launch::default() });
+        let mut app = App::with_library(
+            library,
+            saves,
+            Launch { language: Some("en".into()), record, seed, ..Launch::default() },
+        );
         app.window = WINDOW;
         app.start_recording(&mut timeline);
         app.begin_match(Session::play(timeline, None, false), &Diagnostics::default());
@@ -56,6 +60,7 @@ impl TestApp {
             input.answer = input.answer.or(sent.answer);
             input.orders.extend(sent.orders);
         }
+        self.app.pass_on_saves();
         self.app.time += f64::from(DT);
         self.session().timeline.play(&given);
     }
@@ -77,6 +82,7 @@ impl TestApp {
         let Some(trigger) = self.app.players[index].ui.press_labelled(label) else { return Ok(false) };
         self.app.trigger(index, trigger);
         self.app.run_commands_but(leaves_scene);
+        self.app.pass_on_saves();
         Ok(true)
     }
 
@@ -93,7 +99,7 @@ impl TestApp {
             }
         };
         players[index].reset_view(session.world(), WINDOW);
-        self.app.pay_if_over();
+        self.app.pay_if_due(0.0);
         self.app.draw_for(index);
         self.app.run_commands_but(leaves_scene);
         self.app.sounds.finish(0.0);

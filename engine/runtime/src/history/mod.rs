@@ -202,9 +202,8 @@ impl Timeline {
         outcome
     }
 
-    /// Tells the match that the saved data of `seat` is now `current`, as it resumes.
-    pub fn rebase(&mut self, seat: u32, current: &Profile) {
-        let differences = self.world().seats[seat as usize].saved.differences(current);
+    /// Tells the match of the `differences` that have arisen outside it in the saved data of `seat`.
+    pub fn rebase(&mut self, seat: u32, differences: Profile) {
         if !differences.is_empty() {
             self.branch();
             self.apply_rebase(seat, &differences);

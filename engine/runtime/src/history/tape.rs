@@ -14,7 +14,7 @@ pub(crate) type Checkpoint = Arc<[u8]>;
 pub(crate) enum Entry {
     Step(Step),
     Cheat(Cheat),
-    /// The saved data of a seat changed while the match was suspended.
+    /// The saved data of a seat changed outside the match.
     Rebase {
         seat: u32,
         differences: Profile,

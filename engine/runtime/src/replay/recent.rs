@@ -52,7 +52,10 @@ pub(super) fn begin(folder: &Path, mode: &str) -> io::Result<File> {
         delete_unused_files(folder, all[surplus].0)?;
     }
     let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis();
-    File::create_new(folder.join(format!("last-{now}-{}.replay", mode.replace(':', "-"))))
+    // Another copy of the game may begin a match in the same millisecond.
+    let create = |millis| File::create_new(folder.join(format!("last-{millis}-{}.replay", mode.replace(':', "-"))));
+    let is_taken = |file: &io::Result<File>| file.as_ref().is_err_and(|it| it.kind() == io::ErrorKind::AlreadyExists);
+    (now..).map(create).find(|file| !is_taken(file)).expect("there is no end of numbers")
 }
 
 /// Deletes the stored files that no replay in `folder` uses. Each match marks its own as it records, so only those

@@ -86,14 +86,14 @@ impl Folder {
         Ok(lock)
     }
 
-    /// Writes a pack's data, with the receipts of those matches that are still there.
-    pub fn write(&self, pack: &str, data: &Entries, receipts: &Receipts) -> io::Result<()> {
+    /// Writes a pack's data, with the receipts of those matches that are still there. Returns the text of the file.
+    pub fn write(&self, pack: &str, data: &Entries, receipts: &Receipts) -> io::Result<String> {
         let paid = names_in(&self.suspended).filter_map(|id| Some((id.clone(), *receipts.get(&id)?))).collect();
         let save = Save { format: FORMAT, data, paid };
         let text = options().to_string_pretty(&save, PrettyConfig::new().depth_limit(2));
         let text = text.map_err(io::Error::other)? + "\n";
         disk::replace(&self.file(pack), text.as_bytes())?;
-        disk::replace(&self.backup(pack), text.as_bytes())
+        Ok(text)
     }
 }
 

@@ -2,36 +2,45 @@
 //!
 //! Another copy of the game may be open, so its changes are merged in as they appear, and again just before a write.
 
+mod account;
+mod earning;
 mod folder;
+mod settings;
+
+pub(crate) use account::Account;
+pub(crate) use earning::Earning;
 
 use crate::{Message, disk, message};
 use folder::{Entries, Folder, Receipts, SaveFile, Stamp};
-use sim::{Data, Profile};
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    io,
-    path::Path,
-};
+use settings::merge_settings;
+use sim::{Data, Merged, Profile};
+use std::{collections::BTreeMap, io, path::Path};
 
 /// The most bytes that one pack may save.
 const MAX_BYTES: usize = 8 << 20;
 /// The fewest seconds between writes. Without it, dragging a slider would wait for the disk on every frame.
 const WRITE_INTERVAL: f32 = 0.5;
-/// The seconds between checks of the files for changes. A write that has failed is then tried again.
-const POLL_INTERVAL: f32 = 2.0;
+/// The seconds between checks of the files for changes.
+const READ_INTERVAL: f32 = 0.1;
+/// The seconds after which a write that has failed is tried again.
+const RETRY_INTERVAL: f32 = 2.0;
 
 #[derive(Debug, Default)]
 pub(crate) struct Saves {
     /// If there is none, the data is kept only in memory.
     folder: Option<Folder>,
     pub profile: Profile,
+    /// A number that changes whenever the profile may have.
+    revision: u64,
     sync_states: BTreeMap<String, SyncState>,
     /// Whether anything has been set since the last write.
     changed: bool,
     /// Seconds until a change can be written.
     next_write: f32,
-    /// Seconds until the files are checked, even if nothing has been set.
-    next_poll: f32,
+    /// Seconds until the files are checked for changes.
+    next_read: f32,
+    /// Seconds until a write that has failed is tried again.
+    next_retry: f32,
     /// What the player should be told.
     pub warnings: Vec<Message>,
 }
@@ -43,12 +52,12 @@ struct SyncState {
     stamp: Option<Stamp>,
     /// Whether the file needs writing.
     dirty: bool,
-    /// The keys that have been set since the last write, each with the value that it had before.
-    unwritten: BTreeMap<String, Option<Data>>,
-    /// The keys that another copy has changed since the match began.
-    changed_elsewhere: BTreeSet<String>,
-    /// Whether writing would replace a value of the other copy's that this one had not seen.
-    has_conflict: bool,
+    /// The keys that have been set since the last write, each with the value that the file has.
+    unwritten: BTreeMap<String, Data>,
+    /// Those of the changes that pay for a suspended match.
+    unwritten_payments: Vec<Payment>,
+    /// Whether writing would replace a value in the file that could not be merged.
+    has_clash: bool,
     receipts: Receipts,
     /// About how many bytes the data takes, once that has been worked out.
     size: Option<usize>,
@@ -56,11 +65,43 @@ struct SyncState {
     failure: Option<Message>,
 }
 
+/// One earning from the label number `serial` of the suspended match `id`.
+#[derive(Debug)]
+struct Payment {
+    id: String,
+    serial: u64,
+    earning: Earning,
+}
+
+impl SyncState {
+    /// Takes in the `receipts` of the file. A payment that another copy has made too is then no change of this one's.
+    fn take_receipts(&mut self, receipts: &Receipts) {
+        for (id, &serial) in receipts {
+            let paid = self.receipts.entry(id.clone()).or_default();
+            *paid = serial.max(*paid);
+        }
+        let is_in_file = |payment: &mut Payment| receipts.get(&payment.id).is_some_and(|&paid| paid >= payment.serial);
+        for Payment { earning, .. } in self.unwritten_payments.extract_if(.., is_in_file) {
+            if let Some(base) = self.unwritten.get_mut(&earning.key) {
+                *base = earning.added_to(base).value;
+            }
+        }
+    }
+}
+
 impl Saves {
+    /// Reads the saves in the data folder `home`, and mends any that is damaged.
     pub fn open(home: Option<&Path>) -> Self {
-        let folder = home.map(|home| Folder { path: home.join("saves"), suspended: home.join(disk::SUSPENDED) });
-        let mut saves = Self { folder, ..Self::default() };
+        let mut saves = home.map(Self::read).unwrap_or_default();
         saves.sync();
+        saves
+    }
+
+    /// Only reads them.
+    pub fn read(home: &Path) -> Self {
+        let folder = Folder { path: home.join("saves"), suspended: home.join(disk::SUSPENDED) };
+        let mut saves = Self { folder: Some(folder), ..Self::default() };
+        saves.read_changed_files();
         saves
     }
 
@@ -90,46 +131,58 @@ impl Saves {
             return;
         }
         let was = put(entries, key, value);
-        state.unwritten.entry(key.into()).or_insert(was);
+        state.unwritten.entry(key.into()).or_insert(was.unwrap_or_default());
         state.size = Some(after);
         state.dirty = true;
+        self.revision += 1;
         self.changed = true;
     }
 
     /// The profile for a match that is about to begin.
     pub fn begin_match(&mut self) -> Profile {
         self.sync();
-        for state in self.sync_states.values_mut() {
-            state.changed_elsewhere.clear();
-        }
         self.profile.clone()
     }
 
-    /// Sets what a match has saved. The match worked that out from the profile that it began with, so it conflicts with
-    /// any key that another copy has changed since.
-    pub fn apply_match_changes(&mut self, earned: &Profile) {
-        for (pack, changes) in earned {
-            for (key, value) in changes {
-                self.set(pack, key, value.clone());
+    /// Adds what a match has earned.
+    pub fn pay(&mut self, earning: &Earning) {
+        let Merged { value, has_clash } = earning.added_to(value_in(&self.profile, &earning.pack, &earning.key));
+        self.set(&earning.pack, &earning.key, value);
+        let (_, state) = self.entries_and_state(&earning.pack);
+        state.has_clash |= has_clash;
+    }
+
+    /// Adds the `earnings` that the suspended match `id` lists in its label number `serial`, except to the packs that
+    /// have a receipt for that label.
+    pub fn pay_once(&mut self, id: &str, serial: u64, earnings: &[Earning]) {
+        for earning in earnings {
+            if !self.has_receipt(&earning.pack, id, serial) {
+                self.pay(earning);
+                let (_, state) = self.entries_and_state(&earning.pack);
+                state.unwritten_payments.push(Payment { id: id.into(), serial, earning: earning.clone() });
             }
-            let (_, state) = self.entries_and_state(pack);
-            state.has_conflict |= changes.keys().any(|key| state.changed_elsewhere.contains(key));
-            state.dirty |= state.has_conflict;
+        }
+        self.add_receipts(id, serial, earnings);
+    }
+
+    /// Notes that those `earnings` have been paid. This reaches the disk in the same write as the payment.
+    pub fn add_receipts(&mut self, id: &str, serial: u64, earnings: &[Earning]) {
+        for Earning { pack, .. } in earnings {
+            if !self.has_receipt(pack, id, serial) {
+                let (_, state) = self.entries_and_state(pack);
+                state.receipts.insert(id.into(), serial);
+                state.dirty = true;
+            }
         }
     }
 
-    /// Whether `pack` has been paid what the suspended match `id` owed it in its label number `serial`.
-    pub fn has_receipt(&self, pack: &str, id: &str, serial: u64) -> bool {
+    fn has_receipt(&self, pack: &str, id: &str, serial: u64) -> bool {
         self.sync_states.get(pack).and_then(|state| state.receipts.get(id)).is_some_and(|&paid| paid >= serial)
     }
 
-    /// Notes that it has. This reaches the disk in the same write as the payment.
-    pub fn add_receipt(&mut self, pack: &str, id: &str, serial: u64) {
-        if !self.has_receipt(pack, id, serial) {
-            let (_, state) = self.entries_and_state(pack);
-            state.receipts.insert(id.into(), serial);
-            state.dirty = true;
-        }
+    /// Why each file that lacks something could not be written.
+    pub fn failures(&self) -> impl Iterator<Item = Message> {
+        self.sync_states.values().filter(|state| state.dirty).filter_map(|state| state.failure.clone())
     }
 
     /// Whether the file of `pack` has all that has been set.
@@ -137,28 +190,39 @@ impl Saves {
         self.sync_states.get(pack).is_none_or(|state| !state.dirty)
     }
 
-    /// Counts a frame of `dt` seconds, and syncs if a write or a check of the files is due.
+    /// Counts a frame of `dt` seconds, and reads or writes the files if that is due.
     pub fn sync_if_due(&mut self, dt: f32) {
         self.next_write -= dt;
-        self.next_poll -= dt;
+        self.next_read -= dt;
+        self.next_retry -= dt;
         if self.changed && self.next_write <= 0.0 {
             self.next_write = WRITE_INTERVAL;
             self.sync();
-        } else if self.next_poll <= 0.0 {
+        } else if self.next_retry <= 0.0 {
             self.sync();
+        } else if self.next_read <= 0.0 {
+            self.read_changed_files();
         }
     }
 
     /// Merges in the files that have changed, and writes what has been set.
     pub fn sync(&mut self) {
-        let Some(folder) = self.folder.clone() else { return };
         self.changed = false;
-        self.next_poll = POLL_INTERVAL;
-        self.read_changed_files(&folder);
-        self.write_due_files(&folder);
+        self.next_retry = RETRY_INTERVAL;
+        self.read_changed_files();
+        self.write_due_files();
     }
 
-    fn read_changed_files(&mut self, folder: &Folder) {
+    /// Merges in the file of `pack`, which has just been written elsewhere. Its stamp may be too coarse to show that.
+    pub fn read_again(&mut self, pack: &str) {
+        let (_, state) = self.entries_and_state(pack);
+        state.stamp = None;
+        self.read_changed_files();
+    }
+
+    fn read_changed_files(&mut self) {
+        self.next_read = READ_INTERVAL;
+        let Some(folder) = self.folder.clone() else { return };
         for pack in folder.packs() {
             let stamp = folder.stamp(&pack);
             let state = self.sync_states.entry(pack.clone()).or_default();
@@ -166,19 +230,20 @@ impl Saves {
                 continue;
             }
             state.stamp = stamp;
-            if let Err(cause) = self.read_and_merge(folder, &pack) {
+            if let Err(cause) = self.read_and_merge(&folder, &pack) {
                 self.warnings.push(message!("{} is left as it is: {}", folder.file(&pack).display(), cause));
             }
         }
     }
 
-    fn write_due_files(&mut self, folder: &Folder) {
-        let due: Vec<_> =
-            self.sync_states.iter().filter(|(_, state)| state.dirty).map(|(pack, _)| pack.clone()).collect();
-        for pack in due {
-            let failure = self.write(folder, &pack).err();
-            let failure = failure.map(|cause| message!("{} was not saved: {}", folder.file(&pack).display(), cause));
+    fn write_due_files(&mut self) {
+        let Some(folder) = self.folder.clone() else { return };
+        let due = self.sync_states.iter().filter(|(_, state)| state.dirty || state.failure.is_some());
+        for pack in due.map(|(pack, _)| pack.clone()).collect::<Vec<_>>() {
+            let failure = self.write(&folder, &pack).err();
             let (_, state) = self.entries_and_state(&pack);
+            let file = if state.dirty { folder.file(&pack) } else { folder.backup(&pack) };
+            let failure = failure.map(|cause| message!("{} was not saved: {}", file.display(), cause));
             let was_failing = state.failure.is_some();
             state.failure = failure.clone();
             if !was_failing {
@@ -206,28 +271,30 @@ impl Saves {
         Ok(None)
     }
 
-    /// Takes each value from `theirs`, except where this copy has set the key and not yet written it.
+    /// Takes each value from `theirs`, and makes to it any change of this copy's that is not written yet.
     fn merge(&mut self, pack: &str, theirs: &Entries, receipts: &Receipts) {
+        self.revision += 1;
         let (ours, state) = self.entries_and_state(pack);
-        for (id, &serial) in receipts {
-            let paid = state.receipts.entry(id.clone()).or_default();
-            *paid = serial.max(*paid);
+        state.take_receipts(receipts);
+        state.size = None;
+        let mut merged = theirs.clone();
+        for (key, base) in &mut state.unwritten {
+            let their_value = theirs.get(key).unwrap_or(&Data::Nil);
+            let our_value = ours.get(key).unwrap_or(&Data::Nil);
+            let value = if pack == defs::BASE {
+                merge_settings(base, their_value, our_value)
+            } else {
+                let Merged { value, has_clash } = sim::merge(key, base, their_value, our_value);
+                state.has_clash |= has_clash;
+                value
+            };
+            put(&mut merged, key, Some(value).filter(|value| *value != Data::Nil));
+            *base = their_value.clone();
         }
-        let differing = ours.keys().chain(theirs.keys()).filter(|&key| ours.get(key) != theirs.get(key));
-        for key in differing.cloned().collect::<BTreeSet<_>>() {
-            let value = theirs.get(&key).cloned();
-            match state.unwritten.get(&key) {
-                Some(was) => state.has_conflict |= *was != value,
-                None => {
-                    put(ours, &key, value);
-                    state.changed_elsewhere.insert(key);
-                    state.size = None;
-                }
-            }
-        }
+        *ours = merged;
     }
 
-    /// Writes a pack's data. A file that is damaged, or that holds conflicting changes, is first copied aside.
+    /// Writes a pack's data. A file that is damaged, or that holds changes which could not be merged, is first copied aside.
     fn write(&mut self, folder: &Folder, pack: &str) -> io::Result<()> {
         let _lock = folder.lock()?;
         let backup_of_damaged_file = self.read_and_merge(folder, pack)?;
@@ -243,26 +310,32 @@ impl Saves {
                     message!("a damaged save was moved to {}, and so was its backup", aside)
                 }
             })
-        } else if state.has_conflict && folder.file(pack).exists() {
+        } else if state.has_clash && folder.file(pack).exists() {
             let aside = folder::copy_aside(folder.file(pack), "replaced")?;
-            Some(message!("another copy of the game changed the same data: its save is kept as {}", aside.display()))
+            Some(message!("two changes to a save could not both be kept: the earlier is in {}", aside.display()))
         } else {
             None
         };
         let (entries, state) = self.entries_and_state(pack);
-        folder.write(pack, entries, &state.receipts)?;
+        let text = folder.write(pack, entries, &state.receipts)?;
         state.stamp = folder.stamp(pack);
         state.dirty = false;
-        state.has_conflict = false;
+        state.has_clash = false;
         state.unwritten.clear();
+        state.unwritten_payments.clear();
         self.warnings.extend(notice);
-        Ok(())
+        disk::replace(&folder.backup(pack), text.as_bytes())
     }
 
     /// A pack's data and the state of its file. Both are created if the pack has none yet.
     fn entries_and_state(&mut self, pack: &str) -> (&mut Entries, &mut SyncState) {
         (self.profile.entry(pack.into()).or_default(), self.sync_states.entry(pack.into()).or_default())
     }
+}
+
+/// What `pack` has under `key`, or `Nil`.
+fn value_in<'a>(profile: &'a Profile, pack: &str, key: &str) -> &'a Data {
+    profile.get(pack).and_then(|entries| entries.get(key)).unwrap_or(&Data::Nil)
 }
 
 /// Sets or removes `key`, and returns the value that it had.

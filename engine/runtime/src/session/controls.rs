@@ -7,6 +7,7 @@ use super::{
 };
 use crate::{Cheat, Message, history::Loop, message};
 use defs::Stat;
+use sim::SavedData;
 
 impl Session {
     /// The slowest and the fastest that a match is run.
@@ -58,7 +59,7 @@ impl Session {
             return self.seek(tick);
         }
         self.stop();
-        self.forfeit();
+        self.alter();
         let undo = self.aids(false);
         for cheat in self.aids(true) {
             self.cheat(cheat);
@@ -127,12 +128,12 @@ impl Session {
         }
     }
 
-    /// Cheats, unless this is a replay. The match then earns nothing.
+    /// Cheats, unless this is a replay. The match then earns nothing more.
     pub fn cheat(&mut self, cheat: Cheat) {
         if self.is_replay() {
             return;
         }
-        self.forfeit();
+        self.alter();
         self.transport.end_seek();
         self.catch_up();
         if let Err(cause) = self.timeline.cheat(cheat) {
@@ -141,20 +142,33 @@ impl Session {
         self.note(Change::Edited);
     }
 
-    /// Whether cheats or rewind have been used.
-    pub fn has_cheated(&self) -> bool {
-        self.cheated
+    /// Whether anything but its packs on disk and its players has had a hand in the match. It then earns no more.
+    pub fn is_altered(&self) -> bool {
+        self.is_altered
     }
 
-    /// What a player who has is told.
+    /// What the player of such a match is told.
     pub(crate) fn forfeit_notice() -> Message {
-        message!("Cheats or rewind were used, so this match earns nothing")
+        message!("This match has been altered, so it earns nothing more")
+    }
+
+    /// Notes that the match is about to be changed where it stands. One that has ended keeps its result.
+    pub(crate) fn alter(&mut self) {
+        if self.world().outcome.is_none() && !self.is_replay() {
+            self.forfeit();
+        }
     }
 
     fn forfeit(&mut self) {
-        if !self.cheated {
-            self.cheated = true;
+        if !self.is_altered {
+            self.is_altered = true;
+            self.last_earnings = Some(self.world().seats.iter().map(|seat| seat.saved.clone()).collect());
             self.notices.push(Self::forfeit_notice());
         }
+    }
+
+    /// Each seat's saved data at the moment that the match was altered, once.
+    pub(crate) fn take_last_earnings(&mut self) -> Option<Vec<SavedData>> {
+        self.last_earnings.take()
     }
 }

@@ -9,7 +9,7 @@ mod transport;
 use crate::{MatchMonitor, Message, Replay, SeatInputs, Timeline, message};
 use clock::Clock;
 use defs::{Bundle, Content};
-use sim::{Answer, Error, Input, World};
+use sim::{Answer, Error, Input, SavedData, World};
 use std::{
     sync::Arc,
     time::{Duration, Instant},
@@ -45,7 +45,9 @@ pub struct Session {
     latest: Option<(Arc<Content>, Bundle)>,
     /// The greatest change since whoever shows the match last asked.
     change: Change,
-    cheated: bool,
+    is_altered: bool,
+    /// Each seat's saved data at the moment that it was altered, until whoever pays for the match has taken that.
+    last_earnings: Option<Vec<SavedData>>,
     divergence: DivergenceNotice,
     notices: Vec<Message>,
 }
@@ -60,7 +62,7 @@ enum DivergenceNotice {
 
 impl Session {
     /// For a match that is played.
-    pub(crate) fn play(timeline: Timeline, chosen_seed: Option<u64>, cheated: bool) -> Self {
+    pub(crate) fn play(timeline: Timeline, chosen_seed: Option<u64>, is_altered: bool) -> Self {
         Self {
             monitor: MatchMonitor::new(first_seat(timeline.world())),
             timeline,
@@ -69,7 +71,8 @@ impl Session {
             clock: Clock::new(),
             latest: None,
             change: Change::None,
-            cheated,
+            is_altered,
+            last_earnings: None,
             divergence: DivergenceNotice::Where(None),
             notices: Vec::new(),
         }
@@ -116,6 +119,11 @@ impl Session {
         let game = &self.timeline.game;
         let is_playing = matches!(self.transport, Transport::Play) && !self.is_paused();
         is_playing && game.is_person(seat) && game.world.outcome.is_none() && !game.halted()
+    }
+
+    /// Whether the match is being played on from the end of its tape.
+    pub(crate) fn is_live(&self) -> bool {
+        matches!(self.transport, Transport::Play) && self.timeline.at_end() && self.world().outcome.is_none()
     }
 
     /// Has the match run at this many times its own pace, as its screens ask.

@@ -1,8 +1,10 @@
 //! What is known of a suspended match without opening it.
 
-use crate::{replay::SIMULATION, saves::Saves};
+use crate::{
+    replay::SIMULATION,
+    saves::{Earning, Saves},
+};
 use serde::{Deserialize, Serialize};
-use sim::{Data, Profile, SavedData};
 use std::collections::BTreeMap;
 
 /// Raised when an older program could no longer read a suspended match's folder. Every format up to this one must
@@ -24,23 +26,17 @@ pub(crate) struct Label {
     pub seconds: f64,
     /// The seed that whoever started it insisted on, which a restart keeps.
     pub chosen_seed: Option<u64>,
-    pub cheated: bool,
-    /// Whether it has ended. It is then kept only until it has been paid.
+    /// Whether it has been altered, and so earns no more.
+    #[serde(rename = "cheated")]
+    pub is_altered: bool,
+    /// Whether it can't be continued, because it has ended or its mode does not suspend. It is then kept only until it
+    /// has been paid.
     pub is_over: bool,
     pub unpaid: Vec<Earning>,
 }
 
-/// One change that a match has made to its player's saved data.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Earning {
-    pack: String,
-    key: String,
-    before: Data,
-    after: Data,
-}
-
 impl Label {
-    /// The label of `world`, which is owed nothing and in which no one has cheated.
+    /// The label of `world`, which is owed nothing and has not been altered.
     pub fn new(world: &sim::World, began_in: &str) -> Self {
         Self {
             format: FORMAT,
@@ -51,7 +47,7 @@ impl Label {
             name: world.content[world.mode()].name.0.clone(),
             seconds: world.time(),
             chosen_seed: None,
-            cheated: false,
+            is_altered: false,
             is_over: world.outcome.is_some(),
             unpaid: Vec::new(),
         }
@@ -76,48 +72,13 @@ impl Label {
         if label.unpaid.iter().all(is_sound) { Ok(label) } else { Err("it is damaged".into()) }
     }
 
-    /// Pays whatever `saves` has no receipt for, given the match's `id`. Another copy of the game may have changed
-    /// the same data since the label was written, so each change is merged in.
+    /// Pays whatever `saves` has no receipt for, given the match's `id`.
     pub fn pay(&self, id: &str, saves: &mut Saves) {
-        for Earning { pack, key, before, after } in &self.unpaid {
-            if !saves.has_receipt(pack, id, self.serial) {
-                let current = saves.get(pack, key).unwrap_or(&Data::Nil);
-                saves.set(pack, key, SavedData::merge(before, current, after));
-            }
-        }
-        self.add_receipts(id, saves);
-    }
-
-    /// Notes in `saves` that they have all that it lists.
-    pub fn add_receipts(&self, id: &str, saves: &mut Saves) {
-        for earning in &self.unpaid {
-            saves.add_receipt(&earning.pack, id, self.serial);
-        }
+        saves.pay_once(id, self.serial, &self.unpaid);
     }
 
     /// Whether the saves that it pays into are on disk, so that it need not list its debts any longer.
     pub fn is_payment_written(&self, saves: &Saves) -> bool {
         self.unpaid.iter().all(|earning| saves.is_written(&earning.pack))
-    }
-}
-
-impl Earning {
-    /// Those of a match's `changes` that `saves` does not have yet.
-    pub fn all(changes: &Profile, saves: &Saves) -> Vec<Self> {
-        let mut earnings = Vec::new();
-        for (pack, entries) in changes {
-            for (key, after) in entries {
-                let before = saves.get(pack, key).unwrap_or(&Data::Nil);
-                if before != after {
-                    earnings.push(Self {
-                        pack: pack.clone(),
-                        key: key.clone(),
-                        before: before.clone(),
-                        after: after.clone(),
-                    });
-                }
-            }
-        }
-        earnings
     }
 }

@@ -7,15 +7,16 @@
 //! - `lock` is held by the copy of the game that is playing it.
 //!
 //! A match is paid once, wherever the game is killed and whichever write fails. Its label lists what is still unpaid.
-//! Each save takes its share in one write with a receipt for that label. Only when all those saves are on disk is the
-//! list cleared. Whoever finds a label that is not clear pays the saves that have no receipt.
+//! Each save takes its share in one write with a receipt for that label. That follows each write of the match, so the saves
+//! are never ahead of it. What is not on disk by then is listed again in the next label. Whoever finds a label with
+//! debts pays the saves that have no receipt.
 
 mod autosave;
 mod label;
 mod slot;
 
 pub(crate) use autosave::Autosave;
-pub(crate) use label::{Earning, Label};
+pub(crate) use label::Label;
 pub(crate) use slot::Slot;
 
 use crate::{disk, message, saves::Saves};

@@ -175,6 +175,11 @@ impl Tuner {
         !self.edits.is_empty() || !self.playing.is_empty()
     }
 
+    /// Whether the content that it last built has numbers that are in no file.
+    pub(crate) fn plays_edits(&self) -> bool {
+        !self.playing.is_empty()
+    }
+
     pub(crate) fn set_disk_library(&mut self, disk: Arc<Library>) {
         self.disk = disk;
         self.stale |= self.is_tuning();

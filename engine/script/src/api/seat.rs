@@ -143,14 +143,17 @@ fn read_saved(vm: &Vm, id: SeatId, key: Arc<str>, pack: Option<Arc<str>>) -> Res
         let saved = &mut seat_mut(world, id)?.saved;
         // Only the rules' reading is noted: screens, bots and tests must leave the match as it is.
         let frame = vm.frame.get();
-        let by_rules = frame.access == Access::Act && frame.script.is_some();
-        if by_rules { saved.read(&pack, &key).give(vm) } else { saved.get(&pack, &key).give(vm) }
+        match frame.script.filter(|_| frame.access == Access::Act) {
+            Some(script) => saved.read(&vm.usage(script).path, &pack, &key).give(vm),
+            None => saved.get(&pack, &key).give(vm),
+        }
     })
 }
 
 fn save(vm: &Vm, world: &mut World, id: SeatId, key: Arc<str>, value: Data, pack: Option<Arc<str>>) -> Result<()> {
     let value = savable(value)?;
-    seat_mut(world, id)?.saved.write(&vm.save_pack(&key, pack)?, &key, value).map_err(refused)
+    let script = vm.frame.get().script.map_or("", |script| &vm.usage(script).path);
+    seat_mut(world, id)?.saved.write(script, &vm.save_pack(&key, pack)?, &key, value).map_err(refused)
 }
 
 fn bot_input(api: &Api) -> Result<()> {

@@ -39,6 +39,8 @@ pub struct AppState<'a> {
     pub suspended: &'a [SuspendedMatch],
     /// Whether the match will join them if it is left now.
     pub suspends: bool,
+    /// Whether what the match saves for this player is kept.
+    pub earns: bool,
     /// The engine's latest notices to the player.
     pub notices: &'a [Notice],
     /// Every pack that is installed.

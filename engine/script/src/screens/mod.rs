@@ -67,9 +67,10 @@ pub(crate) fn install(lua: &Lua) -> Result<()> {
 }
 
 impl Screens {
-    /// Loads every screen's script, and opens those of `mode`, or the home screen if there is no mode.
-    pub fn new(content: Arc<Content>, mode: Option<DefId>) -> Self {
-        let vm = Vm::open(content.clone(), 0, install);
+    /// Loads every screen's script, and opens those of `mode`, or the home screen if there is no mode. Their
+    /// `random` starts from `seed`.
+    pub fn new(content: Arc<Content>, mode: Option<DefId>, seed: u64) -> Self {
+        let vm = Vm::open(content.clone(), seed, install);
         for (def, _) in content.all::<ScreenDef>() {
             for id in vm.scripts_of(def) {
                 // This loads the file, and records a fault if that fails.

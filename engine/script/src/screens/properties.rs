@@ -16,7 +16,7 @@ const DATE_KEY: &str = "date";
 pub(crate) type Getter = fn(&Vm, &AppState, Transform) -> Result<Value>;
 
 /// Every property of `app`, by name.
-pub(crate) const PROPERTIES: [(&str, Getter); 15] = [
+pub(crate) const PROPERTIES: [(&str, Getter); 16] = [
     ("time", |vm, state, _| state.time.give(vm)),
     ("date", |vm, _, _| vm.lua.named_registry_value::<Function>(DATE_KEY)?.call("!%Y-%m-%d")),
     ("size", |vm, state, canvas| canvas.undo(state.window).give(vm)),
@@ -28,6 +28,7 @@ pub(crate) const PROPERTIES: [(&str, Getter); 15] = [
     ("suspended", |vm, state, _| suspended_matches(vm, state)),
     ("in_control", |vm, state, _| state.in_control.give(vm)),
     ("suspends", |vm, state, _| state.suspends.give(vm)),
+    ("earns", |vm, state, _| state.earns.give(vm)),
     ("packs", |vm, state, _| state.packs.list(vm, state.library, &state.settings.language)),
     ("stick", stick),
     ("settings", |vm, state, _| settings(vm, state.settings)),

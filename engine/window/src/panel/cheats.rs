@@ -34,7 +34,7 @@ impl Cheats {
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, subject: Option<EntityId>, language: &str) {
-        ui.weak(say!("A match in which cheats or rewind were used earns nothing."));
+        ui.weak(say!("After a cheat or a rewind, a match earns nothing more."));
         self.switches(ui, session, subject, language);
         self.jump(ui, session);
         ui.horizontal(|ui| {

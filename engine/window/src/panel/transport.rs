@@ -43,11 +43,11 @@ impl TransportBar {
                 ui.separator();
                 self.looping(ui, session, last);
             }
-            if session.has_cheated() {
+            if session.is_altered() {
                 let notice = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    ui.colored_label(GOLD, say!("This match pays nothing"))
+                    ui.colored_label(GOLD, say!("This match earns nothing more"))
                 });
-                notice.inner.on_hover_text(say!("Cheats or rewind were used"));
+                notice.inner.on_hover_text(say!("Cheats, rewind, unsaved numbers or --set were used"));
             }
         });
     }
