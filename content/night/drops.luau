@@ -10,7 +10,7 @@ local drops = {}
 function drops.any_died(self: Entity, hit: Hit)
 	local params, victim = self.params, hit.victim :: Valuable
 	local xp = victim.xp
-	if xp <= 0 then
+	if xp <= 0 or victim.alive then
 		return
 	end
 	if world.count(params.gem) >= params.most then

@@ -25,7 +25,7 @@ local function volunteers(me: Bot, style: mind.Style, ping: Entity): boolean
 	local radius = if caller and caller.bot then style.survivor.answer else nil
 	for _, ally in world.find({ at = ping.pos, radius = radius, side = "allies", tag = "fighter" }) do
 		if is_fit(ally, style, ping) then
-			return ally == me.body and #ping:get("answers") == 0
+			return ally == me.body and #(ping:get("answers") or {}) == 0
 		end
 	end
 	return false

@@ -32,7 +32,7 @@ local function choose_prey(me: Bot, style: mind.Style, foes: { Sighting }): Sigh
 		local prey = foe.entity
 		-- One that it has lost may have run on ever since.
 		local distance = foe.distance + if foe.seen then 0 else (me.now - foe.last) * taste.flight
-		local wounds = if pity > 0 and prey.alive then 1 - prey.hp / prey.max_hp else 0
+		local wounds = if pity > 0 and prey.max_hp > 0 then 1 - prey.hp / prey.max_hp else 0
 		return pity * wounds + (if prey == me.prey then taste.loyalty else 0) - distance
 	end)
 end

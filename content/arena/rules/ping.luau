@@ -16,7 +16,7 @@ local function acknowledge(self: Attachment, point: vector): boolean
 	local owner = self.owner
 	local others: Query = { at = point, radius = self.params.snap, layer = "shot", side = "allies", tag = "ping" }
 	for _, other in world.find(others) do
-		local answers: { Entity } = other:get("answers")
+		local answers: { Entity } = other:get("answers") or {}
 		if other.owner ~= owner and not table.find(answers, owner) and not other:is("danger") then
 			table.insert(answers, owner)
 			other:set("answers", answers)

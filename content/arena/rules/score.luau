@@ -1,9 +1,9 @@
 --!strict
 -- What each seat has done, and the coins that it earns.
 --
--- As the match ends it sets on the match "scores", a Score for each seat in their order, and adds each person's coins
--- to their saved "coins". The metrics "objectives", "kills", "stuns" and "healed" are totals; "coins" is the first
--- seat's.
+-- Each person's coins are added to their saved "coins" as they are earned. As the match ends it sets on the match
+-- "scores", a Score for each seat in their order. The metrics "objectives", "kills", "stuns" and "healed" are totals;
+-- "coins" is the first seat's.
 
 local hunt = require("./hunt")
 
@@ -33,19 +33,41 @@ local function score_of(self: Entity, seat: Seat): any
 	return scores[seat]
 end
 
+local function played(self: Entity): number
+	return math.max(world.time - self:get("starts"), 0)
+end
+
+--- Works out what a seat has earned so far, and gives a person what they have not had yet.
+local function pay(self: Entity, seat: Seat)
+	local mine = score_of(self, seat)
+	local paid = mine.coins or 0
+	local others: { [string]: number } = {
+		finish = if mine.won == nil then 0 else 1,
+		win = if mine.won then 1 else 0,
+		seconds = mine.seconds or played(self),
+	}
+	mine.coins, mine.earned = 0, {}
+	for what, rate in self.params.coins do
+		mine.earned[what] = math.round(rate * (others[what] or mine[what]))
+		mine.coins += mine.earned[what]
+	end
+	if mine.coins ~= paid and not seat.bot then
+		seat:save("coins", (tonumber(seat:saved("coins")) or 0) + mine.coins - paid)
+	end
+end
+
 --- A minion's deeds are its owner's.
 local function credit(self: Entity, who: Entity?, what: string, amount: number)
 	local seat = who and (who.seat or who.owner and who.owner.seat)
 	if seat then
 		score_of(self, seat)[what] += amount
+		if self.params.coins[what] and not seat.bot then
+			pay(self, seat)
+		end
 	end
 	if table.find(TOTALS, what) then
 		world.add_metric(what, amount)
 	end
-end
-
-local function played(self: Entity): number
-	return math.max(world.time - self:get("starts"), 0)
 end
 
 function score.start(self: Entity)
@@ -53,12 +75,26 @@ function score.start(self: Entity)
 	for _, name in TOTALS do
 		world.set_metric(name, 0)
 	end
+	self:every(1, "pay_for_time")
+end
+
+function score.pay_for_time(self: Entity)
+	for _, member: hunt.Member in self:get("roster") do
+		if not member.seat.bot then
+			pay(self, member.seat)
+		end
+	end
+end
+
+--- Whether `who` has done something to the other side, and not to their own.
+local function is_against(who: Entity?, victim: Entity?): boolean
+	return not (who and victim) or who.team ~= victim.team
 end
 
 function score.signal(self: Entity, name: string, event: any)
 	if name == "objective" then
 		credit(self, event.by, "objectives", 1)
-	elseif name == "stunned" then
+	elseif name == "stunned" and is_against(event.by, event.to) then
 		credit(self, event.by, "stuns", 1)
 	elseif name == "healed" then
 		credit(self, event.by, "healed", event.amount)
@@ -80,9 +116,11 @@ end
 
 function score.any_died(self: Entity, hit: Hit)
 	local seat = hit.victim.seat
-	if seat and not hit.victim.alive then
+	if seat and not hit.victim.alive and hit.victim:is("fighter") then
 		score_of(self, seat).seconds = played(self)
-		credit(self, hit.attacker, "kills", 1)
+		if is_against(hit.attacker, hit.victim) then
+			credit(self, hit.attacker, "kills", 1)
+		end
 	end
 end
 
@@ -90,16 +128,9 @@ function score.conclude(self: Entity, outcome: string)
 	local scores: { Score } = {}
 	for index, member: hunt.Member in self:get("roster") do
 		local mine = score_of(self, member.seat)
-		mine.won, mine.seconds, mine.coins, mine.earned = member.team == outcome, mine.seconds or played(self), 0, {}
-		local flat: { [string]: number } = { finish = 1, win = if mine.won then 1 else 0 }
-		for what, rate in self.params.coins do
-			mine.earned[what] = math.round(rate * (flat[what] or mine[what]))
-			mine.coins += mine.earned[what]
-		end
+		mine.won, mine.seconds = member.team == outcome, mine.seconds or played(self)
+		pay(self, member.seat)
 		scores[index] = mine
-		if not member.seat.bot then
-			member.seat:save("coins", (tonumber(member.seat:saved("coins")) or 0) + mine.coins)
-		end
 	end
 	self:set("scores", scores)
 	world.set_metric("coins", scores[1].coins)

@@ -1,5 +1,5 @@
 --!strict
--- One more button under the pause menu. A hunt that is left can be continued, and pays only at its end.
+-- One more button under the pause menu. A hunt that is left can be continued.
 
 local style = require("./style")
 

@@ -21,7 +21,12 @@ local function line(mine: score.Score, what: string): Widget?
 	return ui.row({
 		ui.label({ text = text(`text_score_{what}`), bold = true, colour = style.dim, grow = 1 }),
 		ui.label({ text = figure, bold = true }),
-		ui.label({ text = if coins > 0 then `+{coins}` else "", width = 80, align = "end", colour = style.gold }),
+		ui.label({
+			text = if coins > 0 and app.earns then `+{coins}` else "",
+			width = 80,
+			align = "end",
+			colour = style.gold,
+		}),
 	})
 end
 
@@ -34,6 +39,23 @@ local function count(self: Screen, coins: number, age: number): number
 		app.sound("coin_sound", { pitch = 1 + share / 2 })
 	end
 	return counted
+end
+
+local function takings(self: Screen, coins: number, age: number): Widget
+	local counted = count(self, coins, age)
+	return ui.row({
+		padding_x = 16,
+		ui.heading({
+			text = `+{counted}`,
+			size = 40,
+			colour = style.gold,
+			scale = if counted < coins then 1 + style.pulse(8) * 0.12 else 1,
+		}),
+		ui.icon("coin_icon", 56),
+		{ grow = 1 },
+		ui.icon("bag_icon", 28),
+		ui.heading({ text = tostring(math.max(profile.coins() - coins + counted, 0)), colour = style.gold }),
+	})
 end
 
 function results.draw(self: Screen): Widget?
@@ -53,7 +75,7 @@ function results.draw(self: Screen): Widget?
 		return {}
 	end
 
-	local kills, counted = outcome == "killer", count(self, mine.coins, age)
+	local kills = outcome == "killer"
 	local lines = ui.column({ align = "stretch", fill = style.night, padding = 16 })
 	for _, what in LINES do
 		table.insert(lines, line(mine, what) or false)
@@ -71,22 +93,9 @@ function results.draw(self: Screen): Widget?
 				colour = if kills then style.red else style.blue,
 			}),
 			lines,
-			ui.row({
-				padding_x = 16,
-				ui.heading({
-					text = `+{counted}`,
-					size = 40,
-					colour = style.gold,
-					scale = if counted < mine.coins then 1 + style.pulse(8) * 0.12 else 1,
-				}),
-				ui.icon("coin_icon", 56),
-				{ grow = 1 },
-				ui.icon("bag_icon", 28),
-				ui.heading({
-					text = tostring(math.max(profile.coins() - mine.coins + counted, 0)),
-					colour = style.gold,
-				}),
-			}),
+			if app.earns
+				then takings(self, mine.coins, age)
+				else ui.label({ text = text("text_unpaid"), align = "centre", padding = 12, colour = style.gold }),
 			ui.row({
 				align = "stretch",
 				style.button({

@@ -40,8 +40,13 @@ function style.clock(seconds: number): string
 	return string.format("%d:%02d", seconds // 60, seconds % 60)
 end
 
-function style.tint(status: Def): string
-	return status.look and status.look.tint or style.lilac
+--- How full a health bar is. That of one who can't be hurt is full.
+function style.health(entity: Entity): number
+	return if entity.max_hp > 0 then entity.hp / entity.max_hp else 1
+end
+
+function style.tint(def: Def): string
+	return def.look and def.look.tint or style.lilac
 end
 
 function style.side_heading(side: string): Widget

@@ -10,7 +10,7 @@ test.case("each person is paid their own score, and shown it", {
 	set = { "arena:results.params.delay=0" },
 }, function()
 	local first, second, bot = table.unpack(world.seats)
-	world.signal("stunned", { by = second.entity, to = bot.entity })
+	world.signal("stunned", { by = second.entity, to = world.nearest({ of = bot, tag = "killer" }) })
 	world.match:send("conclude", "survivors")
 	test.equal({ first:saved("coins"), second:saved("coins"), bot:saved("coins") }, { 150, 61 })
 	assert(shows(second, "+4") and not shows(first, "+4"))

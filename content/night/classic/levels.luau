@@ -22,8 +22,8 @@ end
 
 local function deal(self: Entity, player: Entity): { Card }
 	local upgrades: { Card }, weapons: { Card } = {}, {}
-	for _, weapon in player:attachments("weapon") do
-		if weapon.level < weapon.def.max_level then
+	for _, weapon in player:attachments() do
+		if (weapon:is("weapon") or weapon:is(self.params.pool)) and weapon.level < (weapon.def.max_level or 1) then
 			table.insert(upgrades, { card = "upgrade", weapon = weapon.id, from = weapon.level })
 		end
 	end
@@ -60,10 +60,26 @@ function levels.start(self: Entity)
 	end
 end
 
+--- The player who gains by what `collector` takes: itself, its owner, or else the first of its team.
+local function player_for(collector: Entity): Entity?
+	if collector:get("xp") then
+		return collector
+	end
+	local first: Entity?
+	for _, seat in world.seats do
+		local player = seat.entity
+		if player and player:get("xp") and player.team == collector.team then
+			first = if player == collector.owner then player else first or player
+		end
+	end
+	return first
+end
+
 function levels.signal(self: Entity, name: string, gain: { to: Entity, amount: number })
-	if name == "xp" and gain.to:get("xp") then
-		gain.to:set("xp", gain.to:get("xp") + gain.amount)
-		level_up_if_due(self, gain.to)
+	local player = if name == "xp" then player_for(gain.to) else nil
+	if player then
+		player:set("xp", player:get("xp") + gain.amount)
+		level_up_if_due(self, player)
 	end
 end
 

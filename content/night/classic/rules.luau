@@ -4,8 +4,14 @@
 local rules = {}
 
 function rules.start(self: Entity)
+	self.state.seats = world.seats
 	for _, seat in world.seats do
-		seat.entity = world.spawn(seat.character :: string, { at = world.size / 2 })
+		local def = content.get(seat.character :: string)
+		local player = world.spawn(def, { at = world.size / 2, team = def.team or self.params.team })
+		seat.entity = player
+		if not player:is("player") then
+			player:attach(self.params.makeshift)
+		end
 	end
 	world.set_metric("kills", 0)
 	self:every(1, "check_clock")
@@ -18,10 +24,14 @@ function rules.check_clock(self: Entity)
 	end
 end
 
-function rules.any_died(_self: Entity, hit: Hit)
-	if hit.victim.seat then
+function rules.any_died(self: Entity, hit: Hit)
+	local victim, seats = hit.victim, self.state.seats
+	local player = seats[1].entity
+	if victim.alive then
+		return
+	elseif victim.seat and table.find(seats, victim.seat) then
 		world.finish("loss")
-	else
+	elseif victim.def.kind ~= "Prop" and not (player and victim.team == player.team) then
 		world.add_metric("kills", 1)
 	end
 end

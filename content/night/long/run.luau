@@ -26,7 +26,24 @@ end
 --- The hero that `entity` is or belongs to. For anything else, it is the run's.
 function run.hero_of(entity: Entity?): Hero
 	local seat = entity and (entity.seat or entity.owner and entity.owner.seat)
-	return seat and seat.entity :: any or run.hero()
+	local hero = seat and seat.entity
+	return if hero and hero.team == run.hero().team then hero :: any else run.hero()
+end
+
+--- Whether `entity` fights for the hero, so that what it collects is the hero's.
+function run.is_ally(entity: Entity): boolean
+	return entity.team == run.hero().team
+end
+
+--- The weapons of `hero`, oldest first. One from the cards' pool is a weapon even without that tag.
+function run.weapons(hero: Entity): { Attachment }
+	local weapons = {}
+	for _, held in hero:attachments() do
+		if held:is("weapon") or held:is("long_weapon") then
+			table.insert(weapons, held)
+		end
+	end
+	return weapons
 end
 
 --- The hero's seat. A hero that has fallen has none, and the first stands in.
@@ -56,6 +73,7 @@ end
 function run.earn(gold: number, taker: Entity?): number
 	local earned = math.round(gold * run.hero_of(taker).greed)
 	world.add_metric("gold", earned)
+	world.match:send("write")
 	return earned
 end
 

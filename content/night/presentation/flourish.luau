@@ -112,6 +112,11 @@ function flourish.figure(label: string, value: string | number): Widget
 	})
 end
 
+--- How full a health bar is. That of one who can't be hurt is full.
+function flourish.health(entity: Entity): number
+	return if entity.max_hp > 0 then entity.hp / entity.max_hp else 1
+end
+
 --- How to play, for the first `seconds` of a match.
 function flourish.controls(seconds: number): Widget?
 	if world.time >= seconds or not app.in_control then

@@ -20,18 +20,21 @@ local function experience(player: Entity): Widget
 end
 
 local function health(player: Entity?, low: boolean): Widget
-	local hp, full = if player then math.ceil(player.hp) else 0, if player then player.max_hp else 1
+	local hp, share = if player then math.ceil(player.hp) else 0, if player then flourish.health(player) else 0
 	return ui.row({
 		anchor = "top_left",
 		ui.icon("icon_heart", 32),
-		ui.bar({ width = 160, height = 18, value = hp / full, colour = if low then DANGER else HEALTH }),
+		ui.bar({ width = 160, height = 18, value = share, colour = if low then DANGER else HEALTH }),
 		ui.heading({ text = tostring(hp), size = 24, colour = if low then DANGER else nil }),
 	})
 end
 
 local function weapons(player: Entity): Widget
 	local row = ui.row({ anchor = "bottom_left", padding = 12, gap = 6 })
-	for _, weapon in player:attachments("weapon") do
+	for _, weapon in player:attachments() do
+		if not weapon:is("weapon") and not weapon:is("classic_weapon") then
+			continue
+		end
 		table.insert(row, {
 			width = 48,
 			height = 48,

@@ -243,7 +243,8 @@ fn the_results_count_what_the_player_did_and_add_its_coins_to_those_saved() {
     scene.play(90.0);
     scene.hurt(scene.player(), 30.0);
     scene.kill(scene.player());
-    assert!(scene.world().seats[0].saved.changes().is_empty());
+    // Time alive, the objective and the stun have been paid for already.
+    assert_eq!(scene.world().seats[0].saved.get("arena", "coins"), &Data::Number(100.0 + 8.0 + 3.0 + 4.0));
     scene.until(300.0, |scene| scene.outcome().is_some());
 
     assert_eq!(score(&scene, ["seconds", "objectives", "stuns", "dealt", "taken"]), [100.0, 1.0, 1.0, 30.0, 100.0]);

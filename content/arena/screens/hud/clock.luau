@@ -20,7 +20,7 @@ end
 local function survivor(watch: watching.Watch, entity: Entity, character: string): Widget
 	local known = entity.alive and watch.team == "survivors"
 	local portrait, sign = style.picture(content.get(character), 40), if known then badge(entity) else nil
-	local share = entity.hp / math.max(entity.max_hp, 1)
+	local share = style.health(entity)
 	portrait.opacity = if entity.alive then 1 else 0.35
 	return {
 		fill = style.veil,

@@ -17,7 +17,8 @@ return function(eye: Entity): Widget?
 	if not app.in_control or world.time < world.match:get("starts") then
 		return nil
 	end
-	for _, lesson in LESSONS[eye.team :: string] do
+	local lessons: { string } = LESSONS[eye.team :: string] or {}
+	for _, lesson in lessons do
 		if profile.knows(lesson) then
 			continue
 		end

@@ -26,7 +26,7 @@ return function(watch: watching.Watch, params: any, state: any)
 	local objective = world.nearest({ of = eye, tag = "objective", radius = params.earshot })
 	local worked = objective and objective:get("worked")
 	if objective and worked ~= state.worked and worked and world.time - worked < 0.2 then
-		app.sound("work_sound", { pitch = 1 + objective:get("progress") })
+		app.sound("work_sound", { pitch = 1 + (objective:get("progress") or 0) })
 	end
 	state.worked = worked
 end

@@ -27,7 +27,7 @@ local function nameplate(fighter: Entity, own: boolean): Widget
 		{
 			width = 40,
 			height = 4,
-			value = fighter.hp / fighter.max_hp,
+			value = style.health(fighter),
 			fill = "#000000c0",
 			colour = if fighter:is("killer") then style.red else style.green,
 		},
@@ -44,7 +44,7 @@ local function ring(objective: Entity): Widget
 		width = side,
 		height = side,
 		circle("#3b4bb0"),
-		circle("#8fe3ff", objective:get("progress")),
+		circle("#8fe3ff", objective:get("progress") or 0),
 	}
 end
 

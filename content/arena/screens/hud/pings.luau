@@ -92,12 +92,12 @@ return function(watch: watching.Watch, params: any, state: any): Widget?
 	local all: Widget, heard = { anchor = "fill" }, {}
 	local feed = ui.column({ anchor = "top_left", x = 12, y = 170, gap = 4, align = "start" })
 	for _, ping in world.find({ of = eye, at = vector.zero, layer = "shot", side = "allies", tag = "ping" }) do
-		local colour, answers = ping.def.look.tint, ping:get("answers")
+		local colour, answers = style.tint(ping.def), ping:get("answers") or {}
 		local before = state.heard and state.heard[ping]
 		heard[ping] = #answers
 		if not before then
 			local urgent = ping:is("danger") or ping:is("help")
-			local pan = math.clamp((ping.pos.x - eye.pos.x) / eye.sight, -1, 1)
+			local pan = math.clamp((ping.pos.x - eye.pos.x) / math.max(eye.sight, 1), -1, 1)
 			app.sound(if urgent then "warning_sound" else "ping_sound", { pan = pan })
 		elseif #answers > before then
 			app.sound("answer_sound")

@@ -5,7 +5,7 @@ local style = require("../style")
 local ui = require("@scripts/ui/widgets")
 
 return function(eye: Entity, params: any): Widget
-	local kills, share = eye:is("killer"), eye.hp / eye.max_hp
+	local kills, share = eye:is("killer"), style.health(eye)
 	local colour = if share <= params.dying then "#e03a3a" elseif share <= params.hurt then "#e0b020" else "#2fa552"
 	local width, spent = if kills then 250 else 170, eye:attachment("exhausted") ~= nil
 	return ui.row({

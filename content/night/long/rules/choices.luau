@@ -114,8 +114,8 @@ end
 
 function choices.signal(self: Entity, name: string, data: any)
 	local state = self.state
-	if name == "xp" then
-		state.xp += data.amount * data.to.wisdom * run.span().pace
+	if name == "xp" and run.is_ally(data.to) then
+		state.xp += data.amount * run.hero_of(data.to).wisdom * run.span().pace
 		advance(self)
 	elseif name == "chest" then
 		state.chests += 1
@@ -143,6 +143,8 @@ function choices.pick(self: Entity, _seat: Seat, card: Card)
 		world.show(self.params.effect, { at = run.hero().pos })
 	end
 	advance(self)
+	-- The next level or chest may hold the match still before a tick has passed.
+	self:send("write")
 end
 
 return choices

@@ -14,7 +14,11 @@ end
 
 function clock.start(self: Entity)
 	local seat, options = world.seats[1], world.options
-	local hero = world.spawn(seat.character :: string, { at = world.size / 2 })
+	local def = content.get(seat.character :: string)
+	local hero = world.spawn(def, { at = world.size / 2, team = def.team or self.params.team })
+	if not (def.behaviours and def.behaviours.vitals) then
+		hero:attach(self.params.makeshift)
+	end
 	seat.entity = hero
 	self:set("hero", hero)
 	self:set("span", options.span or self.params.span)

@@ -58,7 +58,7 @@ function deck.novelties(hero: run.Hero, barred: { [string]: any }): { Card }
 			end
 		end
 	end
-	offer("long_weapon", hero.weapon_slots - #hero:attachments("weapon"))
+	offer("long_weapon", hero.weapon_slots - #run.weapons(hero))
 	offer("long_passive", hero.passive_slots - #hero:attachments("long_passive"))
 	return cards
 end
@@ -78,9 +78,9 @@ end
 
 --- An evolution whose weapon is at its last level and whose passive is held.
 function deck.evolution(hero: Entity): Card?
-	for _, weapon in hero:attachments("weapon") do
+	for _, weapon in run.weapons(hero) do
 		local recipe = deck.pairings(hero, weapon.id)[1]
-		if recipe and weapon.level == weapon.def.max_level then
+		if recipe and weapon.level == (weapon.def.max_level or 1) then
 			return { card = "evolve", id = recipe.id }
 		end
 	end
@@ -100,8 +100,11 @@ function deck.play(hero: Entity, card: Card)
 		world.add_metric("evolutions", 1)
 		world.signal("evolved", id)
 	else
-		local held = hero:attachment(id) or hero:attach(id) :: Attachment
-		held.level = card.level or 1
+		-- The hero may resist it.
+		local held = hero:attachment(id) or hero:attach(id)
+		if held then
+			held.level = card.level or 1
+		end
 		hero:heal(content.stat(id, "heals"))
 	end
 end

@@ -22,13 +22,17 @@ end
 -- Worked out now and then, and not for each of thousands of enemies.
 local function take_stock(self: Entity)
 	local params, state, minute = self.params, self.state, run.minute()
-	local stage = self:attachment("long_stage")
+	local stage = content.get(world.map)
+	local favours = stage.params and stage.params.favours or {}
 	state.hp = run.curve(params.hp, minute) * run.hero().foe_hp
 	state.damage = run.curve(params.damage, minute)
-	state.pool, state.weights = {}, {}
+	state.pool, state.weights, state.stragglers = {}, {}, {}
 	for _, def in content.list({ tag = "long_enemy" }) do
 		table.insert(state.pool, def.id)
-		table.insert(state.weights, weight(def, minute, stage and stage.params.favours or {}))
+		table.insert(state.weights, weight(def, minute, favours))
+		if not table.find(def.tags, "pursuer") then
+			table.insert(state.stragglers, def.id)
+		end
 	end
 end
 
@@ -48,7 +52,8 @@ function horde.raise(self: Entity, order: { id: string?, at: vector? }): Entity?
 	end
 	local stats = { hp = content.stat(id, "hp") * state.hp, damage = content.stat(id, "damage") * state.damage }
 	state.alive = (state.alive or 0) + 1
-	return world.spawn(id, { at = order.at or run.offstage(self.params.margin), stats = stats })
+	local team = if content.get(id).team then nil else self.params.team
+	return world.spawn(id, { at = order.at or run.offstage(self.params.margin), team = team, stats = stats })
 end
 
 function horde.bring(self: Entity)
@@ -70,9 +75,13 @@ function horde.round_up(self: Entity)
 		end
 		all[index].pos = run.offstage(self.params.margin)
 	end
-	self.state.alive = #all
-	world.set_metric("horde", math.max(world.metric("horde"), #all))
 	take_stock(self)
+	local alive = #all
+	for _, id in self.state.stragglers do
+		alive += world.count(id)
+	end
+	self.state.alive = alive
+	world.set_metric("horde", math.max(world.metric("horde"), alive))
 end
 
 return horde

@@ -1,5 +1,5 @@
 --!strict
--- What the slain leave: a gem worth their `xp`, now and then a coin, and with the tag "chest_bearer" a chest.
+-- What slain enemies leave: a gem worth their `xp`, now and then a coin, and with the tag "chest_bearer" a chest.
 
 local run = require("../run")
 local vectors = require("@scripts/vectors")
@@ -34,19 +34,22 @@ end
 
 function loot.any_died(self: Entity, hit: Hit)
 	local params, victim = self.params, hit.victim :: Valuable
-	local xp = victim.xp
-	if xp <= 0 then
+	local xp, bears_chest = victim.xp, victim:is("chest_bearer")
+	local is_enemy = xp > 0 or bears_chest or victim.def.kind == "Enemy"
+	if victim.alive or not is_enemy or run.is_ally(victim) then
 		return
 	end
 	local at = vectors.inside(victim.pos, victim.radius)
 	world.add_metric("kills", 1)
-	drop_gem(params, at, xp)
-	if victim:is("chest_bearer") then
+	if victim:is("long_boss") then
+		world.add_metric("bosses", 1)
+		world.add_metric(`slain.{victim.id}`, 1)
+	end
+	if xp > 0 then
+		drop_gem(params, at, xp)
+	end
+	if bears_chest then
 		world.spawn(params.chest, { at = at })
-		if victim:is("long_boss") then
-			world.add_metric("bosses", 1)
-			world.add_metric(`slain.{victim.id}`, 1)
-		end
 	elseif random.chance(params.coin_odds * run.hero_of(hit.attacker).luck) then
 		world.spawn(params.coin, { at = at })
 	end

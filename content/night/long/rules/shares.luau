@@ -28,7 +28,7 @@ function shares.signal(self: Entity, name: string)
 		return
 	end
 	local lines: { Line }, total = {}, 0
-	for index, weapon in run.hero():attachments("weapon") do
+	for index, weapon in run.weapons(run.hero()) do
 		lines[index] = line_of(weapon)
 		total += lines[index].damage
 	end

@@ -3,6 +3,7 @@
 
 local figures = require("./figures")
 local parts = require("./parts")
+local run = require("../run")
 local ui = require("@scripts/ui/widgets")
 
 local build = {}
@@ -32,7 +33,7 @@ local function item(held: Attachment): Widget
 		fill = ui.theme.track,
 		parts.icon(held.def.icon, 32),
 		{ grow = 1, name, level },
-		held:is("weapon") and parts.note({ text = parts.brief(world.tally(held.id).damage) }),
+		not held:is("long_passive") and parts.note({ text = parts.brief(world.tally(held.id).damage) }),
 	})
 end
 
@@ -42,8 +43,8 @@ function build.draw(self: Screen): Widget?
 		return nil
 	end
 	local carried, stats = side(-328, "text_build"), side(328, hero.id)
-	for _, tag in { "weapon", "long_passive" } do
-		for _, held in hero:attachments(tag) do
+	for _, list in { run.weapons(hero), hero:attachments("long_passive") } do
+		for _, held in list do
 			table.insert(carried, item(held))
 		end
 	end

@@ -35,7 +35,7 @@ end
 
 local function face(def: Def, level: number): flourish.Face
 	local note, colour = "text_new_passive", flourish.GOOD
-	if table.find(def.tags, "long_mastery") then
+	if table.find(def.tags or {}, "long_mastery") then
 		note, colour = "text_mastery", parts.EVOLVED
 	elseif level > 1 then
 		note, colour = "text_upgrade", flourish.UPGRADE

@@ -12,7 +12,7 @@ local chest = {}
 local function prize(card: deck.Card): Widget
 	local def, evolved, level = content.get(card.id), card.card == "evolve", card.level or 1
 	local shown, colour = if evolved then content.get(def.into) else def, if evolved then parts.EVOLVED else nil
-	local detail = text(if evolved then shown.description else "text_upgrade", { from = level - 1, to = level })
+	local detail = text(if evolved then shown.description or {} else "text_upgrade", { from = level - 1, to = level })
 	return ui.frame({
 		row = true,
 		width = 680,
@@ -64,7 +64,7 @@ function chest.draw(self: Screen): Widget?
 			box(age, params.beat, colour),
 			flourish.title(text(if evolves then "text_evolved" else "text_treasure"), colour),
 			list,
-			parts.gold(haul.gold * math.min(age / params.guard, 1)),
+			parts.found(haul.gold * math.min(age / params.guard, 1)),
 			ui.button({
 				width = 300,
 				text = text("text_take"),

@@ -32,6 +32,18 @@ function parts.gold(amount: number, size: number?): Widget
 	})
 end
 
+--- Gold that the run has found, which is faint if it will not be kept.
+function parts.found(amount: number): Widget
+	local gold = parts.gold(amount)
+	gold.opacity = if app.earns then 1 else 0.35
+	return gold
+end
+
+--- The sprite that stands for `def`, if it has any.
+function parts.sprite(def: Def): string?
+	return def.icon or def.look and def.look.sprite
+end
+
 --- A mark for each level that `def` can have, of which `level` are filled. What has too many to count has none.
 function parts.pips(def: Def, level: number, side: number): Widget
 	local row, most = ui.row({ gap = side // 3, justify = "centre" }), def.max_level or 1
@@ -69,8 +81,7 @@ end
 
 --- The row of the hero's weapons, and that of its passives.
 function parts.slots(hero: run.Hero): (Widget, Widget)
-	return slots(hero:attachments("weapon"), hero.weapon_slots),
-		slots(hero:attachments("long_passive"), hero.passive_slots)
+	return slots(run.weapons(hero), hero.weapon_slots), slots(hero:attachments("long_passive"), hero.passive_slots)
 end
 
 --- An evolution in three icons. While it is `hidden`, only its weapon can be made out.
@@ -103,7 +114,7 @@ function parts.goal(unlock: Def, records: profile.Records): Widget
 		align = "stretch",
 		parts.note({ text = text(unlock.description or {}, { goal = unlock.goal }) }),
 		ui.row({
-			ui.bar({ grow = 1, height = 10, corner = 0, value = reached / unlock.goal }),
+			ui.bar({ grow = 1, height = 10, corner = 0, value = if unlock.goal > 0 then reached / unlock.goal else 1 }),
 			parts.note({ text = count }),
 		}),
 	}

@@ -22,7 +22,7 @@ local function header(ending: any): Widget
 			ui.label({ text = if foe then text("text_slain_by", { foe = text(foe.id) }) else text(ending.line) }),
 			parts.note({ text = parts.setup() }),
 		}),
-		ui.icon(foe and foe.look.sprite or ending.icon, 90),
+		ui.icon(foe and parts.sprite(foe) or ending.icon, 90),
 	})
 end
 
@@ -49,6 +49,17 @@ local function damage(lines: { shares.Line }): Widget
 	return list
 end
 
+--- Those of the unlocks `ids` that the player really has. A run that was altered does not keep them all.
+local function kept(ids: { string }): { string }
+	local records, found = profile.records(app.saved), {}
+	for _, id in ids do
+		if content.has(id) and profile.reached(records, content.get(id)) >= content.get(id).goal then
+			table.insert(found, id)
+		end
+	end
+	return found
+end
+
 -- Past `named` of them there is room only for their icons.
 local function unlocked(ids: { string }, named: number): Widget
 	local list = ui.row({ wrap = true, gap = 6, align = "start" })
@@ -61,7 +72,7 @@ local function unlocked(ids: { string }, named: number): Widget
 end
 
 local function nearest(count: number): Widget
-	local records = profile.records(profile.of(app.seat :: Seat))
+	local records = profile.records(app.saved)
 	local list: Widget = { gap = 6, align = "stretch" }
 	for index, unlock in profile.nearest(records, count) do
 		local goal = parts.goal(unlock, records)
@@ -91,7 +102,7 @@ function results.draw(self: Screen): Widget?
 			press = press,
 		})
 	end
-	local earned: { string } = match:get("unlocked") or {}
+	local earned = kept(match:get("unlocked") or {})
 	return flourish.occasion(
 		age,
 		ending.light,
@@ -107,8 +118,9 @@ function results.draw(self: Screen): Widget?
 				flourish.figure("text_time", ui.clock(world.time)),
 				flourish.figure("text_kills", world.metric("kills")),
 				flourish.figure("text_level_reached", world.metric("level")),
-				flourish.figure("text_gold", world.metric("gold")),
+				flourish.figure("text_gold", if app.earns then world.metric("gold") else "-"),
 			}),
+			not app.earns and ui.label({ text = text("text_unpaid"), align = "centre", colour = ui.theme.accent }),
 			ui.row({
 				gap = 24,
 				align = "start",

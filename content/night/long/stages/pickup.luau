@@ -3,13 +3,20 @@
 --
 -- params, each optional: `heals`, health; `gold`; `draws`, the id of pickups that all fly to the taker; `smites`, how
 -- far round it all but bosses and elites die; `signal`, a name to send.
+-- A foe that takes one can be healed by it, and gets nothing else. It leaves one with a `signal` where it lies.
 
 local run = require("../run")
 
 local pickup = {}
 
-function pickup.touch(self: Entity, taker: Entity)
+function pickup.touch(self: Entity, taker: Entity): boolean
 	local params = self.params
+	if not run.is_ally(taker) then
+		if params.heals and not params.signal then
+			taker:heal(params.heals)
+		end
+		return not params.signal
+	end
 	if params.heals then
 		world.show("hero_healed", { at = taker.pos, text = taker:heal(params.heals) })
 		world.add_metric("meals", 1)
@@ -24,7 +31,7 @@ function pickup.touch(self: Entity, taker: Entity)
 	end
 	if params.smites then
 		for _, foe in world.find({ of = taker, side = "foes", radius = params.smites }) do
-			if not foe:is("chest_bearer") then
+			if not foe:is("chest_bearer") and not foe:is("long_boss") then
 				foe.hp = 0
 			end
 		end
@@ -32,6 +39,7 @@ function pickup.touch(self: Entity, taker: Entity)
 	if params.signal then
 		world.signal(params.signal)
 	end
+	return true
 end
 
 return pickup

@@ -7,6 +7,9 @@ local run = require("../run")
 local shrine = {}
 
 function shrine.touch(self: Entity, hero: Entity)
+	if not run.is_ally(hero) then
+		return
+	end
 	local charge = (self:get("charge") or 0) + self.rehit / self.params.seconds
 	self:set("charge", charge)
 	local is_full = numbers.reaches(charge, 1)

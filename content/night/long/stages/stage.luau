@@ -48,7 +48,10 @@ local function place(params: any, piece: Piece, left: number, top: number)
 	world.spawn(piece.id, { at = at })
 end
 
-local function fill(params: any, lattice: Lattice)
+local function fill(params: any, lattice: Lattice?)
+	if not lattice then
+		return
+	end
 	local last, dice = world.size // world.tile_size, random.spawns
 	for row = lattice.first, last.y - 2 - lattice.jitter, lattice.spacing do
 		for column = lattice.first, last.x - 3 - lattice.jitter, lattice.spacing do

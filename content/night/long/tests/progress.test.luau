@@ -44,3 +44,28 @@ test.case("cards go to the hero's seat, and only its screen shows them", quiet({
 	test.equal({ #world.seats[1].offers, #second.offers }, { 0, 1 })
 	assert(table.find(test.draw(second), "Level up!") and not support.sees("Level up!"), "the wrong screen has them")
 end)
+
+local function kept(metric)
+	local records = world.saved("long_records")
+	return records and records.total[metric]
+end
+
+test.case("gold and kills are in the save in the tick that earns them", quiet(), function()
+	world.spawn("coin", { at = hero().pos })
+	support.raise("ghoul", vec(900, 0)).hp = 0
+	test.step()
+	test.equal({ kept("gold"), kept("kills") }, { content.get("coin").params.gold, 1 })
+end)
+
+test.case("so is the gold of a chest that opens while the match stands still", quiet(), function()
+	support.level_up()
+	world.signal("chest")
+	test.answer(1)
+	assert(world.seats[1].pending.kind == "chest" and world.metric("gold") > 0)
+	test.equal({ kept("gold"), kept("chests") }, { world.metric("gold"), 1 })
+end)
+
+test.case("and a minute that has been lived through", quiet(), function()
+	test.play(60)
+	test.equal(world.saved("long_records").best.minutes, 1)
+end)

@@ -33,14 +33,14 @@ local function health(hero: Entity, low: boolean): Widget
 	local heart = ui.icon("icon_heart", 32)
 	heart.scale = if low then 1.15 + 0.15 * math.sin(app.time * 9) else 1
 	local words = `{math.ceil(hero.hp)} / {math.ceil(hero.max_hp)}`
-	local bar = gauge(hero.hp / hero.max_hp, if low then flourish.DANGER else "#2fae5f", words, 220)
+	local bar = gauge(flourish.health(hero), if low then flourish.DANGER else "#2fae5f", words, 220)
 	return { anchor = "bottom_left", padding = 14, gap = 8, statuses, ui.row({ heart, bar }) }
 end
 
 local function bosses(hero: Entity?): Widget
 	local column = ui.column({ anchor = "bottom", y = -18, gap = 4 })
 	for index, boss in run.all("long_boss", hero) do
-		column[index] = gauge(boss.hp / boss.max_hp, "#c22a48", text(boss.id), 380)
+		column[index] = gauge(flourish.health(boss), "#c22a48", text(boss.id), 380)
 	end
 	return column
 end
@@ -55,7 +55,7 @@ local function track(seconds: number): Widget
 		table.insert(bar, icon)
 	end
 	for _, event in content.list({ kind = "Event" }) do
-		local is_boss = event.enemy and table.find(content.get(event.enemy).tags, "long_boss")
+		local is_boss = event.enemy and table.find(content.get(event.enemy).tags or {}, "long_boss")
 		if is_boss and event.minute > run.minute() and event.minute < minutes then
 			mark("icon_skull", event.minute, 16)
 		end
@@ -72,7 +72,7 @@ local function news(seconds: number): Widget?
 	end
 	local def = content.get(latest.id)
 	local colour = if def.kind == "Event" then flourish.DANGER else ui.theme.accent
-	local icon = def.icon or def.enemy and content.get(def.enemy).look.sprite
+	local icon = def.icon or def.enemy and parts.sprite(content.get(def.enemy))
 	return ui.frame({
 		anchor = "top",
 		y = 134,
@@ -114,7 +114,7 @@ function hud.draw(self: Screen): Widget
 					ui.heading({ text = tostring(world.metric("kills")), size = 24 }),
 					ui.icon("icon_skull", 24),
 				}),
-				parts.gold(world.metric("gold")),
+				parts.found(world.metric("gold")),
 			}),
 		},
 		hero and health(hero, low),

@@ -2,6 +2,7 @@
 -- Points the way to each chest, shrine and boss that is out of sight, and shows how far a prayer has got.
 
 local flourish = require("@night/presentation/flourish")
+local parts = require("../parts")
 local run = require("../../run")
 local ui = require("@scripts/ui/widgets")
 local vectors = require("@scripts/vectors")
@@ -29,7 +30,7 @@ local function pointer(thing: Entity, inset: number): Widget?
 		shape = "circle",
 		fill = ui.theme.track,
 		outline = colour,
-		sprite = thing.def.icon or thing.def.look.sprite,
+		sprite = parts.sprite(thing.def),
 		{
 			anchor = "centre",
 			x = tip.x,

@@ -6,8 +6,8 @@ local run = require("../../run")
 local sounds = {}
 
 local function play_music(self: Screen)
-	local stage = world.match:attachment("long_stage")
-	local tune = if #run.all("long_boss") > 0 then self.params.boss_music else stage and stage.params.music
+	local stage = content.get(world.map)
+	local tune = if #run.all("long_boss") > 0 then self.params.boss_music else stage.params and stage.params.music
 	if world.outcome and not self.state.ended then
 		app.stop_music()
 	elseif tune and not world.outcome then

@@ -16,7 +16,8 @@ function warnings.draw(_self: Screen): Widget
 		local side = zone.radius * 2 * scale
 		local ring = circle(side + 4, { world = zone, outline = "#1a0410", line = 8 })
 		ring[1] = circle(side, { outline = "#ff2a55", line = 4 })
-		ring[2] = circle(side * math.min(zone.age / zone.duration, 1), { fill = "#ff2a5538" })
+		local filled = if zone.duration > 0 then math.min(zone.age / zone.duration, 1) else 1
+		ring[2] = circle(side * filled, { fill = "#ff2a5538" })
 		all[index] = ring
 	end
 	return all

@@ -5,9 +5,12 @@ local flourish = require("@night/presentation/flourish")
 
 local HORIZON, TILE, STARS, BATS, PINE = 200, 64, 50, 5, 38
 
+--- For a difficulty that names no `sky`.
+local SKY = "#3a2a6a"
+
 local scatter = flourish.scatter
 
-local function put(scene: Widget, sprite: string, x: number, y: number, side: number, colour: string?)
+local function put(scene: Widget, sprite: string?, x: number, y: number, side: number, colour: string?)
 	local corner = vec(x, y) - vec(side, side) / 2
 	table.insert(scene, {
 		anchor = "top_left",
@@ -21,7 +24,7 @@ local function put(scene: Widget, sprite: string, x: number, y: number, side: nu
 end
 
 local function sky(scene: Widget, tier: Def)
-	local width, colour = app.size.x, tier.params.sky
+	local width, colour = app.size.x, tier.params and tier.params.sky or SKY
 	local moon = math.max(width / 2 - 530, 70)
 	table.insert(scene, { anchor = "top", width = width, height = HORIZON, fill = "#0c0820", fade = colour })
 	for n = 1, STARS do
@@ -46,8 +49,11 @@ local function sky(scene: Widget, tier: Def)
 end
 
 local function ground(scene: Widget, stage: Def)
-	local floor, things = stage.floor, stage.params.fixtures.things
-	table.insert(scene, { anchor = "bottom", width = app.size.x, height = app.size.y - HORIZON, fill = stage.ground })
+	local floor, fixtures = stage.floor or {}, stage.params and stage.params.fixtures
+	table.insert(
+		scene,
+		{ anchor = "bottom", width = app.size.x, height = app.size.y - HORIZON, fill = stage.ground or "#0c0820" }
+	)
 	for row = 0, if floor[1] then (app.size.y - HORIZON) // TILE else -1 do
 		for column = 0, app.size.x // TILE do
 			local sprite = floor[math.floor(scatter(row * 97 + column) * #floor) + 1]
@@ -55,10 +61,11 @@ local function ground(scene: Widget, stage: Def)
 		end
 	end
 	-- Down both sides, clear of the menu.
-	for index, thing in things do
+	for index, thing in fixtures and fixtures.things or {} do
 		local def, way = content.get(thing.id), if index % 2 == 0 then 1 else -1
 		local x = app.size.x / 2 + way * (545 + scatter(index) * 60)
-		put(scene, def.look.sprite, x, HORIZON + (index - 0.5) * 62, def.radius * 2 * TILE / stage.tile_size)
+		local side = content.stat(def, "radius") * 2 * TILE / (stage.tile_size or TILE)
+		put(scene, def.look and def.look.sprite, x, HORIZON + (index - 0.5) * 62, side)
 	end
 end
 

@@ -28,7 +28,7 @@ local function recipe_entry(recipe: Def, found: boolean): Widget
 	return entry(
 		parts.recipe(recipe, not found),
 		ui.label({ text = if found then text(into.id) else "???", bold = true, colour = parts.EVOLVED }),
-		parts.note({ text = text(if found then into.description else "text_unfound") })
+		parts.note({ text = text(if found then into.description or {} else "text_unfound") })
 	)
 end
 
