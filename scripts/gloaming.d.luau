@@ -51,7 +51,7 @@ export type Thing = Stats & {
 	age: number,
 	--- Where it, or its carrier, is. Setting it puts an entity there, or at the nearest spot clear of walls.
 	pos: vector,
-	--- The way it, or its carrier, faces. A shot flies that way.
+	--- The way it, or its carrier, faces. A shot flies that way, and a body that is chasing faces its quarry.
 	facing: vector,
 	--- Any two different teams are foes. With none, it is nobody's.
 	team: string?,
@@ -59,7 +59,7 @@ export type Thing = Stats & {
 	seat: Seat?,
 	--- Whether it has this tag, or this id.
 	is: (self: any, what: string) -> boolean,
-	--- Removes it, with all that it carries and all that those made.
+	--- Removes it, with all that it carries and all that those made. The match can't be removed.
 	remove: (self: any) -> (),
 	--- Reads what any script has `set` on it. Screens and bots can too.
 	get: (self: any, key: string) -> Data,
@@ -67,9 +67,10 @@ export type Thing = Stats & {
 	set: (self: any, key: string, value: Data) -> (),
 	--- Calls the function `name` in each of its scripts that has one, and returns the first answer.
 	send: (self: any, name: string, data: Data) -> Data,
-	--- Calls this script's function `name` with `self` and `data`, once, at least a tick from now.
+	--- Calls this script's function `name` with `self` and `data`, once, on the nearest tick but this one.
+	--- Waits that are set one from another add up exactly.
 	after: (self: any, seconds: number, name: string, data: Data) -> (),
-	--- The same, again and again.
+	--- The same, again and again at that very rate, from 0.001 seconds up. With 0, on every tick.
 	every: (self: any, seconds: number, name: string, data: Data) -> (),
 	--- Stops this script's timers for `name`.
 	cancel: (self: any, name: string) -> (),
@@ -79,9 +80,9 @@ export type Thing = Stats & {
 
 --- Something in the world: a fighter, a shot, a zone, a pickup, a prop, or the match itself.
 export type Entity = Thing & {
-	--- Setting it to 0 kills. Setting it above 0 in `died` or `any_died` saves.
+	--- From 0 to `max_hp`. Losing the last of it kills. Setting it above 0 in `died` or `any_died` saves.
 	hp: number,
-	--- Who is credited with its hits, and whom it orbits or follows.
+	--- Who made it, and whom it orbits or follows. That one is credited with its hits, unless it is a body.
 	owner: Entity?,
 	--- The attachment that made it.
 	weapon: Attachment?,
@@ -97,7 +98,7 @@ export type Entity = Thing & {
 	dashing: boolean,
 	--- Seconds until it can start an ability again.
 	busy: number,
-	--- The definition whose look it wears in place of its own.
+	--- The entity or attachment whose `look` it wears in place of its own.
 	look: string?,
 	--- A colour that multiplies the fill, the outline and the sprite of its look.
 	tint: string?,
@@ -186,15 +187,16 @@ export type Seat = {
 	--- For its bot: holds an action down, or lets go.
 	hold: (self: Seat, action: Id, down: boolean) -> (),
 	--- For its bot: takes an option, counting from 1, of the offer with this `number`, or of the pending one.
+	--- It answers one offer in each `think`.
 	answer: (self: Seat, option: number, number: number?) -> (),
-	--- For its bot: sends the rules an order, which `any_order` hears.
+	--- For its bot: sends the rules an order, which `any_order` hears. It can send 16 in each `think`.
 	order: (self: Seat, name: string, data: Data) -> (),
 }
 
 --- A choice put to a seat. `number` counts the match's offers.
 export type Offer = { kind: string, options: { Data }, number: number, pauses: boolean }
 
---- A `before` handler may change `amount`, or return false to refuse the hit.
+--- A `before` handler may change `amount`, or return false to refuse the hit. Any other change is an error.
 export type Hit = {
 	--- Before the victim's `damage_taken` in a `before` handler, and after it in the others.
 	amount: number,
@@ -296,7 +298,7 @@ export type World = {
 	seats: { Seat },
 	--- Nil until `finish`.
 	outcome: string?,
-	--- What the screen that started the match passed on.
+	--- A copy of what the screen that started the match passed on.
 	options: Data,
 	--- What `--bot-level` or the starting screen asked for. The game gives it its meaning.
 	bot_level: string?,
@@ -334,7 +336,7 @@ export type World = {
 	flee: (from: Place, threats: { Place }, range: number?, radius: number?) -> vector?,
 	--- The legend's character for the tile at a point. A space is bare ground.
 	tile: (at: vector) -> string,
-	--- Lays a tile of the legend, and moves aside whatever a new wall covers.
+	--- Lays a tile of the legend, if that is on the map, and moves aside whatever a new wall covers.
 	set_tile: (at: vector, character: string) -> (),
 	--- Shows an `Effect` or plays a `Sound`.
 	show: (id: Id, options: ShowOptions?) -> (),
@@ -404,7 +406,7 @@ export type Screen = {
 	--- Kept while the screen is open, and across a reload if it is plain data.
 	state: any,
 	params: any,
-	--- What `app.open` was given.
+	--- What `app.open` was last given.
 	args: any,
 	--- Seconds since it opened.
 	age: number,
@@ -559,7 +561,7 @@ export type App = {
 	open: (screen: Id, args: Data) -> (),
 	close: (screen: Id) -> (),
 	is_open: (screen: Id) -> boolean,
-	--- Takes an option, counting from 1, of the seat's offer with this `number`, or of its pending one.
+	--- Takes an option, counting from 1, of the seat's offer with this `number`, or of its pending one, if it has that many.
 	answer: (option: number, number: number?) -> (),
 	--- Sends the rules an order from the seat, which `any_order` hears, even while the match is paused.
 	order: (name: string, data: Data) -> (),

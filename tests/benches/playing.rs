@@ -20,7 +20,7 @@ pub fn watch(mode: &str, options: Data, launch: Launch) -> App {
 }
 
 /// Goes to `seconds` into the match, and returns the milliseconds that it took.
-pub fn jump(app: &mut App, seconds: f32) -> f64 {
+pub fn jump(app: &mut App, seconds: f64) -> f64 {
     let start = Instant::now();
     app.session().unwrap().jump(ticks(seconds));
     while app.session().unwrap().heading_for().is_some() {
@@ -60,7 +60,7 @@ pub fn seeking() {
         let start = Instant::now();
         let app = &mut App::watch(&Replay::open(&file).unwrap()).unwrap();
         let (opens, first) = (start.elapsed().as_secs_f64() * 1e3, jump(app, seconds - 1.0));
-        let later = (1..20).map(|at| jump(app, (at * 7 % 20) as f32 / 20.0 * seconds)).fold(0.0, f64::max);
+        let later = (1..20).map(|at| jump(app, f64::from(at * 7 % 20) / 20.0 * seconds)).fold(0.0, f64::max);
         println!(
             "| a replay of {seconds} s of Classic | opens in {opens:.0} ms; the first seek to its end takes {first:.0}, \
              and any other up to {later:.0} |"

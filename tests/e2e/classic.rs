@@ -29,12 +29,12 @@ fn dummy(scene: &mut Scene, offset: Vec2) -> EntityId {
     bat
 }
 
-fn taken(scene: &Scene, bat: EntityId) -> f32 {
+fn taken(scene: &Scene, bat: EntityId) -> f64 {
     1e5 - scene.hp(bat)
 }
 
 /// What `weapon` does a second to each of some dummies, measured over a minute once it is under way.
-fn damage_a_second(weapon: &str, level: u32, offsets: &[Vec2]) -> Vec<f32> {
+fn damage_a_second(weapon: &str, level: u32, offsets: &[Vec2]) -> Vec<f64> {
     let mut scene = quiet(&[]);
     let bats: Vec<_> = offsets.iter().map(|&offset| dummy(&mut scene, offset)).collect();
     scene.attach(scene.player(), weapon, level);
@@ -45,7 +45,7 @@ fn damage_a_second(weapon: &str, level: u32, offsets: &[Vec2]) -> Vec<f32> {
 }
 
 #[track_caller]
-fn assert_rates(actual: Vec<f32>, expected: &[f32]) {
+fn assert_rates(actual: Vec<f64>, expected: &[f64]) {
     assert_eq!(actual.len(), expected.len());
     actual.into_iter().zip(expected).for_each(|(actual, &expected)| assert_near(actual, expected, 0.01));
 }
@@ -54,7 +54,7 @@ fn in_a_row(distances: &[f32]) -> Vec<Vec2> {
     distances.iter().map(|&x| vec2(x, 0.0)).collect()
 }
 
-fn give_xp(scene: &mut Scene, amount: f32) {
+fn give_xp(scene: &mut Scene, amount: f64) {
     let gem = scene.spawn("gem", scene.at(scene.player()));
     scene.set_stat(gem, "xp", amount);
     scene.step(1);
@@ -249,7 +249,7 @@ fn gems_left_lying_stay_few_and_keep_all_their_xp() {
         scene.step(u32::from(index % 200 == 199));
     }
     let gems = scene.all("gem");
-    assert_eq!((gems.len(), gems.iter().map(|&gem| scene.stat(gem, "xp")).sum::<f32>()), (500, 40_000.0));
+    assert_eq!((gems.len(), gems.iter().map(|&gem| scene.stat(gem, "xp")).sum::<f64>()), (500, 40_000.0));
 }
 
 #[test]

@@ -25,6 +25,18 @@ fn every_bundled_and_example_pack_passes_its_tests() {
     }
 }
 
+/// Runs the pack of Lua tests in this folder of `tests`.
+fn assert_passes(folder: &str) {
+    let pack = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(folder);
+    let report = Sandbox::new().run(&["test", pack.to_str().unwrap(), "--json"]).exits(0).json();
+    assert!(report["passed"].as_u64() > Some(0));
+}
+
+#[test]
+fn the_api_does_what_its_reference_says() {
+    assert_passes("api");
+}
+
 #[test]
 fn a_case_sets_a_scene_and_gives_input() {
     let sandbox = with_tests(

@@ -2,6 +2,7 @@
 
 mod app;
 mod arena;
+mod arithmetic;
 mod bench_paths;
 mod classic;
 mod command_line;

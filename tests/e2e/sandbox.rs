@@ -148,7 +148,7 @@ fn a_handle_to_something_gone_is_safe() {
         gone:hurt(5) gone:heal(5) gone:remove() gone.pos = vec(1, 1) gone.speed = 3 gone.team = 'x' gone:set('a', 1) \
         gone:shove(vec(1, 1)) gone.state.x = 1 gone.target = self self.target = gone world.seats[1].entity = gone \
         assert(not gone.alive and gone.hp == 0 and gone.pos == vector.zero and not gone:get('a') and not gone:is('dummy')) \
-        assert(heir.alive and heir.hp == heir.max_hp and heir ~= gone) world.match:remove()";
+        assert(heir.alive and heir.hp == heir.max_hp and heir ~= gone)";
     assert_eq!(play_file(&thinking(body), 3).game.faults(), []);
 }
 
@@ -262,4 +262,22 @@ fn garbage_beside_a_large_state_does_not_count_against_the_memory_limit() {
     scene.spawn("rogue", vec2(5.0, 5.0));
     scene.step(40);
     assert_eq!(scene.game.faults(), []);
+}
+
+#[test]
+fn a_change_to_a_hit_or_an_offer_that_would_be_lost_is_an_error() {
+    let hit = "function it.think(self) self:hurt(1) end";
+    let offer = "function it.think() world.seats[1]:offer('think', { options = { 1 } }) end";
+    let cases = [
+        (hit, "before_damage(self, hit) hit.victim = world.match", "only the `amount` of a hit"),
+        (hit, "before_damage(self, hit) hit.direction = vec(0, 1)", "only the `amount` of a hit"),
+        (hit, "before_damage(self, hit) hit.amout = 0", "only the `amount` of a hit"),
+        (hit, "damaged(self, hit) hit.amount = 0", "the hit has landed"),
+        (offer, "before_offer(self, seat, offer) offer.option = { 2 }", "did you mean `options`?"),
+    ];
+    for (cause, handler, message) in cases {
+        let scene = play_file(&format!("local it = {{}}\n{cause}\nfunction it.{handler} end\nreturn it"), 3);
+        let [fault] = scene.game.faults() else { panic!("{handler}: {:?}", scene.game.faults()) };
+        assert!(fault.message.contains(message) && fault.line == 3, "{fault:?}");
+    }
 }

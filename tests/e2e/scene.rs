@@ -56,7 +56,7 @@ impl Scene {
 
     /// Plays for `seconds`, in which no script may fail.
     #[track_caller]
-    pub fn play(&mut self, seconds: f32) {
+    pub fn play(&mut self, seconds: f64) {
         self.step(sim::ticks(seconds));
         assert_eq!(self.game.faults(), []);
     }
@@ -90,8 +90,8 @@ impl Scene {
     }
 
     /// Deals a hit that comes from nothing.
-    pub fn hurt(&mut self, victim: EntityId, amount: f32) -> f32 {
-        self.game.edit(|world, hooks| world.hurt(hooks, world.hit(victim, amount, None, Vec2::ZERO)))
+    pub fn hurt(&mut self, victim: EntityId, amount: f64) -> f64 {
+        self.game.edit(|world, hooks| world.hurt(hooks, world.hit(victim, amount, None, Vec2::ZERO))).unwrap_or(0.0)
     }
 
     /// What the first seat controls.
@@ -117,17 +117,17 @@ impl Scene {
     }
 
     /// Health, which is 0 for one that has gone.
-    pub fn hp(&self, id: EntityId) -> f32 {
-        self.world().entity(id).map_or(0.0, |entity| entity.hp)
+    pub fn hp(&self, id: EntityId) -> f64 {
+        self.world().entity(id).map_or(0.0, |entity| entity.hp())
     }
 
     #[track_caller]
-    pub fn stat(&self, who: impl Into<Handle>, name: &str) -> f32 {
+    pub fn stat(&self, who: impl Into<Handle>, name: &str) -> f64 {
         self.world().stat_of(who.into(), self.world().content.stat(name).unwrap()).unwrap()
     }
 
     #[track_caller]
-    pub fn set_stat(&mut self, who: impl Into<Handle>, name: &str, value: f32) {
+    pub fn set_stat(&mut self, who: impl Into<Handle>, name: &str, value: f64) {
         let stat = self.world().content.stat(name).unwrap();
         self.game.world.set_base(who.into(), stat, Some(value));
     }

@@ -63,7 +63,7 @@ fn play_to(timeline: &mut Timeline, tick: u32) -> u64 {
 ///
 /// Each copy is compared with the match that was left alone ten seconds later. With `GLOAMING_THOROUGH` set, there are
 /// a hundred, and each is played to the end.
-fn assert_resumes_anywhere(sources: &Sources, mode: &str, seconds: f32) {
+fn assert_resumes_anywhere(sources: &Sources, mode: &str, seconds: f64) {
     if let Some(folder) = env::var_os("GLOAMING_TEST_RESUME") {
         return resume_each(Path::new(&folder));
     }
@@ -218,7 +218,7 @@ fn damaged_and_oversized_bytes_are_refused_by_name() {
     flipped[bytes.len() / 2] ^= 1;
     let cases = [
         (Vec::new(), "not the state of a match"),
-        ([b"GLST\x02\0\0\0", &bytes[8..]].concat(), "from a newer version"),
+        ([b"GLST\x63\0\0\0", &bytes[8..]].concat(), "from a newer version"),
         (bytes[..bytes.len() - 1].to_vec(), "is damaged"),
         (flipped, "is damaged"),
         (packed(&[0; 1 << 20], 129), "limit of 128 MiB"),

@@ -204,8 +204,8 @@ fn a_hit_passes_each_handler_in_order_and_carries_its_source() {
         format!(
             "local handlers = {{}} for _, name in string.split('{names}', ' ') do handlers[name] = function(self, hit)
                 world.match:set('log', `{{world.match:get('log') or ''}}{{name}}={{hit.amount}} `)
-                assert(hit.attacker.id == 'test:hero' and hit.weapon.id == 'test:gun' and (hit.source.id == 'test:bolt' or not hit.source.alive))
-                hit.amount *= 2
+                assert(hit.attacker.id == 'test:hero' and hit.weapon.id == 'test:gun' and hit.source.id == 'test:bolt')
+                if string.find(name, 'before') then hit.amount *= 2 end
             end end return handlers"
         )
     };

@@ -6,7 +6,7 @@ use crate::{
 };
 use defs::{BotDef, Content};
 use script::{Fault, ScriptState, Vm};
-use sim::{Answer, Error, Handle, Input, RecordedInput, Setup, World, ticks};
+use sim::{Answer, Error, Handle, Input, RecordedInput, Setup, World, is_turn};
 use std::{
     collections::BTreeMap,
     sync::Arc,
@@ -177,7 +177,7 @@ impl Match {
         let is_awaited = seat.pausing_offer().is_some();
         if let Some(bot) = seat.bot.and_then(|bot| self.world.content.get::<BotDef>(bot)) {
             // The turns are offset by seat, so that the bots don't all think on one tick.
-            let has_turn = (self.world.tick + index).is_multiple_of(ticks(bot.every).max(1));
+            let has_turn = is_turn(self.world.tick + index, bot.every);
             if is_awaited || has_turn {
                 self.vms.bots.think(&mut self.world, index, input);
             }

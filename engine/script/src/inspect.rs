@@ -4,6 +4,7 @@ use crate::{
     Vm,
     convert::{handle_of, handle_value, kind_of},
 };
+use defs::for_display;
 use mlua::{Table, Value};
 use sim::{Handle, World};
 
@@ -58,7 +59,7 @@ fn describe_value(world: &World, value: &Value) -> String {
     match value {
         Value::Boolean(value) => value.to_string(),
         Value::Integer(value) => value.to_string(),
-        Value::Number(value) => ((value * 1000.0).round() / 1000.0).to_string(),
+        Value::Number(value) => for_display(*value).to_string(),
         Value::Vector(point) => format!("({:.1}, {:.1})", point.x(), point.y()),
         Value::String(text) => text.to_string_lossy().chars().take(MAX_TEXT_CHARS).collect(),
         Value::Table(table) if table.is_empty() => "{}".into(),

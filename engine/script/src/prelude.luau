@@ -95,11 +95,28 @@ globals.vec = globals.vector.create
 -- The engine calls these. `Prelude` in sandbox.rs says what each is for.
 local prelude = {}
 
-function prelude.pass_hit(handler: Function, this: any, damage: number, ...: any): (any, any)
+local HIT_FIELDS: { [string]: boolean } =
+	{ amount = true, victim = true, source = true, attacker = true, weapon = true, direction = true }
+
+function prelude.pass_hit(handler: Function, this: any, changeable: boolean, damage: number, ...: any): (any, any)
 	local victim, source, attacker, weapon, direction = ...
 	local hit =
 		{ amount = damage, victim = victim, source = source, attacker = attacker, weapon = weapon, direction = direction }
-	return (handler(this, hit)), hit.amount
+	local answer = handler(this, hit)
+	local is_the_same = hit.victim == victim
+		and hit.source == source
+		and hit.attacker == attacker
+		and hit.weapon == weapon
+		and hit.direction == direction
+	for key in hit do
+		is_the_same = is_the_same and HIT_FIELDS[key]
+	end
+	if not is_the_same then
+		error("only the `amount` of a hit can be set", 0)
+	elseif not changeable and hit.amount ~= damage then
+		error("the hit has landed, so its `amount` can't be set: do that in a `before` handler", 0)
+	end
+	return answer, hit.amount
 end
 
 local frozen: { [any]: boolean } = {}

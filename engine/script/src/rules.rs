@@ -2,8 +2,9 @@
 
 use crate::{
     Vm,
+    api::OfferOptions,
     context::{Access, CallFrame, ScriptId},
-    convert::{Give, Take},
+    convert::{Bounded, Give, Take},
     fault::unknown,
 };
 use defs::{Content, DefId, Spec};
@@ -42,10 +43,11 @@ impl Vm {
 
     /// Starts the scripts that have not started yet: those that a reload has added to live things, or has fixed.
     pub fn resume(&self, world: &mut World) {
-        for (who, def) in world.everything().collect::<Vec<_>>() {
-            for id in self.scripts_of(def) {
-                self.start(world, CallFrame { access: Access::Act, script: Some(id), who: Some(who) });
-            }
+        // They are all listed first, since one that starts may read another's state and so make it look started.
+        let scripts = world.everything().flat_map(|(who, def)| self.scripts_of(def).map(move |id| (who, id)));
+        let waiting: Vec<_> = scripts.filter(|&(who, id)| !self.has_started(who, id)).collect();
+        for (who, id) in waiting {
+            self.start(world, CallFrame { access: Access::Act, script: Some(id), who: Some(who) });
         }
     }
 
@@ -56,18 +58,25 @@ impl Vm {
         if let Some(bot) = world.def_of(who) {
             for id in self.scripts_of(bot) {
                 let frame = CallFrame { access: Access::Watch, script: Some(id), who: Some(who) };
-                self.start(world, frame);
+                if !self.has_started(who, id) {
+                    self.start(world, frame);
+                }
                 self.run_handler(world, frame, Handler::Think, &mut Args::None);
             }
         }
         *input = self.decision.take();
     }
 
-    /// Runs the script's `start` handler unless it has already run, which is known by the script having a state.
+    /// Whether the script `id` of `who` has started, which is known by its having a state.
+    fn has_started(&self, who: Handle, id: ScriptId) -> bool {
+        self.handler(id, Handler::Start).is_none() || self.has_state(who, &self.usage(id).name)
+    }
+
+    /// Runs the script's `start` handler. One that fails is left with no state, so that a reload starts it again.
     fn start(&self, world: &mut World, frame: CallFrame) {
         let CallFrame { script: Some(id), who: Some(who), .. } = frame else { return };
         let name = &self.usage(id).name;
-        if self.handler(id, Handler::Start).is_some() && world.def_of(who).is_some() && !self.has_state(who, name) {
+        if self.handler(id, Handler::Start).is_some() && world.def_of(who).is_some() {
             self.run_handler(world, frame, Handler::Start, &mut Args::None);
             if self.script(id).off.get() {
                 self.drop_state(who, name);
@@ -100,7 +109,7 @@ impl Vm {
         !refusable || !matches!(answer, Some(Value::Boolean(false)))
     }
 
-    /// Calls `function` with `args` in their Lua form, and reads back what it may change: an offer's options, and
+    /// Calls `function` with `args` in their Lua form, and reads back what it may change: an offer, and
     /// a hit's amount if that is `changeable`.
     fn call_with_args(&self, function: &Function, this: Value, args: &mut Args, changeable: bool) -> Result<Value> {
         match args {
@@ -119,18 +128,23 @@ impl Vm {
                 let source = source.give(self)?;
                 let attacker = attacker.give(self)?;
                 let weapon = weapon.give(self)?;
-                let args = (function, this, amount, victim, source, attacker, weapon, direction);
+                let args = (function, this, changeable, amount, victim, source, attacker, weapon, direction);
                 let (answer, amount) = self.prelude.pass_hit.call(args)?;
                 if changeable {
-                    hit.amount = f32::field(self, "amount", amount)?;
+                    hit.amount = Bounded::field(self, "amount", amount)?.0;
                 }
                 Ok(answer)
             }
             Args::Offer(seat, offer) => {
                 let options = offer.options.iter().collect::<Vec<_>>().give(self)?;
-                let table = self.lua.create_table_from([("kind", (&offer.kind).give(self)?), ("options", options)])?;
+                let fields =
+                    [("kind", (&offer.kind).give(self)?), ("options", options), ("pauses", offer.pauses.give(self)?)];
+                let table = fields.give(self)?;
                 let answer = function.call((this, Handle::Seat(*seat).give(self)?, &table))?;
-                offer.options = Vec::field(self, "options", table.raw_get("options")?)?;
+                let OfferOptions { kind, options, pauses } = OfferOptions::field(self, "the offer", table)?;
+                offer.kind = kind.unwrap_or_else(|| offer.then.name.clone());
+                offer.options = options.unwrap_or_default();
+                offer.pauses = pauses.unwrap_or(false);
                 Ok(answer)
             }
         }
@@ -199,8 +213,8 @@ impl Hooks for Vm {
         true
     }
 
-    fn call(&self, world: &mut World, callback: &Callback, args: &[Data]) {
-        if let Some(id) = world.def_of(callback.who).and_then(|def| self.named(def, &callback.script)) {
+    fn call(&self, world: &mut World, def: DefId, callback: &Callback, args: &[Data]) {
+        if let Some(id) = self.named(def, &callback.script) {
             self.call_by_name(world, callback.who, id, &callback.name, args);
         }
     }

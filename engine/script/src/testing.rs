@@ -262,7 +262,7 @@ fn host(vm: &Vm, channel: &Rc<CaseChannel>) -> Result<Table> {
         vm.meter.charge(FRAME_WORK)
     })?;
     let shared = channel.clone();
-    group.acts("sim", move |_, _, (runs, seconds): (u32, f32)| {
+    group.acts("sim", move |_, _, (runs, seconds): (u32, f64)| {
         shared.runs.set(shared.runs.get().saturating_add(runs));
         if runs == 0 || shared.runs.get() > CASE_RUNS {
             return Err(Error::runtime(format!("a case plays from 1 bot match up to the limit of {CASE_RUNS}")));

@@ -1,17 +1,21 @@
 //! What is carried, and how it comes and goes.
 
 use crate::{
-    Args, Blackboard, EntityId, Error, Handle, Handler, Hooks, Id, MAX_ENTITIES, World,
-    casting::READY,
+    Args, Blackboard, Entity, EntityId, Error, Handle, Handler, Hooks, Id, MAX_ENTITIES, World,
     entity::{Bases, Life},
+    exact_ticks,
     reload::Remap,
-    ticks,
+    seconds,
+    time::SLACK,
 };
 use defs::{AttachmentDef, Content, DefId, Grant, Modifier, Stacking, Stat, Stats};
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::{collections::BTreeMap, ops::Add, sync::LazyLock};
 
 /// An entity's stats are worked out again from all that it carries at every change, so that is kept short.
 pub(crate) const MAX_CARRIED: usize = 256;
+
+/// The fewest ticks that an attachment can have left and still see another.
+const SHORTEST: f64 = 0.5;
 
 /// Names an [`Attachment`].
 pub type AttachmentId = Id<Attachment>;
@@ -27,10 +31,10 @@ pub struct Attachment {
     pub giver: Option<EntityId>,
     /// The tick on which it was given.
     pub born: u32,
-    /// Ticks until it expires.
-    pub remaining: Option<u32>,
-    /// Ticks until it is ready. The fraction is kept, so that casts come at their true rate.
-    pub cooling: f32,
+    /// Ticks until it expires, which is on the nearest whole one.
+    pub(crate) remaining: Option<f64>,
+    /// Ticks until it is ready. Below zero, it is the part of a tick by which a cast is late, which the next makes up.
+    pub cooling: f64,
     /// Ticks until the cast that it is winding up.
     pub winding: Option<u32>,
     /// Plain data that scripts share.
@@ -42,6 +46,10 @@ pub struct Attachment {
     pub(crate) modifiers: BTreeMap<Stat, Modifier>,
     /// The entities that it made, some of which may have gone.
     pub(crate) made: Vec<EntityId>,
+    /// Whether its time began in mid-tick. It then stays for the rest of that tick too, which gives its timers no beat.
+    pub(crate) began_mid_tick: bool,
+    /// Whether it was last told `press`, and not `release`.
+    pub(crate) held: bool,
     /// Whether its `stop` handlers are running.
     pub(crate) leaving: bool,
 }
@@ -62,6 +70,8 @@ impl Attachment {
             stats: content[def].stats(level).clone(),
             modifiers: BTreeMap::new(),
             made: Vec::new(),
+            began_mid_tick: false,
+            held: false,
             leaving: false,
         }
     }
@@ -72,8 +82,13 @@ impl Attachment {
     }
 
     /// Seconds until it can be cast again.
-    pub fn seconds_to_ready(&self) -> f32 {
-        if self.cooling > READY { self.cooling * space::DT } else { 0.0 }
+    pub fn seconds_to_ready(&self) -> f64 {
+        if self.cooling > SLACK { seconds(self.cooling) } else { 0.0 }
+    }
+
+    /// Whether its time is up, so that it goes at the start of the next tick.
+    pub(crate) fn has_run_out(&self) -> bool {
+        self.remaining.is_some_and(|left| left < SHORTEST - SLACK)
     }
 
     /// Its stats at its level, with modifiers.
@@ -109,7 +124,7 @@ pub struct Attach {
     /// Its level, if not 1.
     pub level: Option<u32>,
     /// Its seconds, if not its own `duration`.
-    pub duration: Option<f32>,
+    pub duration: Option<f64>,
     /// What gave it.
     pub by: Option<Handle>,
 }
@@ -151,14 +166,15 @@ impl World {
     ) -> Result<Option<AttachmentId>, Error> {
         self.check_carriable(carrier, def)?;
         let definition = &self.content[def];
-        let resisted =
-            self.carried_specs(carrier).any(|(_, spec)| spec.resists.iter().any(|tag| definition.has_tag(tag)));
+        let mut staying = self.carried_specs(carrier).filter(|(other, _)| !other.leaving);
+        let resisted = staying.any(|(_, spec)| spec.resists.iter().any(|tag| definition.has_tag(tag)));
+        drop(staying);
         if resisted || self.entities.get(carrier).is_none_or(|entity| entity.life == Life::Leaving) {
             return Ok(None);
         }
         let level = attach.level.unwrap_or(1).clamp(1, definition.levels.len() as u32);
-        let duration = attach.duration.unwrap_or(definition.stats(level)[Stat::DURATION]);
-        let remaining = (duration > 0.0).then(|| ticks(duration).max(1));
+        let duration = attach.duration.unwrap_or_else(|| self.duration_on(carrier, def, level));
+        let remaining = (duration != 0.0).then(|| exact_ticks(self.clamp_stat(Stat::DURATION, duration)).max(SHORTEST));
         let giver = attach.by.and_then(|by| self.credit(by).0).filter(|&giver| giver != self.root);
 
         let stacking = spec_of(&self.content, def).stacking;
@@ -167,24 +183,41 @@ impl World {
             && let Some(id) = self.carried(carrier).iter().copied().find(is_same)
         {
             let old = self.attachments.get_mut(id).expect("just found");
-            let combine = if stacking == Stacking::Time { u32::saturating_add } else { u32::max };
+            let combine = if stacking == Stacking::Time { f64::add } else { f64::max };
+            if stacking != Stacking::Time && remaining > old.remaining {
+                old.began_mid_tick = self.is_mid_tick;
+            }
             old.remaining = old.remaining.zip(remaining).map(|(old, new)| combine(old, new));
             old.giver = giver.or(old.giver);
             let level = if stacking == Stacking::Level { old.level + level } else { old.level.max(level) };
             self.set_level(hooks, id, level);
+            self.dispatch(hooks, id.into(), Handler::Refreshed, &mut Args::None);
             return Ok(Some(id));
         }
 
         Error::check_room(self.attachments.len(), MAX_ENTITIES, "live attachments")?;
         Error::check_room(self.carried(carrier).len(), MAX_CARRIED, "attachments on one entity")?;
-        let attachment =
-            Attachment { giver, remaining, ..Attachment::new(&self.content, def, level, carrier, self.tick) };
-        let id = self.attachments.insert(attachment);
+        let began_mid_tick = self.is_mid_tick && remaining.is_some();
+        let plain = Attachment::new(&self.content, def, level, carrier, self.tick);
+        let id = self.attachments.insert(Attachment { giver, remaining, began_mid_tick, ..plain });
+        self.defs.counts_mut(def).living += 1;
+        self.index.add_attachment(id);
         self.extras_mut(carrier).expect("checked above").attachments.push(id);
         self.index.register_handlers(id.into(), self.defs[def].handlers);
         self.update_stats(carrier);
         self.dispatch(hooks, id.into(), Handler::Start, &mut Args::None);
         Ok(Some(id))
+    }
+
+    /// How long `def` lasts on `carrier`, with its modifiers. None of those gives an end to what has none.
+    fn duration_on(&self, carrier: EntityId, def: DefId, level: u32) -> f64 {
+        let definition = &self.content[def];
+        let stats = definition.stats(level);
+        let is_modified = self.modifiers(carrier, Some(definition)).any(|(_, stat, ..)| stat == Stat::DURATION);
+        if is_modified && stats[Stat::DURATION] > 0.0 {
+            return self.modified(carrier, stats, &Bases::new(), Some(definition))[Stat::DURATION];
+        }
+        stats[Stat::DURATION]
     }
 
     /// Sets the level of `id`, within those that its definition has.
@@ -202,7 +235,7 @@ impl World {
     /// The living entities that `id` made, oldest first.
     pub fn made_by(&self, id: AttachmentId) -> impl Iterator<Item = EntityId> {
         let made = self.attachments.get(id).map_or(&[][..], |attachment| &attachment.made);
-        made.iter().copied().filter(|&entity| self.entities.get(entity).is_some())
+        made.iter().copied().filter(|&entity| self.entities.get(entity).is_some_and(Entity::alive))
     }
 
     pub(crate) fn record_made(&mut self, maker: AttachmentId, entity: EntityId) {
@@ -220,12 +253,13 @@ impl World {
             Some(attachment) if !attachment.leaving => attachment.leaving = true,
             _ => return Vec::new(),
         }
-        self.dispatch(hooks, id.into(), Handler::Stop, &mut Args::None);
+        self.say_farewell(hooks, id.into());
         let attachment = self.attachments.remove(id).expect("only this call removes what is leaving");
         if let Some(extras) = self.extras_mut(attachment.carrier) {
             extras.attachments.retain(|&other| other != id);
             self.update_stats(attachment.carrier);
         }
+        self.defs.counts_mut(attachment.def).living -= 1;
         self.index.note_removal();
         self.forget_scripts(hooks, id.into());
         attachment.made

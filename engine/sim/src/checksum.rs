@@ -16,14 +16,14 @@ impl World {
         let mut state = self.random.peek().into_iter().fold(self.tick, mix);
         for (id, entity) in self.entities.iter() {
             let at = self.layer(entity.layer).position(id.slot());
-            state = [at.x, at.y, entity.hp].map(f32::to_bits).into_iter().fold(state, mix);
+            state = [at.x, at.y, entity.hp() as f32].map(f32::to_bits).into_iter().fold(state, mix);
         }
         state
     }
 
     /// About how many bytes a clone takes.
     pub fn size_in_bytes(&self) -> usize {
-        let stats = self.content.stats.len() * size_of::<f32>();
+        let stats = self.content.stats.len() * size_of::<f64>();
         let tiles = self.map.tiles().size().element_product() as usize;
         self.entities.slots() as usize * (size_of::<Entity>() + BODY_BYTES)
             + self.index.with_extras().len() * (size_of::<Extras>() + stats)

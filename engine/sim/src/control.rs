@@ -46,9 +46,12 @@ impl World {
             let Some(answer) = input.answer else { continue };
             let Some(offer) = self.seats.take_offer(seat, answer) else { continue };
             let callback = offer.then.clone();
+            let def = self.def_of(callback.who).or_else(|| self.content.find(offer.maker.as_ref()?));
             let arguments = [Data::Handle(Handle::Seat(seat)), offer.options[answer.option as usize].clone()];
             self.cues.push(Cue::Answer { offer: Box::new(offer), option: answer.option });
-            hooks.call(self, &callback, &arguments);
+            if let Some(def) = def {
+                hooks.call(self, def, &callback, &arguments);
+            }
         }
     }
 

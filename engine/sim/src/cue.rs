@@ -11,9 +11,9 @@ pub enum Cue {
     /// An entity appeared.
     Appear { id: EntityId, def: DefId, at: Vec2 },
     /// It lost health.
-    Hurt { id: EntityId, def: DefId, at: Vec2, amount: f32 },
+    Hurt { id: EntityId, def: DefId, at: Vec2, amount: f64 },
     /// It gained health.
-    Heal { id: EntityId, def: DefId, at: Vec2, amount: f32 },
+    Heal { id: EntityId, def: DefId, at: Vec2, amount: f64 },
     /// It died, was collected, or was spent on a touch or a wall.
     Death { id: EntityId, def: DefId, at: Vec2 },
     /// What a seat controlled was killed, by a hit tallied under `cause`.

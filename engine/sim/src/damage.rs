@@ -1,17 +1,21 @@
-//! Hits, healing and death.
+//! Hits and healing.
 
-use crate::{Args, AttachmentId, Cue, EntityId, Handle, Handler, Hooks, World, entity::Life};
-use defs::{DefId, Layer, Stat};
+use crate::{
+    Args, AttachmentId, Cue, Entity, EntityId, Handle, Handler, Hooks, World,
+    death::{Death, Told},
+    entity::Life,
+};
+use defs::{DefId, Layer, Stat, denoise};
 use space::Vec2;
 
-/// Deaths that cause deaths are followed this far in one phase. The rest wait for the next.
-const DEATH_ROUNDS: usize = 8;
+/// A hit counts as no more than this, which is far more than any health.
+pub(crate) const LARGEST_HIT: f64 = 1e18;
 
 /// One dealing of damage.
 #[derive(Clone, Debug)]
 pub struct Hit {
     /// How much.
-    pub amount: f32,
+    pub amount: f64,
     /// To whom.
     pub victim: EntityId,
     /// The shot, body or attachment that dealt it.
@@ -45,81 +49,89 @@ impl World {
 
     /// Describes a hit without dealing it.
     #[inline]
-    pub fn hit(&self, victim: EntityId, amount: f32, source: Option<Handle>, direction: Vec2) -> Hit {
+    pub fn hit(&self, victim: EntityId, amount: f64, source: Option<Handle>, direction: Vec2) -> Hit {
         let (attacker, weapon) = source.map_or((None, None), |source| self.credit(source));
         let cause = weapon.and_then(|weapon| self.def_of(weapon.into())).or_else(|| self.def_of(source?));
         Hit { amount, victim, source, attacker, weapon, direction, cause }
     }
 
-    /// Deals `hit`, and returns the health that it took. A victim that is out of health dies later in the tick.
-    pub fn hurt(&mut self, hooks: &dyn Hooks, mut hit: Hit) -> f32 {
+    /// Deals `hit`, and returns the health that it took, or `None` if a handler refused it. A victim that is out of
+    /// health dies later in the tick.
+    pub fn hurt(&mut self, hooks: &dyn Hooks, mut hit: Hit) -> Option<f64> {
         let id = hit.victim;
-        let allowed = self.can_be_hurt(id)
-            && self.dispatch_to_attacker(hooks, Handler::BeforeDeal, &mut hit)
+        if !self.can_be_hurt(id) {
+            return Some(0.0);
+        }
+        let allowed = self.dispatch_to_attacker(hooks, Handler::BeforeDeal, &mut hit)
             && self.dispatch_with_carried(hooks, id, Handler::BeforeDamage, &mut Args::Hit(&mut hit))
             && self.broadcast(hooks, Handler::AnyBeforeDamage, &mut Args::Hit(&mut hit));
+        if !allowed {
+            return None;
+        }
         // Those handlers may have killed or removed it.
-        if !allowed || !self.can_be_hurt(id) {
-            return 0.0;
+        if !self.can_be_hurt(id) {
+            return Some(0.0);
         }
         let victim = self.entities.get(id).expect("it can be hurt");
-        hit.amount *= self.stat(victim, Stat::DAMAGE_TAKEN);
-        if hit.amount <= 0.0 {
-            return 0.0;
+        let damage_taken = self.stat(victim, Stat::DAMAGE_TAKEN);
+        let amount = if damage_taken == 1.0 { hit.amount } else { denoise(hit.amount * damage_taken) };
+        if amount <= 0.0 {
+            return Some(0.0);
         }
-        let taken = hit.amount.min(victim.hp);
+        hit.amount = amount.min(LARGEST_HIT);
         let at = self.layer(victim.layer).position(id.slot());
         self.cues.push(Cue::Hurt { id, def: victim.def, at, amount: hit.amount });
-        if let Some(cause) = hit.cause {
-            self.defs.counts_mut(cause).tally.damage += f64::from(taken);
+
+        let health = &mut self.entities.get_mut(id).expect("as above").health;
+        let taken = health.take(hit.amount);
+        if !health.remains() {
+            self.begin_death(Death { hit: hit.clone(), told: Told::Nothing });
         }
-        let victim = self.entities.get_mut(id).expect("as above");
-        victim.hp -= taken;
-        if victim.hp <= 0.0 {
-            victim.life = Life::Dying;
-            self.fatal_hits.push(hit.clone());
+        if let Some(cause) = hit.cause {
+            self.defs.counts_mut(cause).tally.damage += taken;
         }
         self.dispatch_with_carried(hooks, id, Handler::Damaged, &mut Args::Hit(&mut hit));
         self.dispatch_to_attacker(hooks, Handler::Dealt, &mut hit);
         self.broadcast(hooks, Handler::AnyDamaged, &mut Args::Hit(&mut hit));
-        taken
+        Some(taken)
     }
 
     #[inline]
     fn can_be_hurt(&self, id: EntityId) -> bool {
-        self.entities.get(id).is_some_and(|victim| victim.alive() && victim.hp > 0.0)
+        self.entities.get(id).is_some_and(|victim| victim.alive() && victim.health.remains())
     }
 
-    /// Gives health, up to the full, and returns how much.
-    pub fn heal(&mut self, id: EntityId, amount: f32) -> f32 {
-        let Some(entity) = self.entities.get(id).filter(|entity| entity.alive()) else { return 0.0 };
-        let hp = entity.hp;
-        let amount = amount.min(self.stat(entity, Stat::HP) - hp).max(0.0);
+    /// Gives health, up to the full, and returns how much. It saves one whose `died` handlers are running.
+    pub fn heal(&mut self, id: EntityId, amount: f64) -> f64 {
+        let can_be_healed = |entity: &&Entity| amount > 0.0 && (entity.alive() || self.is_hearing_of_death(id));
+        let Some(entity) = self.entities.get(id).filter(can_be_healed) else { return 0.0 };
+        let full = self.stat(entity, Stat::HP);
+        let def = entity.def;
+        let at = self.layer(entity.layer).position(id.slot());
+        let amount = self.entities.get_mut(id).expect("just read").health.give(amount.min(full), full);
         if amount > 0.0 {
-            let at = self.layer(entity.layer).position(id.slot());
-            self.cues.push(Cue::Heal { id, def: entity.def, at, amount });
-            self.set_hp(id, hp + amount);
+            self.set_life(id, Life::Alive);
+            self.cues.push(Cue::Heal { id, def, at, amount });
         }
         amount
     }
 
     /// Sets health without a hit. Zero kills the entity, and more than zero saves one that is dying.
-    pub fn set_hp(&mut self, id: EntityId, hp: f32) {
+    pub fn set_hp(&mut self, id: EntityId, hp: f64) {
         let Some(full) = self.stat_of(id.into(), Stat::HP).filter(|&full| full > 0.0) else { return };
+        let was_dying = self.is_dying(id);
         let entity = self.entities.get_mut(id).expect("it has stats");
-        entity.hp = hp.clamp(0.0, full);
-        let has_health = entity.hp > 0.0;
-        if entity.life == Life::Dying && has_health {
-            entity.life = Life::Alive;
-        } else if entity.life == Life::Alive && !has_health {
-            entity.life = Life::Dying;
-            self.fatal_hits.push(self.hit(id, 0.0, None, Vec2::ZERO));
+        entity.health.set(hp.clamp(0.0, full) + 0.0);
+        if was_dying && entity.health.remains() {
+            self.set_life(id, Life::Alive);
+        } else if entity.alive() && !entity.health.remains() {
+            self.begin_death(Death { hit: self.hit(id, 0.0, None, Vec2::ZERO), told: Told::Nothing });
         }
     }
 
     /// Dispatches to the shot that dealt a hit, and then to the one who is credited.
     #[inline]
-    fn dispatch_to_attacker(&mut self, hooks: &dyn Hooks, handler: Handler, hit: &mut Hit) -> bool {
+    pub(crate) fn dispatch_to_attacker(&mut self, hooks: &dyn Hooks, handler: Handler, hit: &mut Hit) -> bool {
         let Hit { source, attacker, .. } = *hit;
         let args = &mut Args::Hit(hit);
         let source_allows = match source {
@@ -133,46 +145,5 @@ impl World {
             _ => true,
         };
         source_allows && attacker.is_none_or(|attacker| self.dispatch_with_carried(hooks, attacker, handler, args))
-    }
-
-    /// The deaths phase: removes those that are out of health, unless a handler saves them.
-    pub(crate) fn resolve_deaths(&mut self, hooks: &dyn Hooks) {
-        for _ in 0..DEATH_ROUNDS {
-            if self.fatal_hits.is_empty() {
-                return;
-            }
-            for hit in std::mem::take(&mut self.fatal_hits) {
-                self.resolve_death(hooks, hit);
-            }
-        }
-    }
-
-    fn resolve_death(&mut self, hooks: &dyn Hooks, mut hit: Hit) {
-        let id = hit.victim;
-        let Some(victim) = self.entities.get(id).filter(|victim| victim.life == Life::Dying) else { return };
-        // These are read first, since a handler may move the seat to another body.
-        let seat = victim.seat();
-        let def = victim.def;
-        self.dispatch_with_carried(hooks, id, Handler::Died, &mut Args::Hit(&mut hit));
-        if !self.is_dying(id) {
-            return;
-        }
-        if let Some(cause) = hit.cause {
-            let tally = &mut self.defs.counts_mut(cause).tally;
-            tally.kills = tally.kills.saturating_add(1);
-        }
-        if let Some(seat) = seat {
-            let at = self.position(id).expect("it is dying");
-            self.cues.push(Cue::Fall { seat, def, at, cause: hit.cause });
-        }
-        self.dispatch_to_attacker(hooks, Handler::Killed, &mut hit);
-        self.broadcast(hooks, Handler::AnyDied, &mut Args::Hit(&mut hit));
-        if self.is_dying(id) {
-            self.destroy(hooks, id);
-        }
-    }
-
-    fn is_dying(&self, id: EntityId) -> bool {
-        self.entities.get(id).is_some_and(|entity| entity.life == Life::Dying)
     }
 }

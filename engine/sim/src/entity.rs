@@ -1,6 +1,9 @@
 //! What is in the world.
 
-use crate::{AttachmentId, Blackboard, Id, MoveGoal, Team, navigation::PathState, reload::Remap, ticks};
+use crate::{
+    AttachmentId, Blackboard, Id, MoveGoal, Team, health::Health, navigation::PathState, reload::Remap, ticks,
+    time::SLACK,
+};
 use defs::{Barrier, Content, DefId, EntityDef, Layer, Stat, Stats};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -11,7 +14,7 @@ use std::sync::{Arc, LazyLock};
 pub type EntityId = Id<Entity>;
 
 /// Stats that a script has set on one entity or attachment, in place of its definition's.
-pub(crate) type Bases = SmallVec<[(Stat, f32); 4]>;
+pub(crate) type Bases = SmallVec<[(Stat, f64); 4]>;
 
 /// A fighter, a shot, a zone, a pickup, a prop, or the match itself. Its position is kept in its layer's crowd.
 ///
@@ -21,14 +24,13 @@ pub(crate) type Bases = SmallVec<[(Stat, f32); 4]>;
 pub struct Entity {
     /// What it is made from.
     pub def: DefId,
-    /// Its health.
-    pub hp: f32,
     /// Whom its hits are credited to.
     pub owner: Option<EntityId>,
     /// The attachment that made it.
     pub weapon: Option<AttachmentId>,
     /// The tick on which it appeared.
     pub born: u32,
+    pub(crate) health: Health,
     pub(crate) target: Option<EntityId>,
     pub(crate) facing: Vec2,
     pub(crate) layer: Layer,
@@ -43,7 +45,7 @@ pub struct Entity {
     /// How many touches it has made. It is spent when they reach its `pierce`.
     pub(crate) touches: u32,
     /// Those that it has touched, in order of id, each with the tick from which it may touch them again.
-    pub(crate) rehit_timers: SmallVec<[(EntityId, u32); 3]>,
+    pub(crate) rehit_timers: SmallVec<[(EntityId, f64); 2]>,
     pub(crate) bases: Bases,
     pub(crate) extras: Option<Box<Extras>>,
 }
@@ -51,8 +53,8 @@ pub struct Entity {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Life {
     Alive,
-    /// It is out of health, and will be removed when deaths are next resolved.
-    Dying,
+    /// It is out of health, and will be removed when deaths are next resolved. This is its place among them.
+    Dying(u32),
     /// It is being removed, and its `stop` handlers are running.
     Leaving,
 }
@@ -80,7 +82,7 @@ pub struct Dash {
 
 impl Dash {
     /// Covers `offset` in `seconds`.
-    pub fn new(offset: Vec2, seconds: f32) -> Self {
+    pub fn new(offset: Vec2, seconds: f64) -> Self {
         let ticks = ticks(seconds).max(1);
         Self { step: offset / ticks as f32, ticks }
     }
@@ -100,7 +102,7 @@ pub struct Extras {
     /// Who can see it.
     pub visibility: Visibility,
     /// The tick from which it can start an ability again.
-    pub busy_until: u32,
+    pub busy_until: f64,
     pub(crate) dash: Option<Dash>,
     /// The seat that controls it.
     pub(crate) seat: Option<u32>,
@@ -128,7 +130,7 @@ impl Entity {
     pub(crate) fn new(content: &Content, def: DefId, born: u32) -> Self {
         Self {
             def,
-            hp: 0.0,
+            health: Health::default(),
             owner: None,
             weapon: None,
             born,
@@ -145,6 +147,12 @@ impl Entity {
             bases: Bases::new(),
             extras: None,
         }
+    }
+
+    /// Its health.
+    #[inline]
+    pub fn hp(&self) -> f64 {
+        self.health.get()
     }
 
     /// The group that it is kept and searched in.
@@ -195,22 +203,24 @@ impl Entity {
     /// Whether its `rehit` lets it touch `other` on the tick `now`.
     pub(crate) fn may_touch(&self, other: EntityId, now: u32) -> bool {
         match self.rehit_timers.binary_search_by_key(&other, |&(id, _)| id) {
-            Ok(at) => self.rehit_timers[at].1 <= now,
+            Ok(at) => self.rehit_timers[at].1 <= f64::from(now) + SLACK,
             Err(_) => true,
         }
     }
 
     /// Keeps it from touching `other` again for `ticks` from `now`.
-    pub(crate) fn start_rehit_timer(&mut self, other: EntityId, now: u32, ticks: u32) {
+    pub(crate) fn start_rehit_timer(&mut self, other: EntityId, now: u32, ticks: f64) {
         // Timers that have run out are dropped only when the list is full, which keeps this cheap on average.
         if self.rehit_timers.len() == self.rehit_timers.capacity() {
-            self.rehit_timers.retain(|&mut (_, until)| until > now);
+            self.rehit_timers.retain(|&mut (_, until)| rehit_timer_counts(until, now));
             self.rehit_timers.reserve(self.rehit_timers.len());
         }
-        let until = now.saturating_add(ticks);
         match self.rehit_timers.binary_search_by_key(&other, |&(id, _)| id) {
-            Ok(at) => self.rehit_timers[at].1 = until,
-            Err(at) => self.rehit_timers.insert(at, (other, until)),
+            Ok(at) => {
+                let until = &mut self.rehit_timers[at].1;
+                *until = if rehit_timer_counts(*until, now) { *until + ticks } else { f64::from(now) + ticks };
+            }
+            Err(at) => self.rehit_timers.insert(at, (other, f64::from(now) + ticks)),
         }
     }
 
@@ -223,6 +233,11 @@ impl Entity {
             extras.look = extras.look.and_then(|def| remap.def(def));
         }
     }
+}
+
+/// Whether a `rehit` timer has yet to run out, or did so within the last tick. A touch is then timed from its end.
+pub(crate) fn rehit_timer_counts(until: f64, now: u32) -> bool {
+    until > f64::from(now) - 1.0 + SLACK
 }
 
 /// The fields of the entity `def`. The match itself is made from a `Mode`, and behaves as a shot that touches nothing.

@@ -90,7 +90,7 @@ impl World {
         let toucher =
             Toucher { id, touches: if layer == Layer::Pickup { Side::Nobody } else { touches }, team: entity.team };
         let from = self.layer(layer).position(id.slot());
-        let radius = self.stat(entity, Stat::RADIUS);
+        let radius = self.stat_f32(entity, Stat::RADIUS);
         if layer == Layer::Body {
             aftermath.add_sweep(toucher, Sweep { from, to: from, radius });
             return;
@@ -140,11 +140,12 @@ impl World {
     /// that has gone.
     fn steer(&mut self, id: EntityId, from: Vec2, motion: Motion) -> Option<Vec2> {
         let entity = self.entities.get(id)?;
-        let own_speed = self.stat(entity, Stat::SPEED);
+        let own_speed = self.stat_f32(entity, Stat::SPEED);
         let stride = (own_speed + entity.speed_gained) * DT;
-        let speed_gained = (entity.speed_gained + self.stat(entity, Stat::ACCELERATION) * DT).max(-own_speed);
+        let speed_gained = (entity.speed_gained + self.stat_f32(entity, Stat::ACCELERATION) * DT).max(-own_speed);
         let mut facing = entity.facing;
-        let to = match motion {
+        let is_drawn = entity.layer == Layer::Pickup && entity.target.is_some();
+        let to = match if is_drawn { Motion::Straight } else { motion } {
             Motion::Straight => match entity.target.and_then(|target| self.position(target)) {
                 // A pickup stops at its collector, but a shot flies on through its target.
                 Some(target) if entity.layer == Layer::Pickup => from.move_towards(target, stride),
@@ -158,13 +159,13 @@ impl World {
                 }
             },
             Motion::Orbit => {
-                let range = self.stat(entity, Stat::RANGE);
+                let range = self.stat_f32(entity, Stat::RANGE);
                 facing = heading(stride / range.max(1.0)).rotate(facing).normalize();
                 self.position(entity.owner?)? + facing * range
             }
             Motion::Follow => {
                 facing = self.facing(entity.owner?)?;
-                self.position(entity.owner?)? + facing * self.stat(entity, Stat::RANGE)
+                self.position(entity.owner?)? + facing * self.stat_f32(entity, Stat::RANGE)
             }
         };
         let entity = self.entities.get_mut(id)?;

@@ -57,9 +57,11 @@ handlers! {
     Think "think" "(self)",
     /// An attachment's level has changed.
     Changed "changed" "(self)",
-    /// An ability's action went down.
+    /// An attachment has been given again, and has stacked. It comes after `changed`.
+    Refreshed "refreshed" "(self)",
+    /// An ability's action went down, or it has come under a seat that holds it.
     Press "press" "(self)",
-    /// An ability's action came up.
+    /// An ability's action came up, or the seat that held it has left.
     Release "release" "(self)",
     /// An ability is about to wind up. Returning false leaves it ready.
     BeforeCast "before_cast" "(self)",
@@ -91,8 +93,8 @@ handlers! {
     AnyDamaged "any_damaged" "(self, hit: Hit)",
     /// Any entity has died.
     AnyDied "any_died" "(self, hit: Hit)",
-    /// Any offer is about to be made. Its options may be changed, or false returned.
-    BeforeOffer "before_offer" "(self, seat: Seat, offer: { kind, options })",
+    /// Any offer is about to be made. Its fields may be changed, or false returned.
+    BeforeOffer "before_offer" "(self, seat: Seat, offer: { kind, options, pauses })",
     /// A seat has sent an order, from a screen or a bot. It is heard while the match is paused too.
     AnyOrder "any_order" "(self, seat: Seat, name: string, data: Data)",
     /// A script has called `world.signal`.
@@ -136,7 +138,7 @@ pub enum Args<'a> {
     /// Which way a wall faces.
     Normal(Vec2),
     /// How strong a cast is; usually 1.
-    Power(f32),
+    Power(f64),
     /// A hit. Only the `before` handlers' changes to it count.
     Hit(&'a mut Hit),
     /// A seat, and what it is about to be offered.
@@ -166,8 +168,8 @@ pub trait Hooks {
     /// Runs `handler` in each script of `who`. Returns false as soon as one refuses.
     fn dispatch(&self, world: &mut World, who: Handle, handler: Handler, args: &mut Args) -> bool;
 
-    /// Runs a timer's or an offer's function.
-    fn call(&self, world: &mut World, callback: &Callback, args: &[Data]);
+    /// Runs a timer's or an offer's function, in a script of `def`.
+    fn call(&self, world: &mut World, def: DefId, callback: &Callback, args: &[Data]);
 
     /// Drops what the scripts of `who` kept.
     fn forget(&self, who: Handle);

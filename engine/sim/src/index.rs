@@ -1,7 +1,8 @@
 //! The lists that let each phase of a tick visit only what needs it.
 
-use crate::{EntityId, Handle, Handler, Handlers};
+use crate::{AttachmentId, EntityId, Handle, Handler, Handlers};
 use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Entities in the order in which they were added, each at most once.
 #[derive(Clone, Default)]
@@ -31,6 +32,9 @@ pub(crate) struct IndexState {
     with_extras: Vec<EntityId>,
     fliers: Vec<EntityId>,
     collectors: Vec<EntityId>,
+    /// Version 1 of the state has none.
+    #[serde(default)]
+    attachments: Vec<AttachmentId>,
 }
 
 /// The lists only grow during a tick, so a phase can walk one by position while scripts add and remove things.
@@ -42,6 +46,7 @@ pub(crate) struct Index {
     with_extras: EntityList,
     fliers: EntityList,
     collectors: EntityList,
+    attachments: Vec<AttachmentId>,
     has_removed: bool,
 }
 
@@ -72,6 +77,12 @@ impl Index {
         &self.collectors.order
     }
 
+    /// Every attachment, oldest first.
+    #[inline]
+    pub fn attachments(&self) -> &[AttachmentId] {
+        &self.attachments
+    }
+
     /// Puts `who`, which is new, on the lists that its `handlers` call for.
     pub fn register_handlers(&mut self, who: Handle, handlers: Handlers) {
         if handlers.has(Handler::Think) {
@@ -82,10 +93,21 @@ impl Index {
         }
     }
 
-    /// Empties those lists, for new content in which scripts may have other handlers.
-    pub fn clear_handlers(&mut self) {
-        self.thinkers.clear();
-        self.listeners.clear();
+    /// Makes those lists again, for new content in which `everything` may have other handlers. Whoever is on a list
+    /// keeps its place.
+    pub fn reregister_handlers(&mut self, everything: &[(Handle, Handlers)]) {
+        let places = |list: Vec<Handle>| list.into_iter().zip(0..).collect::<BTreeMap<Handle, usize>>();
+        let old = [std::mem::take(&mut self.thinkers), std::mem::take(&mut self.listeners)].map(places);
+        for &(who, handlers) in everything {
+            self.register_handlers(who, handlers);
+        }
+        for (list, old) in [&mut self.thinkers, &mut self.listeners].into_iter().zip(old) {
+            list.sort_by_key(|who| old.get(who).copied().unwrap_or(usize::MAX));
+        }
+    }
+
+    pub fn add_attachment(&mut self, id: AttachmentId) {
+        self.attachments.push(id);
     }
 
     pub fn add_with_extras(&mut self, id: EntityId) {
@@ -116,6 +138,7 @@ impl Index {
         for list in [&mut self.with_extras, &mut self.fliers, &mut self.collectors] {
             list.order.retain(|&id| exists(id.into()));
         }
+        self.attachments.retain(|&id| exists(id.into()));
     }
 
     /// The lists, without whatever no longer exists.
@@ -128,11 +151,13 @@ impl Index {
             with_extras: entities(&self.with_extras),
             fliers: entities(&self.fliers),
             collectors: entities(&self.collectors),
+            attachments: self.attachments.iter().copied().filter(|&id| exists(id.into())).collect(),
         }
     }
 
-    /// The inverse of [`Index::state`], without whatever does not exist.
-    pub fn restore(state: &IndexState, exists: impl Fn(Handle) -> bool) -> Self {
+    /// The inverse of [`Index::state`], without whatever does not exist. Each of `attachments` is listed once.
+    pub fn restore(state: &IndexState, exists: impl Fn(Handle) -> bool, attachments: &[AttachmentId]) -> Self {
+        let mut unlisted: BTreeSet<AttachmentId> = attachments.iter().copied().collect();
         let is_thing = |who: &Handle| !matches!(who, Handle::Seat(_)) && exists(*who);
         let handles = |list: &[Handle]| list.iter().copied().filter(is_thing).collect();
         let entities = |ids: &[EntityId]| {
@@ -148,6 +173,13 @@ impl Index {
             with_extras: entities(&state.with_extras),
             fliers: entities(&state.fliers),
             collectors: entities(&state.collectors),
+            attachments: state
+                .attachments
+                .iter()
+                .chain(attachments)
+                .copied()
+                .filter(|id| unlisted.remove(id))
+                .collect(),
             has_removed: false,
         }
     }

@@ -10,6 +10,7 @@ mod attachment;
 mod data;
 mod def_table;
 mod entity;
+mod health;
 mod index;
 mod map;
 mod merge;
@@ -29,11 +30,13 @@ mod error;
 mod hooks;
 mod input;
 mod setup;
+mod time;
 
 // The step, and the systems that its phases and scripts use.
 mod casting;
 mod control;
 mod damage;
+mod death;
 mod flight;
 mod lifecycle;
 mod movement;
@@ -69,4 +72,5 @@ pub use setup::{SeatSetup, Setup, setting};
 pub use slots::Id;
 pub use space::nav::{Progress, Stuck};
 pub use team::{Team, Teams};
-pub use world::{MAX_ENTITIES, World, ticks};
+pub use time::{exact_ticks, is_turn, seconds, ticks};
+pub use world::{MAX_ENTITIES, World};

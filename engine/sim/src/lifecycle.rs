@@ -2,7 +2,7 @@
 
 use crate::{
     Args, Attach, AttachmentId, Blackboard, Cue, Entity, EntityId, Error, Handle, Handler, Hooks, MAX_ENTITIES, Team,
-    World, entity::Life,
+    World, entity::Life, health::Health,
 };
 use defs::{Barrier, DefId, EntityDef, Layer, Motion, Side, Stat};
 use smallvec::SmallVec;
@@ -17,12 +17,14 @@ pub struct Spawn {
     pub facing: Option<Vec2>,
     /// What made it. It takes that one's owner and team, and is removed with an attachment that made it.
     pub by: Option<Handle>,
+    /// Who is credited with it and gives it a team, in place of its maker. It then outlives that.
+    pub owner: Option<EntityId>,
     /// Its side, in place of its definition's or its maker's.
     pub team: Option<Team>,
     /// What it steers at.
     pub target: Option<EntityId>,
     /// Stats of its own.
-    pub stats: SmallVec<[(Stat, f32); 4]>,
+    pub stats: SmallVec<[(Stat, f64); 4]>,
     /// Plain data for its scripts to start from.
     pub blackboard: Blackboard,
 }
@@ -49,13 +51,18 @@ impl World {
         if let Some(maker) = spawn.by {
             (entity.owner, entity.weapon) = self.credit(maker);
         }
+        if let Some(owner) = spawn.owner {
+            let (owner, owners_weapon) = self.credit(owner.into());
+            entity.owner = owner;
+            entity.weapon = entity.weapon.or(owners_weapon);
+        }
         entity.target = spawn.target;
         entity.facing = spawn.facing.and_then(Vec2::try_normalize).unwrap_or(Vec2::X);
         entity.bases = spawn.stats.iter().map(|&(stat, value)| (stat, self.clamp_stat(stat, value))).collect();
-        entity.hp = self.stat(&entity, Stat::HP);
+        entity.health = Health::new(self.stat(&entity, Stat::HP));
         let duration = self.stat(&entity, Stat::DURATION);
         let layer = entity.layer;
-        let makers_team = spawn.by.and_then(|maker| self.team_of(maker));
+        let makers_team = spawn.owner.map(Handle::from).or(spawn.by).and_then(|maker| self.team_of(maker));
         let id = self.entities.insert(entity);
 
         self.defs.counts_mut(def).living += 1;
@@ -64,7 +71,7 @@ impl World {
         self.index.register_handlers(id.into(), self.defs[def].handlers);
         self.sync_entity(id);
         self.free_from_walls(id);
-        if let Some(Handle::Attachment(maker)) = spawn.by {
+        if let (Some(Handle::Attachment(maker)), None) = (spawn.by, spawn.owner) {
             self.record_made(maker, id);
         }
         if duration > 0.0 {
@@ -97,17 +104,36 @@ impl World {
             Handle::Attachment(id) => to_remove.extend(self.detach(hooks, id)),
             Handle::Seat(_) => {}
         }
-        while let Some(id) = to_remove.pop() {
-            match self.entities.get_mut(id) {
-                Some(entity) if entity.life != Life::Leaving && id != self.root => entity.life = Life::Leaving,
-                _ => continue,
+        let mut done = 0;
+        while let Some(&id) = to_remove.get(done) {
+            done += 1;
+            self.tell_own_death(hooks, id);
+            if id == self.root || self.entities.get(id).is_none_or(|entity| entity.life == Life::Leaving) {
+                continue;
             }
-            self.dispatch(hooks, id.into(), Handler::Stop, &mut Args::None);
+            self.set_life(id, Life::Leaving);
+            self.say_farewell(hooks, id.into());
             for attachment in SmallVec::<[AttachmentId; 8]>::from(self.carried(id)) {
                 to_remove.extend(self.detach(hooks, attachment));
             }
             self.erase(hooks, id);
         }
+    }
+
+    /// Moves `id`, which is still here, to another stage of life, and keeps the count of the living.
+    pub(crate) fn set_life(&mut self, id: EntityId, life: Life) {
+        let entity = self.entities.get_mut(id).expect("it is still here");
+        let living = &mut self.defs.counts_mut(entity.def).living;
+        *living -= u32::from(entity.alive());
+        entity.life = life;
+        *living += u32::from(entity.alive());
+    }
+
+    /// Runs the `stop` handlers of `who`, which is leaving, and tells of what it has killed while it can be read.
+    pub(crate) fn say_farewell(&mut self, hooks: &dyn Hooks, who: Handle) {
+        self.tell_deaths_caused_by(hooks, who);
+        self.dispatch(hooks, who, Handler::Stop, &mut Args::None);
+        self.tell_deaths_caused_by(hooks, who);
     }
 
     /// Takes an entity that carries nothing out of every part of the world.
@@ -122,7 +148,6 @@ impl World {
             self.timers.cancel_expiry(tick, id);
         }
         self.layers[entity.layer as usize].remove(id.slot());
-        self.defs.counts_mut(entity.def).living -= 1;
         self.index.note_removal();
         if !self.content[entity.def].scripts.is_empty() {
             self.forget_scripts(hooks, id.into());
@@ -185,7 +210,7 @@ impl World {
         if self.flies(entity) {
             self.index.add_flier(id);
         }
-        if self.stat(entity, Stat::MAGNET) > 0.0 {
+        if self.stat_f32(entity, Stat::MAGNET) > 0.0 {
             self.index.add_collector(id);
         }
         (entity.layer, self.traits(id, entity))
@@ -205,14 +230,15 @@ impl World {
             // Foes find each other in `touch_foes`, but a body that touches others has to look for itself.
             Layer::Body => matches!(spec.touches, Side::Allies | Side::Anyone),
             Layer::Shot => {
-                spec.touches != Side::Nobody || spec.motion != Motion::Straight || self.stat(entity, Stat::SPEED) > 0.0
+                let moves = self.stat(entity, Stat::SPEED) > 0.0 || self.stat(entity, Stat::ACCELERATION) > 0.0;
+                moves || spec.touches != Side::Nobody || spec.motion != Motion::Straight
             }
-            Layer::Pickup => entity.target.is_some(),
+            Layer::Pickup => entity.target.is_some() || spec.motion != Motion::Straight,
         }
     }
 
     fn traits(&self, id: EntityId, entity: &Entity) -> Traits {
-        let radius = self.stat(entity, Stat::RADIUS);
+        let radius = self.stat_f32(entity, Stat::RADIUS);
         if entity.layer != Layer::Body {
             return Traits::inert(radius);
         }
@@ -221,10 +247,10 @@ impl World {
         let goal = self.chase(id).filter(|_| !is_held).and_then(|tag| self.navigation.goal_for(tag));
         Traits {
             radius,
-            mass: self.stat(entity, Stat::MASS),
+            mass: self.stat_f32(entity, Stat::MASS),
             solid: spec.solid,
             goal: goal.map(|goal| goal as u16),
-            speed: goal.map_or(0.0, |_| self.stat(entity, Stat::SPEED)),
+            speed: goal.map_or(0.0, |_| self.stat_f32(entity, Stat::SPEED)),
             inset: (spec.edge != Barrier::Ignore).then_some(radius - spec.margin),
             ground: (spec.walls != Barrier::Ignore).then_some(entity.terrain),
         }

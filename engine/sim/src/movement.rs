@@ -50,17 +50,37 @@ impl World {
             return;
         }
         let at = self.layer(entity.layer).position(id.slot());
-        if let Some(free) = walls.nearest_free(at, self.stat(entity, Stat::RADIUS)) {
+        if let Some(free) = walls.nearest_free(at, self.stat_f32(entity, Stat::RADIUS)) {
             self.layers[entity.layer as usize].place(id.slot(), free);
         }
     }
 
-    /// Moves `id` by `offset`. A body goes with the next movement, so walls stop it.
+    /// Moves `id` by `offset` at once. Walls and the map's edge stop a body, unless it ignores them.
     pub fn shove(&mut self, id: EntityId, offset: Vec2) {
+        let Some(entity) = self.entities.get(id) else { return };
+        let from = self.layer(entity.layer).position(id.slot());
+        let mut to = from + offset;
+        if entity.layer == Layer::Body {
+            let spec = entity.spec(&self.content);
+            let radius = self.stat_f32(entity, Stat::RADIUS);
+            if spec.edge != Barrier::Ignore {
+                let inset = Vec2::splat(radius - spec.margin);
+                to = to.min(self.map.size() - inset).max(inset);
+            }
+            let walls = self.map.walls(entity.terrain);
+            if spec.walls != Barrier::Ignore && walls.has_walls() {
+                to = walls.slide(from, to, radius);
+            }
+        }
+        self.layers[entity.layer as usize].place(id.slot(), to);
+    }
+
+    /// The same at less cost, for a body, by leaving it to the next movement phase.
+    pub(crate) fn push(&mut self, id: EntityId, offset: Vec2) {
         let Some(entity) = self.entities.get(id) else { return };
         match entity.layer {
             Layer::Body => self.shoves.push((id, offset)),
-            layer => self.layers[layer as usize].place(id.slot(), self.layer(layer).position(id.slot()) + offset),
+            _ => self.shove(id, offset),
         }
     }
 
@@ -92,11 +112,17 @@ impl World {
         self.sync_entity(id);
     }
 
-    /// The tag that `id` chases, when it has no target, move goal or seat.
+    /// The tag that `id` is chasing, which it does when it has no target, move goal or seat.
     pub fn chase(&self, id: EntityId) -> Option<&str> {
         let entity = self.entities.get(id).filter(|entity| entity.target.is_none())?;
+        let is_steered = entity.extras().is_some_and(|extras| extras.seat.is_some() || extras.move_goal.is_some());
+        if is_steered { None } else { self.tag_to_chase(id) }
+    }
+
+    /// The tag that `id` chases when nothing else steers it.
+    pub fn tag_to_chase(&self, id: EntityId) -> Option<&str> {
+        let entity = self.entities.get(id)?;
         match entity.extras() {
-            Some(extras) if extras.seat.is_some() || extras.move_goal.is_some() => None,
             Some(Extras { chase: Some(own), .. }) => own.as_deref(),
             _ => entity.spec(&self.content).chase.as_deref(),
         }
@@ -138,7 +164,7 @@ impl World {
         for at in 0..self.index.with_extras().len() {
             let id = self.index.with_extras()[at];
             if let Some(step) = self.own_step(id) {
-                self.shove(id, step);
+                self.push(id, step);
             }
         }
         self.navigation.update_goals(|id| Some(self.layers[self.entities.get(id)?.layer as usize].position(id.slot())));
@@ -175,14 +201,15 @@ impl World {
         } else {
             Ground { tiles: self.map.tiles(), paces: &self.map.terrain(entity.terrain).paces }.pace(self.position(id)?)
         };
-        let stride = self.stat(entity, Stat::SPEED) * DT * pace;
+        let stride = self.stat_f32(entity, Stat::SPEED) * DT * pace;
         let aims = entity.seat().is_some_and(|seat| self.seats[seat as usize].input.aim.is_some());
         let step = match self.move_goal(id) {
             Some(move_goal) => self.walk(id, move_goal, stride)?,
             None => {
+                let is_chasing = self.chase(id).is_some();
                 let extras = self.extras_mut(id)?;
                 extras.path = None;
-                extras.heading.clamp_length_max(1.0) * stride
+                if is_chasing { Vec2::ZERO } else { extras.heading.clamp_length_max(1.0) * stride }
             }
         };
         if !aims {

@@ -49,7 +49,7 @@ impl Hooks for Silent<'_> {
         true
     }
 
-    fn call(&self, _: &mut World, _: &Callback, _: &[Data]) {}
+    fn call(&self, _: &mut World, _: DefId, _: &Callback, _: &[Data]) {}
 
     fn forget(&self, who: Handle) {
         self.0.forget(who);
@@ -114,8 +114,8 @@ impl World {
         for attachment in self.attachments.values_mut() {
             attachment.remap(remap, &new);
         }
-        for hit in &mut self.fatal_hits {
-            hit.cause = hit.cause.and_then(|def| remap.def(def));
+        for death in &mut self.deaths.list {
+            death.hit.cause = death.hit.cause.and_then(|def| remap.def(def));
         }
         self.seats.remap(remap, &resolved.characters);
         self.defs.remap(remap, new.defs().len());
@@ -124,10 +124,9 @@ impl World {
         self.content = new;
 
         self.index_definitions(hooks)?;
-        self.index.clear_handlers();
-        for (who, def) in self.everything().collect::<Vec<_>>() {
-            self.index.register_handlers(who, self.defs[def].handlers);
-        }
+        self.renumber_deaths();
+        let handlers: Vec<_> = self.everything().map(|(who, def)| (who, self.defs[def].handlers)).collect();
+        self.index.reregister_handlers(&handlers);
         for (id, old_full_health, old_team) in before {
             let entity = self.entities.get(id).expect("nothing has been removed since");
             // One that a script has moved to another team stays there.

@@ -20,6 +20,9 @@ pub struct Offer {
     pub pauses: bool,
     /// Called with the seat and the option that it took.
     pub then: Callback,
+    /// The id of the definition whose script that is, which still takes the answer once its maker has gone.
+    #[serde(default)]
+    pub maker: Option<Arc<str>>,
     /// Its place among all the match's offers, from 1. An answer names it by this.
     pub number: u32,
 }

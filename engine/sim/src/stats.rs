@@ -1,21 +1,54 @@
 //! Stats: (base + flat) × (1 + summed percentages) × multipliers, worked out when something changes.
 
 use crate::{AttachmentId, Entity, EntityId, Handle, World, entity::Bases};
-use defs::{Block, Def, DefId, Modifier, Stat, Stats};
+use defs::{Block, Def, DefId, Modifier, Stat, StatInfo, Stats, denoise};
 
 /// The modifiers of one stat, added up.
 #[derive(Clone, Copy)]
 struct Sum {
     stat: Stat,
     flat: f64,
+    /// Whether any `flat` is above zero.
+    has_bonus: bool,
     percent: f64,
     times: f64,
+}
+
+impl Sum {
+    fn new(stat: Stat) -> Self {
+        Self { stat, flat: 0.0, has_bonus: false, percent: 100.0, times: 1.0 }
+    }
+
+    fn add(&mut self, modifier: &Modifier, count: u32, info: &StatInfo) {
+        let count = f64::from(count);
+        self.flat += modifier.flat * count;
+        self.has_bonus |= modifier.flat > 0.0;
+        self.percent += modifier.percent * count;
+        // Two multipliers below zero must not cancel out, unless the stat has a sign for them to turn.
+        let times = if info.min < 0.0 { modifier.times } else { modifier.times.max(0.0) };
+        self.times = (self.times * libm::pow(times, count).clamp(-1e100, 1e100)).clamp(-1e100, 1e100);
+    }
+
+    /// What these modifiers make of `base`. More of a penalty never gives more.
+    fn apply(self, base: f64, info: &StatInfo) -> f64 {
+        let sum = base + self.flat;
+        let mut factor = denoise(self.percent).max(0.0) / 100.0 * self.times;
+        if base >= 0.0 && sum < 0.0 {
+            factor = factor.max(1.0);
+        }
+        let value = info.clamp(denoise(sum * factor));
+        match self.stat.least_after_penalties() {
+            Some(least) if base > 0.0 => value.max(least.min(base)),
+            Some(least) if self.has_bonus => value.max(least),
+            _ => value,
+        }
+    }
 }
 
 impl World {
     /// One of `entity`'s stats, with modifiers.
     #[inline]
-    pub fn stat(&self, entity: &Entity, stat: Stat) -> f32 {
+    pub fn stat(&self, entity: &Entity, stat: Stat) -> f64 {
         if let Some(stats) = entity.extras().and_then(|extras| extras.stats.as_ref()) {
             return stats[stat];
         }
@@ -25,8 +58,14 @@ impl World {
         }
     }
 
+    /// The same, in the single precision of places and distances.
+    #[inline]
+    pub fn stat_f32(&self, entity: &Entity, stat: Stat) -> f32 {
+        self.stat(entity, stat) as f32
+    }
+
     /// One of the stats of an entity or an attachment, with modifiers.
-    pub fn stat_of(&self, who: Handle, stat: Stat) -> Option<f32> {
+    pub fn stat_of(&self, who: Handle, stat: Stat) -> Option<f64> {
         match who {
             Handle::Entity(id) => self.entities.get(id).map(|entity| self.stat(entity, stat)),
             Handle::Attachment(id) => self.attachments.get(id).map(|attachment| attachment.stats[stat]),
@@ -35,7 +74,7 @@ impl World {
     }
 
     /// Gives `who` a base of its own for `stat`, or with `None` its definition's again.
-    pub fn set_base(&mut self, who: Handle, stat: Stat, value: Option<f32>) {
+    pub fn set_base(&mut self, who: Handle, stat: Stat, value: Option<f64>) {
         let value = value.map(|value| self.clamp_stat(stat, value));
         let set = |bases: &mut Bases| {
             bases.retain(|&mut (own, _)| own != stat);
@@ -71,11 +110,10 @@ impl World {
         self.update_stats(carrier);
     }
 
-    /// `value`, within the range of `stat`.
-    pub(crate) fn clamp_stat(&self, stat: Stat, value: f32) -> f32 {
-        let info = &self.content.stats[stat.0 as usize];
-        // `f32::clamp` would let NaN through.
-        value.max(info.min).min(info.max)
+    /// `value`, within the range of `stat`. Less than none is not taken for none, where that would mean no end of it.
+    pub(crate) fn clamp_stat(&self, stat: Stat, value: f64) -> f64 {
+        let least = stat.least_after_penalties().filter(|_| value < 0.0);
+        least.unwrap_or_else(|| self.content.stats[stat.0 as usize].clamp(value))
     }
 
     /// Works out again the stats of `id` and of all that it carries.
@@ -86,19 +124,24 @@ impl World {
     }
 
     /// The same, given what its full health was until now. Health and cooldowns keep their proportion.
-    pub(crate) fn update_stats_from(&mut self, id: EntityId, old_full: f32) {
+    pub(crate) fn update_stats_from(&mut self, id: EntityId, old_full: f64) {
+        self.cache_entity_stats(id);
+        let cannot_cast = self.entities.get(id).and_then(Entity::extras).is_some_and(|extras| extras.cannot_cast);
         for at in 0..self.carried(id).len() {
             let carried = self.carried(id)[at];
             let Some(stats) = self.compute_attachment_stats(carried) else { continue };
             let attachment = self.attachments.get_mut(carried).expect("it has stats");
-            attachment.cooling *= stats[Stat::COOLDOWN] / attachment.stats[Stat::COOLDOWN];
+            if attachment.cooling > 0.0 {
+                attachment.cooling *= stats[Stat::COOLDOWN] / attachment.stats[Stat::COOLDOWN];
+            }
             attachment.stats = stats;
+            if cannot_cast {
+                attachment.winding = None;
+            }
         }
-        self.cache_entity_stats(id);
         let new_full = self.stat_of(id.into(), Stat::HP).expect("only the living have stats");
         if new_full != old_full {
-            let entity = self.entities.get_mut(id).expect("as above");
-            entity.hp = if old_full > 0.0 { (entity.hp / old_full * new_full).min(new_full) } else { new_full };
+            self.entities.get_mut(id).expect("as above").health.rescale(old_full, new_full);
         }
         self.sync_entity(id);
     }
@@ -142,25 +185,21 @@ impl World {
     }
 
     /// A definition's stats, with `bases` in place of some, and then those modifiers applied.
-    fn modified(&self, carrier: EntityId, defined: &Stats, bases: &Bases, of: Option<&Def>) -> Stats {
+    pub(crate) fn modified(&self, carrier: EntityId, defined: &Stats, bases: &Bases, of: Option<&Def>) -> Stats {
         let mut sums: Vec<Sum> = Vec::new();
         for (_, stat, modifier, count) in self.modifiers(carrier, of) {
             let at = sums.iter().position(|sum| sum.stat == stat).unwrap_or_else(|| {
-                sums.push(Sum { stat, flat: 0.0, percent: 0.0, times: 1.0 });
+                sums.push(Sum::new(stat));
                 sums.len() - 1
             });
-            let count = f64::from(count);
-            sums[at].flat += f64::from(modifier.flat) * count;
-            sums[at].percent += f64::from(modifier.percent) * count;
-            sums[at].times *= libm::pow(f64::from(modifier.times), count);
+            sums[at].add(modifier, count, &self.content.stats[stat.0 as usize]);
         }
         let mut stats = defined.clone();
         for &(stat, base) in bases {
             stats[stat] = base;
         }
-        for Sum { stat, flat, percent, times } in sums {
-            let value = (f64::from(stats[stat]) + flat) * (1.0 + percent / 100.0) * times;
-            stats[stat] = self.clamp_stat(stat, value as f32);
+        for sum in sums {
+            stats[sum.stat] = sum.apply(stats[sum.stat], &self.content.stats[sum.stat.0 as usize]);
         }
         stats
     }

@@ -18,10 +18,14 @@ impl World {
         self.take_controls(inputs);
         self.run_attachments(hooks);
         phase_done("attachments");
+        let dashes = self.dashes();
         self.move_bodies();
         phase_done("movement");
         self.fly(hooks);
         phase_done("flight");
+        if !dashes.is_empty() {
+            self.touch_along_dashes(hooks, &dashes);
+        }
         self.touch_foes(hooks);
         phase_done("touches");
         self.collect_pickups(hooks);
@@ -29,6 +33,7 @@ impl World {
         self.resolve_deaths(hooks);
         phase_done("deaths");
         self.tick += 1;
+        self.is_mid_tick = false;
         self.run_timers(hooks);
         phase_done("timers");
         self.think(hooks);

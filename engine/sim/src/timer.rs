@@ -1,8 +1,14 @@
 //! Things to do on a later tick.
 
-use crate::{Callback, Data, EntityId, Error, Handle, Hooks, MAX_ENTITIES, World, ticks};
+use crate::{
+    Callback, Data, EntityId, Error, Handle, Hooks, MAX_ENTITIES, World, exact_ticks, seconds, ticks,
+    time::{SLACK, whole_ticks},
+};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
+
+/// The fewest seconds between two beats of a timer.
+const SHORTEST_INTERVAL: f64 = 1e-3;
 
 /// A script's timer.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -10,7 +16,24 @@ struct Timer {
     callback: Callback,
     argument: Data,
     /// The ticks after which it goes off again, if it repeats.
-    every: Option<u32>,
+    every: Option<f64>,
+    /// The part of a tick from the whole one that it goes off on to its exact time.
+    #[serde(default)]
+    offset: f64,
+}
+
+impl Timer {
+    /// Moves one that repeats on to its next beat, and returns how many ticks later that goes off.
+    fn advance(&mut self) -> Option<u32> {
+        let wait = self.offset + self.every?;
+        let ticks = whole_ticks(wait);
+        self.offset = (wait - f64::from(ticks)).min(SLACK);
+        Some(ticks)
+    }
+
+    fn is_sound(&self) -> bool {
+        self.offset.abs() <= 1.0 && self.every.is_none_or(|every| every >= exact_ticks(SHORTEST_INTERVAL))
+    }
 }
 
 #[derive(Clone)]
@@ -51,6 +74,8 @@ pub(crate) struct Timers {
     /// The scripts' timers again, by their owners, so that they can be cancelled.
     by_owner: BTreeSet<(Handle, Due)>,
     timers_set: u64,
+    /// The owner and the offset of the timer that is going off.
+    running: Option<(Handle, f64)>,
 }
 
 impl Timers {
@@ -91,7 +116,7 @@ impl Timers {
         Error::ensure(state.timers.is_sorted_by(|a, b| a.0 < b.0), "the timers are out of order")?;
         let mut timers = Self { timers_set: state.timers_set, ..Self::default() };
         for (due, timer) in &state.timers {
-            Error::ensure(due.sequence <= state.timers_set && timer.every != Some(0), "a timer is damaged")?;
+            Error::ensure(due.sequence <= state.timers_set && timer.is_sound(), "a timer is damaged")?;
             timer.argument.check_plain().map_err(Error::Invalid)?;
             timers.insert(*due, timer.clone());
         }
@@ -105,9 +130,24 @@ impl Timers {
         })
     }
 
-    fn add(&mut self, tick: u32, timer: Timer) {
+    fn add(&mut self, tick: u32, timer: Timer) -> Due {
         self.timers_set += 1;
-        self.insert(Due { tick, sequence: self.timers_set }, timer);
+        let due = Due { tick, sequence: self.timers_set };
+        self.insert(due, timer);
+        due
+    }
+
+    /// Sets `timer`, which is going off on the tick `now`, for its first beat after that. Returns how many beats it has
+    /// in this tick, and when it is next due.
+    fn repeat(&mut self, now: u32, mut timer: Timer) -> (u32, Option<Due>) {
+        let mut beats = 1;
+        loop {
+            match timer.advance() {
+                None => return (beats, None),
+                Some(0) => beats += 1,
+                Some(ticks) => return (beats, Some(self.add(now.saturating_add(ticks), timer))),
+            }
+        }
     }
 
     fn insert(&mut self, due: Due, timer: Timer) {
@@ -120,23 +160,39 @@ impl Timers {
         let (due, task) = self.tasks.first_entry().filter(|entry| entry.key().tick <= now)?.remove_entry();
         if let Task::Call(timer) = &task {
             self.by_owner.remove(&(timer.callback.who, due));
-            // It is set again before it runs, so that its handler can cancel it.
-            if let Some(wait) = timer.every {
-                self.add(now.saturating_add(wait), timer.clone());
-            }
         }
         Some(task)
     }
 }
 
 impl World {
-    /// Runs `callback` after `seconds`, at least one tick, and if `repeat` again at that interval.
-    pub fn set_timer(&mut self, callback: Callback, seconds: f32, repeat: bool, argument: Data) -> Result<(), Error> {
+    /// Runs `callback` once, on the tick nearest to `seconds` from now, but not on this one.
+    ///
+    /// If a timer of the same owner is going off, the wait is from its exact time, so that a chain of waits adds up.
+    pub fn call_after(&mut self, callback: Callback, seconds: f64, argument: Data) -> Result<(), Error> {
+        let running = self.timers.running.filter(|&(who, _)| who == callback.who);
+        let wait = exact_ticks(seconds) + running.map_or(0.0, |(_, offset)| offset);
+        let ticks = ((wait + 0.5) as u32).max(1);
+        let offset = (wait - f64::from(ticks)).clamp(-0.5, 0.5);
+        self.add_timer(ticks, Timer { callback, argument, every: None, offset })
+    }
+
+    /// Runs `callback` every `seconds`, or with zero on every tick.
+    pub fn call_every(&mut self, callback: Callback, seconds: f64, argument: Data) -> Result<(), Error> {
+        if seconds > 0.0 && seconds < SHORTEST_INTERVAL {
+            let limit = format!("{seconds} s is under the limit of {SHORTEST_INTERVAL} s: give 0 to mean every tick");
+            return Err(Error::Invalid(limit));
+        }
+        let every = if seconds > 0.0 { exact_ticks(seconds).min(u32::MAX.into()) } else { 1.0 };
+        let mut timer = Timer { callback, argument, every: Some(every), offset: 0.0 };
+        let ticks = timer.advance().expect("it repeats");
+        self.add_timer(ticks, timer)
+    }
+
+    fn add_timer(&mut self, ticks: u32, timer: Timer) -> Result<(), Error> {
         Error::check_room(self.timers.by_owner.len(), MAX_ENTITIES, "timers")?;
-        if self.def_of(callback.who).is_some() {
-            let wait = ticks(seconds).max(1);
-            let timer = Timer { callback, argument, every: repeat.then_some(wait) };
-            self.timers.add(self.tick.saturating_add(wait), timer);
+        if self.def_of(timer.callback.who).is_some() {
+            self.timers.add(self.tick.saturating_add(ticks), timer);
         }
         Ok(())
     }
@@ -146,17 +202,17 @@ impl World {
         self.timers.cancel(callback.who, |other| other == callback)
     }
 
-    /// Ticks until `who` expires, if it will.
-    pub fn remaining(&self, who: Handle) -> Option<u32> {
+    /// Seconds until `who` expires, if it will.
+    pub fn remaining(&self, who: Handle) -> Option<f64> {
         match who {
-            Handle::Entity(id) => Some(self.entities.get(id)?.expires?.saturating_sub(self.tick)),
-            Handle::Attachment(id) => self.attachments.get(id)?.remaining,
+            Handle::Entity(id) => Some(seconds(self.entities.get(id)?.expires?.saturating_sub(self.tick))),
+            Handle::Attachment(id) => Some(seconds(self.attachments.get(id)?.remaining?.max(0.0))),
             Handle::Seat(_) => None,
         }
     }
 
     /// Has `who` expire after `seconds`, or with `None` never.
-    pub fn set_remaining(&mut self, who: Handle, seconds: Option<f32>) {
+    pub fn set_remaining(&mut self, who: Handle, seconds: Option<f64>) {
         match who {
             Handle::Entity(id) => {
                 let Some(entity) = self.entities.get_mut(id) else { return };
@@ -170,7 +226,7 @@ impl World {
             }
             Handle::Attachment(id) => {
                 if let Some(attachment) = self.attachments.get_mut(id) {
-                    attachment.remaining = seconds.map(ticks);
+                    attachment.remaining = seconds.map(|seconds| exact_ticks(seconds).clamp(0.0, u32::MAX.into()));
                 }
             }
             Handle::Seat(_) => {}
@@ -181,8 +237,30 @@ impl World {
         while let Some(task) = self.timers.pop_due(self.tick) {
             match task {
                 Task::Expire(id) => self.remove(hooks, id.into()),
-                Task::Call(timer) => hooks.call(self, &timer.callback, &[timer.argument]),
+                Task::Call(timer) => self.run_timer(hooks, timer),
             }
         }
+    }
+
+    /// Runs each beat of `timer` that falls in this tick.
+    fn run_timer(&mut self, hooks: &dyn Hooks, timer: Timer) {
+        // One that repeats is set again before it runs, so that its handler can cancel it.
+        let (beats, next) = self.timers.repeat(self.tick, timer.clone());
+        if let Handle::Attachment(id) = timer.callback.who
+            && next.is_some()
+            && self.attachments.get(id).is_some_and(|owner| owner.began_mid_tick && owner.has_run_out())
+        {
+            return;
+        }
+        let Some(def) = self.def_of(timer.callback.who) else { return };
+        self.timers.running = Some((timer.callback.who, timer.offset));
+        let arguments = [timer.argument];
+        for _ in 0..beats {
+            hooks.call(self, def, &timer.callback, &arguments);
+            if next.is_none_or(|due| !self.timers.tasks.contains_key(&due)) {
+                break;
+            }
+        }
+        self.timers.running = None;
     }
 }

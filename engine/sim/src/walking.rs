@@ -94,12 +94,13 @@ impl World {
         let entity = self.entities.get(id)?;
         let spec = entity.spec(&self.content);
         let at = self.position(id)?;
-        let radius = self.stat(entity, Stat::RADIUS);
+        let radius = self.stat_f32(entity, Stat::RADIUS);
         if spec.edge != Barrier::Ignore {
             goal = goal.min(self.map.size() - (radius - spec.margin)).max(Vec2::splat(radius - spec.margin));
         }
         let to_touch = pursued.filter(|_| move_goal.within == 0.0).and_then(|other| self.entities.get(other));
-        let within = to_touch.map_or(move_goal.within, |other| radius + self.stat(other, Stat::RADIUS) + CLOSING_GAP);
+        let within =
+            to_touch.map_or(move_goal.within, |other| radius + self.stat_f32(other, Stat::RADIUS) + CLOSING_GAP);
         let presses = to_touch.is_some();
         let heeds_walls = spec.walls != Barrier::Ignore;
         let may_replan = (self.tick + id.slot()).is_multiple_of(REPLAN_EVERY);

@@ -1,26 +1,23 @@
 //! All the state of a match, and the ways to look things up in it.
 
 use crate::{
-    Attach, Attachment, AttachmentId, Cue, Entity, EntityId, Error, Extras, Handle, Hit, Hooks, Map, Navigation,
-    SavedData, Seat, Seats, Setup, Spawn, Stream, Tally, Team, Teams,
+    Attach, Attachment, AttachmentId, Cue, Entity, EntityId, Error, Extras, Handle, Hooks, Map, Navigation, SavedData,
+    Seat, Seats, Setup, Spawn, Stream, Tally, Team, Teams,
+    death::Deaths,
     def_table::{DefInfo, DefTable},
     index::Index,
     random::Generators,
+    seconds,
     slots::SlotMap,
     timer::Timers,
 };
 use defs::{AttachmentDef, Content, DefId, EntityDef, Layer, ModeDef};
 use rand_pcg::Pcg32;
-use space::{Crowd, DT, Goal, Simd, TICK_RATE, Vec2};
+use space::{Crowd, Goal, Simd, Vec2};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// The most entities that can live at once, and likewise attachments and timers.
 pub const MAX_ENTITIES: usize = 250_000;
-
-/// The whole ticks nearest to `seconds`.
-pub fn ticks(seconds: f32) -> u32 {
-    (seconds * TICK_RATE + 0.5) as u32
-}
 
 /// A match at one moment. A clone is a snapshot of all but the scripts' own state.
 ///
@@ -63,8 +60,9 @@ pub struct World {
     pub(crate) random: Generators,
     /// The pushes that bodies will be given in the next movement phase.
     pub(crate) shoves: Vec<(EntityId, Vec2)>,
-    /// The last hit of each entity that is out of health and has yet to be removed.
-    pub(crate) fatal_hits: Vec<Hit>,
+    pub(crate) deaths: Deaths,
+    /// Whether attachments have been counted down for a tick that has yet to end.
+    pub(crate) is_mid_tick: bool,
 }
 
 impl World {
@@ -114,7 +112,8 @@ impl World {
             index: Index::default(),
             timers: Timers::default(),
             shoves: Vec::new(),
-            fatal_hits: Vec::new(),
+            deaths: Deaths::default(),
+            is_mid_tick: false,
         }
     }
 
@@ -142,12 +141,12 @@ impl World {
 
     /// Seconds played.
     pub fn time(&self) -> f64 {
-        f64::from(self.tick) / f64::from(TICK_RATE)
+        seconds(self.tick)
     }
 
     /// Seconds since `tick`.
-    pub fn since(&self, tick: u32) -> f32 {
-        (self.tick - tick) as f32 * DT
+    pub fn since(&self, tick: u32) -> f64 {
+        seconds(self.tick - tick)
     }
 
     /// The `Mode` being played.
@@ -259,7 +258,7 @@ impl World {
             || self.carried_specs(id).any(|(_, spec)| spec.carrier_tags.iter().any(|given| given == tag))
     }
 
-    /// How many entities of `def` live.
+    /// How many entities or attachments of `def` live.
     pub fn count(&self, def: DefId) -> u32 {
         self.defs.counts(def).living
     }

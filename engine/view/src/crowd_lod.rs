@@ -3,10 +3,7 @@
 //! At that size a shadow, a bar, a flash or the motion between two ticks can't be made out, so each body is one quad,
 //! and is not tracked from tick to tick.
 
-use crate::{
-    Atlas, DrawList,
-    looks::{self, look},
-};
+use crate::{Atlas, DrawList, looks};
 use defs::Look;
 use sim::{Entity, World};
 use space::{Found, Vec2};
@@ -60,7 +57,7 @@ impl CrowdLod {
         for (slot, body) in (0..).zip(&self.by_slot) {
             if let Some((at, radius)) = *body
                 && let Some((_, entity)) = world.in_slot(slot)
-                && let Some(look) = look(&world.content, looks::look_def(entity))
+                && let Some(look) = world.content[looks::look_def(entity)].look()
                 && shows(entity, look, at)
                 && let Some(quad) = looks::lod_quad(look, atlas, &world.content, at, radius)
             {

@@ -26,7 +26,7 @@ impl Vision {
     /// The sight of `id`, which is drawn at `at`. Returns `None` in a mode with no darkness.
     pub fn of(world: &World, id: EntityId, at: Vec2, team: Option<Team>) -> Option<Self> {
         let colour = world.rules().darkness?;
-        let reach = world.stat(world.entity(id)?, Stat::SIGHT);
+        let reach = world.stat_f32(world.entity(id)?, Stat::SIGHT);
         Some(Self { at, reach, colour, team })
     }
 

@@ -4,23 +4,13 @@ use crate::{
     atlas::Atlas,
     draw::{BLACK, CLEAR, DrawList, Paint, Quad, QuadKind, Rect, WHITE, faded},
 };
-use defs::{Colour, Content, DefId, Layer, Look, Shape, Spec};
+use defs::{Colour, Content, DefId, Layer, Look, Shape};
 use sim::Entity;
 use space::{Vec2, vec2};
 use std::f32::consts::TAU;
 
 /// The number of layers, and so of depths that share one `order`.
 const LAYERS: usize = 3;
-
-/// The look of `def`, if it is something that has one.
-#[inline]
-pub(crate) fn look(content: &Content, def: DefId) -> Option<&Look> {
-    match &content[def].spec {
-        Spec::Entity(entity) => Some(&entity.look),
-        Spec::Attachment(attachment) => attachment.look.as_ref(),
-        _ => None,
-    }
-}
 
 /// The definition whose look `entity` has.
 #[inline]
@@ -83,7 +73,7 @@ impl DrawQueue {
     /// Draws each bucket in three passes, so that no shadow covers a neighbour and no neighbour covers a bar.
     pub fn draw(&self, list: &mut DrawList, atlas: &mut Atlas, content: &Content) {
         for bucket in &self.0 {
-            let looks = || bucket.iter().filter_map(|instance| Some((instance, look(content, instance.def)?)));
+            let looks = || bucket.iter().filter_map(|instance| Some((instance, content[instance.def].look()?)));
             for (instance, look) in looks() {
                 instance.draw_under(list, look);
             }

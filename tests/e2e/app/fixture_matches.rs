@@ -20,30 +20,25 @@ pub(super) fn releases_with(folder: &str) -> Vec<(String, Sandbox)> {
     all
 }
 
-fn assert_verifies(mode: &str) {
-    for (release, sandbox) in releases_with("matches") {
-        let replay = Replay::open(&sandbox.path("home").join(file_name(mode))).unwrap();
-        if let Err(divergence) = replay.verify().unwrap() {
-            panic!("{mode} has changed since {release}: {divergence}");
-        }
+#[test]
+fn a_whole_match_of_each_short_mode_verifies() {
+    for mode in MODES.into_iter().filter(|&mode| mode != "night:long") {
+        let sandbox = Sandbox::new();
+        play_a_whole_match(&sandbox, mode);
+        sandbox.run(&["replay", "--verify"]).exits(0);
     }
 }
 
 #[test]
-fn a_whole_match_of_classic_plays_as_it_was_recorded() {
-    assert_verifies("night:classic");
-}
-
-#[test]
-fn a_whole_match_of_long_night_plays_as_it_was_recorded() {
-    assert_verifies("night:long");
-}
-
-#[test]
-fn a_whole_match_of_each_arena_mode_plays_as_it_was_recorded() {
-    for mode in ["arena:hunt", "arena:practice", "arena:lobby"] {
-        assert_verifies(mode);
-    }
+fn twenty_minutes_of_long_night_verify_and_stay_under_ten_megabytes() {
+    let sandbox = Sandbox::new();
+    play_a_whole_match(&sandbox, "night:long");
+    sandbox.run(&["replay", "--export", "copy"]).exits(0);
+    let summary = Replay::open(&sandbox.path("copy")).unwrap().summary;
+    assert_eq!((summary.seconds, summary.outcome.as_deref(), summary.edits), (1200.0, Some("win"), 1));
+    let bytes = fs::metadata(sandbox.path("copy")).unwrap().len();
+    assert!(summary.checkpoints > 100 && bytes < 10_000_000, "{} checkpoints in {bytes} bytes", summary.checkpoints);
+    sandbox.run(&["replay", "copy", "--verify"]).exits(0);
 }
 
 #[test]

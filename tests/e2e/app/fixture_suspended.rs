@@ -16,7 +16,7 @@ fn folder_name(mode: &str) -> String {
 /// Where the match stands, in terms that mean the same in every release.
 fn standing(player: &Player) -> Value {
     let world = player.world();
-    let health: f64 = world.entities().map(|(_, entity)| f64::from(entity.hp)).sum();
+    let health: f64 = world.entities().map(|(_, entity)| entity.hp()).sum();
     json!({
         "mode": world.setup.mode,
         "tick": world.tick,

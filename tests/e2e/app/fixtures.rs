@@ -2,11 +2,11 @@
 
 use super::*;
 use crate::support::{copy, files_in, fixtures};
-use runtime::{Cheat, Replay};
+use runtime::Cheat;
 use sim::{Data, Profile};
-use std::{collections::BTreeSet, fs, path::PathBuf};
+use std::{collections::BTreeSet, fs};
 
-const IF_UNRELEASED: &str =
+pub(super) const IF_UNRELEASED: &str =
     "If that version has not been released, `cargo test --test e2e write_the_fixtures -- --ignored`.";
 
 /// A mode of each game that saves, by its pack.
@@ -23,10 +23,6 @@ pub(super) fn releases() -> Vec<(String, Sandbox)> {
     let all: Vec<_> = folders.map(open).collect();
     assert!(!all.is_empty());
     all
-}
-
-fn replays(sandbox: &Sandbox) -> [PathBuf; 2] {
-    [sandbox.path("home/shared.replay"), runtime::replay::newest(&sandbox.path("home/replays")).unwrap()]
 }
 
 /// The ids and the scripts that a mod or a save can name.
@@ -58,37 +54,6 @@ fn earn(sandbox: &Sandbox) -> Profile {
         assert_eq!(player.log, [""; 0], "{mode}");
     }
     Profile::clone(&Player::in_classic(sandbox, &[]).world().setup.seats[0].profile)
-}
-
-#[test]
-fn every_replay_plays_exactly_as_it_was_recorded() {
-    for (release, sandbox) in releases() {
-        fs::remove_dir_all(sandbox.path("home/mods")).unwrap();
-        for path in replays(&sandbox) {
-            let replay = Replay::open(&path).unwrap();
-            let summary = &replay.summary;
-            assert!(summary.outcome.is_some() && summary.edits > 0 && summary.cheats > 0 && !summary.cut_short);
-            assert_eq!(summary.checkpoints > 0, summary.header.format > 1, "{release}");
-            if let Err(divergence) = replay.verify().unwrap() {
-                panic!(
-                    "The simulation has changed since {release}: {divergence}. If that is meant, follow \
-                    \"Changing the simulation\" in docs/architecture.md. {IF_UNRELEASED}"
-                );
-            }
-        }
-    }
-}
-
-#[test]
-fn this_version_of_the_simulation_has_a_replay_to_pin_it() {
-    let versions = |path: &PathBuf| {
-        let header = Replay::open(path).unwrap().summary.header;
-        (header.format, header.simulation)
-    };
-    let sandbox = Sandbox::new();
-    drop(Player::in_classic(&sandbox, &[]));
-    let ours = versions(&runtime::replay::newest(&sandbox.path("home/replays")).unwrap());
-    assert!(releases().iter().any(|(_, old)| versions(&replays(old)[0]) == ours), "{ours:?} needs fixtures");
 }
 
 #[test]

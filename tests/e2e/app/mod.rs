@@ -10,6 +10,7 @@ mod crashes;
 mod earning;
 mod examples;
 mod fixture_matches;
+mod fixture_replays;
 mod fixture_suspended;
 mod fixtures;
 mod gamepads;
@@ -122,7 +123,7 @@ impl Player {
     }
 
     fn wait(&mut self, seconds: f32) {
-        (0..sim::ticks(seconds)).for_each(|_| self.frame(DT));
+        (0..sim::ticks(seconds.into())).for_each(|_| self.frame(DT));
     }
 
     /// Plays on until `done`, for at most a minute of the match.
@@ -216,7 +217,7 @@ impl Player {
     }
 
     /// A stat of the first living entity made from `id`.
-    fn stat(&self, id: &str, stat: Stat) -> Option<f32> {
+    fn stat(&self, id: &str, stat: Stat) -> Option<f64> {
         let world = self.world();
         world
             .entities()

@@ -11,7 +11,7 @@ fn bat_speed(speed: u32) -> String {
     format!(r#"[Patch(id: "night:bat", speed: {speed})]"#)
 }
 
-fn speed(player: &Player) -> f32 {
+fn speed(player: &Player) -> f64 {
     player.stat("night:bat", Stat::SPEED).unwrap()
 }
 
@@ -54,7 +54,7 @@ fn every_way_of_saving_is_one_reload_that_keeps_the_match() {
         save(&sandbox, &bat_speed(new));
         let toast = format!("night:bat.speed {} -> {new}", new - 1);
         player.await_words(&toast);
-        assert_eq!((speed(&player), player.world().tick), (new as f32, 12));
+        assert_eq!((speed(&player), player.world().tick), (f64::from(new), 12));
         assert!(matches!(&player.log.split_off(0)[..], [line] if line.starts_with(&format!("reloaded: {toast}"))));
     }
 }
@@ -75,7 +75,7 @@ fn a_broken_save_shows_its_place_while_the_last_good_content_plays() {
         assert_eq!((speed(&player), player.world().tick), (good, tick + 6));
 
         sandbox.write(DEFS, bat_speed(next));
-        player.await_edit(|player| speed(player) == next as f32);
+        player.await_edit(|player| speed(player) == f64::from(next));
         assert!(!player.sees(FAILED));
     }
 }

@@ -42,7 +42,7 @@ fn a_replay_with_edits_cheats_and_a_rewind_verifies_in_a_new_process_after_its_c
         player.fight_until(200);
         player.session().cheat(Cheat::Spawn { id: "any:post".into(), at: vec2(300.0, 300.0), count: 3 });
         sandbox.write("home/mods/any/defs.ron", defs(round));
-        player.await_edit(|player| player.stat("any:post", Stat::HP) == Some(round as f32));
+        player.await_edit(|player| player.stat("any:post", Stat::HP) == Some(f64::from(round)));
         player.fight_until(500);
         player.drag("any:post.speed", 9.0);
         player.fight_until(700);
@@ -185,7 +185,7 @@ fn from_another_simulation(sandbox: &Sandbox, change: impl Fn(&str) -> Option<St
     drop(player);
     let mut text = String::new();
     GzDecoder::new(fs::File::open(last_replay(sandbox)).unwrap()).read_to_string(&mut text).unwrap();
-    let text = text.replacen(r#""simulation":1"#, r#""simulation":0"#, 1);
+    let text = text.replacen(r#""simulation":2"#, r#""simulation":0"#, 1);
     // The hero dies within seconds, and levels up on other ticks.
     let deadly = r#"["night:bat.xp=90","night:bat.damage=5000","night:bat.speed=400"]"#;
     let text = text.replace(r#"["night:bat.xp=40"]"#, deadly);
@@ -225,16 +225,4 @@ fn one_from_another_simulation_with_no_checkpoints_opens_whole_and_says_how_to_u
     let run = sandbox.run(&["replay", "home/replays/other.replay", "--export", "copy"]).exits(0);
     assert!(run.stdout.contains("the copy has no checkpoints") && run.stdout.contains("0.1.1"), "{}", run.stdout);
     assert_eq!(Replay::open(&sandbox.path("copy")).unwrap().summary.seconds, replay.summary.seconds);
-}
-
-#[test]
-fn export_adds_checkpoints_to_a_replay_of_the_first_release_and_twenty_minutes_stay_under_ten_megabytes() {
-    let sandbox = Sandbox::new();
-    let old = crate::support::fixtures().join("0.1.0/matches/night-long.replay");
-    sandbox.run(&["replay", old.to_str().unwrap(), "--export", "copy"]).exits(0);
-    let summary = Replay::open(&sandbox.path("copy")).unwrap().summary;
-    assert_eq!((summary.seconds, summary.outcome.as_deref(), summary.edits), (1200.0, Some("win"), 1));
-    let bytes = fs::metadata(sandbox.path("copy")).unwrap().len();
-    assert!(summary.checkpoints > 100 && bytes < 10_000_000, "{} checkpoints in {bytes} bytes", summary.checkpoints);
-    sandbox.run(&["replay", "copy", "--verify"]).exits(0);
 }

@@ -19,7 +19,7 @@ fn render(mode: &str, start: f32, file: &Path) {
         player.frame(dt);
         (0..samples).flat_map(|_| mixer.next(f64::from(RATE).recip())).collect::<Vec<_>>()
     };
-    player.app.session().unwrap().jump(sim::ticks(start));
+    player.app.session().unwrap().jump(sim::ticks(start.into()));
     while player.app.session().unwrap().heading_for().is_some() {
         frame(&mut player, 0.0, 0);
     }

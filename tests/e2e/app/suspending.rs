@@ -107,7 +107,7 @@ impl Player {
     }
 
     fn play_to(&mut self, seconds: f32) {
-        self.play_until(|player| player.world().tick >= sim::ticks(seconds));
+        self.play_until(|player| player.world().tick >= sim::ticks(seconds.into()));
     }
 }
 
@@ -288,7 +288,7 @@ fn a_match_takes_edits_to_its_packs_and_outlives_their_removal() {
 
 #[test]
 fn a_match_whose_tape_leads_elsewhere_or_is_of_another_simulation_continues_from_where_it_was_left() {
-    for (from, to) in [(r#""simulation":1"#, r#""simulation":0"#), ("[1.0,0.0]", "[0.0,1.0]")] {
+    for (from, to) in [(r#""simulation":2"#, r#""simulation":0"#), ("[1.0,0.0]", "[0.0,1.0]")] {
         let [left_alone, closed] = [(); 2].map(|()| Sandbox::new());
         let mut steady = Player::in_classic(&left_alone, &[]);
         steady.aim_and_fight_until(500);
@@ -405,7 +405,7 @@ fn a_match_whose_rules_failed_gets_another_chance_and_one_that_fails_at_once_rep
 fn a_match_that_is_damaged_or_from_a_newer_version_says_so_and_is_left_alone() {
     let damages = [
         (r#"{"State":"R0xTV"#, r#"{"State":"AAAAA"#, "not the state of a match"),
-        (r#""simulation":1"#, r#""simulation":99"#, "written by a newer version"),
+        (r#""simulation":2"#, r#""simulation":99"#, "written by a newer version"),
         (r#"{"format":1,"#, r#"{"format":99,"#, "written by a newer version"),
     ];
     for (from, to, cause) in damages {

@@ -46,7 +46,7 @@ impl Player {
         self.settle();
     }
 
-    fn bat(&self, stat: Stat) -> f32 {
+    fn bat(&self, stat: Stat) -> f64 {
         self.stat("night:bat", stat).unwrap()
     }
 }
@@ -67,7 +67,7 @@ fn a_drag_is_felt_at_once_and_is_one_step_to_undo() {
     for value in [130.0, 140.5] {
         player.app.tuner().set(&speed, value);
         player.settle();
-        assert_eq!((player.bat(Stat::SPEED), player.world().tick), (value as f32, 12));
+        assert_eq!((player.bat(Stat::SPEED), player.world().tick), (value, 12));
     }
     player.app.tuner().end_drag();
     // A parent's number moves its children, as it will once it is saved.

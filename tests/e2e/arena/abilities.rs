@@ -16,7 +16,7 @@ fn the_characters_have_their_prices_and_bodies() {
     {
         let scene = playing(name);
         let figures = ["price", "hp", "radius"].map(|stat| scene.stat(scene.player(), stat));
-        assert_eq!(figures, [price, hp, radius].map(|figure| figure as f32), "{name}");
+        assert_eq!(figures, [price, hp, radius].map(|figure| f64::from(figure)), "{name}");
     }
 }
 
@@ -59,7 +59,7 @@ fn supply_box_heals_a_survivor_or_slows_the_killer() {
         scene.play(1.0);
         let place = scene.at(scene.all("supplies")[0]) - MIDDLE;
         let toucher = scene.put(*scene.tagged(side).last().unwrap(), place.x, place.y);
-        scene.play(DT);
+        scene.play(DT.into());
         scene.assert_status(toucher, status, 1, 5.0);
         assert!(!scene.has(toucher, other) && scene.all("supplies").is_empty());
     }
@@ -206,7 +206,7 @@ fn swipe_deals_twenty_and_bleeding_after_its_windup() {
 fn the_drawn_arc_is_the_hitbox() {
     let mut scene = playing("parasite");
     scene.tap("attack");
-    let reach = scene.stat(scene.all("swipe_arc")[0], "radius");
+    let reach = scene.stat(scene.all("swipe_arc")[0], "radius") as f32;
     let drawn: &defs::EntityDef = scene.world().content.get(scene.def("swipe_arc")).unwrap();
     let edge = space::heading(drawn.look.arc.to_radians() / 2.0);
     let (along, across) = (edge * reach * 0.8, edge.perp());

@@ -9,7 +9,7 @@ use space::Vec2;
 use std::{collections::BTreeMap, sync::Arc};
 
 /// The clock's four minutes, 40 s for each of four kills, and the last man's 73 s, after the countdown.
-const LONGEST: f32 = 3.0 + 240.0 + 4.0 * 40.0 + 73.0;
+const LONGEST: f64 = 3.0 + 240.0 + 4.0 * 40.0 + 73.0;
 
 /// Whether a body has somewhere to go and nothing forbids it. In endlag, a Killer climbs a window at 4 px/s.
 fn wants_to_move(world: &World, id: EntityId) -> bool {
@@ -22,7 +22,7 @@ fn wants_to_move(world: &World, id: EntityId) -> bool {
 fn flaw(world: &World, anchors: &mut [(Vec2, u32)]) -> Option<String> {
     for (id, body) in world.entities().filter(|(_, entity)| entity.layer() == Layer::Body) {
         let (at, (tiles, _)) = (world.position(id).unwrap(), world.ground(Some(id)));
-        if !tiles.fits(at, world.stat(body, Stat::RADIUS)) {
+        if !tiles.fits(at, world.stat_f32(body, Stat::RADIUS)) {
             return Some(format!("a body is in a wall at {at}"));
         }
         let Some(anchor) = body.seat().map(|seat| &mut anchors[seat as usize]) else { continue };

@@ -102,11 +102,11 @@ impl Scene {
     /// Holds `action` for one tick.
     fn tap(&mut self, action: &str) {
         self.hold(&[action]);
-        self.play(DT);
+        self.play(DT.into());
         self.hold(&[]);
     }
 
-    fn afflict(&mut self, id: EntityId, status: &str, level: u32, seconds: f32) {
+    fn afflict(&mut self, id: EntityId, status: &str, level: u32, seconds: f64) {
         let (def, attach) = (self.def(status), Attach { level: Some(level), duration: Some(seconds), by: None });
         self.game.edit(|world, hooks| world.attach(hooks, id, def, attach)).unwrap();
     }
@@ -117,35 +117,35 @@ impl Scene {
 
     /// Asserts that `id` has `status` at `level`, with `seconds` to go.
     #[track_caller]
-    fn assert_status(&self, id: EntityId, status: &str, level: u32, seconds: f32) {
-        let found = self.world().attachment(self.carried(id, status).expect(status)).unwrap();
-        assert_eq!(found.level(), level);
-        crate::scene::assert_near(found.remaining.unwrap() as f32 * DT, seconds, 0.04);
+    fn assert_status(&self, id: EntityId, status: &str, level: u32, seconds: f64) {
+        let found = self.carried(id, status).expect(status);
+        assert_eq!(self.world().attachment(found).unwrap().level(), level);
+        crate::scene::assert_near(self.world().remaining(found.into()).unwrap(), seconds, 0.04);
     }
 
     /// Asserts that the player's `ability` is ready in `seconds`.
     #[track_caller]
-    fn assert_cooling(&self, ability: &str, seconds: f32) {
+    fn assert_cooling(&self, ability: &str, seconds: f64) {
         let found = self.world().attachment(self.carried(self.player(), ability).unwrap()).unwrap();
         crate::scene::assert_near(found.seconds_to_ready(), seconds, 0.04);
     }
 
     /// Plays until something is so, and returns how long that took.
     #[track_caller]
-    fn until(&mut self, most: f32, done: impl Fn(&Self) -> bool) -> f32 {
+    fn until(&mut self, most: f64, done: impl Fn(&Self) -> bool) -> f64 {
         let start = self.world().tick;
         for _ in 0..sim::ticks(most) {
             if done(self) {
                 break;
             }
-            self.play(DT);
+            self.play(DT.into());
         }
         assert!(done(self), "it did not happen in {most} s");
         self.world().since(start)
     }
 
     /// How far the player gets in `seconds` of walking to the right.
-    fn walk(&mut self, seconds: f32) -> f32 {
+    fn walk(&mut self, seconds: f64) -> f32 {
         let from = self.at(self.player());
         self.input.movement = Vec2::X;
         self.play(seconds);
@@ -155,7 +155,7 @@ impl Scene {
 
     fn kill(&mut self, id: EntityId) {
         self.hurt(id, 1e6);
-        self.play(DT);
+        self.play(DT.into());
     }
 
     fn clock(&self) -> f64 {

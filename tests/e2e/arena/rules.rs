@@ -114,7 +114,7 @@ fn everyone_is_frozen_through_the_countdown() {
     scene.input.movement = Vec2::X;
     scene.hold(&["ability_2"]);
     for _ in 0..180 {
-        scene.play(DT);
+        scene.play(DT.into());
         calls.extend(scene.shown("countdown").map(|text| (scene.world().time().round(), number(&text))));
         assert_eq!(scene.clock(), 240.0);
     }

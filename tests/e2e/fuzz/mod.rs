@@ -103,11 +103,11 @@ fn play(app: &mut App, frames: u32, ticks: f32) {
 fn assert_sound(world: &World) {
     for (id, entity) in world.entities() {
         let (at, facing) = (world.position(id).unwrap(), world.facing(id).unwrap());
-        assert!(at.is_finite() && facing.is_finite() && entity.hp.is_finite(), "{at} {facing} {}", entity.hp);
+        assert!(at.is_finite() && facing.is_finite() && entity.hp().is_finite(), "{at} {facing} {}", entity.hp());
     }
     for ((who, _), stat) in world.everything().flat_map(|it| (0..world.content.stats.len()).map(move |stat| (it, stat)))
     {
         let value = world.stat_of(who, defs::Stat(stat as u16));
-        assert!(value.is_none_or(f32::is_finite), "{} is {value:?}", world.content.stats[stat].name);
+        assert!(value.is_none_or(f64::is_finite), "{} is {value:?}", world.content.stats[stat].name);
     }
 }

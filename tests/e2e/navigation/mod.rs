@@ -33,7 +33,7 @@ impl Hooks for NoScripts {
         true
     }
 
-    fn call(&self, _: &mut World, _: &Callback, _: &[Data]) {}
+    fn call(&self, _: &mut World, _: defs::DefId, _: &Callback, _: &[Data]) {}
 
     fn forget(&self, _: Handle) {}
 }
@@ -84,7 +84,7 @@ impl Game {
         self.world.step(&self.inputs, &NoScripts);
         for (id, entity) in self.world.entities() {
             let walled = entity.spec(&self.world.content).walls != defs::Barrier::Ignore;
-            assert!(!walled || self.world.map.tiles().fits(self.at(id), self.world.stat(entity, Stat::RADIUS)));
+            assert!(!walled || self.world.map.tiles().fits(self.at(id), self.world.stat_f32(entity, Stat::RADIUS)));
         }
     }
 

@@ -18,7 +18,7 @@ function pickup.touch(self: Entity, taker: Entity): boolean
 		return not params.signal
 	end
 	if params.heals then
-		world.show("hero_healed", { at = taker.pos, text = taker:heal(params.heals) })
+		world.show("hero_healed", { at = taker.pos, text = math.round(taker:heal(params.heals)) })
 		world.add_metric("meals", 1)
 	end
 	if params.gold then

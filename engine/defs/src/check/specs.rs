@@ -16,6 +16,8 @@ pub fn check_spec(spec: &Spec, node: &Node, reporter: &Reporter) {
         Spec::Setting(setting) => checker.setting(setting),
         Spec::Mode(mode) => checker.mode(mode),
         Spec::Waves(waves) => checker.waves(waves),
+        Spec::Entity(_) => checker.once_a_tick("rehit"),
+        Spec::Bot(_) => checker.once_a_tick("every"),
         Spec::Sprite(sprite) => checker.sprite(sprite),
         Spec::Sound(sound) => checker.sound(sound),
         _ => {}
@@ -94,6 +96,18 @@ impl SpecChecker<'_> {
         for (key, group) in &waves.groups {
             self.require(group.first >= 1, &["groups", key, "first"], "`first` must be at least 1, the first wave");
             self.require(group.period >= 1, &["groups", key, "period"], "`period` must be at least 1");
+        }
+    }
+
+    /// Warns if `field` asks for more than once a tick of what can't happen more often.
+    fn once_a_tick(&self, field: &str) {
+        // A sixtieth of a second, as people round it.
+        const TICK: f64 = 0.016;
+        if let Some(node) = self.node.get(field)
+            && node.number().is_some_and(|seconds| seconds > 0.0 && seconds < TICK)
+        {
+            let message = format!("`{field}` is under the limit of one tick, 1/60 s: write 0 to mean every tick");
+            self.reporter.add(node.span.warning(message));
         }
     }
 

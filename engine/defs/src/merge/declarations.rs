@@ -38,9 +38,9 @@ pub enum FieldType {
 #[derive(Deserialize)]
 #[serde(default)]
 pub struct StatDef {
-    pub default: f32,
-    pub min: f32,
-    pub max: f32,
+    pub default: f64,
+    pub min: f64,
+    pub max: f64,
 }
 
 impl Default for StatDef {

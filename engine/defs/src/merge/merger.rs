@@ -1,8 +1,8 @@
 //! Laying one tree over another, which is all that `like`, `Patch` and `--set` do.
 
 use crate::{
-    common::{Author, Reporter, is_language_tag, list_index},
-    parse::{Fields, MapEntry, Node, NodeData, round_off},
+    common::{Author, Reporter, is_language_tag, list_index, round_off},
+    parse::{Fields, MapEntry, Node, NodeData},
 };
 use std::{collections::HashSet, iter, mem, sync::Arc};
 

@@ -104,8 +104,8 @@ impl Registry {
             self.stats.push(StatInfo {
                 name: name.into(),
                 default,
-                min: f32::MIN,
-                max: f32::MAX,
+                min: f64::MIN,
+                max: f64::MAX,
                 place: Some(draft.span.place()),
             });
         } else if let Some(first) = self.stats.iter().find(|stat| *stat.name == *name) {

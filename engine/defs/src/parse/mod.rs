@@ -8,6 +8,6 @@ mod tokens;
 pub use address::{check_address, check_set, split_address, split_set};
 
 pub(crate) use address::SetOption;
-pub(crate) use node::{Fields, MapEntry, Node, NodeData, OPERATORS, node_identity, round_off};
+pub(crate) use node::{Fields, MapEntry, Node, NodeData, OPERATORS, node_identity};
 pub(crate) use parser::{ParsedDefinitions, parse_definitions, parse_value};
 pub(crate) use tokens::parse_number;

@@ -245,11 +245,6 @@ fn canonical_list(items: &[Node]) -> String {
     items.join(",")
 }
 
-/// Rounds `number` to twelve figures, so that 0.1 × 3 is the 0.3 that a modder expects.
-pub fn round_off(number: f64) -> f64 {
-    if number.fract() == 0.0 { number } else { format!("{number:.11e}").parse().unwrap_or(number) }
-}
-
 /// A key that tells `node` from every other, for as long as it is borrowed: its address in memory.
 pub fn node_identity(node: &Node) -> usize {
     std::ptr::from_ref(node).addr()

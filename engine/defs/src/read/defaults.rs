@@ -1,8 +1,9 @@
 //! The value of a field that nobody wrote, which is the default in its Rust struct.
 
 use crate::{
+    common::round_off,
     deserialize::{NodeMark, ReadContext},
-    parse::{Node, NodeData, round_off},
+    parse::{Node, NodeData},
     types::{FIELDS, Value},
 };
 use serde_json::Value as Json;

@@ -1,10 +1,10 @@
 //! A definition's stats at each of its levels.
 
 use crate::{
-    common::limits,
+    common::{denoise, limits, round_off},
     deserialize::{NodeMark, ReadAs, ReadContext},
     merge::{KindInfo, Registry},
-    parse::{Node, NodeData, round_off},
+    parse::{Node, NodeData},
     types::{Stat, StatInfo, Stats},
 };
 use serde::{Deserialize, de::IgnoredAny};
@@ -25,7 +25,7 @@ struct LevelFields {
 /// A row for each level of the definition in `node`.
 pub fn read_levels(node: &Node, kind: &KindInfo, registry: &Registry, context: &ReadContext) -> Vec<Stats> {
     let base = read_base_stats(node, kind, registry, context);
-    let first_row = Stats(base.iter().map(|&stat| stat as f32).collect());
+    let first_row = Stats(base.as_slice().into());
     context.reporter.charge(base.len(), &node.span);
     if !kind.has_levels() {
         return vec![first_row];
@@ -42,7 +42,7 @@ pub fn read_levels(node: &Node, kind: &KindInfo, registry: &Registry, context: &
     for (level, row) in (1..).zip(&mut rows) {
         for &stat in fields.growth.keys() {
             let info = &registry.stats[usize::from(stat.0)];
-            row[stat] = (grown(stat, level) as f32).clamp(info.min, info.max);
+            row[stat] = info.clamp(grown(stat, level));
         }
     }
 
@@ -65,7 +65,7 @@ pub fn read_levels(node: &Node, kind: &KindInfo, registry: &Registry, context: &
             if let Some(cell) = written.value.get(&info.name)
                 && let Some(value) = read_stat(cell, info, grown(stat, level), context)
             {
-                rows[level as usize - 1][stat] = value as f32;
+                rows[level as usize - 1][stat] = info.clamp(value);
             }
         }
     }
@@ -76,10 +76,9 @@ pub fn read_levels(node: &Node, kind: &KindInfo, registry: &Registry, context: &
 fn read_base_stats(node: &Node, kind: &KindInfo, registry: &Registry, context: &ReadContext) -> Vec<f64> {
     let mut base = Vec::with_capacity(registry.stats.len());
     for info in &registry.stats {
-        let default = f64::from(info.default);
         let written = if kind.has_stats() { node.get(&info.name) } else { None };
-        let value = written.and_then(|field| read_stat(field, info, default, context));
-        base.push(value.unwrap_or(default));
+        let value = written.and_then(|field| read_stat(field, info, info.default, context));
+        base.push(value.unwrap_or(info.default) + 0.0);
     }
     base
 }
@@ -110,10 +109,14 @@ fn grow(stat: Stat, base: f64, growth: f64, level: u32) -> f64 {
     // Without the nudge, 0.29 × 100 would floor to 28.
     const NUDGE: f64 = 1e-9;
     let gain = growth * f64::from(level - 1);
-    match stat {
+    let grown = match stat {
         Stat::COOLDOWN | Stat::REHIT | Stat::WINDUP | Stat::ENDLAG => base / (1.0 + gain).max(NUDGE),
         Stat::COUNT | Stat::PIERCE => base + (gain + NUDGE).floor(),
         _ => base * (1.0 + gain),
+    };
+    match stat.least_after_penalties() {
+        Some(least) if base > 0.0 => denoise(grown).max(least.min(base)),
+        _ => denoise(grown),
     }
 }
 
@@ -128,8 +131,8 @@ fn read_stat(node: &Node, info: &StatInfo, operand: f64, context: &ReadContext) 
         return None;
     };
     let StatInfo { name, min, max, .. } = info;
-    if !(*min..=*max).contains(&(number as f32)) {
-        let bound = if (number as f32) < *min { format!("at least {min}") } else { format!("at most {max}") };
+    if !(*min..=*max).contains(&number) {
+        let bound = if number < *min { format!("at least {min}") } else { format!("at most {max}") };
         context.reject(node, node.error(format!("`{name}` must be {bound}, but is {number}")));
         return None;
     }

@@ -124,7 +124,7 @@ impl Number {
         let value = match &self.keys[..] {
             [levels, level, stat] if levels == "levels" => {
                 let row = def.stats(level.parse().ok()?);
-                &Value::from(row[content.stat(stat)?])
+                &Value::Number(row[content.stat(stat)?])
             }
             keys => keys.iter().try_fold(&def.data, |value, key| value.get(key))?,
         };

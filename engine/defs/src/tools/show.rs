@@ -67,7 +67,7 @@ fn data_with_stats(def: &Def, kind: &KindInfo, stats: &[StatInfo], path: &[&str]
     let Value::Map(mut fields) = def.data.clone() else { unreachable!("a definition's data is a map") };
     if !path.is_empty() && kind.has_stats() {
         for stat in stats.iter().filter(|stat| def.data.get(&stat.name).is_none()) {
-            fields.push((stat.name.to_string(), Value::from(stat.default)));
+            fields.push((stat.name.to_string(), Value::Number(stat.default)));
         }
         if kind.has_levels() {
             let asks_for_one_cell = path.len() > 2;
@@ -84,7 +84,7 @@ fn level_rows(def: &Def, stats: &[StatInfo], with_defaults: bool) -> Value {
         let mut cells = Vec::new();
         for (info, &value) in stats.iter().zip(&row.0) {
             if with_defaults || value != info.default {
-                cells.push((info.name.to_string(), Value::from(value)));
+                cells.push((info.name.to_string(), Value::Number(value)));
             }
         }
         rows.push((level.to_string(), Value::Map(cells)));

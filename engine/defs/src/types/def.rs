@@ -1,6 +1,6 @@
 //! One finished definition.
 
-use super::{spec::Spec, stat::Stats, text::Text, value::Value};
+use super::{kinds::Look, spec::Spec, stat::Stats, text::Text, value::Value};
 use std::sync::Arc;
 
 /// One script that a definition runs.
@@ -41,6 +41,16 @@ impl Def {
     /// Whether an entity can carry it as an attachment.
     pub fn can_be_carried(&self) -> bool {
         matches!(self.spec, Spec::Attachment(_) | Spec::Waves(_))
+    }
+
+    /// How it is drawn, if it is something that has a look.
+    #[inline]
+    pub fn look(&self) -> Option<&Look> {
+        match &self.spec {
+            Spec::Entity(entity) => Some(&entity.look),
+            Spec::Attachment(attachment) => attachment.look.as_ref(),
+            _ => None,
+        }
     }
 
     /// Whether it is labelled `tag`.

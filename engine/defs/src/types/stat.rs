@@ -24,13 +24,32 @@ pub struct StatInfo {
     /// Its field name.
     pub name: Arc<str>,
     /// Its value where a definition gives none.
-    pub default: f32,
+    pub default: f64,
     /// The least that content may give it. Modifiers stop here too.
-    pub min: f32,
+    pub min: f64,
     /// The most that content may give it. Modifiers stop here too.
-    pub max: f32,
+    pub max: f64,
     /// Where a pack declares it, unless it is built in.
     pub place: Option<Place>,
+}
+
+impl Stat {
+    /// For a stat of which none means no end of it, the least that a penalty can leave.
+    pub fn least_after_penalties(self) -> Option<f64> {
+        match self {
+            Self::HP | Self::DURATION => Some(1e-3),
+            Self::PIERCE => Some(1.0),
+            _ => None,
+        }
+    }
+}
+
+impl StatInfo {
+    /// `value`, within the stat's range.
+    pub fn clamp(&self, value: f64) -> f64 {
+        // `f64::clamp` would let NaN through, and adding zero turns -0 into 0.
+        value.max(self.min).min(self.max) + 0.0
+    }
 }
 
 /// Declares the built-in stats. Each is written `index CONSTANT "name" = default, min..max;`.
@@ -80,7 +99,7 @@ built_in! {
     10 ENDLAG "endlag" = 0.0, 0.0..1e6;
     /// How many it can touch before it is spent. With none, there is no end.
     11 PIERCE "pierce" = 0.0, 0.0..1e6;
-    /// Seconds before it can touch the same victim again.
+    /// Seconds before it can touch the same victim again. With none, it does on every tick.
     12 REHIT "rehit" = 0.0, 0.0..1e6;
     /// Pixels that a touch shoves the victim.
     13 KNOCKBACK "knockback" = 0.0, -1e4..1e4;
@@ -98,20 +117,20 @@ built_in! {
 
 /// A value for every stat of one content.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Stats(pub Box<[f32]>);
+pub struct Stats(pub Box<[f64]>);
 
 impl Index<Stat> for Stats {
-    type Output = f32;
+    type Output = f64;
 
     #[inline]
-    fn index(&self, stat: Stat) -> &f32 {
+    fn index(&self, stat: Stat) -> &f64 {
         &self.0[stat.0 as usize]
     }
 }
 
 impl IndexMut<Stat> for Stats {
     #[inline]
-    fn index_mut(&mut self, stat: Stat) -> &mut f32 {
+    fn index_mut(&mut self, stat: Stat) -> &mut f64 {
         &mut self.0[stat.0 as usize]
     }
 }

@@ -33,7 +33,7 @@ impl Value {
 impl From<f32> for Value {
     /// Converts by way of the number's shortest decimal form, so that 0.1 stays 0.1.
     fn from(number: f32) -> Self {
-        Self::Number(number.to_string().parse().unwrap_or(number.into()))
+        Self::Number(crate::common::widen(number))
     }
 }
 

@@ -9,7 +9,7 @@ pub(super) const FORMAT: u32 = 2;
 
 /// Raised when the same content, setup and input would make another match, or give it another hash. The old way is
 /// not kept: a replay with a lower number follows its checkpoints.
-pub(crate) const SIMULATION: u32 = 1;
+pub(crate) const SIMULATION: u32 = 2;
 
 /// What a replay may come to, unpacked: its lines, its files, and the list of files at each edit.
 pub(super) const MOST_BYTES: usize = 512 << 20;

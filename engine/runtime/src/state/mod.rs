@@ -23,7 +23,7 @@ const MAGIC: &[u8] = b"GLST";
 
 /// Raised when the records change. Every version up to this one must stay readable. The hash changes with the records,
 /// so the replays' `SIMULATION` is raised too.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// What a state may come to, unpacked. The most entities that a match can hold take a third of it.
 const MOST_BYTES: usize = 128 << 20;

@@ -1,9 +1,9 @@
 //! The inspector, which shows the stats and the state of one entity and of all that it carries.
 
 use crate::Match;
-use defs::{DefId, Layer, Modifier, Stat};
+use defs::{DefId, Layer, Modifier, Stat, for_display};
 use sim::{Attachment, Data, Entity, EntityId, Filter, Handle, World};
-use space::{DT, Vec2};
+use space::Vec2;
 use std::{collections::BTreeMap, sync::Arc};
 
 /// How far outside its circle a click still picks an entity.
@@ -29,9 +29,9 @@ pub struct StatLine {
     /// Its field name.
     pub name: Arc<str>,
     /// What its definition gives it.
-    pub base: f32,
+    pub base: f64,
     /// What it is now.
-    pub value: f32,
+    pub value: f64,
     /// Each modifier and its source, such as `+10% night:boots`.
     pub modifiers: Vec<String>,
 }
@@ -59,7 +59,7 @@ impl Inspection {
             let Some(attachment) = world.attachment(carried) else { continue };
             parts.push(Part {
                 def: attachment.def,
-                summary: attachment_summary(attachment),
+                summary: attachment_summary(attachment, world.remaining(carried.into())),
                 stats: stats(world, id, carried.into(), attachment.def, attachment.level()),
                 state: state(game, carried.into(), Some(&attachment.blackboard)),
             });
@@ -82,7 +82,7 @@ fn entity_summary(world: &World, id: EntityId, entity: &Entity) -> String {
     let mut phrases = Vec::new();
     let full = world.stat(entity, Stat::HP);
     if full > 0.0 {
-        phrases.push(format!("{:.0} of {full:.0} health", entity.hp));
+        phrases.push(format!("{} of {} health", for_display(entity.hp()), for_display(full)));
     }
     if let Some(team) = entity.team() {
         phrases.push(format!("team {}", world.teams.name(team)));
@@ -93,10 +93,10 @@ fn entity_summary(world: &World, id: EntityId, entity: &Entity) -> String {
     phrases.join(", ")
 }
 
-fn attachment_summary(attachment: &Attachment) -> String {
+fn attachment_summary(attachment: &Attachment, remaining: Option<f64>) -> String {
     let mut phrases = vec![format!("level {}", attachment.level())];
-    if let Some(ticks) = attachment.remaining {
-        phrases.push(format!("{:.1} s left", ticks as f32 * DT));
+    if let Some(seconds) = remaining {
+        phrases.push(format!("{seconds:.1} s left"));
     }
     if attachment.seconds_to_ready() > 0.0 {
         phrases.push(format!("ready in {:.1} s", attachment.seconds_to_ready()));
@@ -136,16 +136,15 @@ fn stats(world: &World, carrier: EntityId, who: Handle, def: DefId, level: u32) 
 
 /// What `modifier` does when it counts `count` times, such as `+10% `. Each term ends with a space.
 fn describe_modifier(modifier: &Modifier, count: u32) -> String {
-    let round = |value: f32| (value * 1000.0).round() / 1000.0;
     let mut terms = String::new();
     if modifier.flat != 0.0 {
-        terms += &format!("{:+} ", round(modifier.flat * count as f32));
+        terms += &format!("{:+} ", for_display(modifier.flat * f64::from(count)));
     }
     if modifier.percent != 0.0 {
-        terms += &format!("{:+}% ", round(modifier.percent * count as f32));
+        terms += &format!("{:+}% ", for_display(modifier.percent * f64::from(count)));
     }
     if modifier.times != 1.0 {
-        terms += &format!("×{} ", round(modifier.times.powi(count as i32)));
+        terms += &format!("×{} ", for_display(modifier.times.powi(count as i32)));
     }
     terms
 }
@@ -154,7 +153,7 @@ fn describe_data(world: &World, data: &Data) -> String {
     match data {
         Data::Nil => "nil".into(),
         Data::Bool(value) => value.to_string(),
-        Data::Number(value) => ((value * 1000.0).round() / 1000.0).to_string(),
+        Data::Number(value) => for_display(*value).to_string(),
         Data::Text(text) => text.to_string(),
         Data::Vector(point) => format!("({:.1}, {:.1})", point.x, point.y),
         Data::Handle(who) => world.def_of(*who).map_or("gone".into(), |def| world.content[def].id.to_string()),

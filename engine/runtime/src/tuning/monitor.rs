@@ -112,7 +112,7 @@ impl MatchMonitor {
         if let Some(player) = player {
             self.team = player.team();
         }
-        let health = player.map_or(0.0, |player| player.hp);
+        let health = player.map_or(0.0, |player| player.hp() as f32);
         let bodies = world.entities().filter(|(_, entity)| entity.layer() == Layer::Body);
         let enemies = bodies.filter(|(_, entity)| entity.team().is_some() && entity.team() != self.team).count();
         let mut damage = BTreeMap::new();

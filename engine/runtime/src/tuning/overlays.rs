@@ -12,7 +12,7 @@ const MAX_MARKS: usize = 5000;
 /// How many rays outline what an entity can see.
 const RAYS: u32 = 180;
 /// Seconds for which a stuck event shows.
-const STUCK_SECONDS: f32 = 20.0;
+const STUCK_SECONDS: f64 = 20.0;
 
 const GREEN: Colour = Colour([110, 231, 160, 220]);
 const RED: Colour = Colour([255, 107, 107, 230]);
@@ -93,7 +93,7 @@ impl Overlay {
 
 fn position_and_stat(world: &World, subject: Option<EntityId>, stat: Stat) -> Option<(Vec2, f32)> {
     let id = subject?;
-    Some((world.position(id)?, world.stat(world.entity(id)?, stat)))
+    Some((world.position(id)?, world.stat_f32(world.entity(id)?, stat)))
 }
 
 fn hitboxes(world: &World, view: Rect) -> Vec<OverlayMark> {

@@ -1,15 +1,14 @@
 //! The properties and methods that only attachments have.
 
 use super::{Api, stats::charge_for_stats};
-use crate::convert::options;
+use crate::convert::{Bounded, options};
 use defs::{Modifier, Stat};
 use mlua::Result;
-use sim::{Attachment, AttachmentId, World, ticks};
-use space::{DT, TICK_RATE};
+use sim::{Attachment, AttachmentId, World, exact_ticks, seconds, ticks};
 use std::sync::Arc;
 
 options! {
-    struct ModifierOptions { flat: f32, percent: f32, times: f32, of: Arc<str> }
+    struct ModifierOptions { flat: Bounded, percent: Bounded, times: Bounded, of: Arc<str> }
 }
 
 fn change_attachment(world: &mut World, id: AttachmentId, change: impl FnOnce(&mut Attachment)) {
@@ -26,22 +25,22 @@ pub(super) fn register(api: &Api) -> Result<()> {
     })?;
     api.get("giver", |world, id| world.attachment(id)?.giver)?;
     api.get("cooling", |world, id| world.attachment(id).map_or(0.0, Attachment::seconds_to_ready))?;
-    api.set("cooling", |world, id, seconds: f32| {
-        change_attachment(world, id, |attachment| attachment.cooling = seconds.max(0.0) * TICK_RATE)
+    api.set("cooling", |world, id, Bounded(seconds)| {
+        change_attachment(world, id, |attachment| attachment.cooling = exact_ticks(seconds.max(0.0)))
     })?;
-    api.get("winding", |world, id| Some(world.attachment(id)?.winding? as f32 * DT))?;
-    api.set("winding", |world, id, seconds: Option<f32>| {
+    api.get("winding", |world, id| world.attachment(id)?.winding.map(seconds))?;
+    api.set("winding", |world, id, seconds: Option<f64>| {
         change_attachment(world, id, |attachment| attachment.winding = seconds.map(ticks))
     })?;
 
     let methods = &api.methods;
-    methods.acts("cast", |vm, world, (id, power): (_, Option<f32>)| Ok(world.cast(vm, id, power.unwrap_or(1.0))))?;
+    methods.acts("cast", |vm, world, (id, power): (_, Option<f64>)| Ok(world.cast(vm, id, power.unwrap_or(1.0))))?;
     methods.reads("made", |_, world, (id,)| Ok(world.made_by(id).collect::<Vec<_>>()))?;
     methods.acts("modify", |vm, world, (id, stat, options): (AttachmentId, Stat, Option<ModifierOptions>)| {
         let modifier = options.map(|ModifierOptions { flat, percent, times, of }| Modifier {
-            flat: flat.unwrap_or(0.0),
-            percent: percent.unwrap_or(0.0),
-            times: times.unwrap_or(1.0),
+            flat: flat.map_or(0.0, |flat| flat.0),
+            percent: percent.map_or(0.0, |percent| percent.0),
+            times: times.map_or(1.0, |times| times.0),
             of: of.map(|tag| tag.to_string()),
         });
         world.modify(id, stat, modifier);

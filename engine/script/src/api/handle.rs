@@ -4,30 +4,36 @@ use super::{Api, refused};
 use crate::{
     Vm,
     context::{Access, ScriptId},
-    convert::{Give, SeatId},
+    convert::{Give, SeatId, read_only},
 };
 use mlua::{BorrowedStr, Error, Result};
-use sim::{Data, Handle, World};
+use sim::{Callback, Data, Handle, World};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// The most keys that `set` may put in one blackboard.
 const MAX_BLACKBOARD_KEYS: usize = 1024;
+
+type SetTimer = fn(&mut World, Callback, f64, Data) -> std::result::Result<(), sim::Error>;
 
 pub(super) fn register(api: &Api) -> Result<()> {
     api.get("id", |world, who| world.def_of(who))?;
     api.getters.reads("def", |vm, world, (who,)| world.def_of(who).map(|def| vm.def_table(def)).transpose())?;
     api.getters.reads("params", |vm, world, (who,)| match script_on(vm, world, who) {
         Some(id) => vm.params(id),
-        None => vm.lua.create_table()?.give(vm),
+        None => vm.lua.create_table()?.give(vm).map(read_only),
     })?;
     api.getters.reads("state", |vm, world, (who,)| {
         let frame = vm.frame.get();
         if frame.access != Access::Act && frame.who != Some(who) {
             return Err(Error::runtime("screens and bots can't read another's `state`: share it with `set` and `get`"));
         }
-        match script_on(vm, world, who).filter(|_| world.def_of(who).is_some()) {
-            Some(id) => vm.state(who, &vm.usage(id).name),
-            None => vm.lua.create_table(),
+        // A bot's state is in the bots' VM.
+        let is_anothers_seat = matches!(who, Handle::Seat(_)) && frame.who != Some(who);
+        match script_on(vm, world, who).filter(|_| world.def_of(who).is_some() && !is_anothers_seat) {
+            Some(id) => vm.state(who, &vm.usage(id).name)?.give(vm),
+            // What has gone ignores changes. What has no script has nowhere to keep them.
+            None if world.def_of(who).is_none() && !matches!(who, Handle::Seat(_)) => vm.lua.create_table()?.give(vm),
+            None => vm.lua.create_table()?.give(vm).map(read_only),
         }
     })?;
     api.get("alive", |world, who| match who {
@@ -39,8 +45,12 @@ pub(super) fn register(api: &Api) -> Result<()> {
         Handle::Attachment(id) => world.attachment(id).map_or(0.0, |attachment| world.since(attachment.born)),
         Handle::Seat(_) => 0.0,
     })?;
-    api.get("remaining", |world, who| world.remaining(who).map(|ticks| ticks as f32 * space::DT))?;
-    api.set("remaining", World::set_remaining)?;
+    api.get("remaining", World::remaining)?;
+    api.setters.acts("remaining", |_, world, (who, seconds)| {
+        require_removable(world, who)?;
+        world.set_remaining(who, seconds);
+        Ok(())
+    })?;
     api.get("owner", |world, who| match who {
         Handle::Entity(id) => world.entity(id)?.owner,
         _ => world.body_of(who),
@@ -53,6 +63,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
     let methods = &api.methods;
     methods.reads("is", |vm, world, (who, tag): (Handle, BorrowedStr)| Ok(has_tag_or_id(vm, world, who, &tag)))?;
     methods.acts("remove", |vm, world, (who,)| {
+        require_removable(world, who)?;
         world.remove(vm, who);
         vm.meter.charge(16)
     })?;
@@ -75,11 +86,11 @@ pub(super) fn register(api: &Api) -> Result<()> {
     methods.acts("send", |vm, world, (who, name, data): (Handle, BorrowedStr, Data)| {
         Ok(send_to_all_scripts(vm, world, who, &name, data))
     })?;
-    for (name, repeat) in [("after", false), ("every", true)] {
+    for (name, set_timer) in [("after", World::call_after as SetTimer), ("every", World::call_every)] {
         methods.acts(name, move |vm, world, (who, seconds, name, data)| {
             require_self(vm, who)?;
             vm.meter.charge(16)?;
-            world.set_timer(vm.callback(name)?, seconds, repeat, data).map_err(refused)
+            set_timer(world, vm.callback(name)?, seconds, data).map_err(refused)
         })?;
     }
     methods.acts("cancel", |vm, world, (who, name)| {
@@ -98,6 +109,10 @@ fn send_to_all_scripts(vm: &Vm, world: &mut World, who: Handle, name: &str, data
     let args = [data];
     let mut first_answer = Data::Nil;
     for id in vm.scripts_of(def) {
+        // An earlier script may have removed `who`.
+        if world.def_of(who).is_none() {
+            break;
+        }
         let answer = vm.call_by_name(world, who, id, name, &args).unwrap_or(Data::Nil);
         if first_answer == Data::Nil {
             first_answer = answer;
@@ -129,6 +144,14 @@ fn script_on(vm: &Vm, world: &World, who: Handle) -> Option<ScriptId> {
     let def = world.def_of(who)?;
     let same_file = |id: &ScriptId| frame.script.is_some_and(|running| vm.usage(running).path == vm.usage(*id).path);
     vm.scripts_of(def).find(same_file).or(vm.scripts_of(def).next())
+}
+
+fn require_removable(world: &World, who: Handle) -> Result<()> {
+    match who {
+        Handle::Seat(_) => Err(Error::runtime("a seat is never removed: do this to its `entity`")),
+        _ if who == world.root.into() => Err(Error::runtime("the match is never removed: end it with `world.finish`")),
+        _ => Ok(()),
+    }
 }
 
 fn require_self(vm: &Vm, who: Handle) -> Result<()> {

@@ -14,7 +14,7 @@ mod stats;
 mod world;
 
 pub(crate) use {
-    seat::{of_kind, order, seat},
+    seat::{OfferOptions, of_kind, order, seat},
     stats::RESERVED,
     world::{savable, setting},
 };

@@ -6,7 +6,7 @@
 use super::{
     Api, ApiTable,
     random::draw,
-    seat::{decide, seat},
+    seat::{decide, read_input},
 };
 use crate::{
     Vm,
@@ -49,7 +49,7 @@ fn start_entity(from: Destination) -> Option<EntityId> {
 
 /// Where a query starts, and the radius of the body that must fit. That is by default the starting entity's own.
 fn start_and_radius(world: &World, from: Destination, radius: Option<f32>) -> Option<(Vec2, f32)> {
-    let own = start_entity(from).and_then(|id| world.stat_of(id.into(), Stat::RADIUS));
+    let own = start_entity(from).and_then(|id| Some(world.stat_f32(world.entity(id)?, Stat::RADIUS)));
     Some((locate(world, from)?, radius.or(own).unwrap_or(0.0).max(0.0)))
 }
 
@@ -73,6 +73,9 @@ fn route(vm: &Vm, world: &World, (from, to, radius): RouteArgs) -> Result<Option
 
 pub(super) fn register(api: &Api) -> Result<()> {
     api.methods.acts("go_to", |vm, world, (id, to, within): (EntityId, Option<Destination>, Option<f32>)| {
+        if to.is_some() {
+            super::entity::require_body(world, id, "go_to")?;
+        }
         world.set_move_goal(id, to.map(|to| MoveGoal { to, within: within.unwrap_or(0.0).max(0.0) }));
         vm.meter.charge(16)
     })?;
@@ -84,7 +87,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
         })
     })?;
     api.get("waypoints", |world, id| world.waypoints(id).collect::<Vec<_>>())?;
-    api.getters.reads("destination", |_, world, (id,)| Ok(seat(world, id)?.input.destination))?;
+    api.getters.reads("destination", |vm, world, (id,)| read_input(vm, world, id, |input| input.destination))?;
     api.setters.plain("destination", |vm, (id, place)| decide(vm, id, |input| input.destination = place))?;
 
     let group = &api.world;

@@ -34,19 +34,29 @@ options! {
 }
 
 impl Query {
-    /// The point that the search starts from, the shape that it covers, and the filter that entities must pass.
-    fn plan(&self, vm: &Vm, world: &World) -> (Vec2, Shape, Filter<'_>) {
+    /// The point that the search starts from, the shape that it covers, and the filter that entities must pass. There
+    /// are none if it is to search round something that has gone.
+    fn plan(&self, vm: &Vm, world: &World) -> Result<Option<(Vec2, Shape, Filter<'_>)>> {
+        if self.to.is_some() && self.arc.is_some() {
+            return Err(Error::runtime("a query has either `to`, for a line, or `arc`, for a sector"));
+        }
         let searcher = self.of.or(vm.frame.get().who);
         let body = searcher.and_then(|who| world.body_of(who));
-        let at = self.at.or_else(|| world.position(body?)).unwrap_or_default();
+        let at = self.at.or_else(|| world.position(body?));
+        let is_everywhere = self.radius.is_none() && self.to.is_none() && self.arc.is_none();
+        if at.is_none() && searcher.is_some() && !is_everywhere {
+            return Ok(None);
+        }
+        let at = at.unwrap_or_default();
         let radius = self.radius.map(|radius| radius.clamp(0.0, 4.0 * FARTHEST));
         let shape = match (self.to, radius, self.arc) {
             (Some(to), radius, _) => Shape::Line { from: at, to, radius: radius.unwrap_or(0.0) },
-            (None, Some(radius), Some(arc)) => {
+            (None, radius, Some(arc)) => {
+                let radius = radius.unwrap_or(4.0 * FARTHEST);
                 let facing = self.facing.or_else(|| world.facing(body?)).unwrap_or_default().normalize_or(Vec2::X);
                 Shape::Sector { at, radius, facing, arc }
             }
-            (None, radius, _) => Shape::Circle { at, radius: radius.unwrap_or(4.0 * FARTHEST) },
+            (None, radius, None) => Shape::Circle { at, radius: radius.unwrap_or(4.0 * FARTHEST) },
         };
         let filter = Filter {
             layer: self.layer.unwrap_or(Layer::Body),
@@ -57,7 +67,7 @@ impl Query {
             except: self.except.as_deref().unwrap_or_default(),
             seen_from: (self.seen == Some(true)).then_some(at),
         };
-        (at, shape, filter)
+        Ok(Some((at, shape, filter)))
     }
 
     /// Charges for testing `rows` entities against the filter.
@@ -77,15 +87,16 @@ pub(super) fn charge_ray(vm: &Vm, world: &World, from: Vec2, to: Vec2) -> Result
 pub(super) fn register(api: &Api) -> Result<()> {
     let group = &api.world;
     group.reads("find", |vm, world, (query,): (Query,)| {
-        let (_, shape, filter) = query.plan(vm, world);
+        let Some((_, shape, filter)) = query.plan(vm, world)? else { return entity_list(&vm.lua, &[]) };
         let (found, rows) = world.find(shape, &filter);
         query.charge(vm, rows + found.len() * 2)?;
         entity_list(&vm.lua, &found)
     })?;
     group.reads("nearest", |vm, world, (query,): (Query,)| {
-        let (found, rows) = match query.plan(vm, world) {
-            (_, Shape::Circle { at, radius }, filter) => world.nearest(at, radius, &filter),
-            (_, shape, filter) => {
+        let (found, rows) = match query.plan(vm, world)? {
+            None => (None, 0),
+            Some((_, Shape::Circle { at, radius }, filter)) => world.nearest(at, radius, &filter),
+            Some((_, shape, filter)) => {
                 let (found, rows) = world.find(shape, &filter);
                 (found.first().copied(), rows)
             }
@@ -95,7 +106,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
     })?;
     group.reads("count", |_, world, (def,)| Ok(world.count(def)))?;
     group.reads("pressure", |vm, world, (query,): (Query,)| {
-        let (at, shape, filter) = query.plan(vm, world);
+        let Some((at, shape, filter)) = query.plan(vm, world)? else { return Ok(Vec2::ZERO) };
         let Some(reach) = query.radius.filter(|&radius| radius > 0.0) else {
             return Err(Error::runtime("`pressure` needs a `radius`"));
         };
@@ -108,9 +119,10 @@ pub(super) fn register(api: &Api) -> Result<()> {
         Ok(sum)
     })?;
     group.acts("repel", |vm, world, (query, distance): (Query, f32)| {
-        let (at, shape, filter) = query.plan(vm, world);
+        let Some((at, shape, filter)) = query.plan(vm, world)? else { return Ok(0) };
         let (found, rows) = world.find(shape, &filter);
         for &id in &found {
+            charge_ray(vm, world, Vec2::ZERO, Vec2::X * distance)?;
             let apart = world.position(id).unwrap_or(at) - at;
             world.shove(id, apart.normalize_or_zero() * distance.clamp(-apart.length(), FARTHEST));
         }

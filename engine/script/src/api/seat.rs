@@ -4,9 +4,9 @@ use super::{Api, refused, savable};
 use crate::{
     Vm,
     context::{Access, with_world},
-    convert::{Give, SeatId, options},
+    convert::{Give, SeatId, options, read_only},
 };
-use defs::{ActionDef, BotDef, DefId, Family};
+use defs::{ActionDef, BotDef, DefId, EntityDef, Family};
 use mlua::{Error, Result, Value};
 use sim::{Answer, Data, EntityId, Handle, Input, Offer, Order, Seat, World};
 use space::Vec2;
@@ -16,7 +16,7 @@ use std::sync::Arc;
 const FIRST: SeatId = SeatId(0);
 
 options! {
-    struct OfferOptions { kind: Arc<str>, options: Vec<Data>, pauses: bool }
+    pub(crate) struct OfferOptions { kind: Arc<str>, options: Vec<Data>, pauses: bool }
 }
 
 options! {
@@ -58,13 +58,22 @@ pub(super) fn decide<R>(vm: &Vm, id: SeatId, change: impl FnOnce(&mut Input) -> 
     Ok(change(&mut vm.decision.borrow_mut()))
 }
 
+/// Reads the input of a seat. Its own bot sees what it has decided, and anyone else what the seat last gave.
+pub(super) fn read_input<R>(vm: &Vm, world: &World, id: SeatId, read: impl FnOnce(&Input) -> R) -> Result<R> {
+    if vm.frame.get().who == Some(Handle::Seat(id.0)) {
+        return Ok(read(&vm.decision.borrow()));
+    }
+    Ok(read(&seat(world, id)?.input))
+}
+
 pub(super) fn register(api: &Api) -> Result<()> {
     api.world_properties
         .reads("seats", |_, world, ()| Ok((0..world.seats.len() as u32).map(SeatId).collect::<Vec<_>>()))?;
     api.world.acts("add_seat", |vm, world, (options,): (SeatOptions,)| {
         let bot = options.bot.or(world.rules().bot.map(|link| link.id));
         let bot = bot.map(|bot| of_kind::<BotDef>(vm, bot)).transpose()?;
-        world.seats.add(options.character, bot).map(SeatId).map_err(refused)
+        let character = options.character.map(|character| of_kind::<EntityDef>(vm, character)).transpose()?;
+        world.seats.add(character, bot).map(SeatId).map_err(refused)
     })?;
     properties(api)?;
     offers(api)?;
@@ -85,9 +94,12 @@ fn properties(api: &Api) -> Result<()> {
     })?;
     getters.reads("character", |_, world, (id,)| Ok(seat(world, id)?.character))?;
     getters.reads("bot", |_, world, (id,)| Ok(seat(world, id)?.bot))?;
-    getters.reads("movement", |_, world, (id,)| Ok(seat(world, id)?.input.movement))?;
-    getters.reads("aim", |_, world, (id,)| Ok(seat(world, id)?.input.aim))?;
-    methods.reads("holds", |vm, world, (id, action)| Ok(seat(world, id)?.holds(of_kind::<ActionDef>(vm, action)?)))?;
+    getters.reads("movement", |vm, world, (id,)| read_input(vm, world, id, |input| input.movement))?;
+    getters.reads("aim", |vm, world, (id,)| read_input(vm, world, id, |input| input.aim))?;
+    methods.reads("holds", |vm, world, (id, action)| {
+        let action = of_kind::<ActionDef>(vm, action)?;
+        read_input(vm, world, id, |input| input.held.contains(&action))
+    })?;
     methods.reads("pressed", |vm, world, (id, action)| {
         let seat = seat(world, id)?;
         let action = of_kind::<ActionDef>(vm, action)?;
@@ -107,6 +119,7 @@ fn offers(api: &Api) -> Result<()> {
             options: given.options.unwrap_or_default(),
             pauses: given.pauses.unwrap_or(false),
             then: vm.callback(name)?,
+            maker: vm.frame.get().script.map(|script| vm.content[script.def].id.clone()),
             number: 0,
         };
         world.offer(vm, id.0, offer).map_err(refused)
@@ -127,7 +140,7 @@ fn record(vm: &Vm, offer: &Offer) -> Result<Value> {
         ("number", offer.number.give(vm)?),
         ("pauses", offer.pauses.give(vm)?),
     ];
-    fields.give(vm)
+    fields.give(vm).map(read_only)
 }
 
 fn saved_data(api: &Api) -> Result<()> {
@@ -169,8 +182,16 @@ fn bot_input(api: &Api) -> Result<()> {
             }
         })
     })?;
-    methods.plain("answer", |vm, (id, option, offer): (_, u32, Option<u32>)| {
+    methods.reads("answer", |vm, world, (id, option, offer): (_, u32, Option<u32>)| {
+        if let Some(count) = seat(world, id)?.offer(offer).map(|offer| offer.options.len() as u32)
+            && !(1..=count).contains(&option)
+        {
+            return Err(Error::runtime(format!("the offer has options from 1 to {count}, and no option {option}")));
+        }
         let answer = option.checked_sub(1).map(|option| Answer { offer, option });
+        if decide(vm, id, |input| input.answer.is_some_and(|earlier| earlier.offer != offer))? {
+            return Err(Error::runtime("a bot answers one offer in each `think`"));
+        }
         decide(vm, id, |input| input.answer = answer)
     })?;
     methods.plain("order", |vm, (id, name, data)| {

@@ -74,12 +74,15 @@ pub(super) fn charge_for_stats(vm: &Vm, world: &World, who: Handle) -> Result<()
     vm.meter.charge(8 + carried * (8 + carried))
 }
 
-fn read(world: &World, who: Handle, stat: Stat) -> f32 {
+fn read(world: &World, who: Handle, stat: Stat) -> f64 {
     world.stat_of(who, stat).unwrap_or(0.0)
 }
 
 /// Sets the base that modifiers work on.
-fn write(vm: &Vm, world: &mut World, who: Handle, stat: Stat, value: Option<f32>) -> Result<()> {
+fn write(vm: &Vm, world: &mut World, who: Handle, stat: Stat, value: Option<f64>) -> Result<()> {
+    if let Handle::Seat(_) = who {
+        return Err(Error::runtime("a seat has no stats: set those of its `entity`"));
+    }
     world.set_base(who, stat, value);
     charge_for_stats(vm, world, who)
 }

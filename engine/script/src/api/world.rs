@@ -56,6 +56,9 @@ pub(super) fn register(api: &Api) -> Result<()> {
             return Err(Error::runtime(format!("`{}` is not an effect or a sound", vm.content[def].id)));
         }
         let ShowOptions { at, to, radius, colour, text, team } = options;
+        if matches!(text, Some(Data::Vector(_) | Data::Handle(_))) {
+            return Err(Error::runtime("`text` must be a number, words, or words by language"));
+        }
         let team = team.map(|name| world.teams.find_or_add(&name)).transpose().map_err(refused)?;
         let show = Show { def, at, to, radius, colour, text: text.unwrap_or_default(), team };
         world.cues.push(Cue::Show(Box::new(show)));

@@ -2,7 +2,7 @@
 
 use super::{SeatId, handle_value};
 use crate::Vm;
-use defs::DefId;
+use defs::{DefId, widen};
 use mlua::{Result, Table, Value, Vector};
 use sim::{AttachmentId, Data, EntityId, Handle};
 use space::Vec2;
@@ -11,6 +11,14 @@ use std::sync::Arc;
 /// A type that can become a Lua value. Unlike mlua's `IntoLua`, it charges for the size of lists and plain data.
 pub(crate) trait Give {
     fn give(self, vm: &Vm) -> Result<Value>;
+}
+
+/// Freezes a table that is only a report, so that a write to it is an error and is not lost.
+pub(crate) fn read_only(value: Value) -> Value {
+    if let Value::Table(table) = &value {
+        table.set_readonly(true);
+    }
+    value
 }
 
 /// Implements [`Give`] from a type, and an expression of its value and the VM.
@@ -30,7 +38,7 @@ impl_give! {
     (), |(), _| Value::Nil;
     bool, |value, _| Value::Boolean(value);
     f64, |value, _| Value::Number(value);
-    f32, |value, _| Value::Number(value.into());
+    f32, |value, _| Value::Number(widen(value));
     u32, |value, _| Value::Number(value.into());
     Vec2, |value, _| Value::Vector(Vector::new(value.x, value.y, 0.0));
     &str, |text, vm| Value::String(vm.lua.create_string(text)?);

@@ -87,6 +87,17 @@ impl_take! {
     SeatId, "a seat", |value| if let Some(Handle::Seat(seat)) = handle_of(&value) { Some(SeatId(seat)) } else { None };
 }
 
+/// A number that the world keeps and works with, cut off far beyond any use so that nothing made of it can overflow.
+#[derive(Clone, Copy)]
+pub(crate) struct Bounded(pub f64);
+
+impl Take for Bounded {
+    #[inline]
+    fn take(vm: &Vm, value: Value) -> Result<Self> {
+        f64::take(vm, value).map(|number| Self(number.clamp(-1e12, 1e12)))
+    }
+}
+
 impl Take for Value {
     fn take(_: &Vm, value: Value) -> Result<Self> {
         Ok(value)
@@ -103,8 +114,18 @@ impl<T: Take> Take for Option<T> {
 impl<T: Take> Take for Vec<T> {
     fn take(vm: &Vm, value: Value) -> Result<Self> {
         let table = Table::take(vm, value)?;
-        vm.meter.charge(table.raw_len())?;
-        table.sequence_values().map(|item| T::take(vm, item?)).collect()
+        // An item that has been set to nil is left out, and those after it are kept.
+        let mut items = Vec::with_capacity(table.raw_len());
+        table.for_each(|key: Value, item: Value| {
+            let place = key.as_usize().filter(|&place| place > 0);
+            let place =
+                place.ok_or_else(|| Error::runtime(format!("expected a list, but a key is {}", kind_of(&key))))?;
+            items.push((place, item));
+            Ok(())
+        })?;
+        vm.meter.charge(items.len())?;
+        items.sort_by_key(|&(place, _)| place);
+        items.into_iter().map(|(_, item)| T::take(vm, item)).collect()
     }
 }
 
@@ -221,7 +242,7 @@ macro_rules! options {
         $(#[$doc])*
         #[derive(Default)]
         $visibility struct $name {
-            $($field: Option<$type>),*
+            $($visibility $field: Option<$type>),*
         }
 
         impl $crate::convert::Take for $name {

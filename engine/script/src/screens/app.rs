@@ -94,7 +94,7 @@ fn register_scene_commands(app: &ApiTable) -> Result<()> {
     }
     app.plain("open", |vm, (screen, args)| queue_command(vm, Command::Open(of_kind::<ScreenDef>(vm, screen)?, args)))?;
     app.plain("close", |vm, (screen,)| queue_command(vm, Command::Close(of_kind::<ScreenDef>(vm, screen)?)))?;
-    app.plain("is_open", |vm, (screen,): (DefId,)| Ok(queue(vm).open.contains(&screen)))?;
+    app.plain("is_open", |vm, (screen,): (DefId,)| Ok(queue(vm).open.contains(&of_kind::<ScreenDef>(vm, screen)?)))?;
     app.plain("resume", |vm, (id,)| queue_command(vm, Command::Resume(check_suspended_id(vm, id)?)))?;
     app.plain("discard", |vm, (id,)| queue_command(vm, Command::Discard(check_suspended_id(vm, id)?)))?;
     app.plain("answer", answer)?;

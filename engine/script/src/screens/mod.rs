@@ -105,7 +105,11 @@ impl Screens {
     /// Opens the screen `def` unless it is open. Its scripts read `args` as `self.args`.
     pub fn open(&mut self, def: DefId, args: Data) {
         let order = |def| self.vm.content.get::<ScreenDef>(def).map(|screen| screen.order);
-        if order(def).is_some() && self.open.iter().all(|open| open.def != def) {
+        if let Some(open) = self.open.iter_mut().find(|open| open.def == def) {
+            if args != Data::Nil && args != open.args {
+                open.set_args(&self.vm, args);
+            }
+        } else if order(def).is_some() {
             let at = self.open.partition_point(|open| order(open.def) <= order(def));
             let selves = self.vm.scripts_of(def).map(|_| None).collect();
             self.open.insert(
@@ -238,6 +242,14 @@ impl OpenScreen {
             }
             Ok(this)
         })
+    }
+
+    /// Gives its scripts other `args`. One for which there is no memory keeps the old.
+    fn set_args(&mut self, vm: &Vm, args: Data) {
+        self.args = args;
+        for this in self.selves.iter().flatten() {
+            _ = vm.run(CallFrame::default(), None, CALL_WORK, || this.raw_set("args", (&self.args).give(vm)?));
+        }
     }
 
     /// Copies out each `self.state` that is plain data, by behaviour name, to be kept across a reload.

@@ -89,7 +89,7 @@ fn settings(vm: &Vm, settings: &Settings) -> Result<Value> {
         ("damage_numbers", settings.damage_numbers.give(vm)?),
         ("text_size", settings.text_size.give(vm)?),
     ];
-    record.give(vm)
+    record.give(vm).map(crate::convert::read_only)
 }
 
 fn notices(vm: &Vm, state: &AppState) -> Result<Value> {

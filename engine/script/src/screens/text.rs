@@ -2,7 +2,7 @@
 
 use super::app_state::with_app_state;
 use crate::{Vm, api::ApiTable, convert::Take};
-use defs::Text;
+use defs::{Text, for_display};
 use mlua::{Error, Lua, Result, Table, Value};
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -42,7 +42,8 @@ fn fill(vm: &Vm, words: &str, args: Option<Table>) -> Result<String> {
         let (name, rest) = piece.split_once('}').unwrap_or_default();
         let value = match args.raw_get(name)? {
             Value::Nil => format!("{{{piece}"),
-            value @ (Value::String(_) | Value::Number(_) | Value::Integer(_)) => value.to_string()? + rest,
+            Value::Number(number) => Value::Number(for_display(number)).to_string()? + rest,
+            value @ (Value::String(_) | Value::Integer(_)) => value.to_string()? + rest,
             _ => return Err(Error::runtime(format!("`{name}` must be a string or a number"))),
         };
         vm.meter.charge(value.len())?;

@@ -9,7 +9,8 @@ mod write;
 
 use crate::{
     AttachmentId, Blackboard, Dash, EntityId, Handle, MoveGoal, Offer, Progress, RecordedInput, SavedData, Stuck,
-    Tally, Visibility, index::IndexState, map::MapState, random::Generators, timer::TimersState,
+    Tally, Visibility, death::Told, health::Rounding, index::IndexState, map::MapState, random::Generators,
+    timer::TimersState,
 };
 use serde::{Deserialize, Serialize};
 use space::{
@@ -90,8 +91,10 @@ struct EntityState {
     def: Name,
     position: Vec2,
     facing: Vec2,
-    hp: f32,
+    hp: f64,
     born: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    hp_rounding: Rounding,
     #[serde(default, skip_serializing_if = "is_default")]
     dying: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -109,9 +112,9 @@ struct EntityState {
     #[serde(default, skip_serializing_if = "is_default")]
     touches: u32,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    rehit_timers: Vec<(EntityId, u32)>,
+    rehit_timers: Vec<(EntityId, f64)>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    bases: BTreeMap<Name, f32>,
+    bases: BTreeMap<Name, f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     extras: Option<Box<ExtrasState>>,
 }
@@ -131,7 +134,7 @@ struct ExtrasState {
     #[serde(skip_serializing_if = "is_default")]
     visibility: Visibility,
     #[serde(skip_serializing_if = "is_default")]
-    busy_until: u32,
+    busy_until: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     dash: Option<Dash>,
     #[serde(skip_serializing_if = "is_default")]
@@ -164,17 +167,22 @@ struct AttachmentState {
     carrier: EntityId,
     level: u32,
     born: u32,
-    cooling: f32,
+    cooling: f64,
+    /// Whether its action has changed since it was last told `press` or `release`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    action_changed: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    began_mid_tick: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     winding: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    remaining: Option<u32>,
+    remaining: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     giver: Option<EntityId>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     blackboard: Blackboard,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    bases: BTreeMap<Name, f32>,
+    bases: BTreeMap<Name, f64>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     modifiers: BTreeMap<Name, ModifierState>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -183,9 +191,9 @@ struct AttachmentState {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct ModifierState {
-    flat: f32,
-    percent: f32,
-    times: f32,
+    flat: f64,
+    percent: f64,
+    times: f64,
     of: Option<String>,
 }
 
@@ -202,13 +210,15 @@ struct SeatState {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct HitState {
-    amount: f32,
+    amount: f64,
     victim: EntityId,
     source: Option<Handle>,
     attacker: Option<EntityId>,
     weapon: Option<AttachmentId>,
     direction: Vec2,
     cause: Option<Name>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    told: Told,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -5,7 +5,10 @@ use crate::{
     Attachment, Blackboard, Data, Destination, Entity, Error, Extras, Handle, Hit, Hooks, MAX_ENTITIES, Map, Seat,
     Seats, Setup, World,
     attachment::MAX_CARRIED,
+    damage::LARGEST_HIT,
+    death::Death,
     entity::{Bases, Life},
+    health::Health,
     index::Index,
     navigation::PathState,
     seat::MAX_SEATS,
@@ -27,7 +30,10 @@ const HIGHEST_COUNT: u32 = 1 << 31;
 const LONGEST_VECTOR: f32 = 8.0 * FARTHEST;
 
 /// No health, speed or modifier can come to this.
-const LARGEST_NUMBER: f32 = 1e15;
+const LARGEST_NUMBER: f64 = 1e15;
+
+/// The place among the deaths of a dying entity whose fatal hit has not been read yet.
+const UNPLACED: u32 = u32::MAX;
 
 impl World {
     /// The inverse of [`World::state`], for the `content` and `setup` that the world had. It runs no script.
@@ -57,7 +63,8 @@ impl World {
 
         world.restore_entities(state, mode)?;
         world.restore_attachments(state)?;
-        world.index = Index::restore(&state.index, |who| world.def_of(who).is_some());
+        let attachments: Vec<_> = world.attachments().map(|(id, _)| id).collect();
+        world.index = Index::restore(&state.index, |who| world.def_of(who).is_some(), &attachments);
         world.restore_seats(state)?;
         world.restore_rosters(state)?;
         world.restore_navigation(state, lookups)?;
@@ -84,17 +91,22 @@ impl World {
         Error::ensure(record.born <= self.tick, "it appeared in the future")?;
         Error::ensure((0.5..2.0).contains(&record.facing.length()), "it faces no direction")?;
         Error::ensure(record.rehit_timers.is_sorted_by(|a, b| a.0 < b.0), "its `rehit` timers are out of order")?;
+        let times = record.rehit_timers.iter().map(|&(_, until)| until);
+        for number in times.chain([record.hp_rounding.remainder, record.hp_rounding.error]) {
+            check_number(number)?;
+        }
         let team = |name: &Name| self.teams.find(name).ok_or_else(|| Error::Not(name.to_string(), "a team"));
         Ok(Entity {
-            hp: check_number(record.hp)?,
+            health: Health { sum: check_number(record.hp)?, rounding: record.hp_rounding },
             owner: record.owner,
             weapon: record.weapon,
             target: record.target,
             facing: record.facing,
             team: record.team.as_ref().map(team).transpose()?,
-            life: if record.dying { Life::Dying } else { Life::Alive },
+            // Its fatal hit gives it its place.
+            life: if record.dying { Life::Dying(UNPLACED) } else { Life::Alive },
             expires: record.expires,
-            speed_gained: check_number(record.speed_gained)?,
+            speed_gained: check_number(record.speed_gained.into())? as f32,
             touches: record.touches,
             rehit_timers: record.rehit_timers.iter().copied().collect(),
             bases: self.read_bases(&record.bases)?,
@@ -109,7 +121,7 @@ impl World {
             check_vector(dash.step)?;
         }
         if let Some(move_goal) = record.move_goal {
-            check_number(move_goal.within)?;
+            check_number(move_goal.within.into())?;
             if let Destination::Point(point) = move_goal.to {
                 check_vector(point)?;
             }
@@ -126,7 +138,7 @@ impl World {
             look: self.read_optional_def(&record.look)?,
             tint: record.tint.map(Colour),
             visibility: record.visibility,
-            busy_until: record.busy_until,
+            busy_until: check_number(record.busy_until)?,
             dash: record.dash,
             chase: match &record.chase {
                 Chase::AsDefined => None,
@@ -159,7 +171,7 @@ impl World {
         Error::ensure(self.carried(record.carrier).contains(&record.id), "its carrier does not list it")?;
         Error::ensure(record.born <= self.tick, "it was given in the future")?;
         Error::ensure((1..=self.content[def].levels.len() as u32).contains(&record.level), "it has no such level")?;
-        Error::ensure(record.cooling.is_finite(), "its cooldown is not finite")?;
+        Error::ensure(record.cooling.is_finite() && record.cooling >= -1.0, "its cooldown is out of range")?;
         let mut modifiers = BTreeMap::new();
         for (stat, modifier) in &record.modifiers {
             let modifier = Modifier {
@@ -172,8 +184,9 @@ impl World {
         }
         Ok(Attachment {
             giver: record.giver,
-            remaining: record.remaining,
+            remaining: record.remaining.map(check_number).transpose()?,
             cooling: record.cooling,
+            began_mid_tick: record.began_mid_tick,
             winding: record.winding,
             blackboard: read_blackboard(&record.blackboard)?,
             bases: self.read_bases(&record.bases)?,
@@ -254,11 +267,18 @@ impl World {
             self.shoves.push((id, check_vector(offset)?));
         }
         for record in &state.fatal_hits {
-            let HitState { amount, victim, source, attacker, weapon, direction, ref cause } = *record;
-            Error::ensure(amount.is_finite() && direction.is_finite(), "a hit is not finite")?;
+            let HitState { amount, victim, source, attacker, weapon, direction, ref cause, told } = *record;
+            Error::ensure(amount.abs() <= LARGEST_HIT && direction.is_finite(), "a hit is out of range")?;
             let cause = self.read_optional_def(cause)?;
-            self.fatal_hits.push(Hit { amount, victim, source, attacker, weapon, direction, cause });
+            if self.is_dying(victim) {
+                self.begin_death(Death {
+                    hit: Hit { amount, victim, source, attacker, weapon, direction, cause },
+                    told,
+                });
+            }
         }
+        let all_placed = self.entities.iter().all(|(_, entity)| entity.life != Life::Dying(UNPLACED));
+        Error::ensure(all_placed, "an entity is dying of no hit")?;
         for (id, &tally) in &state.tallies {
             Error::ensure(tally.damage.is_finite(), "a tally is not finite")?;
             self.defs.counts_mut(self.read_def(id)?).tally = tally;
@@ -270,13 +290,17 @@ impl World {
     fn derive_the_rest(&mut self, state: &WorldState) -> Result<(), Error> {
         for record in &state.attachments {
             let stats = self.compute_attachment_stats(record.id).expect("it has been restored");
-            self.attachments.get_mut(record.id).expect("as above").stats = stats;
+            let held = self.is_action_held(record.id) != record.action_changed;
+            let attachment = self.attachments.get_mut(record.id).expect("as above");
+            attachment.stats = stats;
+            attachment.held = held;
+            self.defs.counts_mut(attachment.def).living += 1;
         }
         let mut members: [Vec<_>; 3] = Default::default();
         for record in &state.entities {
             let id = record.id;
             let def = self.def_of(Handle::Entity(id)).expect("it has been restored");
-            self.defs.counts_mut(def).living += 1;
+            self.defs.counts_mut(def).living += u32::from(!record.dying);
             if let Some(tick) = record.expires {
                 self.timers.add_expiry(tick, id);
             }
@@ -294,9 +318,9 @@ impl World {
         Ok(())
     }
 
-    fn read_bases(&self, bases: &BTreeMap<Name, f32>) -> Result<Bases, Error> {
+    fn read_bases(&self, bases: &BTreeMap<Name, f64>) -> Result<Bases, Error> {
         let base =
-            |(name, &value): (&Name, &f32)| self.read_stat(name).map(|stat| (stat, self.clamp_stat(stat, value)));
+            |(name, &value): (&Name, &f64)| self.read_stat(name).map(|stat| (stat, self.clamp_stat(stat, value)));
         bases.iter().map(base).collect()
     }
 
@@ -329,7 +353,7 @@ fn check_count(count: usize, limit: usize, what: &str) -> Result<(), Error> {
     Ok(())
 }
 
-fn check_number(number: f32) -> Result<f32, Error> {
+fn check_number(number: f64) -> Result<f64, Error> {
     Error::ensure(number.abs() <= LARGEST_NUMBER, "a number is out of range")?;
     Ok(number)
 }

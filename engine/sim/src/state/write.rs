@@ -9,7 +9,8 @@ use super::{
 };
 use crate::{
     Attachment, AttachmentId, Entity, EntityId, Extras, Hit, RecordedInput, Seat, Tally, World,
-    entity::{Bases, Life},
+    death::Death,
+    entity::{Bases, Life, rehit_timer_counts},
     navigation::PathState,
 };
 use defs::{DefId, Modifier, Stat};
@@ -39,7 +40,8 @@ impl World {
             timers,
             random,
             shoves,
-            fatal_hits,
+            deaths: _,
+            is_mid_tick: _,
         } = self;
         let tallies = content.defs().map(|(id, def)| (&def.id, defs.counts(id).tally));
         let rosters = teams.rosters().filter(|(_, bodies)| !bodies.is_empty());
@@ -62,7 +64,7 @@ impl World {
             timers: timers.state(),
             map: map.state(),
             shoves: shoves.clone(),
-            fatal_hits: fatal_hits.iter().map(|hit| self.hit_state(hit)).collect(),
+            fatal_hits: self.pending_deaths().map(|death| self.hit_state(death)).collect(),
             stuck: navigation.stuck,
             root: *root,
             free_entity_ids: entities.free_ids(),
@@ -84,7 +86,7 @@ impl World {
     fn entity_state(&self, id: EntityId, entity: &Entity) -> EntityState {
         let Entity {
             def,
-            hp,
+            health,
             owner,
             weapon,
             born,
@@ -106,9 +108,10 @@ impl World {
             def: self.def_name(def),
             position: self.layer(layer).position(id.slot()),
             facing,
-            hp,
+            hp: health.sum,
             born,
-            dying: life == Life::Dying,
+            hp_rounding: health.rounding,
+            dying: matches!(life, Life::Dying(_)),
             team: team.map(|team| self.teams.name(team).clone()),
             owner,
             weapon,
@@ -117,7 +120,11 @@ impl World {
             speed_gained,
             touches,
             // When the timers that have run out are dropped depends on the list's capacity, so they are left out.
-            rehit_timers: rehit_timers.iter().copied().filter(|&(_, until)| until > self.tick).collect(),
+            rehit_timers: rehit_timers
+                .iter()
+                .copied()
+                .filter(|&(_, until)| rehit_timer_counts(until, self.tick))
+                .collect(),
             bases: self.bases_state(bases),
             extras: extras.as_ref().map(|extras| Box::new(self.extras_state(extras))),
         }
@@ -177,7 +184,9 @@ impl World {
             ref bases,
             stats: _,
             ref modifiers,
-            made: _,
+            ref made,
+            began_mid_tick,
+            held,
             leaving: _,
         } = *attachment;
         let modifier_state = |(&stat, &Modifier { flat, percent, times, ref of }): (&Stat, &Modifier)| {
@@ -190,13 +199,15 @@ impl World {
             level,
             born,
             cooling,
+            action_changed: held != self.is_action_held(id),
+            began_mid_tick,
             winding,
             remaining,
             giver,
             blackboard: blackboard.clone(),
             bases: self.bases_state(bases),
             modifiers: modifiers.iter().map(modifier_state).collect(),
-            made: self.made_by(id).collect(),
+            made: made.iter().copied().filter(|&entity| self.entities.get(entity).is_some()).collect(),
         }
     }
 
@@ -213,12 +224,13 @@ impl World {
         }
     }
 
-    fn hit_state(&self, hit: &Hit) -> HitState {
-        let Hit { amount, victim, source, attacker, weapon, direction, cause } = *hit;
-        HitState { amount, victim, source, attacker, weapon, direction, cause: cause.map(|def| self.def_name(def)) }
+    fn hit_state(&self, death: &Death) -> HitState {
+        let Death { hit: Hit { amount, victim, source, attacker, weapon, direction, cause }, told } = *death;
+        let cause = cause.map(|def| self.def_name(def));
+        HitState { amount, victim, source, attacker, weapon, direction, cause, told }
     }
 
-    fn bases_state(&self, bases: &Bases) -> BTreeMap<Name, f32> {
+    fn bases_state(&self, bases: &Bases) -> BTreeMap<Name, f64> {
         bases.iter().map(|&(stat, base)| (self.stat_name(stat), base)).collect()
     }
 

@@ -36,9 +36,9 @@ pub(crate) struct EffectParams {
 pub(crate) enum Amount {
     #[default]
     Nothing,
-    Number(f32),
+    Number(f64),
     /// Damage or healing. Such numbers are added up where they would be drawn over each other.
-    Health(f32),
+    Health(f64),
     Words(Arc<str>),
     /// The player has turned damage numbers off, so the effect shows no text at all.
     Withheld,

@@ -39,7 +39,7 @@ enum PartKind {
     /// `number` is the damage or healing that it shows, to which a later one may be added.
     Words {
         words: String,
-        number: Option<f32>,
+        number: Option<f64>,
         at: Vec2,
         drift: Vec2,
         size: f32,
@@ -86,8 +86,9 @@ impl Effects {
         let (amount, number) = match &params.amount {
             Amount::Nothing => (String::new(), None),
             Amount::Withheld => return,
-            Amount::Number(number) | Amount::Health(number) if number.round() == 0.0 => return,
-            Amount::Number(number) => (number.round().to_string(), None),
+            Amount::Number(number) if shorten(*number) == 0.0 => return,
+            Amount::Number(number) => (shorten(*number).to_string(), None),
+            Amount::Health(number) if number.round() == 0.0 => return,
             Amount::Health(number) => {
                 let total = number + self.take_number_under(at, size, colour);
                 (total.round().to_string(), Some(total))
@@ -101,7 +102,7 @@ impl Effects {
     }
 
     /// Removes the number that a new one of this size and colour at `place` would cover. Returns it, or else zero.
-    fn take_number_under(&mut self, place: Vec2, new_size: f32, colour: Colour) -> f32 {
+    fn take_number_under(&mut self, place: Vec2, new_size: f32, colour: Colour) -> f64 {
         for (index, part) in self.parts.iter().enumerate() {
             let PartKind::Words { number: Some(number), at, drift, size, .. } = part.kind else { continue };
             if size != new_size || part.colour != colour {
@@ -192,4 +193,10 @@ fn draw_beam(list: &mut DrawList, segments: &[Segment], colour: Colour, core: Co
     for &Segment { from, to, width } in segments {
         list.push(Quad::line(from, to, width * 0.35, core));
     }
+}
+
+/// A script's `number` as it was written if that takes three decimals or fewer, and otherwise the nearest whole one.
+fn shorten(number: f64) -> f64 {
+    let shown = defs::for_display(number);
+    if (shown * 1000.0).round() / 1000.0 == shown { shown } else { number.round() }
 }

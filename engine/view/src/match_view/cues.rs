@@ -4,7 +4,7 @@ use super::{FLASH_SECONDS, MatchView};
 use crate::{
     PlaySound, Settings, Sounds,
     effects::{Amount, EffectParams},
-    looks::{look, look_def},
+    looks::look_def,
 };
 use defs::{DefId, EffectDef, Link, Look, Text};
 use sim::{Cue, Data, Entity, EntityId, Show, World};
@@ -24,7 +24,7 @@ impl MatchView {
 
     /// Shows the `idle` effect of each look whose animation began a new cycle in the last tick.
     pub(super) fn show_idle_effects(&mut self, world: &World, sounds: &mut Sounds, settings: &Settings) {
-        let has_idle_effect = |def| look(&world.content, def).is_some_and(|look| look.idle.is_some());
+        let has_idle_effect = |def: DefId| world.content[def].look().is_some_and(|look| look.idle.is_some());
         if !world.content.defs().any(|(def, _)| has_idle_effect(def)) {
             return;
         }
@@ -33,7 +33,7 @@ impl MatchView {
         let candidates: Vec<_> = near.chain(carried).collect();
         for (id, def, born) in candidates {
             let Some(at) = world.position(id) else { continue };
-            let due = |look: &Look| look.idle.filter(|_| begins_cycle(look, world.since(born)));
+            let due = |look: &Look| look.idle.filter(|_| begins_cycle(look, world.since(born) as f32));
             if let Some((effect, params)) = self.effect_from_look(world, id, def, at, due, Amount::Nothing) {
                 self.show(world, effect, &params, sounds, settings);
             }
@@ -93,7 +93,7 @@ impl MatchView {
         pick: impl Fn(&Look) -> Option<Link<EffectDef>>,
         amount: Amount,
     ) -> Option<(DefId, EffectParams)> {
-        let look = look(&world.content, def)?;
+        let look = world.content[def].look()?;
         let effect = pick(look)?;
         let entity = world.entity(id);
         if entity.is_some_and(|entity| !entity.visible_to(self.team)) {
@@ -138,7 +138,7 @@ fn begins_cycle(look: &Look, age: f32) -> bool {
 /// Reads the text that a script gave an effect: a number, a string, or a table of translations.
 fn amount(text: &Data, language: &str) -> Amount {
     match text {
-        Data::Number(number) => Amount::Number(*number as f32),
+        Data::Number(number) => Amount::Number(*number),
         Data::Text(words) => Amount::Words(words.clone()),
         Data::Table(entries) => {
             let translations = entries.iter().filter_map(|entry| match entry {

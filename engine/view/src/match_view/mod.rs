@@ -9,9 +9,9 @@ use crate::{
     darkness::Vision,
     effects::Effects,
     ground,
-    looks::{self, DrawQueue, LookInstance, look, look_def},
+    looks::{self, DrawQueue, LookInstance, look_def},
 };
-use defs::{Look, Stat};
+use defs::{DefId, Look, Stat};
 use sim::{Entity, EntityId, Team, World};
 use space::{DT, Vec2};
 use tracking::Track;
@@ -147,9 +147,9 @@ impl MatchView {
     fn gather_entity(&self, queue: &mut DrawQueue, world: &World, visible: Rect, id: EntityId, entity: &Entity) {
         let track = &self.tracks[id.slot() as usize];
         let at = track.position(self.tick_fraction);
-        let radius = world.stat(entity, Stat::RADIUS);
-        let look_in_view = |def, radius| {
-            let look = look(&world.content, def)?;
+        let radius = world.stat_f32(entity, Stat::RADIUS);
+        let look_in_view = |def: DefId, radius| {
+            let look = world.content[def].look()?;
             let in_view = visible.inset(-Vec2::splat(looks::reach(look, radius))).contains(at);
             (in_view && !self.darkness_hides(world, entity.team(), look, at)).then_some(look)
         };
@@ -159,7 +159,7 @@ impl MatchView {
             facing: if look.turns || look.flips { world.facing(id).unwrap_or(Vec2::X) } else { Vec2::X },
             stride: track.now - track.before,
             radius,
-            age: (world.since(born) - (1.0 - self.tick_fraction) * DT).max(0.0),
+            age: (world.since(born) as f32 - (1.0 - self.tick_fraction) * DT).max(0.0),
             flash: track.flash * (1.0 - track.since_hit / FLASH_SECONDS),
             health: None,
             tint: None,
@@ -176,7 +176,7 @@ impl MatchView {
             return;
         }
         for carried in world.carried(id).iter().filter_map(|&id| world.attachment(id)) {
-            let range = carried.stats()[Stat::RANGE];
+            let range = carried.stats()[Stat::RANGE] as f32;
             let radius = if range > 0.0 { range } else { radius };
             if let Some(look) = look_in_view(carried.def, radius) {
                 queue.add(look, entity.layer(), instance(carried.def, look, radius, carried.born));
@@ -188,5 +188,5 @@ impl MatchView {
 /// The share of its health that `entity` has left, if it has any to lose.
 fn health_share(world: &World, entity: &Entity) -> Option<f32> {
     let full = world.stat(entity, Stat::HP);
-    (full > 0.0).then(|| entity.hp / full)
+    (full > 0.0).then(|| (entity.hp() / full) as f32)
 }

@@ -19,7 +19,7 @@ pub(super) struct Track {
     /// The seconds since a hit on it was last shown.
     pub since_hit: f32,
     /// The damage that it has taken since then.
-    pub unshown_damage: f32,
+    pub unshown_damage: f64,
     /// How bright the flash of that hit was at first.
     pub flash: f32,
 }

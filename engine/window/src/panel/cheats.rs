@@ -75,7 +75,7 @@ impl Cheats {
             let button =
                 ui.button(say!("Jump to minute")).on_hover_text(say!("A bot plays you there, and can't be hurt"));
             if button.clicked() {
-                session.jump(sim::ticks(self.minute * 60.0));
+                session.jump(sim::ticks(f64::from(self.minute) * 60.0));
             }
             ui.add(DragValue::new(&mut self.minute).range(0.0..=600.0).speed(0.1).max_decimals(1));
             if session.heading_for().is_some() && ui.button(say!("Stop here")).clicked() {

@@ -60,7 +60,7 @@ impl Overlays {
             && let Some(point) = match_view.position(world, id)
             && let Some(radius) = world.stat_of(id.into(), Stat::RADIUS)
         {
-            painter.circle_stroke(at(point), radius * camera.transform.scale + 5.0, Stroke::new(2.0, GOLD));
+            painter.circle_stroke(at(point), radius as f32 * camera.transform.scale + 5.0, Stroke::new(2.0, GOLD));
         }
     }
 }

@@ -51,11 +51,11 @@ pub enum Stacking {
 #[serde(default, deny_unknown_fields)]
 pub struct Modifier {
     /// Added to the base.
-    pub flat: f32,
+    pub flat: f64,
     /// Summed with the other percentages.
-    pub percent: f32,
+    pub percent: f64,
     /// Multiplies the rest.
-    pub times: f32,
+    pub times: f64,
     /// It changes the carried attachments with this tag, and not the carrier.
     pub of: Option<String>,
 }

@@ -24,7 +24,7 @@ pub struct EntityDef {
     pub touches: Side,
     /// It touches, or is collected by, only those with this tag.
     pub only: Option<String>,
-    /// Whether `damage` is for a second of contact, and not for each touch.
+    /// Whether `damage` is for a second of contact, and not for each touch. With a `rehit`, a touch deals that many seconds' worth.
     pub continuous: bool,
     /// Whether it touches all along the path of each tick, and not just where it lands.
     pub swept: bool,
@@ -123,5 +123,5 @@ pub struct Grant {
     /// Its level, if not 1.
     pub level: Option<u32>,
     /// Its seconds, if not its own `duration`.
-    pub duration: Option<f32>,
+    pub duration: Option<f64>,
 }

@@ -94,6 +94,6 @@ pub struct WaveGroup {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct BotDef {
-    /// Seconds from one `think` to the next.
-    pub every: f32,
+    /// Seconds from one `think` to the next. With none, it thinks on every tick.
+    pub every: f64,
 }
