@@ -6,6 +6,7 @@
 
 local made = require("../made")
 local numbers = require("../numbers")
+local timers = require("../timers")
 local vectors = require("../vectors")
 
 local orbit = {}
@@ -26,9 +27,11 @@ function orbit.cast(self: Attachment)
 			shots[index] = self:spawn(id, { at = self.pos + facing * self.range, facing = facing })
 		end
 	end
+	-- A shot touches at most once a tick, so a shorter cooldown makes each touch count for more.
+	local damage = self.damage * math.max(1 / (self.cooldown * timers.TICKS_A_SECOND), 1)
 	for index = 1, count do
 		local shot = shots[index]
-		shot.damage, shot.speed, shot.radius = self.damage, self.speed, self.radius
+		shot.damage, shot.speed, shot.radius = damage, self.speed, self.radius
 		shot.range, shot.rehit = self.range, self.cooldown
 	end
 end

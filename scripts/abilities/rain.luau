@@ -37,7 +37,9 @@ end
 function rain.land(self: Attachment, drop: Drop)
 	local params = self.params
 	local stats: { [string]: number } = { damage = self.damage * drop.power, radius = self.radius, speed = self.speed }
-	stats.duration = made.duration(self) :: any
+	if self.duration > 0 then
+		stats.duration = self.duration
+	end
 	self:spawn(params.zone, { at = drop.at, facing = vectors.unit(drop.at - self.pos), stats = stats })
 	show(params.effect, { at = drop.at, radius = self.radius })
 end

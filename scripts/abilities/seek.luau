@@ -22,7 +22,7 @@ function seek.cast(self: Attachment, power: number)
 		speed = self.speed,
 		radius = self.radius,
 		pierce = self.pierce,
-		duration = made.duration(self),
+		duration = if self.duration > 0 then self.duration else nil,
 	}
 	for _ = 1, numbers.whole(self.count) do
 		self:spawn(self.params.shot, { facing = random.direction(), stats = stats })

@@ -8,6 +8,7 @@
 -- `every`, the seconds between updates.
 
 local numbers = require("../numbers")
+local timers = require("../timers")
 
 type Runner = Entity & { sprint_speed: number, stamina: number, stamina_drain: number, stamina_recovery: number }
 
@@ -29,7 +30,7 @@ local function settle(self: Attachment): number
 	end
 	left = math.min(left, owner.stamina)
 	local exhaustion = if exhausted then owner:attachment(exhausted) else nil
-	state.exhaustion = if exhaustion and exhaustion.remaining ~= 0 then exhaustion else nil
+	state.exhaustion = if exhaustion and timers.ticks(exhaustion.remaining or 1) > 0 then exhaustion else nil
 	state.since, state.at = world.time, at
 	owner:set("stamina", left)
 	return left
@@ -73,8 +74,8 @@ end
 sprint.review = sprint.update
 
 function sprint.start(self: Attachment)
-	local state, seat, action, owner = self.state, self.seat, self.def.action, self.owner :: Runner
-	state.held, state.since = if seat and action then seat:holds(action) else false, world.time
+	local state, owner = self.state, self.owner :: Runner
+	state.held, state.since = false, world.time
 	owner:set("stamina", owner.stamina)
 	sprint.update(self)
 	-- What is attached after it may add to `stamina`.

@@ -11,12 +11,19 @@ export type Healing = { by: Entity?, to: Entity, amount: number }
 
 local over_time = {}
 
+local function ticks_left(self: Attachment): number?
+	local remaining = self.remaining
+	return if remaining then remaining * timers.TICKS_A_SECOND else nil
+end
+
 --- Adds the ticks since it last counted to `state.owed`, once for each level that it had meanwhile.
+--- `state.since` and `state.ends` are in ticks of its age.
 local function count_time(self: Attachment)
-	local state, now = self.state, world.tick
-	-- One that is given in the middle of a tick goes a tick after its time is up.
-	if state.ends == now - 1 and self.remaining == 0 then
-		now = state.ends
+	local state, now = self.state, timers.ticks(self.age)
+	local ends, left = state.ends, ticks_left(self)
+	-- It goes on a whole tick, up to two from the exact end of its time. If they are farther apart, a script has set it.
+	if ends and left and math.abs(now + left - ends) < 2 then
+		now = if left < 0.5 then ends else math.min(now, ends)
 	end
 	state.owed = (state.owed or 0) + (now - (state.since or now)) * (state.level or self.level)
 	state.since, state.level = now, self.level
@@ -43,8 +50,8 @@ local function settle(self: Attachment)
 	count_time(self)
 	local state, params, owner = self.state, self.params, self.owner
 	local owed, heals, hurts = state.owed, params.heals or 0, params.hurts or 0
-	state.owed = 0
-	if owed == 0 or not owner.alive then
+	state.owed = math.min(owed, 0)
+	if owed <= 0 or not owner.alive then
 		return
 	end
 	if heals > 0 then
@@ -57,8 +64,8 @@ local function settle(self: Attachment)
 end
 
 function over_time.refreshed(self: Attachment)
-	local remaining = self.remaining
-	self.state.ends = if remaining then world.tick + timers.ticks(remaining) else nil
+	local left = ticks_left(self)
+	self.state.ends = if left then timers.ticks(self.age) + left else nil
 end
 
 function over_time.start(self: Attachment)
@@ -70,7 +77,7 @@ end
 function over_time.beat(self: Attachment)
 	local state, every = self.state, self.params.every
 	-- A match that an older release suspended has kept no count.
-	state.since = state.since or world.tick - timers.ticks(every)
+	state.since = state.since or timers.ticks(self.age - every)
 	timers.keep(self, every, "beat")
 	settle(self)
 end

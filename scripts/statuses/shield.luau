@@ -24,7 +24,7 @@ function shield.before_damage(self: Attachment, hit: Hit): boolean
 	local before = state.spent or params.absorbs - (state.left or params.absorbs)
 	local spent = before + hit.amount
 	state.spent = spent
-	hit.amount = if numbers.reaches(full, spent) then 0 else hit.amount - math.max(full - before, 0)
+	hit.amount = if numbers.reaches(full, spent) then 0 else math.min(numbers.minus(spent, full), hit.amount)
 	show(params.effect, { at = self.pos })
 	if numbers.reaches(spent, full) then
 		self:remove()
