@@ -1,0 +1,89 @@
+-- The generators of maps. Each runs as the map of a mode.
+
+local grid = require("@scripts/maps/grid")
+local support = require("./support.test")
+
+local PIECES = [[
+	Mode(id: "game", map: "map"),
+	Kind(id: "piece", kind: "Piece", fields: (rows: List(String))),
+]]
+
+local function generated(script, seed, params, pieces)
+	local legend = "legend: {'#': (solid: true), '≈': (speed: 0.5), 'g': ()}"
+	local map =
+		`Map(id: "map", size: (1600, 1200), {legend}, script: "@scripts/maps/{script}.luau", params: ({params}))`
+	return { mode = "scene:game", seed = seed, defs = `{PIECES} {pieces or ""} {map}` }
+end
+
+--- The middle of each cell that has this tile.
+local function cells_of(tile)
+	local cells = {}
+	for y = 20, 1200, 40 do
+		for x = 20, 1600, 40 do
+			if world.tile(vec(x, y)) == tile then
+				table.insert(cells, vec(x, y))
+			end
+		end
+	end
+	return cells
+end
+
+local function assert_closed_and_connected(rooms)
+	test.equal(#world.match:get("rooms"), rooms)
+	local open = cells_of(" ")
+	for _, cell in open do
+		assert(cell.x > 40 and cell.y > 40 and cell.x < 1560 and cell.y < 1160, `the outer wall is open at {cell}`)
+		assert(world.reachable(open[1], cell, 10), `{cell} is cut off`)
+	end
+end
+
+for seed = 1, 24 do
+	local dice = support.dice(seed * 15485863)
+	local across, down = dice.integer(1, 4), dice.integer(1, 3)
+	local corridor = dice.integer(1, 3)
+	local smallest = `({dice.integer(corridor, 40 // across - 2)}, {dice.integer(corridor, 30 // down - 2)})`
+	local gates = dice.pick({ "", "gates: []", 'gates: ["g"], loops: 0.3' })
+	local plots = `wall: "#", plots: ({across}, {down})`
+
+	local rooms = generated("rooms", seed, `{plots}, smallest: {smallest}, corridor: {corridor}, {gates}`)
+	test.case(`rooms: all are joined inside a whole wall, seed {seed}`, rooms, function()
+		assert_closed_and_connected(across * down)
+	end)
+
+	local partitions = 'partitions: [(tile: "#", openings: ["≈≈", "g"])], apart: 1, post: "#"'
+	test.case(
+		`yards: all are joined by whole openings, seed {seed}`,
+		generated("yards", seed, `{plots}, {partitions}`),
+		function()
+			assert_closed_and_connected(across * down)
+			local count = (across - 1) * down + (down - 1) * across
+			test.equal({ #cells_of("≈"), #cells_of("g") }, { 2 * count, count })
+		end
+	)
+end
+
+for seed = 1, 8 do
+	local furniture = 'furniture: [(tag: "pond", most: 2.5, tries: 50, clearance: 1)], spots: 3'
+	local piece = 'Piece(id: "pond", tags: ["pond"], rows: ["#", "≈≈≈"]),'
+	local scene = generated("yards", seed, `wall: "#", plots: (1, 1), {furniture}`, piece)
+
+	test.case(`furnish: ragged pieces of any characters are laid whole, seed {seed}`, scene, function()
+		assert_closed_and_connected(1)
+		test.equal({ #cells_of("≈"), #cells_of("#") }, { 6, 2 * 40 + 2 * 28 + 2 })
+		local spots = world.match:get("spots")
+		test.equal(#spots, 3)
+		for _, spot in spots do
+			assert(world.tile(spot) ~= "#")
+		end
+	end)
+end
+
+test.case("grid: nothing wraps round from one side to the other", function()
+	local tiles = { size = vec(3, 3), cells = table.create(9, " "), legend = { ["#"] = { solid = true } } }
+	test.equal(
+		{ grid.is_open(tiles, grid.cell(vec(1, 1)), 1), grid.is_open(tiles, grid.cell(vec(3, 1)), 0) },
+		{ true, false }
+	)
+	grid.fill(tiles, { low = vec(2, 1), high = vec(4, 1) }, "#")
+	test.equal(table.concat(tiles.cells), "     #   ")
+end)
