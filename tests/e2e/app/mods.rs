@@ -63,6 +63,20 @@ fn the_player_is_told_of_what_is_passed_over() {
 }
 
 #[test]
+fn the_screen_lists_hundreds_of_broken_mods() {
+    let sandbox = Sandbox::new();
+    let defs = format!("[\n{}]", "Enemy(id 1),\n".repeat(60));
+    for number in 0..300 {
+        sandbox.pack(&format!("home/mods/a{number:03}"), "", &defs);
+    }
+    let mut player = Player::in_hall(&sandbox);
+    player.click("A pack is left out until it is fixed");
+    player.click("Mods");
+    player.frame(0.2);
+    player.expect(&["a000/defs.ron:2: expected"]);
+}
+
+#[test]
 fn errors_and_conflicts_are_listed_under_their_packs() {
     let sandbox = Sandbox::new();
     for (id, field) in [("a_one", "hp: 1"), ("a_two", "hp: 2"), ("a_typo", "hpp: 3")] {

@@ -2,6 +2,7 @@
 
 mod assemble;
 mod blame;
+mod roster;
 
-pub(crate) use assemble::{BuildOutput, build};
-pub(crate) use blame::remove_culprits;
+pub(crate) use assemble::{BuildOutput, build, try_out};
+pub(crate) use blame::Blame;

@@ -2,12 +2,12 @@
 
 use super::open::Library;
 use crate::{
-    build::{BuildOutput, build, remove_culprits},
+    build::{Blame, BuildOutput, build},
     common::{Diagnostic, Diagnostics, Place},
-    packs::{BuildPlan, DecodeCache, Pack},
+    packs::{BuildPlan, Pack},
     types::{Content, ModeDef},
 };
-use std::{collections::BTreeSet, sync::Arc};
+use std::{collections::HashSet, sync::Arc};
 
 /// The content of the packs that have no errors, and what is wrong with the others.
 #[derive(Debug)]
@@ -33,91 +33,69 @@ impl Library {
         Loaded { content: Arc::new(output.content), diagnostics }
     }
 
-    /// What is wrong in the hall's content or in that of any mode, with what `inspect` finds in each.
-    pub fn check(&self, inspect: impl Fn(Arc<Content>) -> Vec<Diagnostic>) -> Diagnostics {
-        let decode_cache = DecodeCache::default();
-        // The first failed attempt is inspected too, so that one run also finds the errors in the scripts of a pack
-        // that is left out.
-        let mut first_failure = None;
-        let (output, mut diagnostics) = self.build_without_errors(None, Some(&decode_cache), |content| {
-            if first_failure.is_none() {
-                first_failure = Some(content);
-            }
-        });
-        let BuildOutput { content, drafts, .. } = output;
-        if let Some(content) = first_failure {
-            diagnostics.extend(inspect(Arc::new(content)));
-        }
-        let hall = Arc::new(content);
-        diagnostics.extend(inspect(hall.clone()));
-
-        let mut checked_games = BTreeSet::new();
-        for (id, _) in hall.all::<ModeDef>() {
-            let mode = &hall[id];
-            // A pack's modes all have the same content, except for those with patches of their own.
-            if drafts.patched_modes.contains(&mode.id) || checked_games.insert(&mode.pack) {
-                let (output, found) = self.build_without_errors(Some(&mode.id), Some(&decode_cache), drop);
-                diagnostics.extend(found);
-                diagnostics.extend(inspect(Arc::new(output.content)));
-            }
-        }
-        diagnostics
+    pub(crate) fn build(&self, mode: Option<&str>) -> (BuildOutput, Diagnostics) {
+        self.build_without_errors(self.plan(mode, self.packs_for(mode)), drop)
     }
 
-    pub(crate) fn build(&self, mode: Option<&str>) -> (BuildOutput, Diagnostics) {
-        self.build_without_errors(mode, None, drop)
+    /// The plan for building `mode` from `packs`, which are in load order.
+    pub(super) fn plan<'a>(&'a self, mode: Option<&'a str>, packs: Vec<&'a Pack>) -> BuildPlan<'a> {
+        BuildPlan {
+            all_packs: &self.packs,
+            script_files: &self.script_files,
+            scripts: &self.scripts,
+            packs,
+            mode,
+            sets: self.sets.iter().collect(),
+            decode_cache: None,
+        }
     }
 
     /// Builds again and again, each time without the packs that were to blame, until no error is left.
     ///
     /// `on_failure` is given the content of each failed attempt that ran to its end.
-    fn build_without_errors(
+    pub(super) fn build_without_errors(
         &self,
-        mode: Option<&str>,
-        decode_cache: Option<&DecodeCache>,
+        mut plan: BuildPlan,
         mut on_failure: impl FnMut(Content),
     ) -> (BuildOutput, Diagnostics) {
-        let mut diagnostics = self.diagnostics.clone();
-        let mut plan = BuildPlan {
-            all_packs: &self.packs,
-            script_files: &self.script_files,
-            scripts: &self.scripts,
-            packs: self.packs_for(mode),
-            mode,
-            sets: self.sets.iter().collect(),
-            decode_cache,
-        };
+        let mut blame: Option<Blame> = None;
         loop {
             let (output, found) = build(&plan);
             let failed = found.has_errors() || plan.packs.iter().any(|pack| pack.diagnostics.has_errors());
             if !failed {
+                let mut diagnostics = self.diagnostics.clone();
+                diagnostics.extend(blame.into_iter().flat_map(Blame::into_diagnostics));
                 diagnostics.extend(found);
-                if let Some(mode) = mode {
-                    diagnostics.extend(self.missing_mode(mode, &output.content));
-                }
+                diagnostics.extend(plan.mode.and_then(|mode| self.missing_mode(mode, &output.content)));
                 return (output, diagnostics);
             }
             // Finding the culprits takes more builds, so this attempt's memory is freed first.
             if let Some(content) = output.into_complete_content() {
                 on_failure(content);
             }
-            diagnostics.extend(remove_culprits(&mut plan, found));
+            blame.get_or_insert_with(|| Blame::new(&plan)).remove_culprits(&mut plan, found);
         }
     }
 
     /// The packs aimed at the game of `mode` or at no game, and what those need, in load order.
-    fn packs_for(&self, mode: Option<&str>) -> Vec<&Pack> {
-        let mut packs: Vec<&Pack> = self.order.iter().map(|id| &self.packs[id]).collect();
-        let Some(game) = mode.and_then(|mode| self.game_of(mode)) else { return packs };
-        let mut wanted = BTreeSet::new();
-        let mut queue: Vec<&Pack> = packs.iter().copied().filter(|pack| self.is_aimed_at(pack, game)).collect();
+    pub(super) fn packs_for(&self, mode: Option<&str>) -> Vec<&Pack> {
+        let packs = self.order.iter().map(|id| &self.packs[id]);
+        match mode.and_then(|mode| self.game_of(mode)) {
+            Some(game) => self.with_needs(packs.filter(|pack| self.is_aimed_at(pack, game))),
+            None => packs.collect(),
+        }
+    }
+
+    /// `packs` and those that they need, in load order.
+    pub(super) fn with_needs<'a>(&'a self, packs: impl Iterator<Item = &'a Pack>) -> Vec<&'a Pack> {
+        let mut wanted = HashSet::new();
+        let mut queue: Vec<_> = packs.collect();
         while let Some(pack) = queue.pop() {
             if wanted.insert(pack.id()) {
                 queue.extend(pack.needs.iter().map(|id| &self.packs[id]));
             }
         }
-        packs.retain(|pack| wanted.contains(pack.id()));
-        packs
+        self.order.iter().filter(|id| wanted.contains(id)).map(|id| &self.packs[id]).collect()
     }
 
     /// The pack that the full id `mode` names.
@@ -127,9 +105,9 @@ impl Library {
     }
 
     /// Whether `pack` builds on no game at all, or on one that `game` is or builds on.
-    fn is_aimed_at(&self, pack: &Pack, game: &Pack) -> bool {
-        let its_games: Vec<_> = pack.builds_on.iter().filter(|id| !self.packs[*id].modes.is_empty()).collect();
-        its_games.is_empty() || its_games.iter().any(|id| game.builds_on(id))
+    pub(super) fn is_aimed_at(&self, pack: &Pack, game: &Pack) -> bool {
+        let mut its_games = pack.builds_on.iter().filter(|id| !self.packs[*id].modes.is_empty()).peekable();
+        its_games.peek().is_none() || its_games.any(|id| game.builds_on(id))
     }
 
     /// The error to give if `content` lacks `mode`.

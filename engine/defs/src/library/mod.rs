@@ -1,6 +1,7 @@
 //! The way into the crate: a [`Library`] holds the parsed packs, and builds the content for each mode.
 
 mod bundle;
+mod check;
 mod load;
 mod open;
 

@@ -20,7 +20,7 @@ pub struct Draft {
     pub node: Node,
     pub state: DraftState,
     /// The id of its parent.
-    pub(super) like: Option<Node>,
+    pub like: Option<Node>,
     /// The fields of each `Patch` that names it, in load order.
     pub(super) patches: Vec<Node>,
     /// The fields of each `--set` that names it.

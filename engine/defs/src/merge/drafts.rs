@@ -1,6 +1,9 @@
 //! Gathering the packs' definitions, and the patches of each.
 
-use super::draft::{Draft, DraftState};
+use super::{
+    bulk::BulkPatch,
+    draft::{Draft, DraftState},
+};
 use crate::{
     common::{Diagnostic, Reporter, SUGGESTION_CANDIDATES, Span, local_name, pack_of},
     deserialize::{Cause, LoadError},
@@ -8,15 +11,10 @@ use crate::{
     parse::{Node, NodeData, SetOption},
 };
 use indexmap::IndexMap;
-use std::{collections::HashSet, sync::Arc};
-
-/// A `Patch(all: …)`, which changes every definition of a kind, or those of them that have a tag.
-pub struct BulkPatch {
-    /// Where the kind is named.
-    pub kind: Span,
-    pub tagged: Option<Arc<str>>,
-    pub fields: Node,
-}
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 /// The definitions of one build.
 #[derive(Default)]
@@ -26,8 +24,8 @@ pub struct Drafts {
     /// The full ids of definitions that could not be parsed.
     unparsed: HashSet<String>,
     pub(super) bulk_patches: Vec<BulkPatch>,
-    /// The modes that some patch is limited to.
-    pub patched_modes: HashSet<Arc<str>>,
+    /// The fields of the patches that are limited to a mode, by that mode.
+    pub mode_patches: HashMap<Arc<str>, Vec<Node>>,
 }
 
 impl Drafts {
@@ -109,7 +107,7 @@ impl Drafts {
                 return Err(mode.error(format!("`{}` is not a Mode", draft.id)).into());
             }
             applies = plan.mode == Some(&draft.id);
-            self.patched_modes.insert(draft.id.clone());
+            self.mode_patches.entry(draft.id.clone()).or_default().push(patch.clone());
         }
         // A serializer writes `None` for each of these that a patch does not use.
         for key in ["like", "tagged"] {

@@ -5,9 +5,10 @@
 //! to be inherited from, so a `--set` on one counts as the last patch that names it.
 
 use super::{
+    bulk::BulkPatches,
     conflict::Conflicts,
     draft::{Draft, DraftState},
-    drafts::{BulkPatch, Drafts},
+    drafts::Drafts,
     kind::KindInfo,
     merger::{Merger, WRITE_COST, record_history},
     registry::Registry,
@@ -16,7 +17,7 @@ use crate::{
     common::{Author, Diagnostic, Reporter},
     deserialize::{Cause, LoadError},
     packs::BuildPlan,
-    parse::{Node, NodeData},
+    parse::Node,
 };
 use std::sync::Arc;
 
@@ -43,11 +44,11 @@ impl Drafts {
             self.inherit(index, plan, reporter);
         }
 
-        let mut bulk_patches = Vec::new();
+        let mut bulk_patches = BulkPatches::default();
         for bulk in self.bulk_patches.iter().take_while(|_| !reporter.halted()) {
             if wanted(bulk.kind.text()) {
                 match registry.kind(&bulk.kind, plan) {
-                    Ok(kind) => bulk_patches.push((kind, bulk)),
+                    Ok(kind) => bulk_patches.push(&kind, bulk),
                     Err(error) => error.report(reporter),
                 }
             }
@@ -58,9 +59,16 @@ impl Drafts {
             if draft.state != DraftState::Merged {
                 continue;
             }
-            let applied = apply_bulk_patches(draft, &bulk_patches, registry, reporter);
-            let patches: Vec<_> = draft.patches.iter().chain(applied).collect();
+            let mut patches: Vec<_> = draft.patches.iter().collect();
+            let selection = bulk_patches.select(draft, reporter);
+            // Clashes among the `all:` patches themselves are the same for each definition that gets them.
+            if let Some(selection) = selection.filter(|selection| selection.uses == 1 || !patches.is_empty()) {
+                patches.extend(&selection.written);
+            }
             conflicts.check(&draft.id, &patches);
+            if let Some(selection) = selection {
+                apply_bulk_patches(draft, &selection.folded, registry, reporter);
+            }
             apply_sets(draft, reporter);
         }
     }
@@ -189,25 +197,13 @@ fn apply_own_layers(draft: &mut Draft, start: Node, reporter: &Reporter) {
     }
 }
 
-/// Applies those of `bulk_patches` that select `draft`, and returns their fields.
-fn apply_bulk_patches<'a>(
-    draft: &mut Draft,
-    bulk_patches: &[(Arc<KindInfo>, &'a BulkPatch)],
-    registry: &Registry,
-    reporter: &Reporter,
-) -> Vec<&'a Node> {
-    let Some(own_kind) = &draft.kind else { return Vec::new() };
-    reporter.charge(bulk_patches.len(), &draft.span);
+fn apply_bulk_patches(draft: &mut Draft, patches: &[Node], registry: &Registry, reporter: &Reporter) {
+    let has_stats = draft.kind.as_ref().is_some_and(|kind| kind.has_stats());
     // A stat has a default for an operator to work on, even where the definition doesn't give it.
-    let is_stat = |key: &str| own_kind.has_stats() && (key == "levels" || registry.has_stat(key));
-    let mut applied = Vec::new();
-    for (kind, bulk) in bulk_patches {
-        if Arc::ptr_eq(kind, own_kind) && bulk.tagged.as_ref().is_none_or(|tag| has_tag(&draft.node, tag)) {
-            overlay(&mut draft.node, &bulk.fields, |key| !is_stat(key), reporter);
-            applied.push(&bulk.fields);
-        }
+    let is_stat = |key: &str| has_stats && (key == "levels" || registry.has_stat(key));
+    for patch in patches {
+        overlay(&mut draft.node, patch, |key| !is_stat(key), reporter);
     }
-    applied
 }
 
 fn apply_sets(draft: &mut Draft, reporter: &Reporter) {
@@ -233,9 +229,4 @@ fn overlay(node: &mut Node, layer: &Node, skip_missing: impl Fn(&str) -> bool, r
         }
     }
     record_history(node, layer);
-}
-
-fn has_tag(node: &Node, tag: &str) -> bool {
-    let Some(Node { data: NodeData::List(tags), .. }) = node.get("tags") else { return false };
-    tags.iter().any(|own| own.text() == Some(tag))
 }

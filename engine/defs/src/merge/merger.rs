@@ -63,11 +63,12 @@ impl Merger<'_> {
     fn change(self, node: &mut Node, times: f64, plus: f64, patch: &Node) {
         match &mut node.data {
             NodeData::Number(number) | NodeData::Computed(number) => {
-                node.data = NodeData::Computed(round_off(*number * times + plus));
+                let scaled = if times == 1.0 { *number } else { round_off(*number * times) };
+                node.data = NodeData::Computed(round_off(scaled + plus));
             }
             NodeData::Change { times: total_times, plus: total_plus } => {
                 *total_times *= times;
-                *total_plus = *total_plus * times + plus;
+                *total_plus = round_off(*total_plus * times + plus);
             }
             NodeData::List(items) => {
                 for item in Arc::make_mut(items) {
@@ -158,8 +159,9 @@ impl Merger<'_> {
 pub fn record_history(node: &mut Node, patch: &Node) {
     let before = mem::replace(&mut node.span, patch.span.clone());
     if before.file.author != Author::Engine && !before.contains(&patch.span) {
-        node.earlier_spans.push_front_mut(before);
+        node.earlier_spans.push(before);
     }
+    node.earlier_spans.append(&patch.earlier_spans);
 }
 
 fn has_entries(node: &Node) -> bool {

@@ -2,6 +2,7 @@
 //!
 //! The kinds and stats that packs declare are registered here, since they decide how other definitions merge.
 
+mod bulk;
 mod conflict;
 mod declarations;
 mod draft;

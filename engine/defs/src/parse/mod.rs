@@ -1,6 +1,7 @@
 //! Turns RON text into a tree of [`Node`]s, each of which knows where it was written.
 
 mod address;
+mod history;
 mod node;
 mod parser;
 mod tokens;

@@ -1,8 +1,8 @@
 //! RON as a tree in which every value knows where it was written. Clones share their children.
 
+use super::history::History;
 use crate::common::{Author, Diagnostic, Span, list_index};
 use indexmap::IndexMap;
-use rpds::ListSync;
 use std::sync::Arc;
 
 /// The words that change an existing value, where anything else sets one.
@@ -14,9 +14,8 @@ pub struct Node {
     pub data: NodeData,
     /// The last place that set or changed it.
     pub span: Span,
-    /// The places before that, newest first. A definition shares this list with the one that it is `like`, so a long
-    /// chain of them stays cheap.
-    pub earlier_spans: ListSync<Span>,
+    /// The places before that.
+    pub earlier_spans: History,
 }
 
 #[derive(Clone, Debug)]
@@ -61,7 +60,7 @@ pub struct MapEntry {
 
 impl Node {
     pub fn new(data: NodeData, span: Span) -> Self {
-        Self { data, span, earlier_spans: ListSync::new_sync() }
+        Self { data, span, earlier_spans: History::default() }
     }
 
     /// A map of one entry.
@@ -151,12 +150,12 @@ impl Node {
 
     /// Every place that set or changed it, newest first. The engine's own starting fields don't count.
     pub fn history(&self) -> impl Iterator<Item = &Span> {
-        self.last_place().into_iter().chain(&self.earlier_spans)
+        self.last_place().into_iter().chain(self.earlier_spans.iter())
     }
 
     /// The oldest place in its history.
     pub fn origin(&self) -> Option<&Span> {
-        self.earlier_spans.last().or(self.last_place())
+        self.earlier_spans.oldest().or(self.last_place())
     }
 
     fn last_place(&self) -> Option<&Span> {

@@ -4,6 +4,7 @@ mod faults;
 mod format;
 mod limits;
 mod lints;
+mod many;
 mod merging;
 mod packs;
 mod serializers;

@@ -26,7 +26,7 @@ pub(super) struct Problems {
     /// The errors for which packs were left out of the content being played.
     pub left_out: Vec<Diagnostic>,
     /// The errors that the player has clicked away.
-    pub dismissed: Vec<Diagnostic>,
+    pub dismissed: HashSet<Diagnostic>,
     /// The warnings of stray files and older copies of packs that the player has been given.
     pub passed_over: HashSet<Diagnostic>,
 }
@@ -35,7 +35,8 @@ impl App {
     /// Starts the problems of a scene whose content was loaded with `diagnostics`.
     pub(super) fn reset_problems(&mut self, diagnostics: &Diagnostics) {
         self.packs.diagnostics = diagnostics.iter().cloned().collect();
-        let fresh = diagnostics.errors().filter(|error| !self.problems.left_out.contains(error));
+        let known: HashSet<_> = self.problems.left_out.iter().collect();
+        let fresh = diagnostics.errors().filter(|error| !known.contains(error));
         self.log.extend(fresh.map(|error| format!("error: {error}")));
         self.problems.left_out = diagnostics.errors().cloned().collect();
         self.problems.faults.clear();

@@ -70,7 +70,7 @@ impl App {
         if lacks_mode && errors.iter().any(|error| error.place.pack.is_some()) {
             errors.retain(|error| error.place.pack.is_some());
         }
-        errors.sort_by_key(|error| self.problems.left_out.contains(error));
+        errors.sort_by_cached_key(|error| self.problems.left_out.contains(error));
         errors
     }
 

@@ -4,7 +4,11 @@ use crate::{Vm, convert::Give};
 use defs::{Diagnostic, Library, Pack};
 use mlua::{Result, Value};
 use sim::Data;
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+    time::Duration,
+};
 
 /// The most errors, and the most warnings, that are listed for one pack.
 const MAX_LISTED: usize = 20;
@@ -25,14 +29,21 @@ pub struct PackStatus {
 impl PackStatus {
     /// The value of `app.packs`.
     pub(super) fn list(&self, vm: &Vm, library: &Library, language: &str) -> Result<Value> {
-        vm.meter.charge(library.packs().count() * (64 + self.diagnostics.len()))?;
-        library.packs().map(|pack| self.record(vm, pack, language)).collect::<Result<Vec<_>>>()?.give(vm)
+        vm.meter.charge(64 * library.packs().count() + self.diagnostics.len())?;
+        let mut by_pack: BTreeMap<&str, Vec<&Diagnostic>> = BTreeMap::new();
+        for diagnostic in &self.diagnostics {
+            for pack in packs_pointed_into(diagnostic) {
+                by_pack.entry(pack).or_default().push(diagnostic);
+            }
+        }
+        let record = |pack: &Pack| self.record(vm, pack, &by_pack.remove(&**pack.id()).unwrap_or_default(), language);
+        library.packs().map(record).collect::<Result<Vec<_>>>()?.give(vm)
     }
 
-    fn record(&self, vm: &Vm, pack: &Pack, language: &str) -> Result<Value> {
+    fn record(&self, vm: &Vm, pack: &Pack, diagnostics: &[&Diagnostic], language: &str) -> Result<Value> {
         let manifest = &pack.manifest;
-        let errors = self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
-        let warnings = self.diagnostics.iter().filter(|diagnostic| !diagnostic.is_error());
+        let errors = diagnostics.iter().copied().filter(|diagnostic| diagnostic.is_error());
+        let warnings = diagnostics.iter().copied().filter(|diagnostic| !diagnostic.is_error());
         let time = self.times.get(pack.id()).map(|time| time.as_secs_f64() * 1e3 / f64::from(self.ticks.max(1)));
         [
             ("id", pack.id().give(vm)?),
@@ -49,15 +60,14 @@ impl PackStatus {
     }
 }
 
-/// A line for each of the first few `diagnostics` that point into `pack`.
+/// A line for each of the first few `diagnostics`, which point into `pack`.
 fn lines_about<'a>(pack: &Pack, diagnostics: impl Iterator<Item = &'a Diagnostic>) -> Vec<String> {
-    let relevant = diagnostics.filter(|diagnostic| points_into(pack, diagnostic));
-    relevant.take(MAX_LISTED).map(|diagnostic| summary(pack, diagnostic)).collect()
+    diagnostics.take(MAX_LISTED).map(|diagnostic| summary(pack, diagnostic)).collect()
 }
 
-fn points_into(pack: &Pack, diagnostic: &Diagnostic) -> bool {
-    let mut places = diagnostic.notes.iter().map(|(place, _)| place).chain([&diagnostic.place]);
-    places.any(|place| place.pack.as_ref() == Some(pack.id()))
+fn packs_pointed_into(diagnostic: &Diagnostic) -> BTreeSet<&str> {
+    let places = diagnostic.notes.iter().map(|(place, _)| place).chain([&diagnostic.place]);
+    places.filter_map(|place| place.pack.as_deref()).collect()
 }
 
 /// A diagnostic on one line. The path of a file in `pack` starts with the pack's id, in place of its folder.
