@@ -140,6 +140,18 @@ fn save_changes_those_numbers_and_no_other_byte() {
 }
 
 #[test]
+fn a_save_straight_after_an_edit_writes_that_edit() {
+    let sandbox = Sandbox::new();
+    let mut player = with_defs(&sandbox, r#"[Patch(id: "night:bat", hp: 8)]"#);
+    player.drag("night:bat.hp", 20.0);
+    let number = player.number("night:bat.hp");
+    player.app.tuner().set(&number, 30.0);
+    player.app.tuner().save();
+    player.settle();
+    assert_eq!(fs::read_to_string(sandbox.path(DEFS)).unwrap(), r#"[Patch(id: "night:bat", hp: 30)]"#);
+}
+
+#[test]
 fn save_never_overwrites_what_an_editor_wrote_meanwhile() {
     let sandbox = Sandbox::new();
     let mut player = with_defs(&sandbox, r#"[Patch(id: "night:bat", hp: 8, speed: 50, mass: 1)]"#);

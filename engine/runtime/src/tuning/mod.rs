@@ -51,6 +51,8 @@ pub struct Tuner {
     builder: Builder,
     /// Whether something has changed since the last build was started.
     stale: bool,
+    /// Whether Save was pressed while an edit was still being built.
+    save_waits: bool,
     /// The outcome of the last edit or save, for the panel to show.
     pub message: Option<Result<String, String>>,
 }
@@ -69,6 +71,7 @@ impl Tuner {
             dragged: None,
             builder: Builder::default(),
             stale: false,
+            save_waits: false,
             message: None,
         }
     }
@@ -202,6 +205,9 @@ impl Tuner {
                 playing: self.playing.clone(),
             });
             self.stale = false;
+        }
+        if self.save_waits {
+            self.save();
         }
         tuned
     }

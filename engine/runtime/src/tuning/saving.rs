@@ -6,8 +6,13 @@ use defs::{Number, patch};
 use std::{fs, io, path::Path};
 
 impl Tuner {
-    /// Saves the edits that are being played. The game then reloads the files, which by then match what it plays.
+    /// Saves the edits, as soon as the last of them has been tried. The game then reloads the files, which by then
+    /// match what it plays.
     pub fn save(&mut self) {
+        self.save_waits = self.edits != self.playing && !self.is_settled();
+        if self.save_waits {
+            return;
+        }
         let Some(sheet) = self.sheet.clone() else { return };
         if self.playing.is_empty() {
             return;
