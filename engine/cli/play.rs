@@ -7,10 +7,7 @@ use crate::{
 };
 use defs::{Library, Sources};
 use runtime::{App, Launch};
-use std::{
-    path::PathBuf,
-    sync::{OnceLock, atomic::Ordering},
-};
+use std::path::PathBuf;
 
 const EXAMPLES: &str = "Examples:
   # Try a mod. Save a file of it, and the match changes
@@ -61,12 +58,7 @@ fn open(launch: Launch) -> CommandResult {
 
 /// Shows the app that `start` makes. If it makes none, the command ends with the outcome that it gives instead.
 pub fn show(start: impl FnOnce() -> Result<App, CommandResult> + Send) -> CommandResult {
-    let unsaved = OnceLock::new();
-    let start = || start().inspect(|app| unsaved.set(app.unsaved_flag()).expect("there is only one app"));
     let run = || match window::run(start) {
-        Ok(Ok(())) if unsaved.get().is_some_and(|flag| flag.load(Ordering::Relaxed)) => {
-            Err(output::error("not everything could be saved"))
-        }
         Ok(shown) => shown.map_err(output::error),
         Err(outcome) => outcome,
     };

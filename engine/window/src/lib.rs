@@ -18,7 +18,7 @@ mod shell;
 mod speaker;
 
 use backend::WinitBackend;
-use link::GameLink;
+use link::{Ending, GameLink};
 use notan::prelude::{Graphics, WindowConfig};
 use runtime::App;
 use shell::Shell;
@@ -26,7 +26,7 @@ use std::{
     cell::Cell,
     panic::{self, AssertUnwindSafe},
     rc::Rc,
-    sync::mpsc,
+    sync::{atomic::Ordering, mpsc},
     thread,
 };
 
@@ -48,6 +48,9 @@ pub enum Error {
     /// The display went away while the window was open.
     #[error("the connection to the display was lost")]
     DisplayLost,
+    /// The game ended with something that it could not write.
+    #[error("not everything could be saved")]
+    Unsaved,
 }
 
 /// Shows the app that `start` makes, until it quits or the system ends the program. If `start` fails, no window opens.
@@ -57,7 +60,9 @@ pub fn run<E: Send>(start: impl FnOnce() -> Result<App, E> + Send) -> Result<Res
     let play = move || {
         let app = start()?;
         started.send(()).ok();
+        let unsaved = app.unsaved_flag();
         game::play(app, &window);
+        window.end(if unsaved.load(Ordering::Relaxed) { Ending::Unsaved } else { Ending::Saved });
         Ok(())
     };
     thread::scope(|scope| {

@@ -39,6 +39,15 @@ pub(crate) struct Picture {
     pub set_fullscreen: Option<bool>,
 }
 
+/// Whether the game, as it ended, could write all that it had to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Saved,
+    Unsaved,
+    /// It did not start, or it panicked. Its thread reports that.
+    Failed,
+}
+
 pub(crate) fn pair() -> (GameLink, WindowLink) {
     let (to_game, messages) = mpsc::channel();
     let (to_window, pictures) = mpsc::channel();
@@ -47,16 +56,23 @@ pub(crate) fn pair() -> (GameLink, WindowLink) {
     (GameLink { stopper, pictures }, WindowLink { messages, pictures: to_window, ended })
 }
 
-/// The game's end of the link. It must outlive the app, since dropping it tells the others that all has been saved.
+/// The game's end of the link. It must outlive the app, since dropping it lets the process end.
 pub(crate) struct WindowLink {
     pub messages: Receiver<Message>,
     pub pictures: Sender<Picture>,
-    ended: Arc<OnceLock<()>>,
+    ended: Arc<OnceLock<Ending>>,
+}
+
+impl WindowLink {
+    pub fn end(self, ending: Ending) {
+        self.ended.set(ending).ok();
+    }
 }
 
 impl Drop for WindowLink {
     fn drop(&mut self) {
-        self.ended.set(()).ok();
+        // This counts only if the game did not reach `end`.
+        self.ended.set(Ending::Failed).ok();
     }
 }
 
@@ -97,13 +113,13 @@ impl Drop for GameLink {
 #[derive(Clone)]
 pub(crate) struct Stopper {
     messages: Sender<Message>,
-    ended: Arc<OnceLock<()>>,
+    ended: Arc<OnceLock<Ending>>,
 }
 
 impl Stopper {
     /// Returns once the game has kept its match and written its saves.
-    pub fn stop(&self) {
+    pub fn stop(&self) -> Ending {
         self.messages.send(Message::Stop).ok();
-        self.ended.wait();
+        *self.ended.wait()
     }
 }

@@ -3,11 +3,12 @@
 use super::{GlWindow, WinitBackend};
 use crate::{
     Error, exits,
-    link::{GameLink, Message},
+    link::{Ending, GameLink, Message},
 };
 use notan::app::{AppLoader, AppRunner, BackendRunner, WindowBackend, WindowConfig};
 use std::{
     cell::Cell,
+    process,
     rc::Rc,
     time::{Duration, Instant},
 };
@@ -116,10 +117,18 @@ impl ApplicationHandler for Handler<'_> {
         }
     }
 
-    /// On macOS this is all that is heard of Cmd+Q or of logging out, and the process ends as soon as it returns.
+    /// On macOS this is all that is heard of Cmd+Q or of logging out, and the process exits with 0 once it returns.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.game.stopper().stop();
+        let ending = self.game.stopper().stop();
         self.notan = None;
+        if ending != Ending::Unsaved {
+            return;
+        }
+        if cfg!(target_os = "macos") {
+            defs::log(format_args!("error: {}", Error::Unsaved));
+            process::exit(1);
+        }
+        self.failure.set(self.failure.take().or(Some(Error::Unsaved)));
     }
 }
 
