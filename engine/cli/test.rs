@@ -18,7 +18,7 @@ const EXAMPLES: &str = "Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// An id or a path. With none, all that are switched on. Each is tested with what it needs, and no other mod
+    /// An id or a path. With none, all that are switched on. Each is tested without the mods that it doesn't build on
     #[arg(value_name = "PACK")]
     packs: Vec<String>,
     /// Run only the cases with this in their names

@@ -34,10 +34,10 @@ fn read(path: &Path) -> Result<(String, Results), Failure> {
 pub fn run(args: Args) -> CommandResult {
     let parts = args.files.iter().map(|path| read(path)).collect::<Result<_, _>>()?;
     let results = Results::merge(parts).map_err(output::error)?;
-    let outcome = args.formats.write(&results);
     for what in &results.missing {
         output::warning(format_args!("missing {what}"));
     }
+    let outcome = args.formats.write(&results);
     let script_errors = results.runs.iter().flat_map(|run| run.script_errors.clone()).collect();
     outcome.and(report_errors(&script_errors))
 }

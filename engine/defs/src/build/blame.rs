@@ -35,7 +35,7 @@ const SEARCHES: [Search; 5] = [Search::Mentioned, Search::Mentioned, Search::Alo
 const GROUPS: usize = 16;
 
 /// The work that one search for packs that clash with others may do. Past it, those not yet tried are left out.
-const CLASH_WORK: usize = 12 * limits::VALUES;
+const CLASH_WORK: usize = 8 * limits::VALUES;
 
 /// What a trial that passes the limit on values counts as, since those after it are likely to pass it too.
 const OVERRUN_WORK: usize = CLASH_WORK / 3;
