@@ -187,7 +187,7 @@ export type Seat = {
 	--- For its bot: holds an action down, or lets go.
 	hold: (self: Seat, action: Id, down: boolean) -> (),
 	--- For its bot: takes an option, counting from 1, of the offer with this `number`, or of the pending one.
-	--- It answers one offer in each `think`.
+	--- Its last answer in a `think` is the one that it gives.
 	answer: (self: Seat, option: number, number: number?) -> (),
 	--- For its bot: sends the rules an order, which `any_order` hears. It can send 16 in each `think`.
 	order: (self: Seat, name: string, data: Data) -> (),

@@ -119,11 +119,11 @@ api.case("a bot that leaves a pause unanswered takes the first option, and leave
 	test.equal(taken, { "b" })
 end)
 
-api.case("a bot's second answer in one think counts or is an error", function()
+api.case("a bot gives its last answer, and the other offer stands", function()
 	local taken = offer(add_bot(), { options = { "a" } }, { options = { "b" } })
-	local results = api.as_bot({ { call = "self:answer", with = { 1, 1 } }, { call = "self:answer", with = { 1, 2 } } })
+	api.as_bot({ { call = "self:answer", with = { 1, 1 } }, { call = "self:answer", with = { 1, 2 } } })
 	test.step(2)
-	test.equal(taken, if results[2].error then { "a" } else { "a", "b" })
+	test.equal({ taken, #world.seats[2].offers }, { { "b" }, 1 })
 end)
 
 for _, option in { 0, 3 } do

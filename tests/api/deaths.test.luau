@@ -244,3 +244,52 @@ api.case("the tally is of the weapon, or of an enemy that needs none", function(
 	test.equal(world.tally("gun"), { damage = 5, kills = 1 })
 	test.equal(world.tally("brute"), { damage = 10, kills = 0 })
 end)
+
+api.case("one that removes its killer in died can still save itself", function()
+	local hero, foe = api.spawn("hero"), api.spawn("foe", 50)
+	local poison = hero:attach("poison", { by = foe })
+	local deaths = api.calls(world.match, "any_died")
+	api.on(hero, "died", function(self)
+		poison:remove()
+		foe:remove()
+		self:heal(50)
+	end)
+	hero:hurt(100, { by = poison })
+	test.step()
+	test.equal({ hero.hp, #deaths, foe.id, world.tally("poison").kills }, { 50, 0, nil, 0 })
+end)
+
+api.case("a long chain of blasts that remove themselves is told to each, with its source", function()
+	local foes, told = {}, 0
+	for at = 1, 100 do
+		foes[at] = api.spawn("minion", -450 + at * 9, at % 2 * 100)
+	end
+	api.on("pool", "killed", function(self, hit)
+		told += if hit.source.id == "api:pool" and hit.source == self then 1 else 0
+	end)
+	api.on(world.match, "any_died", function(_, hit)
+		local following = foes[table.find(foes, hit.victim) + 1]
+		if following then
+			local blast = world.spawn("pool")
+			following:hurt(100, { by = blast })
+			blast:remove()
+			assert(not blast.alive)
+		end
+	end)
+	foes[1]:hurt(100)
+	test.play(1)
+	test.equal({ told, world.count("minion"), #world.find({ layer = "shot", id = "pool" }) }, { 99, 0, 0 })
+end)
+
+api.case("a spent shot is told of the kills that its killed handler makes", function()
+	local foes, told = { api.spawn("foe", 50), api.spawn("foe", 200), api.spawn("foe", 300) }, 0
+	api.on("bolt", "killed", function(self)
+		told += 1
+		if foes[told + 1] then
+			foes[told + 1]:hurt(100, { by = self })
+		end
+	end)
+	api.spawn("hero"):spawn("bolt", { stats = { damage = 100 } })
+	test.play(0.5)
+	test.equal(told, 3)
+end)

@@ -93,14 +93,19 @@ api.case("chase reads back while a target, a seat or go_to outranks it", functio
 	end
 end)
 
-api.case("health given to an entity that has no full health takes effect or is an error", function()
-	check_heeded(api.spawn("rock"), "hp", 50)
-end)
-
-api.case("an entity that has no full health has none to lose", function()
+api.case("an entity that has no full health has none to gain or lose", function()
 	local rock = api.spawn("rock")
+	rock.hp += 5
+	test.equal(rock.hp, 0)
 	rock.hp -= 5
 	test.equal({ rock.hp, rock.alive }, { 0, true })
+end)
+
+api.case("one whose full health is worn down to nothing can still be killed", function()
+	local hero = api.spawn("hero")
+	hero.max_hp -= 100
+	hero:hurt(1)
+	test.equal(hero.alive, false)
 end)
 
 api.case("writes to an attachment's place, facing, team and owner take effect or are errors", function()

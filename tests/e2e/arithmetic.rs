@@ -99,6 +99,26 @@ fn a_script_that_subtracts_tenths_from_health_ends_at_zero() {
     }
 }
 
+#[test]
+fn shares_that_a_script_subtracts_kill_on_the_last_and_shares_of_what_is_left_never_do() {
+    for (full, shares) in [(25_000.0, 9), (1e5, 7), (1e4, 700), (1e6, 3), (1e9, 3), (1e12, 7)] {
+        let mut scene = Scene::test(BODY, &[]);
+        let body = body_with(&mut scene, full);
+        for _ in 0..shares {
+            assert!(is_alive(&scene, body));
+            let left = scene.hp(body) - full / f64::from(shares);
+            scene.game.world.set_hp(body, left);
+        }
+        assert!(!is_alive(&scene, body), "{} is left of {full}", scene.hp(body));
+
+        let body = body_with(&mut scene, full);
+        for _ in 0..500 {
+            scene.hurt(body, scene.hp(body) / 2.0);
+        }
+        assert!(is_alive(&scene, body) && scene.hp(body) > 0.0);
+    }
+}
+
 /// How many of the times `first`, `first + interval` and so on, in thousandths of a second, have come by `tick`.
 fn beats_by(tick: i64, first: i64, interval: i64) -> f64 {
     ((tick * 1000 - first * 60).div_euclid(interval * 60) + 1).max(0) as f64
@@ -200,7 +220,7 @@ fn times_that_stack_add_up() {
 
 #[test]
 fn continuous_damage_is_by_the_second_whatever_the_rehit() {
-    for rehit in [0.0, 0.025, 0.5, 2.0] {
+    for rehit in [0.0, 0.025, 0.5, 3.0, 1e6] {
         let defs = format!(
             r#"Prop(id: "body", team: "a", hp: 1000), Zone(id: "fire", team: "b", damage: 10, continuous: true, rehit: {rehit})"#
         );

@@ -38,6 +38,11 @@ fn the_api_does_what_its_reference_says() {
 }
 
 #[test]
+fn the_stock_scripts_do_what_their_names_say() {
+    assert_passes("library");
+}
+
+#[test]
 fn a_case_sets_a_scene_and_gives_input() {
     let sandbox = with_tests(
         r#"

@@ -98,7 +98,7 @@ local prelude = {}
 local HIT_FIELDS: { [string]: boolean } =
 	{ amount = true, victim = true, source = true, attacker = true, weapon = true, direction = true }
 
-function prelude.pass_hit(handler: Function, this: any, changeable: boolean, damage: number, ...: any): (any, any)
+function prelude.pass_hit(handler: Function, this: any, damage: number, ...: any): (any, any, boolean)
 	local victim, source, attacker, weapon, direction = ...
 	local hit =
 		{ amount = damage, victim = victim, source = source, attacker = attacker, weapon = weapon, direction = direction }
@@ -109,14 +109,9 @@ function prelude.pass_hit(handler: Function, this: any, changeable: boolean, dam
 		and hit.weapon == weapon
 		and hit.direction == direction
 	for key in hit do
-		is_the_same = is_the_same and HIT_FIELDS[key]
+		is_the_same = is_the_same and HIT_FIELDS[key] == true
 	end
-	if not is_the_same then
-		error("only the `amount` of a hit can be set", 0)
-	elseif not changeable and hit.amount ~= damage then
-		error("the hit has landed, so its `amount` can't be set: do that in a `before` handler", 0)
-	end
-	return answer, hit.amount
+	return answer, hit.amount, is_the_same
 end
 
 local frozen: { [any]: boolean } = {}

@@ -4,7 +4,7 @@ use crate::{
     Vm,
     api::OfferOptions,
     context::{Access, CallFrame, ScriptId},
-    convert::{Bounded, Give, Take},
+    convert::{Give, Take},
     fault::unknown,
 };
 use defs::{Content, DefId, Spec};
@@ -128,11 +128,16 @@ impl Vm {
                 let source = source.give(self)?;
                 let attacker = attacker.give(self)?;
                 let weapon = weapon.give(self)?;
-                let args = (function, this, changeable, amount, victim, source, attacker, weapon, direction);
-                let (answer, amount) = self.prelude.pass_hit.call(args)?;
-                if changeable {
-                    hit.amount = Bounded::field(self, "amount", amount)?.0;
+                let args = (function, this, amount, victim, source, attacker, weapon, direction);
+                let (answer, new_amount, is_the_same): (_, _, bool) = self.prelude.pass_hit.call(args)?;
+                let new_amount = f64::field(self, "amount", new_amount)?;
+                if !is_the_same {
+                    return Err(Error::runtime("only the `amount` of a hit can be set"));
                 }
+                if !changeable && new_amount != amount {
+                    return Err(Error::runtime("the hit has landed: set its `amount` in a `before` handler"));
+                }
+                hit.amount = new_amount;
                 Ok(answer)
             }
             Args::Offer(seat, offer) => {

@@ -57,7 +57,8 @@ pub(crate) struct Prelude {
     /// Finds a file's `local` that a handler has changed, and restores it. Returns its name and a function that uses
     /// it.
     pub changed_local: Function,
-    /// Calls a handler with a hit. Lua builds the hit's table faster than Rust can.
+    /// Calls a handler with a hit, and returns its answer, the amount, and whether the rest is as it was. Lua builds the
+    /// table faster than Rust can.
     pub pass_hit: Function,
 }
 

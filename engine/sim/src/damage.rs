@@ -85,7 +85,7 @@ impl World {
         let health = &mut self.entities.get_mut(id).expect("as above").health;
         let taken = health.take(hit.amount);
         if !health.remains() {
-            self.begin_death(Death { hit: hit.clone(), told: Told::Nothing });
+            self.begin_death(Death::new(hit.clone()));
         }
         if let Some(cause) = hit.cause {
             self.defs.counts_mut(cause).tally.damage += taken;
@@ -103,7 +103,8 @@ impl World {
 
     /// Gives health, up to the full, and returns how much. It saves one whose `died` handlers are running.
     pub fn heal(&mut self, id: EntityId, amount: f64) -> f64 {
-        let can_be_healed = |entity: &&Entity| amount > 0.0 && (entity.alive() || self.is_hearing_of_death(id));
+        let is_being_saved = self.avertable_death(id) == Some(Told::Victim);
+        let can_be_healed = |entity: &&Entity| amount > 0.0 && (entity.alive() || is_being_saved);
         let Some(entity) = self.entities.get(id).filter(can_be_healed) else { return 0.0 };
         let full = self.stat(entity, Stat::HP);
         let def = entity.def;
@@ -119,13 +120,13 @@ impl World {
     /// Sets health without a hit. Zero kills the entity, and more than zero saves one that is dying.
     pub fn set_hp(&mut self, id: EntityId, hp: f64) {
         let Some(full) = self.stat_of(id.into(), Stat::HP).filter(|&full| full > 0.0) else { return };
-        let was_dying = self.is_dying(id);
+        let can_be_saved = self.avertable_death(id).is_some();
         let entity = self.entities.get_mut(id).expect("it has stats");
         entity.health.set(hp.clamp(0.0, full) + 0.0);
-        if was_dying && entity.health.remains() {
+        if can_be_saved && entity.health.remains() {
             self.set_life(id, Life::Alive);
         } else if entity.alive() && !entity.health.remains() {
-            self.begin_death(Death { hit: self.hit(id, 0.0, None, Vec2::ZERO), told: Told::Nothing });
+            self.begin_death(Death::new(self.hit(id, 0.0, None, Vec2::ZERO)));
         }
     }
 

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 /// A reading is rounded to this many parts of a point, if it is that but for noise.
 const PARTS: f64 = 1e9;
 
-/// The most noise that is forgiven in a value that a script has worked out from the last one.
-const SCRIPT_NOISE: f64 = 1e-12;
+/// What is left after a loss is taken for noise only if it is under this share of the loss. So losing half of what is
+/// left, again and again, never kills.
+const SLIVER: f64 = 0.01;
 
 /// An entity's health.
 ///
@@ -51,7 +52,9 @@ impl Health {
             return self.sum;
         }
         let rounded = (self.sum * PARTS).round() / PARTS;
-        if (rounded - self.sum).abs() <= self.rounding.error && self.sum < 1e6 { rounded } else { self.sum }
+        let is_noise = (rounded - self.sum).abs() <= self.rounding.error.min(self.sum * 1e-6);
+        // Past a million, a double is too coarse to count such parts.
+        if is_noise && self.sum < 1e6 { rounded } else { self.sum }
     }
 
     /// Whether there is any.
@@ -68,7 +71,7 @@ impl Health {
             return had;
         }
         self.add(-amount);
-        self.drop_noise();
+        self.drop_noise(amount);
         amount
     }
 
@@ -84,16 +87,17 @@ impl Health {
         // What is left of the sum is the part of `amount` that there was no room for.
         after.add(-amount);
         *self = Self::new(full);
-        (-after.get()).max(0.0)
+        if -after.sum > after.rounding.error { -after.get() } else { 0.0 }
     }
 
     /// Changes to `amount`, which may have been worked out from what it was, as in `hp -= 0.1`.
     pub fn set(&mut self, amount: f64) {
-        let inherited = error_in(self.sum - amount).min(SCRIPT_NOISE) + (self.sum * NOISE).min(SCRIPT_NOISE);
+        let had = self.get();
+        let inherited = self.rounding.error + (had - self.sum).abs() + had * NOISE;
         *self = Self::new(amount);
         if self.rounding.error > 0.0 {
             self.rounding.error += inherited;
-            self.drop_noise();
+            self.drop_noise(had - amount);
         }
     }
 
@@ -114,8 +118,8 @@ impl Health {
         self.rounding.error += error_in(amount);
     }
 
-    fn drop_noise(&mut self) {
-        if self.sum <= self.rounding.error {
+    fn drop_noise(&mut self, loss: f64) {
+        if self.sum <= self.rounding.error.min(loss * SLIVER) {
             *self = Self::default();
         }
     }

@@ -107,8 +107,10 @@ impl World {
         let mut done = 0;
         while let Some(&id) = to_remove.get(done) {
             done += 1;
-            self.tell_own_death(hooks, id);
-            if id == self.root || self.entities.get(id).is_none_or(|entity| entity.life == Life::Leaving) {
+            if id == self.root || !self.prepare_removal(hooks, id) {
+                continue;
+            }
+            if self.entities.get(id).is_none_or(|entity| entity.life == Life::Leaving) {
                 continue;
             }
             self.set_life(id, Life::Leaving);

@@ -75,7 +75,11 @@ impl World {
 
     /// Gives `who` a base of its own for `stat`, or with `None` its definition's again.
     pub fn set_base(&mut self, who: Handle, stat: Stat, value: Option<f64>) {
-        let value = value.map(|value| self.clamp_stat(stat, value));
+        let mut value = value.map(|value| self.clamp_stat(stat, value));
+        // One whose full health is worn down to nothing must not become safe from harm.
+        if stat == Stat::HP && value == Some(0.0) && self.stat_of(who, stat) > Some(0.0) {
+            value = stat.least_after_penalties();
+        }
         let set = |bases: &mut Bases| {
             bases.retain(|&mut (own, _)| own != stat);
             bases.extend(value.map(|value| (stat, value)));

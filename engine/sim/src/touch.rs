@@ -1,7 +1,8 @@
 //! Who touches whom, and what follows.
 
 use crate::{
-    Args, Attach, Entity, EntityId, Extras, Handle, Handler, Hooks, Team, World, exact_ticks, seconds, team::on_side,
+    Args, Attach, Entity, EntityId, Extras, Handle, Handler, Hit, Hooks, Team, World, exact_ticks, seconds,
+    team::on_side,
 };
 use defs::{DefId, EntityDef, Layer, Motion, Side, Stat};
 use space::{Sweep, SweepHit, Vec2};
@@ -24,12 +25,6 @@ pub(crate) struct Contact {
 /// How many rows the next search may read, after those of this phase have `read` some.
 fn row_limit(read: usize) -> usize {
     if read < PHASE_BUDGET { usize::MAX } else { ROWS_OVER_BUDGET }
-}
-
-/// How much contact one touch stands for, given the seconds until the next. The longest `rehit` means that none follows.
-fn seconds_of_contact(rehit: f64) -> f64 {
-    const NEVER: f64 = 1e6;
-    if rehit < NEVER { rehit.max(seconds(1)) } else { seconds(1) }
 }
 
 impl World {
@@ -127,34 +122,50 @@ impl World {
         let is_wanted = |body: &Entity| body.alive() && on_side(spec.touches, entity.team, body.team);
         let can_be_touched = id != other
             && spec.only.as_ref().is_none_or(|tag| self.has_tag(other, tag))
-            && self.entities.get(other).is_some_and(is_wanted)
-            && entity.may_touch(other, self.tick);
-        if can_be_touched && self.dispatch(hooks, id.into(), Handler::Touch, &mut Args::Other(other.into())) {
-            self.land_touch(hooks, id, other, at);
+            && self.entities.get(other).is_some_and(is_wanted);
+        if !can_be_touched {
+            return;
         }
+        if entity.may_touch(other, self.tick) {
+            if self.dispatch(hooks, id.into(), Handler::Touch, &mut Args::Other(other.into())) {
+                self.land_touch(hooks, id, other, at);
+            }
+        } else if spec.continuous
+            && let Some((hit, _)) = self.hit_of_touch(id, other, at)
+            && hit.amount > 0.0
+        {
+            // The contact goes on between two touches.
+            self.hurt(hooks, hit);
+        }
+    }
+
+    /// What the touch of `id`, which is at `at`, would deal to `other`, and the way from the one to the other.
+    #[inline]
+    fn hit_of_touch(&self, id: EntityId, other: EntityId, at: Vec2) -> Option<(Hit, Vec2)> {
+        let entity = self.entities.get(id)?;
+        let spec = entity.spec(&self.content);
+        let damage = self.stat(entity, Stat::DAMAGE) * if spec.continuous { seconds(1) } else { 1.0 };
+        let away = (self.position(other)? - at).normalize_or(entity.facing);
+        let is_flying =
+            entity.layer == Layer::Shot && spec.motion == Motion::Straight && self.stat(entity, Stat::SPEED) > 0.0;
+        Some((self.hit(other, damage, Some(id.into()), if is_flying { entity.facing } else { away }), away))
     }
 
     /// What follows from a touch that no handler has undone.
     fn land_touch(&mut self, hooks: &dyn Hooks, id: EntityId, other: EntityId, at: Vec2) {
-        let Some(entity) = self.entities.get(id) else { return };
-        let Some(other_at) = self.position(other) else { return };
-        let spec = entity.spec(&self.content);
+        let Some((hit, away)) = self.hit_of_touch(id, other, at) else { return };
+        let entity = self.entities.get(id).expect("it has a hit");
         let def = entity.def;
-        let applies_statuses = !spec.applies.is_empty();
+        let applies_statuses = !entity.spec(&self.content).applies.is_empty();
         let rehit = self.stat(entity, Stat::REHIT);
-        let damage = self.stat(entity, Stat::DAMAGE) * if spec.continuous { seconds_of_contact(rehit) } else { 1.0 };
         let knockback = self.stat_f32(entity, Stat::KNOCKBACK);
         let recoil = self.stat_f32(entity, Stat::RECOIL);
-        let away = (other_at - at).normalize_or(entity.facing);
-        let is_flying =
-            entity.layer == Layer::Shot && spec.motion == Motion::Straight && self.stat(entity, Stat::SPEED) > 0.0;
-        let hit = self.hit(other, damage, Some(id.into()), if is_flying { entity.facing } else { away });
         let giver = hit.attacker.map(Handle::from);
         if exact_ticks(rehit) > 1.0 {
             self.entities.get_mut(id).expect("just read").start_rehit_timer(other, self.tick, exact_ticks(rehit));
         }
 
-        let was_refused = damage > 0.0 && self.hurt(hooks, hit).is_none();
+        let was_refused = hit.amount > 0.0 && self.hurt(hooks, hit).is_none();
         if !was_refused {
             if applies_statuses {
                 self.apply_statuses(hooks, def, giver, other);

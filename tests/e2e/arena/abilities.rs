@@ -16,7 +16,7 @@ fn the_characters_have_their_prices_and_bodies() {
     {
         let scene = playing(name);
         let figures = ["price", "hp", "radius"].map(|stat| scene.stat(scene.player(), stat));
-        assert_eq!(figures, [price, hp, radius].map(|figure| f64::from(figure)), "{name}");
+        assert_eq!(figures, [price, hp, radius].map(f64::from), "{name}");
     }
 }
 

@@ -28,7 +28,7 @@ pub fn denoise(number: f64) -> f64 {
 
 /// The double that is written as `number` is, so that 0.1 stays 0.1.
 pub fn widen(number: f32) -> f64 {
-    number.to_string().parse().unwrap_or(number.into())
+    if number.fract() == 0.0 { number.into() } else { number.to_string().parse().unwrap_or(number.into()) }
 }
 
 /// `number` as it should be shown to a person. A short decimal that has been a part of a vector, and so has passed

@@ -37,7 +37,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
     api.world.acts("spawn", |vm, world, (def, options)| spawn(vm, world, None, def, options))?;
     let methods = &api.methods;
     methods.acts("spawn", |vm, world, (by, def, options)| spawn(vm, world, Some(by), def, options))?;
-    methods.acts("hurt", |vm, world, (victim, Bounded(amount), options): (EntityId, _, HurtOptions)| {
+    methods.acts("hurt", |vm, world, (victim, amount, options): (EntityId, f64, HurtOptions)| {
         let by = options.by.or(vm.frame.get().who);
         let away_from_source = || Some(world.position(victim)? - world.position(world.body_of(by?)?)?);
         let direction = options.direction.or_else(away_from_source).unwrap_or_default().normalize_or_zero();
@@ -105,15 +105,7 @@ fn keyword_for<T: PartialEq>(words: &[(&'static str, T)], value: T) -> Option<&'
 
 fn properties(api: &Api) -> Result<()> {
     api.get("hp", |world, id| world.entity(id).map_or(0.0, sim::Entity::hp))?;
-    api.setters.acts("hp", |_, world, (id, hp): (EntityId, f64)| {
-        if hp > 0.0 && world.stat_of(id.into(), Stat::HP) == Some(0.0) {
-            return Err(Error::runtime(
-                "`hp` can't be set on what has no full health: give it `hp` in RON, or `max_hp`",
-            ));
-        }
-        world.set_hp(id, hp);
-        Ok(())
-    })?;
+    api.set("hp", World::set_hp)?;
     api.set("pos", World::place)?;
     api.set("facing", World::face)?;
     api.set("owner", |world, id, owner| {

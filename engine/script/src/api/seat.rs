@@ -189,9 +189,6 @@ fn bot_input(api: &Api) -> Result<()> {
             return Err(Error::runtime(format!("the offer has options from 1 to {count}, and no option {option}")));
         }
         let answer = option.checked_sub(1).map(|option| Answer { offer, option });
-        if decide(vm, id, |input| input.answer.is_some_and(|earlier| earlier.offer != offer))? {
-            return Err(Error::runtime("a bot answers one offer in each `think`"));
-        }
         decide(vm, id, |input| input.answer = answer)
     })?;
     methods.plain("order", |vm, (id, name, data)| {

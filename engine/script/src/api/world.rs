@@ -5,7 +5,7 @@ use crate::{
     Vm,
     convert::{Give, options},
 };
-use defs::{Colour, DefId, SettingDef, Spec};
+use defs::{Colour, DefId, SettingDef, Spec, denoise};
 use mlua::{Error, Result};
 use sim::{Cue, Data, Show};
 use space::Vec2;
@@ -79,7 +79,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
                 return Err(refused(sim::Error::Limit(MAX_METRICS, "metrics")));
             }
             let metric = world.metrics.entry(name).or_default();
-            *metric = if adds { (*metric + value).clamp(f64::MIN, f64::MAX) } else { value };
+            *metric = if adds { denoise((*metric + value).clamp(f64::MIN, f64::MAX)) } else { value };
             Ok(())
         })?;
     }

@@ -219,6 +219,8 @@ struct HitState {
     cause: Option<Name>,
     #[serde(default, skip_serializing_if = "is_default")]
     told: Told,
+    #[serde(default, skip_serializing_if = "is_default")]
+    removed: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -267,14 +267,12 @@ impl World {
             self.shoves.push((id, check_vector(offset)?));
         }
         for record in &state.fatal_hits {
-            let HitState { amount, victim, source, attacker, weapon, direction, ref cause, told } = *record;
+            let HitState { amount, victim, source, attacker, weapon, direction, ref cause, told, removed } = *record;
             Error::ensure(amount.abs() <= LARGEST_HIT && direction.is_finite(), "a hit is out of range")?;
             let cause = self.read_optional_def(cause)?;
             if self.is_dying(victim) {
-                self.begin_death(Death {
-                    hit: Hit { amount, victim, source, attacker, weapon, direction, cause },
-                    told,
-                });
+                let hit = Hit { amount, victim, source, attacker, weapon, direction, cause };
+                self.begin_death(Death { hit, told, removed });
             }
         }
         let all_placed = self.entities.iter().all(|(_, entity)| entity.life != Life::Dying(UNPLACED));

@@ -225,9 +225,9 @@ impl World {
     }
 
     fn hit_state(&self, death: &Death) -> HitState {
-        let Death { hit: Hit { amount, victim, source, attacker, weapon, direction, cause }, told } = *death;
+        let Death { hit: Hit { amount, victim, source, attacker, weapon, direction, cause }, told, removed } = *death;
         let cause = cause.map(|def| self.def_name(def));
-        HitState { amount, victim, source, attacker, weapon, direction, cause, told }
+        HitState { amount, victim, source, attacker, weapon, direction, cause, told, removed }
     }
 
     fn bases_state(&self, bases: &Bases) -> BTreeMap<Name, f64> {

@@ -24,7 +24,7 @@ pub struct EntityDef {
     pub touches: Side,
     /// It touches, or is collected by, only those with this tag.
     pub only: Option<String>,
-    /// Whether `damage` is for a second of contact, and not for each touch. With a `rehit`, a touch deals that many seconds' worth.
+    /// Whether `damage` is for a second of contact, and not for each touch. It is then dealt on every tick, whatever the `rehit`.
     pub continuous: bool,
     /// Whether it touches all along the path of each tick, and not just where it lands.
     pub swept: bool,
