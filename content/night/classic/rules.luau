@@ -10,7 +10,7 @@ function rules.start(self: Entity)
 		local player = world.spawn(def, { at = world.size / 2, team = def.team or self.params.team })
 		seat.entity = player
 		if not player:is("player") then
-			player:attach(self.params.makeshift)
+			player:attach("makeshift_player")
 		end
 	end
 	world.set_metric("kills", 0)

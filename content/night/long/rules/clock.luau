@@ -17,7 +17,7 @@ function clock.start(self: Entity)
 	local def = content.get(seat.character :: string)
 	local hero = world.spawn(def, { at = world.size / 2, team = def.team or self.params.team })
 	if not (def.behaviours and def.behaviours.vitals) then
-		hero:attach(self.params.makeshift)
+		hero:attach("makeshift_hero")
 	end
 	seat.entity = hero
 	self:set("hero", hero)

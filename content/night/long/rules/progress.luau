@@ -1,6 +1,6 @@
 --!strict
 -- Brings its seat's profile into a run, and adds the run to it as it goes, so that one never continued still counts.
--- A person's records are written in every tick, by the `scribe`. A script that changes a metric outside a tick, in
+-- A person's records are written in every tick, by the scribe. A script that changes a metric outside a tick, in
 -- answer to an offer or an order, follows that with `world.match:send("write")`.
 -- The match has "locks" set on it, and "unlocked": the ids of the unlocks that this run has earned.
 
@@ -34,12 +34,15 @@ local function note(self: Entity, records: profile.Records, watched: Watched, va
 	end
 end
 
--- The records are read afresh for each change, because they can also change outside the run. Nothing is watched yet
--- while other scripts start.
+-- The records are read afresh for each change, because they can also change outside the run.
 function progress.write(self: Entity)
 	local state = self.state
+	-- Another script may earn something as it starts, before this one has.
+	if not state.watched then
+		return
+	end
 	local written: profile.Figures, records: profile.Records? = state.written, nil
-	for _, watched: Watched in state.watched or {} :: { Watched } do
+	for _, watched: Watched in state.watched do
 		local value = world.metric(watched.metric)
 		if value ~= (written[watched.metric] or 0) then
 			records = records or profile.records(profile.of(state.seat))
@@ -90,7 +93,7 @@ function progress.start(self: Entity)
 	self:every(self.params.every, "survey")
 	self:every(60, "count_minute")
 	if not seat.bot then
-		self:attach(self.params.scribe)
+		self:attach("scribe")
 	end
 end
 
