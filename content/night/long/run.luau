@@ -25,14 +25,19 @@ end
 
 --- The hero that `entity` is or belongs to. For anything else, it is the run's.
 function run.hero_of(entity: Entity?): Hero
-	local seat = entity and (entity.seat or entity.owner and entity.owner.seat)
-	local hero = seat and seat.entity
-	return if hero and hero.team == run.hero().team then hero :: any else run.hero()
+	local hero = run.hero()
+	if not entity or entity == hero then
+		return hero
+	end
+	local seat = entity.seat or entity.owner and entity.owner.seat
+	local own = seat and seat.entity
+	return if own and own.team == hero.team then own :: any else hero
 end
 
 --- Whether `entity` fights for the hero, so that what it collects is the hero's.
 function run.is_ally(entity: Entity): boolean
-	return entity.team == run.hero().team
+	local hero = run.hero()
+	return entity == hero or entity.team == hero.team
 end
 
 --- The weapons of `hero`, oldest first. One from the cards' pool is a weapon even without that tag.

@@ -24,10 +24,10 @@ function vitals.mend(self: Entity)
 end
 
 function vitals.before_deal(self: Entity, hit: Hit)
-	local victim = hit.victim
-	if random.chance(body(self).crit / 100) and victim.team ~= self.team then
+	local attacker: run.Hero = hit.attacker or self :: any
+	if random.chance(attacker.crit / 100) and hit.victim.team ~= self.team then
 		hit.amount *= self.params.crit_times
-		world.show(self.params.crit_effect, { at = victim.pos })
+		world.show(self.params.crit_effect, { at = hit.victim.pos })
 	end
 end
 
