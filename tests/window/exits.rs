@@ -127,3 +127,16 @@ fn a_window_that_is_closed_with_something_unsaved_asks_first_and_ends_in_failure
     assert_eq!(desktop.exit_code(), Some(1));
     assert_eq!(log.last().unwrap().unwrap(), "error: not everything could be saved");
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_signal_ends_a_game_that_is_blocked_on_its_terminal() {
+    let mut desktop = Desktop::new();
+    let mut log = start(&mut desktop, None);
+    await_tick(&mut log, 20);
+    let flood = r#"return { think = function() for _ = 1, 2000 do print(string.rep("tick 0 ", 20)) end end }"#;
+    desktop.sandbox.write("home/mods/clock/rules.luau", flood);
+    await_tick(&mut log, 0);
+    desktop.signal_game("TERM");
+    assert_eq!(desktop.exit_status().signal(), Some(SIGTERM));
+}

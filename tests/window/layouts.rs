@@ -110,3 +110,19 @@ fn the_panels_shortcuts_go_by_the_letter_on_the_key() {
         !fs::read_to_string(desktop.sandbox.path("home/mods/keys/defs.ron")).unwrap().contains("radius: 10)")
     });
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_key_that_is_down_as_the_focus_comes_was_not_meant_for_the_game() {
+    let mut desktop = Desktop::new();
+    start_on_a_screen_of_names(&mut desktop);
+    await_line(&desktop, "names WASD Y[1");
+    let window = desktop.xdotool("getactivewindow");
+    desktop.xdotool(&format!("windowminimize {window}"));
+    desktop.until("the window loses the focus", || desktop.xdotool("getwindowfocus -f") != window);
+    desktop.xdotool(&format!("keydown {W}"));
+    desktop.xdotool(&format!("windowactivate --sync {window}"));
+    desktop.xdotool(&format!("key {S}"));
+    await_line(&desktop, "pressed S");
+    assert!(!desktop.stderr().contains("pressed W"), "{}", desktop.stderr());
+}

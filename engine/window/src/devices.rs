@@ -50,9 +50,8 @@ impl KeyboardAndPointer {
     fn press(&mut self, event: &KeyEvent, was_down: bool) -> Option<Event> {
         let button = button_of(event)?;
         let repeats = self.keys.insert(event.physical_key, button).is_some() || event.repeat;
-        // Alt+Tab, the Enter that started the game and shortcuts with Cmd or the Windows key are meant for the system.
-        let brought_focus = was_down && matches!(button, Button::Alt | Button::Tab | Button::Enter);
-        (!repeats && !brought_focus && !self.modifiers.super_key()).then_some(Event::Down(button))
+        // A key that was pressed for another program is that program's, and one with Cmd or the Windows key the system's.
+        (!repeats && !was_down && !self.modifiers.super_key()).then_some(Event::Down(button))
     }
 }
 

@@ -99,7 +99,13 @@ impl ApplicationHandler for Handler<'_> {
             WindowEvent::Resized(size) => window.resized(size),
             // Another program has destroyed the window.
             WindowEvent::Destroyed => event_loop.exit(),
-            event => self.game.send(Message::Event { event, scale: window.dpi() }),
+            event => {
+                // The game may ask a question before it closes.
+                if event == WindowEvent::CloseRequested && window.is_minimised() {
+                    window.winit.set_minimized(false);
+                }
+                self.game.send(Message::Event { event, scale: window.dpi() });
+            }
         }
     }
 
@@ -118,9 +124,12 @@ impl ApplicationHandler for Handler<'_> {
     }
 
     /// On macOS this is all that is heard of Cmd+Q or of logging out, and the process exits with 0 once it returns.
-    fn exiting(&mut self, _: &ActiveEventLoop) {
+    fn exiting(&mut self, event_loop: &ActiveEventLoop) {
         let ending = self.game.stopper().stop();
         self.notan = None;
+        if cfg!(target_os = "macos") && ending == Ending::Failed && !event_loop.exiting() {
+            process::exit(101);
+        }
         if ending != Ending::Unsaved {
             return;
         }

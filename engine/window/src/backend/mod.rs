@@ -1,7 +1,7 @@
 //! notan's backend, on winit and glutin.
 //!
-//! The one that comes with notan drops what a key means in the player's layout, input methods and the system's call to
-//! quit. This one gives the game every event as winit reports it, so notan itself hears of none.
+//! The one that comes with notan drops what a key means in the player's layout, and the system's call to quit.
+//! This one gives the game every event as winit reports it, so notan itself hears of none.
 
 mod event_loop;
 mod window;

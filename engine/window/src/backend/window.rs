@@ -62,9 +62,10 @@ impl GlWindow {
         }
     }
 
-    /// Whether it has no size, as a minimised window has none on Windows.
+    /// Whether it is minimised, or has no size. One that has the focus is not asked, since that waits for the display.
     pub fn is_minimised(&self) -> bool {
-        self.size.width == 0 || self.size.height == 0
+        let has_no_size = self.size.width == 0 || self.size.height == 0;
+        has_no_size || (!self.winit.has_focus() && self.winit.is_minimized() == Some(true))
     }
 
     /// Shows what has been drawn.

@@ -9,9 +9,14 @@ use signal_hook::{
 };
 use std::{
     io, mem, ptr,
+    sync::mpsc,
     thread::{self, JoinHandle},
+    time::Duration,
 };
 use winit::window::Window;
+
+/// How long a signal waits for the game, which may be blocked, as on a terminal that takes no output.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 /// Until it is dropped, a signal to end stops the game first.
 pub(crate) struct Watch {
@@ -30,7 +35,12 @@ impl Watch {
         // Further signals wait unread, since a terminal that closes or a session that ends sends several.
         let thread = thread::Builder::new().name("signals".into()).spawn(move || {
             if let Some(signal) = signals.forever().next() {
-                stop_game();
+                let (stopped, has_stopped) = mpsc::channel();
+                thread::spawn(move || {
+                    stop_game();
+                    stopped.send(()).ok();
+                });
+                has_stopped.recv_timeout(PATIENCE).ok();
                 // To die of the signal tells a shell why the program ended, and needs nothing of the window's thread.
                 low_level::emulate_default_handler(signal).ok();
             }
