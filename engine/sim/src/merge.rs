@@ -3,8 +3,8 @@
 use crate::Data;
 use std::collections::VecDeque;
 
-/// The word that marks a key as a record, such as `best_time`, and not as an amount.
-const RECORD: &str = "best";
+/// The words that mark a key as a record, such as `best_time` or `highScore`, and not as an amount.
+const RECORD_WORDS: [&str; 8] = ["best", "high", "highest", "highscore", "hiscore", "longest", "fastest", "farthest"];
 
 /// The outcome of [`merge`].
 pub struct Merged {
@@ -88,7 +88,11 @@ impl Merger {
 }
 
 fn names_a_record(key: &str) -> bool {
-    key.split('_').any(|word| word == RECORD)
+    // A word begins at a capital letter, or after anything that is not a letter.
+    let spaced: String =
+        key.chars().flat_map(|letter| letter.is_uppercase().then_some(' ').into_iter().chain([letter])).collect();
+    let mut words = spaced.split(|letter: char| !letter.is_alphabetic());
+    words.any(|word| RECORD_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)))
 }
 
 /// Both changes of an amount. It does not go below zero unless one side took it there.

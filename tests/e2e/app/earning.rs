@@ -106,6 +106,7 @@ fn changes_that_were_made_apart_are_merged_by_what_they_are() {
         ("gold", ["10", "110", "110"], "210"),
         ("reset", ["1000", "nil", "1005"], "5"),
         ("best_score", ["10", "60", "50"], "60"),
+        ("highScore", ["10", "60", "50"], "60"),
         ("best_time", ["90", "70", "80"], "70"),
         (
             "nested",
