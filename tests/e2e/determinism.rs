@@ -82,3 +82,55 @@ fn so_does_a_script_that_depends_on_the_order_and_sharing_of_its_tables() {
     let scene = assert_rebuilding_changes_nothing(&test_pack(defs, &[("rules.luau", script)]), "test:mode", 4);
     assert_eq!(scene.metric("turns"), f64::from(4 * KEYFRAME));
 }
+
+/// Lua that walks the table `set`, and mixes the order of its values into the metric `order`.
+const MIX_ORDER: &str = "
+    local mixed = self.state.mixed or 0
+    for _, number in set do mixed = (mixed * 31 + number) % 1000003 end
+    self.state.mixed = mixed
+    world.set_metric('order', mixed)";
+
+#[test]
+fn so_does_one_that_walks_a_table_whose_keys_are_tables_and_functions() {
+    let script = format!(
+        r#"
+        local constants = {{ {{}}, {{}}, {{}}, function() end, math.sin, math, world.spawn }}
+        local rules = {{}}
+        function rules.think(self)
+            self.state.kept = self.state.kept or {{ {{}}, {{}}, {{}} }}
+            local set = {{ name = 1, [{{}}] = 2, [coroutine.create(print)] = 3, [function() end] = 4 }}
+            -- A new VM meets the definitions, and loads the other file, at another point than the first one did.
+            local lists = {{ constants, self.state.kept, content.list({{ kind = "Enemy" }}), require("./late") }}
+            for _ = 1, 30 do
+                set[random.pick(random.pick(lists))] = random.integer(1, 1000)
+            end
+            {MIX_ORDER}
+        end
+        return rules"#
+    );
+    let files = [("rules.luau", &*script), ("late.luau", "return { {}, {}, content.get('one') }")];
+    let sources = test_pack(r#"Enemy(id: "one"), Enemy(id: "two"), Patch(id: "mode", script: "rules.luau")"#, &files);
+    assert!(assert_rebuilding_changes_nothing(&sources, "test:mode", 3).metric("order") > 0.0);
+}
+
+#[test]
+fn the_moment_of_a_collection_does_not_change_the_order_of_a_table() {
+    let order_beside_garbage = |megabytes: u32| {
+        let script = format!(
+            "return {{ think = function(self)
+                local set, keys = {{}}, {{}}
+                for number = 1, 80 do keys[number] = if number > 40 then {{}} else `key{{number}}` end
+                for number = 1, 80 do set[keys[number]] = number end
+                for number = 1, 80, 2 do set[keys[number]] = nil end
+                for count = 1, {megabytes} do local _ = string.rep('x', 1000000 + count) end
+                for number = 79, 1, -2 do set[keys[number]] = number end
+                {MIX_ORDER}
+            end }}"
+        );
+        let mut scene = Scene::test(r#"Patch(id: "mode", script: "rules.luau")"#, &[("rules.luau", &script)]);
+        scene.step(1);
+        assert_eq!(scene.game.faults(), []);
+        scene.metric("order")
+    };
+    assert_eq!(order_beside_garbage(70), order_beside_garbage(0));
+}

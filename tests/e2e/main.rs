@@ -17,6 +17,7 @@ mod manual;
 mod navigation;
 mod offers;
 mod packs;
+mod portable;
 mod sandbox;
 mod scene;
 mod scope;

@@ -59,8 +59,50 @@ fn endless_loops_are_stopped_wherever_they_hide() {
         "string.find(string.rep('a', 5000), '.-.-.-.-.-b')",
         "while true do world.find({}) end",
         "table.move({}, 1, 2^30, 2)",
+        "table.move({}, -2^29, 2^29, 2)",
+        "local list = table.create(100000, 1) while true do unpack(list) end",
+        "local list = table.create(100000, 1) while true do table.insert(list, '1', 1) end",
+        "local list = table.create(100000, 1) while true do table.find(list, 2) end",
+        "local text = string.rep('a', 100000) while true do text:find('b') end",
+        "local text = string.rep('a', 100000) while true do text:match('^a*()') end",
     ] {
         assert_refused(body, "work limit");
+    }
+}
+
+#[test]
+fn a_built_in_is_charged_only_for_what_it_does() {
+    let long = "local list, text = table.create(50000, 'a'), string.rep('word ', 10000)";
+    for body in [
+        "local list = {} assert(pcall(table.insert, list, -1e9) and list[1] == -1e9)",
+        "local list = { 1 } table.insert(list, -1e9, 2) assert(table.remove(list, -1e9) == nil)",
+        "assert(string.rep('x', -1e9) == '' and string.rep('', 1e9) == '')",
+        "assert(not pcall(table.create, -1e9) and #table.move({ 1 }, 1e9, 1, 1) == 1)",
+        &format!("{long} for _ = 1, 9000 do assert(table.find(list, 'a') == 1) end"),
+        &format!("{long} for _ = 1, 9000 do assert(table.concat(list, '', 2, 3) == 'aa' and unpack(list, 1, 2)) end"),
+        &format!("{long} for at = 1, #text, 5 do assert(text:find(' ', at) == at + 4) end"),
+        &format!("{long} for at = 1, #text, 5 do assert(text:match('^%a+', at) == 'word') end"),
+        &format!("{long} for at = 1, #text, 5 do assert(not text:match('^%d', at)) end"),
+        &format!("{long} local word, after = text:match('(%a+) ()', -5) assert(word == 'word' and after == 50001)"),
+    ] {
+        assert_eq!(play_file(&thinking(body), 1).game.faults(), [], "{body}");
+    }
+}
+
+#[test]
+fn a_script_that_runs_out_of_memory_goes_no_further() {
+    let hoard = "local function hoard() local text = 'x' while true do text ..= text end end";
+    for body in [
+        "pcall(hoard)",
+        "xpcall(hoard, function() world.add_metric('went on', 1) end)",
+        "coroutine.resume(coroutine.create(hoard))",
+        "pcall(table.sort, { 2, 1 }, hoard)",
+        "pcall(function() return setmetatable({}, { __index = hoard }).field end)",
+    ] {
+        let scene = play_file(&thinking(&format!("{hoard} {body} world.add_metric('went on', 1)")), 2);
+        let [fault] = scene.game.faults() else { panic!("{body}: {:?}", scene.game.faults()) };
+        assert!(fault.message.contains("memory limit"), "{body}: {fault:?}");
+        assert_eq!(scene.metric("went on"), 0.0, "{body}");
     }
 }
 
@@ -174,6 +216,12 @@ fn state_that_a_snapshot_would_miss_is_caught() {
     let table = "local rogue, seen = {}, {}\nfunction rogue.think() seen.x = 1 end\nreturn rogue";
     assert_stopped(&play_file(table, 1), 2, "self.state");
     assert_stopped(&play_file(&thinking("self.state.later = print"), KEYFRAME), 1, "holds a function");
+    let guarded = "local seen = setmetatable({}, { __metatable = 1 })\nreturn { think = function() seen.x = 1 end }";
+    assert_stopped(&play_file(guarded, 1), 2, "self.state");
+    for kept in ["coroutine.create(print)", "coroutine.wrap(print)", "string.gmatch('a b', '%a')"] {
+        let source = format!("local kept = {kept}\nreturn {{ think = function() return kept end }}");
+        assert_stopped(&play_file(&source, 1), 1, "can't keep a coroutine");
+    }
 }
 
 #[test]

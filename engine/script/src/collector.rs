@@ -1,12 +1,10 @@
-//! Collecting garbage at moments that are the same in every run.
+//! Collecting garbage between calls, before it can count against the memory limit.
 //!
-//! A collection turns the keys of a table's cleared entries into dead ones. That changes where later keys land,
-//! and so the order in which a script walks the table. Luau times its collections by the clock; here they follow
-//! the work that scripts have done, and Luau's own collector runs only if a great deal of garbage piles up.
+//! Collections follow the work that scripts have done, and Luau's own collector runs only if a great deal of garbage
+//! piles up. No script can tell when either has run.
 
-use crate::Vm;
+use crate::{ScriptState, Vm};
 use mlua::state::{GcIncParams, GcMode};
-use serde::{Deserialize, Serialize};
 
 /// The work between two collections.
 const WORK_PER_COLLECTION: u64 = 300_000;
@@ -20,13 +18,13 @@ const MAX_GARBAGE: usize = 48 << 20;
 /// After a call that does more work than this, the amount of garbage is checked.
 const HEAVY_CALL_WORK: u64 = 1000;
 
-/// The counts that decide when the next collection is due. They are part of a snapshot.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+/// The counts that decide when the next collection is due.
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Collector {
     /// The work done since the last collection.
-    pub work: u64,
+    work: u64,
     /// How many tables the scripts' state had at the last keyframe.
-    pub tables: u64,
+    tables: u64,
 }
 
 impl Vm {
@@ -45,6 +43,13 @@ impl Vm {
                 break;
             }
         }
+    }
+
+    /// Counts the garbage of rebuilding the tables of `state` as work.
+    pub(crate) fn count_rebuild(&self, state: &ScriptState) {
+        let rebuilding: u64 = state.tables.iter().map(|table| 8 + table.len() as u64).sum();
+        let work = self.collector.get().work + rebuilding;
+        self.collector.set(Collector { work, tables: state.tables.len() as u64 });
     }
 
     /// Counts a call's work. If no other call is running, it then collects if that is due.

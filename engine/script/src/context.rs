@@ -47,10 +47,16 @@ pub(crate) fn set_context<R>(vm: &Vm, world: Option<&mut World>, call: impl FnOn
     })
 }
 
-/// Runs `call` with the VM whose script is calling.
+/// Runs `call`, which is the engine's side of a call from Lua, with the VM whose script is calling.
 #[inline]
-pub(crate) fn with_vm<R>(call: impl FnOnce(&Vm) -> R) -> R {
-    VM.with(call)
+pub(crate) fn with_vm<R>(call: impl FnOnce(&Vm) -> Result<R>) -> Result<R> {
+    VM.with(|vm| vm.holding_panics(|| call(vm)))
+}
+
+/// Runs `call` with the VM that is running, if there is one. Unlike [`with_vm`], it does nothing about a panic.
+#[inline]
+pub(crate) fn with_running_vm<R>(call: impl FnOnce(&Vm) -> R) -> Option<R> {
+    VM.is_set().then(|| VM.with(call))
 }
 
 /// Runs `call` with the world. It is an error if there is none, or if the calling script lacks `access`.

@@ -39,8 +39,7 @@ impl Fault {
                 "globals, `world`, definitions and a file's own tables can't be changed: keep what changes in `self.state`"
                     .into()
             }
-            // Lua describes a table by its address, which differs from run to run.
-            _ if message.starts_with("table: 0x") => "`error` was given a table: give it a string".into(),
+            "table" if whole.starts_with("table") => "`error` was given a table: give it a string".into(),
             _ if message.contains("not enough memory") => {
                 format!("scripts passed the memory limit of {} MiB", MEMORY_LIMIT >> 20)
             }

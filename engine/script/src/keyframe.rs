@@ -177,7 +177,6 @@ impl Vm {
         }
         self.collect_if_nearly_full();
         state.off = self.scripts_that_are_off();
-        state.count_rebuild();
         self.restore(&state);
         state
     }
@@ -191,7 +190,8 @@ impl Vm {
             self.script(id).off.set(true);
         }
         self.rng.replace(state.rng.clone());
-        self.collector.set(state.collector);
+        self.count_rebuild(state);
+        self.next_key_number.set(0);
     }
 
     fn rebuild_tables(&self, state: &ScriptState) -> Result<()> {
@@ -241,10 +241,7 @@ impl Vm {
         }
         let tables = renumber(&mut roots, copier.tables);
         let rng = self.rng.borrow().clone();
-        Ok((
-            ScriptState { roots, tables, off: self.scripts_that_are_off(), rng, collector: self.collector.get() },
-            unfit,
-        ))
+        Ok((ScriptState { roots, tables, off: self.scripts_that_are_off(), rng }, unfit))
     }
 
     fn scripts_that_are_off(&self) -> Vec<(Arc<str>, Arc<str>)> {

@@ -48,6 +48,8 @@ pub(crate) struct Meter {
     /// How many times Luau has interrupted a script. It wraps round.
     interrupts: Cell<u32>,
     clock: Cell<Clock>,
+    /// Whether the running call was stopped for lack of memory.
+    out_of_memory: Cell<bool>,
 }
 
 impl Meter {
@@ -63,6 +65,7 @@ impl Meter {
     /// Runs `call` on `allowance`, and returns its result and what it spent. A call that it is nested in pays nothing.
     pub fn with_budget<R>(&self, allowance: u64, call: impl FnOnce() -> Result<R>) -> (Result<R>, u64) {
         let outer = self.left.replace(allowance);
+        let outer_out_of_memory = self.out_of_memory.replace(false);
         let mut result = call();
         // A script that caught the limit's error with `pcall` has still failed.
         if result.is_ok() && self.left.get() == 0 {
@@ -71,8 +74,20 @@ impl Meter {
         if matches!(self.clock.get(), Clock::Expired) {
             self.begin_step();
         }
+        self.out_of_memory.set(outer_out_of_memory);
         let left = self.left.replace(outer);
         (result, allowance - left)
+    }
+
+    /// Makes the running call fail at its next step, whatever errors it catches.
+    pub fn stop_call(&self) {
+        self.left.set(0);
+    }
+
+    /// Stops the running call. Memory may have run out in the middle of a change, so the script must not carry on.
+    pub fn run_out_of_memory(&self) {
+        self.out_of_memory.set(true);
+        self.stop_call();
     }
 
     /// Spends `work`, and fails if that leaves nothing.
@@ -117,6 +132,9 @@ impl Meter {
 
     #[cold]
     fn limit_error(&self) -> Error {
+        if self.out_of_memory.get() {
+            return Error::MemoryError("not enough memory".into());
+        }
         Error::runtime(match self.clock.get() {
             Clock::Expired => {
                 format!("the script passed the time limit of {} seconds in one tick", STEP_TIME.as_secs())

@@ -5,7 +5,8 @@ use crate::{
     context::{CallFrame, with_vm},
     fault::unknown,
     meter::CALL_WORK,
-    sandbox::COMPILER,
+    sandbox,
+    vm::numbering_keys_by,
 };
 use mlua::{Error, Result, Value};
 use std::{
@@ -34,7 +35,7 @@ fn compile(path: &Arc<str>, source: &Arc<str>) -> Result<Arc<[u8]>> {
         let line = before.split('\n').count();
         return Err(Error::runtime(format!("{path}:{line}: a script can't hold a NUL character")));
     }
-    let bytecode: Arc<[u8]> = match COMPILER.compile(source.as_bytes()) {
+    let bytecode: Arc<[u8]> = match sandbox::compile(source) {
         Ok(bytecode) => bytecode.into(),
         Err(Error::SyntaxError { message, .. }) => return Err(Error::runtime(format!("{path}:{message}"))),
         Err(other) => return Err(other),
@@ -54,7 +55,8 @@ impl Vm {
         self.modules.borrow_mut().insert(path.clone(), Err(cycle));
         let outer = self.loading.replace(Some(path.clone()));
         // Loading has its own budget, so that a caller spends the same whether or not the file was already loaded.
-        let (loaded, _) = self.run(CallFrame::default(), None, CALL_WORK, || self.load(path));
+        let (loaded, _) =
+            self.run(CallFrame::default(), None, CALL_WORK, || numbering_keys_by(path, || self.load(path)));
         self.loading.replace(outer);
         self.modules.borrow_mut().insert(path.clone(), loaded.clone());
         loaded

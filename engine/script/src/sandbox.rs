@@ -13,40 +13,50 @@ pub(crate) const PRELUDE: &str = "engine";
 /// The work of a `print`, on top of a charge for its length. It keeps a runaway loop from flooding the terminal.
 const PRINT_WORK: usize = 2_000;
 
-type Unary = (&'static str, fn(f64) -> f64);
-type Binary = (&'static str, fn(f64, f64) -> f64);
-
-/// The C library's versions of these round differently from system to system.
-const UNARY: [Unary; 12] = [
-    ("sin", libm::sin),
-    ("cos", libm::cos),
-    ("tan", libm::tan),
-    ("asin", libm::asin),
-    ("acos", libm::acos),
-    ("atan", libm::atan),
-    ("sinh", libm::sinh),
-    ("cosh", libm::cosh),
-    ("tanh", libm::tanh),
-    ("exp", libm::exp),
-    ("log", libm::log),
-    ("log10", libm::log10),
+/// The built-ins that the compiler must call like any other function.
+const NO_FAST_CALL: [&str; 10] = [
+    // A fast call would pass by the prelude's versions of these.
+    "getmetatable",
+    "setmetatable",
+    // It is not made if a collection is due or the stack is short, so the count of work would depend on memory.
+    "string.char",
+    "string.sub",
+    "table.unpack",
+    "tostring",
+    "unpack",
+    // It casts a number that may not fit to an integer, which processors do differently.
+    "bit32.lrotate",
+    "bit32.rrotate",
+    "math.ldexp",
 ];
-const BINARY: [Binary; 2] = [("atan2", libm::atan2), ("pow", libm::pow)];
 
-/// Work is counted in the bytecode's own steps, so the optimisation level is part of a match's result.
-pub(crate) static COMPILER: LazyLock<Compiler> = LazyLock::new(|| {
-    // The compiler would otherwise call Luau's own versions of the built-ins that the sandbox replaces.
-    let mut replaced = Vec::new();
-    replaced.extend(UNARY.map(|(name, _)| format!("math.{name}")));
-    replaced.extend(BINARY.map(|(name, _)| format!("math.{name}")));
-    replaced.extend(["tostring", "setmetatable", "getmetatable"].map(String::from));
+/// The built-ins whose results the compiler works out with such casts, where a file asks for more optimisation.
+const NO_FOLDING: [&str; 11] = [
+    "bit32.arshift",
+    "bit32.band",
+    "bit32.bnot",
+    "bit32.bor",
+    "bit32.btest",
+    "bit32.bxor",
+    "bit32.extract",
+    "bit32.lshift",
+    "bit32.replace",
+    "bit32.rshift",
+    "string.byte",
+];
+
+/// Makes bytecode. Work is counted in its steps, so the compiler's settings are part of a match's result.
+pub(crate) fn compile(source: &str) -> Result<Vec<u8>> {
+    let may_fold = ["--!optimize", "--!native", "@native", "@["].iter().any(|word| source.contains(word));
+    let no_folding = if may_fold { &NO_FOLDING[..] } else { &[] };
     Compiler::new()
         .set_optimization_level(1)
         .set_debug_level(2)
         .set_vector_ctor("vec")
         .set_mutable_globals(["world", "app"])
-        .set_disabled_builtins(replaced)
-});
+        .set_disabled_builtins(NO_FAST_CALL.iter().chain(no_folding).copied())
+        .compile(source)
+}
 
 /// The functions that `prelude.luau` returns.
 pub(crate) struct Prelude {
@@ -64,24 +74,20 @@ pub(crate) struct Prelude {
 
 /// Makes a Lua state that has only the allowed libraries, and runs the prelude in it.
 pub(crate) fn open() -> Result<(Lua, Prelude)> {
+    luau::prepare();
     let libraries = StdLib::COROUTINE | StdLib::TABLE | StdLib::STRING | StdLib::UTF8 | StdLib::BIT | StdLib::MATH;
     let lua = Lua::new_with(libraries | StdLib::VECTOR | StdLib::DEBUG, LuaOptions::default())?;
-    let maths: Table = lua.globals().get("math")?;
-    for (name, function) in UNARY {
-        maths.set(name, lua.create_function(move |_, x| Ok(function(x)))?)?;
-    }
-    for (name, function) in BINARY {
-        maths.set(name, lua.create_function(move |_, (x, y)| Ok(function(x, y)))?)?;
-    }
+    lua.globals().get::<Table>("string")?.set("format", portable_format(&lua)?)?;
 
     let host = lua.create_table()?;
     host.set("globals", lua.globals())?;
     host.set("charge", lua.create_function(|_, work: f64| with_vm(|vm| vm.meter.charge(work as usize)))?)?;
     host.set("upvalue", lua.create_function(upvalue)?)?;
+    host.set("lock", lua.create_function(|_, table: Table| Ok(lock(&table)))?)?;
     host.set("print", lua.create_function(|_, text: LuaString| print(&text))?)?;
 
     static BYTECODE: LazyLock<Vec<u8>> =
-        LazyLock::new(|| COMPILER.compile(include_str!("prelude.luau")).expect("the prelude compiles"));
+        LazyLock::new(|| compile(include_str!("prelude.luau")).expect("the prelude compiles"));
     let parts: Table = lua.load(&BYTECODE[..]).set_name(format!("={PRELUDE}")).call(host)?;
     let prelude = Prelude {
         seal: parts.get("seal")?,
@@ -114,6 +120,18 @@ fn with_location(lua: &Lua, error: Error) -> Error {
         Some((file, line)) => Error::runtime(format!("{file}:{line}: {message}")),
         None => error,
     }
+}
+
+#[expect(unsafe_code, reason = "mlua's safe functions would make every interpolated string slower")]
+fn portable_format(lua: &Lua) -> Result<Function> {
+    // SAFETY: `exec_raw` leaves room for the function, whose name lives for ever.
+    unsafe { lua.exec_raw((), |state| ffi::lua_pushcfunctiond(state, luau::format, c"format".as_ptr())) }
+}
+
+/// Makes `table` read-only and returns its metatable. Lua can do neither if the metatable has a `__metatable`.
+fn lock(table: &Table) -> Option<Table> {
+    table.set_readonly(true);
+    table.metatable()
 }
 
 fn print(text: &LuaString) -> Result<()> {

@@ -5,20 +5,17 @@
 
 #![expect(unsafe_code, reason = "mlua's safe calls cost more than the work that these do")]
 
-use crate::{Vm, context::with_vm, convert::handle_pointer};
+use crate::{
+    Vm,
+    context::{with_running_vm, with_vm},
+    convert::handle_pointer,
+};
 use mlua::{Error, Function, LightUserData, Lua, Result, Table, Value, ffi};
 use sim::EntityId;
-use std::{
-    ffi::c_int,
-    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
-    sync::OnceLock,
-};
+use std::{ffi::c_int, sync::OnceLock};
 
 /// Reads or sets one property, given the handle and the new value.
 pub(crate) type Accessor = Box<dyn Fn(&Vm, Value, Value) -> Result<Value>>;
-
-/// An accessor's error (`Ok`) or panic (`Err`), which the slow path raises through mlua.
-pub(crate) type AccessorFailure = std::thread::Result<Error>;
 
 /// Makes an `__index` or a `__newindex`. A number in `members` is an index into [`Vm::accessors`], and any other member
 /// is returned as it is. `missing` makes the error for a name that is not in `members`.
@@ -26,8 +23,7 @@ pub(crate) fn metamethod(lua: &Lua, members: Table, missing: impl Fn(&Value) -> 
     let known = members.clone();
     let slow_path = lua.create_function(move |_, (handle, name, new): (Value, Value, Value)| {
         with_vm(|vm| match vm.accessor_failure.take() {
-            Some(Ok(error)) => Err(error),
-            Some(Err(panic)) => resume_unwind(panic),
+            Some(error) => Err(error),
             None => match known.raw_get::<Option<usize>>(&name)? {
                 Some(accessor) => vm.accessors[accessor](vm, handle, new),
                 None => Err(missing(&name)),
@@ -47,7 +43,7 @@ unsafe extern "C-unwind" fn access(state: *mut ffi::lua_State) -> c_int {
         ffi::lua_pushvalue(state, 2);
         let done = match ffi::lua_rawget(state, ffi::lua_upvalueindex(1)) {
             ffi::LUA_TNIL => false,
-            ffi::LUA_TNUMBER => with_vm(|vm| run_accessor(vm, state, given == 3)),
+            ffi::LUA_TNUMBER => with_running_vm(|vm| run_accessor(vm, state, given == 3)).unwrap_or(false),
             _ => true,
         };
         if !done {
@@ -78,21 +74,16 @@ unsafe fn run_accessor(vm: &Vm, state: *mut ffi::lua_State, sets: bool) -> bool 
             } else {
                 Value::Nil
             };
-            match accessor(vm, handle, new).and_then(|value| raw.push_value(&value)) {
-                Ok(()) => true,
-                Err(error) => defer_failure(vm, Ok(error)),
-            }
+            raw.push_value(&accessor(vm, handle, new)?)
         };
-        raw.state() == state
-            && catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| defer_failure(vm, Err(panic)))
+        raw.state() == state && vm.holding_panics(run).map_err(|error| defer_failure(vm, error)).is_ok()
     })
 }
 
-/// Keeps `failure` for the slow path to raise. It returns false, since no result has been pushed.
+/// Keeps `error` for the slow path to raise.
 #[cold]
-fn defer_failure(vm: &Vm, failure: AccessorFailure) -> bool {
-    vm.accessor_failure.set(Some(failure));
-    false
+fn defer_failure(vm: &Vm, error: Error) {
+    vm.accessor_failure.set(Some(error));
 }
 
 /// Makes a Lua list of handles in one protected call. Under a memory limit, mlua would make one for each item.
@@ -117,14 +108,16 @@ static MLUA_INTERRUPT: OnceLock<Interrupt> = OnceLock::new();
 /// Makes the callback that was given to [`Lua::set_interrupt`] run only for the interrupts that
 /// [`Meter::try_count_interrupt`](crate::meter::Meter::try_count_interrupt) declines.
 pub(crate) fn install_fast_interrupt(lua: &Lua) -> Result<()> {
-    unsafe extern "C-unwind" fn interrupt(state: *mut ffi::lua_State, collecting: c_int) {
-        // Luau passes a negative number unless its garbage collector is the caller.
-        if collecting < 0
-            && !with_vm(|vm| vm.meter.try_count_interrupt())
+    unsafe extern "C-unwind" fn interrupt(state: *mut ffi::lua_State, reason: c_int) {
+        // The reason is negative unless the garbage collector is the caller.
+        if reason == luau::OUT_OF_MEMORY {
+            with_running_vm(|vm| vm.meter.run_out_of_memory());
+        } else if reason < 0
+            && with_running_vm(|vm| vm.meter.try_count_interrupt()) == Some(false)
             && let Some(mlua_interrupt) = MLUA_INTERRUPT.get()
         {
             // SAFETY: it is called as Luau would have called it.
-            unsafe { mlua_interrupt(state, collecting) }
+            unsafe { mlua_interrupt(state, reason) }
         }
     }
     // SAFETY: a state's callbacks live as long as it does, and may be changed while no script runs.

@@ -1,6 +1,6 @@
 //! What scripts keep in `self.state`, as plain data that can be carried to another VM, written and compared.
 
-use crate::{collector::Collector, sandbox::MEMORY_LIMIT};
+use crate::sandbox::MEMORY_LIMIT;
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 use sim::{Data, Handle};
@@ -23,7 +23,6 @@ pub struct ScriptState {
     /// The scripts that are switched off, by definition and behaviour name.
     pub(crate) off: Vec<(Arc<str>, Arc<str>)>,
     pub(crate) rng: Pcg32,
-    pub(crate) collector: Collector,
 }
 
 /// The `self.state` of one script of one thing.
@@ -65,14 +64,7 @@ impl ScriptState {
     /// The same, to be restored after a reload, in which every script is given another chance.
     pub fn for_reload(mut self) -> Self {
         self.off.clear();
-        self.count_rebuild();
         self
-    }
-
-    /// Counts the garbage of rebuilding its tables as work, so that it is collected even if no script runs.
-    pub(crate) fn count_rebuild(&mut self) {
-        self.collector.tables = self.tables.len() as u64;
-        self.collector.work += self.tables.iter().map(|table| 8 + table.len() as u64).sum::<u64>();
     }
 
     /// Fails unless a VM can restore it. One that is read from bytes must pass.
@@ -91,12 +83,10 @@ impl ScriptState {
             };
             is_key && is_value
         };
-        let Collector { work, tables } = self.collector;
         let is_sound = self.roots.iter().all(|root| is_table(root.table))
             && self.tables.len() <= MAX_TABLES
             && self.tables.iter().map(Vec::len).sum::<usize>() <= MAX_ENTRIES
-            && self.tables.iter().flatten().all(is_sound)
-            && work.max(tables) < 1 << 48;
+            && self.tables.iter().flatten().all(is_sound);
         if is_sound { Ok(()) } else { Err("the scripts' state is damaged".into()) }
     }
 

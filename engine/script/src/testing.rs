@@ -7,7 +7,7 @@ use crate::{
     convert::{Give, SeatId, Take, options},
     fault::first_line,
     meter::CALL_WORK,
-    sandbox::{COMPILER, PRELUDE},
+    sandbox::{self, PRELUDE},
 };
 use defs::{ActionDef, Content, DefId, pack_of, qualify};
 use mlua::{Error, Function, Result, Table, Thread, Value};
@@ -184,7 +184,6 @@ impl RunningCase {
         let turn = || self.thread.resume::<()>(reply.give(vm)?);
         let (result, work) = vm.run(frame, Some(world), allowance, turn);
         vm.loading.replace(outer);
-        // The case's work is not counted towards the next collection, which its replay must make on the same tick.
         vm.collect_if_much_garbage();
         self.work += work;
         let request = result.and_then(|()| match self.channel.request.take() {
@@ -220,7 +219,7 @@ impl Vm {
     /// Loads a test file, and returns the list of its cases.
     fn cases(&self, file: &Arc<str>, channel: &Rc<CaseChannel>) -> Result<Table> {
         static BYTECODE: LazyLock<Vec<u8>> =
-            LazyLock::new(|| COMPILER.compile(include_str!("testing.luau")).expect("the library of tests compiles"));
+            LazyLock::new(|| sandbox::compile(include_str!("testing.luau")).expect("the library of tests compiles"));
         let host = host(self, channel)?;
         let cases = self.lua.create_table()?;
         let chunk = self.lua.load(&BYTECODE[..]).set_name(format!("={PRELUDE}"));

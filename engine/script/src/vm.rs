@@ -10,7 +10,7 @@ use crate::{
     meter::{CALL_WORK, Meter, STEP_WORK},
     sandbox::{self, Prelude},
     scope::Files,
-    shortcuts::{Accessor, AccessorFailure},
+    shortcuts::Accessor,
 };
 use defs::{Content, DefId, ScriptUse};
 use mlua::{Error, Function, Lua, Result, Table, Value};
@@ -18,8 +18,10 @@ use rand::SeedableRng;
 use rand_pcg::Pcg32;
 use sim::{Handler, Input, World};
 use std::{
+    any::Any,
     cell::{Cell, OnceCell, RefCell},
     collections::{BTreeMap, HashMap},
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -75,13 +77,15 @@ pub struct Vm {
     pub(crate) prelude: Prelude,
     /// The getters and setters of all properties.
     pub(crate) accessors: Vec<Accessor>,
-    /// An accessor's error or panic, held until mlua can raise it.
-    pub(crate) accessor_failure: Cell<Option<AccessorFailure>>,
+    /// An accessor's error, held until mlua can raise it.
+    pub(crate) accessor_failure: Cell<Option<Error>>,
     pub(crate) meter: Meter,
     /// The call that is running.
     pub(crate) frame: Cell<CallFrame>,
     /// Where on Lua's stack the running call begins.
     pub(crate) call_start: Cell<StackMark>,
+    /// The number for the next table that a handler uses as a key. It starts again at each keyframe.
+    pub(crate) next_key_number: Cell<u32>,
     pub(crate) files: RefCell<Files>,
     /// What each file returned when it was loaded, by path.
     pub(crate) modules: RefCell<HashMap<Arc<str>, Result<Value>>>,
@@ -104,6 +108,8 @@ pub struct Vm {
     /// Indexed by definition, and then by position in `Def::scripts`.
     scripts: Vec<Vec<Script>>,
     defs: Vec<CachedDef>,
+    /// A panic of the engine, held until the Lua that called the engine has been left.
+    panic: Cell<Option<Box<dyn Any + Send>>>,
     /// How many calls are running, one inside another.
     depth: Cell<u32>,
     /// How many times [`Vm::begin_step`] has been called.
@@ -122,8 +128,8 @@ impl Vm {
             sandbox::enable_limits(&lua)?;
             Ok::<_, Error>((lua, prelude, accessors))
         };
-        let (lua, prelude, accessors) =
-            build().expect("no content has run yet, so only the engine's own code can have failed");
+        let (lua, prelude, accessors) = luau::numbering_keys(&Cell::new(0), build)
+            .expect("no content has run yet, so only the engine's own code can have failed");
         Self {
             lua,
             prelude,
@@ -132,6 +138,7 @@ impl Vm {
             meter: Meter::default(),
             frame: Cell::default(),
             call_start: Cell::default(),
+            next_key_number: Cell::new(0),
             files: RefCell::default(),
             modules: RefCell::default(),
             states: RefCell::default(),
@@ -146,6 +153,7 @@ impl Vm {
             test: OnceCell::new(),
             scripts: content.defs().map(|(_, def)| def.scripts.iter().map(|_| Script::default()).collect()).collect(),
             defs: content.defs().map(|_| CachedDef::default()).collect(),
+            panic: Cell::default(),
             depth: Cell::new(0),
             step: Cell::new(0),
             total_time: Cell::new(None),
@@ -190,11 +198,29 @@ impl Vm {
         let outer_frame = self.frame.replace(frame);
         let outer_depth = self.depth.replace(self.depth.get() + 1);
         let outer_start = self.call_start.replace(StackMark::top(&self.lua));
-        let result = set_context(self, world, || self.meter.with_budget(allowance, call));
+        let call = || set_context(self, world, || self.meter.with_budget(allowance, call));
+        let result = if outer_depth == 0 { luau::numbering_keys(&self.next_key_number, call) } else { call() };
         self.frame.set(outer_frame);
         self.depth.set(outer_depth);
         self.call_start.set(outer_start);
+        if let Some(panic) = self.panic.take() {
+            resume_unwind(panic);
+        }
         result
+    }
+
+    /// Runs `work` for a script. If it panics, the world may be half changed. The script is then stopped, whatever
+    /// errors it catches, and [`Vm::run`] carries the panic on.
+    #[inline]
+    pub(crate) fn holding_panics<R>(&self, work: impl FnOnce() -> Result<R>) -> Result<R> {
+        catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| Err(self.hold_panic(panic)))
+    }
+
+    #[cold]
+    fn hold_panic(&self, panic: Box<dyn Any + Send>) -> Error {
+        self.panic.set(self.panic.take().or(Some(panic)));
+        self.meter.stop_call();
+        Error::runtime("the engine has failed")
     }
 
     /// Runs `call`, which calls `function` of the frame's script, on that script's budget. If it fails, the
@@ -287,23 +313,33 @@ impl Vm {
 
     /// A script's `params`, read-only.
     pub(crate) fn params(&self, id: ScriptId) -> Result<Value> {
-        self.cached(&self.script(id).params, &self.usage(id).params)
+        self.cached(id.def, &self.script(id).params, &self.usage(id).params)
     }
 
     /// All the fields of a definition, read-only.
     pub(crate) fn def_table(&self, def: DefId) -> Result<Value> {
-        self.cached(&self.defs[def.0 as usize].table, &self.content[def].data)
+        self.cached(def, &self.defs[def.0 as usize].table, &self.content[def].data)
     }
 
     pub(crate) fn id_string(&self, def: DefId) -> Result<Value> {
-        self.cached(&self.defs[def.0 as usize].id, &self.content[def].id)
+        self.cached(def, &self.defs[def.0 as usize].id, &self.content[def].id)
     }
 
-    fn cached(&self, cell: &OnceCell<Value>, value: impl Give) -> Result<Value> {
+    fn cached(&self, def: DefId, cell: &OnceCell<Value>, value: impl Give) -> Result<Value> {
         if let Some(known) = cell.get() {
             return Ok(known.clone());
         }
-        let new = value.give(self)?;
+        let new = numbering_keys_by(&self.content[def].id, || value.give(self))?;
         Ok(cell.get_or_init(|| new).clone())
     }
 }
+
+/// Runs `make`, whose tables last as long as the VM. One VM makes them sooner than another, so their numbers as keys
+/// follow from `name` alone.
+pub(crate) fn numbering_keys_by<R>(name: &str, make: impl FnOnce() -> R) -> R {
+    let first = name.bytes().fold(0u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
+    luau::numbering_keys(&Cell::new(first), make)
+}
+
+#[cfg(test)]
+mod tests;

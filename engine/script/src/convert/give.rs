@@ -128,6 +128,8 @@ impl Give for &defs::Value {
             }
         };
         table.set_readonly(true);
+        // A first use as a key gives it its number. Left to scripts, that would happen at a time that a snapshot misses.
+        table.raw_get::<Value>(&table)?;
         Ok(Value::Table(table))
     }
 }
