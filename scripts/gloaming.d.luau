@@ -106,6 +106,8 @@ export type Entity = Thing & {
 	visibility: "anyone" | "allies" | "nobody",
 	--- Deals a hit, by `self` unless told, and returns the health taken.
 	hurt: (self: any, amount: number, options: { by: Thing?, direction: vector? }?) -> number,
+	--- The same, but returns nil if a handler refused the hit, so that what goes with it can be left out.
+	try_hurt: (self: any, amount: number, options: { by: Thing?, direction: vector? }?) -> number?,
 	--- Returns the health given.
 	heal: (self: any, amount: number) -> number,
 	--- Gives it an attachment, or stacks one. Returns nil if it resists.

@@ -9,7 +9,7 @@ local numbers = require("./numbers")
 local timers = require("./timers")
 
 --- Calls the script's function `call` with `self`, the step and the count so far, and then waits: `times` times over.
---- With no `wait`, what follows comes at once. A loop that never waits goes round once a tick.
+--- With no `wait`, what follows comes on the next tick.
 export type Step = { call: string?, times: number?, wait: number?, [string]: any }
 
 --- `due` is the exact `world.time` of this step, which may lie between two ticks.
@@ -19,9 +19,17 @@ local function times_of(step: Step): number
 	return numbers.whole(step.times or 1)
 end
 
+--- How long one turn of `step` takes.
+local function seconds_of(step: Step): number
+	if times_of(step) <= 0 then
+		return 0
+	end
+	return if step.wait and step.wait > 0 then step.wait else 1 / timers.TICKS_A_SECOND
+end
+
 local function takes_time(steps: { Step }): boolean
 	for _, step in steps do
-		if times_of(step) > 0 and (step.wait or 0) > 0 then
+		if times_of(step) > 0 then
 			return true
 		end
 	end
@@ -31,7 +39,7 @@ end
 --- What comes after `at`, and when.
 local function advance(at: Progress): (Progress, number)
 	local step, following = at.steps[at.index], table.clone(at)
-	local due = (at.due or world.time) + if times_of(step) > 0 then math.max(step.wait or 0, 0) else 0
+	local due = (at.due or world.time) + seconds_of(step)
 	following.count += 1
 	if following.count > times_of(step) then
 		following.index, following.count = at.index + 1, 1

@@ -1,5 +1,5 @@
 --!strict
--- Rids its carrier of whatever it `resists`, and first sends each of those "cured".
+-- Rids its carrier of whatever it `resists`.
 
 local cure = {}
 
@@ -7,7 +7,6 @@ function cure.start(self: Attachment)
 	for _, tag in self.def.resists or {} do
 		for _, ailment in self.owner:attachments(tag) do
 			if ailment ~= self then
-				ailment:send("cured")
 				ailment:remove()
 			end
 		end

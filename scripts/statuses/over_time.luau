@@ -1,6 +1,6 @@
 --!strict
 -- Hurts or heals its carrier, for each of its levels. Healing sends the signal "healed", with a Healing.
--- Each beat settles the time since the last, and what is left is settled as it goes, so the total is rate × time.
+-- Each beat settles the time since the last, and what is left is settled as it runs out, so the total is rate × time.
 --
 -- params: `every`, seconds; `hurts` or `heals`, health a second; `spares`, the health that it never takes.
 
@@ -57,8 +57,7 @@ local function settle(self: Attachment)
 	if heals > 0 then
 		local amount = owner:heal(heals * owed / timers.TICKS_A_SECOND)
 		world.signal("healed", { by = self.giver, to = owner, amount = amount })
-	end
-	if hurts > 0 then
+	elseif hurts > 0 then
 		hurt(owner, hurts * owed / timers.TICKS_A_SECOND, params.spares or 0)
 	end
 end
@@ -82,13 +81,13 @@ function over_time.beat(self: Attachment)
 	settle(self)
 end
 
---- For `send`: lets its carrier off what is owed since the last beat, so that a cure never hurts.
-function over_time.cured(self: Attachment)
-	count_time(self)
-	self.state.owed = 0
+--- One that is removed before its time lets its carrier off the rest, so that a cure never hurts.
+function over_time.stop(self: Attachment)
+	if (ticks_left(self) or math.huge) < 0.5 then
+		settle(self)
+	end
 end
 
 over_time.changed = count_time
-over_time.stop = settle
 
 return over_time

@@ -2,7 +2,8 @@
 -- Takes damage in its carrier's place, and goes when it is spent. Given again, it is whole again.
 -- It meets a hit before the carrier's `damage_taken` does, and refuses one that it takes all of.
 --
--- params: `absorbs`, how much for each of its levels; `effect`, the id of an Effect that is shown at each hit.
+-- params: `absorbs`, how much; `more`, how much more for each level after the first; `effect`, the id of an Effect
+-- that is shown at each hit.
 
 local numbers = require("../numbers")
 local show = require("../show")
@@ -19,7 +20,7 @@ function shield.before_damage(self: Attachment, hit: Hit): boolean
 		return true
 	end
 	local state, params = self.state, self.params
-	local full = params.absorbs * self.level
+	local full = params.absorbs + (params.more or 0) * (self.level - 1)
 	-- A match that an older release suspended has kept what is left.
 	local before = state.spent or params.absorbs - (state.left or params.absorbs)
 	local spent = before + hit.amount

@@ -222,3 +222,11 @@ api.case("a victim can refuse a shot and send it back", function()
 	test.play(0.3)
 	test.equal({ hero.hp, foe.hp, #dealt, world.count("bolt") }, { 90, 100, 1, 0 })
 end)
+
+api.case("try_hurt tells a refused hit from one that took nothing", function()
+	local immune, parrying = api.spawn("foe"), api.spawn("foe", 50)
+	immune.damage_taken = 0
+	api.refuse(parrying, "before_damage")
+	test.equal({ taken = immune:try_hurt(5), refused = parrying:try_hurt(5) }, { taken = 0 })
+	test.equal(api.spawn("hero", 100):try_hurt(5), 5)
+end)

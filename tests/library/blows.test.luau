@@ -41,6 +41,15 @@ for script, params in { strike = STRIKE, charge = GRANTS, sweep = 'shape: Id("li
 		test.equal({ support.lost(foe), has(foe, "mark"), foe.pos }, { 0, false, vec(1050, 1000) })
 	end)
 
+	test.case(`{script}: a hit that armour takes all of still gives its status and knockback`, scene, function()
+		local foe = support.foe(50)
+		foe:attach("parrying").state.is_armour = true
+		armed():cast()
+		test.play(1)
+		test.equal({ support.lost(foe), has(foe, "mark") }, { 0, script ~= "sweep" })
+		test.near(foe.pos, vec(1080, 1000))
+	end)
+
 	test.case(`{script}: with no damage it still pulls, by a knockback below 0`, scene, function()
 		local it, foe = armed(), support.foe(80)
 		it.damage, it.knockback = 0, -15

@@ -142,13 +142,13 @@ for stacking, total in { Separate = 40, Refresh = 25, Level = 45, Time = 40 } do
 	end)
 end
 
-test.case("one that is removed has dealt its time so far", { defs = status("every: 1, hurts: 10") }, function()
+test.case("one that is removed deals nothing more", { defs = status("every: 1, hurts: 10") }, function()
 	local foe = support.foe()
 	local dose = foe:attach("scene:dose")
 	test.play(1.5)
 	dose:remove()
 	test.play(2)
-	test.equal(support.lost(foe), 15)
+	test.equal(support.lost(foe), 10)
 end)
 
 test.case("being cured does not hurt", {

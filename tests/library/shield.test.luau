@@ -16,17 +16,27 @@ test.case("it takes hits until it is spent", shield('absorbs: 20, effect: Id("li
 end)
 
 for stacking, holds in { Separate = 21, Refresh = 20, Level = 40, Time = 20 } do
-	test.case(`a worn one is given again under {stacking}`, shield("absorbs: 20", `stacking: {stacking}`), function()
-		local foe = support.foe()
-		foe:attach("scene:shield")
-		foe:hurt(19)
-		foe:attach("scene:shield")
-		test.equal(foe:hurt(100), 100 - holds)
-		test.equal(foe:attachments(), {})
-	end)
+	test.case(
+		`a worn one is given again under {stacking}`,
+		shield("absorbs: 20, more: 20", `stacking: {stacking}`),
+		function()
+			local foe = support.foe()
+			foe:attach("scene:shield")
+			foe:hurt(19)
+			foe:attach("scene:shield")
+			test.equal(foe:hurt(100), 100 - holds)
+			test.equal(foe:attachments(), {})
+		end
+	)
 end
 
-test.case("a level that is set keeps its wear", shield("absorbs: 20"), function()
+test.case("without `more`, its level changes nothing", shield("absorbs: 20"), function()
+	local foe = support.foe()
+	foe:attach("scene:shield", { level = 3 })
+	test.equal(foe:hurt(50), 30)
+end)
+
+test.case("a level that is set keeps its wear", shield("absorbs: 20, more: 20"), function()
 	local foe = support.foe()
 	local worn = foe:attach("scene:shield", { level = 3 })
 	foe:hurt(30)
@@ -94,7 +104,7 @@ end)
 for _, stacking in { "Separate", "Refresh", "Level", "Time" } do
 	test.case(
 		`random hits and gifts add up as on paper under {stacking}`,
-		shield("absorbs: 12.3", `stacking: {stacking}`),
+		shield("absorbs: 12.3, more: 12.3", `stacking: {stacking}`),
 		function()
 			local foe = support.foe(0, 0, { hp = 1e6 })
 			-- In whole tenths, which are exact.

@@ -33,10 +33,10 @@ for _, wait in { 0.004, 0.025, 0.04, 0.125 } do
 	end)
 end
 
-test.case("sequence: a step with no wait takes no time", scene, function()
+test.case("sequence: a step with no wait takes a tick", scene, function()
 	local heard = perform({ { call = "say", times = 2 }, { wait = 1 } }, true)
 	test.play(2)
-	test.equal(heard("step"), { 0, 0, 60, 60, 120, 120 })
+	test.equal(heard("step"), { 0, 1, 62, 63 })
 end)
 
 test.case("sequence: a loop that never waits goes round once a tick", scene, function()

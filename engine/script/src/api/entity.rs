@@ -37,13 +37,8 @@ pub(super) fn register(api: &Api) -> Result<()> {
     api.world.acts("spawn", |vm, world, (def, options)| spawn(vm, world, None, def, options))?;
     let methods = &api.methods;
     methods.acts("spawn", |vm, world, (by, def, options)| spawn(vm, world, Some(by), def, options))?;
-    methods.acts("hurt", |vm, world, (victim, amount, options): (EntityId, f64, HurtOptions)| {
-        let by = options.by.or(vm.frame.get().who);
-        let away_from_source = || Some(world.position(victim)? - world.position(world.body_of(by?)?)?);
-        let direction = options.direction.or_else(away_from_source).unwrap_or_default().normalize_or_zero();
-        vm.meter.charge(8)?;
-        Ok(world.hurt(vm, world.hit(victim, amount, by, direction)).unwrap_or(0.0))
-    })?;
+    methods.acts("hurt", |vm, world, args| Ok(try_hurt(vm, world, args)?.unwrap_or(0.0)))?;
+    methods.acts("try_hurt", try_hurt)?;
     methods.acts("heal", |_, world, (id, amount)| Ok(world.heal(id, amount)))?;
     methods.acts("attach", |vm, world, (id, def, options): (EntityId, DefId, AttachOptions)| {
         charge_for_stats(vm, world, id.into())?;
@@ -74,6 +69,19 @@ pub(super) fn register(api: &Api) -> Result<()> {
         super::query::charge_ray(vm, world, from, to)?;
         Ok(world.map.tiles().sees(from, to))
     })
+}
+
+/// Deals a hit, and returns the health taken unless a handler refused it.
+fn try_hurt(
+    vm: &Vm,
+    world: &mut World,
+    (victim, amount, options): (EntityId, f64, HurtOptions),
+) -> Result<Option<f64>> {
+    let by = options.by.or(vm.frame.get().who);
+    let away_from_source = || Some(world.position(victim)? - world.position(world.body_of(by?)?)?);
+    let direction = options.direction.or_else(away_from_source).unwrap_or_default().normalize_or_zero();
+    vm.meter.charge(8)?;
+    Ok(world.hurt(vm, world.hit(victim, amount, by, direction)))
 }
 
 /// Fails if `id` is still here and does not walk. `what` is the member that asks it to.
