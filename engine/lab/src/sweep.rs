@@ -1,6 +1,8 @@
 //! Metrics over a range of one or two fields.
 
-use crate::{Error, FieldRange, MatchRunner, MetricSummary, Seeds, Study, figures::headline, study::Conditions};
+use crate::{
+    Error, FieldRange, MatchRunner, MetricSummary, Seeds, Study, figures::headline, patch::PatchMod, study::Conditions,
+};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -45,7 +47,8 @@ impl Sweep {
         let grid = grid(&fields)?;
         let seeds = Seeds::new(study.batch.setup.seed, runs)?;
         FieldRange::current(&fields, study)?;
-        let varied = |values: &Vec<f64>| study.with(fields.iter().zip(values).map(|(field, &value)| field.set(value)));
+        let patch_mod = PatchMod::new("sweep", study, &fields);
+        let varied = |values: &Vec<f64>| patch_mod.batch(values);
         // A value that the content can't take is found now, and not after hours of matches.
         for values in grid.iter().skip(AT_ONCE) {
             varied(values)?;

@@ -25,8 +25,8 @@ impl FieldRange {
         format!("{value:.9}").parse().unwrap_or(value) + 0.0
     }
 
-    /// The `--set` that gives it `value`.
-    pub(crate) fn set(&self, value: f64) -> String {
+    /// Its address with `value`, as a label.
+    pub(crate) fn label(&self, value: f64) -> String {
         format!("{}={value}", self.address)
     }
 

@@ -38,6 +38,22 @@ fn sweep_and_tune_both_vary_a_template() {
 }
 
 #[test]
+fn a_swept_value_gives_the_same_game_once_it_is_written_in_a_mod() {
+    let sandbox = duel();
+    let needs = r#"needs: {"duel": "*"}"#;
+    let defs = r#"[Mode(id: "bout", like: "duel:fight"), Patch(all: Mode, params: (seconds: Times(2)))]"#;
+    sandbox.pack("root/content/ring", needs, defs);
+    sandbox.pack("written", needs, r#"[Patch(id: "duel:fight", params: (seconds: 3))]"#);
+    for mode in ["duel:fight", "ring:bout"] {
+        let line = format!("sweep {mode} --vary duel:fight.params.seconds=3..3:1 --runs 5 --json");
+        let swept = &gloaming(&sandbox, &line).exits(0).json()["points"][0]["metrics"];
+        let written = gloaming(&sandbox, &format!("sim {mode} --mod written --runs 5 --json")).exits(0).json();
+        assert_eq!(*swept, written["summary"]["metrics"]);
+        assert!((number(&swept["seconds"]["mean"]) - 6.0).abs() < 0.02, "{swept}");
+    }
+}
+
+#[test]
 fn bans_tell_a_dominant_pick_from_a_useless_one() {
     let sandbox = duel();
     let table = gloaming(&sandbox, "sweep duel:fight --runs 60 --ban").exits(0).stdout;

@@ -58,7 +58,7 @@ impl Sweep {
         for same_first in self.points.chunk_by(|a, b| a.values[0] == b.values[0]) {
             for (index, point) in same_first.iter().enumerate() {
                 if index == curves.len() {
-                    let name = self.fields.get(1).map(|second| second.set(point.values[1])).unwrap_or_default();
+                    let name = self.fields.get(1).map(|second| second.label(point.values[1])).unwrap_or_default();
                     curves.push(Series { name, points: Vec::new() });
                 }
                 curves[index].points.push((point.values[0], MetricSummary::estimate(&point.metrics, metric)));

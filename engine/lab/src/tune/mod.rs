@@ -6,11 +6,15 @@
 
 mod search;
 
-use crate::{Error, FieldRange, MatchRunner, MetricTarget, Seeds, Study, patch, stats::Estimate, study::Conditions};
-use defs::split_set;
+use crate::{
+    Error, FieldRange, MatchRunner, MetricTarget, Seeds, Study,
+    patch::{self, PatchMod},
+    stats::Estimate,
+    study::Conditions,
+};
 use search::Search;
 use serde::Serialize;
-use std::{fs, path::PathBuf};
+use std::{fs, path::PathBuf, slice};
 
 /// The most fields in one search. Every corner of their ranges is played, and six fields have 64.
 const MOST_FIELDS: usize = 6;
@@ -102,14 +106,8 @@ impl TuneRequest {
             }
         }
 
-        // A `--set` comes after every mod, so it would hide the one that is being tuned.
-        let varied =
-            |set: &&str| split_set(set).is_some_and(|(address, _)| self.fields.iter().any(|it| it.address == address));
-        let sets: Vec<_> = study.library.sets().filter(|set| !varied(set)).collect();
-        let library = study.library.clone().with_sets(&sets);
-        let id = patch::id_for(&self.folder.file_name().unwrap_or_default().to_string_lossy(), &library);
-
-        let mut search = Search::new(&self, runner, study, library, id);
+        let name = self.folder.file_name().unwrap_or_default().to_string_lossy();
+        let mut search = Search::new(&self, runner, study, PatchMod::new(&name, study, &self.fields));
         let ending = search.run(&before, tolerance)?;
         let written = if ending == TuneStatus::Reached { Some(search.write()?) } else { None };
         let trials = search.trials;
@@ -150,5 +148,6 @@ impl TuneRequest {
 /// A round number near a few hundredths of the range, or 1 for a field that takes only whole numbers.
 fn usual_step(field: &FieldRange, study: &Study) -> f64 {
     let step = 10_f64.powi((field.high - field.low).log10().floor() as i32 - 2);
-    if study.with([field.set(field.after(1.0, step))]).is_ok() { step } else { step.max(1.0) }
+    let patch_mod = PatchMod::new("step", study, slice::from_ref(field));
+    if patch_mod.batch(&[field.after(1.0, step)]).is_ok() { step } else { step.max(1.0) }
 }

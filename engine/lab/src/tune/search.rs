@@ -2,10 +2,10 @@
 
 use super::{Trial, TrialKind, TuneRequest, TuneStatus};
 use crate::{
-    Error, FieldRange, MatchRunner, MetricSummary, Seeds, Study, patch,
+    Error, FieldRange, MatchRunner, MetricSummary, Seeds, Study,
+    patch::PatchMod,
     stats::{self, WeightedPoint},
 };
-use defs::Library;
 use std::{fs, io, ops::RangeInclusive};
 
 /// How many places along the line the scan tries.
@@ -17,10 +17,7 @@ pub(super) struct Search<'a> {
     tuning: &'a TuneRequest,
     runner: &'a MatchRunner,
     study: &'a Study,
-    /// The packs that the mod is added to.
-    library: Library,
-    /// The mod's id.
-    id: String,
+    patch_mod: PatchMod<'a>,
     /// For each field, whether it goes from low to high along the line.
     rising: Vec<bool>,
     pub trials: Vec<Trial>,
@@ -34,14 +31,8 @@ struct Stretch {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(
-        tuning: &'a TuneRequest,
-        runner: &'a MatchRunner,
-        study: &'a Study,
-        library: Library,
-        id: String,
-    ) -> Self {
-        Self { tuning, runner, study, library, id, rising: vec![true; tuning.fields.len()], trials: Vec::new() }
+    pub fn new(tuning: &'a TuneRequest, runner: &'a MatchRunner, study: &'a Study, patch_mod: PatchMod<'a>) -> Self {
+        Self { tuning, runner, study, patch_mod, rising: vec![true; tuning.fields.len()], trials: Vec::new() }
     }
 
     /// Plays trials until the target is met or given up. Of several crossings it takes the nearest to `before`.
@@ -99,9 +90,7 @@ impl<'a> Search<'a> {
             Some(last) => last.seeds.next(runs)?,
             None => Seeds::new(self.study.batch.setup.seed, runs)?,
         };
-        let with_mod =
-            |values: &Vec<f64>| self.study.made_from(&self.library.clone().with_pack(&self.id, &self.files(values)));
-        let batches = candidates.iter().map(with_mod).collect::<Result<Vec<_>, _>>()?;
+        let batches = candidates.iter().map(|values| self.patch_mod.batch(values)).collect::<Result<Vec<_>, _>>()?;
         let played = self.runner.play_each(&batches, &seeds.all())?;
         let metric = &self.tuning.target.metric;
         let outcomes = self.study.batch.outcomes();
@@ -212,11 +201,6 @@ impl<'a> Search<'a> {
         self.curve().into_iter().min_by(order).map_or(home, |point| point.x)
     }
 
-    /// The name and the text of each file of the mod that sets `values`.
-    fn files(&self, values: &[f64]) -> Vec<(&str, String)> {
-        patch::FILES.into_iter().zip(patch::write(&self.id, self.study, &self.tuning.fields, values)).collect()
-    }
-
     /// Writes the last trial's mod, and returns where.
     pub fn write(&self) -> Result<String, Error> {
         let folder = self.tuning.folder.display();
@@ -229,7 +213,7 @@ impl<'a> Search<'a> {
 
     fn write_files(&self, values: &[f64]) -> io::Result<()> {
         fs::create_dir_all(&self.tuning.folder)?;
-        for (name, text) in self.files(values) {
+        for (name, text) in self.patch_mod.files(values) {
             fs::write(self.tuning.folder.join(name), text)?;
         }
         Ok(())
