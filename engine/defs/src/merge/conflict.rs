@@ -60,6 +60,13 @@ impl<'a> Conflicts<'a> {
     }
 }
 
+/// Whether `patch` overwrites any value, without which it can clash with no other.
+pub fn overwrites(patch: &Node) -> bool {
+    let mut any = false;
+    plain_values(patch, &mut Vec::new(), &mut |_, _| any = true);
+    any
+}
+
 /// Calls `found` with each value in `patch` that overwrites the one before it, and with the keys that lead there.
 fn plain_values<'n>(patch: &'n Node, path: &mut Vec<&'n str>, found: &mut impl FnMut(&[&'n str], &'n Node)) {
     match (&patch.data, patch.call()) {
