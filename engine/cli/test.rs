@@ -5,9 +5,10 @@ use crate::{
     output::{self, CommandResult, Failure, count},
     select,
 };
-use defs::{Diagnostics, Library, Origin, Pack, is_test};
+use defs::{Diagnostic, Diagnostics, Library, Origin, Pack, is_test};
 use lab::{Suite, Verdict};
 use serde_json::json;
+use std::collections::BTreeSet;
 
 const EXAMPLES: &str = "Examples:
   # All the tests of a mod
@@ -33,27 +34,37 @@ pub struct Args {
 pub fn run(args: Args) -> CommandResult {
     let (sources, named) = select::packs(args.content.sources(), &args.packs)?;
     let library = Library::open(&sources);
+    // Packs that fail together may each be sound, so only what is wrong outside them is taken from this.
+    let together = library.load(None).diagnostics;
+    let is_outside = |error: &&Diagnostic| error.place.pack.as_ref().is_none_or(|id| library.pack(id).is_none());
     let mut found = Diagnostics::default();
-    found.extend(library.load(None).diagnostics.errors().cloned());
+    found.extend(library.unusable().chain(together.errors().filter(is_outside)).cloned());
 
     let given: Vec<_> = args.content.mods.iter().flat_map(|path| select::ids_at(path)).collect();
     let bundled = library.packs().filter(|pack| pack.origin == Origin::Bundled).map(|pack| &**pack.id());
-    let always_on: Vec<_> = bundled.chain(given.iter().map(String::as_str)).collect();
+    let always_on: BTreeSet<_> = bundled.chain(given.iter().map(String::as_str)).collect();
+    let mut subjects = subjects(&library, &named, args.packs.is_empty());
+    // One that has no tests is loaded only to find its errors.
+    subjects.retain(|pack| together.has_errors() || pack.files.paths().any(is_test));
+    let added = |pack: &Pack| -> BTreeSet<String> {
+        let is_built_on = |other: &&String| pack.builds_on(other) || pack.manifest.optional.contains_key(&***other);
+        let ids = named.iter().filter(is_built_on).cloned().chain([pack.id().to_string()]);
+        ids.filter(|id| !always_on.contains(&**id)).collect()
+    };
     let mut verdicts = Vec::new();
-    for pack in subjects(&library, &named, args.packs.is_empty()) {
-        let id: &str = pack.id();
-        let built_on = named.iter().map(String::as_str).filter(|other| pack.builds_on(other));
-        let own = library.with_only(always_on.iter().copied().chain(built_on).chain([id]));
+    for alike in subjects.chunk_by(|one, next| added(one) == added(next)) {
+        let added = added(alike[0]);
+        let own = library.with_only(always_on.iter().copied().chain(added.iter().map(String::as_str)));
         let loaded = own.load(None);
         found.extend(loaded.diagnostics.errors().cloned());
-        Suite::new(&own, id).run(
-            &loaded.content,
-            |name| name.contains(&args.only),
-            |verdict| {
+        let mut suite = Suite::new(&own);
+        for id in alike.iter().map(|pack| &**pack.id()) {
+            let tell = |verdict| {
                 announce(id, &verdict, args.report.json);
                 verdicts.push((id, verdict));
-            },
-        );
+            };
+            suite.run(id, &loaded.content, |name| name.contains(&args.only), tell);
+        }
     }
     let loading = output::diagnostics(&found);
     let failed = verdicts.iter().filter(|(_, verdict)| !verdict.errors.is_empty()).count();
@@ -77,9 +88,9 @@ pub fn run(args: Args) -> CommandResult {
     if failed > 0 || loading.is_err() { Err(Failure::Reported) } else { Ok(()) }
 }
 
-/// The packs that have tests, among those that are `named` or, with `all`, among those that are on.
+/// The packs that are `named` or, with `all`, those that are on.
 fn subjects<'a>(library: &'a Library, named: &[String], all: bool) -> Vec<&'a Pack> {
-    let mut packs: Vec<_> = library.packs().filter(|pack| pack.on && pack.files.paths().any(is_test)).collect();
+    let mut packs: Vec<_> = library.packs().filter(|pack| pack.on).collect();
     if !all {
         let position = |pack: &Pack| named.iter().position(|id| **id == **pack.id());
         packs.retain(|pack| position(pack).is_some());

@@ -141,6 +141,55 @@ fn every_pack_of_a_collection_loads() {
 }
 
 #[test]
+fn packs_at_any_depth_of_a_collection_load_and_an_archive_among_them_gets_a_notice() {
+    let files = [("a", "a"), ("b-1.0/b", "b")].into_iter().flat_map(|(folder, id)| {
+        [(format!("{folder}/mod.ron"), manifest(id, NEEDS_GAME)), (format!("{folder}/a.ron"), DOUBLE.into())]
+    });
+    let files: Vec<_> = files.chain([("c.zip".into(), String::new())]).collect();
+    let sandbox = sandbox();
+    sandbox.zip("all.zip", files.clone());
+    for (name, text) in files {
+        sandbox.write(&format!("all/{name}"), text);
+    }
+    for path in ["all", "all.zip"] {
+        let run = bat_hp(&sandbox, &["--mod", path]).exits(0);
+        assert_eq!(run.json()["value"], 32);
+        assert!(run.stderr.contains("take `c.zip` out of it"), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_mod_with_the_id_of_an_example_is_an_error_whatever_its_version() {
+    let sandbox = sandbox();
+    sandbox.pack("root/content/examples/demo", NEEDS_GAME, "[]");
+    sandbox.pack("home/mods/mine", NEEDS_GAME, DOUBLE);
+    for version in ["0.0.1", "1.0.0", "9.0.0"] {
+        sandbox.write("home/mods/mine/mod.ron", manifest("demo", NEEDS_GAME).replace("1.0.0", version));
+        let run = bat_hp(&sandbox, &[]).exits(1);
+        assert_eq!(run.json()["value"], 16);
+        assert!(run.stderr.contains("change the id of this one"), "{}", run.stderr);
+        sandbox.run(&["check", "game"]).exits(0);
+    }
+}
+
+#[test]
+fn packs_that_fail_only_together_pass_their_tests() {
+    let sandbox = sandbox();
+    for (id, more) in [("a", r#"conflicts: {"b": "*"}"#), ("b", r#"conflicts: {"a": "*"}"#), ("c", ""), ("d", "")] {
+        sandbox.pack(id, &format!("{NEEDS_GAME}, {more}"), r#"[Patch(id: "game:bat", hp: Plus(-5))]"#);
+        sandbox.write(
+            &format!("{id}/a.test.luau"),
+            "test.case('hp', function() test.equal(content.get('game:bat').hp, 3) end)",
+        );
+    }
+    assert_eq!(sandbox.run(&["test", "a", "b", "c", "d", "--json"]).exits(0).json()["passed"], 4);
+    assert!(sandbox.run(&["test", "a", "--mod", "b"]).exits(1).stderr.contains("conflicts with"));
+    assert!(sandbox.run(&["test", "a", "--set", "gmae:bat.hp=1"]).exits(1).stderr.contains("there is no `gmae:bat`"));
+    sandbox.write("d/mod.ron", r#"Mod(id: "d")"#);
+    assert!(sandbox.run(&["test", "c", "d"]).exits(1).stderr.contains("is missing"));
+}
+
+#[test]
 fn an_archive_that_cannot_be_read_is_refused_with_its_cause() {
     let sandbox = sandbox();
     sandbox.zip("sound.zip", [("mod.ron", manifest("frost", ""))]);

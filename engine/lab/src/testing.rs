@@ -32,29 +32,33 @@ pub struct Verdict {
     pub errors: Vec<Diagnostic>,
 }
 
-/// The tests of one pack.
+/// The tests of the packs in one library.
 pub struct Suite<'a> {
     library: &'a Library,
-    pack: &'a str,
     /// The content of the latest few scenes, since cases often have the same mode, changes and definitions.
     contents: VecDeque<(Recipe, Result<Loaded, Diagnostics>)>,
 }
 
-/// A scene's mode, changes and definitions.
-type Recipe = (String, Vec<Arc<str>>, Option<Arc<str>>);
+/// A scene's manifest, mode, changes and definitions.
+type Recipe = (String, String, Vec<Arc<str>>, Option<Arc<str>>);
 
 /// The packs of a scene, and the content that they make.
 type Loaded = (Arc<Library>, Arc<Content>);
 
 impl<'a> Suite<'a> {
-    /// The tests of `pack`, which `library` must have switched on.
-    pub fn new(library: &'a Library, pack: &'a str) -> Self {
-        Self { library, pack, contents: VecDeque::new() }
+    /// The tests that `library` holds.
+    pub fn new(library: &'a Library) -> Self {
+        Self { library, contents: VecDeque::new() }
     }
 
-    /// Runs the cases whose names are `wanted`, in order. `hall` is what the library loads for no mode.
-    pub fn run(&mut self, hall: &Arc<Content>, wanted: impl Fn(&str) -> bool, mut tell: impl FnMut(Verdict)) {
-        let pack = self.pack;
+    /// Runs the cases of `pack` whose names are `wanted`, in order. `hall` is what the library loads for no mode.
+    pub fn run(
+        &mut self,
+        pack: &str,
+        hall: &Arc<Content>,
+        wanted: impl Fn(&str) -> bool,
+        mut tell: impl FnMut(Verdict),
+    ) {
         for file in hall.scripts.keys().filter(|file| is_test(file) && pack_of(file) == pack) {
             let place = |line: u32| hall.script_place(file, line as usize);
             match Case::all_in(hall.clone(), file) {
@@ -72,14 +76,15 @@ impl<'a> Suite<'a> {
     }
 
     fn play(&mut self, file: &Arc<str>, index: usize, case: &Case, place: Place) -> Result<(), Vec<Diagnostic>> {
+        let pack = pack_of(file);
         let mut setup = case.setup.clone();
         if setup.mode.is_empty() {
             setup.mode = format!("{SCENE}:empty");
         }
         let (library, content) =
-            self.content(case, &setup.mode).map_err(|found| found.errors().cloned().collect::<Vec<_>>())?;
+            self.content(pack, case, &setup.mode).map_err(|found| found.errors().cloned().collect::<Vec<_>>())?;
         if !content.scripts.contains_key(file) {
-            let why = format!("`{}` does not load `{}`, which builds on another game", setup.mode, self.pack);
+            let why = format!("`{}` does not load `{pack}`, which builds on another game", setup.mode);
             return Err(vec![Diagnostic::error(place, why)]);
         }
         let failed = |why: String| vec![Diagnostic::error(place.clone(), why)];
@@ -94,12 +99,26 @@ impl<'a> Suite<'a> {
         app.verify_replay().map_err(failed)
     }
 
-    fn content(&mut self, case: &Case, mode: &str) -> Result<Loaded, Diagnostics> {
-        let recipe = (mode.into(), case.sets.clone(), case.defs.clone());
+    /// The manifest of the scene of a case in `pack`. A scene with no definitions of its own only has to be aimed at the
+    /// same games as the pack, so the packs of a game can share it.
+    fn manifest(&self, pack: &str, case: &Case) -> String {
+        let entry = |id: &str| format!(r#""{id}": "*","#);
+        let dependencies = match self.library.pack(pack).filter(|_| case.defs.is_none()) {
+            Some(pack) => {
+                let games = self.library.packs().filter(|game| game.is_game() && pack.builds_on(game.id()));
+                format!("optional: {{{}}}", games.map(|game| entry(game.id())).collect::<String>())
+            }
+            None => format!("needs: {{{}}}", entry(pack)),
+        };
+        format!(r#"Mod(id: "{SCENE}", name: "", version: "1.0.0", {dependencies})"#)
+    }
+
+    fn content(&mut self, pack: &str, case: &Case, mode: &str) -> Result<Loaded, Diagnostics> {
+        let manifest = self.manifest(pack, case);
+        let recipe = (manifest.clone(), mode.into(), case.sets.clone(), case.defs.clone());
         if let Some((_, content)) = self.contents.iter().find(|kept| kept.0 == recipe) {
             return content.clone();
         }
-        let manifest = format!(r#"Mod(id: "{SCENE}", name: "", version: "1.0.0", needs: {{"{}": "*"}})"#, self.pack);
         let own = format!("[{}\n]", case.defs.as_deref().unwrap_or_default());
         let mut files = vec![("mod.ron", &*manifest), ("props.ron", PROPS), ("defs.ron", &*own)];
         files.extend(case.setup.mode.is_empty().then_some(("empty.ron", EMPTY)));

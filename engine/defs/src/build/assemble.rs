@@ -19,6 +19,8 @@ pub struct BuildOutput {
     pub left_out: Vec<Def>,
     /// Whether there were so many errors, or so much work, that some definitions were not read at all.
     pub halted: bool,
+    /// Whether every definition was to be read, and not just some.
+    read_all: bool,
 }
 
 impl BuildOutput {
@@ -29,12 +31,13 @@ impl BuildOutput {
 }
 
 /// Makes one content of `plan`. It is fit to play only if the diagnostics have no errors.
-pub fn build(plan: &BuildPlan) -> (BuildOutput, Diagnostics) {
+pub fn build(plan: &BuildPlan) -> (BuildOutput, Trial) {
     let reporter = Reporter::default();
     let mut output = merge_and_read(plan, None, &reporter);
     add_packs_and_scripts(&mut output.content, plan);
     output.content.hash = output.content.compute_hash();
-    (output, reporter.finish())
+    let trial = Trial::new(&output, reporter);
+    (output, trial)
 }
 
 /// What a build finds wrong, without the content.
@@ -42,22 +45,36 @@ pub struct Trial {
     pub diagnostics: Diagnostics,
     /// What it counted against [`limits::VALUES`].
     pub work: usize,
+    /// Whether every definition was to be read, whatever the focus.
+    pub read_all: bool,
+}
+
+impl Trial {
+    fn new(output: &BuildOutput, reporter: Reporter) -> Self {
+        Self { work: reporter.charged(), read_all: output.read_all, diagnostics: reporter.finish() }
+    }
+
+    /// Whether it passed the limit on values.
+    pub fn overran(&self) -> bool {
+        self.work > limits::VALUES
+    }
 }
 
 /// Finds what is wrong with `plan`. With a `focus`, only the definitions that those packs can have broken are read,
 /// which is many times quicker.
 pub fn try_out(plan: &BuildPlan, focus: Option<&BTreeSet<&str>>) -> Trial {
     let reporter = Reporter::default();
-    merge_and_read(plan, focus, &reporter);
-    Trial { work: reporter.charged(), diagnostics: reporter.finish() }
+    let output = merge_and_read(plan, focus, &reporter);
+    Trial::new(&output, reporter)
 }
 
 /// Merges all the definitions of `plan`. It reads them all, or those that the packs in `focus` can have broken.
 fn merge_and_read(plan: &BuildPlan, focus: Option<&BTreeSet<&str>>, reporter: &Reporter) -> BuildOutput {
     let mut drafts = Drafts::gather(plan, reporter);
     let registry = merge_all(&mut drafts, plan, reporter);
-    let mut to_read =
-        focus.and_then(|packs| shaped_by(&drafts, packs)).unwrap_or_else(|| drafts.all.values().collect());
+    let shaped = focus.and_then(|packs| shaped_by(&drafts, packs));
+    let read_all = shaped.is_none();
+    let mut to_read = shaped.unwrap_or_else(|| drafts.all.values().collect());
     check_value_limit(&to_read, reporter);
     to_read.retain(|draft| draft.state == DraftState::Merged);
     lint_translations(&drafts, plan, reporter);
@@ -80,7 +97,7 @@ fn merge_and_read(plan: &BuildPlan, focus: Option<&BTreeSet<&str>>, reporter: &R
     }
     content.assets = resolver.into_asset_hashes();
     content.stats = registry.stats;
-    BuildOutput { content, drafts, left_out, halted: reporter.halted() }
+    BuildOutput { content, drafts, left_out, halted: reporter.halted(), read_all }
 }
 
 /// The drafts that `packs` have had a part in, unless what they did can break others too.

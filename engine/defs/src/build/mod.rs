@@ -3,6 +3,7 @@
 mod assemble;
 mod blame;
 mod roster;
+mod weight;
 
 pub(crate) use assemble::{BuildOutput, build, try_out};
 pub(crate) use blame::Blame;

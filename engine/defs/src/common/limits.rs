@@ -24,5 +24,7 @@ pub const LEVELS: u32 = 999;
 pub const STATS: usize = 1000;
 /// Values merged and read for one content. `like`, `all:` and levels can multiply a small file's.
 pub const VALUES: usize = 20_000_000;
+/// Definitions and patches that one check reads, counted again for each mode that has to be read whole.
+pub const CHECKED: usize = 500_000;
 /// Errors, and likewise warnings, that one stage of loading reports.
 pub const DIAGNOSTICS: usize = 500;

@@ -60,12 +60,12 @@ impl Library {
     ) -> (BuildOutput, Diagnostics) {
         let mut blame: Option<Blame> = None;
         loop {
-            let (output, found) = build(&plan);
-            let failed = found.has_errors() || plan.packs.iter().any(|pack| pack.diagnostics.has_errors());
+            let (output, trial) = build(&plan);
+            let failed = trial.diagnostics.has_errors() || plan.packs.iter().any(|pack| pack.diagnostics.has_errors());
             if !failed {
                 let mut diagnostics = self.diagnostics.clone();
                 diagnostics.extend(blame.into_iter().flat_map(Blame::into_diagnostics));
-                diagnostics.extend(found);
+                diagnostics.extend(trial.diagnostics);
                 diagnostics.extend(plan.mode.and_then(|mode| self.missing_mode(mode, &output.content)));
                 return (output, diagnostics);
             }
@@ -73,7 +73,7 @@ impl Library {
             if let Some(content) = output.into_complete_content() {
                 on_failure(content);
             }
-            blame.get_or_insert_with(|| Blame::new(&plan)).remove_culprits(&mut plan, found);
+            blame.get_or_insert_with(|| Blame::new(&plan)).remove_culprits(&mut plan, trial);
         }
     }
 
@@ -106,7 +106,7 @@ impl Library {
 
     /// Whether `pack` builds on no game at all, or on one that `game` is or builds on.
     pub(super) fn is_aimed_at(&self, pack: &Pack, game: &Pack) -> bool {
-        let mut its_games = pack.builds_on.iter().filter(|id| !self.packs[*id].modes.is_empty()).peekable();
+        let mut its_games = pack.builds_on.iter().filter(|id| self.packs[*id].is_game()).peekable();
         its_games.peek().is_none() || its_games.any(|id| game.builds_on(id))
     }
 

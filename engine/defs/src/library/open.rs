@@ -22,7 +22,7 @@ pub struct Library {
     pub(crate) sets: Vec<SetOption>,
     /// What is wrong whatever the mode.
     pub(crate) diagnostics: Diagnostics,
-    /// Those of the diagnostics that are about a stray file or a second copy of a pack.
+    /// Those of the diagnostics that are about a stray file, a pack that can't be opened or a second copy of a pack.
     passed_over: Vec<Diagnostic>,
 }
 
@@ -32,25 +32,27 @@ impl Library {
         let reporter = Reporter::default();
         let mut diagnostics = Diagnostics::default();
         let mut found = Vec::new();
+        let mut passed_over = sources.strays();
         for candidate in sources.candidates() {
+            // A broken pack that the user did not ask for must not fail their run.
+            let is_wanted = candidate.origin != Origin::User || !sources.user_mods_off;
+            passed_over.extend(candidate.strays.into_iter().filter(|_| is_wanted));
             let opened = match candidate.files {
                 Ok(files) => Pack::open(files, candidate.origin),
                 Err(why) => Err(Diagnostic::error(Place::whole(candidate.shown), why).into()),
             };
             match opened {
                 Ok(pack) => found.push(pack),
-                // A broken pack that the user did not ask for must not fail their run.
-                Err(_) if candidate.origin == Origin::User && sources.user_mods_off => {}
-                Err(errors) => diagnostics.extend(errors),
+                Err(errors) if is_wanted => passed_over.extend(errors),
+                Err(_) => {}
             }
         }
 
         let (mut packs, duplicates) = choose_versions(found);
         switch_on(&mut packs, sources);
-        let mut passed_over = sources.strays();
         for other in &duplicates {
             let chosen = &packs[other.id()];
-            let is_unwanted = sources.user_mods_off && other.origin == Origin::User;
+            let is_unwanted = sources.user_mods_off && [chosen.origin, other.origin].contains(&Origin::User);
             if !is_unwanted || (chosen.on && chosen.origin != Origin::Bundled) {
                 passed_over.extend(duplicate_diagnostic(chosen, other));
             }
@@ -124,6 +126,11 @@ impl Library {
     /// The warnings about what was found but is not used: stray files among the mods, and older versions of packs.
     pub fn passed_over(&self) -> impl Iterator<Item = &Diagnostic> {
         self.passed_over.iter().filter(|diagnostic| !diagnostic.is_error())
+    }
+
+    /// The errors about what was found but can't be used: packs that can't be opened, and second packs with one id.
+    pub fn unusable(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.passed_over.iter().filter(|diagnostic| diagnostic.is_error())
     }
 
     /// Each `ADDRESS=VALUE`, in order.

@@ -18,9 +18,10 @@ pub fn choose_versions(found: Vec<Pack>) -> (Packs, Vec<Pack>) {
     (chosen, others)
 }
 
-/// A pack that the user named comes first, then a bundled game, which a download must not displace, then the newest.
+/// A pack that the user named comes first, then a bundled game, which a download must not displace, then a mod, and then
+/// an example. Versions decide only between packs of one origin.
 fn rank(pack: &Pack, other: &Pack) -> Ordering {
-    let standing = |pack: &Pack| (pack.origin == Origin::Named, pack.origin == Origin::Bundled);
+    let standing = |pack: &Pack| [Origin::Named, Origin::Bundled, Origin::User].map(|origin| pack.origin == origin);
     standing(pack).cmp(&standing(other)).then_with(|| pack.manifest.version.cmp_precedence(&other.manifest.version))
 }
 
@@ -33,11 +34,15 @@ pub fn duplicate_diagnostic(chosen: &Pack, other: &Pack) -> Option<Diagnostic> {
     let id = chosen.id();
     let newer = &chosen.manifest.version;
     let older = &other.manifest.version;
-    let diagnostic = if newer.cmp_precedence(older).is_gt() {
-        let message = format!("two packs have the id `{id}`: the newer, {newer}, is used in place of {older}");
+    let message = format!("two packs have the id `{id}`");
+    let diagnostic = if chosen.origin == other.origin && newer.cmp_precedence(older).is_gt() {
+        let message = format!("{message}: the newer, {newer}, is used in place of {older}");
         other.id_span().warning(message).help("remove the older one")
+    } else if (chosen.origin, other.origin) == (Origin::User, Origin::Example) {
+        let error = chosen.id_span().error(message).help("change the id of this one");
+        return Some(error.note(other.id_span(), "this example has it too"));
     } else {
-        other.id_span().error(format!("two packs have the id `{id}`")).help("remove one of them, or change its id")
+        other.id_span().error(message).help("remove one of them, or change its id")
     };
     Some(diagnostic.note(chosen.id_span(), "this is the one that loads"))
 }

@@ -2,13 +2,14 @@
 
 use super::{
     archive::{Zip, ZipEntry, list_zip, open_zip},
-    listing::{MANIFEST, is_ignored, list_tree, names_in, no_manifest, pack_folders, pack_root},
+    listing::{MANIFEST, is_ignored, list_tree, no_manifest, pack_root, survey},
 };
 use crate::common::{Author, Diagnostic, Place, Reporter, SourceFile, composed, limits};
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashSet},
     fs,
     io::{self, Read},
+    iter,
     path::{Path, PathBuf},
     sync::{Arc, OnceLock},
 };
@@ -37,19 +38,27 @@ enum Store {
     Memory(Arc<[u8]>),
 }
 
+/// What a folder or a zip holds. Most often it is one pack, at the top or in a wrapping folder.
+pub(crate) struct Collection {
+    /// Each pack, or where it is and why it can't be read.
+    pub packs: Vec<Result<Files, (String, String)>>,
+    /// The paths of the files that are in none of them.
+    pub others: Vec<String>,
+}
+
 impl Files {
-    /// The packs in the folder or the zip at `path`. Most often there is one, at the top or in a wrapping folder.
-    pub(crate) fn packs(path: &Path) -> Result<Vec<Self>, String> {
+    /// The packs in the folder or the zip at `path`.
+    pub(crate) fn packs(path: &Path) -> Result<Collection, String> {
         let path = pack_root(path);
         let metadata = fs::metadata(path).map_err(|error| format!("this pack can't be opened: {error}"))?;
-        if metadata.is_file() {
-            return Self::zip(path);
-        }
-        let folders = pack_folders(path);
-        if folders.is_empty() {
-            return Err(no_manifest(names_in(path)));
-        }
-        folders.iter().map(|folder| Self::folder(folder)).collect()
+        let collection = if metadata.is_file() {
+            Self::zip(path)?
+        } else {
+            let found = survey(path);
+            let open = |folder: &PathBuf| Self::folder(folder).map_err(|why| (folder.display().to_string(), why));
+            Collection { packs: found.packs.iter().map(open).collect(), others: found.others }
+        };
+        if collection.packs.is_empty() { Err(no_manifest(collection.others)) } else { Ok(collection) }
     }
 
     pub(crate) fn folder(root: &Path) -> Result<Self, String> {
@@ -62,31 +71,27 @@ impl Files {
         Ok(files)
     }
 
-    fn zip(path: &Path) -> Result<Vec<Self>, String> {
+    fn zip(path: &Path) -> Result<Collection, String> {
         let mut zip = open_zip(path)?;
         let listed = list_zip(&mut zip)?;
-        let roots = listed
-            .iter()
-            .filter_map(|file| file.name.strip_suffix(MANIFEST))
-            .filter(|folder| folder.is_empty() || folder.ends_with('/'));
-        // A manifest that lies deeper than another belongs to an example or the like.
-        let depth = |folder: &str| folder.matches('/').count();
-        let Some(least_depth) = roots.clone().map(depth).min() else {
-            return Err(no_manifest(listed.iter().map(|file| &file.name)));
-        };
+        let roots: HashSet<_> = listed.iter().filter_map(|file| file.name.strip_suffix(MANIFEST)).collect();
         let mut packs = BTreeMap::new();
-        for root in roots.filter(|root| depth(root) == least_depth) {
-            let shown = format!("{}/{root}", path.display());
-            packs.insert(root, Self { shown: shown.trim_end_matches('/').into(), ..Self::default() });
-        }
+        let mut others = Vec::new();
         for file in &listed {
-            let root_length = file.name.split_inclusive('/').take(least_depth).map(str::len).sum();
-            let (root, name) = file.name.split_at(root_length);
-            if let Some(files) = packs.get_mut(root) {
-                files.add(name, file.size, Store::Zip(zip.clone(), file.location));
-            }
+            // The outermost folder counts, since a manifest within a pack belongs to an example or the like.
+            let mut starts = iter::once(0).chain(file.name.match_indices('/').map(|(slash, _)| slash + 1));
+            let Some(start) = starts.find(|&start| roots.contains(&file.name[..start])) else {
+                others.push(file.name.clone());
+                continue;
+            };
+            let (root, name) = file.name.split_at(start);
+            let files = packs.entry(root).or_insert_with(|| {
+                let shown = format!("{}/{root}", path.display());
+                Self { shown: shown.trim_end_matches('/').into(), ..Self::default() }
+            });
+            files.add(name, file.size, Store::Zip(zip.clone(), file.location));
         }
-        Ok(packs.into_values().collect())
+        Ok(Collection { packs: packs.into_values().map(Ok).collect(), others })
     }
 
     /// Those of `all` that are in `folder`, which is empty or ends with `/`.

@@ -55,44 +55,54 @@ fn relative_name(path: &Path, root: &Path) -> String {
     parts.join("/")
 }
 
-/// The folders that hold a manifest and are nearest to `folder`, which may be one itself.
-pub fn pack_folders(folder: &Path) -> Vec<PathBuf> {
+/// What a folder holds, down to its packs.
+#[derive(Default)]
+pub struct Survey {
+    /// The folders that hold a manifest. One that lies within another is just an example or the like, and is not listed.
+    pub packs: Vec<PathBuf>,
+    /// The paths from the folder of whatever is in no pack.
+    pub others: Vec<String>,
+}
+
+/// Looks for packs in `folder`, which may be one itself.
+pub fn survey(folder: &Path) -> Survey {
+    let mut found = Survey::default();
     let mut level = vec![folder.to_owned()];
     for _ in 0..=MOST_WRAPPERS {
-        let packs: Vec<_> = level.iter().filter(|folder| folder.join(MANIFEST).is_file()).cloned().collect();
-        if !packs.is_empty() {
-            return packs;
-        }
+        found.packs.extend(level.extract_if(.., |folder| folder.join(MANIFEST).is_file()));
         level = level.iter().flat_map(|folder| list_folder(folder)).take(limits::PACK_ENTRIES).collect();
+        found.others.extend(level.iter().filter(|path| path.is_file()).map(|path| relative_name(path, folder)));
     }
-    Vec::new()
+    let too_deep = level.iter().map(|folder| folder.join(MANIFEST)).filter(|manifest| manifest.is_file());
+    found.others.extend(too_deep.map(|manifest| relative_name(&manifest, folder)));
+    found
 }
 
 /// Why what holds the files `names` is not a pack, and what would make it one.
 pub fn no_manifest(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let complaint = format!("this is not a pack: it has no `{MANIFEST}`");
-    for path in names {
-        let path = path.as_ref();
-        let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
-        if name.starts_with(MANIFEST) {
-            return format!("{complaint}, so give `{path}` exactly that name");
-        }
-        if is_archive(&name) {
-            return format!("{complaint}, so take `{path}` out of it and unpack that");
-        }
+    match names.into_iter().find_map(|path| how_to_load(path.as_ref())) {
+        Some(cure) => format!("{complaint}, so {cure}"),
+        None => complaint,
     }
-    complaint
+}
+
+/// What to do with the file at `path`, which is in no pack, if it may have been meant as one.
+pub fn how_to_load(path: &str) -> Option<String> {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    if name == MANIFEST {
+        Some(format!("move the folder of `{path}` further up"))
+    } else if name.to_lowercase().starts_with(MANIFEST) {
+        Some(format!("give `{path}` exactly that name"))
+    } else {
+        is_archive(name).then(|| format!("take `{path}` out of it and unpack that"))
+    }
 }
 
 /// Whether `name` is that of an archive of any format.
 pub fn is_archive(name: &str) -> bool {
     const EXTENSIONS: [&str; 11] = ["zip", "zipx", "7z", "rar", "tar", "gz", "tgz", "bz2", "xz", "zst", "001"];
     EXTENSIONS.contains(&extension(name).as_str())
-}
-
-/// The names of what is directly in `folder`, in order.
-pub fn names_in(folder: &Path) -> impl Iterator<Item = String> {
-    list_folder(folder).map(move |path| relative_name(&path, folder))
 }
 
 /// What is directly in `folder`, in order. A folder that doesn't exist counts as empty.

@@ -53,6 +53,11 @@ impl Pack {
         self.builds_on.contains(other)
     }
 
+    /// Whether it defines a mode.
+    pub fn is_game(&self) -> bool {
+        !self.modes.is_empty()
+    }
+
     /// Reads the manifest, and nothing else yet.
     pub(crate) fn open(files: Files, origin: Origin) -> Result<Self, Diagnostics> {
         // Every span names its pack, so the manifest is parsed once just to learn the id, and then again.

@@ -2,7 +2,7 @@
 
 use super::{
     files::Files,
-    listing::{MANIFEST, is_archive, list_folder, names_in, no_manifest, pack_folders, pack_root},
+    listing::{MANIFEST, how_to_load, is_archive, list_folder, no_manifest, pack_root, survey},
 };
 use crate::common::{Diagnostic, Place, extension};
 use std::{
@@ -78,20 +78,36 @@ pub(crate) struct Candidate {
     pub origin: Origin,
     pub shown: String,
     pub files: Result<Files, String>,
+    /// Warnings about what lies beside it in its folder or zip, and may have been meant as another pack.
+    pub strays: Vec<Diagnostic>,
 }
 
 impl Candidate {
+    fn new(origin: Origin, shown: String, files: Result<Files, String>) -> Self {
+        Self { origin, shown, files, strays: Vec::new() }
+    }
+
     /// One for each pack at `path`, or one that says why there is none.
     fn on_disk(origin: Origin, path: &Path) -> Vec<Self> {
-        let candidate = |files| Self { origin, shown: path.display().to_string(), files };
-        match Files::packs(path) {
-            Ok(packs) => packs.into_iter().map(Ok).map(candidate).collect(),
-            Err(why) => vec![candidate(Err(why))],
+        let shown = path.display().to_string();
+        let collection = match Files::packs(path) {
+            Ok(collection) => collection,
+            Err(why) => return vec![Self::new(origin, shown, Err(why))],
+        };
+        let candidate = |pack: Result<Files, _>| match pack {
+            Ok(files) => Self::new(origin, files.shown.clone(), Ok(files)),
+            Err((shown, why)) => Self::new(origin, shown, Err(why)),
+        };
+        let mut found: Vec<_> = collection.packs.into_iter().map(candidate).collect();
+        for cure in collection.others.iter().filter_map(|other| how_to_load(other)) {
+            let message = format!("not all of this is loaded, since each pack needs a `{MANIFEST}`: {cure}");
+            found[0].strays.push(Diagnostic::warning(Place::whole(shown.clone()), message));
         }
+        found
     }
 
     fn in_memory(origin: Origin, shown: &str, folder: &str, all: &MemoryFiles) -> Self {
-        Self { origin, shown: shown.into(), files: Ok(Files::memory(shown, folder, all)) }
+        Self::new(origin, shown.into(), Ok(Files::memory(shown, folder, all)))
     }
 }
 
@@ -181,7 +197,7 @@ impl Sources {
 fn why_not_a_pack(path: &Path, name: &str) -> Option<String> {
     const HARMLESS: [&str; 9] = ["txt", "md", "pdf", "html", "url", "png", "jpg", "ini", "db"];
     if path.is_dir() {
-        let names: Vec<_> = names_in(path).collect();
+        let names = survey(path).others;
         return (!names.is_empty()).then(|| no_manifest(names));
     }
     let why = if !path.exists() {
@@ -229,7 +245,7 @@ fn may_be_pack(path: &Path) -> bool {
     if has_extension(path, "zip") && path.is_file() {
         return true;
     }
-    !pack_folders(path).is_empty() || list_folder(path).any(|inner| has_extension(&inner, "ron"))
+    !survey(path).packs.is_empty() || list_folder(path).any(|inner| has_extension(&inner, "ron"))
 }
 
 fn has_extension(path: &Path, wanted: &str) -> bool {

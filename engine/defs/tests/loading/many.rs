@@ -121,6 +121,98 @@ fn a_mod_that_another_repairs_is_kept_when_a_third_is_broken() {
 }
 
 #[test]
+fn a_repaired_mod_is_kept_when_one_that_needs_it_is_broken() {
+    let needs = r#"needs: {"a": "*"}"#;
+    for broken in ["b", "z"] {
+        let sources = Sources::default()
+            .pack("a", "", r#"[Enemy(id: "imp", radius: -1, hp: -1)]"#)
+            .pack("fix", needs, r#"[Patch(id: "a:imp", radius: 1)]"#)
+            .pack("mend", needs, r#"[Patch(all: Enemy, hp: 1)]"#)
+            .pack(broken, needs, r#"[Enemy(id: "cub", like: "a:imp", hpp: 1)]"#);
+        assert_eq!(sources.loaded(None), ["a", "fix", "mend"]);
+        assert_has(&sources.complaint(), "unknown field `hpp`");
+    }
+}
+
+#[test]
+fn each_of_hundreds_of_mods_may_patch_by_a_tag_of_its_own() {
+    let sources = mods(700, |number| {
+        format!(
+            r#"Enemy(id: "imp", hp: 1, tags: ["t{number}"]), Patch(all: Enemy, tagged: "t{number}", hp: Times(2)),
+            Patch(all: Enemy, hp: Plus(1), speed: Plus(1), damage: Plus(1))"#
+        )
+    });
+    // It gains 450 before it is doubled, and 250 after.
+    assert_eq!(sources.value("m450:imp.hp"), "1152");
+}
+
+#[test]
+fn no_small_mod_is_left_out_because_of_large_ones() {
+    // One of these fits under the limit on values, but two don't.
+    let weapons: String = (0..800).map(|number| format!(r#"Weapon(id: "w{number}", max_level: 999),"#)).collect();
+    let sources = mods(30, |number| if number < 3 { weapons.clone() } else { r#"Enemy(id: "imp")"#.into() });
+    assert_eq!(survivors(&sources), (0..1).chain(3..30).collect::<Vec<_>>());
+}
+
+/// A mod `a` with 60 modes that use up the budget for reading modes whole, and then one that has `patch`.
+fn late_mode(patch: &str) -> Sources {
+    let mode = |name: &str, patch: &str| {
+        format!(r#"Mode(id: "{name}", like: "game:classic"), Patch(mode: "{name}", {patch}),"#)
+    };
+    let early: String = (0..60).map(|number| mode(&id(number), r#"id: "game:bat", hp: 1"#)).collect();
+    let filler = r#"Patch(id: "game:wolf", mode: "m000", hp: 1),"#.repeat(400);
+    modded("").pack(
+        "a",
+        NEEDS_GAME,
+        &format!(r#"[Map(id: "cave", size: (9, 9)), {early} {filler} {}]"#, mode("last", patch)),
+    )
+}
+
+#[test]
+fn a_late_mode_is_checked_with_all_of_its_packs() {
+    let other = r#"[
+        Enemy(id: "gnat", hp: 1), Mode(id: "deep", map: "a:cave"),
+        Action(id: "hop", buttons: [Space]), Action(id: "dig", buttons: [E]),
+    ]"#;
+    for (patch, message) in [
+        ("all: Enemy, hp: Plus(-2)", "`hp` must be at least 0"),
+        (r#"id: "cave", disabled: true"#, "`a:cave` is disabled"),
+        ("all: Action, buttons: [E]", "does both"),
+    ] {
+        assert_has(&late_mode(patch).pack("b", r#"needs: {"a": "*"}"#, other).complaint(), message);
+    }
+}
+
+#[test]
+fn a_late_mode_is_inspected_if_a_script_may_read_its_values() {
+    let sources = late_mode(r#"id: "game:bat", hp: 77"#).file("a.lua", "assert(content.get('game:bat').hp < 50)");
+    let seen = Cell::new(false);
+    Library::open(&sources).check(|content| {
+        seen.update(|seen| seen || content[content.find("game:bat").unwrap()].data.to_string().contains("77"));
+        Vec::new()
+    });
+    assert!(seen.get());
+}
+
+#[test]
+fn the_mode_patches_of_broken_mods_are_checked_too() {
+    let sources = mods(20, |_| r#"Enemy(id: "imp", hpp: 1), Patch(id: "game:bat", mode: "game:long", hp: -1)"#.into());
+    assert_eq!(sources.diagnostics().len(), 40);
+}
+
+#[test]
+fn modes_past_the_limit_of_a_check_are_refused_by_name() {
+    let mode = |number| {
+        format!(
+            r#"Mode(id: "m{number}", like: "game:classic"), Patch(id: "game:wolf", mode: "m{number}", disabled: true),"#
+        )
+    };
+    let filler = r#"Patch(id: "game:wolf", mode: "m0"),"#.repeat(10_000);
+    let sources = modded(&((0..50).map(mode).collect::<String>() + &filler));
+    assert_has(&sources.complaint(), "`mod:m49` is not checked: the modes before it pass the limit of 500000");
+}
+
+#[test]
 fn past_the_limit_on_values_the_last_mods_are_left_out_together() {
     // Each weapon has a row of stats for each of its levels.
     let weapons: String = (0..10).map(|number| format!(r#"Weapon(id: "w{number}", max_level: 999),"#)).collect();

@@ -163,6 +163,26 @@ fn packs_that_are_optional_to_each_other_can_use_each_other() {
 }
 
 #[test]
+fn in_a_cycle_the_pack_at_fault_is_the_one_left_out() {
+    let optional = |id: &str| format!(r#"optional: {{"{id}": "*"}}"#);
+    let sound = r#"[Enemy(id: "imp"), Map(id: "field", size: (800, 600)), Mode(id: "play", map: "field")]"#;
+    for (guilty, innocent) in [("a", "b"), ("b", "a")] {
+        for definition in [
+            r#"Patch(id: "other:imp", radius: -1)"#,
+            r#"Patch(id: "other:field", disabled: true)"#,
+            r#"Patch(id: "other:field", tile_size: 0.01)"#,
+            r#"Patch(all: Enemy, radius: -1)"#,
+            r#"Enemy(id: "cub", like: "other:imp", hpp: 1)"#,
+        ] {
+            let broken = format!("[{}]", definition.replace("other", innocent));
+            let sources =
+                Sources::default().pack(guilty, &optional(innocent), &broken).pack(innocent, &optional(guilty), sound);
+            assert_eq!(sources.loaded(None), [innocent], "{broken}");
+        }
+    }
+}
+
+#[test]
 fn a_file_that_notepad_renamed_is_not_passed_over_in_silence() {
     assert_has(&modded("").file("more.ron.txt", "[]").complaint(), "more.ron.txt:1:1: this file is not read");
 }
