@@ -66,7 +66,7 @@ pub use merge::{Merged, merge};
 pub use navigation::{Destination, MoveGoal, Navigation};
 pub use query::{Filter, Shape};
 pub use random::Stream;
-pub use saved::{Profile, SavedData};
+pub use saved::{Changed, Profile, SavedData};
 pub use seat::{Offer, Seat, Seats};
 pub use setup::{SeatSetup, Setup, setting};
 pub use slots::Id;

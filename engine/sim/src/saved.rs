@@ -13,11 +13,22 @@ const MAX_KEYS: usize = 4096;
 /// Saved data, by pack and then by key.
 pub type Profile = BTreeMap<String, BTreeMap<String, Data>>;
 
+/// How saved data came to change outside a match. Replays store this.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Changed {
+    /// While the match was suspended. Once any of the rules has read the new value, all are taken to know it.
+    #[default]
+    WhileSuspended,
+    /// By another copy of the game, while the match was played. Each script must read the new value for itself.
+    ByAnotherCopy,
+    /// By a screen of the match. That is one save among those of the rules, so nothing is merged with it.
+    ByAScreen,
+}
+
 /// What one seat had saved when the match began, and all that has happened to it since.
 ///
-/// Its player may spend or earn outside the match: in a screen, in another copy of the game, or while the match is
-/// suspended. [`SavedData::rebase`] takes that in. A script that then writes a value which it worked out from an older
-/// reading has only its own change applied, so that neither side's is lost.
+/// Its player may spend or earn elsewhere, and [`SavedData::rebase`] takes that in. A script that then writes a value
+/// which it worked out from an older reading has only its own change applied, so that neither side's is lost.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SavedData {
     /// The setup holds this too, so it is not written again with the match.
@@ -33,6 +44,9 @@ pub struct SavedData {
     /// What each of their scripts has read, by its path.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     by_script: BTreeMap<String, Readings>,
+    /// How many of those merges were guesses, by pack.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    guesses: BTreeMap<String, u32>,
 }
 
 /// What a reader knows of the saved data.
@@ -55,6 +69,26 @@ impl Readings {
             keys.insert(key.into());
         }
         remove(&mut self.stale, pack, key);
+    }
+
+    fn is_stale(&self, pack: &str, key: &str) -> bool {
+        self.stale.get(pack).is_some_and(|entries| entries.contains_key(key))
+    }
+
+    /// Notes that a key which held `old` has changed behind its back.
+    fn outdate(&mut self, pack: &str, key: &str, old: &Data) {
+        if self.has(pack, key) && !self.is_stale(pack, key) {
+            insert(&mut self.stale, pack, key, old.clone());
+        }
+    }
+
+    /// Forgets that it has read `key`, unless it has missed a change since.
+    fn forget(&mut self, pack: &str, key: &str) {
+        if !self.is_stale(pack, key)
+            && let Some(keys) = self.read.get_mut(pack)
+        {
+            keys.remove(key);
+        }
     }
 }
 
@@ -97,7 +131,12 @@ impl SavedData {
         let stale = &mut own.unwrap_or(&mut self.shared).stale;
         if let Some(assumed) = remove(stale, pack, key) {
             insert(stale, pack, key, value.clone());
-            value = merge(key, &assumed, self.get(pack, key), &value).value;
+            let merged = merge(key, &assumed, self.get(pack, key), &value);
+            if merged.has_clash && merged.value != value {
+                let count = self.guesses.entry(pack.into()).or_default();
+                *count = count.wrapping_add(1);
+            }
+            value = merged.value;
         }
         insert(&mut self.changes, pack, key, value);
         Ok(())
@@ -108,10 +147,9 @@ impl SavedData {
         &self.changes
     }
 
-    /// The pack and the key of each value that has changed since the match began.
-    pub fn changed_keys(&self) -> BTreeSet<(&str, &str)> {
-        let packs = self.outside.iter().chain(&self.changes);
-        packs.flat_map(|(pack, entries)| entries.keys().map(move |key| (pack.as_str(), key.as_str()))).collect()
+    /// For each pack, how often what the rules saved could only be merged by a guess.
+    pub fn guesses(&self) -> &BTreeMap<String, u32> {
+        &self.guesses
     }
 
     /// All of it as it is now.
@@ -140,14 +178,18 @@ impl SavedData {
     }
 
     /// Takes in the [`SavedData::differences`] that arose outside the match.
-    pub fn rebase(&mut self, differences: &Profile) {
+    pub fn rebase(&mut self, differences: &Profile, changed: Changed) {
         for (pack, entries) in differences {
             for (key, value) in entries {
                 let old = self.get(pack, key).clone();
-                for reader in self.by_script.values_mut().chain([&mut self.shared]) {
-                    if reader.has(pack, key) {
-                        let assumed = remove(&mut reader.stale, pack, key).unwrap_or_else(|| old.clone());
-                        insert(&mut reader.stale, pack, key, assumed);
+                if changed != Changed::ByAScreen {
+                    self.shared.outdate(pack, key, &old);
+                }
+                for reader in self.by_script.values_mut() {
+                    match changed {
+                        Changed::WhileSuspended => reader.forget(pack, key),
+                        Changed::ByAnotherCopy => reader.outdate(pack, key, &old),
+                        Changed::ByAScreen => {}
                     }
                 }
                 remove(&mut self.changes, pack, key);

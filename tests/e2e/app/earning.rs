@@ -134,6 +134,57 @@ fn what_can_not_be_merged_is_kept_aside() {
 }
 
 #[test]
+fn lists_whose_items_have_moved_gain_no_value_that_neither_had_and_a_guess_keeps_the_other_save() {
+    let cases = [
+        (["{ 300, 200, 100 }", "{ 300, 250, 200 }", "{ 400, 300, 200 }"], "{ 400, 300, 250 }"),
+        (["{ 300, 200, 100 }", "{ 300, 200, 150 }", "{ 300, 200, 120 }"], "{ 300, 200, 150 }"),
+        (["{ 10, 20 }", "{ 10, 15, 20 }", "{ 5, 10, 20 }"], "{ 5, 10, 15, 20 }"),
+        (["{ 7, 2, 9 }", "{ 2, 9, 4 }", "{ 2, 9, 5 }"], "{ 2, 9, 4, 5 }"),
+        (
+            ["{ { n = 1 } }", "{ { n = 3 }, { n = 1 } }", "{ { n = 2 }, { n = 1 } }"],
+            "{ { n = 3 }, { n = 1 }, { n = 2 } }",
+        ),
+        (["{ 5, 5 }", "{ 6, 5 }", "{ 7, 5 }"], "{ 8, 5 }"),
+    ];
+    let outcome_of = |sandbox: &Sandbox, values| merged(sandbox, &[("top", values)]);
+    for (values, expected) in cases {
+        let sandbox = Sandbox::new();
+        assert_eq!(outcome_of(&sandbox, values), outcome_of(&Sandbox::new(), [expected; 3]), "{values:?}");
+        assert!(sandbox.path("home/saves/test.ron.replaced-1").exists(), "{values:?}");
+    }
+}
+
+#[test]
+fn a_guess_that_is_made_as_the_rules_save_keeps_the_other_save_and_says_so() {
+    let sandbox = Sandbox::new();
+    let rules = r#"function it.start() world.saved("top") end
+        function it.think() if world.tick == 60 then world.save("top", { 400, 300, 200 }) world.finish("done") end end"#;
+    install_game(&sandbox, "", "", rules);
+    let list = |[first, second, third]: [f64; 3]| {
+        let item = |place: f64, score: f64| format!("(Number({place:?}), Number({score:?}))");
+        format!("Table([{}, {}, {}])", item(1.0, first), item(2.0, second), item(3.0, third))
+    };
+    write_save(&sandbox, &format!(r#""top": {}"#, list([300.0, 200.0, 100.0])));
+    let mut player = start(&sandbox);
+    player.play_ticks_to(10);
+    write_save(&sandbox, &format!(r#""top":   {}"#, list([300.0, 250.0, 200.0])));
+    player.play_ticks_to(70);
+    assert_eq!(on_disk(&sandbox, "test", "top"), list([400.0, 300.0, 250.0]));
+    assert!(player.log.concat().contains("test.ron.replaced-1"), "{:?}", player.log);
+}
+
+#[test]
+fn long_lists_are_merged_whole() {
+    let list = |numbers: &mut dyn Iterator<Item = i32>| {
+        let item = |number| Data::table(vec![(Data::from("id"), Data::Number(f64::from(number)))]);
+        Data::table((1..).map(|place| Data::Number(f64::from(place))).zip(numbers.map(item)).collect())
+    };
+    let [base, theirs, ours] = [0..20_000, 0..20_001, -10_000..10_000].map(|mut numbers| list(&mut numbers));
+    let expected = list(&mut (0..10_000).chain([20_000]).chain(-10_000..0));
+    assert!(sim::merge("log", &base, &theirs, &ours).value == expected);
+}
+
+#[test]
 fn what_the_screens_of_two_copies_save_at_once_both_counts() {
     let sandbox = Sandbox::new();
     let screen = r#"function it.draw() return { anchor = "top", text = "Mint", press = function()
@@ -194,17 +245,138 @@ fn what_a_screen_spends_in_a_match_stays_spent_and_the_rules_see_it() {
 }
 
 #[test]
-fn a_script_that_kept_an_old_reading_loses_nothing_when_another_reads_afresh() {
+fn a_script_that_kept_an_old_reading_loses_nothing_of_another_copys_when_another_script_reads_afresh() {
     let sandbox = Sandbox::new();
     let rules = r#"function it.start(self) self.state.gold = world.saved("gold") self:after(2, "earn") end
         function it.earn(self) world.save("gold", self.state.gold + 5) end"#;
     install_game(&sandbox, r#"behaviours: {"look": (script: "look.luau")}"#, "", rules);
     sandbox.write("home/mods/test/look.luau", script(r#"function it.think() world.saved("gold") end"#));
     write_save(&sandbox, r#""gold": Number(10)"#);
-    start(&sandbox).play_ticks_to(60);
+    let mut player = start(&sandbox);
+    player.play_ticks_to(30);
     write_save(&sandbox, r#""gold": Number(500)"#);
-    Player::continuing(&sandbox).unpaused().play_ticks_to(150);
+    player.play_ticks_to(150);
+    drop(player);
     assert_eq!(gold(&sandbox), "Number(505.0)");
+}
+
+#[test]
+fn after_a_suspension_a_new_reading_by_one_script_holds_for_all() {
+    let sandbox = Sandbox::new();
+    let rules = r#"function it.start(self) world.saved("gold") self:after(2, "earn") end
+        function it.earn() world.save("gold", world.saved("total")) end"#;
+    install_game(&sandbox, r#"behaviours: {"count": (script: "count.luau")}"#, "", rules);
+    let counts = r#"function it.think() world.save("total", world.saved("gold") + 5) end"#;
+    sandbox.write("home/mods/test/count.luau", script(counts));
+    write_save(&sandbox, r#""gold": Number(100)"#);
+    start(&sandbox).play_ticks_to(60);
+    let save = fs::read_to_string(sandbox.path("home/saves/test.ron")).unwrap();
+    sandbox.write("home/saves/test.ron", save.replace("Number(100.0)", "Number(70)"));
+    Player::continuing(&sandbox).unpaused().play_ticks_to(150);
+    assert_eq!(gold(&sandbox), "Number(75.0)");
+}
+
+/// A screen that runs each piece of Lua once, as it is drawn at that tick.
+fn screen_that_does(steps: &[(u32, &str)]) -> String {
+    let step = |(tick, lua): &(u32, &str)| {
+        format!("if world.tick >= {tick} and not self.state[{tick}] then self.state[{tick}] = true {lua} end\n")
+    };
+    format!("function it.draw(self) {} return nil end", steps.iter().map(step).collect::<String>())
+}
+
+const DRINKS: &str = r#"function it.think()
+    if (world.saved("potions") or 0) > 0 then
+        world.save("potions", world.saved("potions") - 1)
+        world.save("drunk", (world.saved("drunk") or 0) + 1)
+    end
+    if world.saved("quest") == "accepted" then world.save("quest", "done") end
+end"#;
+const BUYS: &str = r#"app.save("potions", (app.saved("potions") or 0) + 1) app.save("quest", "accepted")"#;
+
+fn assert_one_potion_was_drunk(sandbox: &Sandbox) {
+    let saved = ["potions", "drunk", "quest"].map(|key| on_disk(sandbox, "test", key));
+    assert_eq!(saved, ["Number(0.0)", "Number(1.0)", r#"Text("done")"#]);
+    assert!(!sandbox.path("home/saves/test.ron.replaced-1").exists());
+}
+
+#[test]
+fn what_a_screen_gives_the_rules_is_used_once_even_while_the_save_can_not_be_written() {
+    for (suspends, is_full) in [(true, false), (true, true), (false, false), (false, true)] {
+        let sandbox = Sandbox::new();
+        let screen = screen_that_does(&[(30, r#"app.save("tab", 2)"#), (42, BUYS)]);
+        install_game(&sandbox, &format!("suspends: {suspends}"), &screen, DRINKS);
+        write_save(&sandbox, r#""quest": Text("offered")"#);
+        set_read_only(&sandbox.path("home/saves/test.ron"), is_full);
+        let mut player = start(&sandbox);
+        player.play_ticks_to(200);
+        set_read_only(&sandbox.path("home/saves/test.ron"), false);
+        player.play_ticks_to(500);
+        drop(player);
+        assert_one_potion_was_drunk(&sandbox);
+    }
+}
+
+#[test]
+fn a_match_pays_on_top_of_what_could_not_be_written_before_it_began() {
+    let sandbox = Sandbox::new();
+    let screen = format!(
+        r#"function it.draw() return {{ anchor = "top", text = "Buy", press = function() {BUYS} app.restart() end }} end"#
+    );
+    let rules = DRINKS.replace("think()", "think() if world.tick < 40 then return end");
+    install_game(&sandbox, "", &screen, &rules);
+    write_save(&sandbox, r#""quest": Text("offered")"#);
+    set_read_only(&sandbox.path("home/saves/test.ron"), true);
+    let mut player = start(&sandbox);
+    player.play_ticks_to(5);
+    player.click("Buy");
+    player.play_ticks_to(35);
+    set_read_only(&sandbox.path("home/saves/test.ron"), false);
+    player.play_ticks_to(40);
+    player.await_edit(|_| !on_disk(&sandbox, "test", "drunk").is_empty());
+    player.play_ticks_to(400);
+    drop(player);
+    assert_one_potion_was_drunk(&sandbox);
+}
+
+#[test]
+fn the_saves_of_rules_and_screens_count_in_the_order_in_which_they_are_made() {
+    let sandbox = Sandbox::new();
+    let rules = r#"function it.think()
+        if world.tick == 10 then world.saved("floor") world.save("first", 1) end
+        if world.tick == 40 then
+            world.save("hero", "rules")
+            world.save("stage", world.saved("stage") + 1)
+            world.save("gold", world.saved("gold") - 80)
+        end
+        if world.tick == 100 then world.save("floor", 10) end
+    end"#;
+    let saves = r#"app.save("hero", "screen") app.save("stage", 1) app.save("floor", 1)"#;
+    let buys = r#"if app.saved("gold") >= 80 then app.save("hat", true) end"#;
+    install_game(&sandbox, "", &screen_that_does(&[(40, buys), (80, saves)]), rules);
+    write_save(&sandbox, r#""stage": Number(4), "floor": Number(4), "gold": Number(100)"#);
+    start(&sandbox).play_ticks_to(120);
+    let saved = ["hero", "stage", "floor", "gold", "hat"].map(|key| on_disk(&sandbox, "test", key));
+    assert_eq!(saved, [r#"Text("screen")"#, "Number(1.0)", "Number(10.0)", "Number(20.0)", ""]);
+    assert!(!sandbox.path("home/saves/test.ron.replaced-1").exists());
+}
+
+#[test]
+fn a_screen_that_saves_as_it_is_drawn_overwrites_no_earning_of_either_copy() {
+    let sandbox = Sandbox::new();
+    let screen = r#"function it.draw(self)
+        self.state.frames = (self.state.frames or 0) + 1
+        if self.state.frames <= 400 then app.save("gold", (app.saved("gold") or 0) + 1) end
+        return nil
+    end"#;
+    install_game(&sandbox, "", screen, WAGE);
+    let mut copies = [start(&sandbox), start(&sandbox)];
+    for tick in 1..=450 {
+        for copy in &mut copies {
+            copy.play_ticks_to(tick);
+        }
+    }
+    drop(copies);
+    assert_eq!(gold(&sandbox), "Number(2200.0)");
 }
 
 #[test]

@@ -61,7 +61,7 @@ impl App {
             Command::Close(screen) => player.screens.close(screen),
             Command::Answer(answer) => player.answer(answer),
             Command::Order(order) => player.order(order),
-            Command::Save(pack, key, value) => player.saves.set(&pack, &key, value),
+            Command::Save(pack, key, value) => self.save_for_screen(index, &pack, &key, value),
             Command::Sound(playing) => self.sounds.play(&self.content, playing),
             Command::StopMusic => self.sounds.stop_music(),
             Command::Volumes(volume, music) => settings::set_volumes(self.saves_mut(), volume, music),

@@ -233,8 +233,9 @@ impl App {
         self.pass_on_saves();
         self.play_ticks(dt);
         self.pay_if_due(dt);
-        self.draw();
+        // Nothing may change the saves between the drawing and the next frame's commands, which follow from what it read.
         self.saves_mut().sync_if_due(dt);
+        self.draw();
         self.collect_warnings();
 
         let audio = self.changed_volumes().into_iter().chain(self.sounds.finish(dt)).collect();
@@ -352,6 +353,8 @@ impl App {
             .zip(match_view.as_ref())
             .is_some_and(|(it, match_view)| it.takes_input(match_view.seat()));
         let last_pad = controls.last_pad.and_then(|pad| self.pad_labels.get(&pad));
+        let earns = account.is_some() && self.session.as_ref().is_some_and(|session| !session.is_altered());
+        let profile = account.as_mut().filter(|_| !self.is_paid).map_or(&saves.profile, |account| account.shown(saves));
         let app_state = AppState {
             time: self.time,
             window: self.window,
@@ -363,10 +366,10 @@ impl App {
             match_view: match_view.as_ref(),
             in_control: takes_input && !ui.is_modal() && !is_held,
             settings: &self.settings,
-            profile: &saves.profile,
+            profile,
             suspended: &self.suspended,
             suspends: self.autosave.as_ref().is_some_and(|autosave| autosave.suspends),
-            earns: account.is_some() && self.session.as_ref().is_some_and(|session| !session.is_altered()),
+            earns,
             notices: &self.notices,
             library: &self.library,
             packs: &self.packs,

@@ -3,29 +3,39 @@
 use super::{App, player::LocalPlayer};
 use crate::{
     Session,
-    saves::Earning,
+    saves::{Account, Earning},
     suspend::{Autosave, Label},
 };
-use sim::SavedData;
+use sim::{Changed, Data, SavedData};
 use std::thread;
 
 impl App {
+    /// Saves what a screen of the player at `index` asks to. In a match it goes to disk with what the rules have saved.
+    pub(super) fn save_for_screen(&mut self, index: usize, pack: &str, key: &str, value: Data) {
+        self.collect_earnings();
+        let player = &mut self.players[index];
+        let Some(account) = player.account.as_mut().filter(|_| !self.is_paid && pack != defs::BASE) else {
+            return player.saves.set(pack, key, value);
+        };
+        account.save(pack, key, value);
+        if let Some(autosave) = &mut self.autosave {
+            autosave.hurry();
+        }
+    }
+
     /// Tells the match what screens and other copies of the game have saved.
     pub(super) fn pass_on_saves(&mut self) {
-        self.close_accounts_if_altered();
-        let Some(session) = &self.session else { return };
-        let has_news =
-            |player: &LocalPlayer| player.account.as_ref().is_some_and(|account| account.may_have_news(&player.saves));
-        if !session.is_live() || !self.players.iter().any(has_news) {
-            return;
-        }
-        // What the match is paying at this moment must not be taken for news.
-        self.finish_write();
-        let Some(session) = &mut self.session else { return };
+        self.collect_earnings();
+        let Some(session) = self.session.as_mut().filter(|session| session.is_live()) else { return };
+        // The debts that are being paid must stay as they were listed, so other copies' news waits for that to end.
+        let is_paying = self.autosave.as_ref().is_some_and(Autosave::is_writing);
         for player in &mut self.players {
-            if let Some((seat, account)) = player.seat().zip(player.account.as_mut()) {
+            let Some((seat, account)) = player.seat().zip(player.account.as_mut()) else { continue };
+            let saves = account.take_screens_saves(saved_by(session, seat));
+            session.timeline.rebase(seat, saves, Changed::ByAScreen);
+            if !is_paying {
                 let news = account.take_news(saved_by(session, seat), &player.saves);
-                session.timeline.rebase(seat, news);
+                session.timeline.rebase(seat, news, Changed::ByAnotherCopy);
             }
         }
     }
@@ -38,14 +48,16 @@ impl App {
         if session.world().outcome.is_some() {
             return self.keep_and_pay();
         }
-        self.close_accounts_if_altered();
+        self.collect_earnings();
         if self.autosave.as_ref().is_some_and(Autosave::has_finished) {
             self.finish_write();
+            // On a slow disk the next write begins at once.
+            self.pass_on_saves();
         }
         self.pay_those_with_no_folder();
 
         let Some((session, autosave)) = self.session.as_ref().zip(self.autosave.as_mut()) else { return };
-        let has_debts = || !debts(session, &self.players[0]).is_empty();
+        let has_debts = || !debts(&self.players[0]).is_empty();
         // In the middle of a jump, the people's seats are lent to bots.
         if autosave.is_due(dt, session.timeline.revision(), has_debts) && session.heading_for().is_none() {
             self.start_write();
@@ -57,14 +69,14 @@ impl App {
         self.finish_write();
         // After a panic the match may be half way through a step, so the last autosave stands.
         if thread::panicking() {
-            return self.close_accounts_if_altered();
+            return;
         }
         self.deliver_answers_and_orders();
-        self.close_accounts_if_altered();
+        self.collect_earnings();
         let Some(session) = self.session.as_mut().filter(|session| !session.is_replay() && !self.is_paid) else {
             return;
         };
-        if session.timeline.revision() > 0 {
+        if session.timeline.revision() > 0 || !debts(&self.players[0]).is_empty() {
             if session.world().outcome.is_none() {
                 session.stop();
             }
@@ -106,7 +118,7 @@ impl App {
     pub(super) fn retry_overdue(&mut self) {
         for autosave in &mut self.overdue {
             autosave.finish_write();
-            autosave.retry();
+            autosave.retry(&self.players[0].saves);
         }
         self.finish_overdue(|_| true);
     }
@@ -114,7 +126,7 @@ impl App {
     fn retry_overdue_if_due(&mut self, dt: f32) {
         self.finish_overdue(Autosave::has_finished);
         for autosave in &mut self.overdue {
-            autosave.retry_if_due(dt);
+            autosave.retry_if_due(dt, &self.players[0].saves);
         }
     }
 
@@ -140,19 +152,22 @@ impl App {
         label.chosen_seed = session.chosen_seed;
         label.is_altered = session.is_altered();
         label.is_over |= !autosave.suspends;
-        label.unpaid = debts(session, &self.players[0]);
+        label.unpaid = debts(&self.players[0]);
         // A match that failed as it began is not worth the older one that it would replace.
         let has_failed_at_once = autosave.suspends && session.timeline.game.halted() && autosave.kept().is_none();
         let has_nothing_to_keep = !autosave.suspends && label.unpaid.is_empty() && autosave.failures().is_empty();
+        if has_failed_at_once && !label.unpaid.is_empty() {
+            return self.pay_from_memory();
+        }
         if has_failed_at_once || has_nothing_to_keep {
             return;
         }
         let excerpt = (!label.is_over).then(|| session.timeline.excerpt());
-        autosave.write(label, excerpt, session.timeline.revision());
+        autosave.write(label, excerpt, session.timeline.revision(), &mut self.players[0].saves);
     }
 
     /// Waits for the write that is under way, if any, and deals with how it went.
-    fn finish_write(&mut self) {
+    pub(super) fn finish_write(&mut self) {
         if !self.autosave.as_ref().is_some_and(Autosave::is_writing) {
             return;
         }
@@ -166,40 +181,35 @@ impl App {
     /// Waits for that write, and takes in what it has paid.
     fn take_in_payment(&mut self) {
         let Some(autosave) = &mut self.autosave else { return };
-        let mut paid = autosave.finish_write();
+        let (paid, lent) = autosave.finish_write();
         let player = &mut self.players[0];
+        player.saves.take_back(lent);
         player.saves.warnings.append(&mut autosave.warnings);
         if let Some(account) = &mut player.account {
             for earning in &paid {
                 account.note_paid(earning);
             }
         }
-        paid.dedup_by(|a, b| a.pack == b.pack);
-        for earning in paid {
-            player.saves.read_again(&earning.pack);
-        }
     }
 
     /// Pays the first player's saves on this thread. They keep what they can't write, and try again.
     fn pay_from_memory(&mut self) {
-        self.close_accounts_if_altered();
-        let Some((session, autosave)) = self.session.as_ref().zip(self.autosave.as_mut()) else { return };
+        let Some(autosave) = &mut self.autosave else { return };
         let player = &mut self.players[0];
         let Some(account) = &mut player.account else { return };
-        let saved = saved_by(session, session.seat());
         if let Some((id, label)) = autosave.kept() {
             if autosave.is_behind() || thread::panicking() {
                 // The debts include those that the label lists.
                 player.saves.add_receipts(&id, label.serial, &label.unpaid);
             } else {
-                let unpaid = account.debts(saved);
+                let unpaid = account.debts();
                 player.saves.pay_once(&id, label.serial, &unpaid);
                 for earning in &unpaid {
                     account.note_paid(earning);
                 }
             }
         }
-        account.pay(saved, &mut player.saves);
+        account.pay(&mut player.saves);
         player.saves.sync();
         autosave.forget_debts();
         if autosave.kept().is_some_and(|(_, label)| label.is_payment_written(&player.saves)) {
@@ -209,22 +219,22 @@ impl App {
 
     /// Pays the people whose saves are only in memory.
     fn pay_those_with_no_folder(&mut self) {
-        let Some(session) = &self.session else { return };
         for player in self.players.iter_mut().skip(usize::from(self.autosave.is_some())) {
-            if let Some((seat, account)) = player.seat().zip(player.account.as_mut()) {
-                account.pay(saved_by(session, seat), &mut player.saves);
+            if let Some(account) = &mut player.account {
+                account.pay(&mut player.saves);
             }
         }
     }
 
-    /// If the match has just been altered, has it owe only what it had earned by then.
-    fn close_accounts_if_altered(&mut self) {
-        let Some(last_earnings) = self.session.as_mut().and_then(Session::take_last_earnings) else { return };
-        // What is being paid at this moment is no longer owed.
-        self.take_in_payment();
+    /// Enters in the accounts what the rules have saved. If the match has just been altered, that is the last of it.
+    fn collect_earnings(&mut self) {
+        let Some(session) = &mut self.session else { return };
+        let last_earnings = session.take_last_earnings();
         for player in &mut self.players {
-            if let Some((seat, account)) = player.seat().zip(player.account.as_mut()) {
-                account.close(&last_earnings[seat as usize]);
+            let Some((seat, account)) = player.seat().zip(player.account.as_mut()) else { continue };
+            match &last_earnings {
+                Some(saved) => account.close(&saved[seat as usize]),
+                None => account.collect(saved_by(session, seat)),
             }
         }
     }
@@ -235,7 +245,6 @@ fn saved_by(session: &Session, seat: u32) -> &SavedData {
 }
 
 /// What the match owes `player`.
-fn debts(session: &Session, player: &LocalPlayer) -> Vec<Earning> {
-    let Some((seat, account)) = player.seat().zip(player.account.as_ref()) else { return Vec::new() };
-    account.debts(saved_by(session, seat))
+fn debts(player: &LocalPlayer) -> Vec<Earning> {
+    player.account.as_ref().map(Account::debts).unwrap_or_default()
 }

@@ -2,6 +2,7 @@
 
 use super::{
     App,
+    commands::leaves_scene,
     problems::{ALARM, DISMISS, FAINT, PANEL, PLAIN},
 };
 use crate::{Message, message};
@@ -22,6 +23,7 @@ const SHADE: Colour = Colour([0, 0, 0, 190]);
 impl App {
     /// Saves everything, and returns whether that worked. If not, the player is asked, and a later frame may quit.
     pub fn ask_to_quit(&mut self) -> bool {
+        self.run_commands_but(leaves_scene);
         self.keep_match();
         self.unsaved = self.save_the_rest();
         self.unsaved.is_empty()
@@ -39,8 +41,8 @@ impl App {
 
     /// Writes all that waits, but for the match being played. Returns why anything is still not on disk.
     fn save_the_rest(&mut self) -> Vec<Message> {
-        self.retry_overdue();
         self.saves_mut().sync();
+        self.retry_overdue();
         let of_matches = self.autosave.iter().chain(&self.overdue).flat_map(|autosave| autosave.failures());
         let mut causes: Vec<Message> = self.saves().failures().chain(of_matches.cloned()).collect();
         causes.dedup();

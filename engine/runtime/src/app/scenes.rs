@@ -84,7 +84,8 @@ impl App {
             let player = &mut self.players[index];
             player.enter(screens, Some(MatchView::new(world, seat, self.window)));
             if !session.is_replay() && world.setup.people().any(|person| person == seat) {
-                player.account = Some(Account::open(&player.saves, !session.is_altered()));
+                let saved = &world.seats[seat as usize].saved;
+                player.account = Some(Account::open(saved, &player.saves, !session.is_altered()));
             }
         }
         if session.is_altered() && self.players[0].account.is_some() {

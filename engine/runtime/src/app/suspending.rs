@@ -12,6 +12,7 @@ use std::{io, path::PathBuf, sync::Arc};
 impl App {
     /// Looks for the matches that can be continued, and pays for any whose game was killed.
     pub(super) fn list_suspended(&mut self) {
+        self.finish_write();
         if let Some(folder) = self.suspended_folder() {
             self.suspended = suspend::settle_and_list(&folder, self.saves_mut());
         }
@@ -56,7 +57,8 @@ impl App {
         self.players.truncate(1);
         self.start_recording(&mut timeline);
         let profile = self.saves_mut().begin_match();
-        timeline.rebase(seat, timeline.world().seats[seat as usize].saved.differences(&profile));
+        let differences = timeline.world().seats[seat as usize].saved.differences(&profile);
+        timeline.rebase(seat, differences, sim::Changed::WhileSuspended);
         let mut session = Session::play(timeline, label.chosen_seed, label.is_altered);
         self.autosave = Some(Autosave::resumed(home, slot, label));
         let Loaded { content, mut diagnostics } = self.library.load(Some(&session.world().setup.mode));

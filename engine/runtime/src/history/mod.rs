@@ -203,17 +203,17 @@ impl Timeline {
     }
 
     /// Tells the match of the `differences` that have arisen outside it in the saved data of `seat`.
-    pub fn rebase(&mut self, seat: u32, differences: Profile) {
+    pub fn rebase(&mut self, seat: u32, differences: Profile, changed: sim::Changed) {
         if !differences.is_empty() {
             self.branch();
-            self.apply_rebase(seat, &differences);
-            self.append(Entry::Rebase { seat, differences });
+            self.apply_rebase(seat, &differences, changed);
+            self.append(Entry::Rebase { seat, differences, changed });
         }
     }
 
-    fn apply_rebase(&mut self, seat: u32, differences: &Profile) {
+    fn apply_rebase(&mut self, seat: u32, differences: &Profile, changed: sim::Changed) {
         if let Some(seat) = self.game.world.seats.get_mut(seat) {
-            seat.saved.rebase(differences);
+            seat.saved.rebase(differences, changed);
         }
     }
 

@@ -91,7 +91,7 @@ impl Timeline {
             Entry::Check(check) => self.follow_check(check)?,
             // One that failed as it was recorded fails the same way now.
             Entry::Cheat(cheat) => _ = cheat.apply(&mut self.game),
-            Entry::Rebase { seat, differences } => self.apply_rebase(seat, &differences),
+            Entry::Rebase { seat, differences, changed } => self.apply_rebase(seat, &differences, changed),
             Entry::Fault { .. } => {}
             Entry::Reload(version) => {
                 let failed = |cause: String| Divergence::new(self.game.world.tick, cause);

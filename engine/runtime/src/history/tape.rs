@@ -18,6 +18,8 @@ pub(crate) enum Entry {
     Rebase {
         seat: u32,
         differences: Profile,
+        #[serde(default)]
+        changed: sim::Changed,
     },
     Check(Check),
     /// A script was switched off. If the clock or the memory cap did that, another machine may go differently.

@@ -5,6 +5,7 @@
 mod account;
 mod earning;
 mod folder;
+mod lending;
 mod settings;
 
 pub(crate) use account::Account;
@@ -14,12 +15,16 @@ use crate::{Message, disk, message};
 use folder::{Entries, Folder, Receipts, SaveFile, Stamp};
 use settings::merge_settings;
 use sim::{Data, Merged, Profile};
-use std::{collections::BTreeMap, io, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    io,
+    path::Path,
+};
 
 /// The most bytes that one pack may save.
 const MAX_BYTES: usize = 8 << 20;
 /// The fewest seconds between writes. Without it, dragging a slider would wait for the disk on every frame.
-const WRITE_INTERVAL: f32 = 0.5;
+pub(crate) const WRITE_INTERVAL: f32 = 0.5;
 /// The seconds between checks of the files for changes.
 const READ_INTERVAL: f32 = 0.1;
 /// The seconds after which a write that has failed is tried again.
@@ -33,6 +38,8 @@ pub(crate) struct Saves {
     /// A number that changes whenever the profile may have.
     revision: u64,
     sync_states: BTreeMap<String, SyncState>,
+    /// The packs whose files another thread is writing. They are neither read nor written here meanwhile.
+    lent: BTreeSet<String>,
     /// Whether anything has been set since the last write.
     changed: bool,
     /// Seconds until a change can be written.
@@ -46,7 +53,7 @@ pub(crate) struct Saves {
 }
 
 /// How one pack's data in memory differs from its file.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct SyncState {
     /// The file as it was last read or written.
     stamp: Option<Stamp>,
@@ -66,7 +73,7 @@ struct SyncState {
 }
 
 /// One earning from the label number `serial` of the suspended match `id`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Payment {
     id: String,
     serial: u64,
@@ -92,16 +99,9 @@ impl SyncState {
 impl Saves {
     /// Reads the saves in the data folder `home`, and mends any that is damaged.
     pub fn open(home: Option<&Path>) -> Self {
-        let mut saves = home.map(Self::read).unwrap_or_default();
+        let folder = home.map(|home| Folder { path: home.join("saves"), suspended: home.join(disk::SUSPENDED) });
+        let mut saves = Self { folder, ..Self::default() };
         saves.sync();
-        saves
-    }
-
-    /// Only reads them.
-    pub fn read(home: &Path) -> Self {
-        let folder = Folder { path: home.join("saves"), suspended: home.join(disk::SUSPENDED) };
-        let mut saves = Self { folder: Some(folder), ..Self::default() };
-        saves.read_changed_files();
         saves
     }
 
@@ -150,6 +150,8 @@ impl Saves {
         self.set(&earning.pack, &earning.key, value);
         let (_, state) = self.entries_and_state(&earning.pack);
         state.has_clash |= has_clash;
+        // Even a payment that changed nothing is news, since the match takes it to have been made.
+        self.revision += 1;
     }
 
     /// Adds the `earnings` that the suspended match `id` lists in its label number `serial`, except to the packs that
@@ -213,32 +215,33 @@ impl Saves {
         self.write_due_files();
     }
 
-    /// Merges in the file of `pack`, which has just been written elsewhere. Its stamp may be too coarse to show that.
-    pub fn read_again(&mut self, pack: &str) {
-        let (_, state) = self.entries_and_state(pack);
-        state.stamp = None;
-        self.read_changed_files();
-    }
-
     fn read_changed_files(&mut self) {
         self.next_read = READ_INTERVAL;
-        let Some(folder) = self.folder.clone() else { return };
+        let Some(folder) = &self.folder else { return };
         for pack in folder.packs() {
-            let stamp = folder.stamp(&pack);
-            let state = self.sync_states.entry(pack.clone()).or_default();
-            if state.stamp == stamp {
-                continue;
+            if !self.lent.contains(&pack) {
+                self.read_if_changed(&pack);
             }
-            state.stamp = stamp;
-            if let Err(cause) = self.read_and_merge(&folder, &pack) {
-                self.warnings.push(message!("{} is left as it is: {}", folder.file(&pack).display(), cause));
-            }
+        }
+    }
+
+    fn read_if_changed(&mut self, pack: &str) {
+        let Some(folder) = self.folder.clone() else { return };
+        let stamp = folder.stamp(pack);
+        let state = self.sync_states.entry(pack.into()).or_default();
+        if state.stamp == stamp {
+            return;
+        }
+        state.stamp = stamp;
+        if let Err(cause) = self.read_and_merge(&folder, pack) {
+            self.warnings.push(message!("{} is left as it is: {}", folder.file(pack).display(), cause));
         }
     }
 
     fn write_due_files(&mut self) {
         let Some(folder) = self.folder.clone() else { return };
         let due = self.sync_states.iter().filter(|(_, state)| state.dirty || state.failure.is_some());
+        let due = due.filter(|(pack, _)| !self.lent.contains(*pack));
         for pack in due.map(|(pack, _)| pack.clone()).collect::<Vec<_>>() {
             let failure = self.write(&folder, &pack).err();
             let (_, state) = self.entries_and_state(&pack);
@@ -291,7 +294,10 @@ impl Saves {
             put(&mut merged, key, Some(value).filter(|value| *value != Data::Nil));
             *base = their_value.clone();
         }
-        *ours = merged;
+        // Equal tables are not swapped, so that an account can tell at a glance that they have not changed.
+        if *ours != merged {
+            *ours = merged;
+        }
     }
 
     /// Writes a pack's data. A file that is damaged, or that holds changes which could not be merged, is first copied aside.

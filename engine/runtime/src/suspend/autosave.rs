@@ -3,10 +3,10 @@
 use super::{Label, Slot};
 use crate::{
     Excerpt, Message, message,
-    saves::{Earning, Saves},
+    saves::{Earning, Saves, WRITE_INTERVAL},
 };
 use std::{
-    io,
+    io, mem,
     path::PathBuf,
     sync::Arc,
     thread::{self, JoinHandle},
@@ -40,6 +40,8 @@ struct Report {
     failed: Option<Job>,
     /// The earnings that are now in their saves on disk.
     paid: Vec<Earning>,
+    /// The saves that were lent for it, with those earnings in them.
+    saves: Saves,
     /// Why the match or any of its earnings is not on disk.
     failures: Vec<Message>,
     /// All that the player should be told.
@@ -47,12 +49,12 @@ struct Report {
 }
 
 impl Destination {
-    fn write_and_pay(&mut self, job: Job) -> Report {
+    fn write_and_pay(&mut self, job: Job, saves: Saves) -> Report {
         match self.write(&job) {
-            Ok(()) => self.pay(),
+            Ok(()) => self.pay(saves),
             Err(cause) => {
                 let failures = vec![not_kept(&cause)];
-                Report { failed: Some(job), paid: Vec::new(), warnings: failures.clone(), failures }
+                Report { failed: Some(job), warnings: failures.clone(), failures, ..Report::default() }
             }
         }
     }
@@ -81,18 +83,15 @@ impl Destination {
         Ok(())
     }
 
-    /// Pays what the label in the slot lists, straight into the files, as another copy of the game would.
-    fn pay(&self) -> Report {
+    /// Pays what the label in the slot lists into `saves`, and writes them.
+    fn pay(&self, mut saves: Saves) -> Report {
         let Some((id, label)) = self.kept().filter(|(_, label)| !label.unpaid.is_empty()) else {
             return Report::default();
         };
-        let mut saves = Saves::read(&self.home);
-        // The game's own thread has said which files can't be read.
-        saves.warnings.clear();
-        label.pay(&id, &mut saves);
-        saves.sync();
+        saves.pay_to_disk(&id, label.serial, &label.unpaid);
         let paid = label.unpaid.iter().filter(|earning| saves.is_written(&earning.pack)).cloned().collect();
-        Report { failed: None, paid, failures: saves.failures().collect(), warnings: saves.warnings }
+        let warnings = mem::take(&mut saves.warnings);
+        Report { failed: None, paid, failures: saves.failures().collect(), warnings, saves }
     }
 
     fn kept(&self) -> Option<(Arc<str>, &Label)> {
@@ -155,23 +154,29 @@ impl Autosave {
         self.until_payment -= dt;
         let has_news = revision != self.revision || !self.report.failures.is_empty();
         let is_time = self.suspends && self.until_next <= 0.0;
-        self.thread.is_none() && has_news && (is_time || (self.until_payment <= 0.0 && has_debts()))
+        self.thread.is_none() && ((has_news && is_time) || (self.until_payment <= 0.0 && has_debts()))
+    }
+
+    /// Has the next payment come as soon as a screen's save would be written outside a match.
+    pub fn hurry(&mut self) {
+        self.until_payment = self.until_payment.min(WRITE_INTERVAL);
     }
 
     /// Starts writing. No earlier write may be under way, since `label` must not list what that one pays.
-    pub fn write(&mut self, label: Label, excerpt: Option<Excerpt>, revision: u64) {
+    pub fn write(&mut self, label: Label, excerpt: Option<Excerpt>, revision: u64, saves: &mut Saves) {
         self.revision = revision;
-        self.start(Job { label, excerpt });
+        let lent = saves.lend(&label.unpaid);
+        self.start(Job { label, excerpt }, lent);
     }
 
-    fn start(&mut self, job: Job) {
+    fn start(&mut self, job: Job, saves: Saves) {
         let Some(mut destination) = self.destination.take() else { return };
         self.until_next = EVERY;
         if !job.label.unpaid.is_empty() {
             self.until_payment = EVERY;
         }
         self.thread = Some(thread::spawn(move || {
-            let report = destination.write_and_pay(job);
+            let report = destination.write_and_pay(job, saves);
             (destination, report)
         }));
     }
@@ -186,15 +191,17 @@ impl Autosave {
         self.thread.as_ref().is_some_and(JoinHandle::is_finished)
     }
 
-    /// Waits for any write that is under way, and returns the earnings that it has paid.
-    pub fn finish_write(&mut self) -> Vec<Earning> {
-        let Some(Ok((destination, report))) = self.thread.take().map(JoinHandle::join) else { return Vec::new() };
+    /// Waits for any write that is under way, and returns the earnings that it has paid and the saves that it was lent.
+    pub fn finish_write(&mut self) -> (Vec<Earning>, Saves) {
+        let Some(Ok((destination, report))) = self.thread.take().map(JoinHandle::join) else {
+            return Default::default();
+        };
         self.destination = Some(destination);
         // A cause may name a temporary file, which is a new one each time.
         let is_new = |warning: &&Message| self.report.warnings.iter().all(|old| old.english != warning.english);
         self.warnings.extend(report.warnings.iter().filter(is_new).cloned());
         self.report = report;
-        std::mem::take(&mut self.report.paid)
+        (mem::take(&mut self.report.paid), mem::take(&mut self.report.saves))
     }
 
     /// The id and the label of the match as it is on disk. There are none while a write is under way.
@@ -229,22 +236,23 @@ impl Autosave {
         }
     }
 
-    /// Starts the write that failed again, for a match that has been left.
-    pub fn retry(&mut self) {
+    /// Starts the write that failed again, for a match that has been left. Its debts build on `saves`, so it waits
+    /// until those are on disk.
+    pub fn retry(&mut self, saves: &Saves) {
         // The mode may have a newer match by now.
         if let Some(destination) = &mut self.destination {
             destination.has_replaced = true;
         }
-        if let Some(job) = self.report.failed.take() {
-            self.start(job);
+        if let Some(job) = self.report.failed.take_if(|job| job.label.is_payment_written(saves)) {
+            self.start(job, saves.unread());
         }
     }
 
     /// Does that every few seconds, given that `dt` have passed.
-    pub fn retry_if_due(&mut self, dt: f32) {
+    pub fn retry_if_due(&mut self, dt: f32, saves: &Saves) {
         self.until_next -= dt;
         if self.until_next <= 0.0 {
-            self.retry();
+            self.retry(saves);
         }
     }
 
