@@ -48,17 +48,17 @@ fn what_rules_save_is_there_for_the_next_match_even_after_their_pack_was_away() 
         || install(&sandbox, &defs, r#"function it.draw() return { text = `Runs {app.saved("runs")}` } end"#, rules);
     add_mod();
     let mut player = Player::in_classic(&sandbox, &[]);
-    player.expect(&["Runs nil"]);
+    player.expect(&["Runs 1"]);
     player.tap(Button::Escape);
     player.wait(0.2);
     player.click("Restart");
-    player.expect(&["Runs 1"]);
+    player.expect(&["Runs 2"]);
     drop(player);
 
     fs::remove_dir_all(sandbox.path("home/mods/test")).unwrap();
     Player::in_classic(&sandbox, &[]).tap(Button::M);
     add_mod();
-    Player::in_classic(&sandbox, &[]).expect(&["Runs 2"]);
+    Player::in_classic(&sandbox, &[]).expect(&["Runs 3"]);
 }
 
 #[test]

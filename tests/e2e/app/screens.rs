@@ -96,7 +96,8 @@ fn only_base_can_change_the_settings() {
     let sandbox = Sandbox::new();
     let mut player = with_screen(&sandbox, r#"function it.start() app.save("muted", true) end"#);
     player.wait(0.1);
-    assert!(sandbox.path("home/saves/test.ron").exists() && player.volume > 0.0);
+    player.await_edit(|_| sandbox.path("home/saves/test.ron").exists());
+    assert!(player.volume > 0.0);
     player.tap(Button::M);
     assert_eq!(player.volume, 0.0);
 }

@@ -17,7 +17,7 @@ impl App {
         let Some(account) = player.account.as_mut().filter(|_| !self.is_paid && pack != defs::BASE) else {
             return player.saves.set(pack, key, value);
         };
-        account.save(pack, key, value);
+        account.save(pack, key, value, &mut player.saves);
         if let Some(autosave) = &mut self.autosave {
             autosave.hurry();
         }

@@ -1,6 +1,6 @@
 //! Keeping a match and its player's saves in step while both change.
 
-use super::{Earning, Saves, value_in};
+use super::{Earning, Saves, make_room, value_in};
 use sim::{Data, Profile, SavedData};
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -13,6 +13,8 @@ use std::{
 pub(crate) struct Account {
     /// The data as it is now.
     current: Profile,
+    /// About how many bytes each of its packs takes, once that has been worked out.
+    sizes: BTreeMap<String, Option<usize>>,
     /// The saves as it last heard of them, with all that it has paid since. Where `current` differs from this, it owes
     /// the difference. Where the saves do, that is news from another copy.
     agreed: Profile,
@@ -35,6 +37,7 @@ impl Account {
     pub fn open(saved: &SavedData, saves: &Saves, earns: bool) -> Self {
         Self {
             current: saves.profile.clone(),
+            sizes: BTreeMap::new(),
             agreed: saves.profile.clone(),
             revision: saves.revision,
             touched: BTreeMap::new(),
@@ -61,6 +64,7 @@ impl Account {
                 let is_overwritten = self.untold.get(pack).is_some_and(|keys| keys.contains_key(key));
                 if !is_overwritten && !is_same(value, value_in(&self.current, pack, key)) {
                     insert(&mut self.current, pack, key, value.clone());
+                    self.sizes.remove(pack);
                     insert(&mut self.touched, pack, key, !saved.was_read(pack, key));
                 }
             }
@@ -72,9 +76,16 @@ impl Account {
         }
     }
 
-    /// Takes in what a screen saves.
-    pub fn save(&mut self, pack: &str, key: &str, value: Data) {
+    /// Takes in what a screen saves. If the pack has no room for it, `saves` gets the warning.
+    pub fn save(&mut self, pack: &str, key: &str, value: Data, saves: &mut Saves) {
         let old = value_in(&self.current, pack, key).clone();
+        if value == old {
+            return;
+        }
+        let entries = self.current.entry(pack.into()).or_default();
+        if !make_room(entries, self.sizes.entry(pack.into()).or_default(), key, Some(&value)) {
+            return saves.warn_of_limit(pack);
+        }
         self.untold.entry(pack.into()).or_default().entry(key.into()).or_insert(old);
         insert(&mut self.current, pack, key, value);
         insert(&mut self.touched, pack, key, false);
@@ -143,6 +154,7 @@ impl Account {
             }
             insert(&mut self.agreed, &pack, &key, theirs.clone());
             insert(&mut self.current, &pack, &key, merged.value);
+            self.sizes.remove(&pack);
             self.tell(saved, &pack, &key, &earning.after, &mut news);
         }
         news

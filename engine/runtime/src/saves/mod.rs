@@ -121,21 +121,19 @@ impl Saves {
             return;
         }
         let (entries, state) = self.entries_and_state(pack);
-        let entry_size = |key: &str, value: Option<&Data>| value.map_or(0, |value| key.len() + size_in_bytes(value));
-        let before =
-            *state.size.get_or_insert_with(|| entries.iter().map(|(key, value)| entry_size(key, Some(value))).sum());
-        let after = before + entry_size(key, value.as_ref()) - entry_size(key, entries.get(key));
-        if after > MAX_BYTES.max(before) {
-            self.warnings.push(message!("`{}` can save no more: the limit is {} MiB", pack, MAX_BYTES >> 20));
-            self.warnings.dedup();
-            return;
+        if !make_room(entries, &mut state.size, key, value.as_ref()) {
+            return self.warn_of_limit(pack);
         }
         let was = put(entries, key, value);
         state.unwritten.entry(key.into()).or_insert(was.unwrap_or_default());
-        state.size = Some(after);
         state.dirty = true;
         self.revision += 1;
         self.changed = true;
+    }
+
+    fn warn_of_limit(&mut self, pack: &str) {
+        self.warnings.push(message!("`{}` can save no more: the limit is {} MiB", pack, MAX_BYTES >> 20));
+        self.warnings.dedup();
     }
 
     /// The profile for a match that is about to begin.
@@ -350,6 +348,18 @@ fn put(entries: &mut Entries, key: &str, value: Option<Data>) -> Option<Data> {
         Some(value) => entries.insert(key.into(), value),
         None => entries.remove(key),
     }
+}
+
+/// Whether `entries` may have `value` under `key`. If so, that is counted in their `size`, which is `None` if unknown.
+fn make_room(entries: &Entries, size: &mut Option<usize>, key: &str, value: Option<&Data>) -> bool {
+    let entry_size = |key: &str, value: Option<&Data>| value.map_or(0, |value| key.len() + size_in_bytes(value));
+    let before = *size.get_or_insert_with(|| entries.iter().map(|(key, value)| entry_size(key, Some(value))).sum());
+    let after = before + entry_size(key, value) - entry_size(key, entries.get(key));
+    let fits = after <= MAX_BYTES.max(before);
+    if fits {
+        *size = Some(after);
+    }
+    fits
 }
 
 /// About how many bytes `value` takes.
