@@ -50,6 +50,11 @@ fn every_way_of_writing_a_power_gives_that_of_libm() {
 }
 
 #[test]
+fn powers_of_ten_are_the_numbers_that_are_written_with_an_e() {
+    run("for power = -22, 22 do same(10 ^ power, tonumber(`1e{power}`)) end");
+}
+
+#[test]
 fn so_does_the_rest_of_the_maths() {
     let mut rng = Pcg32::seed_from_u64(2);
     let mut body = String::new();

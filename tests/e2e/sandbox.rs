@@ -329,3 +329,16 @@ fn a_change_to_a_hit_or_an_offer_that_would_be_lost_is_an_error() {
         assert!(fault.message.contains(message) && fault.line == 3, "{fault:?}");
     }
 }
+
+#[test]
+fn a_search_for_a_long_text_is_charged_before_it_begins() {
+    let body = "string.find(string.rep('a', 4e6), string.rep('a', 2e6) .. 'b', 1, true)";
+    let scene = play_file(&thinking(body), 2);
+    assert!(scene.game.faults()[0].message.contains("work limit"), "{:?}", scene.game.faults());
+}
+
+#[test]
+fn a_file_can_keep_many_closures_of_one_function() {
+    let source = "local all = {} for at = 1, 50000 do all[at] = function() return at end end return { all = all }";
+    assert_eq!(play_file(source, 2).game.faults(), []);
+}

@@ -1,4 +1,4 @@
-//! A bare id, and a saved key, belong to the pack of the file in which they are written.
+//! A bare id belongs to the pack of the file in which it is written, and a saved key to that of the running script.
 
 use crate::support::Sandbox;
 
@@ -6,8 +6,8 @@ const TOOLS: &str = r#"
     local tools = { boss = "ogre" }
     function tools.spawn_bat() return world.spawn("bat") end
     function tools.spawn_safely() return select(2, pcall(world.spawn, "bat")) end
-    function tools.spawn_by_parts() return world.spawn(string.lower("BAT")) end
-    function tools.spawn(id) return world.spawn(id) end
+    function tools.spawn_by_parts() return world.spawn("ba" .. string.lower("T")) end
+    function tools.spawn(id) return world.spawn(id) end -- As in spawn("imp").
     function tools.is_bat(thing) return thing:is("bat") end
     function tools.knows_imp() return content.has("imp") end
     function tools.call(callback) return callback() end
@@ -57,6 +57,10 @@ fn an_id_that_is_handed_to_a_required_file_stays_the_callers() {
         "local id = 'rat'
         assert(tools.spawn(id).id == 'game:rat')
         assert(tools.spawn('bat').id == 'game:bat')
+        for _, id in { 'bat', 'imp' } do
+            assert(tools.spawn(id).id == 'game:' .. id)
+        end
+        assert(tools.spawn(`og{string.lower('RE')}`).id == 'game:' .. string.lower('OGRE'))
         assert(tools.call(function() return world.spawn('bat') end).id == 'game:bat')",
         &[],
     );
@@ -71,12 +75,12 @@ fn a_handler_keeps_its_own_ids_whoever_sets_it_off() {
 }
 
 #[test]
-fn saved_keys_and_texts_are_of_the_pack_that_writes_them() {
+fn texts_are_of_the_pack_that_writes_them_and_saved_keys_of_the_one_that_runs() {
     let hud = "local tools, ui = require('@kit/tools'), require('@scripts/ui/widgets')
         return { draw = function() return ui.label({ text = `{tools.greeting()}, {text('greeting')}` }) end }";
     run_case(
         "tools.count_use()
-        assert(world.saved('uses') == nil and world.saved('uses', 'kit') == 1)
+        assert(world.saved('uses') == 1 and world.saved('uses', 'kit') == nil)
         tools.remember('gold')
         assert(world.saved('gold') == 2 and world.saved('gold', 'kit') == nil)
         assert(table.find(test.draw(), 'from the kit, from the game'))",

@@ -134,7 +134,8 @@ inline int to_upper(int c) { return is_lower(c) ? c - 'a' + 'A' : c; }
 #define tolower(c) ascii::to_lower(c)
 #define toupper(c) ascii::to_upper(c)
 
-// Luau is built as several libraries. The virtual machine is the one that can see lua.h and no part of the compiler.
-#if __has_include("lua.h") && !__has_include("Luau/Ast.h") && !__has_include("Luau/BytecodeBuilder.h")
+// Luau is built as several libraries. The virtual machine is the one that can see its collector and no part of the
+// compiler. The system may have a lua.h of its own, so that is no sign.
+#if __has_include("../src/lgc.h") && !__has_include("Luau/Ast.h") && !__has_include("Luau/BytecodeBuilder.h")
 #include "vm.h"
 #endif

@@ -49,10 +49,6 @@ inline int print_without_address(char* out, size_t size, const char* format, va_
 // first time that it is hashed, and keeps it in bytes that have no other use: its memory category, which is zero until
 // then, and for a table the flag that matters only to an environment.
 inline uint32_t key_number(GCObject* key) {
-    // Closures that capture nothing are shared, so a number given to one would outlast a keyframe.
-    if (key->gch.tt == LUA_TFUNCTION)
-        return key->cl.isC ? 0 : key->cl.l.p->linedefined;
-
     bool is_table = key->gch.tt == LUA_TTABLE;
     if (key->gch.memcat == 0) {
         uint32_t number = gloaming_next_key_number();
@@ -63,9 +59,29 @@ inline uint32_t key_number(GCObject* key) {
     return key->gch.memcat + (is_table ? 255 * key->h.safeenv : 0);
 }
 
+// Some closures are shared, so a number given to one would outlast a keyframe. A closure goes by its line, and by the
+// numbers, strings and tables that it has captured for good.
+inline uint32_t closure_number(Closure* closure) {
+    if (closure->isC)
+        return 0;
+    uint32_t number = closure->l.p->linedefined;
+    for (int index = 0; index < closure->nupvalues; index++) {
+        const TValue* captured = &closure->l.uprefs[index];
+        number *= 31;
+        if (ttisnumber(captured))
+            number += low_bits(nvalue(captured));
+        else if (ttisstring(captured))
+            number += tsvalue(captured)->hash;
+        else if (ttistable(captured))
+            number += key_number(gcvalue(captured));
+    }
+    return number;
+}
+
 // This is a closer match than Luau's own overload, which takes any pointer and is left with light userdata.
 inline LuaNode* hashpointer(const LuaTable* table, GCObject* key) {
-    uint32_t scattered = key_number(key) * 0x9e3779b1u;
+    uint32_t number = key->gch.tt == LUA_TFUNCTION ? closure_number(&key->cl) : key_number(key);
+    uint32_t scattered = number * 0x9e3779b1u;
     return gnode(table, lmod(scattered ^ (scattered >> 16), sizenode(table)));
 }
 

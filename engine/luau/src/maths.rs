@@ -38,8 +38,15 @@ extern "C" fn gloaming_pow(base: f64, power: f64) -> f64 {
         0.5 => base.sqrt(),
         2.0 => base * base,
         3.0 => base * base * base,
+        _ if base == 10.0 && power.fract() == 0.0 && power.abs() <= 22.0 => power_of_ten(power),
         _ => libm::pow(base, power),
     }
+}
+
+/// The very number that `1e-5` is for a power of -5. Up to the 22nd, every product here is exact.
+fn power_of_ten(power: f64) -> f64 {
+    let whole: f64 = std::iter::repeat_n(10.0, power.abs() as usize).product();
+    if power < 0.0 { whole.recip() } else { whole }
 }
 
 #[unsafe(no_mangle)]

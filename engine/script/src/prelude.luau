@@ -19,6 +19,7 @@ globals.math.randomseed = nil
 -- Work up to this much is not worth a charge.
 local FREE_WORK = 16
 local BYTES_PER_STEP = 4
+local COMPARED_PER_STEP = 256
 
 local function price(library: Anything, names: { string }, work: (...any) -> number)
 	for _, name in names do
@@ -119,6 +120,10 @@ function globals.string.find(text: any, pattern: any, start: any, plain: any): .
 		return find_text(text, pattern, start, plain)
 	end
 	local is_plain = plain or type(pattern) ~= "string" or not find_text(pattern, "[%^$*+?.([%%-]")
+	if is_plain and not is_short(pattern) then
+		-- Nothing interrupts such a search, which may compare all of a long pattern at every place.
+		charge(math.max(#text - #pattern, 0) * #pattern / COMPARED_PER_STEP)
+	end
 	return searched(text, start, is_plain, find_text(text, pattern, start, plain))
 end
 

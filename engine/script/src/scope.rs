@@ -1,4 +1,4 @@
-//! Which pack a bare id or a saved key belongs to: that of the file in which it is written.
+//! Which pack a bare id belongs to: that of the file in which it is written.
 //!
 //! A string does not know where it came from. While one pack's files are at work that does not matter. Where files of
 //! several are, one may have handed the string to another, so it is looked for in their source.
@@ -11,6 +11,9 @@ use std::{
     collections::{HashMap, HashSet},
     sync::Arc,
 };
+
+/// The most letters at the start of an id that are looked for as a part of it.
+const LONGEST_BEGINNING: usize = 32;
 
 /// What is known of the files that have been loaded.
 #[derive(Default)]
@@ -84,31 +87,36 @@ impl Vm {
         if calling == running && !self.files.borrow().reaching_other_packs.contains(&file) {
             return running;
         }
-        if let Some(pack) = self.caller_that_writes(id) {
+        let on_a_running_line = |text| self.find_caller(|file, line| self.pack_if_it_writes(file, Some(line), text));
+        if let Some(pack) = on_a_running_line(id) {
             return pack;
         }
         if self.frame.get().script.is_some_and(|script| self.is_given(script, id)) {
             return running;
         }
 
-        // It may come from a table or a widget that a required file has made. The running pack's own files go first.
-        let mut required = self.files.borrow().required.get(&file).cloned().unwrap_or_default();
-        required.sort_by_key(|file| defs::pack_of(file) != running);
-        if let Some(pack) = required.iter().find_map(|file| self.pack_if_it_writes(file, None, id)) {
-            return pack;
+        // Only the packs that define it are left, with the running pack's own files first.
+        let defines = |pack: &&str| self.content.find(&[pack, ":", id].concat()).is_some();
+        let mut files = vec![file.clone()];
+        files.extend(self.files.borrow().required.get(&file).into_iter().flatten().cloned());
+        files.retain(|file| defines(&defs::pack_of(file)));
+        files.sort_by_key(|file| defs::pack_of(file) != running);
+        let fallback = if defines(&running) { running } else { calling };
+        if files.iter().all(|file| defs::pack_of(file) == fallback) {
+            return fallback;
         }
 
-        // It was put together from parts.
-        let defines = |pack: &str| self.content.find(&[pack, ":", id].concat()).is_some();
-        if !defines(calling) && defines(running) { running } else { calling }
+        // It was put together from parts on a running line, or has come through a variable, a table or a widget.
+        let beginnings = id.char_indices().skip(1).map(|(end, _)| &id[..end]).take(LONGEST_BEGINNING);
+        let by_beginning = beginnings.filter_map(on_a_running_line).filter(defines).last();
+        let by_file = || files.iter().find_map(|file| self.pack_if_it_writes(file, None, id));
+        by_beginning.or_else(by_file).unwrap_or(fallback)
     }
 
-    /// The pack whose saved data the running call means by `key`. That is the one which writes the key, unless it has
-    /// `named` one that it needs.
-    pub(crate) fn save_pack(&self, key: &str, named: Option<Arc<str>>) -> Result<Arc<str>> {
-        let running = self.running_pack();
-        let calling = self.calling_pack(running);
-        let own = if calling == running { running } else { self.caller_that_writes(key).unwrap_or(calling) };
+    /// The pack whose saved data the running script means: its own, unless it has `named` one that it needs. A file
+    /// that it requires saves on its behalf.
+    pub(crate) fn save_pack(&self, named: Option<Arc<str>>) -> Result<Arc<str>> {
+        let own = self.running_pack();
         let Some(other) = named else { return Ok(own.into()) };
         let is_needed = || self.content.packs.iter().any(|pack| *pack.id == *own && pack.needs.contains(&other));
         // The saved data of `base` holds the engine's settings, so no other pack may reach it.
@@ -145,13 +153,6 @@ impl Vm {
         self.find_caller(pack_of_caller).unwrap_or(running)
     }
 
-    /// The pack of the innermost running line that has `text` as a string, or else of the innermost such file.
-    fn caller_that_writes(&self, text: &str) -> Option<&str> {
-        self.find_caller(|file, line| self.pack_if_it_writes(file, Some(line), text))
-            .or_else(|| self.find_caller(|file, _| self.pack_if_it_writes(file, None, text)))
-            .or_else(|| self.pack_if_it_writes(&self.running_file()?, None, text))
-    }
-
     /// The pack of `file`, if it has `text` as a string: on `line`, if that is given.
     fn pack_if_it_writes(&self, file: &str, line: Option<usize>, text: &str) -> Option<&str> {
         let pack = self.pack_of_file(file)?;
@@ -170,7 +171,8 @@ impl Vm {
 fn strings_in(source: &str) -> Strings {
     let mut strings = Strings::new();
     for (number, line) in (1..).zip(source.lines()) {
-        for text in line.split(['"', '\'', '`']).skip(1) {
+        let code = line.split_once("--").map_or(line, |(code, _comment)| code);
+        for text in code.split(['"', '\'', '`', '{']).skip(1) {
             strings.entry(text.into()).or_default().push(number);
         }
     }

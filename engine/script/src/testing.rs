@@ -182,7 +182,10 @@ impl RunningCase {
         let outer = vm.loading.replace(Some(self.file.clone()));
         let allowance = CASE_WORK.saturating_sub(self.work).min(CALL_WORK);
         let turn = || self.thread.resume::<()>(reply.give(vm)?);
+        // The case is not in the match's replay, so its keys must leave the numbering of the rules' as it is.
+        let next_key_number = vm.next_key_number.get();
         let (result, work) = vm.run(frame, Some(world), allowance, turn);
+        vm.next_key_number.set(next_key_number);
         vm.loading.replace(outer);
         vm.collect_if_much_garbage();
         self.work += work;

@@ -152,7 +152,7 @@ fn saved_data(api: &Api) -> Result<()> {
 
 fn read_saved(vm: &Vm, id: SeatId, key: Arc<str>, pack: Option<Arc<str>>) -> Result<Value> {
     with_world(vm, Access::Watch, |world| {
-        let pack = vm.save_pack(&key, pack)?;
+        let pack = vm.save_pack(pack)?;
         let saved = &mut seat_mut(world, id)?.saved;
         // Only the rules' reading is noted: screens, bots and tests must leave the match as it is.
         let frame = vm.frame.get();
@@ -166,7 +166,7 @@ fn read_saved(vm: &Vm, id: SeatId, key: Arc<str>, pack: Option<Arc<str>>) -> Res
 fn save(vm: &Vm, world: &mut World, id: SeatId, key: Arc<str>, value: Data, pack: Option<Arc<str>>) -> Result<()> {
     let value = savable(value)?;
     let script = vm.frame.get().script.map_or("", |script| &vm.usage(script).path);
-    seat_mut(world, id)?.saved.write(script, &vm.save_pack(&key, pack)?, &key, value).map_err(refused)
+    seat_mut(world, id)?.saved.write(script, &vm.save_pack(pack)?, &key, value).map_err(refused)
 }
 
 fn bot_input(api: &Api) -> Result<()> {

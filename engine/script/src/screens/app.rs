@@ -51,11 +51,11 @@ pub(super) fn install(lua: &Lua) -> Result<()> {
 
 fn register_saved_data(app: &ApiTable) -> Result<()> {
     app.plain("save", |vm, (key, value, pack): (Arc<str>, Data, _)| {
-        queue_command(vm, Command::Save(vm.save_pack(&key, pack)?, key, crate::api::savable(value)?))
+        queue_command(vm, Command::Save(vm.save_pack(pack)?, key, crate::api::savable(value)?))
     })?;
     app.plain("setting", |vm, (def,)| with_app_state(vm, |state| crate::api::setting(vm, def, &state.packs.settings)))?;
     app.plain("saved", |vm, (key, pack): (Arc<str>, _)| {
-        let pack = vm.save_pack(&key, pack)?;
+        let pack = vm.save_pack(pack)?;
         let queued = queued_save(vm, &pack, &key);
         with_app_state(vm, |state| queued.as_ref().or_else(|| state.profile.get(&*pack)?.get(&*key)).give(vm))
     })
