@@ -136,7 +136,7 @@ export type Entity = Thing & {
 export type Attachment = Thing & {
 	--- Who carries it.
 	owner: Entity,
-	--- Who gave it, and is credited with its hits.
+	--- Who last gave it, and is credited with its hits.
 	giver: Entity?,
 	--- From 1 to its `max_level`. Setting it calls `changed`.
 	level: number,
@@ -200,7 +200,7 @@ export type Offer = { kind: string, options: { Data }, number: number, pauses: b
 
 --- A `before` handler may change `amount`, or return false to refuse the hit. Any other change is an error.
 export type Hit = {
-	--- Before the victim's `damage_taken` in a `before` handler, and after it in the others.
+	--- Before the victim's `damage_taken` in a `before` handler, and after it in the others. It includes any overkill.
 	amount: number,
 	victim: Entity,
 	--- The shot, body or attachment that dealt it.

@@ -1,6 +1,7 @@
 --!strict
 -- Hurts or heals its carrier, for each of its levels. Healing sends the signal "healed", with a Healing.
 -- Each beat settles the time since the last, and what is left is settled as it runs out, so the total is rate × time.
+-- One that is removed sooner deals nothing for the time since its last beat.
 --
 -- params: `every`, seconds; `hurts` or `heals`, health a second; `spares`, the health that it never takes.
 

@@ -1,6 +1,7 @@
 --!strict
 -- Takes damage in its carrier's place, and goes when it is spent. Given again, it is whole again.
 -- It meets a hit before the carrier's `damage_taken` does, and refuses one that it takes all of.
+-- It is not worn while that is 0.
 --
 -- params: `absorbs`, how much; `more`, how much more for each level after the first; `effect`, the id of an Effect
 -- that is shown at each hit.

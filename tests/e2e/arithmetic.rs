@@ -206,6 +206,20 @@ fn a_status_has_the_same_beats_whenever_in_a_tick_it_is_given() {
 }
 
 #[test]
+fn a_status_that_a_cast_gives_is_at_work_for_just_its_duration() {
+    let defs = r#"Character(id: "hero", team: "a", hp: 1000), Zone(id: "fire", team: "b", damage: 60, continuous: true),
+        Status(id: "ward", duration: 0.5, modifiers: {"damage_taken": (times: 0)}),
+        Weapon(id: "warding", cooldown: 9, script: "ward.luau")"#;
+    let mut scene =
+        Scene::test(defs, &[("ward.luau", "return { cast = function(self) self.owner:attach('ward') end }")]);
+    let hero = scene.spawn("hero", vec2(500.0, 500.0));
+    scene.spawn("fire", vec2(500.0, 500.0));
+    scene.attach(hero, "warding", 1);
+    scene.play(2.0);
+    assert_eq!(scene.hp(hero), 1000.0 - 1.5 * 60.0);
+}
+
+#[test]
 fn times_that_stack_add_up() {
     let mut scene = Scene::test(&format!(r#"{BODY} Status(id: "haste", duration: 0.04, stacking: Time)"#), &[]);
     let body = body_with(&mut scene, 1.0);

@@ -46,7 +46,7 @@ pub struct Attachment {
     pub(crate) modifiers: BTreeMap<Stat, Modifier>,
     /// The entities that it made, some of which may have gone.
     pub(crate) made: Vec<EntityId>,
-    /// Whether its time began in mid-tick. It then stays for the rest of that tick too, which gives its timers no beat.
+    /// Whether its time began after the attachments phase. It then stays for the rest of that tick too, which gives its timers no beat.
     pub(crate) began_mid_tick: bool,
     /// Whether it was last told `press`, and not `release`.
     pub(crate) held: bool,

@@ -7,13 +7,54 @@ use crate::{
 use defs::{DefId, Side, Stat};
 use smallvec::SmallVec;
 
+/// The few attachments that later steps of the phase come back to.
+#[derive(Default)]
+struct Watched {
+    /// Those that will run out.
+    timed: SmallVec<[AttachmentId; 32]>,
+    /// Those whose action was held in the last tick.
+    held: SmallVec<[AttachmentId; 8]>,
+}
+
 impl World {
     /// The attachments phase.
     pub(crate) fn run_attachments(&mut self, hooks: &dyn Hooks) {
+        let count = self.index.attachments().len();
         // All expire before any casts, so that a stun ends on the same tick for every ability.
+        let Watched { timed, held } = self.expire_attachments(hooks);
+        // Every `release` comes before any `press`, so that a seat lets go of one body before it takes the next.
+        for id in held {
+            self.follow_action(hooks, id);
+        }
+        self.cast_attachments(hooks);
+
+        // What has been given in this phase is at work for all of this tick, so it counts that too.
+        for id in timed.iter().chain(&self.index.attachments()[count..]) {
+            if let Some(left) = self.attachments.get_mut(*id).and_then(|attachment| attachment.remaining.as_mut()) {
+                *left -= 1.0;
+            }
+        }
         self.is_mid_tick = true;
-        self.expire_attachments(hooks);
-        self.release_actions(hooks);
+    }
+
+    fn expire_attachments(&mut self, hooks: &dyn Hooks) -> Watched {
+        let mut watched = Watched::default();
+        for at in 0..self.index.attachments().len() {
+            let id = self.index.attachments()[at];
+            let Some(attachment) = self.attachments.get(id) else { continue };
+            if attachment.held {
+                watched.held.push(id);
+            }
+            if attachment.has_run_out() {
+                self.remove(hooks, id.into());
+            } else if attachment.remaining.is_some() {
+                watched.timed.push(id);
+            }
+        }
+        watched
+    }
+
+    fn cast_attachments(&mut self, hooks: &dyn Hooks) {
         let actions_in_use = self.actions_in_use();
         for at in 0..self.index.attachments().len() {
             let id = self.index.attachments()[at];
@@ -26,28 +67,6 @@ impl World {
                 && info.action.is_none_or(|action| !actions_in_use.contains(&action));
             if !is_idle {
                 self.run_attachment(hooks, id);
-            }
-        }
-    }
-
-    fn expire_attachments(&mut self, hooks: &dyn Hooks) {
-        for at in 0..self.index.attachments().len() {
-            let id = self.index.attachments()[at];
-            let Some(attachment) = self.attachments.get(id) else { continue };
-            if attachment.has_run_out() {
-                self.remove(hooks, id.into());
-            } else if let Some(left) = attachment.remaining {
-                self.attachments.get_mut(id).expect("just found").remaining = Some(left - 1.0);
-            }
-        }
-    }
-
-    /// Every `release` comes before any `press`, so that a seat lets go of one body before it takes hold of the next.
-    fn release_actions(&mut self, hooks: &dyn Hooks) {
-        for at in 0..self.index.attachments().len() {
-            let id = self.index.attachments()[at];
-            if self.attachments.get(id).is_some_and(|attachment| attachment.held) {
-                self.follow_action(hooks, id);
             }
         }
     }

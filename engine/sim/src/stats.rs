@@ -47,7 +47,7 @@ impl Sum {
 
 impl World {
     /// One of `entity`'s stats, with modifiers.
-    #[inline]
+    #[inline(always)]
     pub fn stat(&self, entity: &Entity, stat: Stat) -> f64 {
         if let Some(stats) = entity.extras().and_then(|extras| extras.stats.as_ref()) {
             return stats[stat];
@@ -59,7 +59,7 @@ impl World {
     }
 
     /// The same, in the single precision of places and distances.
-    #[inline]
+    #[inline(always)]
     pub fn stat_f32(&self, entity: &Entity, stat: Stat) -> f32 {
         self.stat(entity, stat) as f32
     }

@@ -15,15 +15,17 @@ pub fn ticks(seconds: f64) -> u32 {
 }
 
 /// The ticks in `seconds`, with their fraction.
+#[inline]
 pub fn exact_ticks(seconds: f64) -> f64 {
     seconds * f64::from(TICK_RATE)
 }
 
 /// The seconds in `ticks`.
+#[inline]
 pub fn seconds(ticks: impl Into<f64>) -> f64 {
     let ticks = ticks.into();
     let seconds = ticks / f64::from(TICK_RATE);
-    if ticks.fract() == 0.0 { seconds } else { denoise(seconds) }
+    if ticks == f64::from(ticks as u32) { seconds } else { denoise(seconds) }
 }
 
 /// How many whole ticks pass before a wait of `ticks` is over.

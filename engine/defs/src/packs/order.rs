@@ -155,7 +155,8 @@ fn dependency_error(pack: &Pack, field: &str, name: &str, range: &VersionReq, pa
     match (field, packs.get(name)) {
         ("needs", None) => {
             let others = packs.keys().filter(|other| *other != id).map(Arc::as_ref);
-            Some(error(format!("`{id}` needs `{name}`, which is missing")).suggest(name, others))
+            let missing = error(format!("`{id}` needs `{name}`, which is missing"));
+            Some(missing.help("put it in `mods/`, or name it with `--mod PATH`").suggest(name, others))
         }
         ("needs", Some(other)) if !other.on => Some(error(format!("`{id}` needs `{name}`, which is switched off"))),
         ("needs" | "optional", Some(other)) if other.on && !in_range(other) => {

@@ -22,7 +22,7 @@ impl Unit {
             Self::Rate if size == 0.0 => "0%".into(),
             Self::Rate => format!("{:.1}%", value * 100.0),
             Self::Plain if size == 0.0 => "0".into(),
-            Self::Plain if !(0.01..1e9).contains(&size) => format!("{value:.1e}"),
+            Self::Plain if !(0.01..1e15).contains(&size) => format!("{value:.1e}"),
             Self::Plain if size >= 1000.0 || value.fract() == 0.0 => format!("{value:.0}"),
             Self::Plain if size >= 100.0 => format!("{value:.1}"),
             Self::Plain => format!("{value:.2}"),

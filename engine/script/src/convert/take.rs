@@ -172,7 +172,10 @@ impl Take for Stat {
     fn take(vm: &Vm, value: Value) -> Result<Self> {
         let known = vm.content.stats.iter().map(|stat| &*stat.name);
         let name = text(&value, "a stat's name")?;
-        vm.content.stat(&name).ok_or_else(|| unknown("stat", &name, known))
+        vm.content.stat(&name).ok_or_else(|| match &*name {
+            "max_hp" => Error::runtime("a stat goes by its name in RON here, which for full health is `hp`"),
+            _ => unknown("stat", &name, known),
+        })
     }
 }
 
