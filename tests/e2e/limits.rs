@@ -47,7 +47,11 @@ fn a_small_file_that_multiplies() {
     for defs in [
         format!(r#"Enemy(id: "a", params: (list: [{}])), {}"#, "1,".repeat(20_000), children("Enemy", "")),
         format!(r#"Enemy(id: "a", params: ({keys})), {}"#, children("Enemy", "params: (k0: 2)")),
-        format!(r#"Enemy(id: "a"), {} {}"#, children("Enemy", ""), "Patch(all: Enemy, hp: Plus(0.1)),".repeat(5000)),
+        format!(
+            r#"Enemy(id: "a"), {} {}"#,
+            children("Enemy", ""),
+            r#"Patch(all: Enemy, tags: Append("t")),"#.repeat(5000)
+        ),
         format!(r#"Enemy(id: "a"), {} Patch(all: Enemy, params: ({keys}))"#, children("Enemy", "")),
         format!(r#"Weapon(id: "a", max_level: 999), {}"#, children("Weapon", "")),
     ] {
