@@ -8,6 +8,7 @@ const W: u32 = 25;
 const Y: u32 = 29;
 const Z: u32 = 52;
 const S: u32 = 39;
+const SHIFT: u32 = 50;
 const CAPS_LOCK: u32 = 66;
 
 /// Starts the game on a screen that prints what it would call some keys, and each button that goes down.
@@ -30,7 +31,8 @@ fn start_on_a_screen_of_names(desktop: &mut Desktop) {
 
 #[track_caller]
 fn await_line(desktop: &Desktop, line: &str) {
-    desktop.until(line, || desktop.stderr().lines().last().is_some_and(|last| last.ends_with(line)));
+    let is_the_screens = |line: &&str| line.contains("names ") || line.contains("pressed ");
+    desktop.until(line, || desktop.stderr().lines().rfind(is_the_screens).is_some_and(|last| last.ends_with(line)));
 }
 
 #[test]
@@ -120,9 +122,11 @@ fn a_key_that_is_down_as_the_focus_comes_was_not_meant_for_the_game() {
     let window = desktop.xdotool("getactivewindow");
     desktop.xdotool(&format!("windowminimize {window}"));
     desktop.until("the window loses the focus", || desktop.xdotool("getwindowfocus -f") != window);
-    desktop.xdotool(&format!("keydown {W}"));
+    desktop.xdotool(&format!("keydown {SHIFT}"));
     desktop.xdotool(&format!("windowactivate --sync {window}"));
-    desktop.xdotool(&format!("key {S}"));
-    await_line(&desktop, "pressed S");
-    assert!(!desktop.stderr().contains("pressed W"), "{}", desktop.stderr());
+    desktop.until("the window has the keyboard again", || {
+        desktop.xdotool(&format!("key {S}"));
+        desktop.stderr().contains("pressed S\n")
+    });
+    assert!(!desktop.stderr().contains("pressed Shift"), "{}", desktop.stderr());
 }

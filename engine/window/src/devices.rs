@@ -28,9 +28,9 @@ impl KeyboardAndPointer {
                 self.modifiers = modifiers.state();
                 None
             }
-            WindowEvent::KeyboardInput { ref event, is_synthetic, .. } if event.state.is_pressed() => {
-                self.press(event, is_synthetic)
-            }
+            // winit makes up a press for each key that is down as the focus comes, which was meant for another program.
+            WindowEvent::KeyboardInput { ref event, is_synthetic: true, .. } if event.state.is_pressed() => None,
+            WindowEvent::KeyboardInput { ref event, .. } if event.state.is_pressed() => self.press(event),
             WindowEvent::KeyboardInput { ref event, .. } => {
                 let button = self.keys.remove(&event.physical_key)?;
                 let still_held = self.keys.values().any(|&other| other == button);
@@ -46,12 +46,11 @@ impl KeyboardAndPointer {
         }
     }
 
-    /// `was_down` says that the key went down before the window had the focus.
-    fn press(&mut self, event: &KeyEvent, was_down: bool) -> Option<Event> {
+    fn press(&mut self, event: &KeyEvent) -> Option<Event> {
         let button = button_of(event)?;
         let repeats = self.keys.insert(event.physical_key, button).is_some() || event.repeat;
-        // A key that was pressed for another program is that program's, and one with Cmd or the Windows key the system's.
-        (!repeats && !was_down && !self.modifiers.super_key()).then_some(Event::Down(button))
+        // Shortcuts with Cmd or the Windows key are meant for the system.
+        (!repeats && !self.modifiers.super_key()).then_some(Event::Down(button))
     }
 }
 
