@@ -46,7 +46,8 @@ pub struct Attachment {
     pub(crate) modifiers: BTreeMap<Stat, Modifier>,
     /// The entities that it made, some of which may have gone.
     pub(crate) made: Vec<EntityId>,
-    /// Whether its time began after the attachments phase. It then stays for the rest of that tick too, which gives its timers no beat.
+    /// Whether its time began after the attachments phase. It then stays for the rest of that tick too, which
+    /// gives its timers no beat.
     pub(crate) began_mid_tick: bool,
     /// Whether it was last told `press`, and not `release`.
     pub(crate) held: bool,
@@ -166,9 +167,9 @@ impl World {
     ) -> Result<Option<AttachmentId>, Error> {
         self.check_carriable(carrier, def)?;
         let definition = &self.content[def];
-        let mut staying = self.carried_specs(carrier).filter(|(other, _)| !other.leaving);
-        let resisted = staying.any(|(_, spec)| spec.resists.iter().any(|tag| definition.has_tag(tag)));
-        drop(staying);
+        let resisted = self
+            .carried_specs(carrier)
+            .any(|(other, spec)| !other.leaving && spec.resists.iter().any(|tag| definition.has_tag(tag)));
         if resisted || self.entities.get(carrier).is_none_or(|entity| entity.life == Life::Leaving) {
             return Ok(None);
         }

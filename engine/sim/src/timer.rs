@@ -137,15 +137,18 @@ impl Timers {
         due
     }
 
-    /// Sets `timer`, which is going off on the tick `now`, for its first beat after that. Returns how many beats it has
-    /// in this tick, and when it is next due.
-    fn repeat(&mut self, now: u32, mut timer: Timer) -> (u32, Option<Due>) {
+    /// Sets `timer`, which is going off on the tick `now`, for its first beat after that if it repeats. Returns how
+    /// many beats it has in this tick, and when it is next due.
+    fn repeat(&mut self, now: u32, timer: &Timer) -> (u32, Option<Due>) {
+        if timer.every.is_none() {
+            return (1, None);
+        }
+        let mut again = timer.clone();
         let mut beats = 1;
         loop {
-            match timer.advance() {
-                None => return (beats, None),
-                Some(0) => beats += 1,
-                Some(ticks) => return (beats, Some(self.add(now.saturating_add(ticks), timer))),
+            match again.advance().expect("it repeats") {
+                0 => beats += 1,
+                ticks => return (beats, Some(self.add(now.saturating_add(ticks), again))),
             }
         }
     }
@@ -245,7 +248,7 @@ impl World {
     /// Runs each beat of `timer` that falls in this tick.
     fn run_timer(&mut self, hooks: &dyn Hooks, timer: Timer) {
         // One that repeats is set again before it runs, so that its handler can cancel it.
-        let (beats, next) = self.timers.repeat(self.tick, timer.clone());
+        let (beats, next) = self.timers.repeat(self.tick, &timer);
         if let Handle::Attachment(id) = timer.callback.who
             && next.is_some()
             && self.attachments.get(id).is_some_and(|owner| owner.began_mid_tick && owner.has_run_out())

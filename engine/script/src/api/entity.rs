@@ -54,7 +54,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
     })?;
     methods.acts("shove", |vm, world, (id, offset): (_, Vec2)| {
         world.shove(id, offset);
-        super::query::charge_ray(vm, world, Vec2::ZERO, offset)
+        super::query::charge_distance(vm, world, offset.length())
     })?;
     methods.acts("dash", |_, world, (id, offset, seconds): (EntityId, Option<Vec2>, Option<f64>)| {
         world.set_dash(id, offset.map(|offset| Dash::new(offset, seconds.unwrap_or(0.0))));

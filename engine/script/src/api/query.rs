@@ -81,7 +81,12 @@ impl Query {
 
 /// Charges for walking the tiles between two points.
 pub(super) fn charge_ray(vm: &Vm, world: &World, from: Vec2, to: Vec2) -> Result<()> {
-    vm.meter.charge((from.distance(to).min(world.map.size().length()) / world.map.tiles().side()) as usize)
+    charge_distance(vm, world, from.distance(to))
+}
+
+/// Charges for walking the tiles along a way of this length.
+pub(super) fn charge_distance(vm: &Vm, world: &World, distance: f32) -> Result<()> {
+    vm.meter.charge((distance.min(world.map.size().length()) / world.map.tiles().side()) as usize)
 }
 
 pub(super) fn register(api: &Api) -> Result<()> {
@@ -122,7 +127,7 @@ pub(super) fn register(api: &Api) -> Result<()> {
         let Some((at, shape, filter)) = query.plan(vm, world)? else { return Ok(0) };
         let (found, rows) = world.find(shape, &filter);
         for &id in &found {
-            charge_ray(vm, world, Vec2::ZERO, Vec2::X * distance)?;
+            charge_distance(vm, world, distance.abs())?;
             let apart = world.position(id).unwrap_or(at) - at;
             world.shove(id, apart.normalize_or_zero() * distance.clamp(-apart.length(), FARTHEST));
         }
