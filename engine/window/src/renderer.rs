@@ -14,6 +14,7 @@ pub(crate) struct Scene {
 /// Rows of the atlas that have changed.
 struct AtlasRows {
     rows: Range<usize>,
+    width: usize,
     /// Whether they are all of its rows.
     is_whole: bool,
     bytes: Vec<u8>,
@@ -21,6 +22,7 @@ struct AtlasRows {
 
 impl Scene {
     pub fn new(list: &DrawList, atlas: &mut Atlas) -> Self {
+        let width = atlas.width();
         let height = atlas.height();
         let changes = atlas.take_changes();
         Self {
@@ -28,6 +30,7 @@ impl Scene {
             atlas_changes: changes.map(|(rows, bytes)| AtlasRows {
                 is_whole: rows.len() == height,
                 rows,
+                width,
                 bytes: bytes.to_vec(),
             }),
         }
@@ -97,7 +100,7 @@ impl Renderer {
 
     /// Sends the changed rows of the atlas to the GPU, as a new texture if all have changed.
     fn upload(&mut self, graphics: &mut Graphics, changes: &AtlasRows) -> Result<(), String> {
-        let width = Atlas::WIDTH as u32;
+        let width = changes.width as u32;
         let height = changes.rows.len() as u32;
         if changes.is_whole {
             let texture = graphics.create_texture().from_bytes(&changes.bytes, width, height);

@@ -307,6 +307,7 @@ impl App {
     }
 
     fn draw(&mut self) {
+        self.atlas.begin_frame();
         for index in 0..self.players.len() {
             self.draw_for(index);
         }

@@ -26,6 +26,14 @@ impl App {
                 warnings.push(warning.message.clone().into());
             }
         }
+        if self.atlas.is_overfilled() {
+            let side = view::Atlas::MAX_SIDE;
+            warnings.push(message!(
+                "some images are not drawn: those in view pass the limit of {} × {} pixels",
+                side,
+                side
+            ));
+        }
         if let Some(session) = &mut self.session {
             if let Some(cause) = session.timeline.take_writers_error() {
                 warnings.push(message!("the replay is not being recorded: {}", cause));
