@@ -7,6 +7,7 @@ mod camera;
 mod crowd_lod;
 mod darkness;
 mod draw;
+mod draw_queue;
 mod effects;
 mod ground;
 mod looks;

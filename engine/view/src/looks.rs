@@ -1,16 +1,13 @@
-//! Draws each [`Look`] as quads, in order of depth.
+//! Draws each [`Look`] as quads.
 
 use crate::{
     atlas::Atlas,
     draw::{BLACK, CLEAR, DrawList, Paint, Quad, QuadKind, Rect, WHITE, faded},
 };
-use defs::{Colour, Content, DefId, Layer, Look, Shape};
+use defs::{Colour, Content, DefId, Look, Shape};
 use sim::Entity;
 use space::{Vec2, vec2};
 use std::f32::consts::TAU;
-
-/// The number of layers, and so of depths that share one `order`.
-const LAYERS: usize = 3;
 
 /// The definition whose look `entity` has.
 #[inline]
@@ -47,46 +44,6 @@ pub(crate) struct LookInstance {
     pub tint: Option<Colour>,
 }
 
-/// The looks in view, in one bucket for each `order` and layer. A bucket keeps its looks in the order that they were
-/// added, so that those that overlap do not flicker.
-#[derive(Debug, Default)]
-pub(crate) struct DrawQueue(Vec<Vec<LookInstance>>);
-
-impl DrawQueue {
-    pub fn clear(&mut self) {
-        self.0.resize_with(256 * LAYERS, Vec::new);
-        for bucket in &mut self.0 {
-            bucket.clear();
-        }
-    }
-
-    #[inline]
-    pub fn add(&mut self, look: &Look, layer: Layer, instance: LookInstance) {
-        let rank = match layer {
-            Layer::Pickup => 0,
-            Layer::Body => 1,
-            Layer::Shot => 2,
-        };
-        self.0[usize::from(look.order.abs_diff(i8::MIN)) * LAYERS + rank].push(instance);
-    }
-
-    /// Draws each bucket in three passes, so that no shadow covers a neighbour and no neighbour covers a bar.
-    pub fn draw(&self, list: &mut DrawList, atlas: &mut Atlas, content: &Content) {
-        for bucket in &self.0 {
-            let looks = || bucket.iter().filter_map(|instance| Some((instance, content[instance.def].look()?)));
-            for (instance, look) in looks() {
-                instance.draw_under(list, look);
-            }
-            for (instance, look) in looks() {
-                instance.draw(list, atlas, content, look);
-            }
-            for (instance, look) in looks() {
-                instance.draw_bar(list, look);
-            }
-        }
-    }
-}
-
 /// The farthest from its middle that any part of a look can be drawn.
 #[inline]
 pub(crate) fn reach(look: &Look, radius: f32) -> f32 {
@@ -111,7 +68,7 @@ impl LookInstance {
 
     /// Draws the shadow, the glow and the trail.
     #[inline]
-    fn draw_under(&self, list: &mut DrawList, look: &Look) {
+    pub fn draw_under(&self, list: &mut DrawList, look: &Look) {
         if look.shadow {
             let half = proportions(look.aspect) * self.radius * look.scale;
             let feet = self.at + vec2(0.0, half.y);
@@ -135,7 +92,7 @@ impl LookInstance {
 
     /// Draws the shape, and the sprite over it.
     #[inline]
-    fn draw(&self, list: &mut DrawList, atlas: &mut Atlas, content: &Content, look: &Look) {
+    pub fn draw(&self, list: &mut DrawList, atlas: &mut Atlas, content: &Content, look: &Look) {
         let (at, radius) = self.pose(look);
         let mirror = vec2(if look.flips && self.facing.x < 0.0 { -1.0 } else { 1.0 }, 1.0);
         let angle = self.age * look.spin * TAU + if look.turns { (self.facing * mirror.x).to_angle() } else { 0.0 };
@@ -167,7 +124,7 @@ impl LookInstance {
     }
 
     #[inline]
-    fn draw_bar(&self, list: &mut DrawList, look: &Look) {
+    pub fn draw_bar(&self, list: &mut DrawList, look: &Look) {
         let Some(bar) = &look.bar else { return };
         let Some(health) = self.health.filter(|&health| bar.always || health < 1.0) else { return };
         let half = proportions(look.aspect) * self.radius * look.scale;

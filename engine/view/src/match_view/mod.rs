@@ -7,9 +7,10 @@ use crate::{
     Atlas, Camera, DrawList, Rect, Settings, Sounds,
     crowd_lod::CrowdLod,
     darkness::Vision,
+    draw_queue::DrawQueue,
     effects::Effects,
     ground,
-    looks::{self, DrawQueue, LookInstance, look_def},
+    looks::{self, LookInstance, look_def},
 };
 use defs::{DefId, Look, Stat};
 use sim::{Entity, EntityId, Team, World};
@@ -148,6 +149,7 @@ impl MatchView {
         let track = &self.tracks[id.slot() as usize];
         let at = track.position(self.tick_fraction);
         let radius = world.stat_f32(entity, Stat::RADIUS);
+        let depth = track.steady_y + radius;
         let look_in_view = |def: DefId, radius| {
             let look = world.content[def].look()?;
             let in_view = visible.inset(-Vec2::splat(looks::reach(look, radius))).contains(at);
@@ -169,7 +171,8 @@ impl MatchView {
         if let Some(look) = look_in_view(def, radius) {
             let health = if look.bar.is_some() { health_share(world, entity) } else { None };
             let tint = entity.extras().and_then(|extras| extras.tint);
-            queue.add(look, entity.layer(), LookInstance { health, tint, ..instance(def, look, radius, entity.born) });
+            let instance = LookInstance { health, tint, ..instance(def, look, radius, entity.born) };
+            queue.add(look, entity.layer(), depth, instance);
         }
         // Only an entity with extras can carry anything.
         if entity.extras().is_none() {
@@ -179,7 +182,7 @@ impl MatchView {
             let range = carried.stats()[Stat::RANGE] as f32;
             let radius = if range > 0.0 { range } else { radius };
             if let Some(look) = look_in_view(carried.def, radius) {
-                queue.add(look, entity.layer(), instance(carried.def, look, radius, carried.born));
+                queue.add(look, entity.layer(), depth, instance(carried.def, look, radius, carried.born));
             }
         }
     }

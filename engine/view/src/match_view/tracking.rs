@@ -7,6 +7,8 @@ use space::{DT, Vec2};
 
 /// An entity whose circle is farther than this outside the view is not drawn, whatever its glow or trail.
 const MARGIN: f32 = 600.0;
+/// How far a body may move up or down and keep its depth, so that those who jostle in a crowd do not swap places.
+const DEPTH_SLACK: f32 = 2.0;
 
 /// What is remembered of an entity, since the world keeps only the present.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,6 +18,8 @@ pub(super) struct Track {
     /// Its position a tick ago.
     pub before: Vec2,
     pub now: Vec2,
+    /// The y that it is sorted by, which trails its own by up to [`DEPTH_SLACK`].
+    pub steady_y: f32,
     /// The seconds since a hit on it was last shown.
     pub since_hit: f32,
     /// The damage that it has taken since then.
@@ -65,9 +69,11 @@ impl MatchView {
             *track = if track.id == Some(id) {
                 // An entity that wrapped round the map's edge must not be drawn sliding across the map.
                 let wrapped = (now - track.now).abs().cmpgt(world.map.size() * 0.75).any();
-                Track { before: if wrapped { now } else { track.now }, now, since_hit: track.since_hit + DT, ..*track }
+                let before = if wrapped { now } else { track.now };
+                let steady_y = track.steady_y.max(now.y - DEPTH_SLACK).min(now.y + DEPTH_SLACK);
+                Track { before, now, steady_y, since_hit: track.since_hit + DT, ..*track }
             } else {
-                Track { id: Some(id), before: now, now, since_hit: FLASH_SECONDS, ..Track::default() }
+                Track { id: Some(id), before: now, now, steady_y: now.y, since_hit: FLASH_SECONDS, ..Track::default() }
             };
         }
         if let Some(id) = world.seats[self.seat as usize].entity()

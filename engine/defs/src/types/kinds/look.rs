@@ -52,6 +52,8 @@ pub struct Look {
     pub unhidden: bool,
     /// Higher is drawn over lower.
     pub order: i8,
+    /// Whether it is sorted by depth among the bodies of its `order`, though it is not a body.
+    pub tall: bool,
     /// Whether its sprite stays on its first frame while it stands still.
     pub walks: bool,
     /// Whether it casts a shadow on the ground.
@@ -99,6 +101,7 @@ impl Default for Look {
             flips: false,
             unhidden: false,
             order: 0,
+            tall: false,
             walks: false,
             shadow: false,
             bar: None,

@@ -1,0 +1,106 @@
+//! The order in which looks and tall tiles are drawn: by `order`, then by layer, and then bodies by depth.
+
+use crate::{
+    atlas::Atlas,
+    draw::{DrawList, Quad},
+    looks::LookInstance,
+};
+use defs::{Content, Layer, Look};
+
+/// What is drawn between the ground and the effects in this frame.
+#[derive(Debug, Default)]
+pub(crate) struct DrawQueue {
+    items: Vec<Item>,
+    /// For each item, its sort key above its index. Items with equal keys thus stay in the order that they were added.
+    keys: Vec<u64>,
+}
+
+#[derive(Debug)]
+enum Item {
+    Look(LookInstance),
+    Tile(Quad),
+}
+
+/// The low bits of a key, which hold the item's index. Items past the most that they can count are not drawn.
+const INDEX_BITS: u32 = 22;
+/// The bits above those hold the depth, and the rest are the group: the `order` and the layer.
+const GROUP_SHIFT: u32 = INDEX_BITS + u32::BITS;
+
+impl DrawQueue {
+    pub fn clear(&mut self) {
+        self.items.clear();
+        self.keys.clear();
+    }
+
+    /// Adds a look on `layer`. `depth` is the y of its foot, which counts if it is a body's or is `tall`.
+    #[inline]
+    pub fn add(&mut self, look: &Look, layer: Layer, depth: f32, instance: LookInstance) {
+        let layer = if look.tall { Layer::Body } else { layer };
+        let depth = if layer == Layer::Body { depth } else { 0.0 };
+        self.push(look.order, layer, depth, Item::Look(instance));
+    }
+
+    /// Adds a tall tile, which is sorted among the bodies of `order` 0. `depth` is the y of its foot in the world.
+    #[cfg_attr(not(test), allow(dead_code))]
+    pub fn add_tile(&mut self, depth: f32, quad: Quad) {
+        self.push(0, Layer::Body, depth, Item::Tile(quad));
+    }
+
+    #[inline]
+    fn push(&mut self, order: i8, layer: Layer, depth: f32, item: Item) {
+        let index = self.items.len() as u64;
+        if index >> INDEX_BITS != 0 {
+            return;
+        }
+        let rank = match layer {
+            Layer::Pickup => 0,
+            Layer::Body => 1,
+            Layer::Shot => 2,
+        };
+        let group = u64::from(order.abs_diff(i8::MIN)) << 2 | rank;
+        self.keys.push(group << GROUP_SHIFT | u64::from(ordered_bits(depth)) << INDEX_BITS | index);
+        self.items.push(item);
+    }
+
+    /// Draws each group in three passes, so that no shadow covers a neighbour and no neighbour covers a bar.
+    pub fn draw(&mut self, list: &mut DrawList, atlas: &mut Atlas, content: &Content) {
+        self.keys.sort_unstable();
+        for group in self.keys.chunk_by(|a, b| a >> GROUP_SHIFT == b >> GROUP_SHIFT) {
+            for (instance, look) in self.looks(group, content) {
+                instance.draw_under(list, look);
+            }
+            for &key in group {
+                match self.item(key) {
+                    Item::Tile(quad) => list.push(*quad),
+                    Item::Look(instance) => {
+                        if let Some(look) = content[instance.def].look() {
+                            instance.draw(list, atlas, content, look);
+                        }
+                    }
+                }
+            }
+            for (instance, look) in self.looks(group, content) {
+                instance.draw_bar(list, look);
+            }
+        }
+    }
+
+    #[inline]
+    fn item(&self, key: u64) -> &Item {
+        &self.items[(key & ((1 << INDEX_BITS) - 1)) as usize]
+    }
+
+    fn looks<'a>(&'a self, keys: &[u64], content: &'a Content) -> impl Iterator<Item = (&'a LookInstance, &'a Look)> {
+        keys.iter().filter_map(move |&key| match self.item(key) {
+            Item::Look(instance) => Some((instance, content[instance.def].look()?)),
+            Item::Tile(_) => None,
+        })
+    }
+}
+
+/// A whole number that sorts as `number` does.
+#[inline]
+fn ordered_bits(number: f32) -> u32 {
+    let bits = number.to_bits();
+    if number.is_sign_negative() { !bits } else { bits | 1 << 31 }
+}
