@@ -282,6 +282,15 @@ export type ShowOptions = {
 	team: string?,
 }
 
+export type MapOptions = {
+	--- Where the arrivals stand, or the nearest free spot. The middle of the map, unless told.
+	at: vector?,
+	--- Entities that come along too, such as pets.
+	keep: { Entity }?,
+	--- Decides what `random.spawns` draws while the map starts, so that a generated map can be laid the same again.
+	seed: number?,
+}
+
 --- The match. Screens and bots can read it, but not change it.
 export type World = {
 	--- Seconds of play, which stand still while an offer pauses the match.
@@ -336,6 +345,8 @@ export type World = {
 	--- Where to run: a cell that it reaches before the threats do, far from them by path, and not in a dead end if
 	--- there is a choice. It looks `range` from them (24 tiles unless told), and is nil if it is already farther.
 	flee: (from: Place, threats: { Place }, range: number?, radius: number?) -> vector?,
+	--- Moves the match to a `Map` as this tick ends. The seats' entities come along, and the rest are removed.
+	set_map: (id: Id, options: MapOptions?) -> (),
 	--- The legend's character for the tile at a point. A space is bare ground.
 	tile: (at: vector) -> string,
 	--- Lays a tile of the legend, if that is on the map, and moves aside whatever a new wall covers.

@@ -6,7 +6,7 @@
 local HANDLERS = [[
 	start stop think changed refreshed press release before_cast cast after_cast touch hit_wall
 	before_deal before_damage damaged dealt died killed
-	any_start any_before_damage any_damaged any_died before_offer any_order signal
+	any_start any_before_damage any_damaged any_died before_offer any_order signal map_changed
 ]]
 
 -- These are for timers, offers and `send` to name.

@@ -25,4 +25,5 @@ mod state;
 mod support;
 mod swap;
 mod terrain;
+mod travel;
 mod world;

@@ -48,6 +48,11 @@ fn the_recipes() {
     assert_eq!(follow("recipes.md"), 8);
 }
 
+#[test]
+fn the_game_of_several_maps() {
+    assert_eq!(follow("travel.md"), 1);
+}
+
 /// The anchors that GitHub gives the headings of a page.
 fn anchors(page: &Path) -> Vec<String> {
     let text = fs::read_to_string(page).unwrap().to_lowercase();

@@ -40,7 +40,7 @@ fn walker() -> Sources {
     test_pack(r#"Enemy(id: "post", hp: 9), Patch(id: "mode", script: "rules.luau")"#, &[("rules.luau", WALKER)])
 }
 
-fn through_bytes(game: &Match) -> Match {
+pub fn through_bytes(game: &Match) -> Match {
     let state = MatchState::from_bytes(&game.snapshot().state().to_bytes().unwrap()).unwrap();
     Match::restore(game.world.content.clone(), game.world.setup.clone(), state).unwrap()
 }
@@ -63,7 +63,7 @@ fn play_to(timeline: &mut Timeline, tick: u32) -> u64 {
 ///
 /// Each copy is compared with the match that was left alone ten seconds later. With `GLOAMING_THOROUGH` set, there are
 /// a hundred, and each is played to the end.
-fn assert_resumes_anywhere(sources: &Sources, mode: &str, seconds: f64) {
+pub fn assert_resumes_anywhere(sources: &Sources, mode: &str, seconds: f64) {
     if let Some(folder) = env::var_os("GLOAMING_TEST_RESUME") {
         return resume_each(Path::new(&folder));
     }

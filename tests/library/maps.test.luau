@@ -87,3 +87,31 @@ test.case("grid: nothing wraps round from one side to the other", function()
 	grid.fill(tiles, { low = vec(2, 1), high = vec(4, 1) }, "#")
 	test.equal(table.concat(tiles.cells), "     #   ")
 end)
+
+local REMEMBERED = [[
+	Mode(id: "game", map: "hub"),
+	Map(id: "hub", size: (400, 400)),
+	Map(
+		id: "level", size: (20000, 16000), legend: {'≈': (solid: true)}, script: "@library/probes/garrison.luau",
+		behaviours: {"remember": (script: "@scripts/maps/remember.luau")},
+	),
+]]
+
+test.case("remember: a map is found as it was left", { mode = "scene:game", defs = REMEMBERED }, function()
+	local function go(map, keep)
+		world.set_map(map, { keep = keep })
+		test.step()
+	end
+	go("scene:level")
+	local slain, hurt, recruit = table.unpack(world.find({ tag = "rival" }))
+	slain:remove()
+	hurt.hp, hurt.pos = 7, vec(500, 500)
+	world.set_tile(vec(60, 20), "≈")
+	for _ = 1, 2 do
+		go("scene:hub", { recruit })
+		go("scene:level", { recruit })
+		test.equal({ world.count("foe"), world.tile(vec(60, 20)), recruit.alive }, { 2, "≈", true })
+		local survivor = world.nearest({ at = vec(500, 500), tag = "rival" })
+		test.equal({ survivor.pos, survivor.hp }, { vec(500, 500), 7 })
+	end
+end)

@@ -6,7 +6,7 @@ use crate::{
 };
 use defs::{BotDef, Content};
 use script::{Fault, ScriptState, Vm};
-use sim::{Answer, Error, Handle, Input, RecordedInput, Setup, World, is_turn};
+use sim::{Answer, Error, Handle, Hooks, Input, RecordedInput, Setup, World, is_turn};
 use std::{
     collections::BTreeMap,
     sync::Arc,
@@ -144,6 +144,12 @@ impl Match {
         phase_done("bots");
         let before = self.world.tick;
         self.world.step_timed(&self.inputs, &self.vms.rules, &mut phase_done);
+        if self.world.tick != before && self.world.has_just_arrived() {
+            // The bots' plans are of the last map, so they start again.
+            for seat in 0..self.world.seats.len() as u32 {
+                self.vms.bots.forget(Handle::Seat(seat));
+            }
+        }
         let is_keyframe = self.world.tick != before && self.world.tick.is_multiple_of(KEYFRAME);
         self.keyframe = is_keyframe.then(|| self.vms.map(|vm| vm.keyframe(&self.world)));
         phase_done("keyframes");
@@ -171,6 +177,9 @@ impl Match {
 
     fn let_bot_decide(&mut self, index: u32) {
         let input = &mut self.inputs[index as usize];
+        if self.world.has_just_arrived() {
+            *input = Input::default();
+        }
         input.answer = None;
         input.orders.clear();
         let seat = &self.world.seats[index as usize];

@@ -118,6 +118,7 @@ impl Vm {
             Args::Normal(normal) => function.call((this, normal.give(self)?)),
             Args::Power(power) => function.call((this, *power)),
             Args::Signal(name, data) => function.call((this, *name, (*data).give(self)?)),
+            Args::Arrivals(from, arrivals) => function.call((this, from.give(self)?, arrivals.to_vec().give(self)?)),
             Args::Order(seat, order) => {
                 function.call((this, Handle::Seat(*seat).give(self)?, &*order.name, (&order.data).give(self)?))
             }

@@ -26,6 +26,8 @@ pub enum Cue {
     Jump { id: EntityId },
     /// A body on its way somewhere was stuck here, and may have been `moved` to get it going.
     Stuck { at: Vec2, moved: bool },
+    /// A map was started, as the match began or moved. The cues before this one were on the last map.
+    MapStart { def: DefId },
     /// A script asked for an effect or a sound.
     Show(Box<Show>),
 }

@@ -99,6 +99,8 @@ handlers! {
     AnyOrder "any_order" "(self, seat: Seat, name: string, data: Data)",
     /// A script has called `world.signal`.
     Signal "signal" "(self, name: string, data: Data)",
+    /// The match has moved with `world.set_map`, and the new map has started.
+    MapChanged "map_changed" "(self, from: string, arrivals: { Entity })",
 }
 
 /// A set of [`Handler`]s.
@@ -147,6 +149,8 @@ pub enum Args<'a> {
     Order(u32, &'a Order),
     /// A signal's name and contents.
     Signal(&'a str, &'a Data),
+    /// The map that the match has left, and those who came along.
+    Arrivals(DefId, &'a [EntityId]),
 }
 
 /// A script's function by name, which unlike a closure can be kept in a snapshot.

@@ -44,6 +44,7 @@ mod query;
 mod stats;
 mod step;
 mod touch;
+mod travel;
 mod walking;
 
 // Work on a whole world, between two steps.
@@ -73,4 +74,5 @@ pub use slots::Id;
 pub use space::nav::{Progress, Stuck};
 pub use team::{Team, Teams};
 pub use time::{exact_ticks, is_turn, seconds, ticks};
+pub use travel::MapChange;
 pub use world::{MAX_ENTITIES, World};

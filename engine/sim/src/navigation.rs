@@ -118,6 +118,11 @@ impl Navigation {
         self.goals.iter().map(|goal| goal.fields.len()).sum()
     }
 
+    /// Drops every goal's places and flow fields, which are of a map that has been left.
+    pub(crate) fn clear_goals(&mut self) {
+        self.goals.fill_with(Goal::default);
+    }
+
     /// Moves each goal to where its members now are.
     pub(crate) fn update_goals(&mut self, position: impl Fn(EntityId) -> Option<Vec2>) {
         for (chased, goal) in self.tags.iter().zip(&mut self.goals) {

@@ -37,8 +37,8 @@ fn can_replace(old: &Spec, new: &Spec) -> bool {
     }
 }
 
-/// Hooks that run no script, for removing what has lost its definition and so has none left to run.
-struct Silent<'a>(&'a dyn Hooks);
+/// Hooks that run no script, as for removing what has lost its definition and so has none left to run.
+pub(crate) struct Silent<'a>(pub &'a dyn Hooks);
 
 impl Hooks for Silent<'_> {
     fn handlers(&self, _: DefId) -> Handlers {
@@ -67,7 +67,11 @@ impl World {
     /// What lives takes the new values, and health and cooldowns keep their proportion. After an error the
     /// world is not fit for use, so call this on a clone.
     pub fn reload(&mut self, new: Arc<Content>, hooks: &dyn Hooks) -> Result<Vec<String>, Error> {
-        let resolved = self.setup.resolve(&new)?;
+        let mut resolved = self.setup.resolve(&new)?;
+        if self.travel.arrived.is_some() {
+            let id = &self.content[self.map.id()].id;
+            resolved.map = crate::setup::find::<defs::MapDef>(&new, id, "a map any more, but the match is on it")?;
+        }
         let remap = Remap::new(&self.content, &new);
         let had = attachments_of_match(self.map.id(), self.rules());
         let needs = attachments_of_match(resolved.map, new.get(resolved.mode).expect("the setup has checked it"));

@@ -39,8 +39,10 @@ impl World {
         self.think(hooks);
         phase_done("thinking");
         self.resolve_deaths(hooks);
-        self.drop_removed();
         phase_done("deaths");
+        self.change_map(hooks);
+        self.drop_removed();
+        phase_done("clearing up");
     }
 
     /// Takes the seats' answers and orders, and lets no time pass. A match that is over takes none.

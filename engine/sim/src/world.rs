@@ -10,6 +10,7 @@ use crate::{
     seconds,
     slots::SlotMap,
     timer::Timers,
+    travel::Travel,
 };
 use defs::{AttachmentDef, Content, DefId, EntityDef, Layer, ModeDef};
 use rand_pcg::Pcg32;
@@ -61,6 +62,7 @@ pub struct World {
     /// The pushes that bodies will be given in the next movement phase.
     pub(crate) shoves: Vec<(EntityId, Vec2)>,
     pub(crate) deaths: Deaths,
+    pub(crate) travel: Travel,
     /// Whether attachments have been counted down for a tick that has yet to end.
     pub(crate) is_mid_tick: bool,
 }
@@ -81,8 +83,9 @@ impl World {
         world.seats = seats;
         world.index_definitions(hooks)?;
         world.root = world.insert(resolved.mode, &Spawn::default())?;
-        world.attach(hooks, world.root, resolved.map, Attach::default())?;
+        world.start_map(hooks)?;
         world.start(hooks, world.root)?;
+        world.change_map(hooks);
         for def in rules.attachments() {
             world.attach(hooks, world.root, def, Attach::default())?;
         }
@@ -113,6 +116,7 @@ impl World {
             timers: Timers::default(),
             shoves: Vec::new(),
             deaths: Deaths::default(),
+            travel: Travel::default(),
             is_mid_tick: false,
         }
     }

@@ -28,6 +28,7 @@ mod screens;
 mod soak;
 mod sound;
 mod suspending;
+mod travel;
 mod tuning;
 
 use crate::support::Sandbox;

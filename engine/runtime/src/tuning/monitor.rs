@@ -96,8 +96,10 @@ impl MatchMonitor {
     fn record_stuck_events(&mut self, world: &World) {
         self.stuck_events.retain(|event| event.tick < world.tick);
         for cue in &world.cues {
-            if let Cue::Stuck { at, moved } = *cue {
-                self.stuck_events.push_back(StuckEvent { at, tick: world.tick, moved });
+            match *cue {
+                Cue::Stuck { at, moved } => self.stuck_events.push_back(StuckEvent { at, tick: world.tick, moved }),
+                Cue::MapStart { .. } => self.stuck_events.clear(),
+                _ => {}
             }
         }
         self.stuck_events.drain(..self.stuck_events.len().saturating_sub(MAX_STUCK_EVENTS));

@@ -1,4 +1,4 @@
-//! The match as a whole: its clock, its tiles, its metrics, its end, and the effects that it shows.
+//! The match as a whole: its clock, its map and tiles, its metrics, its end, and the effects that it shows.
 
 use super::{Api, refused};
 use crate::{
@@ -7,7 +7,7 @@ use crate::{
 };
 use defs::{Colour, DefId, SettingDef, Spec, denoise};
 use mlua::{Error, Result};
-use sim::{Cue, Data, Show};
+use sim::{Cue, Data, EntityId, MapChange, Show};
 use space::Vec2;
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -16,6 +16,10 @@ const MAX_METRICS: usize = 4096;
 
 options! {
     struct ShowOptions { at: Vec2, to: Vec2, radius: f32, colour: Colour, text: Data, team: Arc<str> }
+}
+
+options! {
+    struct MapOptions { at: Vec2, keep: Vec<EntityId>, seed: f64 }
 }
 
 /// Returns `value`, or an error if a save file can't hold it.
@@ -65,6 +69,12 @@ pub(super) fn register(api: &Api) -> Result<()> {
         vm.meter.charge(32)
     })?;
 
+    group.acts("set_map", |vm, world, (map, options): (DefId, MapOptions)| {
+        let MapOptions { at, keep, seed } = options;
+        let change = MapChange { at, keep: keep.unwrap_or_default(), seed: seed.map(f64::to_bits) };
+        let work = world.set_map(map, change).map_err(refused)?;
+        vm.meter.charge(work)
+    })?;
     group.reads("tile", |_, world, (at,)| Ok(world.map.symbol_at(world.map.tiles().cell_at(at)).to_string()))?;
     group.acts("set_tile", |vm, world, (at, symbol): (Vec2, Arc<str>)| {
         let symbol = symbol.parse().map_err(|_| Error::runtime("a tile is one character of the map's legend"))?;

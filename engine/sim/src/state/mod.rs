@@ -10,7 +10,7 @@ mod write;
 use crate::{
     AttachmentId, Blackboard, Dash, EntityId, Handle, MoveGoal, Offer, Progress, RecordedInput, SavedData, Stuck,
     Tally, Visibility, death::Told, health::Rounding, index::IndexState, map::MapState, random::Generators,
-    timer::TimersState,
+    timer::TimersState, travel::Travel,
 };
 use serde::{Deserialize, Serialize};
 use space::{
@@ -36,6 +36,8 @@ pub struct WorldState {
     random: Generators,
     timers: TimersState,
     map: MapState,
+    #[serde(default, skip_serializing_if = "is_default")]
+    travel: Travel,
     shoves: Vec<(EntityId, Vec2)>,
     fatal_hits: Vec<HitState>,
     stuck: Stuck,

@@ -261,6 +261,10 @@ impl World {
     }
 
     fn restore_pending_work(&mut self, state: &WorldState) -> Result<(), Error> {
+        if let Some(at) = state.travel.pending.as_ref().and_then(|(_, change)| change.at) {
+            check_vector(at)?;
+        }
+        self.travel = state.travel.clone();
         for &(id, offset) in &state.shoves {
             let is_body = self.entities.get(id).is_none_or(|entity| entity.layer == Layer::Body);
             Error::ensure(is_body, "something that is no body is shoved")?;

@@ -41,6 +41,7 @@ impl World {
             random,
             shoves,
             deaths: _,
+            travel,
             is_mid_tick: _,
         } = self;
         let tallies = content.defs().map(|(id, def)| (&def.id, defs.counts(id).tally));
@@ -63,6 +64,7 @@ impl World {
             random: random.clone(),
             timers: timers.state(),
             map: map.state(),
+            travel: travel.clone(),
             shoves: shoves.clone(),
             fatal_hits: self.pending_deaths().map(|death| self.hit_state(death)).collect(),
             stuck: navigation.stuck,

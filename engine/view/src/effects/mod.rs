@@ -80,6 +80,11 @@ impl Effects {
         self.start_parts(effect, params, settings);
     }
 
+    /// Takes out the flash, which belongs to no place, as effects that have nothing else.
+    pub fn take_flash(&mut self) -> Self {
+        Self { flash: self.flash.take(), ..Self::default() }
+    }
+
     /// A random point of the unit disc.
     pub fn random_in_disc(&mut self) -> Vec2 {
         Vec2::from_angle(self.random_between((0.0, TAU))) * self.random_between((0.0, 1.0)).sqrt()

@@ -16,10 +16,22 @@ const EARSHOT: f32 = 400.0;
 impl MatchView {
     pub(super) fn show_cues(&mut self, world: &World, sounds: &mut Sounds, settings: &Settings) {
         for cue in &world.cues {
+            if let Cue::MapStart { .. } = cue {
+                self.cut_to_new_map(world);
+            }
             if let Some((def, params)) = self.interpret(world, cue, settings) {
                 self.show(world, def, &params, sounds, settings);
             }
         }
+    }
+
+    /// Starts afresh on the map that the match has moved to. A flash carries on, so that it can cover the cut.
+    fn cut_to_new_map(&mut self, world: &World) {
+        let effects = self.effects.take_flash();
+        let team = self.team;
+        self.restart(world, self.window);
+        self.effects = effects;
+        self.team = team;
     }
 
     /// Shows the `idle` effect of each look whose animation began a new cycle in the last tick.
@@ -64,7 +76,7 @@ impl MatchView {
                 }
                 self.effect_from_look(world, id, def, at, |look| look.hurt, health(amount))
             }
-            Cue::Fall { .. } | Cue::Answer { .. } | Cue::Stuck { .. } => None,
+            Cue::Fall { .. } | Cue::Answer { .. } | Cue::Stuck { .. } | Cue::MapStart { .. } => None,
             Cue::Jump { id } => {
                 if let Some(track) = self.track_mut(id) {
                     track.before = track.now;

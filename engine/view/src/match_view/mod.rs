@@ -30,6 +30,8 @@ pub struct MatchView {
     /// Multiplies the size of the mode's `view`.
     pub view: Option<f32>,
     seat: u32,
+    /// The size of the window in the last frame.
+    window: Vec2,
     /// Indexed by an entity's slot.
     tracks: Vec<Track>,
     /// The tracked entities in order of slot: those near the view, and any that carries something or is followed.
@@ -87,6 +89,7 @@ impl MatchView {
     /// Moves on to a frame `dt` seconds after the last, and `tick_fraction` of the way through the last tick.
     pub fn advance(&mut self, world: &World, dt: f32, tick_fraction: f32, window: Vec2) {
         self.tick_fraction = tick_fraction;
+        self.window = window;
         self.effects.advance(dt);
         let own = world.seats[self.seat as usize].entity();
         let target = self.target.filter(|&id| world.entity(id).is_some()).or(own);
