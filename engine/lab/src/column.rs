@@ -7,6 +7,13 @@ use std::collections::BTreeMap;
 pub const SECONDS: &str = "seconds";
 /// Prefixes of the metrics that there is one of for each definition.
 pub const BY_SOURCE: [&str; 3] = ["damage.", "kills.", "casts."];
+/// The prefix of the metric that is 1 if the match moved on to a map.
+const REACHED: &str = "reached.";
+
+/// Whether `metric` is 0 or 1 in each run: one of `outcomes`, or whether a map was reached.
+pub fn is_rate(metric: &String, outcomes: &[String]) -> bool {
+    outcomes.contains(metric) || (metric.starts_with(REACHED) && metric.contains(':'))
+}
 
 /// One metric's value in each run. A run that never recorded it counts as 0 and is not stored, since a script can
 /// name a new metric in every match.
@@ -33,6 +40,9 @@ pub fn columns(runs: &[Run]) -> BTreeMap<String, Column> {
         }
         for (id, &count) in &run.observed.casts {
             set(format!("{casts}{id}"), count.into());
+        }
+        for record in run.observed.maps.iter().skip(1) {
+            set(format!("{REACHED}{}", record.map), 1.0);
         }
         set(SECONDS.into(), run.seconds);
         set("stuck.recoveries".into(), run.stuck.recoveries.into());

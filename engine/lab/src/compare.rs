@@ -2,7 +2,7 @@
 
 use crate::{
     Error, MatchRunner, Run, Seeds, Study,
-    column::{Column, columns},
+    column::{Column, columns, is_rate},
     stats::Estimate,
     study::Conditions,
 };
@@ -77,7 +77,7 @@ impl Comparison {
         for name in base.keys().chain(only_changed) {
             let before = base.get(name).unwrap_or(&zeros);
             let after = changed.get(name).unwrap_or(&zeros);
-            metrics.insert(name.clone(), Difference::of(before, after, outcomes.contains(name), identical == pairs));
+            metrics.insert(name.clone(), Difference::of(before, after, is_rate(name, outcomes), identical == pairs));
         }
         Self { pairs, identical, metrics }
     }

@@ -2,7 +2,7 @@
 
 use crate::{
     Error, Run,
-    column::{Column, SECONDS, columns},
+    column::{Column, SECONDS, columns, is_rate},
     stats::Estimate,
 };
 use serde::Serialize;
@@ -24,7 +24,7 @@ impl MetricSummary {
     /// Every metric of `runs`. Those in `outcomes` are rates.
     pub fn all(runs: &[Run], outcomes: &[String]) -> BTreeMap<String, Self> {
         let figure = |(name, column): (String, Column)| {
-            let estimate = if outcomes.contains(&name) {
+            let estimate = if is_rate(&name, outcomes) {
                 Estimate::of_rate(column.sum(), column.runs as f64)
             } else {
                 column.estimate()

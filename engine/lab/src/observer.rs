@@ -20,6 +20,17 @@ pub struct Observations {
     pub casts: BTreeMap<String, u32>,
     /// How often each option was picked, by the kind of offer and then by the option's label.
     pub picks: BTreeMap<String, BTreeMap<String, Picked>>,
+    /// The maps that it was played on, in the order in which it first reached them.
+    #[serde(default)]
+    pub maps: Vec<MapRecord>,
+}
+
+/// The time that a match spent on one map.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MapRecord {
+    pub map: String,
+    pub visits: u32,
+    pub seconds: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,6 +48,9 @@ pub struct Death {
     pub seconds: f64,
     /// Where it died, to the nearest pixel.
     pub at: [i32; 2],
+    /// The map that it died on, unless that is the one that the match began on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub map: Option<String>,
 }
 
 /// The number of offers that had an option, and the number in which it was the answer.
@@ -60,12 +74,14 @@ pub struct Observer {
     met: Vec<bool>,
     /// Casts by definition. An ability that a player holds starts at zero, so that it is reported even if never used.
     casts: Vec<Option<u32>>,
+    /// The place of the current map in the list of maps, and the tick on which this visit began.
+    visit: Option<(usize, u32)>,
 }
 
 impl Observer {
     pub fn new(world: &World) -> Self {
-        let mut observer =
-            Self { observed: Observations::default(), met: Vec::new(), casts: vec![None; world.content.defs().len()] };
+        let casts = vec![None; world.content.defs().len()];
+        let mut observer = Self { observed: Observations::default(), met: Vec::new(), casts, visit: None };
         observer.watch(world);
         observer
     }
@@ -86,9 +102,34 @@ impl Observer {
                     cause: cause.map(id),
                     seconds: world.time(),
                     at: at.round().as_ivec2().into(),
+                    map: self.later_map(),
                 }),
+                Cue::MapStart { def } => self.begin_visit(world, id(def)),
                 _ => {}
             }
+        }
+    }
+
+    /// The current map, unless it is the one that the match began on.
+    fn later_map(&self) -> Option<String> {
+        let (place, _) = self.visit.filter(|&(place, _)| place > 0)?;
+        Some(self.observed.maps[place].map.clone())
+    }
+
+    fn begin_visit(&mut self, world: &World, map: String) {
+        self.end_visit(world);
+        let maps = &mut self.observed.maps;
+        let place = maps.iter().position(|record| record.map == map).unwrap_or(maps.len());
+        if place == maps.len() {
+            maps.push(MapRecord { map, visits: 0, seconds: 0.0 });
+        }
+        maps[place].visits += 1;
+        self.visit = Some((place, world.tick));
+    }
+
+    fn end_visit(&mut self, world: &World) {
+        if let Some((place, began)) = self.visit.take() {
+            self.observed.maps[place].seconds += world.since(began);
         }
     }
 
@@ -124,6 +165,7 @@ impl Observer {
     }
 
     pub fn finish(mut self, world: &World) -> Observations {
+        self.end_visit(world);
         for ((id, def), casts) in world.content.defs().zip(self.casts) {
             let tally = world.tally(id);
             if tally.damage > 0.0 {

@@ -15,7 +15,11 @@ const FEWEST: usize = 30;
 pub struct Results {
     #[serde(flatten)]
     pub(crate) conditions: Conditions,
+    /// The map that the matches begin on.
     pub(crate) ground: MapOutline,
+    /// The other maps on which a player died, by id.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) later_grounds: BTreeMap<String, MapOutline>,
     /// The seeds of the whole job, of which a shard plays a share.
     pub(crate) seeds: Vec<Seeds>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -40,10 +44,11 @@ pub struct MapOutline {
 }
 
 impl MapOutline {
-    fn of(study: &Study) -> Option<Self> {
+    /// That of the map `id`, or with none, of the mode's own.
+    fn of(study: &Study, id: Option<&str>) -> Option<Self> {
         let batch = &study.batch;
         let rules = batch.rules()?;
-        let id = match &batch.setup.map {
+        let id = match id {
             Some(id) => batch.content.find(id)?,
             None => rules.map.id,
         };
@@ -88,10 +93,15 @@ impl Results {
 
     fn new(study: &Study, seeds: Seeds, shard: Option<Shard>, runs: Vec<Run>) -> Self {
         let conditions = study.conditions();
-        let ground = MapOutline::of(study).unwrap_or_default();
+        let ground = MapOutline::of(study, study.batch.setup.map.as_deref()).unwrap_or_default();
+        let deaths = runs.iter().flat_map(|run| &run.observed.deaths);
+        let later_maps: BTreeSet<_> = deaths.filter_map(|death| death.map.as_deref()).collect();
+        let outline = |id: &str| Some((id.to_owned(), MapOutline::of(study, Some(id))?));
+        let later_grounds = later_maps.into_iter().filter_map(outline).collect();
         let results = Self {
             conditions,
             ground,
+            later_grounds,
             seeds: vec![seeds],
             shard,
             runs,
@@ -121,6 +131,7 @@ impl Results {
         for part in parts {
             merged.seeds.extend(part.seeds);
             merged.runs.extend(part.runs);
+            merged.later_grounds.extend(part.later_grounds);
         }
         merged.runs.sort_by_key(|run| run.seed);
         Ok(Self { seeds: Seeds::join(merged.seeds), shard: None, ..merged }.summed_up(absent))

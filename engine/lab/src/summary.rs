@@ -19,6 +19,20 @@ pub struct BatchSummary {
     pub(crate) picks: BTreeMap<String, BTreeMap<String, PickRate>>,
     /// The share of a foe's players who died. The keys are a team, one of its characters, and the foe's character.
     pub(crate) matchups: BTreeMap<String, BTreeMap<String, BTreeMap<String, Estimate>>>,
+    /// What happened on each map, with those that most runs reached first.
+    pub(crate) maps: Vec<MapSummary>,
+}
+
+/// The sums over all runs for one map.
+#[derive(Debug, Default, Serialize)]
+pub struct MapSummary {
+    pub map: String,
+    /// How many runs reached it.
+    pub runs: usize,
+    pub visits: u64,
+    pub seconds: f64,
+    /// How many players died on it.
+    pub deaths: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -55,8 +69,30 @@ impl BatchSummary {
             let Estimate { mean, low, high } = Estimate::of_mean(&shares);
             foes.insert(foe.into(), Estimate { mean, low: low.max(0.0), high: high.min(1.0) });
         }
+        summary.maps = sum_by_map(runs);
         summary
     }
+}
+
+fn sum_by_map(runs: &[Run]) -> Vec<MapSummary> {
+    let mut sums = Vec::new();
+    let mut places = BTreeMap::new();
+    for observed in runs.iter().map(|run| &run.observed) {
+        for (index, record) in observed.maps.iter().enumerate() {
+            let place = *places.entry(&record.map).or_insert_with(|| {
+                sums.push(MapSummary { map: record.map.clone(), ..MapSummary::default() });
+                sums.len() - 1
+            });
+            let later_map = (index > 0).then_some(&record.map);
+            let sum = &mut sums[place];
+            sum.runs += 1;
+            sum.visits += u64::from(record.visits);
+            sum.seconds += record.seconds;
+            sum.deaths += observed.deaths.iter().filter(|death| death.map.as_ref() == later_map).count();
+        }
+    }
+    sums.sort_by_key(|sum| std::cmp::Reverse(sum.runs));
+    sums
 }
 
 /// For each team, character and foe, the share of that foe who died in each match in which the two met. A match gives

@@ -3,6 +3,7 @@
 mod compare;
 mod forecast;
 mod forms;
+mod maps;
 mod searches;
 mod shards;
 mod sim;

@@ -85,6 +85,10 @@ fn figure(plot: &Plot) -> String {
                 &format!(r#"<span><i style="background:rgb({red} {green} {blue})"></i>{}</span> "#, escaped(name));
         }
     }
-    let caption = if matches!(plot, Plot::Map { .. }) { "Where they died: " } else { "" };
+    let caption = match plot {
+        Plot::Map { name: Some(name), .. } => format!("Where they died on {}: ", escaped(name)),
+        Plot::Map { name: None, .. } => "Where they died: ".into(),
+        _ => String::new(),
+    };
     format!("<figure>{}<figcaption>{caption}{legend}</figcaption></figure>\n", plot.svg())
 }

@@ -36,8 +36,8 @@ pub enum Plot {
     Curves { across: String, up: String, unit: Unit, curves: Vec<Series<(f64, Estimate)>> },
     /// A bar and a whisker for each name.
     Bars { across: String, unit: Unit, bars: Vec<(String, Estimate)> },
-    /// Deaths among walls, which are given by their corners.
-    Map { size: (f64, f64), walls: Vec<[(f64, f64); 2]>, dots: Vec<Series<(f64, f64)>> },
+    /// Deaths among walls, which are given by their corners. The map is named if there are several.
+    Map { name: Option<String>, size: (f64, f64), walls: Vec<[(f64, f64); 2]>, dots: Vec<Series<(f64, f64)>> },
 }
 
 /// Whether an axis can hold `value`. A script can record a huge number, and an interval can be infinite.
@@ -77,7 +77,7 @@ impl Plot {
         let drawn = match self {
             Self::Curves { across, up, unit, curves } => draw_curves(&area, across, up, *unit, curves),
             Self::Bars { across, unit, bars } => draw_bars(&area, across, *unit, bars),
-            Self::Map { size, walls, dots } => draw_map(&area, *size, walls, dots),
+            Self::Map { size, walls, dots, .. } => draw_map(&area, *size, walls, dots),
         };
         drawn.and_then(|()| area.present()).expect("writing to a string can't fail");
         drop(area);

@@ -8,14 +8,16 @@ use crate::{
     MetricSummary, Results, Run,
     column::{BY_SOURCE, columns},
     page::{Cell, Page, Plot, Report, Section, Series, Spreadsheet, SpreadsheetCell, Table},
+    results::MapOutline,
     run::UNFINISHED,
     stats::Estimate,
+    summary::MapSummary,
 };
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The most runs that a page lists, and deaths that it draws.
 const LISTED: usize = 2000;
-/// The most bars in a plot.
+/// The most bars in a plot, and maps of deaths on a page.
 const BARS: usize = 20;
 
 impl Report for Results {
@@ -32,7 +34,9 @@ impl Report for Results {
 
         let mut metrics = self.metrics();
         metrics.plots = survival(&[&self.runs], |_, _, character| character.into()).plots;
-        let mut sections = vec![preamble(words), metrics, self.sources(), self.deaths()];
+        let mut sections = vec![preamble(words), metrics];
+        sections.extend(self.maps());
+        sections.extend([self.sources(), self.deaths()]);
         sections.extend(self.matchups());
         sections.extend(self.picks());
         sections.extend([self.worth_watching(), self.all_runs()]);
@@ -73,6 +77,25 @@ impl Results {
         let main = main_metrics(&self.summary.metrics, outcomes).into_iter();
         let rows = main.filter(|(name, figure)| *name != UNFINISHED || figure.max > 0.0).map(row);
         Section::new("Metrics", Table::new(&["", "mean", "95% interval", "least", "most"], rows))
+    }
+
+    /// Whether any match moved to a map.
+    fn has_moves(&self) -> bool {
+        self.summary.maps.iter().map(|sum| sum.visits).sum::<u64>() > self.runs.len() as u64
+    }
+
+    /// How far the matches got, if any moved. Visits, seconds and deaths are means over the runs that reached the map.
+    fn maps(&self) -> Option<Section> {
+        let row = |sum: &MapSummary| {
+            let reached = Unit::Rate.cell(sum.runs as f64 / self.runs.len() as f64);
+            let means = [sum.visits as f64, sum.seconds, sum.deaths as f64].map(|total| total / sum.runs as f64);
+            [Cell::Words(sum.map.clone()), reached]
+                .into_iter()
+                .chain(means.map(|mean| Unit::Plain.cell(mean)))
+                .collect()
+        };
+        let table = Table::new(&["", "reached", "visits", "seconds", "deaths"], self.summary.maps.iter().map(row));
+        self.has_moves().then(|| Section::new("By map, in a match that reaches it", table))
     }
 
     fn sources(&self) -> Section {
@@ -117,20 +140,26 @@ impl Results {
             ]
         });
         let mut section = Section::new("What killed players", Table::new(&["", "deaths", "share"], rows));
-        if total > 0 {
-            section.plots.push(self.map_of_deaths());
-        }
+        let later = self.later_grounds.iter().map(|(id, ground)| (Some(id), ground));
+        let grounds = [(None, &self.ground)].into_iter().chain(later);
+        section.plots.extend(grounds.filter_map(|(id, ground)| self.map_of_deaths(id, ground)).take(BARS));
         section
     }
 
-    fn map_of_deaths(&self) -> Plot {
+    /// The deaths on the map `id`, or with none on the first map, if there were any.
+    fn map_of_deaths(&self, id: Option<&String>, ground: &MapOutline) -> Option<Plot> {
         let mut dots = BTreeMap::<_, Vec<_>>::new();
-        for death in self.runs.iter().flat_map(|run| &run.observed.deaths).take(LISTED) {
+        let deaths = self.runs.iter().flat_map(|run| &run.observed.deaths);
+        for death in deaths.filter(|death| death.map.as_ref() == id).take(LISTED) {
             dots.entry(death.character.clone()).or_default().push((death.at[0].into(), death.at[1].into()));
         }
+        if dots.is_empty() {
+            return None;
+        }
+        let first = self.summary.maps.first().map(|sum| &sum.map);
+        let name = id.or(first).filter(|_| self.has_moves()).cloned();
         let mut walls = Vec::new();
-        let ground = &self.ground;
-        let tile = f64::from(self.ground.tile_size);
+        let tile = f64::from(ground.tile_size);
         for (row, symbols) in ground.walls.iter().enumerate() {
             let top = row as f64 * tile;
             let mut left = 0.0;
@@ -143,7 +172,7 @@ impl Results {
             }
         }
         let dots = dots.into_iter().map(|(name, points)| Series { name, points }).collect();
-        Plot::Map { size: (ground.size.0.into(), ground.size.1.into()), walls, dots }
+        Some(Plot::Map { name, size: (ground.size.0.into(), ground.size.1.into()), walls, dots })
     }
 
     /// A table for each team against which any foe died.

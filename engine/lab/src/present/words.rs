@@ -1,6 +1,6 @@
 //! Numbers as people read them.
 
-use crate::{Difference, page::Cell, stats::Estimate};
+use crate::{Difference, column::is_rate, page::Cell, stats::Estimate};
 
 /// How a metric's numbers are written.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -12,7 +12,7 @@ pub enum Unit {
 
 impl Unit {
     pub fn of(metric: &String, outcomes: &[String]) -> Self {
-        if outcomes.contains(metric) { Self::Rate } else { Self::Plain }
+        if is_rate(metric, outcomes) { Self::Rate } else { Self::Plain }
     }
 
     pub fn write(self, value: f64) -> String {

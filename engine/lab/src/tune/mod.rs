@@ -8,6 +8,7 @@ mod search;
 
 use crate::{
     Error, FieldRange, MatchRunner, MetricTarget, Seeds, Study,
+    column::is_rate,
     patch::{self, PatchMod},
     stats::Estimate,
     study::Conditions,
@@ -97,7 +98,7 @@ impl TuneRequest {
     pub fn play(mut self, runner: &MatchRunner, study: &Study) -> Result<TuneResult, Error> {
         let before = FieldRange::current(&self.fields, study)?;
         let conditions = study.conditions();
-        let rate = conditions.outcomes.contains(&self.target.metric);
+        let rate = is_rate(&self.target.metric, &conditions.outcomes);
         self.check(rate)?;
         let tolerance = self.tolerance.unwrap_or(if rate { TOLERANCE } else { TOLERANCE * self.target.value.abs() });
         for field in &mut self.fields {
