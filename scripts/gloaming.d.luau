@@ -102,6 +102,9 @@ export type Entity = Thing & {
 	look: string?,
 	--- A colour that multiplies the fill, the outline and the sprite of its look.
 	tint: string?,
+	--- Changes a field of its look: `light` to a table of a light's fields, `sprite_outline` to a colour, or the
+	--- `points` that its stroke runs through to a list of places. With nil, the field is the look's own again.
+	set_look: (self: any, field: "light" | "sprite_outline" | "points", value: any) -> (),
 	--- Who can see it: on screen, with `sees`, and in a query that asks for `seen`.
 	visibility: "anyone" | "allies" | "nobody",
 	--- Deals a hit, by `self` unless told, and returns the health taken.
@@ -351,6 +354,8 @@ export type World = {
 	tile: (at: vector) -> string,
 	--- Lays a tile of the legend, if that is on the map, and moves aside whatever a new wall covers.
 	set_tile: (at: vector, character: string) -> (),
+	--- Sets the ambient light until the match moves to another map. With nil it is the map's or the mode's again.
+	set_ambient: (colour: string?) -> (),
 	--- Shows an `Effect` or plays a `Sound`.
 	show: (id: Id, options: ShowOptions?) -> (),
 	--- Calls every script's `signal` handler.
@@ -425,6 +430,20 @@ export type Screen = {
 	age: number,
 }
 
+--- What a map widget shows. With neither `around` nor `span`, that is the whole map.
+export type Chart = {
+	--- What is in its middle, if not what the camera is on.
+	around: Place?,
+	--- The pixels of the world that its longer side spans, if not twice the view.
+	span: number?,
+	--- The colour of open ground.
+	floor: string?,
+	--- The colour of solid tiles.
+	wall: string?,
+	--- Dots, drawn in order. Each is `of` one entity, or of all that have a tag, an id or a team.
+	dots: { { of: string | Entity, colour: string?, size: number? } }?,
+}
+
 --- A box. Its list part holds its children, in which `false` and nil are skipped. Colours are "#rrggbb" or "#rrggbbaa".
 export type Widget = {
 	[number]: any,
@@ -480,6 +499,8 @@ export type Widget = {
 	colour: string?,
 	--- Makes it a bar this full, from 0 to 1.
 	value: number?,
+	--- Makes it a map of what the seat may see. The `world` of a widget inside it is a place on that map.
+	map: Chart?,
 
 	press: (() -> ())?,
 	--- Makes a bar a slider.

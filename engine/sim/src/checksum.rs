@@ -40,6 +40,8 @@ impl World {
         let saved = self.seats.iter().map(|seat| seat.saved.bytes());
         let options = self.seats.iter().flat_map(|seat| seat.offers()).flat_map(|offer| &offer.options);
         let unnamed = options.chain(self.timers.arguments()).map(Data::bytes);
-        blackboards.chain(saved).chain(unnamed).sum()
+        let lines =
+            self.entities.iter().filter_map(|(_, entity)| Some(size_of_val(&entity.look_changes()?.points[..])));
+        blackboards.chain(saved).chain(unnamed).chain(lines).sum()
     }
 }

@@ -1,8 +1,8 @@
 //! What is in the world.
 
 use crate::{
-    AttachmentId, Blackboard, Id, MoveGoal, Team, health::Health, navigation::PathState, reload::Remap, ticks,
-    time::SLACK,
+    AttachmentId, Blackboard, Id, LookChanges, MoveGoal, Team, health::Health, navigation::PathState, reload::Remap,
+    ticks, time::SLACK,
 };
 use defs::{Barrier, Content, DefId, EntityDef, Layer, Stat, Stats};
 use serde::{Deserialize, Serialize};
@@ -99,6 +99,8 @@ pub struct Extras {
     pub look: Option<DefId>,
     /// Multiplies the colours of its look.
     pub tint: Option<defs::Colour>,
+    /// What scripts have changed about its look.
+    pub look_changes: Option<Box<LookChanges>>,
     /// Who can see it.
     pub visibility: Visibility,
     /// The tick from which it can start an ability again.
@@ -126,6 +128,12 @@ impl Extras {
 }
 
 impl Entity {
+    /// What scripts have changed about its look.
+    #[inline]
+    pub fn look_changes(&self) -> Option<&LookChanges> {
+        self.extras()?.look_changes.as_deref()
+    }
+
     /// One of `def`, with no health, team or anything else yet.
     pub(crate) fn new(content: &Content, def: DefId, born: u32) -> Self {
         Self {

@@ -41,6 +41,7 @@ impl World {
         self.resolve_deaths(hooks);
         phase_done("deaths");
         self.change_map(hooks);
+        self.explore();
         self.drop_removed();
         phase_done("clearing up");
     }

@@ -138,6 +138,8 @@ impl World {
         self.travel.arrived = Some(self.tick);
         self.navigation.clear_goals();
         self.shoves.clear();
+        self.ambient = None;
+        self.explored.clear();
         for seat in 0..self.seats.len() as u32 {
             let input = &mut self.seats.get_mut(seat).expect("it is one of the seats").input;
             input.destination = None;

@@ -63,6 +63,10 @@ pub struct World {
     pub(crate) shoves: Vec<(EntityId, Vec2)>,
     pub(crate) deaths: Deaths,
     pub(crate) travel: Travel,
+    /// The ambient light that a script has set, until the match moves to another map.
+    pub ambient: Option<defs::Colour>,
+    /// What each seat has seen of this map, by the seat's number.
+    pub(crate) explored: BTreeMap<u32, crate::Explored>,
     /// Whether attachments have been counted down for a tick that has yet to end.
     pub(crate) is_mid_tick: bool,
 }
@@ -117,6 +121,8 @@ impl World {
             shoves: Vec::new(),
             deaths: Deaths::default(),
             travel: Travel::default(),
+            ambient: None,
+            explored: BTreeMap::new(),
             is_mid_tick: false,
         }
     }

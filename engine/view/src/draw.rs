@@ -1,6 +1,9 @@
 //! The draw list: every frame is one run of quads, cut into batches only where clipping changes.
 
-use crate::atlas::Region;
+use crate::{
+    atlas::Region,
+    light::{LightMap, Lighting},
+};
 use bytemuck::{Pod, Zeroable};
 use defs::{Colour, Shape};
 use space::{Vec2, vec2};
@@ -49,7 +52,8 @@ impl Rect {
         Self { min: self.min + by, size: (self.size - by * 2.0).max(Vec2::ZERO) }
     }
 
-    pub(crate) fn intersection(self, other: Self) -> Self {
+    /// The part that it shares with `other`, which may have no size.
+    pub fn intersection(self, other: Self) -> Self {
         let min = self.min.max(other.min);
         Self { min, size: (self.max().min(other.max()) - min).max(Vec2::ZERO) }
     }
@@ -57,11 +61,16 @@ impl Rect {
 
 /// What the shader makes of a quad. The numbers are repeated in the shader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum QuadKind {
+pub enum QuadKind {
+    /// Part of the atlas.
     Image = 0,
+    /// A rectangle, whose corners may be round.
     Box = 1,
+    /// The ellipse that fits the quad.
     Ellipse = 2,
+    /// The middles of the quad's sides, joined.
     Diamond = 3,
+    /// A triangle that points right.
     Triangle = 4,
     /// `fill` in the middle, fading to nothing at the rim.
     Glow = 5,
@@ -71,6 +80,10 @@ pub(crate) enum QuadKind {
     Gradient = 7,
     /// A comet's tail, whose head is on the right.
     Streak = 8,
+    /// The frame's map of light, which multiplies what is under it.
+    Light = 9,
+    /// The frame's map of darkness.
+    Darkness = 10,
 }
 
 /// One instance, as the GPU reads it.
@@ -89,7 +102,7 @@ pub struct Quad {
     pub fill: [u8; 4],
     /// A shape's outline, or the colour that an image flashes.
     pub edge: [u8; 4],
-    /// The first byte says what the shader draws, and the second whether it is blended additively.
+    /// Its [`QuadKind`], and whether it is blended additively, lies under the darkness, and is oversampled.
     pub mode: [u8; 4],
 }
 
@@ -170,6 +183,64 @@ impl Quad {
         self.mode[1] = adds_light.into();
         self
     }
+
+    /// Has the darkness cover it, though it is drawn after the darkness is.
+    pub fn darkened(mut self, is_darkened: bool) -> Self {
+        self.mode[2] = is_darkened.into();
+        self
+    }
+
+    /// Smooths a shape's edge over two pixels, for a picture that will be shown at half its size.
+    pub fn oversampled(mut self) -> Self {
+        self.mode[3] = 1;
+        self
+    }
+
+    /// The same in a space that is `scale` times as fine.
+    #[inline]
+    pub fn scaled(mut self, scale: f32) -> Self {
+        self.centre = [self.centre[0] * scale, self.centre[1] * scale];
+        self.half = [self.half[0] * scale, self.half[1] * scale];
+        if self.mode[0] != QuadKind::Image as u8 {
+            self.detail[0] *= scale;
+            self.detail[1] *= scale;
+        }
+        self
+    }
+
+    /// What it draws.
+    #[inline]
+    pub fn kind(&self) -> QuadKind {
+        use QuadKind::*;
+        let kinds = [Image, Box, Ellipse, Diamond, Triangle, Glow, Vignette, Gradient, Streak, Light, Darkness];
+        kinds[usize::from(self.mode[0])]
+    }
+
+    /// The part of the atlas that an image shows.
+    #[inline]
+    pub fn region(&self) -> Rect {
+        let [left, top, right, bottom] = self.detail;
+        Rect { min: vec2(left, top), size: vec2(right - left, bottom - top) }
+    }
+
+    /// Whether the darkness covers it.
+    #[inline]
+    pub fn is_darkened(&self) -> bool {
+        self.mode[2] != 0
+    }
+
+    /// Whether a shape is whole, and has no outline and no round corners.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        self.detail[0] <= 0.0 && self.detail[1] <= 0.0 && self.detail[3] >= PI
+    }
+
+    /// Whether it looks the same however it is turned.
+    #[inline]
+    pub fn is_round(&self) -> bool {
+        let is_whole_disc = matches!(self.kind(), QuadKind::Ellipse | QuadKind::Glow) && self.detail[3] >= PI;
+        is_whole_disc && self.half[0].abs() == self.half[1].abs()
+    }
 }
 
 /// The colours of a shape.
@@ -221,6 +292,8 @@ pub struct DrawList {
     pub(crate) transform: Transform,
     /// Multiplies the opacity of pushed quads.
     pub(crate) opacity: f32,
+    /// What its quads of light and of darkness show.
+    pub(crate) lighting: Option<Lighting>,
 }
 
 impl DrawList {
@@ -231,6 +304,12 @@ impl DrawList {
         self.clips.push((Rect { min: Vec2::ZERO, size }, 0));
         self.transform = Transform::default();
         self.opacity = 1.0;
+        self.lighting = None;
+    }
+
+    /// Works out the frame's map of light and its map of darkness, if it has them.
+    pub fn light_maps(&self) -> [Option<LightMap>; 2] {
+        self.lighting.as_ref().map_or([None, None], Lighting::render)
     }
 
     /// Each run of quads, with the part of the window that it may touch.
@@ -253,19 +332,24 @@ impl DrawList {
     }
 
     #[inline]
-    pub(crate) fn push(&mut self, mut quad: Quad) {
-        let scale = self.transform.scale;
-        quad.centre = self.transform.apply(quad.centre.into()).into();
-        quad.half = [quad.half[0] * scale, quad.half[1] * scale];
-        if quad.mode[0] != QuadKind::Image as u8 {
-            quad.detail[0] *= scale;
-            quad.detail[1] *= scale;
-        }
+    pub(crate) fn push(&mut self, quad: Quad) {
+        let mut quad = quad.scaled(self.transform.scale);
+        quad.centre = (Vec2::from(quad.centre) + self.transform.offset).into();
         if self.opacity < 1.0 {
             quad.fill = faded(Colour(quad.fill), self.opacity).0;
             quad.edge = faded(Colour(quad.edge), self.opacity).0;
         }
         self.quads.push(quad);
+    }
+
+    /// Has the darkness cover what `draw` pushes, though that comes after the darkness.
+    #[allow(dead_code)]
+    pub(crate) fn darkened(&mut self, draw: impl FnOnce(&mut Self)) {
+        let first = self.quads.len();
+        draw(self);
+        for quad in &mut self.quads[first..] {
+            *quad = quad.darkened(true);
+        }
     }
 
     /// The nearest point that lands on a whole window pixel, where pixel art is sharp.

@@ -19,12 +19,15 @@ pub(crate) struct DrawQueue {
 enum Item {
     Look(LookInstance),
     Tile(Quad),
+    /// Part of a line, which lies under the looks of its group.
+    Under(Quad),
 }
 
 /// The low bits of a key, which hold the item's index. Items past the most that they can count are not drawn.
-const INDEX_BITS: u32 = 22;
-/// The bits above those hold the depth, and the rest are the group: the `order` and the layer.
+const INDEX_BITS: u32 = 21;
+/// The bits above those hold the depth, and the rest are the group: whether it is unlit, its `order` and its layer.
 const GROUP_SHIFT: u32 = INDEX_BITS + u32::BITS;
+const UNLIT: u64 = 1 << 63;
 
 impl DrawQueue {
     pub fn clear(&mut self) {
@@ -37,37 +40,60 @@ impl DrawQueue {
     pub fn add(&mut self, look: &Look, layer: Layer, depth: f32, instance: LookInstance) {
         let layer = if look.tall { Layer::Body } else { layer };
         let depth = if layer == Layer::Body { depth } else { 0.0 };
-        self.push(look.order, layer, depth, Item::Look(instance));
+        self.push(group(look.unlit, look.order, layer), depth, Item::Look(instance));
+    }
+
+    /// Adds part of the line of a look on `layer`.
+    pub fn add_under(&mut self, look: &Look, layer: Layer, quad: Quad) {
+        self.push(group(look.unlit, look.order, layer), 0.0, Item::Under(quad));
     }
 
     /// Adds a tall tile, which is sorted among the bodies of `order` 0. `depth` is the y of its foot in the world.
     #[cfg_attr(not(test), allow(dead_code))]
     pub fn add_tile(&mut self, depth: f32, quad: Quad) {
-        self.push(0, Layer::Body, depth, Item::Tile(quad));
+        self.push(group(false, 0, Layer::Body), depth, Item::Tile(quad.darkened(true)));
     }
 
     #[inline]
-    fn push(&mut self, order: i8, layer: Layer, depth: f32, item: Item) {
+    fn push(&mut self, group: u64, depth: f32, item: Item) {
         let index = self.items.len() as u64;
         if index >> INDEX_BITS != 0 {
             return;
         }
-        let rank = match layer {
-            Layer::Pickup => 0,
-            Layer::Body => 1,
-            Layer::Shot => 2,
-        };
-        let group = u64::from(order.abs_diff(i8::MIN)) << 2 | rank;
-        self.keys.push(group << GROUP_SHIFT | u64::from(ordered_bits(depth)) << INDEX_BITS | index);
+        self.keys.push(group | u64::from(ordered_bits(depth)) << INDEX_BITS | index);
         self.items.push(item);
     }
 
-    /// Draws each group in three passes, so that no shadow covers a neighbour and no neighbour covers a bar.
-    pub fn draw(&mut self, list: &mut DrawList, atlas: &mut Atlas, content: &Content) {
+    /// Sorts it, and draws the part that light falls on. Health bars wait for the rest if the ambient light `is_dim`.
+    pub fn draw_lit(&mut self, list: &mut DrawList, atlas: &mut Atlas, content: &Content, is_dim: bool) {
         self.keys.sort_unstable();
-        for group in self.keys.chunk_by(|a, b| a >> GROUP_SHIFT == b >> GROUP_SHIFT) {
+        self.draw(self.parts().0, list, atlas, content, !is_dim);
+    }
+
+    /// Draws what [`DrawQueue::draw_lit`] has left.
+    pub fn draw_unlit(&self, list: &mut DrawList, atlas: &mut Atlas, content: &Content, is_dim: bool) {
+        let (lit, unlit) = self.parts();
+        if is_dim {
+            self.draw_bars(lit, list, content);
+        }
+        self.draw(unlit, list, atlas, content, true);
+    }
+
+    /// The sorted keys of what is lit, and of what is not.
+    fn parts(&self) -> (&[u64], &[u64]) {
+        self.keys.split_at(self.keys.partition_point(|key| key & UNLIT == 0))
+    }
+
+    /// Draws each group in three passes, so that no shadow covers a neighbour and no neighbour covers a bar.
+    fn draw(&self, keys: &[u64], list: &mut DrawList, atlas: &mut Atlas, content: &Content, with_bars: bool) {
+        for group in keys.chunk_by(|a, b| a >> GROUP_SHIFT == b >> GROUP_SHIFT) {
             for (instance, look) in self.looks(group, content) {
                 instance.draw_under(list, look);
+            }
+            for &key in group {
+                if let Item::Under(quad) = self.item(key) {
+                    list.push(*quad);
+                }
             }
             for &key in group {
                 match self.item(key) {
@@ -77,11 +103,18 @@ impl DrawQueue {
                             instance.draw(list, atlas, content, look);
                         }
                     }
+                    Item::Under(_) => {}
                 }
             }
-            for (instance, look) in self.looks(group, content) {
-                instance.draw_bar(list, look);
+            if with_bars {
+                self.draw_bars(group, list, content);
             }
+        }
+    }
+
+    fn draw_bars(&self, keys: &[u64], list: &mut DrawList, content: &Content) {
+        for (instance, look) in self.looks(keys, content) {
+            instance.draw_bar(list, look);
         }
     }
 
@@ -93,9 +126,20 @@ impl DrawQueue {
     fn looks<'a>(&'a self, keys: &[u64], content: &'a Content) -> impl Iterator<Item = (&'a LookInstance, &'a Look)> {
         keys.iter().filter_map(move |&key| match self.item(key) {
             Item::Look(instance) => Some((instance, content[instance.def].look()?)),
-            Item::Tile(_) => None,
+            Item::Tile(_) | Item::Under(_) => None,
         })
     }
+}
+
+/// The high bits of a sort key.
+#[inline]
+fn group(is_unlit: bool, order: i8, layer: Layer) -> u64 {
+    let rank = match layer {
+        Layer::Pickup => 0,
+        Layer::Body => 1,
+        Layer::Shot => 2,
+    };
+    (u64::from(is_unlit) << 10 | u64::from(order.abs_diff(i8::MIN)) << 2 | rank) << GROUP_SHIFT
 }
 
 /// A whole number that sorts as `number` does.

@@ -4,23 +4,28 @@
 
 mod atlas;
 mod camera;
+mod chart;
 mod crowd_lod;
 mod darkness;
 mod draw;
 mod draw_queue;
 mod effects;
 mod ground;
+mod light;
 mod looks;
 mod match_view;
 mod mixer;
 mod settings;
 mod sounds;
+mod stroke;
 mod text;
 mod ui;
 
-pub use atlas::Atlas;
+pub use atlas::{Atlas, Shelves};
 pub use camera::Camera;
-pub use draw::{DrawList, Quad, Rect, Transform};
+pub use chart::{Chart, Dot};
+pub use draw::{DrawList, Quad, QuadKind, Rect, Transform};
+pub use light::LightMap;
 pub use match_view::MatchView;
 pub use mixer::{Mixer, PlaySound};
 pub use settings::Settings;

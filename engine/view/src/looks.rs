@@ -9,6 +9,9 @@ use sim::Entity;
 use space::{Vec2, vec2};
 use std::f32::consts::TAU;
 
+/// The most texels that the outline of a sprite is wide.
+const MAX_OUTLINE: f32 = 32.0;
+
 /// The definition whose look `entity` has.
 #[inline]
 pub(crate) fn look_def(entity: &Entity) -> DefId {
@@ -42,6 +45,8 @@ pub(crate) struct LookInstance {
     pub health: Option<f32>,
     /// Multiplies the colours of its shape and its sprite.
     pub tint: Option<Colour>,
+    /// The colour of a line round its sprite.
+    pub sprite_outline: Option<Colour>,
 }
 
 /// The farthest from its middle that any part of a look can be drawn.
@@ -61,7 +66,7 @@ impl LookInstance {
     }
 
     #[inline]
-    fn tinted(&self, colour: Colour) -> Colour {
+    pub fn tinted(&self, colour: Colour) -> Colour {
         let Some(Colour(tint)) = self.tint else { return colour };
         Colour(std::array::from_fn(|at| (u16::from(colour.0[at]) * u16::from(tint[at]) / 255) as u8))
     }
@@ -119,7 +124,11 @@ impl LookInstance {
         if let Some(region) = look.sprite.and_then(|link| atlas.sprite(content, link.id, played)) {
             let half = region.size / region.size.max_element() * radius * look.sprite_scale * mirror;
             let flash = flash.map_or(CLEAR, |colour| faded(colour, self.flash));
-            list.push(Quad::image(region, at, half, self.tinted(look.tint)).turned(angle).edged(flash));
+            let sprite = Quad::image(region, at, half, self.tinted(look.tint)).turned(angle).edged(flash);
+            list.push(sprite);
+            if let Some(outline) = self.sprite_outline.and_then(|colour| outline(atlas, &sprite, colour, look.line)) {
+                list.push(outline);
+            }
         }
     }
 
@@ -134,6 +143,15 @@ impl LookInstance {
         let full = Rect { size: track.size * vec2(health.clamp(0.0, 1.0), 1.0), ..track };
         list.push(Quad::rect(full, if health < bar.low { bar.low_colour } else { bar.colour }));
     }
+}
+
+/// A line round what `sprite` shows. It is a whole number of the sprite's texels wide, as near to `width` as can be.
+fn outline(atlas: &mut Atlas, sprite: &Quad, colour: Colour, width: f32) -> Option<Quad> {
+    let art = sprite.region();
+    let half_texel = Vec2::from(sprite.half) / art.size;
+    let texels = (width / 2.0 / half_texel.y.abs()).round().clamp(1.0, MAX_OUTLINE);
+    let region = atlas.outline(art, texels as u16)?;
+    Some(Quad::image(region, sprite.centre.into(), half_texel * region.size, colour).turned(sprite.angle))
 }
 
 /// Half a width and half a height in the ratio `aspect`, of which the longer is 1.

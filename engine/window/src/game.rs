@@ -5,7 +5,7 @@ use crate::{
     gamepads::Gamepads,
     link::{Message, Picture, WindowLink, WindowState},
     panel::Panel,
-    renderer::Scene,
+    renderer::SceneBuilder,
     speaker::Speaker,
 };
 use runtime::{App, Event};
@@ -49,6 +49,8 @@ struct Game {
     app: App,
     panel: Panel,
     speaker: Speaker,
+    /// It is taken out while a frame, which borrows all of the game, is turned into a scene.
+    scenes: Option<SceneBuilder>,
     devices: KeyboardAndPointer,
     gamepads: Gamepads,
     /// The window as it was at its last frame, once it has had one.
@@ -66,6 +68,7 @@ impl Game {
             app,
             panel: Panel::new(),
             speaker: Speaker::open(),
+            scenes: None,
             devices: KeyboardAndPointer::default(),
             gamepads: Gamepads::open(),
             window: None,
@@ -118,9 +121,11 @@ impl Game {
         if self.window.replace(window).is_none() {
             self.last_frame = Instant::now();
         }
+        let mut scenes = self.scenes.take().unwrap_or_default();
         let frame = self.frame(window);
         let fullscreen = frame.fullscreen;
-        let scene = Scene::new(frame.list, frame.atlas);
+        let scene = scenes.build(frame.list, frame.atlas, window.scale);
+        self.scenes = Some(scenes);
         let set_fullscreen = (fullscreen != self.wants_fullscreen).then_some(fullscreen);
         self.wants_fullscreen = fullscreen;
         Picture { scene, panel: self.panel.draw(&mut self.app, window), set_fullscreen }

@@ -4,7 +4,7 @@ use super::reachability::lint_unreachable;
 use crate::{
     common::{Reporter, Span, limits},
     parse::Node,
-    types::{MapDef, ModeDef, SettingDef, SoundDef, Spec, SpriteDef, Value, WavesDef, widest},
+    types::{Light, Look, MapDef, ModeDef, SettingDef, SoundDef, Spec, SpriteDef, Value, WavesDef, widest},
 };
 use std::collections::BTreeSet;
 
@@ -16,7 +16,12 @@ pub fn check_spec(spec: &Spec, node: &Node, reporter: &Reporter) {
         Spec::Setting(setting) => checker.setting(setting),
         Spec::Mode(mode) => checker.mode(mode),
         Spec::Waves(waves) => checker.waves(waves),
-        Spec::Entity(_) => checker.once_a_tick("rehit"),
+        Spec::Entity(entity) => {
+            checker.once_a_tick("rehit");
+            checker.look(&entity.look);
+        }
+        Spec::Attachment(attachment) => attachment.look.iter().for_each(|look| checker.look(look)),
+        Spec::Effect(effect) => checker.light(effect.light, &["light"]),
         Spec::Bot(_) => checker.once_a_tick("every"),
         Spec::Sprite(sprite) => checker.sprite(sprite),
         Spec::Sound(sound) => checker.sound(sound),
@@ -72,6 +77,21 @@ impl SpecChecker<'_> {
             self.require(speed_in_range, &["legend", key, "speed"], "`speed` must be more than 0, up to 100");
             self.require(speeds_in_range, &["legend", key, "speeds"], "`speeds` must be from 0 to 100");
             self.require(tile.cost >= 1.0, &["legend", key, "cost"], "`cost` must be at least 1");
+        }
+    }
+
+    fn look(&self, look: &Look) {
+        self.light(look.light, &["look", "light"]);
+        if let Some(stroke) = &look.stroke {
+            self.require(stroke.width > 0.0, &["look", "stroke", "width"], "a stroke's `width` must be more than 0");
+            self.require(stroke.dash >= 0.0, &["look", "stroke", "dash"], "a stroke's `dash` can't be less than 0");
+        }
+    }
+
+    /// Checks the light that is in the field `path`.
+    fn light(&self, light: Option<Light>, path: &[&str]) {
+        if let Some((field, message)) = light.and_then(|light| light.fault()) {
+            self.error(&[path, &[field]].concat(), &message);
         }
     }
 

@@ -18,6 +18,8 @@ pub const MAP_SIDE: usize = 1024;
 pub const LEGEND: usize = 255;
 /// Teams and tags in the `speeds` of one map's legend.
 pub const EXCEPTIONS: usize = 16;
+/// The radius of a light, in pixels.
+pub const LIGHT_RADIUS: f32 = 10_000.0;
 /// The highest level of an attachment.
 pub const LEVELS: u32 = 999;
 /// Stats, built in and declared.

@@ -33,4 +33,6 @@ pub use text::Text;
 pub use value::Value;
 
 pub(crate) use asset::PENDING_ASSET;
-pub(crate) use kinds::{KINDS, MapDef, ModeDef, SettingDef, SoundDef, SpriteDef, TileDef, WavesDef, widest};
+pub(crate) use kinds::{
+    KINDS, Light, Look, MapDef, ModeDef, SettingDef, SoundDef, SpriteDef, TileDef, WavesDef, widest,
+};

@@ -122,7 +122,7 @@ fn send_to_all_scripts(vm: &Vm, world: &mut World, who: Handle, name: &str, data
 }
 
 /// Whether `who` has the tag `what`, or is made from the definition with that id.
-pub(super) fn has_tag_or_id(vm: &Vm, world: &World, who: Handle, what: &str) -> bool {
+pub(crate) fn has_tag_or_id(vm: &Vm, world: &World, who: Handle, what: &str) -> bool {
     let Some(def) = world.def_of(who) else { return false };
     let id = &*vm.content[def].id;
     let tagged = match who {

@@ -6,6 +6,7 @@ mod attachment;
 mod content;
 mod entity;
 mod handle;
+mod look;
 mod navigation;
 mod query;
 mod random;
@@ -14,6 +15,7 @@ mod stats;
 mod world;
 
 pub(crate) use {
+    handle::has_tag_or_id,
     seat::{OfferOptions, of_kind, order, seat},
     stats::RESERVED,
     world::{savable, setting},
@@ -173,6 +175,7 @@ pub(crate) fn install(lua: &Lua, prelude: &Prelude, content: &Content) -> Result
     let api = Api { getters, setters, methods, world_properties, world: ApiTable::new(lua)? };
     handle::register(&api)?;
     entity::register(&api)?;
+    look::register(&api)?;
     attachment::register(&api)?;
     seat::register(&api)?;
     query::register(&api)?;

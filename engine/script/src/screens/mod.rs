@@ -3,6 +3,7 @@
 mod app;
 mod app_state;
 mod command;
+mod map_widget;
 mod packs;
 pub(crate) mod properties;
 mod text;

@@ -1,6 +1,6 @@
 //! Reading the tables that a screen returns into [`Widget`]s.
 
-use super::{WidgetCallback, app_state::with_app_state};
+use super::{WidgetCallback, app_state::with_app_state, map_widget};
 use crate::{
     Vm,
     api::of_kind,
@@ -47,11 +47,13 @@ pub(super) struct WidgetReader<'a> {
     widgets: usize,
     /// How many bytes of text they hold.
     text: usize,
+    /// Whether the widget being read is inside a map.
+    is_on_map: bool,
 }
 
 impl<'a> WidgetReader<'a> {
     pub fn new(vm: &'a Vm, script: ScriptId, callbacks: &'a mut Vec<WidgetCallback>) -> Self {
-        Self { vm, script, callbacks, widgets: 0, text: 0 }
+        Self { vm, script, callbacks, widgets: 0, text: 0, is_on_map: false }
     }
 
     /// Reads the value that `draw` returned.
@@ -87,11 +89,15 @@ impl<'a> WidgetReader<'a> {
         self.text += widget.text.as_ref().map_or(0, |text| text.len());
         check_limit(self.text, MAX_TEXT, "bytes of text")?;
 
+        map_widget::fill_in_size(&mut widget);
+        let was_on_map = self.is_on_map;
+        self.is_on_map |= widget.map.is_some();
         children.sort_by_key(|&(place, _)| place);
         for (place, child) in children {
             let child = self.widget(child, key(widget.key, place), depth + 1)?;
             widget.children.extend(child);
         }
+        self.is_on_map = was_on_map;
         Ok(Some(widget))
     }
 
@@ -106,19 +112,20 @@ impl<'a> WidgetReader<'a> {
             "change" => widget.change = Some(self.handler(name, value)?),
             "capture" => widget.capture = Some(self.handler(name, value)?),
             "sprite" => widget.sprite = Some(take_def::<SpriteDef>(vm, name, value)?),
+            "map" => widget.map = map_widget::chart(vm, value)?,
             "sound" => widget.sound = Some(take_def::<SoundDef>(vm, name, value)?),
             "shortcut" => widget.shortcut = Some(take_def::<ActionDef>(vm, name, value)?),
             "touch" => widget.touch = Some(take_def::<ActionDef>(vm, name, value)?),
             "world" if value.is_light_userdata() => {
                 let entity = EntityId::field(vm, name, value)?;
-                widget.world = Some(drawn_position(vm, entity)?.unwrap_or(OUT_OF_SIGHT));
+                widget.world = Some(drawn_position(vm, entity, self.is_on_map)?.unwrap_or(OUT_OF_SIGHT));
             }
             _ => set_field! {
                 vm, widget.name = value;
                 row wrap scroll clip gap padding padding_x width height grow align justify anchor world x y
                 shape fill fade outline line corner glow vignette angle sweep opacity scale
                 frame text size bold shadow colour value step disabled autofocus focused;
-                "id" "press" "change" "capture" "sprite" "sound" "shortcut" "touch"
+                "id" "map" "press" "change" "capture" "sprite" "sound" "shortcut" "touch"
             },
         }
         Ok(())
@@ -134,11 +141,12 @@ impl<'a> WidgetReader<'a> {
 }
 
 /// Where `entity` is drawn, which is between its positions at two ticks. A widget that followed its position in the
-/// world would jitter.
-fn drawn_position(vm: &Vm, entity: EntityId) -> Result<Option<Vec2>> {
+/// world would jitter. On a map, only what the seat may see is anywhere.
+fn drawn_position(vm: &Vm, entity: EntityId, is_on_map: bool) -> Result<Option<Vec2>> {
     with_app_state(vm, |state| {
         with_world(vm, Access::Watch, |world| {
-            Ok(state.match_view.and_then(|match_view| match_view.position(world, entity)))
+            let position = if is_on_map { view::MatchView::charted_position } else { view::MatchView::position };
+            Ok(state.match_view.and_then(|match_view| position(match_view, world, entity)))
         })
     })
 }

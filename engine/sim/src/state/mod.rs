@@ -8,9 +8,9 @@ mod read;
 mod write;
 
 use crate::{
-    AttachmentId, Blackboard, Dash, EntityId, Handle, MoveGoal, Offer, Progress, RecordedInput, SavedData, Stuck,
-    Tally, Visibility, death::Told, health::Rounding, index::IndexState, map::MapState, random::Generators,
-    timer::TimersState, travel::Travel,
+    AttachmentId, Blackboard, Dash, EntityId, Explored, Handle, LookChanges, MoveGoal, Offer, Progress, RecordedInput,
+    SavedData, Stuck, Tally, Visibility, death::Told, health::Rounding, index::IndexState, map::MapState,
+    random::Generators, timer::TimersState, travel::Travel,
 };
 use serde::{Deserialize, Serialize};
 use space::{
@@ -38,6 +38,10 @@ pub struct WorldState {
     map: MapState,
     #[serde(default, skip_serializing_if = "is_default")]
     travel: Travel,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    ambient: Option<[u8; 4]>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    explored: BTreeMap<u32, Explored>,
     shoves: Vec<(EntityId, Vec2)>,
     fatal_hits: Vec<HitState>,
     stuck: Stuck,
@@ -133,6 +137,8 @@ struct ExtrasState {
     look: Option<Name>,
     #[serde(skip_serializing_if = "Option::is_none")]
     tint: Option<[u8; 4]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    look_changes: Option<Box<LookChanges>>,
     #[serde(skip_serializing_if = "is_default")]
     visibility: Visibility,
     #[serde(skip_serializing_if = "is_default")]

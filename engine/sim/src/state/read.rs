@@ -55,6 +55,8 @@ impl World {
         world.root = state.root;
         world.outcome = state.outcome.clone();
         world.metrics = state.metrics.clone();
+        world.ambient = state.ambient.map(Colour);
+        world.explored = state.explored.clone();
         world.random = state.random.clone();
         world.timers = Timers::restore(&state.timers)?;
         for name in &lookups.teams {
@@ -137,6 +139,11 @@ impl World {
             blackboard: read_blackboard(&record.blackboard)?,
             look: self.read_optional_def(&record.look)?,
             tint: record.tint.map(Colour),
+            look_changes: {
+                let is_sound = record.look_changes.as_ref().is_none_or(|changes| changes.fault().is_none());
+                Error::ensure(is_sound, "a light or a line is out of range")?;
+                record.look_changes.clone()
+            },
             visibility: record.visibility,
             busy_until: check_number(record.busy_until)?,
             dash: record.dash,

@@ -42,6 +42,8 @@ impl World {
             shoves,
             deaths: _,
             travel,
+            ambient,
+            explored,
             is_mid_tick: _,
         } = self;
         let tallies = content.defs().map(|(id, def)| (&def.id, defs.counts(id).tally));
@@ -65,6 +67,8 @@ impl World {
             timers: timers.state(),
             map: map.state(),
             travel: travel.clone(),
+            ambient: ambient.map(|colour| colour.0),
+            explored: explored.clone(),
             shoves: shoves.clone(),
             fatal_hits: self.pending_deaths().map(|death| self.hit_state(death)).collect(),
             stuck: navigation.stuck,
@@ -138,6 +142,7 @@ impl World {
             ref blackboard,
             look,
             tint,
+            ref look_changes,
             visibility,
             busy_until,
             dash,
@@ -159,6 +164,7 @@ impl World {
             attachments: attachments.clone(),
             look: look.map(|def| self.def_name(def)),
             tint: tint.map(|colour| colour.0),
+            look_changes: look_changes.clone(),
             visibility,
             busy_until,
             dash,

@@ -3,12 +3,14 @@
 //! It is a cache: when it is full it is emptied, and what is still in view is packed again. So a game may have any
 //! amount of art, as long as what is drawn in one frame fits.
 
+mod ink;
 mod shelves;
+
+pub use shelves::Shelves;
 
 use crate::{draw::Rect, text::Font};
 use defs::{Content, DefId, SpriteDef};
 use image::RgbaImage;
-use shelves::Shelves;
 use space::vec2;
 use std::{
     collections::HashMap,

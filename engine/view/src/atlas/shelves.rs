@@ -8,9 +8,11 @@ const STEP: usize = 8;
 
 /// Strips that lie one under another, each filled from the left with images of similar height.
 #[derive(Debug)]
-pub(super) struct Shelves {
+pub struct Shelves {
     shelves: Vec<Shelf>,
     size: [usize; 2],
+    /// The most that it grows to, in each direction.
+    max_side: usize,
 }
 
 #[derive(Debug)]
@@ -21,11 +23,16 @@ struct Shelf {
 
 impl Default for Shelves {
     fn default() -> Self {
-        Self { shelves: Vec::new(), size: [512, 128] }
+        Self { shelves: Vec::new(), size: [512, 128], max_side: Atlas::MAX_SIDE }
     }
 }
 
 impl Shelves {
+    /// A square area that never grows.
+    pub fn fixed(side: usize) -> Self {
+        Self { shelves: Vec::new(), size: [side; 2], max_side: side }
+    }
+
     /// The width and height of the area.
     pub fn size(&self) -> [usize; 2] {
         self.size
@@ -33,7 +40,7 @@ impl Shelves {
 
     /// Takes room for a rectangle, and returns its top left corner.
     pub fn reserve(&mut self, width: usize, height: usize) -> Option<[usize; 2]> {
-        if width.max(height) > Atlas::MAX_SIDE {
+        if width.max(height) > self.max_side {
             return None;
         }
         let tall = height.next_multiple_of(STEP);
@@ -49,7 +56,7 @@ impl Shelves {
             }
             // The shorter side doubles, which keeps the area about square.
             let side = self.size.iter_mut().rev().min()?;
-            if *side == Atlas::MAX_SIDE {
+            if *side == self.max_side {
                 return self.take(width, tall..usize::MAX);
             }
             *side *= 2;

@@ -7,14 +7,20 @@ use crate::{
     Settings,
     atlas::Atlas,
     draw::{DrawList, Quad, Rect, faded},
+    light::LightInstance,
 };
-use defs::{Colour, Content, EffectDef};
+use defs::{Colour, Content, EffectDef, Light};
 use particles::Particle;
 use parts::EffectPart;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use space::Vec2;
 use std::{f32::consts::TAU, sync::Arc};
+
+/// Lights past this many are dropped, since so many would only wash the view out.
+const MAX_LIGHTS: usize = 128;
+/// The seconds that an effect's light takes to fade, unless it gives a `life`.
+const LIGHT_LIFE: f32 = 0.3;
 
 /// Where an effect is shown, and what that showing changes about its definition.
 #[derive(Clone, Debug, Default)]
@@ -57,6 +63,7 @@ struct Flash {
 pub(crate) struct Effects {
     particles: Vec<Particle>,
     parts: Vec<EffectPart>,
+    lights: Vec<LightInstance>,
     /// A new flash replaces the last, so that many can't add up to a strobe.
     flash: Option<Flash>,
     random: Pcg32,
@@ -64,7 +71,13 @@ pub(crate) struct Effects {
 
 impl Default for Effects {
     fn default() -> Self {
-        Self { particles: Vec::new(), parts: Vec::new(), flash: None, random: Pcg32::seed_from_u64(0) }
+        Self {
+            particles: Vec::new(),
+            parts: Vec::new(),
+            lights: Vec::new(),
+            flash: None,
+            random: Pcg32::seed_from_u64(0),
+        }
     }
 }
 
@@ -77,7 +90,23 @@ impl Effects {
             let colour = faded(params.colour.unwrap_or(flash.colour), settings.flashes);
             self.flash = Some(Flash { colour, age: 0.0, life: flash.life });
         }
+        if let Some(light) = effect.light.filter(|_| self.lights.len() < MAX_LIGHTS) {
+            self.start_light(light, params, settings);
+        }
         self.start_parts(effect, params, settings);
+    }
+
+    fn start_light(&mut self, light: Light, params: &EffectParams, settings: &Settings) {
+        let colour = faded(params.colour.unwrap_or(light.colour), settings.flashes);
+        let light = Light { colour, life: light.life.or(Some(LIGHT_LIFE)), ..light };
+        let facing = params.to.and_then(|to| (to - params.at).try_normalize()).unwrap_or(Vec2::X);
+        let seed = self.random.random();
+        self.lights.push(LightInstance { light, at: params.at, facing, age: 0.0, seed, unhidden: true });
+    }
+
+    /// The lights that have yet to fade.
+    pub fn lights(&self) -> impl Iterator<Item = LightInstance> {
+        self.lights.iter().copied()
     }
 
     /// Takes out the flash, which belongs to no place, as effects that have nothing else.
@@ -98,6 +127,10 @@ impl Effects {
     pub fn advance(&mut self, dt: f32) {
         self.particles.retain_mut(|particle| particle.advance(dt));
         self.parts.retain_mut(|part| part.advance(dt));
+        self.lights.retain_mut(|it| {
+            it.age += dt;
+            it.light.life.is_some_and(|life| it.age < life)
+        });
         if let Some(flash) = &mut self.flash {
             flash.age += dt;
         }

@@ -1,20 +1,17 @@
 //! A match as one seat sees and hears it.
 
 mod cues;
+mod gather;
 mod tracking;
 
 use crate::{
-    Atlas, Camera, DrawList, Rect, Settings, Sounds,
-    crowd_lod::CrowdLod,
-    darkness::Vision,
-    draw_queue::DrawQueue,
-    effects::Effects,
-    ground,
-    looks::{self, LookInstance, look_def},
+    Atlas, Camera, DrawList, Rect, Settings, Sounds, crowd_lod::CrowdLod, darkness::Vision, draw_queue::DrawQueue,
+    effects::Effects, ground, light::Lighting, looks::look_def,
 };
-use defs::{DefId, Look, Stat};
-use sim::{Entity, EntityId, Team, World};
-use space::{DT, Vec2};
+use defs::Look;
+use gather::Gatherer;
+use sim::{EntityId, LinePoint, Team, World};
+use space::Vec2;
 use tracking::Track;
 
 /// The seconds that a hit flashes for. Damage of less than 1 shows its effect no more often than this.
@@ -45,6 +42,8 @@ pub struct MatchView {
     team: Option<Team>,
     /// The centre of the light in the darkness. It stays where it was once there is nothing to follow.
     vision: Option<Vision>,
+    /// How much of the lights' flicker the player has turned off, from 0 to 1.
+    steadiness: f32,
     effects: Effects,
     queue: DrawQueue,
     crowd_lod: CrowdLod,
@@ -74,6 +73,7 @@ impl MatchView {
     pub fn observe(&mut self, world: &World, sounds: &mut Sounds, settings: &Settings) {
         self.track(world);
         self.show_cues(world, sounds, settings);
+        self.steadiness = 1.0 - settings.flashes;
         if !world.paused() {
             self.show_idle_effects(world, sounds, settings);
         }
@@ -111,19 +111,36 @@ impl MatchView {
     /// Draws the map, all that is on it, and the effects.
     pub fn draw(&mut self, list: &mut DrawList, atlas: &mut Atlas, world: &World) {
         let visible = self.camera.visible();
-        self.gather(world);
+        let mut queue = std::mem::take(&mut self.queue);
+        queue.clear();
         list.transform = self.camera.transform;
+        let mut lights: Vec<_> = self.effects.lights().filter(|light| light.reaches(visible)).collect();
+        Gatherer::new(self, world, atlas, &mut queue, &mut lights).gather();
+
+        let ambient = world.ambient.or(world.map.def().ambient).or(world.rules().ambient);
+        let mut lighting = Lighting::new(list, world.map.tiles(), visible, ambient);
+        lighting.add(world.map.tiles(), &mut lights, 1.0 - self.steadiness);
+        if let Some(vision) = &self.vision {
+            vision.darken(&mut lighting, world);
+        }
+
         list.clipped(self.camera.viewport, |list| {
             ground::draw(list, atlas, world, visible, world.time() as f32);
-            if let Some(vision) = &self.vision {
-                vision.draw(list, world, visible);
+            if let Some(darkness) = lighting.darkness_quad() {
+                list.push(darkness);
             }
             self.crowd_lod.draw(list, atlas, world, |entity, look, at| {
                 entity.visible_to(self.team) && !self.darkness_hides(world, entity.team(), look, at)
             });
-            self.queue.draw(list, atlas, &world.content);
+            queue.draw_lit(list, atlas, &world.content, ambient.is_some());
+            if let Some(light) = lighting.light_quad() {
+                list.push(light);
+            }
+            queue.draw_unlit(list, atlas, &world.content, ambient.is_some());
             self.effects.draw(list, atlas, &world.content, visible);
         });
+        list.lighting = Some(lighting);
+        self.queue = queue;
     }
 
     #[inline]
@@ -131,68 +148,23 @@ impl MatchView {
         self.vision.is_some_and(|vision| vision.hides(world, team, look, at))
     }
 
-    /// Fills the draw queue with all that is in view.
-    fn gather(&mut self, world: &World) {
-        let visible = self.camera.visible();
-        let mut queue = std::mem::take(&mut self.queue);
-        queue.clear();
-        for &id in &self.near {
-            if let Some(entity) = world.entity(id)
-                && entity.visible_to(self.team)
-            {
-                self.gather_entity(&mut queue, world, visible, id, entity);
-            }
-        }
-        self.queue = queue;
-    }
-
-    /// Queues the look of an entity, and those of the attachments that it carries.
-    #[inline]
-    fn gather_entity(&self, queue: &mut DrawQueue, world: &World, visible: Rect, id: EntityId, entity: &Entity) {
-        let track = &self.tracks[id.slot() as usize];
-        let at = track.position(self.tick_fraction);
-        let radius = world.stat_f32(entity, Stat::RADIUS);
-        let depth = track.steady_y + radius;
-        let look_in_view = |def: DefId, radius| {
-            let look = world.content[def].look()?;
-            let in_view = visible.inset(-Vec2::splat(looks::reach(look, radius))).contains(at);
-            (in_view && !self.darkness_hides(world, entity.team(), look, at)).then_some(look)
-        };
-        let instance = |def, look: &Look, radius, born| LookInstance {
-            def,
-            at,
-            facing: if look.turns || look.flips { world.facing(id).unwrap_or(Vec2::X) } else { Vec2::X },
-            stride: track.now - track.before,
-            radius,
-            age: (world.since(born) as f32 - (1.0 - self.tick_fraction) * DT).max(0.0),
-            flash: track.flash * (1.0 - track.since_hit / FLASH_SECONDS),
-            health: None,
-            tint: None,
-        };
-
-        let def = look_def(entity);
-        if let Some(look) = look_in_view(def, radius) {
-            let health = if look.bar.is_some() { health_share(world, entity) } else { None };
-            let tint = entity.extras().and_then(|extras| extras.tint);
-            let instance = LookInstance { health, tint, ..instance(def, look, radius, entity.born) };
-            queue.add(look, entity.layer(), depth, instance);
-        }
-        // Only an entity with extras can carry anything.
-        if entity.extras().is_none() {
-            return;
-        }
-        for carried in world.carried(id).iter().filter_map(|&id| world.attachment(id)) {
-            let range = carried.stats()[Stat::RANGE] as f32;
-            let radius = if range > 0.0 { range } else { radius };
-            if let Some(look) = look_in_view(carried.def, radius) {
-                queue.add(look, entity.layer(), depth, instance(carried.def, look, radius, carried.born));
+    /// Where `point` is drawn, unless it is an entity that has gone or that is invisible to the seat.
+    pub fn place_of(&self, world: &World, point: LinePoint) -> Option<Vec2> {
+        match point {
+            LinePoint::Place(at) => Some(at),
+            LinePoint::Entity(id) => {
+                self.position(world, id).filter(|_| world.entity(id).is_some_and(|it| it.visible_to(self.team)))
             }
         }
     }
-}
 
-/// The share of its health that `entity` has left, if it has any to lose.
-fn health_share(world: &World, entity: &Entity) -> Option<f32> {
-    let full = world.stat(entity, Stat::HP);
-    (full > 0.0).then(|| (entity.hp() / full) as f32)
+    /// Where `id` is on a map widget, unless the seat may not see it.
+    pub fn charted_position(&self, world: &World, id: EntityId) -> Option<Vec2> {
+        let entity = world.entity(id)?;
+        let at = self.place_of(world, LinePoint::Entity(id))?;
+        let is_ally = self.team.is_some() && entity.team() == self.team;
+        let is_in_fog = world.explored(self.seat).is_some_and(|seen| !seen.contains(world.map.tiles().cell_at(at)));
+        let is_in_darkness = self.darkness_hides(world, entity.team(), world.content[look_def(entity)].look()?, at);
+        (is_ally || !(is_in_fog || is_in_darkness)).then_some(at)
+    }
 }

@@ -1,11 +1,13 @@
 //! Remembers where the entities near the view were a tick ago, so that frames can be drawn between ticks.
 
 use super::{FLASH_SECONDS, MatchView};
-use defs::Layer;
+use crate::looks::look_def;
+use defs::{Layer, Look};
 use sim::{EntityId, World};
 use space::{DT, Vec2};
 
 /// An entity whose circle is farther than this outside the view is not drawn, whatever its glow or trail.
+/// Only a line or a large light is seen from farther off.
 const MARGIN: f32 = 600.0;
 /// How far a body may move up or down and keep its depth, so that those who jostle in a crowd do not swap places.
 const DEPTH_SLACK: f32 = 2.0;
@@ -88,6 +90,11 @@ impl MatchView {
         let carriers = world.attachments().map(|(_, it)| it.carrier);
         let followed = world.seats.iter().filter_map(|seat| seat.entity()).chain(self.target);
         let mut slots: Vec<u32> = carriers.chain(followed).map(EntityId::slot).collect();
+        let reaches_far = |look: &Look| look.stroke.is_some() || look.light.is_some_and(|light| light.radius > MARGIN);
+        if world.content.defs().any(|(_, def)| def.look().is_some_and(reaches_far)) {
+            let far = world.entities().filter(|(_, it)| world.content[look_def(it)].look().is_some_and(reaches_far));
+            slots.extend(far.map(|(id, _)| id.slot()));
+        }
         for layer in [Layer::Body, Layer::Shot, Layer::Pickup] {
             world.layer(layer).each_in_box(self.watched.min, self.watched.max(), |found| {
                 let is_tiny = layer == Layer::Body && self.crowd_lod.offer(found, self.camera.transform.scale);

@@ -95,6 +95,7 @@ fn place(widget: &mut Widget, rect: Rect, world: Transform) {
     widget.rect = Rect { min: rect.min + vec2(widget.x, widget.y), ..rect };
     let row = widget.row;
     let inner = widget.rect.inset(widget.inset());
+    let world = widget.map.as_ref().map_or(world, |chart| chart.transform(inner));
     let room = orient(row, inner.size);
     let lines = lines(widget, inner.size.x);
     let mut children = widget.children.iter_mut().filter(|child| child.flows());

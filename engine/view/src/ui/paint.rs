@@ -49,6 +49,9 @@ impl WidgetPainter<'_> {
             Transform { scale, offset: transform.apply(middle - vec2(0.0, highlight.lift)) - middle * scale };
         list.opacity *= if widget.disabled { widget.opacity.min(DISABLED_OPACITY) } else { widget.opacity };
         self.background(list, widget, highlight);
+        if let Some(chart) = &widget.map {
+            chart.draw(list, widget.rect.inset(widget.inset()));
+        }
         self.foreground(list, widget, highlight);
         if widget.scroll {
             self.scrolled(list, widget);

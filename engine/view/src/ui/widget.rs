@@ -1,6 +1,7 @@
 //! The widget tree that a screen returns.
 
 use crate::{
+    chart::Chart,
     draw::{Rect, WHITE},
     text::{self, Font, TextStyle},
 };
@@ -85,6 +86,8 @@ pub struct Widget {
     pub colour: Colour,
     /// Makes it a bar this full, from 0 to 1.
     pub value: Option<f32>,
+    /// Makes it a map, on which the `world` of what it holds is a place.
+    pub map: Option<Box<Chart>>,
 
     /// The handler of a press.
     pub press: Option<HandlerId>,
@@ -159,6 +162,7 @@ impl Default for Widget {
             shadow: None,
             colour: WHITE,
             value: None,
+            map: None,
             press: None,
             change: None,
             step: 0.1,

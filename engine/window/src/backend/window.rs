@@ -40,7 +40,8 @@ impl GlWindow {
             winit::platform::wayland::WindowAttributesExtWayland::with_name(attributes, &config.app_id, &config.app_id);
 
         let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
-        let Ok((Some(winit), format)) = builder.build(event_loop, ConfigTemplateBuilder::new(), plainest_format) else {
+        let template = ConfigTemplateBuilder::new().with_depth_size(0).with_stencil_size(0);
+        let Ok((Some(winit), format)) = builder.build(event_loop, template, plainest_format) else {
             return Err(Error::NoOpenGl);
         };
         let (surface, context) = start_opengl(&winit, &format).map_err(|_| Error::NoOpenGl)?;
@@ -75,9 +76,15 @@ impl GlWindow {
     }
 }
 
-/// The format that is opaque and has the fewest samples.
+/// The format that is opaque and has the fewest samples. A depth buffer would go unused, and slows llvmpipe down.
 fn plainest_format(formats: Box<dyn Iterator<Item = Config> + '_>) -> Config {
-    let cost = |format: &Config| (format.supports_transparency() == Some(true), format.num_samples());
+    let cost = |format: &Config| {
+        (
+            format.supports_transparency() == Some(true),
+            format.num_samples(),
+            format.depth_size() + format.stencil_size(),
+        )
+    };
     formats.min_by_key(cost).expect("glutin fails before it offers no format")
 }
 

@@ -1,6 +1,9 @@
 //! What is seen. None of it can change a match.
 
-use super::sound::SoundDef;
+use super::{
+    light::{Light, Stroke},
+    sound::SoundDef,
+};
 use crate::types::{asset::Asset, colour::Colour, link::Link, text::Text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -30,11 +33,19 @@ pub struct Look {
     pub sprite_scale: f32,
     /// Multiplies the sprite's colours.
     pub tint: Colour,
+    /// The colour of a line round the sprite, about `line` wide.
+    pub sprite_outline: Option<Colour>,
     /// How much larger than its radius it is drawn.
     pub scale: f32,
-    /// The colour of light round it.
+    /// The light that it gives.
+    pub light: Option<Light>,
+    /// Whether it keeps its own colours in any light. It is then drawn over all that does not.
+    pub unlit: bool,
+    /// A line that runs from it.
+    pub stroke: Option<Stroke>,
+    /// The colour of a halo round it.
     pub glow: Option<Colour>,
-    /// How far that light reaches, in radii.
+    /// How far that halo reaches, in radii.
     pub glow_size: f32,
     /// Pixels that it floats up and down.
     pub bob: f32,
@@ -90,7 +101,11 @@ impl Default for Look {
             sprite: None,
             sprite_scale: 1.0,
             tint: WHITE,
+            sprite_outline: None,
             scale: 1.0,
+            light: None,
+            unlit: false,
+            stroke: None,
             glow: None,
             glow_size: 3.0,
             bob: 0.0,
@@ -195,6 +210,8 @@ pub struct EffectDef {
     pub text: Option<FloatingText>,
     /// A colour over the whole view.
     pub flash: Option<Flash>,
+    /// A light that fades.
+    pub light: Option<Light>,
     /// Pixels that the camera shakes by.
     pub shake: f32,
     /// Played with it.

@@ -20,6 +20,8 @@ pub struct MapDef {
     pub legend: BTreeMap<char, TileDef>,
     /// The colour of bare ground.
     pub ground: Colour,
+    /// The light that falls everywhere, in place of the mode's.
+    pub ambient: Option<Colour>,
     /// The colour of lines between the tiles.
     pub grid: Option<Colour>,
     /// Drawn on the ground, under any tile. Each cell has one of them, picked by its place.
@@ -34,6 +36,7 @@ impl Default for MapDef {
             rows: Vec::new(),
             legend: BTreeMap::new(),
             ground: Colour([0, 0, 0, 255]),
+            ambient: None,
             grid: None,
             floor: Vec::new(),
         }

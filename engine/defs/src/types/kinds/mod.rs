@@ -3,6 +3,7 @@
 mod attachment;
 mod entity;
 mod interface;
+mod light;
 mod look;
 mod map;
 mod mode;
@@ -12,6 +13,7 @@ mod sound;
 pub use attachment::*;
 pub use entity::*;
 pub use interface::*;
+pub use light::*;
 pub use look::*;
 pub use map::*;
 pub use mode::*;

@@ -35,12 +35,23 @@ pub struct ModeDef {
     /// Covers whatever is out of the `sight` of the entity that the camera follows.
     #[serde(default)]
     pub darkness: Option<Colour>,
+    /// The light that falls everywhere, which multiplies every colour. Without this it is white.
+    #[serde(default)]
+    pub ambient: Option<Colour>,
+    /// Whether a map widget shows only what the seat has explored. Without this it does so if `darkness` is opaque.
+    #[serde(default)]
+    pub fog_of_war: Option<bool>,
     /// Whether a match that is left before its end is kept, so that it can be continued.
     #[serde(default = "yes")]
     pub suspends: bool,
 }
 
 impl ModeDef {
+    /// Whether what each seat has explored is kept.
+    pub fn has_fog_of_war(&self) -> bool {
+        self.fog_of_war.unwrap_or(self.darkness.is_some_and(|colour| colour.0[3] == u8::MAX))
+    }
+
     /// What the match itself is given once its own scripts have started.
     pub fn attachments(&self) -> impl Iterator<Item = DefId> + use<> {
         self.waves.map(|link| link.id).into_iter()
