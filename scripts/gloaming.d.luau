@@ -119,6 +119,9 @@ export type Entity = Thing & {
 	attachment: (self: any, what: string) -> Attachment?,
 	--- All its attachments, or those with this tag or id, oldest first.
 	attachments: (self: any, what: string?) -> { Attachment },
+	--- Plays a clip of its sprite over those that play by themselves, and returns the clip's seconds. It plays "once",
+	--- unless its RON says that it loops; "hold" stays on the last frame. One under way carries on. With nil, stops.
+	play: (self: any, clip: string?, how: ("once" | "hold" | "loop")?) -> number,
 	--- Moves it at once. Walls stop a body.
 	shove: (self: any, offset: vector) -> (),
 	--- Moves it over `seconds`, in place of walking. With no offset, ends a dash.
@@ -490,6 +493,11 @@ export type Widget = {
 	scale: number?,
 
 	sprite: string?,
+	--- The clip of its sprite that it shows.
+	sprite_clip: string?,
+	--- Shows the clip as it is this many seconds in. Without this it loops.
+	sprite_time: number?,
+	--- Holds the clip, or with none the whole sprite, at this frame, counting from 1.
 	frame: number?,
 	text: string?,
 	size: number?,

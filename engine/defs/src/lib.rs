@@ -31,13 +31,14 @@ mod library;
 mod tools;
 
 pub use common::{
-    Diagnostic, Diagnostics, NOISE, Place, Severity, composed, denoise, for_display, is_name, is_test, limits, log,
-    name_from, nearest, pack_of, printable, qualify, widen, with_suggestion,
+    Diagnostic, Diagnostics, NOISE, Place, Severity, composed, denoise, for_display, is_name, is_test, limits,
+    local_name, log, name_from, nearest, pack_of, printable, qualify, widen, with_suggestion,
 };
 pub use library::{Blob, Bundle, Library, Loaded};
 pub use packs::{BASE, Files, LIBRARY, Manifest, MemoryFiles, Origin, Pack, Root, Sources, home};
 pub use parse::{check_address, check_set, split_address, split_set};
 pub use tools::{Number, Operator, Rewrite, Shown, patch};
+pub use types::sprite::{Bounds, Clip, ClipId, Clips, ImageCache, Role, Sequence, Sheet};
 pub use types::{
     Asset, Colour, Content, DecodedSound, Def, DefId, FIELDS, Family, Link, PackInfo, ScriptUse, Spec, Stat, StatInfo,
     Stats, Text, Value, kinds::*,

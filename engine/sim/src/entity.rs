@@ -88,6 +88,28 @@ impl Dash {
     }
 }
 
+/// A clip that a script has an entity play. Only the view reads it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Playing {
+    /// Its name, which is looked up in whatever sprite the entity has.
+    pub clip: Arc<str>,
+    /// The tick on which it began.
+    pub since: u32,
+    /// What it does at its end.
+    pub ending: Ending,
+}
+
+/// What a clip does at its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    /// It gives way to the clips that play by themselves.
+    Once,
+    /// It stays on its last frame.
+    Hold,
+    /// It starts again.
+    Loop,
+}
+
 /// The fields that few entities need. A plain enemy or bullet has none of them, and so allocates nothing.
 #[derive(Clone, Default)]
 pub struct Extras {
@@ -101,6 +123,8 @@ pub struct Extras {
     pub tint: Option<defs::Colour>,
     /// What scripts have changed about its look.
     pub look_changes: Option<Box<LookChanges>>,
+    /// The clip that a script last had it play.
+    pub playing: Option<Playing>,
     /// Who can see it.
     pub visibility: Visibility,
     /// The tick from which it can start an ability again.

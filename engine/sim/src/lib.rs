@@ -59,7 +59,7 @@ pub use cue::{Cue, Show};
 pub use damage::Hit;
 pub use data::{Blackboard, Data};
 pub use def_table::Tally;
-pub use entity::{Dash, Entity, EntityId, Extras, Visibility};
+pub use entity::{Dash, Ending, Entity, EntityId, Extras, Playing, Visibility};
 pub use error::Error;
 pub use fog::Explored;
 pub use hooks::{Args, Callback, Handle, Handler, Handlers, Hooks};

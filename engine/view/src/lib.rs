@@ -2,6 +2,7 @@
 //!
 //! It reads the world and can't change it. This crate knows nothing of Lua or of any window library.
 
+mod animator;
 mod atlas;
 mod camera;
 mod chart;
@@ -15,6 +16,7 @@ mod light;
 mod looks;
 mod match_view;
 mod mixer;
+mod placement;
 mod settings;
 mod sounds;
 mod stroke;

@@ -3,6 +3,7 @@
 use crate::{
     atlas::Atlas,
     draw::{BLACK, CLEAR, DrawList, Paint, Quad, QuadKind, Rect, WHITE, faded},
+    placement::{Placement, placed_sprite},
 };
 use defs::{Colour, Content, DefId, Look, Shape};
 use sim::Entity;
@@ -21,6 +22,11 @@ pub(crate) fn look_def(entity: &Entity) -> DefId {
 /// A look as one quad: its sprite, or else a dot of its colour.
 #[inline]
 pub(crate) fn lod_quad(look: &Look, atlas: &mut Atlas, content: &Content, at: Vec2, radius: f32) -> Option<Quad> {
+    if let Some(sprite) = placed_sprite(content, look) {
+        let clips = &sprite.sheet.clips;
+        let placement = Placement::on_look(sprite, clips[clips.resting].front().step(0), look, radius, true);
+        return placement.quad(atlas, content, look.sprite?.id, at, 0.0, look.tint);
+    }
     let half = Vec2::splat(radius * look.scale);
     match look.sprite {
         Some(link) => Some(Quad::image(atlas.sprite(content, link.id, 0.0)?, at, half * look.sprite_scale, look.tint)),
@@ -47,6 +53,8 @@ pub(crate) struct LookInstance {
     pub tint: Option<Colour>,
     /// The colour of a line round its sprite.
     pub sprite_outline: Option<Colour>,
+    /// The frame of its sprite, unless that is a plain one.
+    pub placement: Option<Placement>,
 }
 
 /// The farthest from its middle that any part of a look can be drawn.
@@ -76,7 +84,7 @@ impl LookInstance {
     pub fn draw_under(&self, list: &mut DrawList, look: &Look) {
         if look.shadow {
             let half = proportions(look.aspect) * self.radius * look.scale;
-            let feet = self.at + vec2(0.0, half.y);
+            let feet = self.at + vec2(0.0, self.placement.map_or(half.y, |placement| placement.bottom.min(half.y)));
             list.push(Quad::new(QuadKind::Ellipse, feet, vec2(half.x, half.x * 0.35), faded(BLACK, 0.45)));
         }
         if let Some(colour) = look.glow {
@@ -99,7 +107,7 @@ impl LookInstance {
     #[inline]
     pub fn draw(&self, list: &mut DrawList, atlas: &mut Atlas, content: &Content, look: &Look) {
         let (at, radius) = self.pose(look);
-        let mirror = vec2(if look.flips && self.facing.x < 0.0 { -1.0 } else { 1.0 }, 1.0);
+        let mirror = vec2(if look.flips == Some(true) && self.facing.x < 0.0 { -1.0 } else { 1.0 }, 1.0);
         let angle = self.age * look.spin * TAU + if look.turns { (self.facing * mirror.x).to_angle() } else { 0.0 };
         let flash = look.flash.filter(|_| self.flash > 0.0);
 
@@ -120,13 +128,22 @@ impl LookInstance {
                 draw_shape(Some(faded(colour, self.flash)), None);
             }
         }
-        let played = if look.walks && self.stride == Vec2::ZERO { 0.0 } else { self.age };
-        if let Some(region) = look.sprite.and_then(|link| atlas.sprite(content, link.id, played)) {
-            let half = region.size / region.size.max_element() * radius * look.sprite_scale * mirror;
-            let flash = flash.map_or(CLEAR, |colour| faded(colour, self.flash));
-            let sprite = Quad::image(region, at, half, self.tinted(look.tint)).turned(angle).edged(flash);
-            list.push(sprite);
-            if let Some(outline) = self.sprite_outline.and_then(|colour| outline(atlas, &sprite, colour, look.line)) {
+        let Some(sprite) = look.sprite else { return };
+        let tint = self.tinted(look.tint);
+        let quad = if let Some(placement) = self.placement {
+            let swell = if look.pulse == 0.0 { 1.0 } else { radius / (self.radius * look.scale) };
+            Placement { scale: placement.scale * swell, ..placement }.quad(atlas, content, sprite.id, at, angle, tint)
+        } else {
+            let played = if look.walks && self.stride == Vec2::ZERO { 0.0 } else { self.age };
+            atlas.sprite(content, sprite.id, played).map(|region| {
+                let half = region.size / region.size.max_element() * radius * look.sprite_scale * mirror;
+                Quad::image(region, at, half, tint).turned(angle)
+            })
+        };
+        if let Some(quad) = quad {
+            let quad = quad.edged(flash.map_or(CLEAR, |colour| faded(colour, self.flash)));
+            list.push(quad);
+            if let Some(outline) = self.sprite_outline.and_then(|colour| outline(atlas, &quad, colour, look.line)) {
                 list.push(outline);
             }
         }
@@ -138,6 +155,7 @@ impl LookInstance {
         let Some(health) = self.health.filter(|&health| bar.always || health < 1.0) else { return };
         let half = proportions(look.aspect) * self.radius * look.scale;
         let top = half.y * if look.sprite.is_some() { look.sprite_scale.clamp(1.0, 1.4) } else { 1.0 };
+        let top = self.placement.map_or(top, |placement| -placement.top);
         let track = Rect::around(self.at - vec2(0.0, top + 5.0), vec2(half.x * 2.0, 3.0));
         list.push(Quad::rect(track.inset(-Vec2::ONE), faded(BLACK, 0.7)));
         let full = Rect { size: track.size * vec2(health.clamp(0.0, 1.0), 1.0), ..track };

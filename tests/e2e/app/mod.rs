@@ -1,6 +1,8 @@
 //! The whole program but its window, played as a person would: by keys, clicks, touches and saved files.
 
+mod animation;
 mod arena;
+mod art;
 mod bindings;
 mod churn;
 mod classic;
@@ -27,6 +29,7 @@ mod saves;
 mod screens;
 mod soak;
 mod sound;
+mod sprite_files;
 mod suspending;
 mod travel;
 mod tuning;

@@ -1,7 +1,7 @@
 //! One attempt at a [`Content`]: gather, declare, merge, read, hash.
 
 use crate::{
-    check::{check_spec, lint_buttons, lint_translations},
+    check::{check_clips, check_spec, lint_buttons, lint_translations},
     common::{Diagnostics, Reporter, Span, limits},
     merge::{Draft, DraftState, Drafts, Registry},
     packs::{BuildPlan, Pack},
@@ -91,6 +91,9 @@ fn merge_and_read(plan: &BuildPlan, focus: Option<&BTreeSet<&str>>, reporter: &R
         } else {
             left_out.push(def);
         }
+    }
+    if read_all && !reporter.halted() {
+        check_clips(&content, &drafts, reporter);
     }
     if plan.mode.is_some() && focus.is_none() {
         lint_buttons(&content, &drafts, reporter);

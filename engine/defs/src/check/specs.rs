@@ -132,21 +132,6 @@ impl SpecChecker<'_> {
     }
 
     fn sprite(&self, sprite: &SpriteDef) {
-        let side = limits::IMAGE_SIDE as usize;
-        let frames = usize::from(sprite.frames);
-        let width = widest(&sprite.rows);
-        let has_rows = width > 0;
-        self.require(sprite.file.is_some() != has_rows, &["rows"], "a sprite needs either `rows` or a `file`");
-        if let Some(file) = &sprite.file {
-            self.require(file.is_image(), &["file"], "a sprite's file must be a PNG");
-        }
-        if width.max(sprite.rows.len()) > side {
-            self.error(&["rows"], &format!("this sprite is larger than the limit of {side} × {side} pixels"));
-        }
-        if frames == 0 || !width.is_multiple_of(frames) {
-            self.error(&["frames"], &format!("rows {width} wide can't be cut into {frames} equal frames"));
-        }
-        self.require(sprite.rate > 0.0, &["rate"], "`rate` must be more than 0");
         self.check_characters(&sprite.rows, sprite.palette.keys().copied().chain(['.']), "palette");
     }
 
@@ -162,7 +147,7 @@ impl SpecChecker<'_> {
             }
         }
         if let Some(file) = &sound.file {
-            self.require(!file.is_image(), &["file"], "a sound's file must be a sound, and not an image");
+            self.require(file.is_sound(), &["file"], "a sound's file must be a sound, and not an image");
         }
         self.require((0.0..=1.0).contains(&sound.volume), &["volume"], "`volume` must be from 0 to 1");
         for (number, note) in (1..).zip(&sound.notes) {
@@ -208,11 +193,7 @@ impl SpecChecker<'_> {
 
     /// The node at `path`, or as near to it as was written.
     fn field(&self, path: &[&str]) -> &Node {
-        let mut node = self.node;
-        for key in path {
-            node = node.child(key).unwrap_or(node);
-        }
-        node
+        self.node.nearest_to(path)
     }
 }
 

@@ -10,6 +10,18 @@ pub const PACK_BYTES: u64 = 256 << 20;
 pub const PACK_ENTRIES: usize = 10_000;
 /// The longer side of an image, in pixels.
 pub const IMAGE_SIDE: u32 = 4096;
+/// Frames in a sprite.
+pub const FRAMES: usize = 20_000;
+/// Tags in a sprite's file, and likewise clips in its RON.
+pub const CLIPS: usize = 1000;
+/// Frames in all the clips of a sprite together.
+pub const CLIP_FRAMES: usize = 100_000;
+/// Cels, layers and other chunks in an Aseprite file.
+pub const ASEPRITE_CHUNKS: usize = 1_000_000;
+/// Pixels in all the cels of an Aseprite file's visible layers. A small file can hold billions.
+pub const ASEPRITE_PIXELS: u64 = 500_000_000;
+/// Pixels in all the visible layers of one of its frames.
+pub const FRAME_PIXELS: u64 = 100_000_000;
 /// Samples in each channel of a sound file: over ten minutes at 48 kHz. A small OGG can hold hours.
 pub const SOUND_SAMPLES: usize = 30_000_000;
 /// The longer side of a map, in tiles.

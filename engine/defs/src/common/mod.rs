@@ -11,13 +11,13 @@ mod span;
 mod terminal;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
-pub use names::{is_name, name_from, nearest, pack_of, qualify, with_suggestion};
+pub use names::{is_name, local_name, name_from, nearest, pack_of, qualify, with_suggestion};
 pub use numbers::{NOISE, denoise, for_display, widen};
 pub use paths::{composed, is_test};
 pub use place::Place;
 pub use terminal::{log, printable};
 
-pub(crate) use names::{SUGGESTION_CANDIDATES, is_language_tag, list_index, local_name};
+pub(crate) use names::{SUGGESTION_CANDIDATES, is_language_tag, list_index};
 pub(crate) use numbers::round_off;
 pub(crate) use paths::{extension, is_script};
 pub(crate) use reporter::Reporter;

@@ -127,6 +127,11 @@ impl Node {
         self
     }
 
+    /// The node at `path`, or as near to it as was written.
+    pub fn nearest_to(&self, path: &[&str]) -> &Node {
+        path.iter().fold(self, |node, key| node.child(key).unwrap_or(node))
+    }
+
     pub fn is_deleted(&self) -> bool {
         matches!(self.data, NodeData::Deleted)
     }

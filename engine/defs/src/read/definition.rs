@@ -5,6 +5,7 @@ use super::{
     defaults::apply_operators_to_defaults,
     levels::read_levels,
     resolver::Resolver,
+    sheet::SheetReader,
 };
 use crate::{
     common::{Reporter, local_name},
@@ -99,12 +100,15 @@ pub fn read_def(
         already_read.extend(LEVEL_FIELDS);
     }
     apply_operators_to_defaults(node, &kind.family, &context);
-    let spec = context.attempt(node, ReadAs::AllFieldsExcept(&already_read), |from| read_spec(kind, from));
-    if let Some(spec) = &spec
+    let mut spec = context.attempt(node, ReadAs::AllFieldsExcept(&already_read), |from| read_spec(kind, from));
+    if let Some(spec) = &mut spec
         && draft.is_live()
         && context.is_intact()
     {
         check(spec);
+        if let Spec::Sprite(sprite) = spec {
+            SheetReader { id: &draft.id, node, resolver, reporter }.read(sprite);
+        }
     }
 
     // This comes last, because it uses the marks that the typed reads have left.

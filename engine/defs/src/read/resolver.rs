@@ -39,6 +39,11 @@ impl<'a> Resolver<'a> {
         self.assets.into_inner().into_iter().map(|(key, asset)| (key, asset.hash)).collect()
     }
 
+    /// Whether the `path` written at `span` names a file.
+    pub(super) fn has_file(&self, path: &str, span: &Span) -> bool {
+        find_file(path, span, self.plan).is_ok()
+    }
+
     /// Reads the asset in `file`. If the plan asks for it, this also checks that all of it can be decoded.
     fn load_asset(&self, file: &PackFile, key: &Arc<str>) -> Result<Asset, String> {
         let bytes = file.files.read(&file.path, limits::PACK_BYTES)?;

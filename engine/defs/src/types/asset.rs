@@ -3,13 +3,14 @@
 use super::{
     recording::{DecodedSound, SOUND_FORMATS},
     request,
+    sprite::aseprite::Document,
 };
 use crate::common::{extension, limits};
 use serde::{Deserialize, Deserializer, de};
 use std::{cell::Cell, fmt, io::Cursor, sync::Arc};
 use xxhash_rust::xxh3::xxh3_64;
 
-/// The file that a path in RON names: a PNG or a sound.
+/// The file that a path in RON names: an image, a sprite or a sound.
 #[derive(Clone)]
 pub struct Asset {
     /// `pack/path/file.png`.
@@ -28,11 +29,29 @@ impl Asset {
         extension(&self.path) == "png"
     }
 
+    pub(crate) fn is_aseprite(&self) -> bool {
+        matches!(&*extension(&self.path), "aseprite" | "ase")
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        Self::SOUND_EXTENSIONS.contains(&extension(&self.path).as_str())
+    }
+
+    /// The complaint that it can't be drawn because of `cause`.
+    pub(crate) fn undrawable(&self, cause: impl fmt::Display) -> String {
+        format!("`{}` can't be drawn: {cause}", self.path)
+    }
+
+    /// The width and height of a PNG.
+    pub(crate) fn image_size(&self) -> Result<[u32; 2], String> {
+        check_png_header(&self.path, &self.bytes)
+    }
+
     /// Its pixels.
     pub fn image(&self) -> Result<image::RgbaImage, String> {
         match image::load_from_memory_with_format(&self.bytes, image::ImageFormat::Png) {
             Ok(image) => Ok(image.into_rgba8()),
-            Err(cause) => Err(format!("`{}` can't be drawn: {cause}", self.path)),
+            Err(cause) => Err(self.undrawable(cause)),
         }
     }
 
@@ -45,7 +64,10 @@ impl Asset {
     pub(crate) fn decodes(&self) -> Result<(), String> {
         if self.is_image() {
             self.image()?;
-        } else {
+        } else if self.is_aseprite() {
+            let document = Document::parse(&self.bytes);
+            document.and_then(|document| document.unpacks(&self.bytes)).map_err(|cause| self.undrawable(cause))?;
+        } else if self.is_sound() {
             self.recording()?;
         }
         Ok(())
@@ -58,8 +80,10 @@ impl Asset {
             check_png_header(&path, &bytes)?;
         } else if Self::SOUND_EXTENSIONS.contains(&extension.as_str()) {
             check_sound_header(&path, &extension, &bytes)?;
-        } else {
-            return Err(format!("`{path}` is not a PNG image, nor a sound in {SOUND_FORMATS}: convert it to one"));
+        } else if !matches!(&*extension, "aseprite" | "ase" | "json") {
+            return Err(format!(
+                "`{path}` is not a PNG image or an Aseprite file, nor a sound in {SOUND_FORMATS}: convert it to one"
+            ));
         }
         Ok(Self { hash: xxh3_64(&bytes), path, bytes })
     }
@@ -80,7 +104,8 @@ fn check_sound_header(path: &str, extension: &str, bytes: &[u8]) -> Result<(), S
     Err(format!("`{path}` {what}is not the {named} file that its name says: export it as {SOUND_FORMATS}"))
 }
 
-fn check_png_header(path: &str, bytes: &[u8]) -> Result<(), String> {
+/// Returns the image's width and height.
+fn check_png_header(path: &str, bytes: &[u8]) -> Result<[u32; 2], String> {
     if let Some(format) = infer::get(bytes).filter(|format| format.extension() != "png") {
         let format = format.extension().to_uppercase();
         return Err(format!("`{path}` holds {format}, and is not a PNG as its name says: export it as a PNG"));
@@ -91,7 +116,7 @@ fn check_png_header(path: &str, bytes: &[u8]) -> Result<(), String> {
     if width.max(height) > side {
         return Err(format!("`{path}` is {width} × {height} pixels, past the limit of {side} × {side}"));
     }
-    Ok(())
+    Ok([width, height])
 }
 
 impl PartialEq for Asset {

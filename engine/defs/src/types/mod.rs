@@ -15,6 +15,7 @@ mod link;
 mod recording;
 pub(crate) mod request;
 mod spec;
+pub(crate) mod sprite;
 mod stat;
 mod text;
 mod value;

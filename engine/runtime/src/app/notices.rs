@@ -26,6 +26,7 @@ impl App {
                 warnings.push(warning.message.clone().into());
             }
         }
+        warnings.extend(self.atlas.take_faults().into_iter().map(Message::from));
         if self.atlas.is_overfilled() {
             let side = view::Atlas::MAX_SIDE;
             warnings.push(message!(

@@ -3,6 +3,7 @@
 //! A handle to something that has gone is safe: it reads as zero, false or nil, and changing it does nothing.
 
 mod attachment;
+mod clips;
 mod content;
 mod entity;
 mod handle;
@@ -176,6 +177,7 @@ pub(crate) fn install(lua: &Lua, prelude: &Prelude, content: &Content) -> Result
     handle::register(&api)?;
     entity::register(&api)?;
     look::register(&api)?;
+    clips::register(&api)?;
     attachment::register(&api)?;
     seat::register(&api)?;
     query::register(&api)?;

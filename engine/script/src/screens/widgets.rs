@@ -86,6 +86,7 @@ impl<'a> WidgetReader<'a> {
             }
             check_limit(children.len(), MAX_WIDGETS, "widgets")
         })?;
+        check_clip(self.vm, &widget)?;
         self.text += widget.text.as_ref().map_or(0, |text| text.len());
         check_limit(self.text, MAX_TEXT, "bytes of text")?;
 
@@ -113,6 +114,11 @@ impl<'a> WidgetReader<'a> {
             "capture" => widget.capture = Some(self.handler(name, value)?),
             "sprite" => widget.sprite = Some(take_def::<SpriteDef>(vm, name, value)?),
             "map" => widget.map = map_widget::chart(vm, value)?,
+            "clip" if value.is_string() => {
+                return Err(Error::runtime(
+                    "`clip` cuts off what overflows: a sprite's clip is named by `sprite_clip`",
+                ));
+            }
             "sound" => widget.sound = Some(take_def::<SoundDef>(vm, name, value)?),
             "shortcut" => widget.shortcut = Some(take_def::<ActionDef>(vm, name, value)?),
             "touch" => widget.touch = Some(take_def::<ActionDef>(vm, name, value)?),
@@ -124,7 +130,7 @@ impl<'a> WidgetReader<'a> {
                 vm, widget.name = value;
                 row wrap scroll clip gap padding padding_x width height grow align justify anchor world x y
                 shape fill fade outline line corner glow vignette angle sweep opacity scale
-                frame text size bold shadow colour value step disabled autofocus focused;
+                sprite_clip sprite_time frame text size bold shadow colour value step disabled autofocus focused;
                 "id" "map" "press" "change" "capture" "sprite" "sound" "shortcut" "touch"
             },
         }
@@ -138,6 +144,15 @@ impl<'a> WidgetReader<'a> {
         self.callbacks.push(WidgetCallback { script: self.script, function });
         Ok(self.callbacks.len() as HandlerId - 1)
     }
+}
+
+/// Fails if `widget` names a clip that its sprite does not have.
+fn check_clip(vm: &Vm, widget: &Widget) -> Result<()> {
+    let Some(name) = &widget.sprite_clip else { return Ok(()) };
+    vm.meter.charge(name.len())?;
+    let sprite = widget.sprite.and_then(|id| Some((&vm.content[id].id, vm.content.get::<SpriteDef>(id)?)));
+    let (id, sprite) = sprite.ok_or_else(|| Error::runtime("a `sprite_clip` needs a `sprite`"))?;
+    sprite.sheet.clips.require(id, name).map(drop).map_err(Error::runtime)
 }
 
 /// Where `entity` is drawn, which is between its positions at two ticks. A widget that followed its position in the

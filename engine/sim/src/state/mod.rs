@@ -8,9 +8,9 @@ mod read;
 mod write;
 
 use crate::{
-    AttachmentId, Blackboard, Dash, EntityId, Explored, Handle, LookChanges, MoveGoal, Offer, Progress, RecordedInput,
-    SavedData, Stuck, Tally, Visibility, death::Told, health::Rounding, index::IndexState, map::MapState,
-    random::Generators, timer::TimersState, travel::Travel,
+    AttachmentId, Blackboard, Dash, EntityId, Explored, Handle, LookChanges, MoveGoal, Offer, Playing, Progress,
+    RecordedInput, SavedData, Stuck, Tally, Visibility, death::Told, health::Rounding, index::IndexState,
+    map::MapState, random::Generators, timer::TimersState, travel::Travel,
 };
 use serde::{Deserialize, Serialize};
 use space::{
@@ -139,6 +139,8 @@ struct ExtrasState {
     tint: Option<[u8; 4]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     look_changes: Option<Box<LookChanges>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    playing: Option<Playing>,
     #[serde(skip_serializing_if = "is_default")]
     visibility: Visibility,
     #[serde(skip_serializing_if = "is_default")]

@@ -144,6 +144,7 @@ impl World {
                 Error::ensure(is_sound, "a light or a line is out of range")?;
                 record.look_changes.clone()
             },
+            playing: record.playing.clone(),
             visibility: record.visibility,
             busy_until: check_number(record.busy_until)?,
             dash: record.dash,

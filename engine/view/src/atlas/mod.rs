@@ -5,13 +5,16 @@
 
 mod ink;
 mod shelves;
+mod sprites;
+
+pub(crate) use sprites::Crop;
 
 pub use shelves::Shelves;
 
 use crate::{draw::Rect, text::Font};
-use defs::{Content, DefId, SpriteDef};
 use image::RgbaImage;
 use space::vec2;
+use sprites::Sprites;
 use std::{
     collections::HashMap,
     hash::{BuildHasher, Hash},
@@ -42,8 +45,7 @@ pub struct Atlas {
     age: u32,
     /// Its age when an image first found no room.
     filled_at: Option<u32>,
-    /// Indexed by [`DefId`]. The outer `None` is a sprite not yet packed, and the inner is one that did not fit.
-    sprites: Vec<Option<Option<Region>>>,
+    sprites: Sprites,
     glyphs: HashMap<(char, Font), Option<Region>>,
 }
 
@@ -62,7 +64,7 @@ impl Default for Atlas {
             generation: GENERATIONS.fetch_add(1, Ordering::Relaxed),
             age: 0,
             filled_at: None,
-            sprites: Vec::new(),
+            sprites: Sprites::default(),
             glyphs: HashMap::new(),
         }
     }
@@ -132,43 +134,6 @@ impl Atlas {
             let mut rows = self.pixels.chunks(self.width).take(max.y as usize).skip(min.y as usize);
             let columns = min.x as usize..max.x as usize;
             rows.all(|row| row.get(columns.clone()).is_some_and(|row| row.iter().all(|texel| texel[3] == u8::MAX)))
-        })
-    }
-
-    /// The frame that the sprite `id` shows `seconds` into its animation.
-    #[inline]
-    pub(crate) fn sprite(&mut self, content: &Content, id: DefId, seconds: f32) -> Option<Region> {
-        let sprite = content.get::<SpriteDef>(id)?;
-        let sheet = match self.sprites.get(id.0 as usize) {
-            Some(&Some(sheet)) => sheet,
-            _ => self.add_sprite(id, sprite),
-        }?;
-        let frames = u32::from(sprite.frames.max(1));
-        let frame = (seconds * sprite.rate) as u32 % frames;
-        let width = sheet.size.x / frames as f32;
-        Some(Rect { min: sheet.min + vec2(frame as f32 * width, 0.0), size: vec2(width, sheet.size.y) })
-    }
-
-    #[cold]
-    fn add_sprite(&mut self, id: DefId, sprite: &SpriteDef) -> Option<Region> {
-        let sheet = self.pack_sprite(sprite);
-        self.sprites.resize(self.sprites.len().max(id.0 as usize + 1), None);
-        self.sprites[id.0 as usize] = Some(sheet);
-        sheet
-    }
-
-    /// Packs the image file of `sprite`, or else the picture that its rows of letters spell out.
-    fn pack_sprite(&mut self, sprite: &SpriteDef) -> Option<Region> {
-        if let Some(file) = &sprite.file {
-            let image = file.image().inspect_err(|cause| defs::log(cause)).ok()?;
-            let pixel = |x, y| image.get_pixel(x as u32, y as u32).0;
-            return self.add(image.width() as usize, image.height() as usize, pixel);
-        }
-        let rows: Vec<Vec<char>> = sprite.rows.iter().map(|row| row.chars().collect()).collect();
-        let width = rows.iter().map(Vec::len).max().unwrap_or(0);
-        self.add(width, rows.len(), |x, y| {
-            let colour = rows[y].get(x).and_then(|key| sprite.palette.get(key));
-            colour.map_or([0; 4], |colour| colour.0)
         })
     }
 

@@ -1,5 +1,6 @@
-//! The visual effects that are running: particles, rings, beams, floating text and flashes.
+//! The visual effects that are running: particles, clips, rings, beams, floating text and flashes.
 
+mod animations;
 mod particles;
 mod parts;
 
@@ -9,6 +10,7 @@ use crate::{
     draw::{DrawList, Quad, Rect, faded},
     light::LightInstance,
 };
+use animations::RunningAnimation;
 use defs::{Colour, Content, EffectDef, Light};
 use particles::Particle;
 use parts::EffectPart;
@@ -62,6 +64,7 @@ struct Flash {
 #[derive(Debug)]
 pub(crate) struct Effects {
     particles: Vec<Particle>,
+    animations: Vec<RunningAnimation>,
     parts: Vec<EffectPart>,
     lights: Vec<LightInstance>,
     /// A new flash replaces the last, so that many can't add up to a strobe.
@@ -73,6 +76,7 @@ impl Default for Effects {
     fn default() -> Self {
         Self {
             particles: Vec::new(),
+            animations: Vec::new(),
             parts: Vec::new(),
             lights: Vec::new(),
             flash: None,
@@ -126,6 +130,7 @@ impl Effects {
     /// Moves everything on by `dt` seconds, and drops what has ended.
     pub fn advance(&mut self, dt: f32) {
         self.particles.retain_mut(|particle| particle.advance(dt));
+        self.animations.retain_mut(|animation| animation.advance(dt));
         self.parts.retain_mut(|part| part.advance(dt));
         self.lights.retain_mut(|it| {
             it.age += dt;
@@ -138,6 +143,9 @@ impl Effects {
     }
 
     pub fn draw(&self, list: &mut DrawList, atlas: &mut Atlas, content: &Content, visible: Rect) {
+        for animation in &self.animations {
+            animation.draw(list, atlas, content);
+        }
         for particle in &self.particles {
             particle.draw(list, atlas, content);
         }

@@ -130,6 +130,9 @@ impl MatchView {
         let sound = match world.content.get::<EffectDef>(def) {
             Some(effect) => {
                 self.effects.start(effect, params, settings);
+                if let Some(animation) = &effect.animation {
+                    self.effects.animate(&world.content, animation, params);
+                }
                 self.camera.shake(effect.shake * nearness * settings.shake);
                 effect.sound.map(|link| link.id)
             }

@@ -56,6 +56,9 @@ impl<'a> Gatherer<'a> {
                 self.gather_entity(id, entity);
             }
         }
+        for (look, layer, corpse) in self.view.corpses(self.world) {
+            self.queue.add(look, layer, corpse.at.y, corpse);
+        }
     }
 
     /// Gathers the look of an entity, and those of the attachments that it carries.
@@ -69,7 +72,7 @@ impl<'a> Gatherer<'a> {
         let instance = |def: DefId, look: &Look, radius, born| LookInstance {
             def,
             at,
-            facing: if look.turns || look.flips { world.facing(id).unwrap_or(Vec2::X) } else { Vec2::X },
+            facing: if look.turns || look.flips == Some(true) { world.facing(id).unwrap_or(Vec2::X) } else { Vec2::X },
             stride: track.now - track.before,
             radius,
             age: (world.since(born) as f32 - (1.0 - view.tick_fraction) * DT).max(0.0),
@@ -77,6 +80,7 @@ impl<'a> Gatherer<'a> {
             health: None,
             tint: None,
             sprite_outline: look.sprite_outline,
+            placement: None,
         };
 
         let def = look_def(entity);
@@ -86,6 +90,7 @@ impl<'a> Gatherer<'a> {
                 health: if look.bar.is_some() { health_share(world, entity) } else { None },
                 tint: entity.extras().and_then(|extras| extras.tint),
                 sprite_outline: changes.and_then(|it| it.sprite_outline).map(Colour).or(look.sprite_outline),
+                placement: view.place_entity(world, id, look, radius),
                 ..instance(def, look, radius, entity.born)
             };
             self.gather_look(&Worn { id, entity, look, changes, owner: entity.owner, depth, instance });
@@ -94,10 +99,12 @@ impl<'a> Gatherer<'a> {
         if entity.extras().is_none() {
             return;
         }
-        for carried in world.carried(id).iter().filter_map(|&id| world.attachment(id)) {
+        for (own_id, carried) in world.carried(id).iter().filter_map(|&id| Some((id, world.attachment(id)?))) {
             let Some(look) = world.content[carried.def].look() else { continue };
             let range = carried.stats()[Stat::RANGE] as f32;
-            let instance = instance(carried.def, look, if range > 0.0 { range } else { radius }, carried.born);
+            let radius = if range > 0.0 { range } else { radius };
+            let placement = view.place_carried(world, own_id, look, radius);
+            let instance = LookInstance { placement, ..instance(carried.def, look, radius, carried.born) };
             self.gather_look(&Worn { id, entity, look, changes: None, owner: carried.giver, depth, instance });
         }
     }
@@ -105,7 +112,8 @@ impl<'a> Gatherer<'a> {
     #[inline]
     fn gather_look(&mut self, worn: &Worn) {
         let &Worn { entity, look, depth, instance, .. } = worn;
-        let in_view = self.visible.inset(-Vec2::splat(looks::reach(look, instance.radius))).contains(instance.at);
+        let reach = looks::reach(look, instance.radius) + instance.placement.map_or(0.0, |placement| placement.reach);
+        let in_view = self.visible.inset(-Vec2::splat(reach)).contains(instance.at);
         if in_view && !self.view.darkness_hides(self.world, entity.team(), look, instance.at) {
             self.queue.add(look, entity.layer(), depth, instance);
         }

@@ -1,5 +1,6 @@
 //! A match as one seat sees and hears it.
 
+mod animating;
 mod cues;
 mod gather;
 mod tracking;
@@ -8,6 +9,7 @@ use crate::{
     Atlas, Camera, DrawList, Rect, Settings, Sounds, crowd_lod::CrowdLod, darkness::Vision, draw_queue::DrawQueue,
     effects::Effects, ground, light::Lighting, looks::look_def,
 };
+use animating::Animations;
 use defs::Look;
 use gather::Gatherer;
 use sim::{EntityId, LinePoint, Team, World};
@@ -45,6 +47,7 @@ pub struct MatchView {
     /// How much of the lights' flicker the player has turned off, from 0 to 1.
     steadiness: f32,
     effects: Effects,
+    animations: Animations,
     queue: DrawQueue,
     crowd_lod: CrowdLod,
 }
@@ -71,6 +74,7 @@ impl MatchView {
 
     /// Takes note of a step: where everything now is, and what happened.
     pub fn observe(&mut self, world: &World, sounds: &mut Sounds, settings: &Settings) {
+        self.animations.hear(world);
         self.track(world);
         self.show_cues(world, sounds, settings);
         self.steadiness = 1.0 - settings.flashes;
@@ -79,8 +83,9 @@ impl MatchView {
         }
     }
 
-    /// Follows a change of content. Effects are dropped, since the ids of their sprites are no longer valid.
+    /// Follows a change of content. Effects and animations are dropped, since the ids of their sprites are no longer valid.
     pub fn reload(&mut self, world: &World) {
+        self.animations = Animations::default();
         self.track(world);
         self.effects = Effects::default();
         self.vision = None;
@@ -91,6 +96,7 @@ impl MatchView {
         self.tick_fraction = tick_fraction;
         self.window = window;
         self.effects.advance(dt);
+        self.animations.advance(world, dt);
         let own = world.seats[self.seat as usize].entity();
         let target = self.target.filter(|&id| world.entity(id).is_some()).or(own);
         let target_at = target.and_then(|id| self.position(world, id));

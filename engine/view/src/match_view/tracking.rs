@@ -83,6 +83,7 @@ impl MatchView {
         {
             self.team = entity.team();
         }
+        self.animate(world);
     }
 
     /// The sorted slots of the entities to track. Bodies too small to need it are drawn as one quad instead.

@@ -4,6 +4,7 @@ mod fit;
 mod focus;
 mod layout;
 mod paint;
+mod picture;
 mod widget;
 
 pub use focus::{Argument, Trigger};

@@ -8,7 +8,7 @@ use crate::{
     atlas::Atlas,
     draw::{DrawList, Paint, Quad, QuadKind, Rect, Transform, WHITE, faded},
 };
-use defs::{Content, SpriteDef};
+use defs::Content;
 use space::{Vec2, vec2};
 use std::f32::consts::{FRAC_PI_2, TAU};
 
@@ -116,15 +116,8 @@ impl WidgetPainter<'_> {
     fn foreground(&mut self, list: &mut DrawList, widget: &Widget, highlight: Highlight) {
         let inner = widget.rect.inset(widget.inset());
         let colour = highlight.colour.unwrap_or(widget.colour);
-        if let Some(id) = widget.sprite
-            && let Some(sprite) = self.content.get::<SpriteDef>(id)
-        {
-            let seconds = widget.frame.map_or(self.seconds, |frame| (frame as f32 - 0.5) / sprite.rate);
-            if let Some(region) = self.atlas.sprite(self.content, id, seconds) {
-                let half = region.size * (inner.size / region.size).min_element() / 2.0;
-                let centre = list.snap(inner.centre() - half) + half;
-                list.push(Quad::image(region, centre, half, colour).turned(widget.angle));
-            }
+        if let Some(quad) = widget.sprite_quad(list, self.atlas, self.content, inner, colour, self.seconds) {
+            list.push(quad);
         }
         if let Some(text) = &widget.text
             && let Some(ink) = widget.ink()

@@ -72,6 +72,10 @@ pub struct Widget {
 
     /// A sprite that is scaled to fit it.
     pub sprite: Option<DefId>,
+    /// The clip of that sprite.
+    pub sprite_clip: Option<Arc<str>>,
+    /// The seconds into that clip at which it is shown. With none, it loops.
+    pub sprite_time: Option<f32>,
     /// Holds the sprite at this frame, counting from 1.
     pub frame: Option<u32>,
     /// Its words, which wrap.
@@ -155,6 +159,8 @@ impl Default for Widget {
             opacity: 1.0,
             scale: 1.0,
             sprite: None,
+            sprite_clip: None,
+            sprite_time: None,
             frame: None,
             text: None,
             size: text::BODY,

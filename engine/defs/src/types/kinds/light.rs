@@ -1,6 +1,6 @@
 //! Lights, and lines that last. Neither can change a match.
 
-use super::look::SpriteDef;
+use super::sprite::SpriteDef;
 use crate::{
     common::limits,
     types::{colour::Colour, link::Link},

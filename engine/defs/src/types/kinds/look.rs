@@ -3,8 +3,9 @@
 use super::{
     light::{Light, Stroke},
     sound::SoundDef,
+    sprite::SpriteDef,
 };
-use crate::types::{asset::Asset, colour::Colour, link::Link, text::Text};
+use crate::types::{colour::Colour, link::Link, text::Text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -29,7 +30,9 @@ pub struct Look {
     pub line: f32,
     /// Drawn over the shape.
     pub sprite: Option<Link<SpriteDef>>,
-    /// The sprite's longer side, in diameters.
+    /// The clip of the sprite that it shows in place of `idle` and `walk`.
+    pub clip: Option<String>,
+    /// Multiplies the size of the sprite.
     pub sprite_scale: f32,
     /// Multiplies the sprite's colours.
     pub tint: Colour,
@@ -57,8 +60,8 @@ pub struct Look {
     pub spin: f32,
     /// Whether it turns to point the way it faces. Draw it facing right.
     pub turns: bool,
-    /// Whether it is mirrored while it faces left.
-    pub flips: bool,
+    /// Whether it is mirrored while it faces left. By default it is if its sprite has a `walk` clip.
+    pub flips: Option<bool>,
     /// Whether it is drawn even in a mode's `darkness`.
     pub unhidden: bool,
     /// Higher is drawn over lower.
@@ -99,6 +102,7 @@ impl Default for Look {
             outline: None,
             line: 2.0,
             sprite: None,
+            clip: None,
             sprite_scale: 1.0,
             tint: WHITE,
             sprite_outline: None,
@@ -113,7 +117,7 @@ impl Default for Look {
             rate: 1.0,
             spin: 0.0,
             turns: false,
-            flips: false,
+            flips: None,
             unhidden: false,
             order: 0,
             tall: false,
@@ -174,34 +178,14 @@ impl Default for HealthBar {
     }
 }
 
-/// The fields of `Sprite`: pixel rows, or a PNG. Frames stand side by side, all of one width.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct SpriteDef {
-    /// One character for each pixel. A dot or a space is clear.
-    pub rows: Vec<String>,
-    /// What each character stands for.
-    pub palette: BTreeMap<char, Colour>,
-    /// A PNG, in place of the rows.
-    pub file: Option<Asset>,
-    /// How many frames there are.
-    pub frames: u16,
-    /// Frames a second.
-    pub rate: f32,
-}
-
-impl Default for SpriteDef {
-    fn default() -> Self {
-        Self { rows: Vec::new(), palette: BTreeMap::new(), file: None, frames: 1, rate: 8.0 }
-    }
-}
-
 /// The fields of `Effect`: something shown at a point, or from one point to another.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct EffectDef {
     /// Bursts of particles, by any name.
     pub particles: BTreeMap<String, Particles>,
+    /// A sprite's clip, played once.
+    pub animation: Option<Animation>,
     /// A ring that grows and fades.
     pub ring: Option<Ripple>,
     /// A line to the second point: a beam, or lightning if it is `jagged`.
@@ -216,6 +200,30 @@ pub struct EffectDef {
     pub shake: f32,
     /// Played with it.
     pub sound: Option<Link<SoundDef>>,
+}
+
+/// A clip that an effect plays once.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Animation {
+    /// Whose clip it is.
+    pub sprite: Link<SpriteDef>,
+    /// Which, if not the one that the sprite shows at rest.
+    #[serde(default)]
+    pub clip: Option<String>,
+    /// Multiplies its size.
+    #[serde(default = "unscaled")]
+    pub scale: f32,
+    /// Whether it turns to point at the second point. Draw it facing right.
+    #[serde(default)]
+    pub turns: bool,
+    /// Whether it adds light to what is behind it.
+    #[serde(default)]
+    pub glows: bool,
+}
+
+fn unscaled() -> f32 {
+    1.0
 }
 
 /// One burst of particles. Each pair is a range that every particle draws from.

@@ -1,6 +1,6 @@
 //! The ground that a match is played on.
 
-use super::look::SpriteDef;
+use super::sprite::SpriteDef;
 use crate::types::{colour::Colour, link::Link};
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -9,6 +9,7 @@ mod map;
 mod mode;
 mod setting;
 mod sound;
+mod sprite;
 
 pub use attachment::*;
 pub use entity::*;
@@ -19,6 +20,7 @@ pub use map::*;
 pub use mode::*;
 pub use setting::*;
 pub use sound::*;
+pub use sprite::*;
 
 /// Each built-in kind: its name, its [`Family`](crate::Family), and the fields that it starts from.
 pub const KINDS: &[(&str, &str, &str)] = &[
