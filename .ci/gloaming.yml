@@ -5,6 +5,7 @@ globals:
   # A failure is shown with its line, so it needs no message.
   assert: { args: [{ type: any }, { type: string, required: false }] }
   content: { any: true }
+  markup: { any: true }
   random: { any: true }
   test: { any: true }
   text: { any: true }

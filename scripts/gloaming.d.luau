@@ -420,7 +420,7 @@ declare random: Stream & { spawns: Stream, offers: Stream }
 
 declare function vec(x: number, y: number): vector
 
--- Screens. Only their scripts have `app` and `text`. Lengths here are canvas units; see docs/screens.md.
+-- Screens. Only their scripts have `app`, `text` and `markup`. Lengths here are canvas units; see docs/screens.md.
 
 --- The `self` of a screen's script.
 export type Screen = {
@@ -445,6 +445,15 @@ export type Chart = {
 	wall: string?,
 	--- Dots, drawn in order. Each is `of` one entity, or of all that have a tag, an id or a team.
 	dots: { { of: string | Entity, colour: string?, size: number? } }?,
+}
+
+--- A stretch of a widget's `text`. Its own `text` is always shown as it is.
+export type Span = {
+	text: string?,
+	--- Replaces the widget's colour, and tints the icon.
+	colour: string?,
+	--- A `Sprite` that stands in the line, before the words.
+	icon: Id?,
 }
 
 --- A box. Its list part holds its children, in which `false` and nil are skipped. Colours are "#rrggbb" or "#rrggbbaa".
@@ -499,7 +508,10 @@ export type Widget = {
 	sprite_time: number?,
 	--- Holds the clip, or with none the whole sprite, at this frame, counting from 1.
 	frame: number?,
-	text: string?,
+	--- A string, which is shown as it is; or a `Span`, or a list of spans and strings, such as `markup` gives.
+	text: any,
+	--- A `Font`, for its words and for those in all that it holds.
+	font: Id?,
 	size: number?,
 	bold: boolean?,
 	shadow: string?,
@@ -514,6 +526,14 @@ export type Widget = {
 	--- Makes a bar a slider.
 	change: ((value: number) -> ())?,
 	step: number?,
+	--- Makes it a text field. It is given what `text` should become.
+	edit: ((text: string) -> ())?,
+	--- Called when Enter is pressed in a field.
+	submit: ((text: string) -> ())?,
+	--- The most characters that can be typed into a field, as a reader counts them: 100 unless told, and up to 1000.
+	max_length: number?,
+	--- What an empty field shows.
+	placeholder: string?,
 	--- An `Action` that presses it.
 	shortcut: string?,
 	--- An `Action` that a finger on it does, as a button would. The mouse passes through.
@@ -527,7 +547,16 @@ export type Widget = {
 	focused: { fill: string?, outline: string?, glow: string?, colour: string?, lift: number? }?,
 }
 
-export type PlayOptions = { character: Id?, map: Id?, seed: number?, bot: boolean?, bot_level: string?, options: Data }
+export type PlayOptions = {
+	--- The `name` of the player's seat.
+	name: string?,
+	character: Id?,
+	map: Id?,
+	seed: number?,
+	bot: boolean?,
+	bot_level: string?,
+	options: Data,
+}
 
 --- An installed pack. Its words are in the player's language.
 export type Pack = {
@@ -636,8 +665,12 @@ export type App = {
 declare app: App
 
 --- In the player's language: a `Text`, or the name of any other definition, by its id; a table by language; or just
---- these words. Each `{name}` in it is replaced from `args`.
+--- these words. Each `{name}` and each plural in it is filled from `args`.
 declare function text(source: any, args: { [string]: any }?): string
+
+--- The same for a widget's `text`, with the tags `[colour=#rrggbb]`, `[/colour]` and `[icon=id]` in `source` obeyed. A
+--- string in `args` is never read for tags, but a value may be a `Span` or a list of them.
+declare function markup(source: any, args: { [string]: any }?): { Span }
 
 -- Tests. Only files named `*.test.luau` have `test`, beside all that rules have.
 
@@ -680,12 +713,15 @@ export type Test = {
 	answer: (option: number, seat: Seat?, number: number?) -> (),
 	--- Has a seat, or the first, send an order, and plays a tick.
 	order: (name: string, data: Data, seat: Seat?) -> (),
-	--- Draws the screens of a person's seat, or the first person's, in English, and returns their words. Screens run only here
-	--- and in `press`.
+	--- Draws the screens of a person's seat, or the first person's, in English, and returns their words. Screens run only here,
+	--- and in `press` and `type`.
 	draw: (seat: Seat?) -> { string },
-	--- Presses the topmost button that shows these words. If that answers an offer or sends an order, a tick is played.
-	--- Leaving or restarting the match is not carried out.
+	--- Presses the topmost button or field that shows these words. If that answers an offer or sends an order, a tick is
+	--- played. Leaving or restarting the match is not carried out.
 	press: (label: string, seat: Seat?) -> (),
+	--- Types into the field that has the keyboard, with "\n" for Enter, "\t" for Tab and "\b" for Backspace. What follows is
+	--- as for `press`.
+	type: (keys: string, seat: Seat?) -> (),
 	--- How often scripts have shown an `Effect` or a `Sound`.
 	shown: (id: Id) -> number,
 	--- Has bots play whole matches of the scene (100, of up to an hour), and fails if a metric's mean leaves its band:

@@ -73,6 +73,19 @@ function ui.icon_button(widget: Widget): Widget
 	return ui.button(styled(widget, { width = 44, height = 44, padding = 10, padding_x = 10 }))
 end
 
+-- A text field. It needs a `text`, and an `edit` that keeps the new text.
+function ui.field(widget: Widget): Widget
+	return styled(widget, {
+		padding = 12,
+		corner = 6,
+		colour = theme.text,
+		fill = theme.track,
+		outline = theme.border,
+		sound = theme.click,
+		focused = { outline = theme.accent },
+	})
+end
+
 function ui.bar(widget: Widget): Widget
 	return styled(
 		widget,

@@ -53,6 +53,11 @@ fn the_game_of_several_maps() {
     assert_eq!(follow("travel.md"), 1);
 }
 
+#[test]
+fn the_guest_book() {
+    assert_eq!(follow("text.md"), 1);
+}
+
 /// The anchors that GitHub gives the headings of a page.
 fn anchors(page: &Path) -> Vec<String> {
     let text = fs::read_to_string(page).unwrap().to_lowercase();

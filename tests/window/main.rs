@@ -12,6 +12,7 @@ mod soak;
 #[path = "../e2e/support.rs"]
 mod support;
 mod suspending;
+mod typing;
 
 use desktop::Desktop;
 use std::{fs, thread, time::Duration};

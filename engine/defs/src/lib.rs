@@ -41,5 +41,5 @@ pub use tools::{Number, Operator, Rewrite, Shown, patch};
 pub use types::sprite::{Bounds, Clip, ClipId, Clips, ImageCache, Role, Sequence, Sheet};
 pub use types::{
     Asset, Colour, Content, DecodedSound, Def, DefId, FIELDS, Family, Link, PackInfo, ScriptUse, Spec, Stat, StatInfo,
-    Stats, Text, Value, kinds::*,
+    Stats, Template, Text, TextArguments, TextSpan, TextValue, Value, kinds::*,
 };

@@ -137,7 +137,7 @@ fn drive(app: &mut TestApp, file: &Arc<str>, index: usize) -> Result<(), Fault> 
     let mut reply = Data::Nil;
     while app.game().faults().is_empty() {
         let Some(request) = app.game().edit(|world, rules| case.resume(rules, world, &reply))? else { break };
-        let uses_screens = matches!(request, Request::Draw(_) | Request::Press(..));
+        let uses_screens = matches!(request, Request::Draw(_) | Request::Press(..) | Request::Type(..));
         reply = serve(app, &case, request).unwrap_or_else(|why| why.as_str().into());
         if uses_screens && let Some(fault) = app.take_screen_faults().into_iter().next() {
             return Err(fault);
@@ -165,6 +165,13 @@ fn serve(app: &mut TestApp, case: &RunningCase, request: Request) -> Result<Data
                 step(app, case);
             }
             Ok(Data::Bool(pressed))
+        }
+        Request::Type(seat, keys) => {
+            app.type_keys(seat, &keys)?;
+            if app.has_answers_or_orders() {
+                step(app, case);
+            }
+            Ok(Data::Nil)
         }
         Request::Sim { runs, ticks } => {
             let world = &app.game().world;

@@ -96,6 +96,14 @@ function test.press(label: string, seat: any)
 	end
 end
 
+function test.type(keys: string, seat: any)
+	host.type(seat, keys)
+	local failure = coroutine.yield()
+	if failure then
+		error(failure, 2)
+	end
+end
+
 function test.balance(bands: { [string]: { number } }, runs: number?, seconds: number?): any
 	for name, band in bands do
 		if type(band) ~= "table" or type(band[1]) ~= "number" or type(band[2]) ~= "number" or band[1] > band[2] then

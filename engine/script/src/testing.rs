@@ -73,6 +73,8 @@ pub enum Request {
     Draw(Option<u32>),
     /// Press this seat's button with these words. The reply is whether there is one, or the words of a failure.
     Press(Option<u32>, Arc<str>),
+    /// Type these keys in the field that this seat is typing in. The reply is nil, or the words of a failure.
+    Type(Option<u32>, Arc<str>),
     /// Play whole matches of the scene with bots. The reply is their metrics, or the words of a failure.
     Sim {
         /// How many.
@@ -262,6 +264,13 @@ fn host(vm: &Vm, channel: &Rc<CaseChannel>) -> Result<Table> {
             None => Request::Draw(seat),
         }));
         vm.meter.charge(FRAME_WORK)
+    })?;
+    let shared = channel.clone();
+    group.acts("type", move |vm, _, (seat, keys): (Option<SeatId>, Arc<str>)| {
+        // Each Enter or Backspace takes a frame of its own.
+        vm.meter.charge(FRAME_WORK * (1 + keys.matches(char::is_control).count() * 2))?;
+        shared.request.set(Some(Request::Type(seat.map(|SeatId(seat)| seat), keys)));
+        Ok(())
     })?;
     let shared = channel.clone();
     group.acts("sim", move |_, _, (runs, seconds): (u32, f64)| {

@@ -294,6 +294,8 @@ pub struct DrawList {
     pub(crate) opacity: f32,
     /// What its quads of light and of darkness show.
     pub(crate) lighting: Option<Lighting>,
+    /// The screen's own pixels to one of the window's. It is 1 as a frame begins.
+    pub pixel_ratio: f32,
 }
 
 impl DrawList {
@@ -304,6 +306,7 @@ impl DrawList {
         self.clips.push((Rect { min: Vec2::ZERO, size }, 0));
         self.transform = Transform::default();
         self.opacity = 1.0;
+        self.pixel_ratio = 1.0;
         self.lighting = None;
     }
 
@@ -350,6 +353,11 @@ impl DrawList {
         for quad in &mut self.quads[first..] {
             *quad = quad.darkened(true);
         }
+    }
+
+    /// Takes the coordinates of pushed quads to the screen's own pixels.
+    pub(crate) fn to_screen(&self) -> Transform {
+        Transform { scale: self.transform.scale * self.pixel_ratio, offset: self.transform.offset * self.pixel_ratio }
     }
 
     /// The nearest point that lands on a whole window pixel, where pixel art is sharp.

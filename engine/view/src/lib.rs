@@ -32,4 +32,5 @@ pub use match_view::MatchView;
 pub use mixer::{Mixer, PlaySound};
 pub use settings::Settings;
 pub use sounds::{AudioCommand, Sounds};
-pub use ui::{Align, Anchor, Argument, HandlerId, Highlight, Trigger, Ui, UiLayer, Widget};
+pub use text::{ShapedText, Styling};
+pub use ui::{Align, Anchor, Argument, Edit, HandlerId, Highlight, Motion, Trigger, Ui, UiLayer, Widget};

@@ -7,6 +7,7 @@ use crate::{
     panel::Panel,
     renderer::SceneBuilder,
     speaker::Speaker,
+    typing::Typing,
 };
 use runtime::{App, Event};
 use std::{
@@ -52,6 +53,7 @@ struct Game {
     /// It is taken out while a frame, which borrows all of the game, is turned into a scene.
     scenes: Option<SceneBuilder>,
     devices: KeyboardAndPointer,
+    typing: Typing,
     gamepads: Gamepads,
     /// The window as it was at its last frame, once it has had one.
     window: Option<WindowState>,
@@ -70,6 +72,7 @@ impl Game {
             speaker: Speaker::open(),
             scenes: None,
             devices: KeyboardAndPointer::default(),
+            typing: Typing::default(),
             gamepads: Gamepads::open(),
             window: None,
             focused: false,
@@ -85,9 +88,11 @@ impl Game {
             WindowEvent::Focused(focused) if focused != self.focused => self.set_focus(focused),
             _ => {}
         }
-        if !self.panel.takes(event, scale)
-            && let Some(event) = self.devices.translate(event, scale)
-        {
+        if self.panel.takes(event, scale) {
+            return;
+        }
+        let edit = self.typing.translate(event, self.app.caret().is_some()).map(Event::Edit);
+        for event in edit.into_iter().chain(self.devices.translate(event, scale)) {
             self.app.event(event);
         }
     }
@@ -128,7 +133,10 @@ impl Game {
         self.scenes = Some(scenes);
         let set_fullscreen = (fullscreen != self.wants_fullscreen).then_some(fullscreen);
         self.wants_fullscreen = fullscreen;
-        Picture { scene, panel: self.panel.draw(&mut self.app, window), set_fullscreen }
+        if let Some(text) = self.app.take_copied() {
+            self.typing.copy(text);
+        }
+        Picture { scene, panel: self.panel.draw(&mut self.app, window), set_fullscreen, caret: self.app.caret() }
     }
 
     fn hidden_frame(&mut self) {
@@ -144,6 +152,7 @@ impl Game {
         self.last_frame = now;
         self.poll_gamepads();
         self.app.set_pad_labels(self.gamepads.labels());
+        self.app.set_pixel_ratio(window.scale);
 
         let game_area = self.panel.make_room(&mut self.app, window.size);
         let mut frame = self.app.frame(dt, game_area);

@@ -16,6 +16,7 @@ mod panel;
 mod renderer;
 mod shell;
 mod speaker;
+mod typing;
 
 use backend::WinitBackend;
 use link::{Ending, GameLink};

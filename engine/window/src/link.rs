@@ -7,6 +7,7 @@ use std::sync::{
     Arc, OnceLock,
     mpsc::{self, Receiver, Sender},
 };
+use view::Rect;
 use winit::event::WindowEvent;
 
 /// What the window tells the game.
@@ -37,6 +38,8 @@ pub(crate) struct Picture {
     pub panel: Option<Meshes>,
     /// Whether to fill the screen or to stop filling it, if that is to change.
     pub set_fullscreen: Option<bool>,
+    /// Where the caret is, while a field has the keyboard.
+    pub caret: Option<Rect>,
 }
 
 /// Whether the game, as it ended, could write all that it had to.

@@ -1,6 +1,7 @@
 //! One frame at the window: the game is asked for a picture, and that is drawn.
 
 use crate::{
+    backend::WinitBackend,
     link::{GameLink, Message, WindowState},
     panel::MeshRenderer,
     renderer::Renderer,
@@ -47,6 +48,9 @@ impl Shell {
         let Some(picture) = shell.game.frame(window) else { return host.exit() };
         if let Some(on) = picture.set_fullscreen {
             host.window().set_fullscreen(on);
+        }
+        if let Ok(backend) = host.backend::<WinitBackend>() {
+            backend.set_caret(picture.caret);
         }
         renderers.scene.draw(graphics, &picture.scene);
         if let Some(meshes) = picture.panel {

@@ -31,6 +31,7 @@ mod soak;
 mod sound;
 mod sprite_files;
 mod suspending;
+mod text;
 mod travel;
 mod tuning;
 

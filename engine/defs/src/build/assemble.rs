@@ -1,7 +1,7 @@
 //! One attempt at a [`Content`]: gather, declare, merge, read, hash.
 
 use crate::{
-    check::{check_clips, check_spec, lint_buttons, lint_translations},
+    check::{check_clips, check_spec, lint_buttons, lint_templates, lint_translations},
     common::{Diagnostics, Reporter, Span, limits},
     merge::{Draft, DraftState, Drafts, Registry},
     packs::{BuildPlan, Pack},
@@ -78,6 +78,7 @@ fn merge_and_read(plan: &BuildPlan, focus: Option<&BTreeSet<&str>>, reporter: &R
     check_value_limit(&to_read, reporter);
     to_read.retain(|draft| draft.state == DraftState::Merged);
     lint_translations(&drafts, plan, reporter);
+    lint_templates(&drafts, reporter);
 
     let resolver = Resolver::new(plan, &registry, &drafts);
     let mut content = Content::default();

@@ -4,7 +4,7 @@ use super::reachability::lint_unreachable;
 use crate::{
     common::{Reporter, Span, limits},
     parse::Node,
-    types::{Light, Look, MapDef, ModeDef, SettingDef, SoundDef, Spec, SpriteDef, Value, WavesDef, widest},
+    types::{FontDef, Light, Look, MapDef, ModeDef, SettingDef, SoundDef, Spec, SpriteDef, Value, WavesDef, widest},
 };
 use std::collections::BTreeSet;
 
@@ -24,6 +24,7 @@ pub fn check_spec(spec: &Spec, node: &Node, reporter: &Reporter) {
         Spec::Effect(effect) => checker.light(effect.light, &["light"]),
         Spec::Bot(_) => checker.once_a_tick("every"),
         Spec::Sprite(sprite) => checker.sprite(sprite),
+        Spec::Font(font) => checker.font(font),
         Spec::Sound(sound) => checker.sound(sound),
         _ => {}
     }
@@ -135,6 +136,15 @@ impl SpecChecker<'_> {
         self.check_characters(&sprite.rows, sprite.palette.keys().copied().chain(['.']), "palette");
     }
 
+    fn font(&self, font: &FontDef) {
+        for (field, file) in [("file", &font.file), ("bold", &font.bold)] {
+            self.require(file.as_ref().is_none_or(|file| file.is_font()), &[field], "a font must be a TTF or an OTF");
+        }
+        self.require(font.file.is_some() || font.bold.is_none(), &["bold"], "a font with `bold` needs a `file` too");
+        self.require((0.25..=4.0).contains(&font.scale), &["scale"], "`scale` must be from 0.25 to 4");
+        self.require((0.5..=4.0).contains(&font.line_height), &["line_height"], "`line_height` must be from 0.5 to 4");
+    }
+
     fn sound(&self, sound: &SoundDef) {
         let silent = sound.file.is_none() && sound.notes.is_empty() && sound.tunes.is_empty();
         self.require(!silent, &["notes"], "a sound needs `notes`, `tunes` or a `file`");
@@ -147,7 +157,7 @@ impl SpecChecker<'_> {
             }
         }
         if let Some(file) = &sound.file {
-            self.require(file.is_sound(), &["file"], "a sound's file must be a sound, and not an image");
+            self.require(file.is_sound(), &["file"], "a sound's file must be a sound, and not an image or a font");
         }
         self.require((0.0..=1.0).contains(&sound.volume), &["volume"], "`volume` must be from 0 to 1");
         for (number, note) in (1..).zip(&sound.notes) {

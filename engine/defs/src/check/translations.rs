@@ -1,6 +1,11 @@
 //! Warns of texts that lack a translation.
 
-use crate::{common::Reporter, merge::Drafts, packs::BuildPlan, parse::Node};
+use crate::{
+    common::Reporter,
+    merge::{Draft, Drafts},
+    packs::BuildPlan,
+    parse::Node,
+};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The fields that hold words for players. Only the kind `Text` has the last.
@@ -37,16 +42,18 @@ pub fn lint_translations(drafts: &Drafts, plan: &BuildPlan, reporter: &Reporter)
     }
 }
 
+/// The fields of `draft` that hold words for players.
+pub(super) fn text_nodes(draft: &Draft) -> impl Iterator<Item = &Node> {
+    let fields = TEXT_FIELDS.into_iter().filter(|&field| field != "text" || draft.kind_span.text() == "Text");
+    fields.filter_map(|field| draft.node.get(field))
+}
+
 /// The texts of live definitions, leaving out those that another pack wrote first.
 fn texts_by_pack(drafts: &Drafts) -> BTreeMap<&str, Vec<PackText<'_>>> {
     let mut packs: BTreeMap<&str, Vec<PackText>> = BTreeMap::new();
     for draft in drafts.all.values().filter(|draft| draft.is_live()) {
         let pack = draft.span.pack();
-        for field in TEXT_FIELDS {
-            if field == "text" && draft.kind_span.text() != "Text" {
-                continue;
-            }
-            let Some(node) = draft.node.get(field) else { continue };
+        for node in text_nodes(draft) {
             let Some(origin) = node.origin().filter(|origin| origin.pack() == pack) else { continue };
             // Languages that another pack adds don't count, so that translating a pack puts no demands on it.
             let mut languages = BTreeSet::new();

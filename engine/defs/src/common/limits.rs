@@ -22,6 +22,10 @@ pub const ASEPRITE_CHUNKS: usize = 1_000_000;
 pub const ASEPRITE_PIXELS: u64 = 500_000_000;
 /// Pixels in all the visible layers of one of its frames.
 pub const FRAME_PIXELS: u64 = 100_000_000;
+/// Bytes in a font.
+pub const FONT_BYTES: usize = 64 << 20;
+/// Lines and curves in all the glyphs of a font. One that has every Chinese character has some five million.
+pub const FONT_SEGMENTS: usize = 50_000_000;
 /// Samples in each channel of a sound file: over ten minutes at 48 kHz. A small OGG can hold hours.
 pub const SOUND_SAMPLES: usize = 30_000_000;
 /// The longer side of a map, in tiles.

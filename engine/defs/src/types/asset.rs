@@ -1,6 +1,7 @@
-//! Images and sounds that a pack brings.
+//! Images, sounds and fonts that a pack brings.
 
 use super::{
+    font_file::{FONT_EXTENSIONS, check_glyphs, open_font},
     recording::{DecodedSound, SOUND_FORMATS},
     request,
     sprite::aseprite::Document,
@@ -10,7 +11,7 @@ use serde::{Deserialize, Deserializer, de};
 use std::{cell::Cell, fmt, io::Cursor, sync::Arc};
 use xxhash_rust::xxh3::xxh3_64;
 
-/// The file that a path in RON names: an image, a sprite or a sound.
+/// The file that a path in RON names: an image, a sprite, a sound or a font.
 #[derive(Clone)]
 pub struct Asset {
     /// `pack/path/file.png`.
@@ -27,6 +28,10 @@ impl Asset {
 
     pub(crate) fn is_image(&self) -> bool {
         extension(&self.path) == "png"
+    }
+
+    pub(crate) fn is_font(&self) -> bool {
+        FONT_EXTENSIONS.contains(&extension(&self.path).as_str())
     }
 
     pub(crate) fn is_aseprite(&self) -> bool {
@@ -64,6 +69,8 @@ impl Asset {
     pub(crate) fn decodes(&self) -> Result<(), String> {
         if self.is_image() {
             self.image()?;
+        } else if self.is_font() {
+            check_glyphs(&self.path, &self.bytes)?;
         } else if self.is_aseprite() {
             let document = Document::parse(&self.bytes);
             document.and_then(|document| document.unpacks(&self.bytes)).map_err(|cause| self.undrawable(cause))?;
@@ -80,9 +87,11 @@ impl Asset {
             check_png_header(&path, &bytes)?;
         } else if Self::SOUND_EXTENSIONS.contains(&extension.as_str()) {
             check_sound_header(&path, &extension, &bytes)?;
+        } else if FONT_EXTENSIONS.contains(&extension.as_str()) {
+            open_font(&path, &bytes)?;
         } else if !matches!(&*extension, "aseprite" | "ase" | "json") {
             return Err(format!(
-                "`{path}` is not a PNG image or an Aseprite file, nor a sound in {SOUND_FORMATS}: convert it to one"
+                "`{path}` is not a PNG image, an Aseprite file or a font, nor a sound in {SOUND_FORMATS}: convert it to one"
             ));
         }
         Ok(Self { hash: xxh3_64(&bytes), path, bytes })

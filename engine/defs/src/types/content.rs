@@ -2,12 +2,13 @@
 
 use super::{
     def::Def,
+    kinds::SpriteDef,
     link::{DefId, Link},
     spec::Family,
     stat::{Stat, StatInfo},
     text::Text,
 };
-use crate::common::{Diagnostic, Place, Scripts};
+use crate::common::{Diagnostic, Place, Scripts, pack_of, qualify};
 use std::{
     collections::{BTreeMap, HashMap},
     ops::Index,
@@ -54,6 +55,11 @@ impl Content {
     /// The definition with the full id `id`.
     pub fn find(&self, id: &str) -> Option<DefId> {
         self.by_id.get(id).copied()
+    }
+
+    /// The sprite that `name` means in a text of `owner`.
+    pub fn sprite_beside(&self, owner: DefId, name: &str) -> Option<DefId> {
+        self.find(&qualify(pack_of(&self[owner].id), name)).filter(|&id| self.get::<SpriteDef>(id).is_some())
     }
 
     /// The fields of `id`, if it is of `T`'s family.

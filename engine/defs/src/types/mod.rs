@@ -9,6 +9,7 @@ mod content;
 mod def;
 mod diff;
 mod fields;
+mod font_file;
 mod hash;
 pub(crate) mod kinds;
 mod link;
@@ -30,10 +31,11 @@ pub use link::{DefId, Link};
 pub use recording::DecodedSound;
 pub use spec::{Family, Spec};
 pub use stat::{Stat, StatInfo, Stats};
-pub use text::Text;
+pub use text::{Template, Text, TextArguments, TextSpan, TextValue};
 pub use value::Value;
 
 pub(crate) use asset::PENDING_ASSET;
 pub(crate) use kinds::{
-    KINDS, Light, Look, MapDef, ModeDef, SettingDef, SoundDef, SpriteDef, TileDef, WavesDef, widest,
+    FontDef, KINDS, Light, Look, MapDef, ModeDef, SettingDef, SoundDef, SpriteDef, TileDef, WavesDef, widest,
 };
+pub(crate) use text::{Choice, PLURAL_CATEGORIES, Part, Plurals, Selector};

@@ -2,8 +2,8 @@
 
 use super::{
     kinds::{
-        ActionDef, AttachmentDef, BotDef, EffectDef, EntityDef, MapDef, ModeDef, ScreenDef, SettingDef, SoundDef,
-        SpriteDef, WavesDef,
+        ActionDef, AttachmentDef, BotDef, EffectDef, EntityDef, FontDef, MapDef, ModeDef, ScreenDef, SettingDef,
+        SoundDef, SpriteDef, WavesDef,
     },
     link::{DefId, Link},
     request,
@@ -93,6 +93,8 @@ specs! {
     Setting(SettingDef),
     /// `Sprite`.
     Sprite(SpriteDef),
+    /// `Font`.
+    Font(FontDef),
     /// `Sound`.
     Sound(SoundDef),
     /// `Effect`.

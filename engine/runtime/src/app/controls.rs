@@ -144,6 +144,11 @@ impl Controls {
         self.walking_sticks.forget(pad);
     }
 
+    /// Lets go of the keys of the keyboard.
+    pub fn release_keys(&mut self) {
+        self.release_if(|source| matches!(source, Source::Button(_, button) if button.is_key()));
+    }
+
     fn release_if(&mut self, is_released: impl Fn(Source) -> bool) {
         self.down.retain(|&source| !is_released(source));
         self.held.retain(|&(source, _)| !is_released(source));

@@ -2,6 +2,7 @@
 
 use defs::Button;
 use space::Vec2;
+use view::Edit;
 
 /// What an event comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,12 +14,15 @@ pub enum Device {
 }
 
 /// Something that happened at the window. Places are in its pixels.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     /// A key or a button went down.
     Down(Button),
     /// It came up.
     Up(Button),
+    /// The keyboard or an input method edited text, which does nothing unless a field has the keyboard. It comes before
+    /// the `Down` of its key, so that the key that opens a field is not typed in it.
+    Edit(Edit),
     /// The mouse moved here.
     Pointer(Vec2),
     /// The wheel turned, to scroll down by this much.

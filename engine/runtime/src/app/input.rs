@@ -11,7 +11,7 @@ use defs::{ActionDef, Button, Content, DefId};
 use script::{ButtonLabels, DeviceKind};
 use space::Vec2;
 use std::collections::BTreeMap;
-use view::{Settings, Trigger};
+use view::{Rect, Settings, Trigger, Ui};
 
 /// What says which action a button does.
 #[derive(Clone, Copy)]
@@ -33,27 +33,27 @@ impl App {
         match device {
             Device::Window if event == Event::FocusLost => {
                 for player in &mut self.players {
-                    player.events.push_back((device, event));
+                    player.events.push_back((device, Event::FocusLost));
                 }
             }
             Device::Window => self.players[0].events.push_back((device, event)),
             Device::Gamepad(pad) => {
                 let owner = self.players.iter().position(|player| player.pad == Some(pad));
-                let owner = owner.or_else(|| self.claim_pad(pad, event)).unwrap_or(0);
+                let owner = owner.or_else(|| self.claim_pad(pad, &event)).unwrap_or(0);
                 let player = &mut self.players[owner];
-                player.events.push_back((device, event));
                 // The pad may come back under another number.
                 if event == Event::FocusLost {
                     player.pad = None;
                 }
+                player.events.push_back((device, event));
             }
         }
     }
 
     /// Gives `pad` to the first player who has no device yet, and returns their index. A pad that lies idle still
     /// sends events, so it is given only if `event` shows that someone is using it.
-    fn claim_pad(&mut self, pad: u32, event: Event) -> Option<usize> {
-        let is_used = match event {
+    fn claim_pad(&mut self, pad: u32, event: &Event) -> Option<usize> {
+        let is_used = match *event {
             Event::Down(_) => true,
             Event::Sticks { left, right } => sticks::are_pushed(left, right),
             _ => false,
@@ -74,6 +74,21 @@ impl App {
         self.pad_labels = labels;
     }
 
+    /// Says how many of the screen's own pixels the window has to one of its own, so that text is drawn as finely.
+    pub fn set_pixel_ratio(&mut self, ratio: f32) {
+        self.pixel_ratio = ratio;
+    }
+
+    /// Where the caret is in the window, while a field has the keyboard.
+    pub fn caret(&self) -> Option<Rect> {
+        self.players[0].ui.caret()
+    }
+
+    /// What has been copied from a field since this was last called.
+    pub fn take_copied(&mut self) -> Option<String> {
+        self.players[0].copied.take()
+    }
+
     /// Fits the cameras to a window of `size`. Until they are fitted, the pointer stands for the wrong place.
     pub(super) fn resize(&mut self, size: Vec2) {
         if size == self.window {
@@ -89,12 +104,19 @@ impl App {
     /// Takes a player's events up to the first that presses a widget. The rest wait for the next frame's widgets.
     pub(super) fn take_events(&mut self, index: usize, dt: f32) {
         let player = &mut self.players[index];
+        if player.ui.is_typing() {
+            player.controls.release_keys();
+        }
         let mut trigger = player.controls.repeated(dt).and_then(|direction| player.ui.navigate(direction));
         while trigger.is_none()
             && let Some((device, event)) = self.players[index].events.pop_front()
         {
             let player = &mut self.players[index];
-            trigger = player.route(device, event, Bindings { content: &self.content, settings: &self.settings });
+            trigger = player.route(device, &event, Bindings { content: &self.content, settings: &self.settings });
+            // A script hears of a burst of typing once, before anything else happens.
+            if !player.events.front().is_some_and(|(_, next)| only_edits(next)) {
+                trigger = trigger.or_else(|| player.ui.edited());
+            }
             match event {
                 // The errors must go whatever is broken, so this is no action of a pack's.
                 Event::Down(Button::Escape | Button::PadEast) => {
@@ -115,10 +137,21 @@ impl App {
     }
 }
 
+/// Whether `event` does nothing but edit, while a field has the keyboard.
+fn only_edits(event: &Event) -> bool {
+    match *event {
+        Event::Edit(_) => true,
+        Event::Down(button) | Event::Up(button) => button.is_key() && !Ui::leaves_field(button),
+        _ => false,
+    }
+}
+
 impl LocalPlayer {
     /// Takes one event, and returns the widget that it presses, if any.
-    fn route(&mut self, device: Device, event: Event, bindings: Bindings) -> Option<Trigger> {
-        match event {
+    fn route(&mut self, device: Device, event: &Event, bindings: Bindings) -> Option<Trigger> {
+        match *event {
+            Event::Edit(ref edit) => self.copied = self.ui.edit(edit.clone()).or(self.copied.take()),
+            Event::Down(button) if button.is_key() && self.ui.is_typing() => return self.ui.key_in_field(button),
             Event::Down(button) => return self.press(device, button, bindings),
             Event::Up(button) => {
                 self.controls.release(Source::Button(device, button));
@@ -170,6 +203,7 @@ impl LocalPlayer {
             return self.ui.grab(self.controls.pointer);
         }
         if matches!(button, Button::MouseLeft | Button::MouseRight | Button::MouseMiddle) {
+            self.ui.stop_typing();
             self.controls.aim = Some(Aim::Pointer);
         }
         self.act(Source::Button(device, button), &bindings.settings.actions(bindings.content, button), bindings)

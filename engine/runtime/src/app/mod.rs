@@ -126,6 +126,8 @@ pub struct App {
     notices: Vec<Notice>,
     log: Vec<String>,
     window: Vec2,
+    /// The screen's own pixels to one of the window's.
+    pixel_ratio: f32,
     time: f64,
     quit: bool,
     /// While the player is asked whether to quit, why not everything could be saved.
@@ -205,6 +207,7 @@ impl App {
             notices: Vec::new(),
             log: Vec::new(),
             window: Vec2::ONE,
+            pixel_ratio: 1.0,
             time: 0.0,
             quit: false,
             unsaved: Vec::new(),
@@ -308,6 +311,7 @@ impl App {
 
     fn draw(&mut self) {
         self.atlas.begin_frame();
+        self.atlas.set_language(&self.settings.language);
         for index in 0..self.players.len() {
             self.draw_for(index);
         }
@@ -321,6 +325,7 @@ impl App {
 
         let LocalPlayer { list, match_view, ui, .. } = &mut self.players[index];
         list.begin(self.window);
+        list.pixel_ratio = self.pixel_ratio;
         let mut camera = view::Transform::default();
         if let Some((session, match_view)) = self.session.as_ref().zip(match_view.as_mut()) {
             match_view.draw(list, &mut self.atlas, session.world());

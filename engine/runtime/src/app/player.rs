@@ -25,6 +25,8 @@ pub(super) struct LocalPlayer {
     pub controls: Controls,
     pub screens: Screens,
     pub ui: Ui,
+    /// What they have copied from a field, until the window takes it for the clipboard.
+    pub copied: Option<String>,
     /// Their seat and their camera, while there is a match.
     pub match_view: Option<MatchView>,
     /// What they see.
@@ -45,6 +47,7 @@ impl LocalPlayer {
             controls: Controls::default(),
             screens,
             ui: Ui::default(),
+            copied: None,
             match_view: None,
             list: DrawList::default(),
             saves,

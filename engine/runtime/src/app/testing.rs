@@ -1,12 +1,13 @@
 //! The app as a pack's Lua tests drive it.
 
-use super::{App, Launch, commands::leaves_scene};
+use super::{App, Device, Event, Launch, commands::leaves_scene};
 use crate::{Fault, Match, Replay, SeatInputs, Session, Timeline, saves::Saves};
-use defs::{Bundle, Content, Diagnostics, Library};
+use defs::{Bundle, Button, Content, Diagnostics, Library};
 use sim::Setup;
 use space::{DT, Vec2, vec2};
 use std::sync::Arc;
 use tempfile::TempPath;
+use view::{Edit, Motion};
 
 const WINDOW: Vec2 = vec2(1280.0, 720.0);
 
@@ -80,10 +81,39 @@ impl TestApp {
     pub fn press(&mut self, seat: Option<u32>, label: &str) -> Result<bool, String> {
         let index = self.draw_frame(seat)?;
         let Some(trigger) = self.app.players[index].ui.press_labelled(label) else { return Ok(false) };
-        self.app.trigger(index, trigger);
+        if let Some(trigger) = trigger {
+            self.app.trigger(index, trigger);
+        }
         self.app.run_commands_but(leaves_scene);
         self.app.pass_on_saves();
         Ok(true)
+    }
+
+    /// Has the person in `seat` type `keys` into a field. A newline is Enter, and a tab or a backspace is that key.
+    pub fn type_keys(&mut self, seat: Option<u32>, keys: &str) -> Result<(), String> {
+        let tap = |button| vec![Event::Down(button), Event::Up(button)];
+        let pieces = keys
+            .split_inclusive(char::is_control)
+            .flat_map(|piece| <[&str; 2]>::from(piece.split_at(piece.trim_end_matches(char::is_control).len())));
+        for piece in pieces.filter(|piece| !piece.is_empty()) {
+            let index = self.draw_frame(seat)?;
+            if !self.app.players[index].ui.is_typing() {
+                return Err("no field has the keyboard: give one `autofocus`, or `test.press` its words".into());
+            }
+            let events = match piece {
+                "\n" => tap(Button::Enter),
+                "\t" => tap(Button::Tab),
+                "\u{8}" => vec![Event::Edit(Edit::Delete(Motion::Back))],
+                words => vec![Event::Edit(Edit::Insert(words.into()))],
+            };
+            self.app.players[index].events.extend(events.into_iter().map(|event| (Device::Window, event)));
+            while !self.app.players[index].events.is_empty() {
+                self.app.take_events(index, 0.0);
+            }
+            self.app.run_commands_but(leaves_scene);
+            self.app.pass_on_saves();
+        }
+        Ok(())
     }
 
     /// Returns the index of the player in `seat`. With no seat, that is the first player.

@@ -74,7 +74,7 @@ pub fn pages() -> [String; 3] {
             render(&SOURCE[..screens])
         ),
         format!(
-            "# The API of screens\n\nOnly screens have `app` and `text`. [Screens](../screens.md) has the ideas behind them.\n{}",
+            "# The API of screens\n\nOnly screens have `app`, `text` and `markup`. [Screens](../screens.md) has the ideas behind them.\n{}",
             render(&SOURCE[screens..tests])
         ),
         format!(

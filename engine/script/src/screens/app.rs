@@ -23,7 +23,7 @@ use view::{MatchView, PlaySound, Ui};
 const MAX_SPEED: f32 = 16.0;
 
 options! {
-    struct PlayOptions { character: DefId, map: DefId, seed: u32, bot: bool, bot_level: Arc<str>, options: Data }
+    struct PlayOptions { name: Arc<str>, character: DefId, map: DefId, seed: u32, bot: bool, bot_level: Arc<str>, options: Data }
 }
 
 options! {
@@ -75,6 +75,7 @@ fn register_scene_commands(app: &ApiTable) -> Result<()> {
     app.plain("play", |vm, (mode, given): (DefId, PlayOptions)| {
         let id = |def: DefId| vm.content[def].id.to_string();
         let seat = SeatSetup {
+            name: given.name.map(|name| name.to_string()),
             character: given.character.map(|character| of_kind::<EntityDef>(vm, character)).transpose()?.map(id),
             bot: given.bot.unwrap_or(false),
             ..SeatSetup::default()

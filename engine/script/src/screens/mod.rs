@@ -6,6 +6,7 @@ mod command;
 mod map_widget;
 mod packs;
 pub(crate) mod properties;
+mod spans;
 mod text;
 mod widgets;
 
@@ -38,6 +39,8 @@ pub struct ScreenContext<'a> {
 pub struct Screens {
     vm: Vm,
     open: Vec<OpenScreen>,
+    /// The font of screens that name none.
+    font: Option<DefId>,
     /// The functions of the last frame's widgets, which hold indices into this.
     callbacks: Vec<WidgetCallback>,
 }
@@ -79,7 +82,7 @@ impl Screens {
             }
         }
 
-        let mut screens = Self { vm, open: Vec::new(), callbacks: Vec::new() };
+        let mut screens = Self { vm, font: scene_font(&content, mode), open: Vec::new(), callbacks: Vec::new() };
         for def in initial_screens(&content, mode) {
             screens.open(def, Data::Nil);
         }
@@ -138,7 +141,8 @@ impl Screens {
         command::queue(&self.vm).open = self.open.iter().map(|open| open.def).collect();
         let mut layers = Vec::new();
         for open in &mut self.open {
-            if let Some(layer) = open.draw(&self.vm, context, &mut self.callbacks) {
+            if let Some(mut layer) = open.draw(&self.vm, context, &mut self.callbacks) {
+                layer.root.font = layer.root.font.or(self.font);
                 layers.push(layer);
             }
         }
@@ -152,6 +156,7 @@ impl Screens {
                 Argument::Nothing => function.call::<()>(()),
                 Argument::Value(value) => function.call(value),
                 Argument::Button(button) => function.call(button.name()),
+                Argument::Text(text) => function.call(&*text),
             });
         }
     }
@@ -184,11 +189,24 @@ fn initial_screens(content: &Content, mode: Option<DefId>) -> Vec<DefId> {
     let mut screens = Vec::new();
     if let Some(mode) = mode.and_then(|mode| content.get::<defs::ModeDef>(mode)) {
         screens.extend(mode.screens.values().map(|link| link.id));
-    } else if let Some((home, _)) = content.all::<ScreenDef>().filter(|(_, screen)| screen.home).last() {
+    } else if let Some((home, _)) = home_screen(content) {
         screens.push(home);
     }
     screens.extend(content.all::<ScreenDef>().filter(|(_, screen)| screen.always).map(|(def, _)| def));
     screens
+}
+
+fn home_screen(content: &Content) -> Option<(DefId, &ScreenDef)> {
+    content.all::<ScreenDef>().filter(|(_, screen)| screen.home).last()
+}
+
+/// The font of a scene's mode, or else of the home screen.
+fn scene_font(content: &Content, mode: Option<DefId>) -> Option<DefId> {
+    let font = match mode {
+        Some(mode) => content.get::<defs::ModeDef>(mode)?.font,
+        None => home_screen(content)?.1.font,
+    };
+    font.map(|font| font.id)
 }
 
 impl OpenScreen {
@@ -211,8 +229,9 @@ impl OpenScreen {
             children.push(widget);
         }
         let key = children.first()?.key;
-        let modal = vm.content.get::<ScreenDef>(self.def).is_some_and(|screen| screen.modal);
-        Some(UiLayer { root: Widget { key, children, ..Widget::default() }, modal })
+        let screen = vm.content.get::<ScreenDef>(self.def)?;
+        let font = screen.font.map(|font| font.id);
+        Some(UiLayer { root: Widget { key, children, font, ..Widget::default() }, modal: screen.modal })
     }
 
     /// The `self` of one of its scripts, which is started if it has not been yet.

@@ -1,6 +1,6 @@
 //! Reading the tables that a screen returns into [`Widget`]s.
 
-use super::{WidgetCallback, app_state::with_app_state, map_widget};
+use super::{WidgetCallback, app_state::with_app_state, map_widget, spans::take_spans};
 use crate::{
     Vm,
     api::of_kind,
@@ -8,7 +8,7 @@ use crate::{
     convert::{Take, kind_of, take_keyword},
     fault::unknown,
 };
-use defs::{ActionDef, DefId, Family, Shape, SoundDef, SpriteDef};
+use defs::{ActionDef, DefId, Family, FontDef, Shape, SoundDef, SpriteDef};
 use mlua::{Error, Result, Table, Value};
 use sim::EntityId;
 use space::Vec2;
@@ -16,7 +16,7 @@ use std::{
     hash::{DefaultHasher, Hash, Hasher},
     sync::Arc,
 };
-use view::{Align, Anchor, HandlerId, Highlight, Widget};
+use view::{Align, Anchor, HandlerId, Highlight, Styling, Widget};
 
 /// The most widgets that one script may draw.
 const MAX_WIDGETS: usize = 10_000;
@@ -87,7 +87,11 @@ impl<'a> WidgetReader<'a> {
             check_limit(children.len(), MAX_WIDGETS, "widgets")
         })?;
         check_clip(self.vm, &widget)?;
-        self.text += widget.text.as_ref().map_or(0, |text| text.len());
+        if widget.submit.is_some() && widget.edit.is_none() {
+            return Err(Error::runtime("a widget with `submit` needs `edit` too, which makes it a text field"));
+        }
+        check_limit(widget.max_length as usize, Widget::LONGEST_FIELD as usize, "for a field's `max_length`")?;
+        self.text += [&widget.text, &widget.placeholder].into_iter().flatten().map(|text| text.len()).sum::<usize>();
         check_limit(self.text, MAX_TEXT, "bytes of text")?;
 
         map_widget::fill_in_size(&mut widget);
@@ -111,6 +115,14 @@ impl<'a> WidgetReader<'a> {
             }
             "press" => widget.press = Some(self.handler(name, value)?),
             "change" => widget.change = Some(self.handler(name, value)?),
+            "edit" => widget.edit = Some(self.handler(name, value)?),
+            "submit" => widget.submit = Some(self.handler(name, value)?),
+            "font" => widget.font = Some(take_def::<FontDef>(vm, name, value)?),
+            "text" if value.is_table() => {
+                let (text, styling) = Styling::join(take_spans(vm, name, Table::take(vm, value)?)?);
+                widget.text = Some(text.into());
+                widget.styling = styling;
+            }
             "capture" => widget.capture = Some(self.handler(name, value)?),
             "sprite" => widget.sprite = Some(take_def::<SpriteDef>(vm, name, value)?),
             "map" => widget.map = map_widget::chart(vm, value)?,
@@ -130,8 +142,8 @@ impl<'a> WidgetReader<'a> {
                 vm, widget.name = value;
                 row wrap scroll clip gap padding padding_x width height grow align justify anchor world x y
                 shape fill fade outline line corner glow vignette angle sweep opacity scale
-                sprite_clip sprite_time frame text size bold shadow colour value step disabled autofocus focused;
-                "id" "map" "press" "change" "capture" "sprite" "sound" "shortcut" "touch"
+                sprite_clip sprite_time frame text size bold shadow colour value step disabled autofocus focused max_length placeholder;
+                "id" "map" "press" "change" "edit" "submit" "font" "capture" "sprite" "sound" "shortcut" "touch"
             },
         }
         Ok(())

@@ -11,7 +11,7 @@ pub(crate) use sprites::Crop;
 
 pub use shelves::Shelves;
 
-use crate::{draw::Rect, text::Font};
+use crate::{draw::Rect, text::Typesetter};
 use image::RgbaImage;
 use space::vec2;
 use sprites::Sprites;
@@ -46,7 +46,7 @@ pub struct Atlas {
     /// Its age when an image first found no room.
     filled_at: Option<u32>,
     sprites: Sprites,
-    glyphs: HashMap<(char, Font), Option<Region>>,
+    pub(crate) typesetter: Typesetter,
 }
 
 impl Default for Atlas {
@@ -65,7 +65,7 @@ impl Default for Atlas {
             age: 0,
             filled_at: None,
             sprites: Sprites::default(),
-            glyphs: HashMap::new(),
+            typesetter: Typesetter::default(),
         }
     }
 }
@@ -100,9 +100,15 @@ impl Atlas {
     /// Empties it if it has filled up. Call it before each frame is drawn.
     pub fn begin_frame(&mut self) {
         self.age = self.age.saturating_add(1);
+        self.typesetter.begin_frame();
         if self.filled_at.is_some() && (!self.is_overfilled() || self.age > FRAMES_BETWEEN_RETRIES) {
             *self = Self::default();
         }
+    }
+
+    /// Has text take the forms of letters that readers of the language `tag` expect.
+    pub fn set_language(&mut self, tag: &str) {
+        self.typesetter.set_language(tag);
     }
 
     /// Whether one frame alone drew more than it holds, so that some of that frame's images are missing.
@@ -135,16 +141,6 @@ impl Atlas {
             let columns = min.x as usize..max.x as usize;
             rows.all(|row| row.get(columns.clone()).is_some_and(|row| row.iter().all(|texel| texel[3] == u8::MAX)))
         })
-    }
-
-    pub(crate) fn glyph(&mut self, character: char, font: Font) -> Option<Region> {
-        if let Some(&region) = self.glyphs.get(&(character, font)) {
-            return region;
-        }
-        let glyph = font.glyph(character);
-        let region = self.add(glyph.width, glyph.height, |x, y| [if glyph.is_set(x, y) { 255 } else { 0 }; 4]);
-        self.glyphs.insert((character, font), region);
-        region
     }
 
     /// Packs an image whose pixels are not premultiplied.

@@ -3,6 +3,9 @@
 mod animations;
 mod particles;
 mod parts;
+mod words;
+
+pub(crate) use words::WordsContext;
 
 use crate::{
     Settings,
@@ -86,18 +89,18 @@ impl Default for Effects {
 }
 
 impl Effects {
-    pub fn start(&mut self, effect: &EffectDef, params: &EffectParams, settings: &Settings) {
+    pub fn start(&mut self, effect: &EffectDef, params: &EffectParams, words: WordsContext) {
         for burst in effect.particles.values() {
             self.burst(burst, params);
         }
         if let Some(flash) = &effect.flash {
-            let colour = faded(params.colour.unwrap_or(flash.colour), settings.flashes);
+            let colour = faded(params.colour.unwrap_or(flash.colour), words.settings.flashes);
             self.flash = Some(Flash { colour, age: 0.0, life: flash.life });
         }
         if let Some(light) = effect.light.filter(|_| self.lights.len() < MAX_LIGHTS) {
-            self.start_light(light, params, settings);
+            self.start_light(light, params, words.settings);
         }
-        self.start_parts(effect, params, settings);
+        self.start_parts(effect, params, words);
     }
 
     fn start_light(&mut self, light: Light, params: &EffectParams, settings: &Settings) {
@@ -150,7 +153,7 @@ impl Effects {
             particle.draw(list, atlas, content);
         }
         for part in &self.parts {
-            part.draw(list, atlas);
+            part.draw(list, atlas, content);
         }
         if let Some(Flash { colour, age, life }) = self.flash {
             list.push(Quad::rect(visible, faded(colour, 1.0 - age / life)));

@@ -1,20 +1,21 @@
 //! The parts of an effect that fade out as a whole: rings, beams and floating text.
 
-use super::{Amount, EffectParams, Effects};
+use super::{
+    Amount, EffectParams, Effects,
+    words::{MAX_LETTERS, WordsContext},
+};
 use crate::{
-    Settings,
     atlas::Atlas,
     draw::{BLACK, DrawList, Paint, Quad, WHITE, faded},
-    text::{self, Font, TextStyle},
+    text::{self, FontChoice, Styling, TextBlock, TextPaint},
 };
-use defs::{Beam, Colour, EffectDef, Ripple, Shape};
+use defs::{Beam, Colour, Content, DefId, EffectDef, Ripple, Shape};
 use rand::RngExt;
 use space::{Vec2, vec2};
+use std::sync::Arc;
 
 /// Effects past this many are dropped, since so full a screen would not show them anyway.
 const MAX_PARTS: usize = 600;
-/// Longer text is cut short.
-const MAX_LETTERS: usize = 100;
 /// The length of one straight piece of lightning.
 const SEGMENT_LENGTH: f32 = 16.0;
 
@@ -38,7 +39,9 @@ enum PartKind {
     Beam(Vec<Segment>),
     /// `number` is the damage or healing that it shows, to which a later one may be added.
     Words {
-        words: String,
+        words: Arc<str>,
+        styling: Styling,
+        font: Option<DefId>,
         number: Option<f64>,
         at: Vec2,
         drift: Vec2,
@@ -56,7 +59,7 @@ struct Segment {
 
 impl Effects {
     /// Starts whichever of a ring, a beam and text `effect` has.
-    pub(super) fn start_parts(&mut self, effect: &EffectDef, params: &EffectParams, settings: &Settings) {
+    pub(super) fn start_parts(&mut self, effect: &EffectDef, params: &EffectParams, words: WordsContext) {
         if self.parts.len() >= MAX_PARTS {
             return;
         }
@@ -74,11 +77,12 @@ impl Effects {
         }
         // Text gets only half the room, so that a flood of numbers can't crowd out rings and beams.
         if self.parts.len() < MAX_PARTS / 2 {
-            self.start_text(effect, params, settings);
+            self.start_text(effect, params, words);
         }
     }
 
-    fn start_text(&mut self, effect: &EffectDef, params: &EffectParams, settings: &Settings) {
+    fn start_text(&mut self, effect: &EffectDef, params: &EffectParams, context: WordsContext) {
+        let settings = context.settings;
         let Some(text) = &effect.text else { return };
         let at = params.at;
         let colour = params.colour.unwrap_or(text.colour);
@@ -95,9 +99,10 @@ impl Effects {
             }
             Amount::Words(words) => (words.chars().take(MAX_LETTERS).collect(), None),
         };
-        let words: String = text.words.get(&settings.language).chars().take(MAX_LETTERS).collect();
+        let (words, styling) = context.fill(text, &amount);
+        let font = text.font.map(|font| font.id).or(context.font);
         let drift = vec2(self.random_between((-0.4, 0.4)), -1.0) * text.rise;
-        let kind = PartKind::Words { words: words.replace("{amount}", &amount), number, at, drift, size };
+        let kind = PartKind::Words { words, styling, font, number, at, drift, size };
         self.parts.push(EffectPart { kind, colour, age: 0.0, life: text.life });
     }
 
@@ -158,7 +163,7 @@ impl EffectPart {
         1.0 - (1.0 - self.age / self.life).powi(2)
     }
 
-    pub fn draw(&self, list: &mut DrawList, atlas: &mut Atlas) {
+    pub fn draw(&self, list: &mut DrawList, atlas: &mut Atlas, content: &Content) {
         let eased = self.eased();
         let opacity = 1.0 - (self.age / self.life).powi(2);
         let colour = faded(self.colour, opacity);
@@ -171,10 +176,17 @@ impl EffectPart {
                 }
             }
             PartKind::Beam(segments) => draw_beam(list, segments, colour, faded(WHITE, opacity)),
-            PartKind::Words { words, at, drift, size, .. } => {
-                let style = TextStyle { font: Font::Bold, size: *size };
-                let corner = at + drift * eased - vec2(style.width(words), style.line_height()) / 2.0;
-                style.draw(list, atlas, words, corner, colour, Some(faded(BLACK, opacity)));
+            PartKind::Words { words, styling, font, at, drift, size, .. } => {
+                let shaped = atlas.typesetter.shape(content, FontChoice { font: *font, is_bold: true }, words);
+                let block = TextBlock { shaped: &shaped, size: *size };
+                let paint =
+                    TextPaint { colour, shadow: Some(faded(BLACK, opacity)), styling, content, seconds: self.age };
+                let lines = block.wrap(f32::INFINITY);
+                let mut top = at + drift * eased - vec2(0.0, block.line_height() * lines.len() as f32 / 2.0);
+                for line in &lines {
+                    block.draw(list, atlas, line, top - vec2(line.width / 2.0, 0.0), paint);
+                    top.y += block.line_height();
+                }
             }
         }
     }

@@ -3,7 +3,7 @@
 use super::{FLASH_SECONDS, MatchView};
 use crate::{
     PlaySound, Settings, Sounds,
-    effects::{Amount, EffectParams},
+    effects::{Amount, EffectParams, WordsContext},
     looks::look_def,
 };
 use defs::{DefId, EffectDef, Link, Look, Text};
@@ -129,7 +129,9 @@ impl MatchView {
         }
         let sound = match world.content.get::<EffectDef>(def) {
             Some(effect) => {
-                self.effects.start(effect, params, settings);
+                let font = world.rules().font.map(|font| font.id);
+                let words = WordsContext { settings, content: &world.content, effect: def, font };
+                self.effects.start(effect, params, words);
                 if let Some(animation) = &effect.animation {
                     self.effects.animate(&world.content, animation, params);
                 }

@@ -69,7 +69,8 @@ fn visit(widget: &Widget, parent: Rect, canvas: Option<Rect>, pane: Option<u64>,
 
     let room = widget.rect.inset(widget.inset()).size;
     let ink = widget.ink();
-    let word = widget.text.as_ref().map_or(0.0, |text| widget.text_style().widest_word(text));
+    let block = widget.text_block();
+    let word = block.filter(|_| widget.edit.is_none()).map_or(0.0, |block| block.widest_word());
     let held = layout::extent(widget, room.x).max(vec2(word, ink.map_or(0.0, |ink| ink.size.y)));
     let spill = (held - room) * vec2(1.0, if widget.scroll { 0.0 } else { 1.0 });
     let outside = |outer: Rect| {
@@ -81,11 +82,11 @@ fn visit(widget: &Widget, parent: Rect, canvas: Option<Rect>, pane: Option<u64>,
         _ => Vec2::ZERO,
     };
     let is_label = widget.bold || widget.height.is_some();
-    let covered = if widget.press.is_some() { Some(widget.rect) } else { ink };
+    let covered = if widget.press.or(widget.edit).is_some() { Some(widget.rect) } else { ink };
     fits.push(Fit {
         spill: spill.max(off_canvas).max(Vec2::ZERO),
         within: widget.world.is_some() || outside(parent).max_element() < SLACK,
-        one_line: is_label && ink.is_some_and(|ink| ink.size.y < widget.text_style().line_height()),
+        one_line: is_label && ink.zip(block).is_some_and(|(ink, block)| ink.size.y < block.line_height()),
         ink: if canvas.is_some() { covered } else { None },
         pane,
     });
@@ -162,7 +163,7 @@ mod tests {
 
     /// Each letter is half as wide as it is tall.
     fn words(text: &str) -> Widget {
-        Widget { text: Some(text.into()), ..Widget::default() }
+        Widget::with_words(text)
     }
 
     /// The size of every text, when the largest is asked for.
@@ -170,7 +171,7 @@ mod tests {
         let mut root = Widget { children, ..Widget::default() };
         let mut sizes = Vec::new();
         lay_out(&mut root, vec2(200.0, 100.0), Transform::default(), 1.5);
-        each(&mut root, &mut |widget| sizes.extend(widget.text.as_ref().map(|_| widget.text_style().size)));
+        each(&mut root, &mut |widget| sizes.extend(widget.text_block().map(|block| block.size)));
         sizes
     }
 

@@ -3,13 +3,13 @@
 use super::{Control, HandlerId, Ui};
 use defs::{Button, DefId};
 use space::Vec2;
-use std::cmp::Reverse;
+use std::{cmp::Reverse, sync::Arc};
 
 /// Window pixels that a pointer must travel before a press becomes a scroll.
 const DRAG: f32 = 12.0;
 
 /// A handler to call.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Trigger {
     /// The function to call.
     pub handler: HandlerId,
@@ -20,7 +20,7 @@ pub struct Trigger {
 }
 
 /// What a handler is given.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Argument {
     /// A press has none.
     Nothing,
@@ -28,6 +28,8 @@ pub enum Argument {
     Value(f32),
     /// The button that was captured.
     Button(Button),
+    /// What a field holds.
+    Text(Arc<str>),
 }
 
 /// A pointer that is down on a widget or a pane.
@@ -39,6 +41,11 @@ pub(super) struct Grab {
 }
 
 impl Control {
+    /// Whether pressing it does anything: it has a handler, or it is a field.
+    fn answers(&self) -> bool {
+        !self.disabled && (self.press.is_some() || self.is_field)
+    }
+
     fn pressed(&self) -> Option<Trigger> {
         if self.disabled {
             return None;
@@ -75,9 +82,19 @@ impl Control {
 
 impl Ui {
     /// Presses the topmost widget whose shortcut is one of `actions`.
-    pub fn shortcut(&self, actions: &[DefId]) -> Option<Trigger> {
-        let answers = |control: &&Control| control.shortcut.is_some_and(|action| actions.contains(&action));
-        self.controls.iter().rev().filter(answers).find_map(Control::pressed)
+    pub fn shortcut(&mut self, actions: &[DefId]) -> Option<Trigger> {
+        let has_shortcut = |control: &&Control| control.shortcut.is_some_and(|action| actions.contains(&action));
+        let control = *self.controls.iter().rev().filter(has_shortcut).find(|control| control.answers())?;
+        self.press(&control)
+    }
+
+    /// Presses `control`. A field is thereby given the keyboard.
+    fn press(&mut self, control: &Control) -> Option<Trigger> {
+        if control.is_field {
+            self.focus_on(control);
+            self.start_typing(control.key);
+        }
+        control.pressed()
     }
 
     /// Gives `button` to the widget that waits for one. A click on another widget is still a click.
@@ -102,19 +119,20 @@ impl Ui {
     pub fn confirm(&mut self) -> Option<Trigger> {
         let control = *self.focused()?;
         self.focus_on(&control);
-        control.pressed()
+        self.press(&control)
     }
 
-    /// Scrolls to the button that shows `label`, gives it the focus and presses it. Of several, that is the one in the
-    /// topmost layer, and then the first and innermost.
-    pub fn press_labelled(&mut self, label: &str) -> Option<Trigger> {
+    /// Scrolls to the button or the field that shows `label` and gives it the focus. Of several, that is the one in
+    /// the topmost layer, and then the first and innermost. If there is one, this returns what pressing it gave.
+    pub fn press_labelled(&mut self, label: &str) -> Option<Option<Trigger>> {
         let shows_label =
             |control: &&Control| self.words[control.words.0..control.words.1].iter().any(|(text, _)| **text == *label);
-        let buttons = self.controls.iter().rev().filter(|control| control.pressed().is_some()).filter(shows_label);
+        let buttons = self.controls.iter().rev().filter(|control| control.answers()).filter(shows_label);
         let control = *buttons.min_by_key(|control| (Reverse(control.layer), control.words.1))?;
         self.focus_on(&control);
         self.reveal(&control);
-        control.pressed()
+        self.start_typing(control.key);
+        Some(self.press(&control))
     }
 
     /// Moves the focus one step in `direction`, or slides the slider that has it.
@@ -131,12 +149,25 @@ impl Ui {
         }
         let costs = self.focusable().filter_map(|control| Some((from.cost_to(control, direction)?, *control)));
         if let Some((_, next)) = costs.min_by(|a, b| a.0.total_cmp(&b.0)) {
-            self.focus_on(&next);
-            self.reveal(&next);
+            self.move_focus(&next);
         } else {
             self.scroll_on(from.pane, direction);
         }
         None
+    }
+
+    /// Moves the focus to the widget that was painted after the one that has it, or else to the first.
+    pub(super) fn focus_on_next(&mut self) {
+        let after = self.focusable().skip_while(|control| Some(control.key) != self.focused_key()).nth(1);
+        if let Some(&next) = after.or_else(|| self.focusable().next()) {
+            self.move_focus(&next);
+        }
+    }
+
+    fn move_focus(&mut self, to: &Control) {
+        self.focus_on(to);
+        self.reveal(to);
+        self.start_typing(to.key);
     }
 
     /// Scrolls `pane`, or else the last pane, one step. Past the last button there may still be text to read.
@@ -150,11 +181,17 @@ impl Ui {
         let Some(grab) = self.grab else {
             let control = self.control_at(point);
             self.hovered = control.map(|control| control.key);
-            if let Some(control) = control.filter(|control| !control.disabled) {
+            // A mouse that drifts must neither begin nor end the typing.
+            if let Some(control) = control.filter(|control| !control.disabled && !control.is_field && !self.is_typing())
+            {
                 self.focus_on(&control);
             }
             return None;
         };
+        if grab.control.is_some() && grab.control == self.typing_key() {
+            self.point_in_field(point.x, true);
+            return None;
+        }
         let held = self.controls.iter().find(|control| Some(control.key) == grab.control);
         if let Some(control) = held.filter(|control| control.slider.is_some()) {
             return control.slid((point.x - control.area.min.x) / control.area.size.x.max(1.0));
@@ -174,6 +211,13 @@ impl Ui {
     /// The mouse button or a finger has gone down at `point`.
     pub fn grab(&mut self, point: Vec2) -> Option<Trigger> {
         self.grab = None;
+        match self.control_at(point).filter(|control| control.is_field && !control.disabled) {
+            Some(field) => {
+                self.move_focus(&field);
+                self.point_in_field(point.x, false);
+            }
+            None => self.stop_typing(),
+        }
         self.point(point);
         self.grab = Some(Grab { control: self.hovered, pane: self.pane_at(point), last: point });
         self.point(point)
@@ -197,7 +241,7 @@ impl Ui {
     }
 
     pub(super) fn highlights(&self, key: u64) -> bool {
-        self.hovered == Some(key) || self.focused_key() == Some(key)
+        [self.hovered, self.focused_key(), self.typing_key()].contains(&Some(key))
     }
 
     /// Gives the focus to a widget if none has it, and forgets a hovered widget that has gone.
@@ -233,7 +277,7 @@ impl Ui {
         self.in_top_layer().filter(|control| !control.disabled)
     }
 
-    fn focused_key(&self) -> Option<u64> {
+    pub(super) fn focused_key(&self) -> Option<u64> {
         self.stand_in.or(self.focus.last()?.1)
     }
 

@@ -37,7 +37,7 @@ fn measure(widget: &mut Widget, available: f32) {
         measure(child, left * child.grow / total);
     }
 
-    let words = widget.text.as_ref().map_or(Vec2::ZERO, |text| widget.text_style().measure(text, room));
+    let words = widget.text_extent(room);
     let natural = extent(widget, room).max(words) + inset * 2.0;
     // A height that was chosen for smaller text is only a minimum once the text is enlarged.
     let least = if widget.is_enlarged() && widget.width.is_none() { natural.y } else { f32::MIN };
@@ -144,7 +144,7 @@ mod tests {
 
     #[test]
     fn words_that_grow_wrap_in_what_a_row_leaves() {
-        let words = Widget { text: Some("aaaa bbbb cccc dddd".into()), grow: 1.0, ..Widget::default() };
+        let words = Widget { grow: 1.0, ..Widget::with_words("aaaa bbbb cccc dddd") };
         let children = vec![words, block(70.0, 20.0)];
         let row = Widget { row: true, gap: 10.0, padding: 10.0, align: Align::Centre, children, ..Widget::default() };
         assert_eq!(boxes(row), [[10.0, 30.0, 100.0, 40.0], [120.0, 40.0, 70.0, 20.0]]);

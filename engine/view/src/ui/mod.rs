@@ -1,5 +1,7 @@
-//! Widgets: laid out and painted afresh each frame. Only focus and scrolling are remembered.
+//! Widgets: laid out and painted afresh each frame. Only focus, scrolling and the caret are remembered.
 
+mod editor;
+mod field;
 mod fit;
 mod focus;
 mod layout;
@@ -7,12 +9,14 @@ mod paint;
 mod picture;
 mod widget;
 
+pub use editor::{Edit, Motion};
 pub use focus::{Argument, Trigger};
 pub use widget::{Align, Anchor, HandlerId, Highlight, Widget};
 
 use crate::{
     atlas::Atlas,
     draw::{DrawList, Rect, Transform},
+    text::FontChoice,
 };
 use defs::{Content, DefId};
 use paint::WidgetPainter;
@@ -43,6 +47,7 @@ struct Control {
     shown: Rect,
     press: Option<HandlerId>,
     slider: Option<Slider>,
+    is_field: bool,
     shortcut: Option<DefId>,
     sound: Option<DefId>,
     disabled: bool,
@@ -72,6 +77,7 @@ impl Control {
                 value: widget.value.unwrap_or(0.0),
                 step: widget.step,
             }),
+            is_field: widget.edit.is_some(),
             shortcut: widget.shortcut,
             sound: widget.sound,
             disabled: widget.disabled,
@@ -114,6 +120,11 @@ pub struct Ui {
     modal: Option<usize>,
     hovered: Option<u64>,
     grab: Option<focus::Grab>,
+    /// The text fields, from the top modal layer up.
+    fields: Vec<field::Field>,
+    typing: Option<field::Typing>,
+    /// The field that was last given the keyboard by the focus, so that leaving it does not give it the keyboard again.
+    focused_field: Option<u64>,
 }
 
 impl Ui {
@@ -147,6 +158,7 @@ impl Ui {
             if layer.modal {
                 self.forget_input();
             }
+            self.shape(&mut layer.root, None, atlas, content);
             fit::lay_out(&mut layer.root, window / self.scale, world, self.text_size);
             let mut painter = WidgetPainter { ui: self, atlas, content, seconds, layer: index, pane: None };
             painter.paint(list, &layer.root);
@@ -156,12 +168,25 @@ impl Ui {
         let lowest = self.modal.unwrap_or(0);
         self.panes.retain(|pane| pane.layer >= lowest);
         self.settle_focus();
+        self.settle_typing();
+    }
+
+    /// Finds the glyphs of `widget` and of all that it holds. `font` is that of its parent.
+    fn shape(&mut self, widget: &mut Widget, font: Option<DefId>, atlas: &mut Atlas, content: &Content) {
+        let font = widget.font.or(font);
+        let text = if widget.edit.is_some() { Some(self.field_text(widget)) } else { widget.text.clone() };
+        widget.shaped =
+            text.map(|text| atlas.typesetter.shape(content, FontChoice { font, is_bold: widget.bold }, &text));
+        for child in &mut widget.children {
+            self.shape(child, font, atlas, content);
+        }
     }
 
     /// Forgets the widgets painted so far that take input.
     fn forget_input(&mut self) {
         self.controls.clear();
         self.touch_areas.clear();
+        self.fields.clear();
         self.capture = None;
     }
 

@@ -7,10 +7,15 @@ use super::{
 use crate::{
     atlas::Atlas,
     draw::{DrawList, Paint, Quad, QuadKind, Rect, Transform, WHITE, faded},
+    text::TextPaint,
 };
-use defs::Content;
+use defs::{Colour, Content};
 use space::{Vec2, vec2};
-use std::f32::consts::{FRAC_PI_2, TAU};
+use std::{
+    f32::consts::{FRAC_PI_2, TAU},
+    sync::Arc,
+};
+use unicode_bidi::format_chars::{FSI, PDI};
 
 /// The most opacity that a disabled widget has.
 const DISABLED_OPACITY: f32 = 0.5;
@@ -25,11 +30,11 @@ pub(super) struct WidgetPainter<'a> {
     pub pane: Option<u64>,
 }
 
-impl WidgetPainter<'_> {
+impl<'a> WidgetPainter<'a> {
     pub fn paint(&mut self, list: &mut DrawList, widget: &Widget) {
         let transform = list.transform;
         let opacity = list.opacity;
-        let interactive = widget.press.is_some() || widget.change.is_some();
+        let interactive = widget.press.or(widget.change).or(widget.edit).is_some();
         let control = self.ui.controls.len();
         let first_word = self.ui.words.len();
         if interactive {
@@ -119,18 +124,36 @@ impl WidgetPainter<'_> {
         if let Some(quad) = widget.sprite_quad(list, self.atlas, self.content, inner, colour, self.seconds) {
             list.push(quad);
         }
-        if let Some(text) = &widget.text
-            && let Some(ink) = widget.ink()
-        {
-            let style = widget.text_style();
-            let lines = style.wrap(text, inner.size.x);
-            let mut top = inner.centre().y - lines.len() as f32 * style.line_height() / 2.0;
-            for line in lines {
-                let left = inner.min.x + (inner.size.x - style.width(line)) * widget.align.share();
-                style.draw(list, self.atlas, line, vec2(left, top), colour, widget.shadow);
-                top += style.line_height();
-            }
-            self.ui.words.push((text.clone(), list.transform.rect(ink)));
+        if widget.edit.is_some() {
+            self.field(list, widget, inner, colour);
+        } else {
+            self.words(list, widget, inner, colour);
+        }
+    }
+
+    fn words(&mut self, list: &mut DrawList, widget: &Widget, inner: Rect, colour: Colour) {
+        let (Some(text), Some(block), Some(ink)) = (&widget.text, widget.text_block(), widget.ink()) else { return };
+        let paint = self.text_paint(widget, colour);
+        let lines = block.wrap(inner.size.x);
+        let mut top = inner.centre().y - lines.len() as f32 * block.line_height() / 2.0;
+        for line in &lines {
+            let left = ink.min.x + (ink.size.x - line.width) * widget.text_share(line);
+            block.draw(list, self.atlas, line, vec2(left, top), paint);
+            top += block.line_height();
+        }
+        self.ui.words.push((without_isolates(text), list.transform.rect(ink)));
+    }
+
+    pub(super) fn text_paint<'w>(&self, widget: &'w Widget, colour: Colour) -> TextPaint<'w>
+    where
+        'a: 'w,
+    {
+        TextPaint {
+            colour,
+            shadow: widget.shadow,
+            styling: &widget.styling,
+            content: self.content,
+            seconds: self.seconds,
         }
     }
 
@@ -161,4 +184,9 @@ impl WidgetPainter<'_> {
             list.push(Quad::rect(thumb, faded(widget.colour, 0.4)).rounded(2.0));
         }
     }
+}
+
+/// `text` as a reader sees it, without the unseen marks that are put round a right-to-left value.
+fn without_isolates(text: &Arc<str>) -> Arc<str> {
+    if !text.is_ascii() && text.contains(FSI) { text.replace([FSI, PDI], "").into() } else { text.clone() }
 }

@@ -3,11 +3,14 @@
 use crate::{
     chart::Chart,
     draw::{Rect, WHITE},
-    text::{self, Font, TextStyle},
+    text::{self, Line, ShapedText, Styling, TextBlock},
 };
 use defs::{Colour, DefId, Shape};
 use space::{Vec2, vec2};
 use std::sync::Arc;
+
+/// The width of a field that has none of its own, in text sizes.
+const FIELD_WIDTH: f32 = 12.0;
 
 /// A box that can be painted, hold words or a sprite, take input and hold more boxes. Lengths are canvas units.
 #[derive(Clone, Debug)]
@@ -80,9 +83,13 @@ pub struct Widget {
     pub frame: Option<u32>,
     /// Its words, which wrap.
     pub text: Option<Arc<str>>,
+    /// The colours and icons in its words.
+    pub styling: Styling,
+    /// The font of its words, and of those in all that it holds.
+    pub font: Option<DefId>,
     /// The height of its text.
     pub size: f32,
-    /// Whether its text is in the arcade face.
+    /// Whether its text is bold.
     pub bold: bool,
     /// The colour of its text's drop shadow.
     pub shadow: Option<Colour>,
@@ -99,6 +106,14 @@ pub struct Widget {
     pub change: Option<HandlerId>,
     /// What one key press adds to a slider.
     pub step: f32,
+    /// The handler of a new `text`, which makes it a field that can be typed in.
+    pub edit: Option<HandlerId>,
+    /// The handler of Enter in a field.
+    pub submit: Option<HandlerId>,
+    /// The most graphemes that can be typed into a field.
+    pub max_length: u32,
+    /// What an empty field shows.
+    pub placeholder: Option<Arc<str>>,
     /// An action that presses it.
     pub shortcut: Option<DefId>,
     /// An action that a finger on it does, as a button would. The mouse passes through.
@@ -118,6 +133,8 @@ pub struct Widget {
     pub children: Vec<Widget>,
     /// An id that is the same from frame to frame, so that focus and scrolling stay with it.
     pub key: u64,
+    /// The glyphs of its words, which are found before it is laid out.
+    pub shaped: Option<Arc<ShapedText>>,
     /// Where layout put it.
     pub rect: Rect,
     /// How many times larger layout found room to make its small text.
@@ -163,6 +180,8 @@ impl Default for Widget {
             sprite_time: None,
             frame: None,
             text: None,
+            styling: Styling::default(),
+            font: None,
             size: text::BODY,
             bold: false,
             shadow: None,
@@ -172,6 +191,10 @@ impl Default for Widget {
             press: None,
             change: None,
             step: 0.1,
+            edit: None,
+            submit: None,
+            max_length: 100,
+            placeholder: None,
             shortcut: None,
             touch: None,
             capture: None,
@@ -181,6 +204,7 @@ impl Default for Widget {
             focused: Highlight::default(),
             children: Vec::new(),
             key: 0,
+            shaped: None,
             rect: Rect::default(),
             text_size: 1.0,
         }
@@ -188,22 +212,26 @@ impl Default for Widget {
 }
 
 impl Widget {
+    /// The greatest `max_length`.
+    pub const LONGEST_FIELD: u32 = 1000;
+
     /// The padding on each axis. Enlarged text takes up to half of it, so that a button can keep its size.
     pub(crate) fn inset(&self) -> Vec2 {
         let padding = vec2(self.padding_x.unwrap_or(self.padding), self.padding);
-        let growth = self.text_style().line_height() - TextStyle { size: self.size, ..self.text_style() }.line_height();
-        if self.is_enlarged() { (padding - growth / 2.0).max(padding / 2.0) } else { padding }
+        let Some(block) = self.text_block().filter(|_| self.is_enlarged()) else { return padding };
+        let growth = block.line_height() - TextBlock { size: self.size, ..block }.line_height();
+        (padding - growth / 2.0).max(padding / 2.0)
     }
 
     pub(crate) fn is_enlarged(&self) -> bool {
-        self.text.is_some() && self.text_style().size > self.size
+        self.text_block().is_some_and(|block| block.size > self.size)
     }
 
     /// The box round its letters, once it is laid out.
     pub(crate) fn ink(&self) -> Option<Rect> {
-        let style = self.text_style();
+        let block = self.text_block()?;
         let inner = self.rect.inset(self.inset());
-        let size = style.measure(self.text.as_ref()?, inner.size.x) - vec2(0.0, style.line_height() - style.size);
+        let size = self.text_extent(inner.size.x) - vec2(0.0, block.line_height() - block.size);
         Some(Rect { min: inner.min + (inner.size - size) * vec2(self.align.share(), 0.5), size })
     }
 
@@ -212,11 +240,26 @@ impl Widget {
         self.anchor.is_none() && self.world.is_none()
     }
 
-    pub(crate) fn text_style(&self) -> TextStyle {
-        TextStyle {
-            font: if self.bold { Font::Bold } else { Font::Plain },
-            size: text::enlarged(self.size, self.text_size),
+    /// Its words, at the size that layout has found room for.
+    pub(crate) fn text_block(&self) -> Option<TextBlock<'_>> {
+        Some(TextBlock { shaped: self.shaped.as_ref()?, size: text::enlarged(self.size, self.text_size) })
+    }
+
+    /// The room that its words take in a box `room` wide. A field takes the same whatever is typed.
+    pub(crate) fn text_extent(&self, room: f32) -> Vec2 {
+        match self.text_block() {
+            None => Vec2::ZERO,
+            Some(block) if self.edit.is_some() => {
+                vec2(room.clamp(0.0, FIELD_WIDTH * self.size.max(0.0)), block.line_height())
+            }
+            Some(block) => block.measure(room),
         }
+    }
+
+    /// The share of the spare room that comes before `line`. One that runs from right to left starts at the right.
+    pub(crate) fn text_share(&self, line: &Line) -> f32 {
+        let starts = matches!(self.align, Align::Start | Align::Stretch);
+        if starts && line.is_reversed { 1.0 } else { self.align.share() }
     }
 }
 
@@ -283,5 +326,13 @@ impl Anchor {
         // The variants are declared as a grid of three by three, row by row.
         let place = anchor as u8;
         vec2(f32::from(place % 3), f32::from(place / 3)) / 2.0
+    }
+}
+
+#[cfg(test)]
+impl Widget {
+    /// Words in Unifont, each letter of which is half as wide as it is tall.
+    pub(super) fn with_words(words: &str) -> Self {
+        Self { text: Some(words.into()), shaped: Some(ShapedText::in_unifont(words)), ..Self::default() }
     }
 }

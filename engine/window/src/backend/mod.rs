@@ -13,6 +13,7 @@ use std::{
     rc::Rc,
     time::{SystemTime, UNIX_EPOCH},
 };
+use view::Rect;
 use window::GlWindow;
 
 pub(crate) struct WinitBackend {
@@ -27,6 +28,11 @@ impl WinitBackend {
     /// A backend whose events go to `game`. If the window fails, the cause is left in `failure`.
     pub fn new(game: Rc<GameLink>, failure: Rc<Cell<Option<Error>>>) -> Self {
         Self { game, failure, window: None, exit_requested: false }
+    }
+
+    /// Turns the input method on beside `caret`, or with none off, so that it can't swallow the game's keys.
+    pub fn set_caret(&mut self, caret: Option<Rect>) {
+        self.gl_window().set_caret(caret);
     }
 
     fn gl_window(&mut self) -> &mut GlWindow {

@@ -11,6 +11,7 @@ use glutin::{
 use glutin_winit::{DisplayBuilder, GlWindow as _};
 use notan::app::{CursorIcon, DeviceBackend, WindowBackend, WindowConfig};
 use std::{ffi::CString, num::NonZeroU32};
+use view::Rect;
 use winit::{
     dpi::{LogicalPosition, LogicalSize, PhysicalPosition, PhysicalSize},
     event_loop::ActiveEventLoop,
@@ -26,6 +27,8 @@ pub(super) struct GlWindow {
     title: String,
     /// The size that it last reported. To ask it instead would wait for the display.
     size: PhysicalSize<u32>,
+    /// Where the input method was last told that the caret is.
+    caret: Option<Rect>,
     pub winit: Window,
 }
 
@@ -46,7 +49,7 @@ impl GlWindow {
         };
         let (surface, context) = start_opengl(&winit, &format).map_err(|_| Error::NoOpenGl)?;
         let layout = Layout::open(&winit);
-        Ok(Self { layout, surface, context, title: config.title.clone(), size: winit.inner_size(), winit })
+        Ok(Self { layout, surface, context, title: config.title.clone(), size: winit.inner_size(), caret: None, winit })
     }
 
     /// What notan draws through.
@@ -61,6 +64,23 @@ impl GlWindow {
         if let Some((width, height)) = NonZeroU32::new(size.width).zip(NonZeroU32::new(size.height)) {
             self.surface.resize(&self.context, width, height);
         }
+    }
+
+    pub fn set_caret(&mut self, caret: Option<Rect>) {
+        let before = std::mem::replace(&mut self.caret, caret);
+        if before.is_some() != caret.is_some() {
+            self.winit.set_ime_allowed(caret.is_some());
+        }
+        if let Some(Rect { min, size }) = caret.filter(|_| caret != before) {
+            // X11 takes only the point at which the choices go, which would cover the line if it were its top.
+            let top = if self.is_x11() { min.y + size.y } else { min.y };
+            self.winit.set_ime_cursor_area(LogicalPosition::new(min.x, top), LogicalSize::new(size.x, size.y));
+        }
+    }
+
+    fn is_x11(&self) -> bool {
+        let handle = self.winit.window_handle().map(|handle| handle.as_raw());
+        matches!(handle, Ok(RawWindowHandle::Xlib(_) | RawWindowHandle::Xcb(_)))
     }
 
     /// Whether it is minimised, or has no size. One that has the focus is not asked, since that waits for the display.

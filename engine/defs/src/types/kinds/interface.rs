@@ -1,5 +1,7 @@
 //! Screens and controls.
 
+use super::font::FontDef;
+use crate::types::link::Link;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::value};
 
@@ -60,6 +62,8 @@ pub struct ScreenDef {
     pub home: bool,
     /// Whether it is open in every scene.
     pub always: bool,
+    /// The font of its words, in place of the mode's. That of the `home` screen serves every screen outside a match.
+    pub font: Option<Link<FontDef>>,
 }
 
 macro_rules! buttons {
@@ -92,6 +96,11 @@ impl Button {
     /// What RON calls it.
     pub fn name(self) -> String {
         format!("{self:?}")
+    }
+
+    /// Whether it is a key of the keyboard.
+    pub fn is_key(self) -> bool {
+        self < Self::MouseLeft
     }
 
     /// Whether it is a gamepad's.

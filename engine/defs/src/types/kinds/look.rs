@@ -320,6 +320,10 @@ impl Default for Beam {
 pub struct FloatingText {
     /// The words, in which `{amount}` stands for the damage, the healing or a script's number.
     pub words: Text,
+    /// Whether tags in `words`, such as `[icon=coin]`, are obeyed.
+    pub markup: bool,
+    /// Their font, in place of the mode's.
+    pub font: Option<Link<super::FontDef>>,
     /// Their colour.
     pub colour: Colour,
     /// Their height in pixels.
@@ -332,7 +336,15 @@ pub struct FloatingText {
 
 impl Default for FloatingText {
     fn default() -> Self {
-        Self { words: Text::from("{amount}"), colour: WHITE, size: 16.0, rise: 30.0, life: 0.6 }
+        Self {
+            words: Text::from("{amount}"),
+            markup: false,
+            font: None,
+            colour: WHITE,
+            size: 16.0,
+            rise: 30.0,
+            life: 0.6,
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod attachment;
 mod entity;
+mod font;
 mod interface;
 mod light;
 mod look;
@@ -13,6 +14,7 @@ mod sprite;
 
 pub use attachment::*;
 pub use entity::*;
+pub use font::*;
 pub use interface::*;
 pub use light::*;
 pub use look::*;
@@ -42,6 +44,7 @@ pub const KINDS: &[(&str, &str, &str)] = &[
     ("Screen", "Screen", "()"),
     ("Setting", "Setting", "()"),
     ("Sprite", "Sprite", "()"),
+    ("Font", "Font", "()"),
     ("Sound", "Sound", "()"),
     ("Effect", "Effect", "()"),
 ];

@@ -1,6 +1,6 @@
 //! A way to play, and what it is made of.
 
-use super::{entity::EntityDef, interface::ScreenDef, map::MapDef};
+use super::{entity::EntityDef, font::FontDef, interface::ScreenDef, map::MapDef};
 use crate::types::{colour::Colour, link::DefId, link::Link};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -26,6 +26,9 @@ pub struct ModeDef {
     /// The screens drawn over the match.
     #[serde(default)]
     pub screens: BTreeMap<String, Link<ScreenDef>>,
+    /// The font of every screen and effect in the match that names no other.
+    #[serde(default)]
+    pub font: Option<Link<FontDef>>,
     /// The share of an overlap that bodies undo each tick. More is firmer, but shakes a packed crowd.
     #[serde(default = "half")]
     pub firmness: f32,

@@ -1,6 +1,17 @@
 //! Words for players, in one language or several.
 
+mod fill;
+mod language;
+mod template;
+
+pub use fill::{TextArguments, TextSpan, TextValue};
+pub use template::Template;
+
+pub(crate) use language::{PLURAL_CATEGORIES, Plurals};
+pub(crate) use template::{Choice, Part, Selector};
+
 use crate::common::is_language_tag;
+use language::nearest_language;
 use serde::{Deserialize, Deserializer, de};
 use std::{collections::BTreeMap, fmt};
 
@@ -43,16 +54,18 @@ impl<'de> de::Visitor<'de> for TextVisitor {
 }
 
 impl Text {
-    /// The words for `language`. It falls back on a shorter tag (`zh` for `zh-CN`), then English, then any language.
-    pub fn get(&self, mut language: &str) -> &str {
-        loop {
-            if let Some(words) = self.0.get(language) {
-                return words;
-            }
-            match language.rsplit_once('-') {
-                Some((shorter, _)) => language = shorter,
-                None => return self.0.get("en").or(self.0.values().next()).map_or("", String::as_str),
-            }
-        }
+    /// The words for `language`, or for the nearest to it. It falls back on English, and then on any language.
+    pub fn get(&self, language: &str) -> &str {
+        self.translation(language).1
+    }
+
+    /// The same, after the tag of the language that they are in.
+    pub fn translation(&self, language: &str) -> (&str, &str) {
+        let nearest_to = |wanted: &str| {
+            let tags = self.0.keys().map(String::as_str);
+            self.0.get_key_value(wanted).or_else(|| self.0.get_key_value(nearest_language(wanted, tags)?))
+        };
+        let chosen = if self.0.len() > 1 { nearest_to(language).or_else(|| nearest_to("en")) } else { None };
+        chosen.or(self.0.first_key_value()).map_or(("", ""), |(tag, words)| (tag, words))
     }
 }
