@@ -288,6 +288,44 @@ export type ShowOptions = {
 	team: string?,
 }
 
+export type ObjectFilter = {
+	--- The one with this id, which is what a property that refers to an object holds.
+	id: string?,
+	--- Those with this name.
+	name: string?,
+	--- Those of this class, as the map writes it.
+	class: string?,
+	--- Those in the layer of this name.
+	layer: string?,
+	--- The one that spawned this.
+	entity: Entity?,
+}
+
+export type MapObject = {
+	--- Its number in Tiled, as a string, or its key in the map's `objects`.
+	id: string,
+	--- Its name in Tiled, or that key.
+	name: string,
+	--- Its class, which is empty if it has none.
+	class: string,
+	--- The name of its layer.
+	layer: string,
+	--- Its form. A text's words are its property `text`.
+	shape: "point" | "rectangle" | "ellipse" | "capsule" | "polygon" | "polyline" | "tile" | "text",
+	--- Its middle, or the start of a polyline.
+	pos: vector,
+	--- Its width and height, before it is turned.
+	size: vector,
+	--- How far it is turned, in radians clockwise.
+	angle: number,
+	--- The corners of a polygon or a polyline, in the world.
+	points: { vector },
+	--- Its own, over those of its template, its tile and its class.
+	properties: { [string]: any },
+	--- What it spawned, while that is still here.
+	entity: Entity?,
+}
+
 export type MapOptions = {
 	--- Where the arrivals stand, or the nearest free spot. The middle of the map, unless told.
 	at: vector?,
@@ -353,10 +391,13 @@ export type World = {
 	flee: (from: Place, threats: { Place }, range: number?, radius: number?) -> vector?,
 	--- Moves the match to a `Map` as this tick ends. The seats' entities come along, and the rest are removed.
 	set_map: (id: Id, options: MapOptions?) -> (),
-	--- The legend's character for the tile at a point. A space is bare ground.
-	tile: (at: vector) -> string,
-	--- Lays a tile of the legend, if that is on the map, and moves aside whatever a new wall covers.
-	set_tile: (at: vector, character: string) -> (),
+	--- The [name](../maps.md#tiles-in-scripts) of the tile at a point: a legend's character, or a Tiled tile's class. A
+	--- space is bare ground.
+	tile: (at: vector, layer: string?) -> string,
+	--- Lays a tile by its name, if that point is on the map, and moves aside whatever a new wall covers.
+	set_tile: (at: vector, tile: string, layer: string?) -> (),
+	--- The objects that are placed on the map, in order. With a filter, only those that match all of it.
+	objects: (filter: ObjectFilter?) -> { MapObject },
 	--- Sets the ambient light until the match moves to another map. With nil it is the map's or the mode's again.
 	set_ambient: (colour: string?) -> (),
 	--- Shows an `Effect` or plays a `Sound`.

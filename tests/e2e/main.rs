@@ -14,6 +14,7 @@ mod limits;
 mod lua_tests;
 mod making;
 mod manual;
+mod maps;
 mod navigation;
 mod offers;
 mod packs;

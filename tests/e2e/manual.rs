@@ -44,6 +44,11 @@ fn the_tutorial() {
 }
 
 #[test]
+fn the_maps() {
+    assert_eq!(follow("maps.md"), 1);
+}
+
+#[test]
 fn the_recipes() {
     assert_eq!(follow("recipes.md"), 8);
 }

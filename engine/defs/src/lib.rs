@@ -16,6 +16,8 @@ mod parse;
 
 mod deserialize;
 
+mod tiled;
+
 mod packs;
 
 mod merge;
@@ -41,5 +43,5 @@ pub use tools::{Number, Operator, Rewrite, Shown, patch};
 pub use types::sprite::{Bounds, Clip, ClipId, Clips, ImageCache, Role, Sequence, Sheet};
 pub use types::{
     Asset, Colour, Content, DecodedSound, Def, DefId, FIELDS, Family, Link, PackInfo, ScriptUse, Spec, Stat, StatInfo,
-    Stats, Template, Text, TextArguments, TextSpan, TextValue, Value, kinds::*,
+    Stats, Template, Text, TextArguments, TextSpan, TextValue, Value, kinds::*, tilemap,
 };

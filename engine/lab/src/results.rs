@@ -5,6 +5,8 @@ use crate::{
 };
 use defs::MapDef;
 use serde::{Deserialize, Serialize};
+use sim::TileLayers;
+use space::{IVec2, ivec2};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// `play_to` never stops at fewer runs than this. An error estimated from fewer is itself too uncertain.
@@ -53,8 +55,12 @@ impl MapOutline {
             None => rules.map.id,
         };
         let map: &MapDef = batch.content.get(id)?;
-        let symbol = |symbol| if map.legend.get(&symbol).is_some_and(|tile| tile.solid) { '#' } else { ' ' };
-        let walls = map.rows.iter().map(|row| row.chars().map(symbol).collect()).collect();
+        let layers = TileLayers::new(&map.tilemap);
+        let split = map.tilemap.split;
+        let is_drawn = map.tilemap.layers.iter().any(|layer| !layer.cells.is_empty());
+        let size = if is_drawn { map.tilemap.size * split } else { IVec2::ZERO };
+        let symbol = |cell: IVec2| if layers.tile(cell / split).solid { '#' } else { ' ' };
+        let walls = (0..size.y).map(|y| (0..size.x).map(|x| symbol(ivec2(x, y))).collect()).collect();
         Some(Self { size: map.extent(), tile_size: map.tile_size, walls })
     }
 }

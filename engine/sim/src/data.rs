@@ -1,6 +1,7 @@
 //! Plain data that scripts leave with the world.
 
 use crate::Handle;
+use defs::Value;
 use serde::{Deserialize, Serialize};
 use space::Vec2;
 use std::{collections::BTreeMap, sync::Arc};
@@ -108,7 +109,7 @@ impl Data {
     }
 
     /// Roughly the bytes that it takes.
-    pub(crate) fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         let contents = match self {
             Self::Text(text) => text.len(),
             Self::Table(entries) => entries.iter().map(|(key, value)| key.bytes() + value.bytes()).sum(),
@@ -126,6 +127,22 @@ impl Data {
             Self::Handle(_) => 4,
             Self::Table(_) => 5,
             Self::Nil => 6,
+        }
+    }
+}
+
+impl From<&Value> for Data {
+    fn from(value: &Value) -> Self {
+        match value {
+            Value::Bool(flag) => Self::Bool(*flag),
+            Value::Number(number) => Self::Number(*number),
+            Value::Text(text) => text.as_str().into(),
+            Value::List(items) => {
+                Self::table((1..).zip(items).map(|(at, item)| (Self::Number(at.into()), item.into())).collect())
+            }
+            Value::Map(entries) => {
+                Self::table(entries.iter().map(|(key, value)| (key.as_str().into(), value.into())).collect())
+            }
         }
     }
 }

@@ -36,12 +36,18 @@ impl World {
             return Err(Error::Not(self.content[def].id.to_string(), "something that can be spawned"));
         }
         let id = self.insert(def, spawn)?;
-        self.cues.push(Cue::Appear { id, def, at: spawn.at });
+        self.introduce(hooks, id, def, spawn.at)?;
+        Ok(id)
+    }
+
+    /// Starts an entity of `def` that has just been inserted at `at`, and tells of it.
+    pub(crate) fn introduce(&mut self, hooks: &dyn Hooks, id: EntityId, def: DefId, at: Vec2) -> Result<(), Error> {
+        self.cues.push(Cue::Appear { id, def, at });
         self.start(hooks, id)?;
         if self.entities.get(id).is_some() {
             self.broadcast(hooks, Handler::AnyStart, &mut Args::Other(id.into()));
         }
-        Ok(id)
+        Ok(())
     }
 
     /// Makes an entity, and runs no script.

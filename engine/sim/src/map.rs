@@ -1,16 +1,14 @@
 //! The map being played: its tiles as they are now, and the terrain that each sort of entity finds on them.
 
 use crate::{
-    Error,
+    EntityId, Error, TileLayers,
     terrain::{Terrain, cells},
+    tile_layers::Edits,
 };
-use defs::{Content, DefId, MapDef};
+use defs::{Content, DefId, MapDef, tilemap::Tilemap};
 use serde::{Deserialize, Serialize};
-use space::{IVec2, Tile, Tiles, Vec2, ivec2};
-use std::sync::Arc;
-
-/// The character for bare ground.
-const BARE: char = ' ';
+use space::{IVec2, Tile, Tiles, Vec2};
+use std::{collections::BTreeMap, sync::Arc};
 
 /// How many mixes of a map's exceptions are told apart. Any further mix finds the map as it is for everyone.
 const MAX_TERRAINS: usize = 16;
@@ -21,11 +19,15 @@ pub struct Map {
     content: Arc<Content>,
     id: DefId,
     size: Vec2,
+    layers: TileLayers,
+    /// What the layers come to, on a grid of square cells.
     tiles: Tiles,
     /// The teams and tags that its tiles treat differently.
     exceptions: Vec<Arc<str>>,
     /// The first is for those who have none of the exceptions.
     terrains: Vec<Terrain>,
+    /// The entity that each object has spawned, by the object's id.
+    spawned: Arc<BTreeMap<Arc<str>, EntityId>>,
 }
 
 /// A map as plain data.
@@ -36,46 +38,50 @@ pub(crate) struct MapState {
     rows: Vec<String>,
     /// The exceptions of each terrain after the first.
     terrains: Vec<Vec<Arc<str>>>,
+    /// What scripts have changed that `rows` can't hold.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    edits: Edits,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    spawned: Arc<BTreeMap<Arc<str>, EntityId>>,
 }
 
-fn tile_for(map: &MapDef, symbol: char) -> Option<Tile> {
-    match (1..).zip(&map.legend).find(|(_, entry)| *entry.0 == symbol) {
-        Some((kind, (_, def))) => Some(Tile { kind, solid: def.solid, opaque: def.opaque }),
-        None => (symbol == BARE).then(Tile::default),
-    }
+fn tilemap_of(content: &Content, id: DefId) -> &Arc<Tilemap> {
+    &content.get::<MapDef>(id).expect("callers check its kind").tilemap
 }
 
 impl Map {
-    /// The `Map` definition `id`, as its rows draw it.
+    /// The `Map` definition `id`, as its author drew it.
     pub(crate) fn new(content: &Arc<Content>, id: DefId) -> Self {
-        Self::with_rows(content, id, &content.get::<MapDef>(id).expect("callers check its kind").rows)
+        Self::with_layers(content, id, TileLayers::new(tilemap_of(content, id)))
     }
 
-    fn with_rows(content: &Arc<Content>, id: DefId, rows: &[String]) -> Self {
+    fn with_layers(content: &Arc<Content>, id: DefId, layers: TileLayers) -> Self {
         let def: &MapDef = content.get(id).expect("callers check its kind");
         let size = Vec2::from(def.extent());
-        let cells = (size / def.tile_size).ceil().as_ivec2().max(IVec2::ONE);
-        let mut tiles = Tiles::new(cells.x, cells.y, def.tile_size);
-        for (y, row) in (0..cells.y).zip(rows) {
-            for (x, symbol) in (0..cells.x).zip(row.chars()) {
-                tiles.set(ivec2(x, y), tile_for(def, symbol).unwrap_or_default());
+        let split = def.tilemap.split;
+        let grid = def.tilemap.size * split;
+        let mut tiles = Tiles::new(grid.x, grid.y, def.tile_size);
+        if (0..def.tilemap.layers.len()).any(|layer| !layers.is_blank(layer)) {
+            for cell in cells(grid) {
+                tiles.set(cell, layers.tile(cell / split));
             }
         }
         let exceptions = def.exceptions().into_iter().map(Into::into).collect();
         let terrains = vec![Terrain::new(def, &tiles, 0)];
-        Self { content: content.clone(), id, size, tiles, exceptions, terrains }
+        Self { content: content.clone(), id, size, layers, tiles, exceptions, terrains, spawned: Arc::default() }
     }
 
-    /// The map `id` of new content, with only its first terrain. Tiles that scripts set stay unless the rows changed.
+    /// The map `id` of new content, with only its first terrain. Tiles that scripts set stay, unless the size of a tile
+    /// has changed, or the rows or the cell of a layer that they were set in.
     pub(crate) fn reloaded(&self, content: &Arc<Content>, id: DefId) -> Self {
-        let mut new = Self::new(content, id);
-        if new.def().rows == self.def().rows && new.def().tile_size == self.def().tile_size {
-            for cell in cells(self.tiles.size().min(new.tiles.size())) {
-                let tile = tile_for(new.def(), self.symbol_at(cell));
-                new.put(cell, tile.unwrap_or_default());
-            }
-        }
-        new
+        let new: &MapDef = content.get(id).expect("callers check its kind");
+        let old = self.def();
+        let layers = if (new.tile_size, &new.file) == (old.tile_size, &old.file) {
+            self.layers.reloaded(&new.tilemap, new.rows == old.rows)
+        } else {
+            TileLayers::new(&new.tilemap)
+        };
+        Self { spawned: self.spawned.clone(), ..Self::with_layers(content, id, layers) }
     }
 
     /// The `Map` definition.
@@ -94,26 +100,63 @@ impl Map {
         self.size
     }
 
-    /// Its tiles as they are now. A tile's `kind` is 0 for bare ground, or 1 + its place in the legend.
+    /// Its tiles as they are now. A tile's `kind` is its place in the tilemap's `kinds`.
     #[inline]
     pub fn tiles(&self) -> &Tiles {
         &self.tiles
     }
 
-    /// The legend's character for the tile at `cell`.
-    pub fn symbol_at(&self, cell: IVec2) -> char {
-        let place = usize::from(self.tiles.get(cell).kind).checked_sub(1);
-        place.and_then(|place| self.def().legend.keys().nth(place)).copied().unwrap_or(BARE)
+    /// Its layers and its objects, as its author made them.
+    pub fn tilemap(&self) -> &Arc<Tilemap> {
+        self.layers.tilemap()
     }
 
-    /// Sets a tile by its character in the legend. Returns whether that may have put a wall over someone.
-    pub(crate) fn set(&mut self, cell: IVec2, symbol: char) -> Result<bool, Error> {
-        let tile = tile_for(self.def(), symbol).ok_or_else(|| Error::Not(symbol.into(), "in the map's legend"))?;
-        if cell.cmplt(IVec2::ZERO).any() || cell.cmpge(self.tiles.size()).any() {
+    /// Its layers as they are now.
+    pub fn layers(&self) -> &TileLayers {
+        &self.layers
+    }
+
+    /// The legend's character for the tile of its rows at `cell`.
+    pub fn symbol_at(&self, cell: IVec2) -> char {
+        self.layers.symbol(cell.div_euclid(self.tilemap().split))
+    }
+
+    /// What scripts call the tile at `cell`, in `layer` if one is named.
+    pub fn tile_name(&self, cell: IVec2, layer: Option<&str>) -> Result<&str, Error> {
+        self.layers.name(cell.div_euclid(self.tilemap().split), layer)
+    }
+
+    /// How much more work it is to lay a tile here than on a map with one layer of square tiles.
+    pub fn work_of_a_tile(&self) -> usize {
+        self.tilemap().layers.len() - 1 + self.tilemap().split.element_product() as usize - 1
+    }
+
+    /// Lays the tile called `name`. Returns whether that may have put a wall over someone.
+    pub(crate) fn set(&mut self, cell: IVec2, name: &str, layer: Option<&str>) -> Result<bool, Error> {
+        let split = self.tilemap().split;
+        let at = cell.div_euclid(split);
+        if !self.layers.lay(at, name, layer)? {
             return Ok(false);
         }
-        self.put(cell, tile);
+        let tile = self.layers.tile(at);
+        for part in cells(split) {
+            self.put(at * split + part, tile);
+        }
         Ok(tile.solid || self.has_exceptions())
+    }
+
+    /// The entity that the object `id` has spawned, which may have gone since.
+    pub(crate) fn spawned(&self, id: &str) -> Option<EntityId> {
+        self.spawned.get(id).copied()
+    }
+
+    /// Notes which entity the object `id` stands for, and returns the one that it stood for before.
+    pub(crate) fn set_spawned(&mut self, id: &Arc<str>, entity: Option<EntityId>) -> Option<EntityId> {
+        let spawned = Arc::make_mut(&mut self.spawned);
+        match entity {
+            Some(entity) => spawned.insert(id.clone(), entity),
+            None => spawned.remove(id),
+        }
     }
 
     fn put(&mut self, cell: IVec2, tile: Tile) {
@@ -160,19 +203,16 @@ impl Map {
     }
 
     pub(crate) fn state(&self) -> MapState {
-        let symbols: Vec<char> = [BARE].into_iter().chain(self.def().legend.keys().copied()).collect();
-        let row = |y| {
-            let mut kinds: Vec<u8> = (0..self.tiles.size().x).map(|x| self.tiles.get(ivec2(x, y)).kind).collect();
-            while kinds.pop_if(|kind| symbols[usize::from(*kind)] == BARE).is_some() {}
-            kinds.into_iter().map(|kind| symbols[usize::from(kind)]).collect()
-        };
+        let rows = self.layers.rows();
         let exceptions_of = |terrain: &Terrain| {
             let in_mix = (0..).zip(&self.exceptions).filter(|(bit, _)| terrain.mix >> bit & 1 == 1);
             in_mix.map(|(_, name)| name.clone()).collect()
         };
         MapState {
             id: self.content[self.id].id.clone(),
-            rows: (0..self.tiles.size().y).map(row).collect(),
+            edits: self.layers.edits_from(&TileLayers::with_rows(self.tilemap(), &rows)),
+            rows,
+            spawned: self.spawned.clone(),
             terrains: self.terrains[1..].iter().map(exceptions_of).collect(),
         }
     }
@@ -180,7 +220,9 @@ impl Map {
     /// The inverse of [`Map::state`].
     pub(crate) fn restore(content: &Arc<Content>, state: &MapState) -> Result<Self, Error> {
         let id = crate::setup::find::<MapDef>(content, &state.id, "a map")?;
-        let mut map = Self::with_rows(content, id, &state.rows);
+        let mut layers = TileLayers::with_rows(tilemap_of(content, id), &state.rows);
+        layers.apply(&state.edits);
+        let mut map = Self { spawned: state.spawned.clone(), ..Self::with_layers(content, id, layers) };
         for exceptions in &state.terrains {
             map.terrain_for(map.mix(|name| exceptions.iter().any(|own| **own == *name)));
         }

@@ -24,14 +24,19 @@ impl World {
         self.cues.push(Cue::Jump { id });
     }
 
-    /// Sets the tile at `cell` by its character in the legend, and moves aside whatever a new wall covers.
-    /// Returns how much work that was.
+    /// [`World::lay_tile`] for a character of the legend.
     pub fn set_tile(&mut self, cell: IVec2, symbol: char) -> Result<usize, Error> {
-        let may_cover = self.map.set(cell, symbol)?;
+        self.lay_tile(cell, symbol.encode_utf8(&mut [0; 4]), None)
+    }
+
+    /// Lays the tile called `name` at `cell`, and moves aside whatever a new wall covers. Returns how much work that was.
+    pub fn lay_tile(&mut self, cell: IVec2, name: &str, layer: Option<&str>) -> Result<usize, Error> {
+        let may_cover = self.map.set(cell, name, layer)?;
         if !may_cover {
             return Ok(0);
         }
-        let environment = Shape::Circle { at: self.map.tiles().centre(cell), radius: self.map.tiles().side() };
+        let environment =
+            Shape::Circle { at: self.map.tiles().centre(cell), radius: self.map.tilemap().tile_size.max_element() };
         let mut work = 0;
         for layer in [Layer::Body, Layer::Pickup] {
             let (covered, rows) = self.find(environment, &Filter { layer, ..Filter::default() });

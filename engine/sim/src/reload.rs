@@ -2,6 +2,7 @@
 
 use crate::{Args, Attach, Callback, Data, Error, Handle, Handler, Handlers, Hooks, World, setup::ResolvedSetup};
 use defs::{Content, DefId, ModeDef, Spec, Stat};
+use space::IVec2;
 use std::{collections::BTreeSet, mem::discriminant, sync::Arc};
 
 /// Where each definition and each stat of the old content is in the new, unless it has gone.
@@ -80,7 +81,9 @@ impl World {
             Some(successor) => had.contains(&def) && !needs.contains(&successor),
             None => true,
         });
+        let old_map = self.map.tilemap().clone();
         self.take_content(new, &remap, &resolved, hooks)?;
+        self.respawn_objects(hooks, &old_map)?;
         for def in needs {
             if had.iter().all(|&old| remap.def(old) != Some(def)) {
                 self.attach(hooks, self.root, def, Attach::default())?;
@@ -123,7 +126,12 @@ impl World {
         }
         self.seats.remap(remap, &resolved.characters);
         self.defs.remap(remap, new.defs().len());
+        let old_origin = self.map.layers().origin();
         self.map = self.map.reloaded(&new, resolved.map);
+        let growth = self.map.layers().origin() - old_origin;
+        if growth != IVec2::ZERO {
+            self.shift_entities(growth.as_vec2() * self.map.tilemap().tile_size);
+        }
         self.cues.clear();
         self.content = new;
 

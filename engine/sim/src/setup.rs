@@ -125,10 +125,5 @@ pub fn setting(def: &SettingDef, chosen: Option<&Data>) -> Data {
         Some(Data::Text(key)) => Some(Value::Text(key.to_string())),
         _ => None,
     };
-    match chosen.as_ref().filter(|value| def.allows(value)).unwrap_or(&def.default) {
-        Value::Bool(on) => Data::Bool(*on),
-        Value::Number(number) => Data::Number(*number),
-        Value::Text(key) => key.as_str().into(),
-        Value::List(_) | Value::Map(_) => Data::Nil,
-    }
+    chosen.as_ref().filter(|value| def.allows(value)).unwrap_or(&def.default).into()
 }

@@ -35,13 +35,8 @@ impl Terrain {
             let slowest = exceptions.iter().filter_map(|&name| tile.speeds.get(name).copied()).reduce(f32::min);
             slowest.unwrap_or(if tile.solid { 0.0 } else { tile.speed })
         };
-        // Kind 0 is bare ground.
-        let mut paces = vec![1.0];
-        let mut costs = vec![1.0];
-        for tile in map.legend.values() {
-            paces.push(pace(tile));
-            costs.push(tile.cost / pace(tile));
-        }
+        let mut paces: Vec<_> = map.tilemap.kinds.iter().map(pace).collect();
+        let costs: Vec<_> = map.tilemap.kinds.iter().map(|tile| tile.cost / pace(tile)).collect();
         if paces.iter().all(|&pace| pace == 0.0 || pace == 1.0) {
             paces.clear();
         }

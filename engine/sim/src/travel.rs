@@ -43,7 +43,7 @@ impl World {
         let def: &MapDef = self.content.get(map).ok_or_else(|| Error::Not(id.to_string(), "a map"))?;
         let tiles = (Vec2::from(def.extent()) / def.tile_size).ceil().element_product() as usize;
         self.travel.pending = Some((id.clone(), change));
-        Ok(tiles + self.entities.len() * ENTITY_WORK)
+        Ok(tiles + (self.entities.len() + def.tilemap.objects.len()) * ENTITY_WORK)
     }
 
     /// Whether the match has moved to a map, and no tick has been played there yet.
@@ -55,6 +55,7 @@ impl World {
     pub(crate) fn start_map(&mut self, hooks: &dyn Hooks) -> Result<(), Error> {
         let def = self.map.id();
         self.cues.push(Cue::MapStart { def });
+        self.spawn_objects(hooks)?;
         self.attach(hooks, self.root, def, Attach::default())?;
         Ok(())
     }

@@ -49,7 +49,6 @@ impl DrawQueue {
     }
 
     /// Adds a tall tile, which is sorted among the bodies of `order` 0. `depth` is the y of its foot in the world.
-    #[cfg_attr(not(test), allow(dead_code))]
     pub fn add_tile(&mut self, depth: f32, quad: Quad) {
         self.push(group(false, 0, Layer::Body), depth, Item::Tile(quad.darkened(true)));
     }

@@ -5,7 +5,7 @@
 
 mod api;
 mod files;
-mod mutate;
+pub mod mutate;
 mod packs;
 mod state;
 

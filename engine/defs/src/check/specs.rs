@@ -4,7 +4,7 @@ use super::reachability::lint_unreachable;
 use crate::{
     common::{Reporter, Span, limits},
     parse::Node,
-    types::{FontDef, Light, Look, MapDef, ModeDef, SettingDef, SoundDef, Spec, SpriteDef, Value, WavesDef, widest},
+    types::{FontDef, Light, Look, MapDef, ModeDef, SettingDef, SoundDef, Spec, SpriteDef, Value, WavesDef},
 };
 use std::collections::BTreeSet;
 
@@ -40,14 +40,16 @@ impl SpecChecker<'_> {
         let side = limits::MAP_SIDE;
         let too_large = format!("this map is larger than the limit of {side} × {side} tiles");
         let (width, height) = map.extent();
-        let columns = widest(&map.rows);
-        let rows_fit = columns.max(map.rows.len()) <= side;
+        let (columns, rows) = map.size_of_rows();
+        let rows_fit = columns.max(rows) <= side;
 
         self.require(map.tile_size > 0.0, &["tile_size"], "`tile_size` must be more than 0");
-        if map.size.is_some() {
+        if map.file.is_some() {
+            self.require(map.size.is_none(), &["size"], "a map takes its size from its `file`, so leave `size` out");
+        } else if map.size.is_some() {
             self.require(width.min(height) > 0.0, &["size"], "`size` must be more than 0 each way");
         } else {
-            self.require(columns > 0, &["rows"], "a map needs `rows` or a `size`");
+            self.require(columns > 0, &["rows"], "a map needs `rows` or a `size`, or else a `file`");
         }
         self.require(rows_fit, &["rows"], &too_large);
         if map.tile_size > 0.0 {
@@ -57,8 +59,13 @@ impl SpecChecker<'_> {
             self.require((width * height).is_finite(), &["tile_size"], "`tile_size` is too large");
         }
         self.legend(map);
-        self.check_characters(&map.rows, map.legend.keys().copied(), "legend");
-        if rows_fit {
+        self.check_characters(&map.rows, &["rows"], map.legend.keys().copied(), "legend");
+        for (number, layer) in (1..).zip(&map.layers) {
+            let path = ["layers", &number.to_string(), "rows"];
+            self.check_characters(&layer.rows, &path, map.legend.keys().copied(), "legend");
+        }
+        // Another layer may bridge what the rows wall off.
+        if rows_fit && map.file.is_none() && map.layers.is_empty() {
             lint_unreachable(map, self.node, self.reporter);
         }
     }
@@ -67,17 +74,11 @@ impl SpecChecker<'_> {
         if map.legend.len() > limits::LEGEND {
             self.error(&["legend"], &format!("this legend has more than the limit of {} entries", limits::LEGEND));
         }
-        if map.exceptions().len() > limits::EXCEPTIONS {
-            let message = format!("its `speeds` name more than the limit of {} teams and tags", limits::EXCEPTIONS);
-            self.error(&["legend"], &message);
-        }
         for (key, tile) in &map.legend {
             let key = &key.to_string();
-            let speed_in_range = tile.speed > 0.0 && tile.speed <= 100.0;
-            let speeds_in_range = tile.speeds.values().all(|speed| (0.0..=100.0).contains(speed));
-            self.require(speed_in_range, &["legend", key, "speed"], "`speed` must be more than 0, up to 100");
-            self.require(speeds_in_range, &["legend", key, "speeds"], "`speeds` must be from 0 to 100");
-            self.require(tile.cost >= 1.0, &["legend", key, "cost"], "`cost` must be at least 1");
+            for (field, message) in tile.faults() {
+                self.error(&["legend", key, field], message);
+            }
         }
     }
 
@@ -133,7 +134,7 @@ impl SpecChecker<'_> {
     }
 
     fn sprite(&self, sprite: &SpriteDef) {
-        self.check_characters(&sprite.rows, sprite.palette.keys().copied().chain(['.']), "palette");
+        self.check_characters(&sprite.rows, &["rows"], sprite.palette.keys().copied().chain(['.']), "palette");
     }
 
     fn font(&self, font: &FontDef) {
@@ -166,9 +167,9 @@ impl SpecChecker<'_> {
         }
     }
 
-    /// Reports the first use in `rows` of each character that is neither a space nor one of `keys`. Those are the
-    /// keys of the field `table`.
-    fn check_characters(&self, rows: &[String], keys: impl Iterator<Item = char>, table: &str) {
+    /// Reports the first use in `rows` of each character that is neither a space nor one of `keys`. The rows are
+    /// at `path`, and the keys are those of the field `table`.
+    fn check_characters(&self, rows: &[String], path: &[&str], keys: impl Iterator<Item = char>, table: &str) {
         let mut seen: BTreeSet<_> = keys.chain([' ']).collect();
         for (number, row) in (1..).zip(rows) {
             for letter in row.chars() {
@@ -178,7 +179,7 @@ impl SpecChecker<'_> {
                 if self.reporter.halted() {
                     return;
                 }
-                let row_span = &self.field(&["rows", &number.to_string()]).span;
+                let row_span = &self.field(&[path, &[&number.to_string()]].concat()).span;
                 let mut error = first_use(letter, row_span).error(format!("`{letter}` is not in the {table}"));
                 if let Some(entries) = self.node.get(table)
                     && let Some(removed) = entries.child(&letter.to_string())

@@ -30,6 +30,26 @@ pub const FONT_SEGMENTS: usize = 50_000_000;
 pub const SOUND_SAMPLES: usize = 30_000_000;
 /// The longer side of a map, in tiles.
 pub const MAP_SIDE: usize = 1024;
+/// Bytes in a map, a tileset or a template of Tiled's.
+pub const TILED_BYTES: u64 = 64 << 20;
+/// Elements in such a file, apart from the cells of its layers.
+pub const TILED_ELEMENTS: usize = 1_000_000;
+/// The farthest that anything on a map is from its corner, in pixels.
+pub const MAP_DISTANCE: f32 = 10_000_000.0;
+/// Layers in a map.
+pub const MAP_LAYERS: usize = 1000;
+/// Cells in all the layers of a map, counting those that its solid shapes are tested against.
+pub const MAP_CELLS: usize = 32 << 20;
+/// Tilesets in a map.
+pub const MAP_TILESETS: usize = 1000;
+/// Tiles in all the tilesets of a map.
+pub const MAP_TILES: usize = 500_000;
+/// Objects on a map.
+pub const MAP_OBJECTS: usize = 100_000;
+/// Classes and lists within each other, in the properties of an object.
+pub const PROPERTY_NESTING: usize = 24;
+/// Different mixes of `solid`, `speed`, `speeds` and `cost` on a map, besides that of bare ground.
+pub const TILE_KINDS: usize = 255;
 /// Entries in a map's legend.
 pub const LEGEND: usize = 255;
 /// Teams and tags in the `speeds` of one map's legend.

@@ -44,6 +44,11 @@ impl Reporter {
         self.values.get()
     }
 
+    /// How many errors there have been.
+    pub fn errors(&self) -> usize {
+        self.errors.get()
+    }
+
     /// Whether there have been too many errors, or too much work, to go on.
     pub fn halted(&self) -> bool {
         self.errors.get() >= limits::DIAGNOSTICS || self.values.get() > limits::VALUES

@@ -4,6 +4,7 @@ use super::{
     declared_kind::{check_as, check_fields},
     defaults::apply_operators_to_defaults,
     levels::read_levels,
+    map::read_tilemap,
     resolver::Resolver,
     sheet::SheetReader,
 };
@@ -105,14 +106,26 @@ pub fn read_def(
         && draft.is_live()
         && context.is_intact()
     {
+        let errors = reporter.errors();
         check(spec);
         if let Spec::Sprite(sprite) = spec {
             SheetReader { id: &draft.id, node, resolver, reporter }.read(sprite);
         }
+        if let Spec::Map(map) = spec
+            && reporter.errors() == errors
+            && let Err(error) = read_tilemap(map, node, resolver, reporter)
+        {
+            error.report(reporter);
+        }
     }
 
     // This comes last, because it uses the marks that the typed reads have left.
-    let data = read_data(draft, kind, levels.len(), &context);
+    let mut data = read_data(draft, kind, levels.len(), &context);
+    if let (Some(Spec::Map(map)), Value::Map(fields)) = (&spec, &mut data)
+        && map.file.is_some()
+    {
+        fields.push(("properties".into(), Value::from(map.tilemap.properties.clone())));
+    }
 
     let mut scripts = Vec::new();
     if let Some(script) = common.script {

@@ -5,6 +5,7 @@ mod declared_kind;
 mod defaults;
 mod definition;
 mod levels;
+mod map;
 mod pack_file;
 mod resolver;
 mod sheet;

@@ -12,7 +12,8 @@ use std::sync::Arc;
 
 /// A file that exists in a pack or in the script library.
 pub struct PackFile<'a> {
-    pack: &'a str,
+    /// The id of its pack.
+    pub pack: &'a str,
     /// Its path from the pack's root.
     pub path: String,
     /// All the files of its pack.

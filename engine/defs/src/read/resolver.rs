@@ -2,13 +2,14 @@
 
 use super::pack_file::{PackFile, find_file};
 use crate::{
-    common::{Span, is_script, limits},
+    common::{Author, SourceFile, Span, is_script, limits, local_name, pack_of},
     deserialize::{Cause, LoadError, Resolve},
     merge::{DraftState, Drafts, Registry},
     packs::BuildPlan,
     types::{Asset, KINDS, Stat},
 };
 use std::{cell::RefCell, collections::BTreeMap, sync::Arc};
+use xxhash_rust::xxh3::xxh3_64;
 
 /// Resolves names against the drafts and the packs of one build.
 pub struct Resolver<'a> {
@@ -19,6 +20,8 @@ pub struct Resolver<'a> {
     def_ids: Vec<u32>,
     /// The assets that have been named so far, by key.
     assets: RefCell<BTreeMap<Arc<str>, Asset>>,
+    /// Likewise the text files of Tiled's.
+    documents: RefCell<BTreeMap<Arc<str>, Arc<SourceFile>>>,
 }
 
 impl<'a> Resolver<'a> {
@@ -31,12 +34,46 @@ impl<'a> Resolver<'a> {
                 live += 1;
             }
         }
-        Self { plan, registry, drafts, def_ids, assets: RefCell::default() }
+        Self { plan, registry, drafts, def_ids, assets: RefCell::default(), documents: RefCell::default() }
     }
 
     /// The hash of each asset that was named, by key.
     pub fn into_asset_hashes(self) -> BTreeMap<Arc<str>, u64> {
-        self.assets.into_inner().into_iter().map(|(key, asset)| (key, asset.hash)).collect()
+        let assets = self.assets.into_inner().into_iter().map(|(key, asset)| (key, asset.hash));
+        let documents = self.documents.into_inner().into_iter().map(|(key, file)| (key, xxh3_64(file.text.as_bytes())));
+        assets.chain(documents).collect()
+    }
+
+    /// The text file of Tiled's at `path`. The paths and the ids in it resolve as those in a RON file there would.
+    pub(super) fn document(&self, path: &str, span: &Span) -> Result<Arc<SourceFile>, LoadError> {
+        let file = find_file(path, span, self.plan)?;
+        if let Some(document) = self.documents.borrow().get(&file.key()) {
+            return Ok(document.clone());
+        }
+        let bytes = file.files.read(&file.path, limits::TILED_BYTES).map_err(|why| span.error(why))?;
+        let text = str::from_utf8(&bytes)
+            .map_err(|_| span.error(format!("`{}` is not text in UTF-8, as Tiled's files are", file.key())))?;
+        let shown = file.files.place(file.pack, &file.path).file;
+        let document = SourceFile::new(Author::Pack, file.pack, &file.path, shown, text);
+        self.documents.borrow_mut().insert(file.key(), document.clone());
+        Ok(document)
+    }
+
+    /// The path of every file in `pack`.
+    pub(super) fn paths_in(&self, pack: &str) -> impl Iterator<Item = &'a str> {
+        self.plan.pack(pack).into_iter().flat_map(|pack| pack.files.paths())
+    }
+
+    /// Whether an entity has the full id `id`, even one that is abstract or disabled.
+    pub(super) fn is_entity(&self, id: &str) -> bool {
+        self.drafts.all.get(id).and_then(|draft| draft.kind.as_ref()).is_some_and(|kind| &*kind.family == "Entity")
+    }
+
+    /// The id of each entity that can be spawned, as it would be written in `pack`.
+    pub(super) fn entity_ids(&self, pack: &str) -> Vec<&'a str> {
+        let live = self.drafts.all.values().filter(|draft| draft.is_live()).map(|draft| &*draft.id);
+        let ids = live.filter(|id| self.is_entity(id));
+        ids.map(|id| if pack_of(id) == pack { local_name(id) } else { id }).collect()
     }
 
     /// Whether the `path` written at `span` names a file.

@@ -8,6 +8,16 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Colour(pub [u8; 4]);
 
+impl Colour {
+    /// Opaque white, which as a tint changes nothing.
+    pub const WHITE: Self = Self([255; 4]);
+
+    /// Each channel multiplied by the same channel of `tint`.
+    pub fn tinted(self, tint: Self) -> Self {
+        Self(std::array::from_fn(|at| (u16::from(self.0[at]) * u16::from(tint.0[at]) / 255) as u8))
+    }
+}
+
 impl<'de> Deserialize<'de> for Colour {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         Self::try_from(Caseless::deserialize(from)?.0).map_err(de::Error::custom)

@@ -19,6 +19,7 @@ mod spec;
 pub(crate) mod sprite;
 mod stat;
 mod text;
+pub mod tilemap;
 mod value;
 mod wav;
 
@@ -36,6 +37,6 @@ pub use value::Value;
 
 pub(crate) use asset::PENDING_ASSET;
 pub(crate) use kinds::{
-    FontDef, KINDS, Light, Look, MapDef, ModeDef, SettingDef, SoundDef, SpriteDef, TileDef, WavesDef, widest,
+    Depth, FontDef, KINDS, Light, Look, MapDef, ModeDef, SettingDef, SoundDef, SpriteDef, TileDef, WavesDef, widest,
 };
 pub(crate) use text::{Choice, PLURAL_CATEGORIES, Part, Plurals, Selector};

@@ -2,7 +2,7 @@
 
 use crate::common::list_index;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
 /// Plain data from RON. Structs are maps, tuples are lists and unit variants are text.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +34,12 @@ impl From<f32> for Value {
     /// Converts by way of the number's shortest decimal form, so that 0.1 stays 0.1.
     fn from(number: f32) -> Self {
         Self::Number(crate::common::widen(number))
+    }
+}
+
+impl From<BTreeMap<String, Value>> for Value {
+    fn from(entries: BTreeMap<String, Value>) -> Self {
+        Self::Map(entries.into_iter().collect())
     }
 }
 

@@ -8,6 +8,7 @@ mod content;
 mod entity;
 mod handle;
 mod look;
+mod map;
 mod navigation;
 mod query;
 mod random;
@@ -183,6 +184,7 @@ pub(crate) fn install(lua: &Lua, prelude: &Prelude, content: &Content) -> Result
     query::register(&api)?;
     navigation::register(&api)?;
     world::register(&api)?;
+    map::register(&api)?;
     stats::register(&api, content)?;
     api.world.publish("world")?;
     content::register(&ApiTable::new(lua)?)?;

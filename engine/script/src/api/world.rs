@@ -1,4 +1,4 @@
-//! The match as a whole: its clock, its map and tiles, its metrics, its end, and the effects that it shows.
+//! The match as a whole: its clock, its map, its metrics, its end, and the effects that it shows.
 
 use super::{Api, refused};
 use crate::{
@@ -75,13 +75,6 @@ pub(super) fn register(api: &Api) -> Result<()> {
         let work = world.set_map(map, change).map_err(refused)?;
         vm.meter.charge(work)
     })?;
-    group.reads("tile", |_, world, (at,)| Ok(world.map.symbol_at(world.map.tiles().cell_at(at)).to_string()))?;
-    group.acts("set_tile", |vm, world, (at, symbol): (Vec2, Arc<str>)| {
-        let symbol = symbol.parse().map_err(|_| Error::runtime("a tile is one character of the map's legend"))?;
-        let work = world.set_tile(world.map.tiles().cell_at(at), symbol).map_err(refused)?;
-        vm.meter.charge(work)
-    })?;
-
     group.reads("metric", |_, world, (name,): (Arc<str>,)| Ok(world.metrics.get(&name).copied().unwrap_or(0.0)))?;
     for (name, adds) in [("set_metric", false), ("add_metric", true)] {
         group.acts(name, move |_, world, (name, value): (Arc<str>, f64)| {

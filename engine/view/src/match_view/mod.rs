@@ -7,7 +7,7 @@ mod tracking;
 
 use crate::{
     Atlas, Camera, DrawList, Rect, Settings, Sounds, crowd_lod::CrowdLod, darkness::Vision, draw_queue::DrawQueue,
-    effects::Effects, ground, light::Lighting, looks::look_def,
+    effects::Effects, ground::Ground, light::Lighting, looks::look_def,
 };
 use animating::Animations;
 use defs::Look;
@@ -50,6 +50,7 @@ pub struct MatchView {
     animations: Animations,
     queue: DrawQueue,
     crowd_lod: CrowdLod,
+    ground: Ground,
 }
 
 impl MatchView {
@@ -131,7 +132,7 @@ impl MatchView {
         }
 
         list.clipped(self.camera.viewport, |list| {
-            ground::draw(list, atlas, world, visible, world.time() as f32);
+            self.ground.draw(list, atlas, &mut queue, world, visible);
             if let Some(darkness) = lighting.darkness_quad() {
                 list.push(darkness);
             }
@@ -139,6 +140,7 @@ impl MatchView {
                 entity.visible_to(self.team) && !self.darkness_hides(world, entity.team(), look, at)
             });
             queue.draw_lit(list, atlas, &world.content, ambient.is_some());
+            self.ground.draw_overhead(list);
             if let Some(light) = lighting.light_quad() {
                 list.push(light);
             }
