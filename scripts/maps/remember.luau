@@ -5,36 +5,57 @@
 -- A map is known by its id and the tiles that it starts with, so a generated one needs the same `seed` each time.
 
 type Fate = { entity: Entity, alive: boolean, at: vector, hp: number }
-type Memory = { tiles: { [number]: string }, things: { [string]: Fate } }
+type Change = { at: vector, tile: string }
+type Memory = { tiles: { Change }, things: { [string]: Fate } }
 
 local LAYERS: { any } = { "body", "pickup" }
 
 local remember = {}
 
-local function columns(): number
-	return math.ceil(world.size.x / world.tile_size)
+local function point(column: number, row: number, side: number): vector
+	return vec(column - 0.5, row - 0.5) * side
 end
 
---- The middle of the cell at `index`, counting row by row from 1.
-local function point(index: number, across: number, side: number): vector
-	return vec((index - 1) % across + 0.5, (index - 1) // across + 0.5) * side
-end
-
-local function read_tiles(): { string }
-	local across, side = columns(), world.tile_size
-	local tiles = {}
-	for index = 1, across * math.ceil(world.size.y / side) do
-		tiles[index] = world.tile(point(index, across, side))
+--- Each row of the map as one string, with a tile's name on each line.
+local function read_rows(): { string }
+	local side = world.tile_size
+	local size = vector.ceil(world.size / side)
+	local rows, names = {}, {}
+	for row = 1, size.y do
+		for column = 1, size.x do
+			names[column] = world.tile(point(column, row, side))
+		end
+		rows[row] = table.concat(names, "\n")
 	end
-	return tiles
+	return rows
 end
 
-local function checksum(tiles: { string }): number
+--- A number that tells one arrangement of tiles from another.
+local function checksum(rows: { string }): number
 	local sum = 0
-	for _, tile in tiles do
-		sum = (sum * 31 + utf8.codepoint(tile)) % 2 ^ 32
+	for _, row in rows do
+		local padded = row .. "   "
+		for offset = 1, #row, 4 do
+			sum = (sum * 31 + string.unpack("<I4", padded, offset)) % (2 ^ 40 - 87)
+		end
 	end
 	return sum
+end
+
+--- The tiles of `now` that differ from those of `before`.
+local function changes(before: { string }, now: { string }): { Change }
+	local changed = {}
+	for row, text in now do
+		if before[row] and text ~= before[row] then
+			local were = string.split(before[row], "\n")
+			for column, tile in string.split(text, "\n") do
+				if tile ~= were[column] then
+					table.insert(changed, { at = point(column, row, world.tile_size), tile = tile })
+				end
+			end
+		end
+	end
+	return changed
 end
 
 --- What the map has just spawned, each by a name that it will have again on the next visit.
@@ -54,17 +75,16 @@ end
 
 function remember.start(self: Attachment)
 	local state = self.state
-	local tiles = read_tiles()
-	state.key = `{self.id} {checksum(tiles)}`
-	state.tiles = table.concat(tiles)
+	state.rows = read_rows()
+	state.key = `{self.id} {checksum(state.rows)}`
 	state.things = name_newcomers()
 
 	local memory: Memory? = world.match:get(state.key)
 	if not memory then
 		return
 	end
-	for index, tile in memory.tiles do
-		world.set_tile(point(index, columns(), world.tile_size), tile)
+	for _, change in memory.tiles do
+		world.set_tile(change.at, change.tile)
 	end
 	for name, thing: Entity in state.things do
 		local fate: Fate? = memory.things[name]
@@ -80,15 +100,7 @@ end
 
 function remember.stop(self: Attachment)
 	local state = self.state
-	local memory: Memory = { tiles = {}, things = {} }
-	local tiles = read_tiles()
-	local index = 0
-	for _, code in utf8.codes(state.tiles) do
-		index += 1
-		if tiles[index] ~= utf8.char(code) then
-			memory.tiles[index] = tiles[index]
-		end
-	end
+	local memory: Memory = { tiles = changes(state.rows, read_rows()), things = {} }
 	for name, thing: Entity in state.things do
 		memory.things[name] = { entity = thing, alive = thing.alive, at = thing.pos, hp = thing.hp }
 	end

@@ -107,6 +107,7 @@ test.case("remember: a map is found as it was left", { mode = "scene:game", defs
 	slain:remove()
 	hurt.hp, hurt.pos = 7, vec(500, 500)
 	world.set_tile(vec(60, 20), "≈")
+	test.play(5)
 	for _ = 1, 2 do
 		go("scene:hub", { recruit })
 		go("scene:level", { recruit })
