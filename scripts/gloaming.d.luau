@@ -327,8 +327,8 @@ export type MapObject = {
 }
 
 export type MapOptions = {
-	--- Where the arrivals stand, or the nearest free spot. The middle of the map, unless told.
-	at: vector?,
+	--- Where the arrivals stand: a point, or the name of one of the map's objects. The middle of the map, unless told.
+	at: (vector | string)?,
 	--- Entities that come along too, such as pets.
 	keep: { Entity }?,
 	--- Decides what `random.spawns` draws while the map starts, so that a generated map can be laid the same again.

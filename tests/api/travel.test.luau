@@ -5,6 +5,7 @@ local api = require("./support.test")
 local MAPS = [[
 	Map(id: "cave", tile_size: 20, size: (400, 200), script: "@api/probe.luau", legend: {'#': (solid: true)}),
 	Map(id: "pit", size: (80, 80), script: "@api/probe.luau"),
+	Map(id: "hall", size: (400, 400), objects: {"door": (at: (30, 70)), "guard": (class: "api:foe", at: (300, 300))}),
 	Shot(id: "blade", motion: Orbit, range: 30, speed: 10),
 	Prop(id: "turret", speed: 0),
 ]]
@@ -113,6 +114,17 @@ case("arrivals stand as near to their place as a generator's walls allow", funct
 	end)
 	move("cave", { at = vec(95, 110) })
 	test.near(hero.pos, vec(70, 110), 21)
+end)
+
+case("the map's objects are spawned, and the arrivals stand at the one that is named", function()
+	local hero = api.player()
+	api.raises("there is no object on `scene:hall` called `dor`", function()
+		world.set_map("scene:hall", { at = "dor" })
+	end)
+	move("hall", { at = "door" })
+	test.equal({ hero.pos, world.objects({ name = "guard" })[1].entity.pos }, { vec(30, 70), vec(300, 300) })
+	move("hall")
+	test.equal(world.count("foe"), 1)
 end)
 
 case("a dash and a walk to a point end with the map", function()

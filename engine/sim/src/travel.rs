@@ -15,6 +15,9 @@ use std::{collections::BTreeSet, sync::Arc};
 /// The work of removing one entity or bringing it along, in tiles laid.
 const ENTITY_WORK: usize = 8;
 
+/// Reading this many cells of a map's layers is as much work as laying one tile.
+const CELLS_TO_A_TILE: usize = 16;
+
 /// How a match moves to a map.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct MapChange {
@@ -42,8 +45,9 @@ impl World {
         let id = &self.content[map].id;
         let def: &MapDef = self.content.get(map).ok_or_else(|| Error::Not(id.to_string(), "a map"))?;
         let tiles = (Vec2::from(def.extent()) / def.tile_size).ceil().element_product() as usize;
+        let cells: usize = def.tilemap.layers.iter().map(|layer| layer.cells.len()).sum();
         self.travel.pending = Some((id.clone(), change));
-        Ok(tiles + (self.entities.len() + def.tilemap.objects.len()) * ENTITY_WORK)
+        Ok(tiles + cells / CELLS_TO_A_TILE + (self.entities.len() + def.tilemap.objects.len()) * ENTITY_WORK)
     }
 
     /// Whether the match has moved to a map, and no tick has been played there yet.

@@ -14,6 +14,7 @@ mod query;
 mod random;
 mod seat;
 mod stats;
+mod travel;
 mod world;
 
 pub(crate) use {
@@ -184,6 +185,7 @@ pub(crate) fn install(lua: &Lua, prelude: &Prelude, content: &Content) -> Result
     query::register(&api)?;
     navigation::register(&api)?;
     world::register(&api)?;
+    travel::register(&api)?;
     map::register(&api)?;
     stats::register(&api, content)?;
     api.world.publish("world")?;

@@ -7,7 +7,7 @@ use crate::{
 };
 use defs::{Colour, DefId, SettingDef, Spec, denoise};
 use mlua::{Error, Result};
-use sim::{Cue, Data, EntityId, MapChange, Show};
+use sim::{Cue, Data, Show};
 use space::Vec2;
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -16,10 +16,6 @@ const MAX_METRICS: usize = 4096;
 
 options! {
     struct ShowOptions { at: Vec2, to: Vec2, radius: f32, colour: Colour, text: Data, team: Arc<str> }
-}
-
-options! {
-    struct MapOptions { at: Vec2, keep: Vec<EntityId>, seed: f64 }
 }
 
 /// Returns `value`, or an error if a save file can't hold it.
@@ -69,12 +65,6 @@ pub(super) fn register(api: &Api) -> Result<()> {
         vm.meter.charge(32)
     })?;
 
-    group.acts("set_map", |vm, world, (map, options): (DefId, MapOptions)| {
-        let MapOptions { at, keep, seed } = options;
-        let change = MapChange { at, keep: keep.unwrap_or_default(), seed: seed.map(f64::to_bits) };
-        let work = world.set_map(map, change).map_err(refused)?;
-        vm.meter.charge(work)
-    })?;
     group.reads("metric", |_, world, (name,): (Arc<str>,)| Ok(world.metrics.get(&name).copied().unwrap_or(0.0)))?;
     for (name, adds) in [("set_metric", false), ("add_metric", true)] {
         group.acts(name, move |_, world, (name, value): (Arc<str>, f64)| {
