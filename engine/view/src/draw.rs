@@ -223,6 +223,12 @@ impl Quad {
         Rect { min: vec2(left, top), size: vec2(right - left, bottom - top) }
     }
 
+    /// Whether it would change no pixel.
+    #[inline]
+    pub fn is_clear(&self) -> bool {
+        self.fill[3] == 0 && self.edge[3] == 0
+    }
+
     /// Whether the darkness covers it.
     #[inline]
     pub fn is_darkened(&self) -> bool {
@@ -343,16 +349,6 @@ impl DrawList {
             quad.edge = faded(Colour(quad.edge), self.opacity).0;
         }
         self.quads.push(quad);
-    }
-
-    /// Has the darkness cover what `draw` pushes, though that comes after the darkness.
-    #[allow(dead_code)]
-    pub(crate) fn darkened(&mut self, draw: impl FnOnce(&mut Self)) {
-        let first = self.quads.len();
-        draw(self);
-        for quad in &mut self.quads[first..] {
-            *quad = quad.darkened(true);
-        }
     }
 
     /// Takes the coordinates of pushed quads to the screen's own pixels.

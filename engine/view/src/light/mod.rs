@@ -104,16 +104,16 @@ impl Lighting {
 
     /// The quad that lays the darkness over what has been drawn so far.
     pub fn darkness_quad(&self) -> Option<Quad> {
-        self.darkness.as_ref().map(|(colour, _)| self.quad(QuadKind::Darkness, *colour))
+        self.darkness.as_ref().map(|_| self.quad(QuadKind::Darkness))
     }
 
     /// The quad that lights what has been drawn so far.
     pub fn light_quad(&self) -> Option<Quad> {
-        self.ambient.map(|colour| self.quad(QuadKind::Light, colour))
+        self.ambient.map(|_| self.quad(QuadKind::Light))
     }
 
-    fn quad(&self, kind: QuadKind, colour: Colour) -> Quad {
-        Quad::new(kind, self.grid.area().centre(), self.grid.area().size / 2.0, colour)
+    fn quad(&self, kind: QuadKind) -> Quad {
+        Quad::new(kind, self.grid.area().centre(), self.grid.area().size / 2.0, WHITE)
     }
 
     /// The maps of the light and of the darkness.

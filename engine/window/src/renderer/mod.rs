@@ -3,6 +3,7 @@
 //! One shader can draw any quad, and is slow on a weak graphics chip. So a quad that recurs is drawn with it only once,
 //! into a [cache](stamps), and is copied from there by a shader that does nothing else.
 
+mod crowds;
 mod opengl;
 mod scene;
 mod stamps;

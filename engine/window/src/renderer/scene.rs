@@ -89,7 +89,7 @@ impl SceneBuilder {
         let mut passes = Vec::new();
         for (clip, quads) in list.batches() {
             let mut add = |pass| passes.push((clip, pass));
-            for quad in quads {
+            for quad in quads.iter().filter(|quad| !quad.is_clear()) {
                 let overlay = match quad.kind() {
                     QuadKind::Light => light.as_ref().map(|map| Pass::Light(Blit::of_map(map))),
                     QuadKind::Darkness => darkness.as_ref().map(|map| Pass::Darkness(Blit::of_map(map))),

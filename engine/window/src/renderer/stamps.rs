@@ -3,7 +3,7 @@
 //! A stamp holds a quad's tint, flash and mirroring, and pixel art is enlarged in it by a whole number. A plain bilinear
 //! copy then looks as the quad itself would, even between pixels.
 
-use super::scene::Blit;
+use super::{crowds::Crowds, scene::Blit};
 use foldhash::fast::RandomState;
 use space::{Vec2, vec2};
 use std::{
@@ -27,18 +27,25 @@ const SOFT_SIDE: f32 = 128.0;
 const LEAST_AGE: u32 = 60;
 
 /// The bytes of the quad that draws a stamp, with its middle at the origin.
-type Key = [u8; size_of::<Quad>()];
+pub(super) type Key = [u8; size_of::<Quad>()];
 
+#[derive(Default)]
 pub(super) struct Stamps {
     stamps: HashMap<Key, Stamp, RandomState>,
-    shelves: Shelves,
+    crowds: Crowds,
+    sheet: Sheet,
     /// The quads with no stamp that were met in this frame, and in the last.
     met: [HashSet<Key, RandomState>; 2],
-    /// The quads that the window has yet to draw into the cache.
-    new: Vec<Quad>,
     /// The generation of the atlas that the images are from.
     generation: u64,
     age: u32,
+}
+
+/// The room in the cache's texture.
+pub(super) struct Sheet {
+    shelves: Shelves,
+    /// The quads that the window has yet to draw into it.
+    new: Vec<Quad>,
     is_full: bool,
 }
 
@@ -60,38 +67,56 @@ struct Plan {
     area: Rect,
 }
 
-impl Default for Stamps {
+impl Default for Sheet {
     fn default() -> Self {
-        Self {
-            stamps: HashMap::default(),
-            shelves: Shelves::fixed(CACHE_SIDE),
-            met: Default::default(),
-            new: Vec::new(),
-            generation: 0,
-            age: 0,
-            is_full: false,
-        }
+        Self { shelves: Shelves::fixed(CACHE_SIDE), new: Vec::new(), is_full: false }
+    }
+}
+
+impl Sheet {
+    /// Takes room for a picture of `size` and its padding, and returns the picture's top left corner.
+    pub fn reserve(&mut self, size: Vec2) -> Option<Vec2> {
+        let room = (size + 2.0 * PADDING).ceil();
+        let corner = self.shelves.reserve(room.x as usize, room.y as usize);
+        self.is_full |= corner.is_none() && room.max_element() <= CACHE_SIDE as f32;
+        corner.map(|[left, top]| vec2(left as f32, top as f32) + PADDING)
+    }
+
+    /// Has the window draw `quad` with its middle at `centre`.
+    pub fn draw(&mut self, quad: &Quad, centre: Vec2) {
+        self.new.push(Quad { centre: centre.into(), ..*quad });
     }
 }
 
 impl Stamps {
     /// Empties the cache if it is full, or if the atlas has been emptied.
     pub fn begin_frame(&mut self, atlas: &Atlas) {
-        if self.generation != atlas.generation() || (self.is_full && self.age >= LEAST_AGE) {
+        if self.generation != atlas.generation() || (self.sheet.is_full && self.age >= LEAST_AGE) {
             *self = Self { generation: atlas.generation(), met: std::mem::take(&mut self.met), ..Self::default() };
         }
         self.age = self.age.saturating_add(1);
+        self.crowds.begin_frame();
         self.met.swap(0, 1);
         self.met[0].clear();
     }
 
     pub fn take_new(&mut self) -> Vec<Quad> {
-        std::mem::take(&mut self.new)
+        std::mem::take(&mut self.sheet.new)
     }
 
     /// The copy that can stand for `quad`, if it has a stamp or is worth one. It is seen only within `clip`.
     #[inline]
     pub fn blit(&mut self, quad: &Quad, clip: Rect, atlas: &Atlas) -> Option<Blit> {
+        let is_worth_it = (quad.half[0] * quad.half[1]).abs() * 4.0 >= LEAST_PIXELS;
+        if !is_worth_it || quad.is_darkened() {
+            return None;
+        }
+        if quad.kind() == QuadKind::Image
+            && quad.angle == 0.0
+            && let Some(blit) = self.crowds.blit(quad, &mut self.sheet, atlas)
+        {
+            return Some(blit);
+        }
         let plan = Plan::of(quad, clip)?;
         let stamp = match self.stamps.get(bytemuck::bytes_of(&plan.picture)) {
             Some(&stamp) => stamp,
@@ -111,25 +136,19 @@ impl Stamps {
         if !is_small && !recurs {
             return None;
         }
-        let room = (size + 2.0 * PADDING).ceil();
-        let Some([left, top]) = self.shelves.reserve(room.x as usize, room.y as usize) else {
-            self.is_full = true;
-            return None;
-        };
-        let stamp = Stamp { centre: vec2(left as f32, top as f32) + PADDING + size / 2.0, ink: plan.ink(atlas) };
-        self.new.push(Quad { centre: stamp.centre.into(), ..plan.picture });
+        let stamp = Stamp { centre: self.sheet.reserve(size)? + size / 2.0, ink: plan.ink(atlas) };
+        self.sheet.draw(&plan.picture, stamp.centre);
         self.stamps.insert(key, stamp);
         Some(stamp)
     }
 }
 
 impl Plan {
-    /// Returns `None` for a quad that is slanted, tiny or huge, or whose look depends on where it is.
+    /// Returns `None` for a quad that is slanted or huge.
     #[inline]
     fn of(quad: &Quad, clip: Rect) -> Option<Self> {
         let size = Vec2::from(quad.half).abs() * 2.0;
-        let is_worth_it = size.element_product() >= LEAST_PIXELS && !quad.is_darkened();
-        let turns = if is_worth_it { quarter_turns(quad)? } else { return None };
+        let turns = quarter_turns(quad)?;
         let mut picture = Quad { centre: [0.0; 2], angle: turns * FRAC_PI_2, ..*quad };
         let mut area = Rect::around(quad.centre.into(), upright_size(&picture));
         let mut fringe = 0.0;
@@ -173,14 +192,20 @@ impl Plan {
         if picture.kind() != QuadKind::Image {
             return whole;
         }
-        let region = picture.region();
-        let ink = atlas.ink(region);
-        let turn = Vec2::from_angle(picture.angle).round();
-        let place = |texel| turn.rotate((texel - region.centre()) / region.size * 2.0 * Vec2::from(picture.half));
-        let [a, b] = [ink.min, ink.max()].map(place);
         // A bilinear copy spreads each texel by a half.
-        Rect::around(a.midpoint(b), (a - b).abs() + 1.0).intersection(whole)
+        let ink = image_ink(picture, atlas);
+        Rect::around(ink.centre(), ink.size + 1.0).intersection(whole)
     }
+}
+
+/// The box round all that an image shows, from its middle. It must be turned by a whole number of right angles.
+pub(super) fn image_ink(image: &Quad, atlas: &Atlas) -> Rect {
+    let region = image.region();
+    let ink = atlas.ink(region);
+    let turn = Vec2::from_angle(image.angle).round();
+    let place = |texel: Vec2| turn.rotate((texel - region.centre()) / region.size * 2.0 * Vec2::from(image.half));
+    let [a, b] = [ink.min, ink.max()].map(place);
+    Rect::around(a.midpoint(b), (a - b).abs())
 }
 
 /// How many right angles `quad` is turned by, from 0 to 3, unless it is slanted.
@@ -246,6 +271,29 @@ mod tests {
         let slanted = Quad { angle: 1.0, ..quad };
         assert_eq!([area(slanted), area(slanted)][1], None);
         assert_eq!(stamps.take_new().len(), 3);
+    }
+
+    #[test]
+    fn a_crowd_is_copied_pixel_for_pixel_and_still_moves_by_less_than_a_pixel() {
+        let (atlas, quad) = sprite();
+        let mut stamps = Stamps::default();
+        stamps.begin_frame(&atlas);
+        for _ in 0..100 {
+            stamps.blit(&Quad { centre: [0.0; 2], ..quad }, WINDOW, &atlas);
+        }
+        let mut drawn = stamps.take_new();
+        for x in (0..40).map(|step| 100.03 + step as f32 / 10.0) {
+            let blit = stamps.blit(&Quad { centre: [x, 50.0], ..quad }, WINDOW, &atlas).unwrap();
+            drawn.extend(stamps.take_new());
+            let [left, top, right, _] = blit.source.map(|share| share * CACHE_SIDE as f32);
+            assert_eq!(right - left, blit.area[2] - blit.area[0]);
+            assert!(blit.area.iter().chain([&left, &top]).all(|edge| edge.fract() == 0.0));
+
+            let is_source =
+                |stamp: &&Quad| (stamp.centre[0] - left).abs() < 8.0 && (stamp.centre[1] - top).abs() < 20.0;
+            let shown_at = drawn.iter().find(is_source).unwrap().centre[0] - left + blit.area[0];
+            assert!((shown_at - x).abs() < 0.17, "{x} is shown at {shown_at}");
+        }
     }
 
     #[test]
