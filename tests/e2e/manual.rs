@@ -73,6 +73,11 @@ fn anchors(page: &Path) -> Vec<String> {
 }
 
 #[test]
+fn the_dark_cellar() {
+    assert_eq!(follow("light.md"), 0);
+}
+
+#[test]
 fn every_link_leads_somewhere() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let files = ["README.md", "CHANGELOG.md", "docs", "content", "scripts"].map(|it| WalkDir::new(root.join(it)));

@@ -17,6 +17,7 @@ mod fixture_suspended;
 mod fixtures;
 mod gamepads;
 mod interrupted;
+mod light;
 mod long_night;
 mod looks;
 mod messages;

@@ -79,6 +79,7 @@ impl SpecChecker<'_> {
             for (field, message) in tile.faults() {
                 self.error(&["legend", key, field], message);
             }
+            self.light(tile.light, &["legend", key, "light"]);
         }
     }
 

@@ -5,7 +5,7 @@
 use super::{
     asset::Asset,
     colour::Colour,
-    kinds::{Depth, TileDef},
+    kinds::{Depth, Light, TileDef},
     link::DefId,
     value::Value,
 };
@@ -38,6 +38,8 @@ pub struct Tilemap {
     pub reversed: BVec2,
     /// The farthest that any tile is drawn outside its cell.
     pub overhang: f32,
+    /// The farthest that any tile shines.
+    pub light_radius: f32,
     /// Each mix of `solid`, `speed`, `speeds` and `cost` that a cell can have. The first is that of bare ground.
     pub kinds: Vec<TileDef>,
     /// Every tile that a layer can hold. The first is the empty one.
@@ -130,6 +132,8 @@ pub struct Tile {
     pub class: Option<Arc<str>>,
     /// How it is drawn.
     pub art: Art,
+    /// The light that it gives.
+    pub light: Option<Light>,
     /// Its place in each layer's `rules`.
     pub(crate) rule: usize,
 }

@@ -3,7 +3,10 @@
 mod autotile;
 mod cutouts;
 mod layer;
+mod lights;
 mod stack;
+
+pub(crate) use lights::gather_lights;
 
 use crate::{
     atlas::Atlas,

@@ -6,8 +6,14 @@ mod gather;
 mod tracking;
 
 use crate::{
-    Atlas, Camera, DrawList, Rect, Settings, Sounds, crowd_lod::CrowdLod, darkness::Vision, draw_queue::DrawQueue,
-    effects::Effects, ground::Ground, light::Lighting, looks::look_def,
+    Atlas, Camera, DrawList, Rect, Settings, Sounds,
+    crowd_lod::CrowdLod,
+    darkness::Vision,
+    draw_queue::DrawQueue,
+    effects::Effects,
+    ground::{self, Ground},
+    light::Lighting,
+    looks::look_def,
 };
 use animating::Animations;
 use defs::Look;
@@ -122,6 +128,7 @@ impl MatchView {
         queue.clear();
         list.transform = self.camera.transform;
         let mut lights: Vec<_> = self.effects.lights().filter(|light| light.reaches(visible)).collect();
+        ground::gather_lights(world, visible, &mut lights);
         Gatherer::new(self, world, atlas, &mut queue, &mut lights).gather();
 
         let ambient = world.ambient.or(world.map.def().ambient).or(world.rules().ambient);

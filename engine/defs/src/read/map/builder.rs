@@ -6,7 +6,7 @@ use crate::{
     deserialize::{Cause, LoadError},
     read::resolver::Resolver,
     types::{
-        TileDef,
+        Light, TileDef,
         tilemap::{Art, BARE, Cell, Layer, Rule, Tile, Tilemap},
     },
 };
@@ -37,7 +37,7 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(resolver: &'a Resolver<'a>, reporter: &'a Reporter) -> Self {
-        let empty = Tile { key: BARE.into(), class: None, art: Art::Nothing, rule: 0 };
+        let empty = Tile { key: BARE.into(), class: None, art: Art::Nothing, light: None, rule: 0 };
         Self {
             resolver,
             reporter,
@@ -95,6 +95,7 @@ impl<'a> Builder<'a> {
         key: String,
         class: &str,
         art: Art,
+        light: Option<Light>,
         rules: &Rules,
         span: &Span,
     ) -> Result<Cell, LoadError> {
@@ -109,7 +110,8 @@ impl<'a> Builder<'a> {
             self.tile_rules.push(rules.clone());
         }
         let class = (!class.is_empty()).then(|| class.into());
-        self.map.tiles.push(Tile { key: key.into(), class, art, rule });
+        self.map.tiles.push(Tile { key: key.into(), class, art, light, rule });
+        self.map.light_radius = self.map.light_radius.max(light.map_or(0.0, |light| light.radius));
         Ok(Cell(self.map.tiles.len() as u32 - 1))
     }
 

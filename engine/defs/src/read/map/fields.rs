@@ -29,7 +29,8 @@ pub fn add_fields(builder: &mut Builder, map: &MapDef, node: &Node) -> Result<()
         let key = letter.to_string();
         let written = node.get("legend").and_then(|legend| legend.get(&key));
         let rules = Rules::from_legend(tile, written);
-        let cell = builder.add_tile(key.clone(), &key, Art::Legend(Box::new(tile.clone())), &rules, &node.span)?;
+        let art = Art::Legend(Box::new(tile.clone()));
+        let cell = builder.add_tile(key.clone(), &key, art, tile.light, &rules, &node.span)?;
         builder.map.overhang = builder.map.overhang.max((tile.height - 1.0) * builder.map.tile_size.y);
         let object_span = written.and_then(|entry| entry.get("object")).map(|field| &field.span);
         legend.insert(letter, Entry { cell, object: tile.object.as_deref().zip(object_span) });

@@ -1,8 +1,8 @@
-//! What a tile, a layer or a shape says about walking and seeing.
+//! What a tile, a layer or a shape says about walking, seeing and light.
 
 use crate::{
     parse::Node,
-    types::{TileDef, Value, tilemap::Properties},
+    types::{Colour, Light, TileDef, Value, tilemap::Properties},
 };
 use std::collections::BTreeMap;
 
@@ -89,6 +89,27 @@ impl Rules {
             ..bare
         })
     }
+}
+
+/// The light of a tile whose property `light` is a colour. Properties such as `light.radius` give its other fields.
+pub fn light_from(properties: &Properties) -> Result<Option<Light>, String> {
+    let colour = properties.iter().find_map(|(name, value)| match value {
+        Value::Text(text) if name.eq_ignore_ascii_case("light") => Colour::try_from(text.to_string()).ok(),
+        _ => None,
+    });
+    let Some(colour) = colour else { return Ok(None) };
+    let mut light = Light { colour, ..Light::default() };
+    for (name, value) in properties {
+        match name.to_lowercase().strip_prefix("light.") {
+            None => {}
+            Some("radius") => light.radius = number(name, value)? as f32,
+            Some("intensity") => light.intensity = number(name, value)? as f32,
+            Some("flicker") => light.flicker = number(name, value)? as f32,
+            Some("shadows") => light.shadows = flag(name, value)?,
+            Some(_) => return Err(format!("`{name}` is not a light's `radius`, `intensity`, `flicker` or `shadows`")),
+        }
+    }
+    light.fault().map_or(Ok(Some(light)), |(_, message)| Err(message))
 }
 
 /// Old files have only strings, and a string is still what Tiled offers first.

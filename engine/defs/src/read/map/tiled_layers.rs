@@ -267,7 +267,8 @@ fn add_image(
 ) -> Result<(), LoadError> {
     let picture = whole_image(builder, &def.image, def.transparentcolor.as_deref(), span)?;
     let size = picture.size * scale;
-    let cell = builder.add_tile(format!("image:{}", layer.name), "", Art::Picture(picture), &Rules::default(), span)?;
+    let cell =
+        builder.add_tile(format!("image:{}", layer.name), "", Art::Picture(picture), None, &Rules::default(), span)?;
     let centre = builder.map.origin + mem::take(&mut layer.offset) + size / 2.0;
     let repeats = BVec2::new(def.repeatx, def.repeaty);
     layer.decals.push(Decal { cell, centre, size, angle: 0.0, opacity: 1.0, repeats, stands: false });

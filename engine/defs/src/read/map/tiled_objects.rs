@@ -142,7 +142,8 @@ impl Placer<'_, '_> {
         if layer.cells.is_empty() {
             layer.cells = self.builder.empty_grid(span)?.into();
         }
-        let tile = self.builder.add_tile(format!("object:{}", area.id), &area.class, Art::Nothing, &rules, span)?;
+        let tile =
+            self.builder.add_tile(format!("object:{}", area.id), &area.class, Art::Nothing, None, &rules, span)?;
         let rule_of = |rules: &Rules| rules.or(self.rules).solid;
         let cells = Arc::make_mut(&mut layer.cells);
         for place in grid.covered_by(&area).into_iter().filter_map(|cell| self.builder.place_of(cell)) {

@@ -3,7 +3,7 @@
 use super::{
     builder::{Builder, require_within, unique_name},
     objects::{find_entity, is_too_far, too_far, weight},
-    rules::Rules,
+    rules::{Rules, light_from},
     shapes::extremes,
     tiled_objects::corners,
 };
@@ -226,13 +226,16 @@ impl Tilesets {
 
         // The `speed` of a tile that stands for an entity is that entity's.
         let mut rules = Rules::default();
+        let mut light = None;
         if tile.class.is_empty() || matches!(find_entity(builder, &tile.class, &span), Ok(None)) {
             let described = |why| span.error(format!("tile {} of `{set}`: {why}", tile.id));
             rules = Rules::from_properties(&properties).map_err(described)?;
+            light = light_from(&properties).map_err(described)?;
             rules.solid = rules.solid.or(collision.map(|_| true));
         }
         let size = picture.texels.as_vec2();
-        let cell = builder.add_tile(format!("{set}:{}", tile.id), &tile.class, Art::Picture(picture), &rules, &span)?;
+        let cell =
+            builder.add_tile(format!("{set}:{}", tile.id), &tile.class, Art::Picture(picture), light, &rules, &span)?;
         Ok(SetTile { cell, size, properties, collision })
     }
 }

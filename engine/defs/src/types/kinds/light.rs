@@ -8,7 +8,7 @@ use crate::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// A [light](../light.md), which adds to the ambient light round it.
+/// A [light](../light.md#light), which adds to the ambient light round it.
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Light {
@@ -58,7 +58,7 @@ impl Light {
     }
 }
 
-/// A [line that lasts](../screens.md#lasting-lines): a beam, a tether or a path.
+/// A [line that lasts](../light.md#lasting-lines): a beam, a tether or a path.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Stroke {

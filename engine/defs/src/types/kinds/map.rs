@@ -1,6 +1,6 @@
 //! The ground that a match is played on.
 
-use super::sprite::SpriteDef;
+use super::{light::Light, sprite::SpriteDef};
 use crate::types::{colour::Colour, link::Link, tilemap::Tilemap, value::Value};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -151,6 +151,8 @@ pub struct TileDef {
     pub autotile: Option<Autotile>,
     /// How many tiles high its sprite is drawn. One over 1 is sorted with the bodies.
     pub height: f32,
+    /// The light that it gives.
+    pub light: Option<Light>,
     /// The class of an object that stands wherever the rows have this tile. An entity's id spawns one.
     pub object: Option<String>,
 }
@@ -168,6 +170,7 @@ impl Default for TileDef {
             faces: Vec::new(),
             autotile: None,
             height: 1.0,
+            light: None,
             object: None,
         }
     }
