@@ -66,10 +66,16 @@ pub(crate) fn reach(look: &Look, radius: f32) -> f32 {
 }
 
 impl LookInstance {
+    /// Where it is in its bob and its pulse, from -1 to 1.
+    #[inline]
+    fn wave(&self, look: &Look) -> f32 {
+        if look.bob == 0.0 && look.pulse == 0.0 { 0.0 } else { (self.age * look.rate * TAU).sin() }
+    }
+
     /// Its middle and its radius, with the bob and the pulse.
     #[inline]
     fn pose(&self, look: &Look) -> (Vec2, f32) {
-        let wave = if look.bob == 0.0 && look.pulse == 0.0 { 0.0 } else { (self.age * look.rate * TAU).sin() };
+        let wave = self.wave(look);
         (self.at - vec2(0.0, wave * look.bob), self.radius * look.scale * (1.0 + wave * look.pulse))
     }
 
@@ -131,7 +137,7 @@ impl LookInstance {
         let Some(sprite) = look.sprite else { return };
         let tint = self.tinted(look.tint);
         let quad = if let Some(placement) = self.placement {
-            let swell = if look.pulse == 0.0 { 1.0 } else { radius / (self.radius * look.scale) };
+            let swell = 1.0 + self.wave(look) * look.pulse;
             Placement { scale: placement.scale * swell, ..placement }.quad(atlas, content, sprite.id, at, angle, tint)
         } else {
             let played = if look.walks && self.stride == Vec2::ZERO { 0.0 } else { self.age };

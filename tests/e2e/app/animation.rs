@@ -64,6 +64,30 @@ fn an_ability_has_the_clip_of_its_own_name_and_a_status_has_none() {
 }
 
 #[test]
+fn with_clips_only_for_events_it_rests_on_the_frames_before_them() {
+    let (_sandbox, mut stage) = stage_for(Aseprite::figure(4).tags(&[("death", 3, 4)]), "", "", "");
+    assert_eq!(stage.watch(0.35), [1, 2, 1, 2]);
+}
+
+#[test]
+fn an_attachment_plays_its_own_windup_and_cast() {
+    let defs = r#"Patch(id: "knight", look: (sprite: Delete)),
+        Weapon(id: "sword", windup: 0.2, cooldown: 9, look: (sprite: "hero")),"#;
+    let (_sandbox, mut stage) = stage_for(&actor(), defs, "hero:attach('sword')", "");
+    assert_eq!(stage.watch(0.45), [5, 6, 7, 8, 1]);
+}
+
+#[test]
+fn a_mod_that_takes_away_a_clip_in_use_is_the_one_left_out() {
+    let (sandbox, _) = stage_for(&actor(), r#"Patch(id: "knight", look: (clip: "wave"))"#, "", "");
+    sandbox.write("home/mods/skin/skin.ase", Aseprite::figure(1).bytes());
+    sandbox.pack("home/mods/skin", r#"needs: {"test": "*"}"#, r#"[Patch(id: "test:hero", file: "skin.ase")]"#);
+    let mut stage = Stage::open(&sandbox);
+    assert!(stage.player.log[0].contains("has no clip `wave`"), "{:?}", stage.player.log);
+    assert_eq!(stage.watch(0.15), [13, 14]);
+}
+
+#[test]
 fn the_last_death_of_a_match_is_played_and_stays() {
     let defs = r#"Patch(id: "stage", outcomes: ["loss"])"#;
     let (_sandbox, mut stage) = stage_for(&actor(), defs, "", "hero:hurt(99) world.finish('loss')");

@@ -14,6 +14,8 @@ pub const IMAGE_SIDE: u32 = 4096;
 pub const FRAMES: usize = 20_000;
 /// Tags in a sprite's file, and likewise clips in its RON.
 pub const CLIPS: usize = 1000;
+/// Bytes in the name of a tag or a clip.
+pub const CLIP_NAME: usize = 256;
 /// Frames in all the clips of a sprite together.
 pub const CLIP_FRAMES: usize = 100_000;
 /// Cels, layers and other chunks in an Aseprite file.

@@ -8,7 +8,7 @@ use crate::{
         kinds::{ClipDef, Playback},
         sprite::{
             Bounds, ImageCache, Repeat, Tag, Take, Timeline,
-            names::{ClipName, key},
+            names::{ClipName, is_same},
             no_such,
         },
     },
@@ -31,13 +31,13 @@ pub fn read_takes(reader: &SheetReader, sprite: &SpriteDef, frames: &Frames) -> 
     for (written, clip) in &sprite.clips {
         let name = ClipName::new(written);
         let made = maker.clip(written, &name, clip)?;
-        let wanted = key(&name.whole);
+        reader.reporter.charge(takes.len(), &reader.node.span);
         // Only a tag is replaced by its base, so that `walk` and `walk_up` can both be written here.
         let is_tag = |take: &Take| maker.tags.iter().any(|tag| tag.name == take.name);
         takes.retain(|take| {
             let is_same_facing =
                 name.facing.is_some() && take.name.facing == name.facing && take.name.base == name.base;
-            !is_same_facing && !(answers_to(take, &wanted) && is_tag(take))
+            !is_same_facing && !(answers_to(take, &name.whole) && is_tag(take))
         });
         takes.extend(made);
     }
@@ -46,9 +46,9 @@ pub fn read_takes(reader: &SheetReader, sprite: &SpriteDef, frames: &Frames) -> 
     Ok((shown.len(), takes))
 }
 
-/// Whether `take` is the clip with the key `wanted`, or one of its facings.
+/// Whether `take` is the clip called `wanted`, or one of its facings.
 fn answers_to(take: &Take, wanted: &str) -> bool {
-    key(&take.name.base) == wanted || key(&take.name.whole) == wanted
+    is_same(&take.name.base, wanted) || is_same(&take.name.whole, wanted)
 }
 
 struct TakeMaker<'a> {
@@ -98,6 +98,13 @@ impl TakeMaker<'_> {
     fn clip(&mut self, written: &str, name: &ClipName, clip: &ClipDef) -> Result<Vec<Take>, Diagnostic> {
         let reader = self.reader;
         let require = |holds, field, message: &str| reader.require(holds, &["clips", written, field], message);
+        let longest = written.len().max(clip.tag.as_ref().map_or(0, String::len));
+        require(
+            longest <= limits::CLIP_NAME,
+            "tag",
+            &format!("this name passes the limit of {} bytes", limits::CLIP_NAME),
+        )?;
+        require(clip.facings.len() <= 8, "facings", "there are only eight facings")?;
         require(clip.row.is_none() || clip.tag.is_none(), "row", "a clip is made from a `row` or a `tag`, not both")?;
         require(clip.facings.is_empty() || clip.row.is_some(), "facings", "`facings` needs the `row` of the first")?;
         require(clip.rate.is_none_or(|rate| rate > 0.0), "rate", "`rate` must be more than 0")?;
@@ -157,16 +164,14 @@ impl TakeMaker<'_> {
     /// The facings of the tag that a clip names, or else of the one that has the clip's own name.
     fn copies_of_tag(&self, written: &str, name: &ClipName, clip: &ClipDef) -> Result<Vec<Take>, Diagnostic> {
         let tag = clip.tag.as_deref().unwrap_or(written);
-        let wanted = key(tag);
-        self.reader.reporter.charge(self.tags.len(), &self.reader.node.span);
         let copy = |take: &Take| match take.name.facing {
             _ if clip.tag.is_none() => take.clone(),
-            Some(facing) if key(&take.name.base) == wanted => {
+            Some(facing) if is_same(&take.name.base, tag) => {
                 Take { name: ClipName::facing(&name.whole, facing), ..take.clone() }
             }
             _ => Take { name: name.clone(), ..take.clone() },
         };
-        let copies: Vec<_> = self.tags.iter().filter(|take| answers_to(take, &wanted)).map(copy).collect();
+        let copies: Vec<_> = self.tags.iter().filter(|take| answers_to(take, tag)).map(copy).collect();
         if copies.is_empty() {
             let mut names: Vec<_> = self.tags.iter().flat_map(|take| [&*take.name.base, &*take.name.whole]).collect();
             names.sort_unstable();

@@ -11,6 +11,9 @@ use defs::{Clips, Colour, Content, DefId, Layer, Look, Role, SpriteDef};
 use sim::{Attachment, Cue, Ending, Entity, EntityId, Handle, Id, Team, World};
 use space::Vec2;
 
+/// Entities farther than this outside the view are animated on only one tick in [`FAR_PERIOD`].
+const MARGIN: f32 = 150.0;
+const FAR_PERIOD: u32 = 8;
 /// Deaths past this many at once are not shown.
 const MAX_CORPSES: usize = 2000;
 /// The seconds for which a corpse fades, after its clip.
@@ -170,7 +173,7 @@ impl Animations {
     fn add_corpse(&mut self, world: &World, id: EntityId, at: Vec2) {
         if let Some(&animator) = self.entities.get(id)
             && let Some(&remains) = self.remains.get(id.slot() as usize)
-            && remains.seen.is_some_and(|seen| seen + 1 >= world.tick)
+            && remains.seen.is_some_and(|seen| seen >= world.tick.saturating_sub(1))
             && let Some((_, sprite)) = animated(&world.content, animator.def)
             && let Some(clip) = sprite.sheet.clips.role(Role::Death)
             && self.corpses.len() < MAX_CORPSES
@@ -187,8 +190,13 @@ impl MatchView {
         if !has_animations(&world.content) {
             return;
         }
+        let close = self.camera.visible().inset(-Vec2::splat(MARGIN));
         for index in 0..self.near.len() {
-            self.animate_entity(world, self.near[index]);
+            let id = self.near[index];
+            let is_its_turn = world.tick % FAR_PERIOD == id.slot() % FAR_PERIOD;
+            if is_its_turn || close.contains(self.tracks[id.slot() as usize].now) {
+                self.animate_entity(world, id);
+            }
         }
     }
 

@@ -72,6 +72,7 @@ impl MatchView {
         *self = Self { seat: self.seat, target: self.target, view: self.view, ..Self::default() };
         self.track(world);
         self.advance(world, 0.0, 1.0, window);
+        self.animate(world);
     }
 
     /// The seat that it shows the match to.
@@ -90,7 +91,7 @@ impl MatchView {
         }
     }
 
-    /// Follows a change of content. Effects and animations are dropped, since the ids of their sprites are no longer valid.
+    /// Follows a change of content. Effects and animations are dropped, since their sprites have new ids.
     pub fn reload(&mut self, world: &World) {
         self.animations = Animations::default();
         self.track(world);

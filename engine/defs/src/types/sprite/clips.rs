@@ -88,6 +88,10 @@ impl Clip {
         Self { name: name.into(), has_facings, by_sector }
     }
 
+    fn nameless(frames: &[(u32, f32)]) -> Self {
+        Self::new("", vec![(None, Sequence::new(frames, false, Repeat::Unsaid).into())])
+    }
+
     /// Its frames for one who faces along `direction`, and whether they are mirrored.
     #[inline]
     pub fn facing(&self, direction: [f32; 2]) -> (&Sequence, bool) {
@@ -147,7 +151,7 @@ impl Clips {
     /// Groups `takes` by their names. `durations` are those of all the sprite's frames.
     pub(crate) fn new(durations: &[f32], takes: &[Take]) -> Self {
         let all: Vec<_> = (0..).zip(durations.iter().copied()).collect();
-        let list = vec![Clip::new("", vec![(None, Sequence::new(&all, false, Repeat::Unsaid).into())])];
+        let list = vec![Clip::nameless(&all)];
         let mut clips = Self { list, by_key: BTreeMap::new(), roles: Default::default(), resting: ClipId::default() };
 
         let sequence = |take: &Take| Arc::new(Sequence::new(&take.frames, take.is_ping_pong, take.repeat));
@@ -163,7 +167,16 @@ impl Clips {
         clips.roles = Role::ALL.map(|role| clips.best_for(role));
         let has_no_role = |id: &ClipId| !clips.roles.contains(&Some(*id));
         let resting = clips.role(Role::Idle).or(clips.role(Role::Walk)).or(clips.ids().find(has_no_role));
-        clips.resting = resting.or(clips.ids().next()).unwrap_or_default();
+        clips.resting = match resting {
+            Some(resting) => resting,
+            None if takes.is_empty() => ClipId::default(),
+            // Every clip is for an event, so it rests on the frames before them, or else on its first.
+            None => {
+                let first_used = takes.iter().flat_map(|take| &take.frames).map(|&(frame, _)| frame as usize).min();
+                clips.list.push(Clip::nameless(&all[..first_used.unwrap_or(0).max(1)]));
+                ClipId(clips.list.len() as u32 - 1)
+            }
+        };
 
         // One facing can be asked for by its whole name. That also finds `level_up`, whose last word is no facing.
         for (Take { name, .. }, sequence) in takes.iter().zip(sequences) {
@@ -182,8 +195,8 @@ impl Clips {
     }
 
     /// The clips that have names.
-    fn ids(&self) -> impl Iterator<Item = ClipId> + use<> {
-        (1..self.list.len() as u32).map(ClipId)
+    fn ids(&self) -> impl Iterator<Item = ClipId> {
+        (0..self.list.len() as u32).map(ClipId).filter(|&id| !self[id].name.is_empty())
     }
 
     /// The clip with one of the role's names, or else one that has such a word in it, as `hero_attack1` does.

@@ -113,6 +113,8 @@ impl Timeline {
             Err(format!("it has more than the limit of {} frames", limits::FRAMES))
         } else if self.tags.len() > limits::CLIPS {
             Err(format!("it has more than the limit of {} tags", limits::CLIPS))
+        } else if self.tags.iter().any(|tag| tag.name.len() > limits::CLIP_NAME) {
+            Err(format!("the name of a tag passes the limit of {} bytes", limits::CLIP_NAME))
         } else {
             Ok(())
         }

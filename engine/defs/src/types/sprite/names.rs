@@ -44,8 +44,17 @@ impl ClipName {
 
 /// The form in which names are compared, which has no case, spaces or punctuation.
 pub fn key(name: &str) -> String {
-    let key: String = name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+    let key: String = letters(name).collect();
     if key.is_empty() { name.into() } else { key }
+}
+
+/// Whether two names have the same [`key`].
+pub fn is_same(left: &str, right: &str) -> bool {
+    left == right || (letters(left).eq(letters(right)) && letters(left).next().is_some())
+}
+
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase)
 }
 
 /// Splits at punctuation, and where a capital follows a small letter or a letter follows a digit.

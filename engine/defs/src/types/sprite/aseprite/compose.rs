@@ -1,12 +1,11 @@
 //! Lays the cels of a frame over one another.
 
-use super::{Cel, Document, Layer, Packed, Palette, PixelFormat, TileFormat, Tileset};
+use super::{Cel, Document, Layer, Packed, Palette, PixelFormat, TileFormat, Tileset, blend::multiply};
 use flate2::bufread::ZlibDecoder;
 use image::RgbaImage;
 use std::{
     collections::{BTreeMap, BTreeSet, HashSet},
     io::{self, Read, Write},
-    iter,
 };
 
 /// A cel, or a group that is blended as one.
@@ -15,13 +14,16 @@ enum Part<'a> {
     Group(usize),
 }
 
+/// A part's layer as its z-index moves it, and then that z-index, which breaks ties.
+type Order = (i64, i16);
+
 /// Draws one frame.
 struct Composer<'a> {
     document: &'a Document,
     file: &'a [u8],
     palette: &'a Palette,
     /// The parts of the frame by the group that they are drawn into, each with its place in the order.
-    parts: BTreeMap<Option<usize>, Vec<((i64, i16), Part<'a>)>>,
+    parts: BTreeMap<Option<usize>, Vec<(Order, Part<'a>)>>,
 }
 
 impl Document {
@@ -71,8 +73,14 @@ impl Document {
 
     /// The groups round `cels` that are put together on their own.
     fn blended_groups(&self, cels: &[Cel]) -> BTreeSet<usize> {
-        let groups_round = |cel: &Cel| iter::successors(self.target_of(cel.layer), |&group| self.target_of(group));
-        cels.iter().flat_map(groups_round).collect()
+        let mut groups = BTreeSet::new();
+        for cel in cels {
+            let mut inner = cel.layer;
+            while let Some(group) = self.target_of(inner).filter(|&group| groups.insert(group)) {
+                inner = group;
+            }
+        }
+        groups
     }
 
     /// The group that `layer` is drawn into, if it is not drawn straight onto the frame.
@@ -132,7 +140,7 @@ impl<'a> Composer<'a> {
             }
         };
 
-        let opacity = super::blend::multiply(cel.opacity, layer.opacity);
+        let opacity = multiply(cel.opacity, layer.opacity);
         let unit = tilemap.as_ref().map_or([1; 2], |(_, tile_size, _)| *tile_size);
         let [left, top] = cel.corner.map(i64::from);
         let right = (left + (columns * unit[0]) as i64).min(canvas.width().into());

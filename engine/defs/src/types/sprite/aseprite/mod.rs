@@ -1,7 +1,9 @@
 //! Aseprite's own files, as its `docs/ase-file-specs.md` describes them.
 //!
 //! The crates that read this format allocate whatever sizes a file states, so a damaged one can end the process. Here
-//! [`Document::parse`] holds every size to a limit before anything is unpacked. A colour profile is passed over, as it is in a PNG.
+//! [`Document::parse`] holds every size to a limit before anything is unpacked.
+//!
+//! A colour profile is passed over, as it is in a PNG.
 
 mod blend;
 mod compose;

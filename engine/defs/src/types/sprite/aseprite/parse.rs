@@ -268,6 +268,9 @@ impl Parser {
         const REVERSE: u8 = 1;
         const PING_PONG: u8 = 2;
         let count = chunk.u16()?;
+        if count == 0 {
+            return Ok(());
+        }
         chunk.skip(8)?;
         for _ in 0..count {
             let first = chunk.u16()?.into();
