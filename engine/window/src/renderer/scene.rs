@@ -2,7 +2,7 @@
 
 use super::stamps::Stamps;
 use bytemuck::{Pod, Zeroable};
-use space::Vec2;
+use space::{Vec2, vec2};
 use std::ops::Range;
 use view::{Atlas, DrawList, LightMap, Quad, QuadKind, Rect};
 
@@ -61,8 +61,22 @@ impl Blit {
         Self { area: corners(area), source: corners(source).map(|texels| texels / side as f32) }
     }
 
-    fn of_map(map: &LightMap) -> Self {
-        Self::new(map.area, Rect { min: Vec2::ZERO, size: map.size.as_vec2() }, LightMap::MAX_SIDE)
+    fn of_map(map: &LightMap, clip: Rect) -> Self {
+        Self::new(map.area, Rect { min: Vec2::ZERO, size: map.size.as_vec2() }, LightMap::MAX_SIDE).clipped(clip)
+    }
+
+    /// The part of it that is within `clip`. llvmpipe would cut a rectangle that leaves the window into slow triangles.
+    #[inline]
+    fn clipped(self, clip: Rect) -> Self {
+        let corners = |[left, top, right, bottom]: [f32; 4]| [vec2(left, top), vec2(right, bottom)];
+        let [min, max] = corners(self.area);
+        if min.cmpge(clip.min).all() && max.cmple(clip.max()).all() {
+            return self;
+        }
+        let area = Rect { min, size: max - min }.intersection(clip);
+        let [first, last] = corners(self.source);
+        let scale = (last - first) / (max - min).max(Vec2::splat(f32::EPSILON));
+        Self::new(area, Rect { min: first + (area.min - min) * scale, size: area.size * scale }, 1)
     }
 
     fn pixels(&self) -> f32 {
@@ -89,13 +103,16 @@ impl SceneBuilder {
         let mut passes = Vec::new();
         for (clip, quads) in list.batches() {
             let mut add = |pass| passes.push((clip, pass));
+            let seen = Rect { min: clip.min.round(), size: clip.max().round() - clip.min.round() };
+            let seen = in_pixels(seen);
             for quad in quads.iter().filter(|quad| !quad.is_clear()) {
                 let overlay = match quad.kind() {
-                    QuadKind::Light => light.as_ref().map(|map| Pass::Light(Blit::of_map(map))),
-                    QuadKind::Darkness => darkness.as_ref().map(|map| Pass::Darkness(Blit::of_map(map))),
+                    QuadKind::Light => light.as_ref().map(|map| Pass::Light(Blit::of_map(map, seen))),
+                    QuadKind::Darkness => darkness.as_ref().map(|map| Pass::Darkness(Blit::of_map(map, seen))),
                     _ => {
                         let quad = settle_darkness(quad.scaled(scale), darkness.as_ref());
-                        self.batch.push((quad, self.stamps.blit(&quad, in_pixels(clip), atlas)));
+                        let blit = self.stamps.blit(&quad, seen, atlas);
+                        self.batch.push((quad, blit.map(|blit| blit.clipped(seen))));
                         continue;
                     }
                 };
