@@ -2,7 +2,8 @@
 
 use super::sheet::{Frames, SheetReader};
 use crate::{
-    common::{Diagnostic, limits},
+    common::limits,
+    deserialize::LoadError,
     types::{
         SpriteDef,
         kinds::{ClipDef, Playback},
@@ -21,7 +22,7 @@ const PIXELS_TO_A_VALUE: usize = 64;
 const VALUES_TO_A_TAKE: usize = 32;
 
 /// How many frames the sprite has without the empty end of its grid, and every facing of every clip.
-pub fn read_takes(reader: &SheetReader, sprite: &SpriteDef, frames: &Frames) -> Result<(usize, Vec<Take>), Diagnostic> {
+pub fn read_takes(reader: &SheetReader, sprite: &SpriteDef, frames: &Frames) -> Result<(usize, Vec<Take>), LoadError> {
     let too_many = format!("it has more than the limit of {} clips", limits::CLIPS);
     reader.require(sprite.clips.len() <= limits::CLIPS, &["clips"], &too_many)?;
     let mut maker = TakeMaker { reader, sprite, frames, tags: Vec::new(), images: ImageCache::default(), counted: 0 };
@@ -37,7 +38,8 @@ pub fn read_takes(reader: &SheetReader, sprite: &SpriteDef, frames: &Frames) -> 
         takes.retain(|take| {
             let is_same_facing =
                 name.facing.is_some() && take.name.facing == name.facing && take.name.base == name.base;
-            !is_same_facing && !(answers_to(take, &name.whole) && is_tag(take))
+            let is_replaced = is_same_facing || (answers_to(take, &name.whole) && is_tag(take));
+            !is_replaced
         });
         takes.extend(made);
     }
@@ -62,7 +64,7 @@ struct TakeMaker<'a> {
 }
 
 impl TakeMaker<'_> {
-    fn read_tags(&mut self) -> Result<(), Diagnostic> {
+    fn read_tags(&mut self) -> Result<(), LoadError> {
         let Timeline { tags, durations, .. } = &self.frames.timeline;
         let last_frame = durations.len() as u32 - 1;
         self.reader.reporter.charge(tags.len().pow(2) / 64, &self.reader.node.span);
@@ -86,7 +88,7 @@ impl TakeMaker<'_> {
     }
 
     /// Holds the frames of all clips together to their limit.
-    fn count(&mut self, take: &Take, path: &[&str]) -> Result<(), Diagnostic> {
+    fn count(&mut self, take: &Take, path: &[&str]) -> Result<(), LoadError> {
         self.counted += take.frames.len();
         self.reader.reporter.charge(VALUES_TO_A_TAKE + take.frames.len(), self.reader.at(path));
         let too_many =
@@ -95,7 +97,7 @@ impl TakeMaker<'_> {
     }
 
     /// The facings of the clip that is `written` in RON.
-    fn clip(&mut self, written: &str, name: &ClipName, clip: &ClipDef) -> Result<Vec<Take>, Diagnostic> {
+    fn clip(&mut self, written: &str, name: &ClipName, clip: &ClipDef) -> Result<Vec<Take>, LoadError> {
         let reader = self.reader;
         let require = |holds, field, message: &str| reader.require(holds, &["clips", written, field], message);
         let longest = written.len().max(clip.tag.as_ref().map_or(0, String::len));
@@ -141,7 +143,7 @@ impl TakeMaker<'_> {
     }
 
     /// The facings of a clip that starts in the row `first` of a grid.
-    fn rows(&mut self, written: &str, name: &ClipName, clip: &ClipDef, first: u16) -> Result<Vec<Take>, Diagnostic> {
+    fn rows(&mut self, written: &str, name: &ClipName, clip: &ClipDef, first: u16) -> Result<Vec<Take>, LoadError> {
         let span = self.reader.at(&["clips", written, "row"]);
         let columns = self.frames.columns.ok_or_else(|| span.error("only a grid has rows: name a `tag` instead"))?;
         let rows = self.frames.timeline.durations.len() as u32 / columns;
@@ -152,7 +154,7 @@ impl TakeMaker<'_> {
         let mut takes = Vec::new();
         for (row, name) in (u32::from(first)..).zip(names) {
             if !(1..=rows).contains(&row) {
-                return Err(span.error(format!("there is no row {row}: the grid has rows 1 to {rows}")));
+                return Err(span.error(format!("there is no row {row}: the grid has rows 1 to {rows}")).into());
             }
             let whole = (row - 1) * columns..row * columns;
             let frames = if clip.frames.is_empty() { self.without_empty_end(whole)? } else { whole };
@@ -162,7 +164,7 @@ impl TakeMaker<'_> {
     }
 
     /// The facings of the tag that a clip names, or else of the one that has the clip's own name.
-    fn copies_of_tag(&self, written: &str, name: &ClipName, clip: &ClipDef) -> Result<Vec<Take>, Diagnostic> {
+    fn copies_of_tag(&self, written: &str, name: &ClipName, clip: &ClipDef) -> Result<Vec<Take>, LoadError> {
         let tag = clip.tag.as_deref().unwrap_or(written);
         let copy = |take: &Take| match take.name.facing {
             _ if clip.tag.is_none() => take.clone(),
@@ -176,13 +178,17 @@ impl TakeMaker<'_> {
             let mut names: Vec<_> = self.tags.iter().flat_map(|take| [&*take.name.base, &*take.name.whole]).collect();
             names.sort_unstable();
             names.dedup();
-            return Err(self.reader.at(&["clips", written, "tag"]).error(no_such("tag", self.reader.id, tag, &names)));
+            return Err(self
+                .reader
+                .at(&["clips", written, "tag"])
+                .error(no_such("tag", self.reader.id, tag, &names))
+                .into());
         }
         Ok(copies)
     }
 
     /// Drops the empty frames from the end of `frames`, but never the first.
-    fn without_empty_end(&mut self, mut frames: Range<u32>) -> Result<Range<u32>, Diagnostic> {
+    fn without_empty_end(&mut self, mut frames: Range<u32>) -> Result<Range<u32>, LoadError> {
         let span = self.reader.at(&["file"]);
         let [width, height] = self.frames.timeline.canvas;
         if self.images.is_empty() {

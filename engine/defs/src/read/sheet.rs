@@ -2,8 +2,8 @@
 
 use super::{clips::read_takes, resolver::Resolver};
 use crate::{
-    common::{Diagnostic, Reporter, Span, extension, limits},
-    deserialize::Resolve,
+    common::{Reporter, Span, extension, limits},
+    deserialize::{LoadError, Resolve},
     parse::Node,
     types::{
         Asset, SpriteDef,
@@ -37,11 +37,11 @@ impl SheetReader<'_> {
     pub fn read(&self, sprite: &mut SpriteDef) {
         if let Err(error) = self.fill(sprite) {
             sprite.sheet = Arc::default();
-            self.reporter.add(error);
+            error.report(self.reporter);
         }
     }
 
-    fn fill(&self, sprite: &mut SpriteDef) -> Result<(), Diagnostic> {
+    fn fill(&self, sprite: &mut SpriteDef) -> Result<(), LoadError> {
         self.require(
             sprite.file.is_some() != (widest(&sprite.rows) > 0),
             &["rows"],
@@ -54,7 +54,9 @@ impl SheetReader<'_> {
             Some(file) if file.is_image() => self.png(sprite, file),
             Some(file) if file.is_aseprite() => self.aseprite(file),
             Some(file) if extension(&file.path) == "json" => self.json(sprite, file),
-            Some(_) => Err(self.at(&["file"]).error("a sprite's file must be a PNG, an Aseprite file or its JSON")),
+            Some(_) => {
+                Err(self.at(&["file"]).error("a sprite's file must be a PNG, an Aseprite file or its JSON").into())
+            }
         }?;
         self.warn_of_idle_fields(sprite, &frames);
         let count = frames.timeline.durations.len();
@@ -76,7 +78,7 @@ impl SheetReader<'_> {
         Ok(())
     }
 
-    fn rows(&self, sprite: &SpriteDef) -> Result<(Source, Frames), Diagnostic> {
+    fn rows(&self, sprite: &SpriteDef) -> Result<(Source, Frames), LoadError> {
         let side = limits::IMAGE_SIDE as usize;
         let width = widest(&sprite.rows);
         let count = usize::from(sprite.frames);
@@ -88,14 +90,14 @@ impl SheetReader<'_> {
         Ok((Source::Rows(cells), frames))
     }
 
-    fn png(&self, sprite: &SpriteDef, file: &Asset) -> Result<(Source, Frames), Diagnostic> {
+    fn png(&self, sprite: &SpriteDef, file: &Asset) -> Result<(Source, Frames), LoadError> {
         let size = file.image_size().map_err(|why| self.at(&["file"]).error(why))?;
         let (cells, frames) = self.grid(sprite, size)?;
         Ok((Source::Png(file.clone(), cells), frames))
     }
 
     /// Cuts an image into a grid of the sprite's `frame_size`, or else into one row of its `frames`.
-    fn grid(&self, sprite: &SpriteDef, [width, height]: [u32; 2]) -> Result<(Vec<Cell>, Frames), Diagnostic> {
+    fn grid(&self, sprite: &SpriteDef, [width, height]: [u32; 2]) -> Result<(Vec<Cell>, Frames), LoadError> {
         let mut cells = Vec::new();
         let (canvas, columns) = if let Some((across, down)) = sprite.frame_size {
             let size = [across, down].map(u32::from);
@@ -124,14 +126,14 @@ impl SheetReader<'_> {
         Ok((cells, Frames { timeline, columns: Some(columns) }))
     }
 
-    fn aseprite(&self, file: &Asset) -> Result<(Source, Frames), Diagnostic> {
+    fn aseprite(&self, file: &Asset) -> Result<(Source, Frames), LoadError> {
         let document = Document::parse(&file.bytes).map_err(|why| self.at(&["file"]).error(file.undrawable(why)))?;
         self.reporter.charge(document.chunks + file.bytes.len() / 1024, &self.node.span);
         let frames = Frames { timeline: document.timeline.clone(), columns: None };
         Ok((Source::Aseprite(file.clone(), document.into()), frames))
     }
 
-    fn json(&self, sprite: &SpriteDef, file: &Asset) -> Result<(Source, Frames), Diagnostic> {
+    fn json(&self, sprite: &SpriteDef, file: &Asset) -> Result<(Source, Frames), LoadError> {
         let span = self.at(&["file"]);
         let refuse =
             |why| span.error(format!("`{}` is not the JSON of a sprite sheet that can be drawn: {why}", file.path));
@@ -144,7 +146,7 @@ impl SheetReader<'_> {
             let [across, down] = if cell.is_turned { [cell.size[1], cell.size[0]] } else { cell.size };
             if cell.corner[0].saturating_add(across) > width || cell.corner[1].saturating_add(down) > height {
                 let error = refuse(format!("frame {number} is outside `{}`, which is {width} × {height}", image.path));
-                return Err(error.help("export the sheet and its JSON together again"));
+                return Err(error.help("export the sheet and its JSON together again").into());
             }
         }
         Ok((Source::Png(image, data.cells), Frames { timeline: data.timeline, columns: None }))
@@ -152,7 +154,7 @@ impl SheetReader<'_> {
 
     /// The PNG that the JSON in `file` has `named`. Aseprite may write where it was on the artist's disk, and files
     /// get renamed, so it is also looked for beside the JSON, by its own name and then by the JSON's.
-    fn image_of(&self, file: &Asset, named: Option<&str>) -> Result<Asset, Diagnostic> {
+    fn image_of(&self, file: &Asset, named: Option<&str>) -> Result<Asset, LoadError> {
         let span = self.at(&["file"]);
         let (folder, own_name) = file.path.rsplit_once('/').unwrap_or_default();
         let named = named.map(|path| path.replace('\\', "/"));
@@ -161,7 +163,7 @@ impl SheetReader<'_> {
         let paths: Vec<_> = names.into_iter().flatten().map(|name| format!("@{folder}/{name}")).collect();
         let found = paths.iter().find(|path| self.resolver.has_file(path, span));
         let path = found.unwrap_or(&paths[paths.len() / 2]);
-        let image = self.resolver.asset(path, span).map_err(|error| *error.diagnostic)?;
+        let image = self.resolver.asset(path, span)?;
         self.require(image.is_image(), &["file"], &format!("its sheet `{}` must be a PNG", image.path))?;
         Ok(image)
     }
@@ -181,8 +183,8 @@ impl SheetReader<'_> {
     }
 
     /// Fails with `message` at the field `path`, unless `holds`.
-    pub fn require(&self, holds: bool, path: &[&str], message: &str) -> Result<(), Diagnostic> {
-        if holds { Ok(()) } else { Err(self.at(path).error(message)) }
+    pub fn require(&self, holds: bool, path: &[&str], message: &str) -> Result<(), LoadError> {
+        if holds { Ok(()) } else { Err(self.at(path).error(message).into()) }
     }
 
     /// Where the field `path` is, or as near to it as was written.
