@@ -144,6 +144,16 @@ fn a_script_plays_any_clip_and_a_rewind_finds_it_playing() {
 }
 
 #[test]
+fn a_suspended_match_keeps_the_clip_that_a_script_plays() {
+    let defs = r#"Patch(id: "hero", clips: {"wave": (rate: 0.2)})"#;
+    let (sandbox, mut stage) = stage_for(&actor(), defs, "hero:play('wave', 'hold')", "");
+    // This passes a keyframe, so the clip comes back from the match's state and not from its input.
+    stage.player.wait(6.0);
+    drop(stage);
+    assert_eq!(Stage::of(Player::continuing(&sandbox)).frames(), [14]);
+}
+
+#[test]
 fn a_misspelt_clip_in_a_script_is_a_fault_with_a_suggestion() {
     for (screen, start, message) in [
         ("", "hero:play('wvae')", "`test:hero` has no clip `wvae`: did you mean `wave`?"),

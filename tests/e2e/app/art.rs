@@ -188,7 +188,11 @@ impl Stage {
     }
 
     pub fn open(sandbox: &Sandbox) -> Self {
-        Self { player: Player::new(launch(sandbox, Some("test:stage"), &[])), atlas: RgbaImage::new(0, 0) }
+        Self::of(Player::new(launch(sandbox, Some("test:stage"), &[])))
+    }
+
+    pub fn of(player: Player) -> Self {
+        Self { player, atlas: RgbaImage::new(0, 0) }
     }
 
     /// Every image that is drawn now.
