@@ -7,6 +7,7 @@ mod desktop;
 #[cfg(unix)]
 mod exits;
 mod layouts;
+mod light;
 mod soak;
 #[expect(dead_code, reason = "the end-to-end tests use the rest")]
 #[path = "../e2e/support.rs"]

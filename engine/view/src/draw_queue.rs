@@ -18,7 +18,8 @@ pub(crate) struct DrawQueue {
 #[derive(Debug)]
 enum Item {
     Look(LookInstance),
-    Tile(Quad),
+    /// A tall tile, and the y of its foot.
+    Tile(Quad, f32),
     /// Part of a line, which lies under the looks of its group.
     Under(Quad),
 }
@@ -50,7 +51,15 @@ impl DrawQueue {
 
     /// Adds a tall tile, which is sorted among the bodies of `order` 0. `depth` is the y of its foot in the world.
     pub fn add_tile(&mut self, depth: f32, quad: Quad) {
-        self.push(group(false, 0, Layer::Body), depth, Item::Tile(quad.darkened(true)));
+        self.push(group(false, 0, Layer::Body), depth, Item::Tile(quad.darkened(true), depth));
+    }
+
+    /// Each tall tile, with the y of its foot.
+    pub fn tiles(&self) -> impl Iterator<Item = (&Quad, f32)> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Tile(quad, foot) => Some((quad, *foot)),
+            Item::Look(_) | Item::Under(_) => None,
+        })
     }
 
     #[inline]
@@ -96,7 +105,7 @@ impl DrawQueue {
             }
             for &key in group {
                 match self.item(key) {
-                    Item::Tile(quad) => list.push(*quad),
+                    Item::Tile(quad, _) => list.push(*quad),
                     Item::Look(instance) => {
                         if let Some(look) = content[instance.def].look() {
                             instance.draw(list, atlas, content, look);
@@ -125,7 +134,7 @@ impl DrawQueue {
     fn looks<'a>(&'a self, keys: &[u64], content: &'a Content) -> impl Iterator<Item = (&'a LookInstance, &'a Look)> {
         keys.iter().filter_map(move |&key| match self.item(key) {
             Item::Look(instance) => Some((instance, content[instance.def].look()?)),
-            Item::Tile(_) | Item::Under(_) => None,
+            Item::Tile(..) | Item::Under(_) => None,
         })
     }
 }

@@ -51,24 +51,25 @@ impl Player {
 #[test]
 fn bodies_and_tall_looks_sort_by_depth_within_their_order() {
     let defs = r##"
-        Prop(id: "low", radius: 8, look: (fill: "#110000")),
-        Prop(id: "high", radius: 8, look: (fill: "#220000")),
+        Prop(id: "plate", radius: 90, look: (fill: "#660000")),
+        Prop(id: "low", radius: 8, solid: true, look: (fill: "#110000")),
+        Prop(id: "high", radius: 8, speed: 1, look: (fill: "#220000")),
         Zone(id: "tree", radius: 8, look: (fill: "#330000", tall: true)),
         Zone(id: "cloud", radius: 8, look: (fill: "#440000")),
         Prop(id: "flyer", radius: 8, look: (fill: "#550000", order: 1)),"##;
-    let start = "for id, y in { flyer = 10, cloud = 20, low = 120, tree = 110, high = 100 } do
+    let start = "for id, y in { flyer = 10, cloud = 20, low = 120, plate = 130, tree = 110, high = 100 } do
         world.spawn(id, { at = vec(200, y) })
     end";
     let sandbox = Sandbox::new();
-    let expected = [0x220000, 0x330000, 0x110000, 0x440000, 0x550000];
+    let expected = [0x660000, 0x220000, 0x330000, 0x110000, 0x440000, 0x550000];
     assert_eq!(play(&sandbox, "", defs, start, "nil").layering(&expected), expected);
 }
 
 #[test]
 fn bodies_that_jostle_keep_their_places_and_those_that_pass_swap() {
     let defs = r##"
-        Prop(id: "still", radius: 8, look: (fill: "#110000")),
-        Prop(id: "restless", radius: 8, script: "restless.luau", look: (fill: "#220000")),"##;
+        Prop(id: "still", radius: 8, speed: 1, look: (fill: "#110000")),
+        Prop(id: "restless", radius: 8, speed: 1, script: "restless.luau", look: (fill: "#220000")),"##;
     let sandbox = Sandbox::new();
     let think =
         "function it.think(self) self.pos = vec(200, if world.time < 1 then 99 + world.tick % 2 * 2 else 110) end";
@@ -120,6 +121,25 @@ fn tiles_of_a_legend_and_of_a_tileset_give_light() {
     assert_eq!(player.light_at(170.0, 300.0), 0);
     assert!(player.light_at(220.0, 92.0) > 120, "a light in a wall shines from its front");
     assert_eq!(player.light_at(220.0, 35.0), 0);
+}
+
+#[test]
+fn a_tall_wall_sorts_among_bodies_and_is_not_in_its_own_shadow() {
+    let defs = r##"
+        Sprite(id: "slab", palette: {'a': "#ffffff"}, rows: ["a"]),
+        Patch(id: "rooms", legend: {'I': (opaque: true, sprite: "slab", height: 2)}),
+        Prop(id: "lurker", radius: 8, speed: 1, look: (fill: "#110000", unhidden: true)),"##;
+    let start = "world.set_tile(vec(100, 140), 'I')
+        world.spawn('lurker', { at = vec(100, 100) })
+        hero:set_look('light', {})";
+    let sandbox = Sandbox::new();
+    let mut player = play(&sandbox, r##"darkness: "#000000", ambient: "#000000""##, defs, start, "nil");
+    let wall = player.quads.iter().position(|quad| quad.is_darkened()).unwrap();
+    let place = |colour: u32| player.quads.iter().position(|quad| *quad == player.drawn_in(colour)[0]).unwrap();
+    assert!(place(0x110000) < wall && wall < place(0x000011));
+    assert_eq!([90.0, 70.0].map(|y| player.darkness_at(100.0, y)), [0, 255]);
+    assert!(player.light_at(100.0, 90.0) > 100);
+    assert_eq!(player.light_at(100.0, 70.0), 0);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod map;
 mod shadows;
+mod tall_walls;
 
 pub use map::LightMap;
 
@@ -11,6 +12,7 @@ use map::Grid;
 use shadows::Field;
 use space::{Tiles, Vec2};
 use std::f32::consts::TAU;
+use tall_walls::TallWalls;
 
 /// The level of a light map that leaves a colour as it is. Twice this doubles it.
 const NEUTRAL: f32 = 127.5;
@@ -47,6 +49,7 @@ pub(crate) struct Lighting {
     lamps: Vec<Lamp>,
     /// The colour of the darkness, and the field of sight that is cut out of it.
     darkness: Option<(Colour, Field)>,
+    tall_walls: TallWalls,
 }
 
 #[derive(Debug)]
@@ -64,7 +67,14 @@ impl Lighting {
     pub fn new(list: &DrawList, tiles: &Tiles, visible: Rect, ambient: Option<Colour>) -> Self {
         let grid = Grid::covering(visible, tiles.side());
         let ambient = ambient.filter(|&colour| colour != WHITE);
-        Self { grid, area: list.transform.rect(grid.area()), ambient, lamps: Vec::new(), darkness: None }
+        Self {
+            grid,
+            area: list.transform.rect(grid.area()),
+            ambient,
+            lamps: Vec::new(),
+            darkness: None,
+            tall_walls: TallWalls::default(),
+        }
     }
 
     /// Covers all that can't be seen from `eye` within `reach`.
@@ -102,6 +112,13 @@ impl Lighting {
         }
     }
 
+    /// Notes the tall tiles in view, each with the y of its foot. Call it after the lights and the darkness are added.
+    pub fn add_tall_walls<'a>(&mut self, tiles: &Tiles, quads: impl Iterator<Item = (&'a Quad, f32)>) {
+        if !self.lamps.is_empty() || self.darkness.is_some() {
+            self.tall_walls = TallWalls::new(&self.grid, tiles, quads);
+        }
+    }
+
     /// The quad that lays the darkness over what has been drawn so far.
     pub fn darkness_quad(&self) -> Option<Quad> {
         self.darkness.as_ref().map(|_| self.quad(QuadKind::Darkness))
@@ -120,7 +137,7 @@ impl Lighting {
     pub fn render(&self) -> [Option<LightMap>; 2] {
         let seen = self.darkness.as_ref().map(|(_, sight)| self.seen(sight));
         let light = self.ambient.map(|ambient| self.light(ambient, seen.as_deref()));
-        let darkness = self.darkness.as_ref().zip(seen).map(|((colour, _), seen)| self.darkness(*colour, &seen));
+        let darkness = self.darkness.as_ref().zip(seen).map(|((colour, _), seen)| self.darkness(*colour, seen));
         [light, darkness]
     }
 
@@ -136,7 +153,8 @@ impl Lighting {
         seen
     }
 
-    fn darkness(&self, Colour([r, g, b, a]): Colour, seen: &[u8]) -> LightMap {
+    fn darkness(&self, Colour([r, g, b, a]): Colour, mut seen: Vec<u8>) -> LightMap {
+        self.tall_walls.spread(&self.grid, &mut seen, u8::max);
         let shades: [[u8; 4]; 256] = std::array::from_fn(|seen| {
             let opacity = usize::from(a) * (255 - seen) / 255;
             [r, g, b, 255].map(|channel| (usize::from(channel) * opacity / 255) as u8)
@@ -166,6 +184,8 @@ impl Lighting {
                 brighten(&mut texels[row.texels.clone()], &weights, lamp.levels);
             });
         }
+        self.tall_walls
+            .spread(&self.grid, &mut texels, |a, b| std::array::from_fn(|channel| a[channel].max(b[channel])));
         self.map(texels)
     }
 

@@ -68,7 +68,8 @@ impl<'a> Gatherer<'a> {
         let track = &view.tracks[id.slot() as usize];
         let at = track.position(view.tick_fraction);
         let radius = world.stat_f32(entity, Stat::RADIUS);
-        let depth = track.steady_y + radius;
+        let def = look_def(entity);
+        let depth = if lies_flat(world, entity, def) { f32::MIN } else { track.steady_y + radius };
         let instance = |def: DefId, look: &Look, radius, born| LookInstance {
             def,
             at,
@@ -83,7 +84,6 @@ impl<'a> Gatherer<'a> {
             placement: None,
         };
 
-        let def = look_def(entity);
         if let Some(look) = world.content[def].look() {
             let changes = entity.look_changes();
             let instance = LookInstance {
@@ -171,6 +171,13 @@ impl<'a> Gatherer<'a> {
             self.queue.add_under(look, entity.layer(), quad);
         }
     }
+}
+
+/// Whether `entity`, which has the look of `def`, is a mark on the ground: a plain shape that neither moves nor blocks.
+#[inline]
+fn lies_flat(world: &World, entity: &Entity, def: DefId) -> bool {
+    let is_plain = world.content[def].look().is_some_and(|look| look.sprite.is_none() && !look.tall);
+    is_plain && !entity.spec(&world.content).solid && world.stat(entity, Stat::SPEED) == 0.0
 }
 
 /// The share of its health that `entity` has left, if it has any to lose.

@@ -141,6 +141,7 @@ impl MatchView {
 
         list.clipped(self.camera.viewport, |list| {
             self.ground.draw(list, atlas, &mut queue, world, visible);
+            lighting.add_tall_walls(world.map.tiles(), queue.tiles());
             if let Some(darkness) = lighting.darkness_quad() {
                 list.push(darkness);
             }

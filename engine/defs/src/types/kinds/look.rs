@@ -66,7 +66,7 @@ pub struct Look {
     pub unhidden: bool,
     /// Higher is drawn over lower.
     pub order: i8,
-    /// Whether it is sorted by depth among the bodies of its `order`, though it is not a body.
+    /// Whether it is [sorted by depth](../light.md#the-order-of-drawing) among the bodies of its `order`, whatever it is.
     pub tall: bool,
     /// Whether its sprite stays on its first frame while it stands still.
     pub walks: bool,
