@@ -12,6 +12,9 @@ use std::collections::BTreeSet;
 /// A plural needs the form of every whole number below this. Rarer forms, such as that of a million, may be left out.
 const USUAL_NUMBERS: u32 = 120;
 
+/// Reading this many bytes of a text counts as reading one value.
+const BYTES_PER_VALUE: usize = 16;
+
 /// Checks each language of each text, by itself and against the English.
 pub fn lint_templates(drafts: &Drafts, reporter: &Reporter) {
     for draft in drafts.all.values().filter(|draft| draft.is_live()).take_while(|_| !reporter.halted()) {
@@ -73,7 +76,7 @@ impl Linter<'_> {
         if !written.iter().any(|(.., words)| words.contains(['{', '['])) {
             return;
         }
-        self.reporter.charge(written.iter().map(|(.., words)| words.len()).sum(), &text.span);
+        self.reporter.charge(written.iter().map(|(.., words)| words.len() / BYTES_PER_VALUE).sum(), &text.span);
         let parsed =
             written.into_iter().map(|(tag, node, words)| Wording { tag, node, template: Template::markup(words) });
         let wordings: Vec<_> = parsed.collect();

@@ -23,6 +23,9 @@ pub const LEVEL_FIELDS: &[&str] = &["max_level", "growth", "levels"];
 /// Words that a stat or a field can't take, since patches or a definition's data use them.
 const RESERVED_FIELDS: &[&str] = &["kind", "pack", "all", "mode", "tagged"];
 
+/// The built-in kinds that release 0.1 lacked. A pack that declares a kind of such a name goes on meaning its own.
+const LATER_KINDS: &[&str] = &["Font"];
+
 /// The built-in kinds that have no [`Spec`] of their own, in the same form as [`KINDS`].
 const DATA_KINDS: &[(&str, &str, &str)] = &[("Text", "Text", "()"), ("Stat", "Stat", "()"), ("Kind", "Kind", "()")];
 
@@ -128,8 +131,9 @@ impl Registry {
         reporter.charge(self.kinds.len(), &draft.span);
 
         // Two packs may each declare a kind of the same name.
+        let is_reserved = !LATER_KINDS.contains(&&*name);
         let clashes =
-            |kind: &Arc<KindInfo>| *kind.name == *name && kind.declared_by().is_none_or(|other| other == pack);
+            |kind: &Arc<KindInfo>| *kind.name == *name && kind.declared_by().map_or(is_reserved, |other| other == pack);
         if name == "Patch" || self.kinds.iter().any(clashes) {
             reporter.add(name_node.error(format!("there is already a kind called `{name}`")));
             return;

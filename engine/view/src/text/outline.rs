@@ -12,7 +12,10 @@ use skrifa::{
 use space::{Vec2, vec2};
 use std::{
     fmt,
-    sync::{Mutex, OnceLock, PoisonError},
+    sync::{
+        Mutex, OnceLock, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 use zeno::{Command, Fill, Join, Mask, Stroke, Style};
 
@@ -31,6 +34,10 @@ const GAMMA: f32 = 0.75;
 /// A glyph with more lines and curves than this, or more ems across, is not drawn. No real font comes near.
 const MAX_SEGMENTS: usize = 10_000;
 const MAX_EMS: f32 = 8.0;
+/// A font that makes more glyphs than this of each character has rules that run away, and is not used again.
+const MAX_GROWTH: usize = 64;
+/// The work of reading and hinting a glyph, counted in pixels.
+const OUTLINE_WORK: usize = 8 << 10;
 /// The letters by which a pixel font is known. Most are round or slanted in any other font.
 const SAMPLE: &str = "AOSaegos028永";
 
@@ -46,6 +53,7 @@ pub(super) struct OutlineFace {
     emboldening: f32,
     /// One for each script, language and direction that it has shaped.
     plans: Mutex<Vec<ShapePlan>>,
+    has_run_away: AtomicBool,
     styles: OnceLock<GlyphStyles>,
     /// The hinter of the size that was drawn last.
     hinter: Mutex<Option<HintingInstance>>,
@@ -71,6 +79,7 @@ impl OutlineFace {
             pixel: None,
             emboldening: 0.0,
             plans: Mutex::default(),
+            has_run_away: AtomicBool::new(false),
             styles: OnceLock::new(),
             hinter: Mutex::default(),
         };
@@ -99,7 +108,8 @@ impl OutlineFace {
     }
 
     pub fn has(&self, character: char) -> bool {
-        self.shaper.charmap().map_unicode(character).is_some_and(|glyph| glyph != GlyphId::NOTDEF)
+        let glyph = self.shaper.charmap().map_unicode(character);
+        glyph.is_some_and(|glyph| glyph != GlyphId::NOTDEF) && !self.has_run_away.load(Ordering::Relaxed)
     }
 
     fn units_per_em(&self) -> f32 {
@@ -118,6 +128,10 @@ impl OutlineFace {
 
     /// Turns the characters in `buffer` into glyphs. If that fails, it is left empty.
     pub fn shape(&self, buffer: &mut Buffer) {
+        if self.has_run_away.load(Ordering::Relaxed) {
+            return buffer.clear();
+        }
+        let characters = buffer.len();
         let mut plans = self.plans.lock().unwrap_or_else(PoisonError::into_inner);
         let key = ShapePlanKey::new(&self.shaper, buffer.script(), buffer.direction()).language(buffer.language());
         let index = plans.iter().position(|plan| key.matches(plan)).unwrap_or_else(|| {
@@ -125,7 +139,11 @@ impl OutlineFace {
             plans.len() - 1
         });
         let options = ShapeOptions::new().plan(Some(&plans[index]));
-        if harfrust::shape(&ShaperFont::new(&self.shaper), buffer, options).is_err() {
+        let is_shaped = harfrust::shape(&ShaperFont::new(&self.shaper), buffer, options).is_ok();
+        // A long text may exhaust the shaper through no fault of the font's, as a heap of accents does.
+        let is_exhausted = !buffer.allocation_successful() && characters <= MAX_GROWTH;
+        if !is_shaped || is_exhausted || buffer.len() > characters * MAX_GROWTH {
+            self.has_run_away.store(true, Ordering::Relaxed);
             buffer.clear();
         }
     }
@@ -239,7 +257,7 @@ impl Path {
 
     /// Adds the work of filling it to that of `image`.
     fn charge(&self, image: GlyphImage) -> GlyphImage {
-        GlyphImage { work: image.work + self.commands.len() * image.pixels.height() as usize, ..image }
+        GlyphImage { work: image.work + OUTLINE_WORK + self.commands.len() * image.pixels.height() as usize, ..image }
     }
 
     /// How much of each pixel it covers, in a picture whose top left corner is at `corner`.

@@ -89,6 +89,13 @@ fn what_the_default_face_lacks_comes_from_unifont() {
 }
 
 #[test]
+fn a_heap_of_accents_takes_no_room_and_spoils_no_other_text() {
+    let before = width("after", false);
+    assert!(width(&format!("q{}", "\u{301}\u{323}".repeat(15_000)), false) < 16.0);
+    assert_eq!(width("after", false), before);
+}
+
+#[test]
 fn a_text_in_use_is_shaped_once_and_the_rest_are_forgotten() {
     let content = Content::default();
     let mut typesetter = Typesetter::default();

@@ -90,7 +90,6 @@ fn a_file_that_is_no_sound_font_is_refused_by_name() {
 
 #[test]
 fn a_font_that_is_damaged_within_its_tables_is_drawn_or_refused() {
-    let rounds = std::env::var("GLOAMING_FONT_FUZZ").map_or(6, |rounds| rounds.parse().unwrap());
     let screen = r#"function it.draw()
         local page = { font = "own" }
         for index, size in { 12, 40, 90 } do
@@ -100,7 +99,7 @@ fn a_font_that_is_damaged_within_its_tables_is_drawn_or_refused() {
     end"#;
     let mut random = Pcg32::seed_from_u64(1);
     let mut drawn = 0;
-    for round in 0..rounds {
+    for round in 0..6 {
         let mut bytes = if round % 2 == 0 { dejavu::sans::regular().to_vec() } else { pixel_font() };
         let directory = 12 + 16 * usize::from(bytes[5]);
         for _ in 0..bytes.len().isqrt() / 8 * (1 + round % 5) {
@@ -115,4 +114,10 @@ fn a_font_that_is_damaged_within_its_tables_is_drawn_or_refused() {
         drawn += usize::from(player.sees("fjord"));
     }
     assert!(drawn > 0);
+}
+
+#[test]
+fn a_pack_that_declared_a_kind_called_font_keeps_it() {
+    let defs = r#"Kind(id: "font", kind: "Font", fields: (water: Number)), Font(id: "holy", water: 1)"#;
+    assert_eq!(check(&Sandbox::new(), defs, 0), "");
 }

@@ -15,10 +15,15 @@ pub const PLURAL_CATEGORIES: [(&str, PluralCategory); 6] = [
     ("other", PluralCategory::Other),
 ];
 
+/// The `pt` of `pt-BR`.
+fn language_of(tag: &str) -> &str {
+    tag.split(['-', '_']).next().unwrap_or_default()
+}
+
 /// Reads a tag such as `pt-BR`, or as much of its start as is well formed.
 fn parse(tag: &str) -> Option<LanguageIdentifier> {
     let whole = Locale::try_from_str(&tag.replace('_', "-"));
-    let locale = whole.or_else(|_| Locale::try_from_str(tag.split(['-', '_']).next().unwrap_or_default()));
+    let locale = whole.or_else(|_| Locale::try_from_str(language_of(tag)));
     Some(locale.ok()?.id)
 }
 
@@ -42,10 +47,15 @@ fn lineage(language: &LanguageIdentifier) -> Vec<DataLocale> {
 /// The one of `tags` that a reader of `wanted` is best served by, unless all are foreign to them.
 ///
 /// The script counts first, then the region, then how closely the two are related.
-pub fn nearest_language<'a>(wanted: &str, tags: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn nearest_language<'a>(wanted: &str, tags: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
+    // Screens ask every frame, and most texts have a language only once.
+    let mut variants = tags.clone().filter(|tag| language_of(tag) == language_of(wanted));
+    if let (Some(only), None) = (variants.next(), variants.next()) {
+        return Some(only);
+    }
     let wanted = in_full(parse(wanted)?);
     let ancestors = lineage(&wanted);
-    let ranked = tags.into_iter().filter_map(|tag| {
+    let ranked = tags.filter_map(|tag| {
         let written = parse(tag)?;
         let offered = in_full(written.clone());
         let own = lineage(&written);
