@@ -22,7 +22,7 @@ static SANS: LazyLock<Arc<OutlineFace>> = LazyLock::new(|| built_in(dejavu::sans
 static SANS_BOLD: LazyLock<Arc<OutlineFace>> = LazyLock::new(|| built_in(dejavu::sans_condensed::bold(), true));
 
 fn built_in(bytes: &'static [u8], is_bold: bool) -> Arc<OutlineFace> {
-    Arc::new(OutlineFace::new(bytes.into(), DEFAULT_SCALE, is_bold).expect("the default face is a sound font"))
+    Arc::new(OutlineFace::new(bytes.into(), DEFAULT_SCALE, is_bold).expect("the default face is a sound font").hinted())
 }
 
 /// A font at a weight.

@@ -3,6 +3,7 @@
 //! | file | job |
 //! |---|---|
 //! | `bitmap`, `outline` | the two sorts of face: the built-in pixel letters, and a TTF or an OTF |
+//! | `path`, `pixel_grid` | an outline is filled; a pixel font is recognised |
 //! | `faces` | which face draws each character |
 //! | `shape` | a string becomes glyphs, in lengths that are multiples of the text's size |
 //! | `lines` | those are cut into lines, and each line is put in the order in which it is read |
@@ -14,6 +15,7 @@ mod draw;
 mod faces;
 mod lines;
 mod outline;
+mod path;
 mod pixel_grid;
 mod shape;
 mod spans;

@@ -1,6 +1,6 @@
-//! A TTF or an OTF at one weight. HarfRust shapes with it, Skrifa reads its outlines, and Zeno fills them.
+//! A TTF or an OTF at one weight. HarfRust shapes with it, and Skrifa reads its outlines.
 
-use super::{GlyphImage, pixel_grid::pixel_side};
+use super::{GlyphImage, path::Path, pixel_grid::pixel_side};
 use harfrust::{Buffer, ShapeOptions, ShapePlan, ShapePlanKey, ShaperFont, font::Blob};
 use skrifa::{
     FontRef, GlyphId, MetadataProvider, Tag,
@@ -13,31 +13,25 @@ use space::{Vec2, vec2};
 use std::{
     fmt,
     sync::{
-        Mutex, OnceLock, PoisonError,
+        Mutex, PoisonError,
         atomic::{AtomicBool, Ordering},
     },
 };
-use zeno::{Command, Fill, Join, Mask, Stroke, Style};
 
 /// The axis along which a variable font grows heavier, and where on it plain and bold text are.
 const WEIGHT: Tag = Tag::new(b"wght");
 const PLAIN_WEIGHT: f32 = 400.0;
 const BOLD_WEIGHT: f32 = 700.0;
 /// How much wider the strokes of a font that has no bold are made, in ems.
-const EMBOLDENING: f32 = 0.04;
-/// Up to this many pixels to the em, the tops and bottoms of letters are fitted to whole pixels. That is
-/// slow for an intricate glyph, which is left as it is.
+const EMBOLDENING: f32 = 0.06;
+/// Up to this many pixels to the em, the tops and bottoms of letters are fitted to whole pixels.
 const LARGEST_HINTED: f32 = 48.0;
-const MAX_HINTED_SEGMENTS: usize = 500;
 /// Below 1, this gives the faint pixels at a stroke's edge more weight, without which small text looks thin.
 const GAMMA: f32 = 0.75;
-/// A glyph with more lines and curves than this, or more ems across, is not drawn. No real font comes near.
+/// A glyph with more lines and curves than this is not drawn. No real font comes near.
 const MAX_SEGMENTS: usize = 10_000;
-const MAX_EMS: f32 = 8.0;
 /// A font that makes more glyphs than this of each character has rules that run away, and is not used again.
 const MAX_GROWTH: usize = 64;
-/// The work of reading and hinting a glyph, counted in pixels.
-const OUTLINE_WORK: usize = 8 << 10;
 /// The letters by which a pixel font is known. Most are round or slanted in any other font.
 const SAMPLE: &str = "AOSaegos028永";
 
@@ -54,7 +48,10 @@ pub(super) struct OutlineFace {
     /// One for each script, language and direction that it has shaped.
     plans: Mutex<Vec<ShapePlan>>,
     has_run_away: AtomicBool,
-    styles: OnceLock<GlyphStyles>,
+    /// The height of its small letters, in ems.
+    x_height: Option<f32>,
+    /// What the hinter knows of its glyphs, if it is hinted.
+    styles: Option<GlyphStyles>,
     /// The hinter of the size that was drawn last.
     hinter: Mutex<Option<HintingInstance>>,
 }
@@ -80,11 +77,13 @@ impl OutlineFace {
             emboldening: 0.0,
             plans: Mutex::default(),
             has_run_away: AtomicBool::new(false),
-            styles: OnceLock::new(),
+            x_height: None,
+            styles: None,
             hinter: Mutex::default(),
         };
         let sample = SAMPLE.chars().filter_map(|letter| face.unscaled_outline(font.charmap().map(letter)?));
         face.pixel = pixel_side(&sample.collect::<Vec<_>>(), face.units_per_em());
+        face.x_height = face.extent_of('x').map(|(top, _)| top);
         if is_bold && heaviest < 600.0 {
             face.emboldening = face.pixel.map_or(EMBOLDENING, |pixel| pixel / face.units_per_em());
         }
@@ -96,15 +95,27 @@ impl OutlineFace {
         Self { emboldening: 0.0, ..self }
     }
 
+    /// Has its small glyphs hinted. Only a font that is known to be sound may be, since a damaged one can keep the
+    /// hinter busy for minutes.
+    pub fn hinted(self) -> Self {
+        let styles = FontRef::from_index(&self.bytes, 0).ok().map(|font| GlyphStyles::new(&font.outline_glyphs()));
+        Self { styles, ..self }
+    }
+
     pub fn is_pixel_font(&self) -> bool {
         self.pixel.is_some()
     }
 
     /// How far above the baseline the middle of a capital letter is, in text sizes.
     pub fn middle_of_capitals(&self) -> Option<f32> {
-        let outline = self.unscaled_outline(self.shaper.charmap().map_unicode('A')?)?;
-        let path = Path::new(&outline, self.unit(), self.scale.y)?;
-        Some(-path.min.midpoint(path.max).y)
+        self.extent_of('A').map(|(top, bottom)| top.midpoint(bottom) * self.scale.y)
+    }
+
+    /// How far above the baseline the top and the bottom of `letter` are, in ems.
+    fn extent_of(&self, letter: char) -> Option<(f32, f32)> {
+        let outline = self.unscaled_outline(self.shaper.charmap().map_unicode(letter)?)?;
+        let path = Path::new(&outline, Vec2::splat(1.0 / self.units_per_em()), 1.0)?;
+        Some((-path.min.y, -path.max.y))
     }
 
     pub fn has(&self, character: char) -> bool {
@@ -161,38 +172,34 @@ impl OutlineFace {
         let em = self.units_per_em() / side;
         let path = Path::new(&self.unscaled_outline(id)?, Vec2::splat(1.0 / side), em)?;
         let [width, height] = (path.max - path.min).round().as_uvec2().to_array();
-        let coverage = path.render(Fill::NonZero.into(), path.min, width, height);
-        let is_set = |x: u32, y: u32| x < width && coverage[(y * width + x) as usize] > 127;
-        let smear = u32::from(self.emboldening > 0.0);
-        let opacity = |x: u32, y| if is_set(x, y) || is_set(x.wrapping_sub(smear), y) { u8::MAX } else { 0 };
-        Some(path.charge(GlyphImage::from_fn(width + smear, height, path.min, em / self.scale.y, opacity)))
+        let smear = f32::from(self.emboldening > 0.0);
+        let coverage = path.render(path.min, width + smear as u32, height, smear);
+        let opacity = |share| if share > 127 { u8::MAX } else { 0 };
+        Some(coverage.image(path.min, em / self.scale.y, opacity))
     }
 
     fn smooth_image(&self, id: GlyphId, size: f32, shift: f32) -> Option<GlyphImage> {
         let em = size * self.scale;
         let (outline, to_pixels) = match self.hinted_outline(id, em.y) {
             Some(outline) => (outline, vec2(em.x / em.y, 1.0)),
-            None => (self.unscaled_outline(id)?, em / self.units_per_em()),
+            None => (self.unscaled_outline(id)?, vec2(em.x, self.fitted_em(em.y)) / self.units_per_em()),
         };
         let path = Path::new(&outline, to_pixels, em.y)?;
-        let stroke = self.emboldening * em.x;
-        let shift = vec2(shift + stroke / 2.0, 0.0);
-        let corner = (path.min + shift - stroke / 2.0).floor();
-        let [width, height] = ((path.max + shift + stroke / 2.0).ceil() - corner).as_uvec2().to_array();
-
-        let mut coverage = path.render(Fill::NonZero.into(), corner - shift, width, height);
-        if stroke > 0.0 {
-            let edge = path.render((*Stroke::new(stroke).join(Join::Round)).into(), corner - shift, width, height);
-            for (inside, edge) in coverage.iter_mut().zip(edge) {
-                // Half of the stroke lies over what is filled already.
-                *inside = inside.saturating_add(edge / 2).max(edge);
-            }
-        }
-        let opacity = |x, y| match coverage[(y * width + x) as usize] {
-            whole @ (0 | u8::MAX) => whole,
-            part => ((f32::from(part) / 255.0).powf(GAMMA) * 255.0) as u8,
+        let smear = self.emboldening * em.x;
+        let shift = vec2(shift, 0.0);
+        let corner = (path.min + shift).floor();
+        let [width, height] = ((path.max + shift).ceil() + vec2(smear.ceil(), 0.0) - corner).as_uvec2().to_array();
+        let opacity = |share| match share {
+            0 | u8::MAX => share,
+            _ => ((f32::from(share) / 255.0).powf(GAMMA) * 255.0) as u8,
         };
-        Some(path.charge(GlyphImage::from_fn(width, height, corner, size, opacity)))
+        Some(path.render(corner - shift, width, height, smear).image(corner, size, opacity))
+    }
+
+    /// The em near `em` pixels at which small letters are a whole number of pixels high, so that their tops are sharp.
+    fn fitted_em(&self, em: f32) -> f32 {
+        let height = self.x_height.map(|height| height * em).filter(|&height| height >= 4.0 && em <= LARGEST_HINTED);
+        height.map_or(em, |height| em * height.round() / height)
     }
 
     fn unscaled_outline(&self, id: GlyphId) -> Option<Vec<PathElement>> {
@@ -204,70 +211,17 @@ impl OutlineFace {
 
     /// The outline in pixels, moved only up and down so that the spacing stays. The font's own programs are not run.
     fn hinted_outline(&self, id: GlyphId, em: f32) -> Option<Vec<PathElement>> {
-        if em > LARGEST_HINTED {
-            return None;
-        }
-        let mut outline = self.unscaled_outline(id).filter(|outline| outline.len() <= MAX_HINTED_SEGMENTS)?;
+        let styles = self.styles.as_ref().filter(|_| em <= LARGEST_HINTED)?;
         let glyphs = FontRef::from_index(&self.bytes, 0).ok()?.outline_glyphs();
         let mut hinter = self.hinter.lock().unwrap_or_else(PoisonError::into_inner);
         if hinter.as_ref().is_none_or(|hinter| hinter.size() != Size::new(em)) {
-            let styles = self.styles.get_or_init(|| GlyphStyles::new(&glyphs));
             let target =
                 Target::Smooth { mode: SmoothMode::Light, symmetric_rendering: true, preserve_linear_metrics: true };
             let options = HintingOptions { engine: Engine::Auto(Some(styles.clone())), target };
             *hinter = HintingInstance::new(&glyphs, Size::new(em), &self.location, options).ok();
         }
-        outline.clear();
+        let mut outline = Vec::new();
         glyphs.get(id)?.draw(DrawSettings::hinted(hinter.as_ref()?, false), &mut outline).ok()?;
         Some(outline)
-    }
-}
-
-/// An outline in pixels from the pen, with down positive.
-struct Path {
-    commands: Vec<Command>,
-    min: Vec2,
-    max: Vec2,
-}
-
-impl Path {
-    /// Scales `outline`, whose em is then `em` pixels. There is no path if it is empty or absurdly large.
-    fn new(outline: &[PathElement], scale: Vec2, em: f32) -> Option<Self> {
-        let mut min = Vec2::INFINITY;
-        let mut max = Vec2::NEG_INFINITY;
-        let mut point = |x: f32, y: f32| {
-            let point = vec2(x, -y) * scale;
-            min = min.min(point);
-            max = max.max(point);
-            zeno::Point::new(point.x, point.y)
-        };
-        let commands = outline.iter().map(|element| match *element {
-            PathElement::MoveTo { x, y } => Command::MoveTo(point(x, y)),
-            PathElement::LineTo { x, y } => Command::LineTo(point(x, y)),
-            PathElement::QuadTo { cx0, cy0, x, y } => Command::QuadTo(point(cx0, cy0), point(x, y)),
-            PathElement::CurveTo { cx0, cy0, cx1, cy1, x, y } => {
-                Command::CurveTo(point(cx0, cy0), point(cx1, cy1), point(x, y))
-            }
-            PathElement::Close => Command::Close,
-        });
-        let commands = commands.collect();
-        let reach = min.abs().max(max.abs()).max(max - min).max_element();
-        (reach <= MAX_EMS * em).then_some(Self { commands, min, max })
-    }
-
-    /// Adds the work of filling it to that of `image`.
-    fn charge(&self, image: GlyphImage) -> GlyphImage {
-        GlyphImage { work: image.work + OUTLINE_WORK + self.commands.len() * image.pixels.height() as usize, ..image }
-    }
-
-    /// How much of each pixel it covers, in a picture whose top left corner is at `corner`.
-    fn render(&self, style: Style, corner: Vec2, width: u32, height: u32) -> Vec<u8> {
-        let mut coverage = vec![0; (width * height) as usize];
-        if !coverage.is_empty() {
-            let shift = zeno::Transform::translation(-corner.x, -corner.y);
-            let mut mask = Mask::new(&self.commands);
-            mask.style(style).transform(Some(shift)).size(width, height).render_into(&mut coverage, None);
-        }
-        coverage
     }
 }
