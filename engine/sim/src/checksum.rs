@@ -29,6 +29,7 @@ impl World {
             + self.index.with_extras().len() * (size_of::<Extras>() + stats)
             + self.attachments.slots() as usize * (size_of::<Attachment>() + stats)
             + tiles * TILE_BYTES * (1 + self.navigation.field_count())
+            + self.map.layers().own_bytes()
             + self.cues.len() * size_of::<Cue>()
     }
 

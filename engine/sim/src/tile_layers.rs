@@ -48,6 +48,13 @@ impl TileLayers {
         self.cells[layer].is_empty()
     }
 
+    /// The bytes of the layers that it no longer shares with the definition.
+    pub(crate) fn own_bytes(&self) -> usize {
+        let changed =
+            self.cells.iter().zip(&self.map.layers).filter(|(cells, layer)| !Arc::ptr_eq(cells, &layer.cells));
+        changed.map(|(cells, _)| size_of_val(cells.as_slice())).sum()
+    }
+
     /// What `layer` holds at `at` in its own grid, which its offset has yet to move.
     #[inline]
     pub fn get(&self, layer: usize, at: IVec2) -> Cell {
@@ -214,9 +221,10 @@ impl TileLayers {
     pub(crate) fn with_rows(map: &Arc<Tilemap>, rows: &[String]) -> Self {
         let mut layers = Self::new(map);
         layers.cells[map.rows_layer] = Arc::default();
+        let mut tiles = BTreeMap::new();
         for (y, row) in (0..map.size.y).zip(rows) {
             for (x, symbol) in (0..map.size.x).zip(row.chars()) {
-                let tile = map.find_tile(symbol.encode_utf8(&mut [0; 4]));
+                let tile = tiles.entry(symbol).or_insert_with(|| map.find_tile(&symbol.to_string()));
                 layers.put(map.rows_layer, ivec2(x, y), tile.unwrap_or_default());
             }
         }

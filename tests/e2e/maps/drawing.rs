@@ -107,6 +107,22 @@ fn an_image_layer_repeats_and_a_tile_object_is_stretched_and_turned() {
 }
 
 #[test]
+fn a_text_object_is_written_in_its_box_and_turns_with_it() {
+    let red_pixels = |attributes: &str| {
+        let text = r##"<text color="#ff0000" halign="right" valign="bottom">HH</text>"##;
+        let picture = picture_of(&format!(
+            r#"<objectgroup><object width="60" height="30" {attributes}>{text}</object></objectgroup>"#
+        ));
+        let red: Vec<_> =
+            (0..64 * 64).map(|at| (at % 64, at / 64)).filter(|&(x, y)| picture.at(x, y)[0] > 128).collect();
+        assert!(red.len() > 20, "{red:?}");
+        red
+    };
+    assert!(red_pixels("").iter().all(|&(x, y)| (30..60).contains(&x) && (10..30).contains(&y)));
+    assert!(red_pixels(r#"x="30" rotation="90""#).iter().all(|&(x, y)| x < 20 && (30..60).contains(&y)));
+}
+
+#[test]
 fn only_what_is_in_view_and_not_covered_is_drawn() {
     let cells = |gid: &str| vec![gid; 200 * 200].join(",");
     let layers = ["1", "5", "8"].map(|gid| format!(r#"<layer><data encoding="csv">{}</data></layer>"#, cells(gid)));

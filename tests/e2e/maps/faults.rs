@@ -103,6 +103,7 @@ fn no_number_in_a_file_crashes_loading_playing_or_drawing() {
         <object id="2" gid="7" x="8" y="8" width="8" height="8" rotation="0" opacity="1"/>
         <object id="3" x="8" y="8"><polygon points="0,0 8,0 8,8"/></object>
         <object id="4" type="rat" x="8" y="8"/>
+        <object id="5" x="8" y="8" width="8" height="8"><text pixelsize="8" wrap="1">Some words</text></object>
     </objectgroup>
     <imagelayer repeatx="1" offsety="0" parallaxy="1"><image source="sheet.png"/></imagelayer>
     <layer offsetx="0"><data encoding="csv"><chunk x="0" y="0" width="2" height="1">1,2</chunk></data></layer>"#;

@@ -40,7 +40,7 @@ pub const TILED_ELEMENTS: usize = 1_000_000;
 pub const MAP_DISTANCE: f32 = 10_000_000.0;
 /// Layers in a map.
 pub const MAP_LAYERS: usize = 1000;
-/// Cells in all the layers of a map, counting those that its solid shapes are tested against.
+/// The cells of a map times its layers. Likewise the cells that are unpacked from its file or lie under its shapes.
 pub const MAP_CELLS: usize = 32 << 20;
 /// Tilesets in a map.
 pub const MAP_TILESETS: usize = 1000;
@@ -48,6 +48,8 @@ pub const MAP_TILESETS: usize = 1000;
 pub const MAP_TILES: usize = 500_000;
 /// Objects on a map.
 pub const MAP_OBJECTS: usize = 100_000;
+/// Bytes in a text object on a map.
+pub const CAPTION_BYTES: usize = 10_000;
 /// Classes and lists within each other, in the properties of an object.
 pub const PROPERTY_NESTING: usize = 24;
 /// Different mixes of `solid`, `speed`, `speeds` and `cost` on a map, besides that of bare ground.

@@ -205,6 +205,12 @@ impl Object {
 #[serde(default)]
 pub struct Text {
     pub text: String,
+    pub pixelsize: Option<u16>,
+    pub color: String,
+    pub bold: bool,
+    pub wrap: bool,
+    pub halign: String,
+    pub valign: String,
 }
 
 #[derive(Deserialize)]

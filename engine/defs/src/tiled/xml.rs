@@ -197,9 +197,21 @@ fn object(element: &Element) -> Result<Object, Fault> {
         capsule: element.child("capsule").is_some(),
         polygon: element.child("polygon").map(points).transpose()?,
         polyline: element.child("polyline").map(points).transpose()?,
-        text: element.child("text").map(|text| Text { text: text.text.clone() }),
+        text: element.child("text").map(text).transpose()?,
         properties: PropertyList::from_xml(element)?,
         start: element.start,
+    })
+}
+
+fn text(element: &Element) -> Result<Text, Fault> {
+    Ok(Text {
+        text: element.text.clone(),
+        pixelsize: element.optional("pixelsize")?,
+        color: element.string("color"),
+        bold: element.flag("bold").unwrap_or(false),
+        wrap: element.flag("wrap").unwrap_or(false),
+        halign: element.string("halign"),
+        valign: element.string("valign"),
     })
 }
 

@@ -224,6 +224,8 @@ pub struct Layer {
     pub cells: Arc<Vec<Cell>>,
     /// Its tile objects or its image, in the order in which they are painted.
     pub decals: Vec<Decal>,
+    /// Its text objects, which are painted after those.
+    pub captions: Vec<Caption>,
     /// What each tile does when it is in this layer.
     pub(crate) rules: Arc<[Rule]>,
 }
@@ -240,6 +242,7 @@ impl Layer {
             additive: false,
             cells: Arc::default(),
             decals: Vec::new(),
+            captions: Vec::new(),
             rules: Arc::default(),
         }
     }
@@ -262,6 +265,29 @@ pub struct Decal {
     pub repeats: BVec2,
     /// Whether it is an object that stands on the ground, and not the image of a layer.
     pub stands: bool,
+}
+
+/// Words that are written on the map.
+#[derive(Clone, Debug)]
+pub struct Caption {
+    /// The words.
+    pub text: Arc<str>,
+    /// The middle of their box.
+    pub centre: Vec2,
+    /// The width and height of that box.
+    pub size: Vec2,
+    /// Radians, clockwise.
+    pub angle: f32,
+    /// Where they lie in the box, from 0 at its top left to 1 at its bottom right.
+    pub alignment: Vec2,
+    /// Whether a line that is too long for the box is broken.
+    pub wraps: bool,
+    /// The size of the letters.
+    pub letter_size: f32,
+    /// Whether they are bold.
+    pub is_bold: bool,
+    /// Their colour.
+    pub colour: Colour,
 }
 
 /// Something placed on a map, which is spawned or is there for scripts to read.

@@ -1,7 +1,7 @@
 //! Paints the part of one layer that is in view.
 
 use super::{
-    autotile,
+    autotile, caption,
     cutouts::{Cutout, Cutouts, Part},
     snapped,
     stack::Stack,
@@ -13,7 +13,7 @@ use crate::{
 };
 use defs::{
     Depth, Link, SpriteDef, TileDef,
-    tilemap::{Art, Cell, Decal, Layer, Picture, Tilemap},
+    tilemap::{Art, Caption, Cell, Decal, Layer, Picture, Tilemap},
 };
 use rand::{SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg32;
@@ -68,6 +68,9 @@ impl LayerPainter<'_> {
             } else {
                 self.paint_image(decal, scroll);
             }
+        }
+        for caption in &self.layer.captions {
+            self.paint_caption(caption, scroll);
         }
     }
 
@@ -208,6 +211,19 @@ impl LayerPainter<'_> {
         self.add(quad, Placing { bounds, foot: bounds.max().y, stands: true, within: None, hides: false });
     }
 
+    fn paint_caption(&mut self, caption: &Caption, scroll: Vec2) {
+        let centre = caption.centre + scroll;
+        // Our letters may be wider than those that its box was drawn round.
+        if !self.is_in_view(Rect::around(centre, Vec2::splat(3.0 * caption.size.max_element()))) {
+            return;
+        }
+        let colour = caption.colour.tinted(self.layer.tint);
+        let bounds = Rect::around(centre, caption.size);
+        for quad in caption::letters(self.list, self.atlas, &self.world.content, caption, centre, colour) {
+            self.add(quad, Placing { bounds, foot: bounds.max().y, stands: false, within: None, hides: false });
+        }
+    }
+
     fn paint_image(&mut self, decal: &Decal, scroll: Vec2) {
         let Art::Picture(picture) = &self.map.tile(decal.cell).art else { return };
         let texels = picture.texels.as_ivec2();
@@ -268,7 +284,8 @@ impl LayerPainter<'_> {
         let Placing { bounds, foot, stands, within, hides } = placing;
         // With no depth of its own, what is painted on something tall stays on it, as a torch does on a wall. That
         // is not so for the image of a layer, which spans too many depths, nor for the rows, which are the floor.
-        let stays_on_top = stands || (self.number != self.map.rows_layer && self.layer.decals.is_empty());
+        let is_image = self.layer.decals.first().is_some_and(|decal| !decal.stands);
+        let stays_on_top = stands || !(is_image || self.number == self.map.rows_layer);
         let depth = match self.layer.depth {
             Some(Depth::Over) => return self.stack.add_over(quad),
             Some(Depth::Under) => None,

@@ -1,6 +1,7 @@
 //! The map: bare ground, and its layers under, among and over the bodies.
 
 mod autotile;
+mod caption;
 mod cutouts;
 mod layer;
 mod lights;

@@ -31,8 +31,8 @@ pub struct Builder<'a> {
     tile_rules: Vec<Rules>,
     /// What each layer says for the tiles in it.
     layer_rules: Vec<Rules>,
-    cells: usize,
-    unpacked: usize,
+    /// The cells that have been unpacked or tested against a shape.
+    cells_read: usize,
 }
 
 impl<'a> Builder<'a> {
@@ -51,8 +51,7 @@ impl<'a> Builder<'a> {
             doubtful_classes: HashSet::new(),
             tile_rules: vec![Rules::default()],
             layer_rules: Vec::new(),
-            cells: 0,
-            unpacked: 0,
+            cells_read: 0,
         }
     }
 
@@ -62,25 +61,17 @@ impl<'a> Builder<'a> {
         if self.reporter.halted() { Err(LoadError::new(Cause::AlreadyReported, "")) } else { Ok(()) }
     }
 
-    /// Counts `cells` against the map's limit. Call it before the work is done.
+    /// Counts `cells` that are about to be unpacked, or tested against a shape.
     pub fn spend_cells(&mut self, cells: usize, span: &Span) -> Result<(), LoadError> {
-        self.cells = self.cells.saturating_add(cells);
-        require_within(self.cells, limits::MAP_CELLS, "cells in all its layers and shapes", span)?;
-        self.charge(cells / CELLS_PER_VALUE, span)
-    }
-
-    /// Likewise for the cells of a file, before they are unpacked. They have a count of their own, since they are
-    /// counted again as they are laid.
-    pub fn count_unpacked(&mut self, cells: usize, span: &Span) -> Result<(), LoadError> {
-        self.unpacked = self.unpacked.saturating_add(cells);
-        require_within(self.unpacked, limits::MAP_CELLS, "cells in all its layers", span)?;
+        self.cells_read = self.cells_read.saturating_add(cells);
+        require_within(self.cells_read, limits::MAP_CELLS, "cells in all its layers and under its shapes", span)?;
         self.charge(cells / CELLS_PER_VALUE, span)
     }
 
     /// The cells of a new layer, all empty.
-    pub fn empty_grid(&mut self, span: &Span) -> Result<Vec<Cell>, LoadError> {
+    pub fn empty_grid(&self, span: &Span) -> Result<Vec<Cell>, LoadError> {
         let cells = self.map.size.element_product() as usize;
-        self.spend_cells(cells, span)?;
+        self.charge(cells / CELLS_PER_VALUE, span)?;
         Ok(vec![Cell::default(); cells])
     }
 
@@ -129,6 +120,9 @@ impl<'a> Builder<'a> {
     pub fn add_layer(&mut self, layer: Layer, rules: Rules, span: &Span) -> Result<(), LoadError> {
         require_within(self.map.layers.len(), limits::MAP_LAYERS, "layers", span)?;
         self.map.layers.push(layer);
+        // An empty layer counts too, since a script may fill it.
+        let cells = self.map.layers.len() * self.map.size.element_product() as usize;
+        require_within(cells, limits::MAP_CELLS, "cells in all its layers", span)?;
         self.layer_rules.push(rules);
         Ok(())
     }

@@ -16,7 +16,9 @@ use crate::{
 /// Adds `object`, which is written at `span`. What is wrong with it is reported, so that one run finds every fault.
 pub fn add_object(builder: &mut Builder, mut object: Object, span: &Span) -> Result<(), LoadError> {
     require_within(builder.map.objects.len() + 1, limits::MAP_OBJECTS, "objects", span)?;
-    builder.charge(8 + object.points.len() + weight(&object.properties), span)?;
+    let words = (object.class.len() + object.name.len()) / 16;
+    let stats_compared = object.properties.len() * builder.resolver.registry.stats.len() / 64;
+    builder.charge(8 + words + stats_compared + object.points.len() + weight(&object.properties), span)?;
     let label = describe(&object.id, &object.name);
     let reporter = builder.reporter;
     let report = |diagnostic: Diagnostic| {

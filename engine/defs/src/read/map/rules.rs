@@ -66,6 +66,11 @@ impl Rules {
         }
     }
 
+    /// What a copy of them counts as against the limit on values.
+    pub fn weight(&self) -> usize {
+        self.speeds.keys().map(|tag| 1 + tag.len() / 16).sum()
+    }
+
     /// These, with `defaults` for what they leave unsaid.
     pub fn or(&self, defaults: &Self) -> Self {
         Self {

@@ -2,7 +2,7 @@
 
 use super::{
     builder::{Builder, require_within},
-    objects::{describe, is_too_far, too_far},
+    objects::{describe, is_too_far, too_far, weight},
     rules::Rules,
     shapes::extremes,
     tiled_objects::Placer,
@@ -154,8 +154,8 @@ impl LayerReader<'_> {
         for mut def in defs {
             let span = span_at(self.file, def.start);
             require_within(leaves.len() + 1, limits::MAP_LAYERS, "layers", &span)?;
-            builder.charge(16, &span)?;
             self.tilesets.apply_class(&mut def.properties, &def.class);
+            builder.charge(16 + weight(&def.properties.values) + parent_rules.weight(), &span)?;
             let name = format!("{:.100}", def.name);
             let within = |why: String| span.error(format!("the layer `{name}`: {why}"));
             let layer = self.style(&def, &name, parent).map_err(within)?;
@@ -216,7 +216,7 @@ impl LayerReader<'_> {
                 return Err(within(format!("a chunk {}", too_far())).into());
             }
             let count = (width as usize).saturating_mul(height as usize);
-            builder.count_unpacked(count, span)?;
+            builder.spend_cells(count, span)?;
             let gids = data.decode(&def.compression, count).map_err(within)?;
             let painted = (0..).zip(gids).filter(|&(_, gid)| !Cell(gid).is_empty());
             tiles.extend(painted.map(|(place, gid)| (ivec2(x + place % width as i32, y + place / width as i32), gid)));

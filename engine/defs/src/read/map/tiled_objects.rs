@@ -1,19 +1,19 @@
 //! Adds the objects of a Tiled map's layer: as objects, as pictures, and as walls.
 
 use super::{
-    builder::Builder,
+    builder::{Builder, require_within},
     objects::{add_object, describe},
     rules::Rules,
     shapes::{Grid, extremes},
     tilesets::{SetTile, Tileset, Tilesets, span_at},
 };
 use crate::{
-    common::{SourceFile, Span},
+    common::{SourceFile, Span, limits},
     deserialize::LoadError,
-    tiled::document,
+    tiled::{document, parse_colour},
     types::{
-        Value,
-        tilemap::{Art, Cell, Decal, Layer, Object, Outline},
+        Colour, Value,
+        tilemap::{Art, Caption, Cell, Decal, Layer, Object, Outline},
     },
 };
 use glam::{BVec2, Vec2, vec2};
@@ -53,6 +53,9 @@ impl Placer<'_, '_> {
             // What is spawned has a look and a body of its own.
             if self.builder.map.objects[number].spawns.is_none() {
                 self.cover(number, shown.as_ref(), layer, &span)?;
+                if let Some(text) = def.text.as_ref().filter(|_| def.visible != Some(false)) {
+                    layer.captions.push(self.caption(text, &self.builder.map.objects[number], &span)?);
+                }
                 decals.extend(shown.filter(|_| def.visible != Some(false)).map(|shown| (def.y, shown.decal)));
             }
         }
@@ -114,8 +117,30 @@ impl Placer<'_, '_> {
         Ok((object, shown))
     }
 
+    /// How the `text` of `object` is drawn. What it leaves out is as Tiled has it.
+    fn caption(&self, text: &document::Text, object: &Object, span: &Span) -> Result<Caption, LoadError> {
+        require_within(text.text.len(), limits::CAPTION_BYTES, "bytes in one text", span)?;
+        let share = |alignment: &str| match alignment {
+            "center" => 0.5,
+            "right" | "bottom" => 1.0,
+            _ => 0.0,
+        };
+        Ok(Caption {
+            text: text.text.as_str().into(),
+            centre: object.at,
+            size: object.size,
+            angle: object.angle,
+            alignment: vec2(share(&text.halign), share(&text.valign)),
+            wraps: text.wrap,
+            letter_size: f32::from(text.pixelsize.unwrap_or(16)) * self.tilesets.scale,
+            is_bold: text.bold,
+            colour: parse_colour(&text.color).unwrap_or(Colour([0, 0, 0, 255])),
+        })
+    }
+
     /// If the object `number` says anything of walking or seeing, lays an unseen tile on each cell that it covers.
     fn cover(&mut self, number: usize, shown: Option<&Shown>, layer: &mut Layer, span: &Span) -> Result<(), LoadError> {
+        self.builder.charge(self.rules.weight(), span)?;
         let object = &self.builder.map.objects[number];
         // The `speed` of a patrol's line, or the `cost` of what a shop shows, is not that of the ground.
         let said = match (object.shape, shown) {
