@@ -186,6 +186,17 @@ fn tall_tiles_and_tile_objects_hide_those_behind_them_and_keep_what_is_painted_o
 }
 
 #[test]
+fn layers_keep_their_order_where_one_lies_partly_on_something_tall() {
+    let body = [
+        r#"<objectgroup><object id="1" gid="1" x="0" y="8"/></objectgroup>"#.into(),
+        layer("astride", r#"offsetx="4""#, "", &[3]),
+        plain_layer("top", &[0, 5]),
+    ];
+    let picture = picture_of(&body.concat());
+    assert_eq!([0, 4, 8].map(|x| picture.at(x, 0)), [1, 3, 5].map(|gid| texel(gid, 0, 0)));
+}
+
+#[test]
 fn in_a_sorted_layer_a_crown_stands_on_its_trunk() {
     let mut gids = [0; 17];
     (gids[8], gids[16]) = (1, 2);

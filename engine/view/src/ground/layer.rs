@@ -72,6 +72,7 @@ impl LayerPainter<'_> {
         for caption in &self.layer.captions {
             self.paint_caption(caption, scroll);
         }
+        self.stack.end_layer();
     }
 
     /// How far parallax moves the layer. Nothing moves along an axis on which the camera can't.
@@ -300,6 +301,8 @@ impl LayerPainter<'_> {
                 self.queue.add_tile(depth, quad);
                 if stands || self.layer.depth.is_some() {
                     self.stack.stand(bounds, depth);
+                } else {
+                    self.stack.cling(bounds, depth);
                 }
             }
             None => {

@@ -18,6 +18,8 @@ pub(super) struct Stack {
     /// For each cell, the greatest depth of what stands among the bodies and reaches into it. It is empty until
     /// something does.
     fronts: Vec<Option<f32>>,
+    /// What is to be added to those as the layer in hand ends.
+    waiting: Vec<(Rect, f32)>,
 }
 
 impl Stack {
@@ -101,6 +103,23 @@ impl Stack {
             return None;
         }
         self.places(rect).filter_map(|place| self.fronts[place]).reduce(f32::max)
+    }
+
+    /// Notes that something flat has been painted on what stands at `depth`, and has taken that depth.
+    pub fn cling(&mut self, rect: Rect, depth: f32) {
+        // Tiles that fit the grid never overlap within a layer. If the layer has an offset they do share cells, and
+        // would hand the depth on from one to the next across all of it.
+        if rect.size.cmple(self.tile).all() {
+            self.waiting.push((rect, depth));
+        } else {
+            self.stand(rect, depth);
+        }
+    }
+
+    pub fn end_layer(&mut self) {
+        while let Some((rect, depth)) = self.waiting.pop() {
+            self.stand(rect, depth);
+        }
     }
 
     /// Notes that something stands in `rect` at `depth`.
