@@ -110,9 +110,20 @@ impl TileLayers {
         is_named || self.map.rule(layer, cell) != Rule::default()
     }
 
-    /// The topmost layer whose cell matters, and that cell.
+    /// The topmost layer whose cell matters, and that cell. An unseen wall with no class gives way to the tile that is
+    /// seen there, if that has one: it is a door, say, which a collision layer has shut.
     fn topmost(&self, cell_of: impl Fn(usize) -> Cell) -> Option<(usize, Cell)> {
-        (0..self.cells.len()).map(|layer| (layer, cell_of(layer))).rfind(|&(layer, cell)| self.matters(layer, cell))
+        let stack = || (0..self.cells.len()).map(|layer| (layer, cell_of(layer)));
+        let has_class = |&(_, cell): &(usize, Cell)| self.map.tile(cell).class.is_some();
+        let is_seen = |&(layer, cell): &(usize, Cell)| {
+            let layer = &self.map.layers[layer];
+            layer.visible && layer.depth != Some(Depth::Over) && !matches!(self.map.tile(cell).art, Art::Nothing)
+        };
+        let top = stack().rfind(|&(layer, cell)| self.matters(layer, cell))?;
+        if has_class(&top) || is_seen(&top) {
+            return Some(top);
+        }
+        stack().rfind(is_seen).filter(has_class).or(Some(top))
     }
 
     fn name_of_topmost(&self, cell_of: impl Fn(usize) -> Cell) -> &str {
@@ -144,7 +155,7 @@ impl TileLayers {
             return Ok(false);
         }
         match layer {
-            Some(layer) => self.replace(layer, at, name, tile),
+            Some(layer) => self.replace(layer, at, name, tile, self.first_over(layer, at)),
             None => self.lay_in_any_layer(at, name, tile),
         }
         Ok(true)
@@ -177,7 +188,8 @@ impl TileLayers {
                 target = self.shows(layer, tile, at).then_some(layer).or(target);
             }
         }
-        self.replace(target.unwrap_or(self.map.rows_layer), at, name, tile);
+        let was = first.map(|(_, cell)| cell).unwrap_or_default();
+        self.replace(target.unwrap_or(self.map.rows_layer), at, name, tile, was);
     }
 
     /// Whether `tile` would be seen in `layer`, and do there what it does by itself.
@@ -188,8 +200,8 @@ impl TileLayers {
         self.map.layers[layer].visible && is_itself && !is_shape
     }
 
-    fn replace(&mut self, layer: usize, at: IVec2, name: &str, tile: Cell) {
-        let was = self.first_over(layer, at);
+    /// Puts `tile`, which is called `name`, in `layer`. The map's author drew `was` there.
+    fn replace(&mut self, layer: usize, at: IVec2, name: &str, tile: Cell, was: Cell) {
         let first = self.map.tile(was);
         let cell = if name == BARE && layer != self.map.rows_layer {
             Cell::default()

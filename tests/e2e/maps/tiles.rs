@@ -113,6 +113,17 @@ fn a_door_opens_and_shuts_over_its_floor() {
 }
 
 #[test]
+fn a_door_is_found_under_a_collision_layer_and_opens_in_a_solid_one() {
+    let walls = layer("walls", "", &property("solid", "bool", "true"), &[3 | TURNED]);
+    let mut scene = Town::new(&tmx(&(walls + &layer("Collision", r#"visible="0""#, "", &[1]))), "").play();
+    let flips = scene.world().map.layers().get(0, ivec2(0, 0)).flips();
+    assert_eq!(scene.name_at(0, None), "door");
+    scene.lay(0, "door_open", None);
+    assert_eq!((scene.name_at(0, None), scene.tile(0, 0).solid), ("door_open", false));
+    assert_eq!(scene.world().map.layers().get(2, ivec2(0, 0)).flips(), flips);
+}
+
+#[test]
 fn a_secret_wall_goes_from_every_layer_and_comes_back() {
     let mut scene = Town::new(&house(), "").play();
     let was = scene.name_at(2, None).to_owned();

@@ -8,7 +8,10 @@ mod xml;
 
 pub(crate) use properties::{PropertyList, parse_colour};
 
-use crate::common::{Diagnostic, SourceFile, limits};
+use crate::{
+    common::{SourceFile, limits},
+    deserialize::LoadError,
+};
 use element::Element;
 use serde::de::DeserializeOwned;
 use std::sync::Arc;
@@ -26,7 +29,7 @@ pub(crate) trait Document: DeserializeOwned {
 pub(crate) struct Fault(usize, String);
 
 /// Parses `file`, which is XML or JSON whatever its name says.
-pub(crate) fn parse<T: Document>(file: &Arc<SourceFile>) -> Result<T, Diagnostic> {
+pub(crate) fn parse<T: Document>(file: &Arc<SourceFile>) -> Result<T, LoadError> {
     let complaint = format!("`{}` can't be read as a Tiled {}", file.path, T::NAME);
     let parsed = match file.text.trim_start().chars().next() {
         Some('<') => parse_xml(&file.text),
@@ -36,7 +39,7 @@ pub(crate) fn parse<T: Document>(file: &Arc<SourceFile>) -> Result<T, Diagnostic
     };
     parsed.map_err(|Fault(at, why)| {
         let at = file.text.floor_char_boundary(at);
-        file.span(at..at).error(format!("{complaint}: {why}"))
+        file.span(at..at).error(format!("{complaint}: {why}")).into()
     })
 }
 
