@@ -51,7 +51,9 @@ fn distance(wrong: &str, name: &str, most_edits: usize) -> Option<(usize, usize)
     if name.len().abs_diff(wrong.len()) <= most_edits {
         let edits = strsim::osa_distance(wrong, &name.to_lowercase());
         if edits <= most_edits {
-            by_edits = Some((edits, 0));
+            // The first letter is seldom mistyped, so `tile` is more likely short for `tile_size` than meant as `file`.
+            let starts_alike = name.to_lowercase().chars().next() == wrong.chars().next();
+            by_edits = Some((edits, if starts_alike { 0 } else { usize::MAX }));
         }
     }
     if !name.split('_').any(|word| word == wrong) {
