@@ -4,17 +4,22 @@
 
 local lobby = {}
 
+-- The room is bright, and the lanterns of a hunt would wash it out.
+local NO_LANTERN = { intensity = 0 }
+
 function lobby.start(self: Entity)
 	local params = self.params
 	local visitor: Entity
 	for _, seat in world.seats do
 		visitor = world.spawn(seat.character :: string, { at = vec(params.entrance[1], params.entrance[2]) })
 		seat.entity = visitor
+		visitor:set_look("light", NO_LANTERN)
 	end
 	for index, character in content.list({ kind = "Character", tag = "survivor" }) do
 		if index <= params.guests then
 			local guest = world.spawn(params.guest, { at = random.spot(visitor, world.size.y / 3) })
 			guest.look = character.id
+			guest:set_look("light", NO_LANTERN)
 			self:every(params.stroll * random.number(0.7, 1.3), "stroll", guest)
 		end
 	end

@@ -21,6 +21,8 @@ pub(super) const PADDING: f32 = 3.0;
 const LEAST_PIXELS: f32 = 24.0;
 /// No stamp has more texels than this.
 const MAX_TEXELS: f32 = 512.0 * 512.0;
+/// An image of more texels than this is not searched for a clear border, which would take longer than it saves.
+const MAX_SEARCHED: f32 = 256.0 * 256.0;
 /// The side of the stamp of a figure that has no sharp edge, and so can be stretched.
 const SOFT_SIDE: f32 = 128.0;
 /// A full cache is emptied only once it is this many frames old, in case one frame alone fills it.
@@ -201,7 +203,7 @@ impl Plan {
 /// The box round all that an image shows, from its middle. It must be turned by a whole number of right angles.
 pub(super) fn image_ink(image: &Quad, atlas: &Atlas) -> Rect {
     let region = image.region();
-    let ink = atlas.ink(region);
+    let ink = if region.size.element_product() <= MAX_SEARCHED { atlas.ink(region) } else { region };
     let turn = Vec2::from_angle(image.angle).round();
     let place = |texel: Vec2| turn.rotate((texel - region.centre()) / region.size * 2.0 * Vec2::from(image.half));
     let [a, b] = [ink.min, ink.max()].map(place);
