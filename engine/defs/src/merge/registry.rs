@@ -3,7 +3,7 @@
 use super::{
     declarations::{KindDef, StatDef},
     draft::Draft,
-    kind::{KindDeclaration, KindInfo, STAT_FAMILIES},
+    kind::{KindDeclaration, KindInfo, LATER_FIELDS, STAT_FAMILIES},
     merger::Merger,
 };
 use crate::{
@@ -98,7 +98,7 @@ impl Registry {
     fn declare_stat(&mut self, draft: &Draft, stat: StatDef, reporter: &Reporter) {
         let StatDef { default, min, max } = stat;
         let name = local_name(&draft.id);
-        if is_taken_by_engine(name) {
+        if is_taken_by_engine(name) && !LATER_FIELDS.contains(&name) {
             let message = format!("a stat can't be called `{name}`, because the engine has a field of that name");
             reporter.add(draft.span.error(message));
         } else if !(min..=max).contains(&default) {

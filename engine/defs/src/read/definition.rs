@@ -94,9 +94,7 @@ pub fn read_def(
     let levels = read_levels(node, kind, resolver.registry, &context);
 
     let mut already_read = COMMON_FIELDS.to_vec();
-    if kind.has_stats() {
-        already_read.extend(resolver.registry.stat_names());
-    }
+    already_read.extend(resolver.registry.stat_names().filter(|name| kind.means_stat(node, name)));
     if kind.has_levels() {
         already_read.extend(LEVEL_FIELDS);
     }

@@ -76,7 +76,7 @@ pub fn read_levels(node: &Node, kind: &KindInfo, registry: &Registry, context: &
 fn read_base_stats(node: &Node, kind: &KindInfo, registry: &Registry, context: &ReadContext) -> Vec<f64> {
     let mut base = Vec::with_capacity(registry.stats.len());
     for info in &registry.stats {
-        let written = if kind.has_stats() { node.get(&info.name) } else { None };
+        let written = node.get(&info.name).filter(|_| kind.means_stat(node, &info.name));
         let value = written.and_then(|field| read_stat(field, info, info.default, context));
         base.push(value.unwrap_or(info.default) + 0.0);
     }

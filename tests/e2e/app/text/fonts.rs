@@ -121,3 +121,26 @@ fn a_pack_that_declared_a_kind_called_font_keeps_it() {
     let defs = r#"Kind(id: "font", kind: "Font", fields: (water: Number)), Font(id: "holy", water: 1)"#;
     assert_eq!(check(&Sandbox::new(), defs, 0), "");
 }
+
+#[test]
+fn a_pack_keeps_its_stats_whose_names_a_mode_now_has_as_fields() {
+    let sandbox = Sandbox::new();
+    let defs = r##"[
+        Stat(id: "font"), Stat(id: "ambient", default: 2), Stat(id: "fog_of_war"),
+        Enemy(id: "priest", font: 3),
+        Mode(id: "old", like: "night:classic", font: 4, ambient: Times(3), fog_of_war: 1),
+        Mode(id: "new", like: "night:classic", font: "base:unifont", ambient: "#102030", fog_of_war: true),
+    ]"##;
+    sandbox.pack("holy", r#"needs: {"base": "*", "night": "*"}"#, defs);
+    let tests = r#"
+        test.case("a number is the stat", { mode = "old" }, function()
+            test.equal(world.spawn("priest", { at = vec(9, 9) }).font, 3)
+            test.equal({ world.match.font, world.match.ambient, world.match.fog_of_war }, { 4, 6, 1 })
+        end)
+        test.case("all else is the field", { mode = "new" }, function()
+            test.equal({ world.match.def.font, world.match.font, world.match.ambient }, { "base:unifont", 0, 2 })
+        end)"#;
+    sandbox.write("holy/stats.test.luau", tests);
+    sandbox.run(&["check", "holy"]).exits(0);
+    sandbox.run(&["test", "holy"]).exits(0);
+}
