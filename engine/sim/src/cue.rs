@@ -9,7 +9,7 @@ use space::Vec2;
 #[expect(missing_docs, reason = "the fields are the same throughout: who, of what definition, and where")]
 pub enum Cue {
     /// An entity appeared.
-    Appear { id: EntityId, def: DefId, at: Vec2 },
+    Appear { id: EntityId, def: DefId, at: Vec2, facing: Vec2 },
     /// It lost health.
     Hurt { id: EntityId, def: DefId, at: Vec2, amount: f64 },
     /// It gained health.

@@ -42,7 +42,8 @@ impl World {
 
     /// Starts an entity of `def` that has just been inserted at `at`, and tells of it.
     pub(crate) fn introduce(&mut self, hooks: &dyn Hooks, id: EntityId, def: DefId, at: Vec2) -> Result<(), Error> {
-        self.cues.push(Cue::Appear { id, def, at });
+        let facing = self.entities.get(id).map_or(Vec2::X, |entity| entity.facing);
+        self.cues.push(Cue::Appear { id, def, at, facing });
         self.start(hooks, id)?;
         if self.entities.get(id).is_some() {
             self.broadcast(hooks, Handler::AnyStart, &mut Args::Other(id.into()));

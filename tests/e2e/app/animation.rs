@@ -94,6 +94,16 @@ fn the_last_death_of_a_match_is_played_and_stays() {
     assert_eq!(stage.watch(2.0), [11, 12]);
 }
 
+#[test]
+fn what_appears_and_dies_in_one_tick_plays_its_death_the_way_that_it_faced() {
+    let spawn = "world.spawn('knight', { at = vec(400, 300), facing = vec(-1, 0) })";
+    for (end, frames) in [("hurt(99)", &[-11, -12, 0][..]), ("remove()", &[0])] {
+        let think = format!("if world.tick == 1 then hero:remove() {spawn}:{end} end");
+        let (_sandbox, mut stage) = stage_for(&actor(), "", "", &think);
+        assert_eq!(stage.watch(1.0), frames, "{end}");
+    }
+}
+
 /// The frames of a figure with one frame for each of `tags`, as it faces each of eight ways, clockwise from the right.
 fn frames_by_facing(tags: &[&str]) -> Vec<i32> {
     let mut file = Aseprite::figure(tags.len() as u8);

@@ -3,11 +3,11 @@
 use super::MatchView;
 use crate::{
     animator::{Activity, Animator},
-    draw::{WHITE, faded},
+    draw::{Rect, WHITE, faded},
     looks::{LookInstance, look_def},
     placement::{Placement, placed_sprite},
 };
-use defs::{Clips, Colour, Content, DefId, Layer, Look, Role, SpriteDef};
+use defs::{Clips, Colour, Content, DefId, EntityDef, Layer, Look, Role, SpriteDef};
 use sim::{Attachment, Cue, Ending, Entity, EntityId, Handle, Id, Team, World};
 use space::Vec2;
 
@@ -98,12 +98,15 @@ fn is_wielded(content: &Content, def: DefId) -> bool {
 
 impl Animations {
     /// Starts the clips that the last step calls for. Call it before the tracks are brought up to date.
-    pub fn hear(&mut self, world: &World) {
+    pub fn hear(&mut self, world: &World, watched: Rect) {
         if !has_animations(&world.content) {
             return;
         }
         for cue in &world.cues {
             match *cue {
+                Cue::Appear { id, def, at, facing } if watched.contains(at) && world.entity(id).is_none() => {
+                    self.remember_unseen(world, id, def, facing);
+                }
                 Cue::Death { id, at, .. } => self.add_corpse(world, id, at),
                 Cue::Cast { id, def, .. } => self.cast(world, id, def),
                 Cue::Hurt { id, .. } => {
@@ -170,6 +173,25 @@ impl Animations {
         }
     }
 
+    /// Takes note of an entity that came and went within one step, as a shot does at point-blank range.
+    fn remember_unseen(&mut self, world: &World, id: EntityId, def: DefId, facing: Vec2) {
+        let Some((look, sprite)) = animated(&world.content, def) else { return };
+        self.entities.entry(id, def, || Animator::new(def, look, &sprite.sheet.clips, world.tick, facing));
+        let remains = Remains {
+            seen: Some(world.tick),
+            radius: world.content[def].levels[0][defs::Stat::RADIUS] as f32,
+            layer: world.content.get::<EntityDef>(def).map(|spec| spec.layer),
+            ..Remains::default()
+        };
+        self.keep_remains(id, remains);
+    }
+
+    fn keep_remains(&mut self, id: EntityId, remains: Remains) {
+        let slot = id.slot() as usize;
+        self.remains.resize(self.remains.len().max(slot + 1), Remains::default());
+        self.remains[slot] = remains;
+    }
+
     fn add_corpse(&mut self, world: &World, id: EntityId, at: Vec2) {
         if let Some(&animator) = self.entities.get(id)
             && let Some(&remains) = self.remains.get(id.slot() as usize)
@@ -230,15 +252,14 @@ impl MatchView {
         let playing = entity.extras().and_then(|extras| extras.playing.as_ref());
         animator.update(content, look, clips, &activity(winding, playing));
         if clips.role(Role::Death).is_some() {
-            let remains = &mut self.animations.remains;
-            remains.resize(remains.len().max(id.slot() as usize + 1), Remains::default());
-            remains[id.slot() as usize] = Remains {
+            let remains = Remains {
                 seen: entity.visible_to(self.team).then_some(world.tick),
                 radius: world.stat_f32(entity, defs::Stat::RADIUS),
                 tint: entity.extras().and_then(|extras| extras.tint),
                 team: entity.team(),
                 layer: Some(entity.layer()),
             };
+            self.animations.keep_remains(id, remains);
         }
     }
 

@@ -56,7 +56,7 @@ impl MatchView {
     fn interpret(&mut self, world: &World, cue: &Cue, settings: &Settings) -> Option<(DefId, EffectParams)> {
         let health = |amount| if settings.damage_numbers { Amount::Health(amount) } else { Amount::Withheld };
         match *cue {
-            Cue::Appear { id, def, at } => {
+            Cue::Appear { id, def, at, .. } => {
                 self.effect_from_look(world, id, def, at, |look| look.appear, Amount::Nothing)
             }
             Cue::Death { id, def, at } => self.effect_from_look(world, id, def, at, |look| look.death, Amount::Nothing),

@@ -82,7 +82,7 @@ impl MatchView {
 
     /// Takes note of a step: where everything now is, and what happened.
     pub fn observe(&mut self, world: &World, sounds: &mut Sounds, settings: &Settings) {
-        self.animations.hear(world);
+        self.animations.hear(world, self.watched);
         self.track(world);
         self.show_cues(world, sounds, settings);
         self.steadiness = 1.0 - settings.flashes;
