@@ -33,8 +33,8 @@ mod library;
 mod tools;
 
 pub use common::{
-    Diagnostic, Diagnostics, NOISE, Place, Severity, composed, denoise, for_display, is_name, is_test, limits,
-    local_name, log, name_from, nearest, pack_of, printable, qualify, widen, with_suggestion,
+    Diagnostic, Diagnostics, NOISE, Place, Severity, composed, denoise, for_display, is_direction_control, is_name,
+    is_test, limits, local_name, log, name_from, nearest, pack_of, printable, qualify, widen, with_suggestion,
 };
 pub use library::{Blob, Bundle, Library, Loaded};
 pub use packs::{BASE, Files, LIBRARY, Manifest, MemoryFiles, Origin, Pack, Root, Sources, home};

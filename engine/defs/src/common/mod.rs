@@ -15,7 +15,7 @@ pub use names::{is_name, local_name, name_from, nearest, pack_of, qualify, with_
 pub use numbers::{NOISE, denoise, for_display, widen};
 pub use paths::{composed, is_test};
 pub use place::Place;
-pub use terminal::{log, printable};
+pub use terminal::{is_direction_control, log, printable};
 
 pub(crate) use names::{SUGGESTION_CANDIDATES, is_language_tag, list_index};
 pub(crate) use numbers::round_off;

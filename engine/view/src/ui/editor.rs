@@ -182,11 +182,12 @@ impl Editor {
     }
 }
 
-/// Up to `most_bytes` of `text`, with no control characters. A line break or a tab between words becomes a space.
+/// Up to `most_bytes` of `text`, with no control characters, not even those of direction. A line break or a tab
+/// between words becomes a space.
 fn one_line(text: &str, most_bytes: usize) -> String {
     let pieces = text.split(['\n', '\r', '\t', '\u{2028}', '\u{2029}']).filter(|piece| !piece.is_empty());
     let mut line = pieces.collect::<Vec<_>>().join(" ");
-    line.retain(|character| !character.is_control());
+    line.retain(|character| !character.is_control() && !defs::is_direction_control(character));
     line.truncate(line.floor_char_boundary(most_bytes));
     line
 }

@@ -50,7 +50,7 @@ fn a_field_is_edited_by_graphemes_up_to_its_limit() {
     player.edit([Edit::Select(Motion::Start), Edit::Cut, Edit::Move(Motion::End), Edit::Delete(Motion::WordBack)]);
     player.expect(&["first=夜 sent"]);
     assert_eq!(player.app.take_copied().as_deref(), Some("e\u{301}x"));
-    player.edit([Edit::SelectAll, insert("a\r\nb\n")]);
+    player.edit([Edit::SelectAll, insert("\u{202e}a\r\nb\u{2067}\n")]);
     player.tap(Button::Enter);
     player.expect(&["first=a b sent=a b "]);
 }

@@ -95,6 +95,28 @@ fn a_right_to_left_name_keeps_its_place_in_the_sentence() {
 }
 
 #[test]
+fn no_value_can_end_its_isolate_and_reverse_the_rest_of_the_line() {
+    // These have an end of an isolate, a start of one, or a newline, beside an override from right to left.
+    let names = [r"\u{2069}\u{202e}x", r"\u{202e}x\u{2067}", r"x\n\u{202e}x"];
+    let counted = ("{name, plural, other {#}}", r"\u{202e}x");
+    for (placeholder, name) in names.map(|name| ("{name}", name)).into_iter().chain([counted]) {
+        let words = format!("a {placeholder} [colour=#ab0001]1[/colour] [colour=#ab0002]2[/colour]");
+        let screen =
+            format!("function it.draw() return {{ {{ text = markup('{words}', {{ name = '{name}' }}) }} }} end");
+        let sandbox = Sandbox::new();
+        let player = with_screen(&sandbox, "", &screen);
+        let [first, second] = [0xab0001, 0xab0002].map(|colour| player.drawn_in(colour)[0].centre[0]);
+        assert!(first < second, "{name}");
+    }
+}
+
+#[test]
+fn a_name_cannot_reverse_a_line_in_a_terminal() {
+    let said = check(&Sandbox::new(), "Enemy(id: \"bat\", like: \"a\u{202e}b\")", 1);
+    assert!(said.contains(r"a\u{202e}b") && !said.contains('\u{202e}'), "{said}");
+}
+
+#[test]
 fn floating_text_has_plurals_and_tags_if_it_asks() {
     let letters = |markup: bool| {
         let sandbox = Sandbox::new();

@@ -4,10 +4,13 @@ use super::{
     language::Plurals,
     template::{Choice, Part, Selector, Template},
 };
-use crate::types::{colour::Colour, link::DefId};
+use crate::{
+    common::is_direction_control,
+    types::{colour::Colour, link::DefId},
+};
 use unicode_bidi::{
     BidiClass, bidi_class,
-    format_chars::{FSI, PDI},
+    format_chars::{FSI, LRI, PDI, RLI},
 };
 
 /// `#` may be repeated any number of times, so a value that is no number is cut to this.
@@ -63,8 +66,43 @@ impl Template<'_> {
 
 /// Whether any of `words` runs from right to left, or changes the direction of what follows.
 fn turns(words: &str) -> bool {
-    use BidiClass::{AL, LRE, LRO, R, RLE, RLI, RLO};
-    !words.is_ascii() && words.chars().any(|letter| matches!(bidi_class(letter), R | AL | RLE | RLI | RLO | LRE | LRO))
+    use BidiClass::{AL, AN, R};
+    let turns = |letter| matches!(bidi_class(letter), R | AL | AN) || is_direction_control(letter);
+    !words.is_ascii() && words.chars().any(turns)
+}
+
+/// Keeps the words of a value within the isolate that is put round them.
+#[derive(Default)]
+struct Isolate {
+    /// The isolates that the value itself has begun and not ended.
+    open: usize,
+}
+
+impl Isolate {
+    /// `words`, changed so that they can't end it. A newline ends every isolate, so the next line is given another.
+    fn confine(&mut self, words: &str) -> String {
+        let mut confined = String::new();
+        for letter in words.chars() {
+            match letter {
+                PDI if self.open == 0 => continue,
+                PDI => self.open -= 1,
+                FSI | LRI | RLI => self.open += 1,
+                '\r' => continue,
+                '\n' => confined += &self.end(),
+                _ => {}
+            }
+            confined.push(letter);
+            if letter == '\n' {
+                confined.push(FSI);
+            }
+        }
+        confined
+    }
+
+    /// The characters that end it, and all that is open within it.
+    fn end(&mut self) -> String {
+        PDI.to_string().repeat(std::mem::take(&mut self.open) + 1)
+    }
 }
 
 struct Filler<'a, A> {
@@ -82,6 +120,7 @@ impl<A: TextArguments> Filler<'_, A> {
         for part in parts {
             match part {
                 Part::Words(words) => self.words(words),
+                Part::Count if turns(count) => self.value(count.into()),
                 Part::Count => self.words(count),
                 Part::Placeholder(name) => match self.arguments.value(name)? {
                     Some(value) => self.value(value),
@@ -125,16 +164,15 @@ impl<A: TextArguments> Filler<'_, A> {
             TextValue::Number(written) => return self.words(&written),
             TextValue::Spans(spans) => spans,
         };
-        let is_isolated = self.is_bidirectional || spans.iter().any(|span| turns(&span.words));
-        if is_isolated {
-            self.words(&FSI.to_string());
+        if !self.is_bidirectional && !spans.iter().any(|span| turns(&span.words)) {
+            return spans.into_iter().for_each(|span| self.add(span));
         }
+        let mut isolate = Isolate::default();
+        self.words(&FSI.to_string());
         for span in spans {
-            self.add(span);
+            self.add(TextSpan { words: isolate.confine(&span.words), ..span });
         }
-        if is_isolated {
-            self.words(&PDI.to_string());
-        }
+        self.words(&isolate.end());
     }
 
     fn words(&mut self, words: &str) {
