@@ -6,8 +6,9 @@ use view::{Atlas, DrawList, MatchView, Quad};
 const VIEW: Vec2 = vec2(64.0, 64.0);
 const BLACK: [u8; 4] = [0, 0, 0, 255];
 const RED: [u8; 4] = [255, 0, 0, 255];
-/// A square body of 8 × 8 pixels.
-const BLOCK: &str = r##"Prop(id: "block", radius: 4, walls: Ignore, look: (shape: Rect, fill: "#ff0000"))"##;
+/// A square body of 8 × 8 pixels. It is solid, or it would be a mark on the ground.
+const BLOCK: &str =
+    r##"Prop(id: "block", radius: 4, solid: true, walls: Ignore, look: (shape: Rect, fill: "#ff0000"))"##;
 
 pub struct Picture {
     quads: Vec<Quad>,
