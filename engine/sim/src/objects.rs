@@ -6,6 +6,7 @@ use defs::{
     tilemap::{Object, Tilemap},
 };
 use space::Vec2;
+use std::collections::BTreeSet;
 
 impl World {
     /// Spawns each object of the map whose class is an entity's id.
@@ -14,14 +15,18 @@ impl World {
     }
 
     /// The same for a map that has taken the place of `old`. An object that has changed or gone loses its entity, and one
-    /// that has not is left alone, alive or dead.
+    /// that has not is left alone, alive or dead. A seat never loses its entity.
     pub(crate) fn respawn_objects(&mut self, hooks: &dyn Hooks, old: &Tilemap) -> Result<(), Error> {
         let map = self.map.tilemap().clone();
+        let seated: BTreeSet<_> = self.seats.iter().filter_map(|seat| seat.entity()).collect();
+        let is_played = |object: &&Object| self.map.spawned(&object.id).is_some_and(|id| seated.contains(&id));
+        let played: BTreeSet<_> = old.objects.iter().filter(is_played).map(|object| &*object.id).collect();
         let is_unchanged = |id: &str| {
-            old.object(id).zip(map.object(id)).is_some_and(|(was, is)| spawns_alike(was, is, map.origin - old.origin))
+            let Some((was, is)) = old.object(id).zip(map.object(id)) else { return false };
+            spawns_alike(was, is, map.origin - old.origin) || (played.contains(id) && was.class == is.class)
         };
         for object in old.objects.iter().filter(|object| !is_unchanged(&object.id)) {
-            if let Some(id) = self.map.set_spawned(&object.id, None) {
+            if let Some(id) = self.map.set_spawned(&object.id, None).filter(|id| !seated.contains(id)) {
                 self.remove(hooks, id.into());
             }
         }
@@ -55,6 +60,8 @@ impl World {
         for (name, value) in &object.properties {
             match (self.content.stat(name), value) {
                 (Some(stat), Value::Number(number)) => spawn.stats.push((stat, *number)),
+                // A string that a class has as a member is empty until it is set.
+                (_, Value::Text(team)) if name == "team" && team.is_empty() => {}
                 (_, Value::Text(team)) if name == "team" => spawn.team = Some(self.teams.find_or_add(team)?),
                 _ => _ = spawn.blackboard.insert(name.as_str().into(), Data::from(value)),
             }

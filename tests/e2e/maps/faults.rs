@@ -21,7 +21,12 @@ fn each_fault_is_refused_by_name_with_its_file() {
     let object = |text: &str| tmx(&format!("<objectgroup>{text}</objectgroup>"));
     let far_apart =
         r#"<chunk x="0" y="0" width="1" height="1">1</chunk><chunk x="9000" y="0" width="1" height="1">1</chunk>"#;
+    let speeds: String = (0..17).map(|tag| format!(r#"<property name="speeds.tag{tag}" value="1"/>"#)).collect();
     let cases = [
+        (
+            tmx(&layer("bad", "", &format!("<properties>{speeds}</properties>"), &[])),
+            "the layer `bad`: `speeds` names more than the limit of 16",
+        ),
         (good.replace("orthogonal", "isometric"), "is isometric, and only orthogonal maps"),
         (String::new(), "it is empty"),
         (good.replace("</map>", ""), "ends too soon"),
@@ -75,6 +80,23 @@ fn a_fault_in_a_tileset_or_its_image_is_shown_in_that_tileset() {
     town.write("sheet.png", "not an image");
     let said = town.check(1);
     assert!(said.contains("set.tsx:1:") && said.contains("`test/sheet.png` is not a PNG"), "{said}");
+}
+
+#[test]
+fn a_class_that_holds_itself_is_refused() {
+    let town = Town::new(&tmx(r#"<objectgroup><object id="1" type="Box"/></objectgroup>"#), "");
+    let members = r#"[{"name": "inner", "type": "class", "propertyType": "Box", "value": {}}]"#;
+    town.write("game.tiled-project", format!(r#"{{"propertyTypes": [{{"name": "Box", "members": {members}}}]}}"#));
+    assert!(refusal(&town).contains("the class `Box` nests past the limit of 24"));
+}
+
+#[test]
+fn what_is_far_off_a_map_of_tiny_tiles_overflows_nothing() {
+    let town = Town::new(&tmx(&layer("far", r#"offsetx="-1e24""#, "", &[2])), r#"Patch(id: "town", tile_size: 1e-18)"#);
+    assert_eq!(town.play().walls(), [""; 0]);
+    let line = r#"<object id="1"><polyline points="0,0 1e24,0"/></object>"#;
+    town.write("town.tmx", tmx(&format!(r#"<objectgroup name="Collision">{line}</objectgroup>"#)));
+    assert!(refusal(&town).contains("cells in all its layers and under its shapes"));
 }
 
 #[test]

@@ -99,6 +99,36 @@ fn saving_spawns_moves_and_removes_only_what_was_edited() {
 }
 
 #[test]
+fn saving_never_takes_away_what_a_seat_controls() {
+    let town = Town::new(&objects(&rat(1, 8)), RAT);
+    let mut scene = town.play();
+    let rats = scene.all("rat");
+    scene.game.world.control(0, Some(rats[0]));
+    for list in [rat(1, 40), String::new()] {
+        town.write("town.tmx", objects(&list));
+        scene.reload(&town.sources());
+        assert_eq!((scene.all("rat"), scene.player()), (rats.clone(), rats[0]));
+    }
+}
+
+#[test]
+fn an_object_takes_the_members_of_its_class_and_an_empty_team_is_none() {
+    let town = Town::new(&objects(&rat(1, 8)), r#"Enemy(id: "rat", team: "vermin", radius: 1)"#);
+    let project = serde_json::json!({"propertyTypes": [
+        {"name": "Loot", "members": [{"name": "gold", "type": "int", "value": 5}]},
+        {"name": "rat", "members": [
+            {"name": "team", "type": "string", "value": ""},
+            {"name": "loot", "type": "class", "propertyType": "Loot", "value": {}},
+        ]},
+    ]});
+    town.write("game.tiled-project", project.to_string());
+    let scene = town.play();
+    let rat = scene.all("rat")[0];
+    assert_eq!(&**scene.world().teams.name(scene.world().team_of(rat.into()).unwrap()), "vermin");
+    assert_eq!(scene.note(rat, "loot").get("gold"), Some(&Data::Number(5.0)));
+}
+
+#[test]
 fn all_stays_in_place_when_an_infinite_map_grows_to_the_left() {
     let map = |chunks: &[i32]| {
         let chunk = |x| format!(r#"<chunk x="{x}" y="0" width="2" height="1">2,2</chunk>"#);

@@ -79,6 +79,42 @@ fn the_classes_of_a_project_give_their_defaults() {
 }
 
 #[test]
+fn a_property_of_a_class_has_the_members_that_it_leaves_out_and_a_layer_adds_its_own() {
+    let speeds = r#"<properties><property name="speeds" type="class" propertytype="Speeds">
+        <properties><property name="swimmer" type="float" value="2"/></properties>
+    </property></properties>"#;
+    let town = Town::new(&tmx(&layer("only", "", speeds, &[1, 5])), "");
+    let members = r#"[{"name": "swimmer", "value": 1}, {"name": "flier", "value": 3}]"#;
+    town.write("game.tiled-project", format!(r#"{{"propertyTypes": [{{"name": "Speeds", "members": {members}}}]}}"#));
+    let scene = town.play();
+    let speeds = |x| &scene.world().map.tilemap().kinds[usize::from(scene.tile(x, 0).kind)].speeds;
+    assert_eq!([0, 1].map(|x| (speeds(x)["swimmer"], speeds(x)["flier"])), [(2.0, 3.0), (2.0, 1.0)]);
+}
+
+#[test]
+fn a_tileset_takes_the_defaults_of_its_class() {
+    let town = Town::new(&tmx(&plain_layer("only", &[1, 6, 8])), "");
+    town.write("set.tsx", TILESET.replace("<tileset ", r#"<tileset class="Walls" "#));
+    let members = r#"[{"name": "solid", "type": "bool", "value": true}]"#;
+    town.write("game.tiled-project", format!(r#"{{"propertyTypes": [{{"name": "Walls", "members": {members}}}]}}"#));
+    assert_eq!(town.play().walls(), ["# #"]);
+}
+
+#[test]
+fn a_painted_tile_is_a_wall_though_an_entity_has_its_class_as_an_id() {
+    let scene = Town::new(&tmx(&plain_layer("only", &[2, 1, 3])), r#"Prop(id: "wall"), Prop(id: "door")"#).play();
+    assert_eq!((scene.walls(), scene.tile(0, 0).opaque), (vec!["# #".into()], true));
+}
+
+#[test]
+fn the_thin_parts_of_a_polygon_leave_no_gap() {
+    // A post of one cell, with an arm to the right and an arm downwards that cover no cell's middle.
+    let polygon = r#"<object id="1"><polygon points="0,0 32,0 32,2 8,2 8,8 2,8 2,24 0,24"/></object>"#;
+    let town = Town::new(&tmx(&format!(r#"<objectgroup name="Collision">{polygon}</objectgroup>"#)), "");
+    assert_eq!(town.play().walls(), ["####", "#", "#"]);
+}
+
+#[test]
 fn oblong_tiles_are_split_into_squares() {
     let map = tmx(&plain_layer("only", &[0, 2])).replace(r#"tilewidth="8""#, r#"tilewidth="16""#);
     let mut scene = Town::new(&map, "").play();

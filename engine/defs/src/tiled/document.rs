@@ -38,6 +38,7 @@ pub struct Tileset {
     pub firstgid: u32,
     pub source: Option<String>,
     pub name: String,
+    pub class: String,
     pub tilewidth: u32,
     pub tileheight: u32,
     pub margin: u32,
@@ -197,7 +198,7 @@ impl Object {
         self.polygon = self.polygon.take().or(template.polygon);
         self.polyline = self.polyline.take().or(template.polyline);
         self.text = self.text.take().or(template.text);
-        self.properties.inherit(&template.properties.values);
+        self.properties.inherit_with_types(&template.properties);
     }
 }
 

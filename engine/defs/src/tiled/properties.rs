@@ -4,6 +4,7 @@ use super::{Fault, element::Element};
 use crate::types::{Colour, Value, tilemap::Properties};
 use serde::Deserialize;
 use serde_json::Value as Json;
+use std::collections::BTreeMap;
 
 /// The properties of one thing. A colour is `#rrggbb` or `#rrggbbaa` as in RON, and an object is its id as text.
 #[derive(Clone, Default, Deserialize)]
@@ -12,6 +13,8 @@ pub struct PropertyList {
     pub values: Properties,
     /// The ids of the objects that they refer to.
     pub references: Vec<String>,
+    /// The custom type of each that has one. Of a class, Tiled writes only the members that have been changed.
+    pub types: BTreeMap<String, String>,
 }
 
 impl PropertyList {
@@ -22,10 +25,21 @@ impl PropertyList {
         }
     }
 
+    /// The same, where `defaults` may have members that have yet to be filled in.
+    pub fn inherit_with_types(&mut self, defaults: &Self) {
+        self.inherit(&defaults.values);
+        for (name, custom_type) in &defaults.types {
+            self.types.entry(name.clone()).or_insert_with(|| custom_type.clone());
+        }
+    }
+
     /// The properties of `owner`.
     pub(super) fn from_xml(owner: &Element) -> Result<Self, Fault> {
         let mut list = Self::default();
         list.values = list.xml_members(owner)?;
+        let properties = owner.child("properties").into_iter().flat_map(|list| &list.children);
+        let type_of = |property: &Element| Some((property.string("name"), property.attribute("propertytype")?.into()));
+        list.types = properties.filter_map(type_of).collect();
         Ok(list)
     }
 
@@ -106,8 +120,15 @@ impl From<Json> for PropertyList {
             }
             _ => Properties::new(),
         };
+        list.types = json.as_array().into_iter().flatten().filter_map(json_type).collect();
         list
     }
+}
+
+/// The name and the custom type of `property`. A project spells that key differently from a map.
+fn json_type(property: &Json) -> Option<(String, String)> {
+    let custom_type = property["propertytype"].as_str().or(property["propertyType"].as_str())?;
+    Some((property["name"].as_str()?.into(), custom_type.into()))
 }
 
 /// A colour as Tiled writes it: `#rrggbb` or `#aarrggbb`.

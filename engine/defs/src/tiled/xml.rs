@@ -41,6 +41,7 @@ impl Document for Tileset {
             firstgid: element.or_default("firstgid")?,
             source: element.optional("source")?,
             name: element.string("name"),
+            class: element.string("class"),
             tilewidth: element.or_default("tilewidth")?,
             tileheight: element.or_default("tileheight")?,
             margin: element.or_default("margin")?,

@@ -1,6 +1,7 @@
 //! Makes the [`Tilemap`](crate::types::tilemap::Tilemap) of a `Map`, from its file and its own fields.
 
 mod builder;
+mod classes;
 mod fields;
 mod objects;
 mod rules;

@@ -1,6 +1,7 @@
 //! What a tile, a layer or a shape says about walking, seeing and light.
 
 use crate::{
+    common::limits,
     parse::Node,
     types::{Colour, Light, TileDef, Value, tilemap::Properties},
 };
@@ -60,6 +61,9 @@ impl Rules {
                 _ => {}
             }
         }
+        if rules.speeds.len() > limits::EXCEPTIONS {
+            return Err(format!("`speeds` names more than the limit of {} teams and tags", limits::EXCEPTIONS));
+        }
         match rules.kind().and_then(|kind| kind.faults().next()) {
             Some((_, message)) => Err(message.into()),
             None => Ok(rules),
@@ -77,7 +81,7 @@ impl Rules {
             solid: self.solid.or(defaults.solid),
             opaque: self.opaque.or(defaults.opaque),
             speed: self.speed.or(defaults.speed),
-            speeds: if self.speeds.is_empty() { defaults.speeds.clone() } else { self.speeds.clone() },
+            speeds: defaults.speeds.iter().chain(&self.speeds).map(|(tag, &speed)| (tag.clone(), speed)).collect(),
             cost: self.cost.or(defaults.cost),
         }
     }

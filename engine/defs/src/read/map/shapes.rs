@@ -1,7 +1,7 @@
 //! Which cells of a map a shape covers.
 
 use crate::types::tilemap::{Object, Outline};
-use glam::{IVec2, Vec2, ivec2};
+use glam::{IVec2, Vec2, Vec2Swizzles, ivec2};
 
 /// The cells of a map.
 #[derive(Clone, Copy)]
@@ -30,7 +30,8 @@ impl Grid {
         let (first, last) = self.bounds(object);
         let span = (last - first + 1).max(IVec2::ZERO);
         let length: f32 = object.points.windows(2).map(|ends| self.steps(ends[0], ends[1])).sum();
-        span.element_product() as usize + span.y as usize * object.points.len() + 2 * length as usize
+        let filling = span.element_product() as usize + span.element_sum() as usize * object.points.len();
+        filling.saturating_add((2.0 * length) as usize)
     }
 
     fn cell_at(self, point: Vec2) -> IVec2 {
@@ -73,21 +74,32 @@ impl Grid {
         (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| ivec2(x, y))).filter(is_inside).collect()
     }
 
-    /// Fills each row between the places where the polygon's edges cross its middle.
+    /// Rows would miss a thin part of a polygon that runs across, so its columns are filled too.
     fn in_polygon(self, object: &Object) -> Vec<IVec2> {
         let (first, last) = self.bounds(object);
+        let transposed = Self { size: self.size.yx(), tile: self.tile.yx() };
+        let transposed_points: Vec<_> = object.points.iter().map(|point| point.yx()).collect();
+        let rows = (first.y..=last.y).flat_map(|y| self.fill_row(&object.points, y));
+        let columns = (first.x..=last.x).flat_map(|x| transposed.fill_row(&transposed_points, x));
+        rows.chain(columns.map(IVec2::yx)).collect()
+    }
+
+    /// Fills the row `y` between the places where the edges of a polygon cross its middle. A stretch that holds no
+    /// cell's middle takes the cell that it lies in.
+    fn fill_row(self, points: &[Vec2], y: i32) -> Vec<IVec2> {
+        let level = self.middle(ivec2(0, y)).y;
+        let edges = points.iter().zip(points.iter().cycle().skip(1));
+        let crossing = edges.filter(|(from, to)| (from.y < level) != (to.y < level));
+        let mut places: Vec<f32> =
+            crossing.map(|(from, to)| from.lerp(*to, (level - from.y) / (to.y - from.y)).x / self.tile.x).collect();
+        places.sort_by(f32::total_cmp);
         let mut cells = Vec::new();
-        for y in first.y..=last.y {
-            let level = self.middle(ivec2(0, y)).y;
-            let edges = object.points.iter().zip(object.points.iter().cycle().skip(1));
-            let crossing = edges.filter(|(from, to)| (from.y < level) != (to.y < level));
-            let mut places: Vec<f32> =
-                crossing.map(|(from, to)| from.lerp(*to, (level - from.y) / (to.y - from.y)).x).collect();
-            places.sort_by(f32::total_cmp);
-            for ends in places.as_chunks::<2>().0 {
-                let [left, right] = ends.map(|x| ((x / self.tile.x).round() as i32).clamp(0, self.size.x));
-                cells.extend((left..right).map(|x| ivec2(x, y)));
+        for &[left, right] in places.as_chunks::<2>().0 {
+            if left.round() == right.round() {
+                cells.push(ivec2(left.midpoint(right).floor() as i32, y));
             }
+            let [first, end] = [left, right].map(|x| (x.round() as i32).clamp(0, self.size.x));
+            cells.extend((first..end).map(|x| ivec2(x, y)));
         }
         cells
     }

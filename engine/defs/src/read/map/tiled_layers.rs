@@ -62,7 +62,7 @@ pub fn import(
         set_size(builder, size, &span)?;
     }
 
-    tilesets.apply_class(&mut map.properties, &map.class);
+    tilesets.classes.apply(builder, &mut map.properties, &map.class, &span)?;
     let tilemap = &mut builder.map;
     tilemap.properties = map.properties.values;
     tilemap.origin = -corner.as_vec2() * tilemap.tile_size;
@@ -154,7 +154,7 @@ impl LayerReader<'_> {
         for mut def in defs {
             let span = span_at(self.file, def.start);
             require_within(leaves.len() + 1, limits::MAP_LAYERS, "layers", &span)?;
-            self.tilesets.apply_class(&mut def.properties, &def.class);
+            self.tilesets.classes.apply(builder, &mut def.properties, &def.class, &span)?;
             builder.charge(16 + weight(&def.properties.values) + parent_rules.weight(), &span)?;
             let name = format!("{:.100}", def.name);
             let within = |why: String| span.error(format!("the layer `{name}`: {why}"));

@@ -83,7 +83,7 @@ impl Placer<'_, '_> {
             shown = Some(show(def, set, tile, flips, origin, scale));
         }
         let class = def.class.take().unwrap_or_default();
-        self.tilesets.apply_class(&mut def.properties, &class);
+        self.tilesets.classes.apply(self.builder, &mut def.properties, &class, &span_at(self.file, def.start))?;
         let mut properties = mem::take(&mut def.properties.values);
         if let Some(text) = &def.text {
             properties.insert("text".into(), Value::Text(text.text.clone()));

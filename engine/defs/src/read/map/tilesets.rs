@@ -2,6 +2,7 @@
 
 use super::{
     builder::{Builder, require_within, unique_name},
+    classes::Classes,
     objects::{find_entity, is_too_far, too_far, weight},
     rules::{Rules, light_from},
     shapes::extremes,
@@ -10,7 +11,7 @@ use super::{
 use crate::{
     common::{SourceFile, Span, extension, limits},
     deserialize::{LoadError, Resolve},
-    tiled::{self, PropertyList, document, parse_colour},
+    tiled::{self, document, parse_colour},
     types::tilemap::{Art, Cell, Image, Picture, Properties},
 };
 use glam::{UVec2, Vec2, uvec2, vec2};
@@ -25,14 +26,13 @@ use std::{
 pub struct Tilesets {
     /// The world's pixels to one of the file's.
     pub scale: f32,
+    pub classes: Classes,
     /// The map's own tilesets: the number in `sets` of each, by its first global id.
     of_map: BTreeMap<u32, usize>,
     sets: Vec<Tileset>,
     names: HashSet<String>,
     by_path: HashMap<String, usize>,
     templates: HashMap<String, (document::Template, Arc<SourceFile>)>,
-    /// The default properties of each of the project's classes.
-    classes: HashMap<String, Properties>,
 }
 
 pub struct Tileset {
@@ -69,7 +69,7 @@ impl Tilesets {
         file: &Arc<SourceFile>,
         scale: f32,
     ) -> Result<Self, LoadError> {
-        let mut all = Self { scale, classes: project_classes(builder, file)?, ..Self::default() };
+        let mut all = Self { scale, classes: Classes::read(builder, file)?, ..Self::default() };
         for tileset in listed {
             let first_id = tileset.firstgid;
             let number = match &tileset.source {
@@ -79,13 +79,6 @@ impl Tilesets {
             all.of_map.insert(first_id, number);
         }
         Ok(all)
-    }
-
-    /// Adds to `properties` the defaults of their owner's `class`.
-    pub fn apply_class(&self, properties: &mut PropertyList, class: &str) {
-        if let Some(defaults) = self.classes.get(class) {
-            properties.inherit(defaults);
-        }
     }
 
     /// The tile that the map's global id stands for, whatever its flips.
@@ -178,6 +171,7 @@ impl Tilesets {
                 properties;
         }
 
+        self.classes.apply(builder, &mut def.properties, &def.class, &span)?;
         let mut animations = Vec::new();
         for (id, mut picture) in cut(builder, &def, &described, file)? {
             let mut tile =
@@ -186,7 +180,7 @@ impl Tilesets {
             set.lay_out(&mut picture, grid, self.scale);
             let excess = (picture.size.max_element() - builder.map.tile_size.min_element()).max(0.0);
             builder.map.overhang = builder.map.overhang.max(excess + picture.offset.abs().max_element());
-            self.apply_class(&mut tile.properties, &tile.class);
+            self.classes.apply(builder, &mut tile.properties, &tile.class, &span_at(file, tile.start))?;
             tile.properties.inherit(&def.properties.values);
             if !tile.animation.is_empty() {
                 animations.push((id, mem::take(&mut tile.animation), span_at(file, tile.start)));
@@ -224,15 +218,13 @@ impl Tilesets {
             shapes.iter().map(corners).filter(|corners| corners.iter().any(|&corner| corner != corners[0]));
         let collision = extremes(solid_shapes.flatten());
 
-        // The `speed` of a tile that stands for an entity is that entity's.
-        let mut rules = Rules::default();
-        let mut light = None;
-        if tile.class.is_empty() || matches!(find_entity(builder, &tile.class, &span), Ok(None)) {
-            let described = |why| span.error(format!("tile {} of `{set}`: {why}", tile.id));
-            rules = Rules::from_properties(&properties).map_err(described)?;
-            light = light_from(&properties).map_err(described)?;
-            rules.solid = rules.solid.or(collision.map(|_| true));
-        }
+        // The `speed` of a tile that stands for an entity is that entity's. Painted in a layer, it is still a wall.
+        let is_ground = tile.class.is_empty() || matches!(find_entity(builder, &tile.class, &span), Ok(None));
+        let described = |why| span.error(format!("tile {} of `{set}`: {why}", tile.id));
+        let read_rules = if is_ground { Rules::from_properties } else { Rules::walls_from };
+        let mut rules = read_rules(&properties).map_err(described)?;
+        rules.solid = rules.solid.or(collision.map(|_| true));
+        let light = light_from(&properties).map_err(described)?;
         let size = picture.texels.as_vec2();
         let cell =
             builder.add_tile(format!("{set}:{}", tile.id), &tile.class, Art::Picture(picture), light, &rules, &span)?;
@@ -336,18 +328,4 @@ fn alignment(name: &str) -> Vec2 {
         "bottomright" => vec2(1.0, 1.0),
         _ => vec2(0.0, 1.0),
     }
-}
-
-/// The classes of the Tiled project in the folder of `map`, or in the nearest folder above it that has one.
-fn project_classes(builder: &Builder, map: &Arc<SourceFile>) -> Result<HashMap<String, Properties>, LoadError> {
-    let folder_length = |path: &str| path.rfind('/').map_or(0, |slash| slash + 1);
-    let is_above = |path: &&str| map.path.starts_with(&path[..folder_length(path)]);
-    let projects =
-        builder.resolver.paths_in(&map.pack).filter(is_above).filter(|path| extension(path) == "tiled-project");
-    let Some(path) = projects.max_by_key(|path| folder_length(path)) else { return Ok(HashMap::new()) };
-    let span = span_at(map, 0);
-    let file = builder.resolver.document(&format!("@{}/{path}", map.pack), &span)?;
-    builder.charge(file.text.len() / 64, &span)?;
-    let project: document::Project = tiled::parse(&file)?;
-    Ok(project.property_types.into_iter().map(|class| (class.name, class.members.values)).collect())
 }
