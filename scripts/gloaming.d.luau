@@ -396,6 +396,9 @@ export type World = {
 	tile: (at: vector, layer: string?) -> string,
 	--- Lays a tile by its name, if that point is on the map, and moves aside whatever a new wall covers.
 	set_tile: (at: vector, tile: string, layer: string?) -> (),
+	--- The tiles that are not as the map was drawn, by the name of each layer and then by their middles. Each is named as
+	--- `set_tile` takes it, and a Tiled tile as `tileset:number`.
+	laid_tiles: () -> { [string]: { [vector]: string } },
 	--- The objects that are placed on the map, in order. With a filter, only those that match all of it.
 	objects: (filter: ObjectFilter?) -> { MapObject },
 	--- Sets the ambient light until the match moves to another map. With nil it is the map's or the mode's again.

@@ -2,60 +2,59 @@
 -- A behaviour of a `Map`, with which the match finds it as it was left. Tiles that were changed stay so. Of the bodies
 -- and pickups that the map starts with, those that had gone stay gone, and the rest keep their place and health.
 --
--- A map is known by its id and the tiles that it starts with, so a generated one needs the same `seed` each time.
+-- A map is known by its id and the tiles that its script lays, so a generated one needs the same `seed` each time.
 
 type Fate = { entity: Entity, alive: boolean, at: vector, hp: number }
-type Change = { at: vector, tile: string }
+type Laid = { [string]: { [vector]: string } }
+type Change = { at: vector, tile: string, layer: string }
 type Memory = { tiles: { Change }, things: { [string]: Fate } }
 
 local LAYERS: { any } = { "body", "pickup" }
 
+--- The square of any number below this is still exact.
+local PRIME = 2 ^ 26 - 5
+
 local remember = {}
 
-local function point(column: number, row: number, side: number): vector
-	return vec(column - 0.5, row - 0.5) * side
-end
-
---- Each row of the map as one string, with a tile's name on each line.
-local function read_rows(): { string }
-	local side = world.tile_size
-	local size = vector.ceil(world.size / side)
-	local rows, names = {}, {}
-	for row = 1, size.y do
-		for column = 1, size.x do
-			names[column] = world.tile(point(column, row, side))
-		end
-		rows[row] = table.concat(names, "\n")
+local function code_of(name: string): number
+	local code = 0
+	for index = 1, #name do
+		code = (code * 65599 + string.byte(name, index)) % PRIME
 	end
-	return rows
+	return code
 end
 
---- A number that tells one arrangement of tiles from another.
-local function checksum(rows: { string }): number
+--- A number that tells one arrangement of tiles from another, in whatever order they come.
+local function checksum(laid: Laid): number
+	local codes: { [string]: number } = {}
 	local sum = 0
-	for _, row in rows do
-		local padded = row .. "   "
-		for offset = 1, #row, 4 do
-			sum = (sum * 31 + string.unpack("<I4", padded, offset)) % (2 ^ 40 - 87)
+	for _, tiles in laid do
+		for at, tile in tiles do
+			codes[tile] = codes[tile] or code_of(tile)
+			local code = (codes[tile] + math.floor(at.x) * 7919 + math.floor(at.y) * 104729) % PRIME
+			sum += code * code % PRIME
 		end
 	end
 	return sum
 end
 
---- The tiles of `now` that differ from those of `before`.
-local function changes(before: { string }, now: { string }): { Change }
-	local changed = {}
-	for row, text in now do
-		if before[row] and text ~= before[row] then
-			local were = string.split(before[row], "\n")
-			for column, tile in string.split(text, "\n") do
-				if tile ~= were[column] then
-					table.insert(changed, { at = point(column, row, world.tile_size), tile = tile })
-				end
+--- What must be laid to turn `before` into the tiles as they are now.
+local function changes_since(before: Laid): { Change }
+	local changes = {}
+	for layer, tiles in world.laid_tiles() do
+		local were: { [vector]: string } = before[layer] or {}
+		for at, tile in tiles do
+			if tile ~= were[at] then
+				table.insert(changes, { at = at, tile = tile, layer = layer })
+			end
+		end
+		for at in were do
+			if not tiles[at] then
+				table.insert(changes, { at = at, tile = world.tile(at, layer), layer = layer })
 			end
 		end
 	end
-	return changed
+	return changes
 end
 
 --- What the map has just spawned, each by a name that it will have again on the next visit.
@@ -75,8 +74,10 @@ end
 
 function remember.start(self: Attachment)
 	local state = self.state
-	state.rows = read_rows()
-	state.key = `{self.id} {checksum(state.rows)}`
+	local laid = world.laid_tiles()
+	-- Rewinding shares what the world holds, but copies `state`.
+	self:set("remember.laid", laid)
+	state.key = `{self.id} {checksum(laid)}`
 	state.things = name_newcomers()
 
 	local memory: Memory? = world.match:get(state.key)
@@ -84,7 +85,8 @@ function remember.start(self: Attachment)
 		return
 	end
 	for _, change in memory.tiles do
-		world.set_tile(change.at, change.tile)
+		-- A reload may have taken its tile or its layer away.
+		pcall(world.set_tile, change.at, change.tile, change.layer)
 	end
 	for name, thing: Entity in state.things do
 		local fate: Fate? = memory.things[name]
@@ -100,7 +102,7 @@ end
 
 function remember.stop(self: Attachment)
 	local state = self.state
-	local memory: Memory = { tiles = changes(state.rows, read_rows()), things = {} }
+	local memory: Memory = { tiles = changes_since(self:get("remember.laid")), things = {} }
 	for name, thing: Entity in state.things do
 		memory.things[name] = { entity = thing, alive = thing.alive, at = thing.pos, hp = thing.hp }
 	end

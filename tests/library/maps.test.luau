@@ -116,3 +116,30 @@ test.case("remember: a map is found as it was left", { mode = "scene:game", defs
 		test.equal({ survivor.pos, survivor.hp }, { vec(500, 500), 7 })
 	end
 end)
+
+local GENERATED = [[
+	Mode(id: "game", map: "hub"),
+	Map(id: "hub", size: (400, 400)),
+	Map(
+		id: "level", size: (1600, 1200), legend: {'#': (solid: true)},
+		script: "@scripts/maps/rooms.luau", params: (wall: "#", plots: (3, 2), smallest: (4, 4), corridor: 1, gates: []),
+		behaviours: {"remember": (script: "@scripts/maps/remember.luau")},
+	),
+]]
+
+test.case(
+	"remember: each seed of a generated map is its own place",
+	{ mode = "scene:game", defs = GENERATED },
+	function()
+		local function corner_of(seed)
+			world.set_map("scene:level", { seed = seed })
+			test.step()
+			return world.tile(vec(20, 20))
+		end
+		test.equal(corner_of(1), "#")
+		test.equal(world.laid_tiles().rows[vec(20, 20)], "#")
+		world.set_tile(vec(20, 20), " ")
+		test.equal(world.laid_tiles().rows[vec(20, 20)], nil)
+		test.equal({ corner_of(2), corner_of(1), corner_of(2), corner_of(1) }, { "#", " ", "#", " " })
+	end
+)

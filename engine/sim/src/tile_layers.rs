@@ -30,7 +30,7 @@ pub(crate) type Edits = BTreeMap<Arc<str>, Vec<Edit>>;
 impl TileLayers {
     /// The layers of `map`, as its author drew them.
     pub fn new(map: &Arc<Tilemap>) -> Self {
-        let nearest = |tiles: Vec2| ((tiles.abs() - 0.5).ceil() * tiles.signum()).as_ivec2();
+        let nearest = |tiles: Vec2| ((tiles.abs() - 0.5).ceil() * tiles.signum()).as_ivec2().clamp(-map.size, map.size);
         Self {
             map: map.clone(),
             cells: map.layers.iter().map(|layer| layer.cells.clone()).collect(),
@@ -50,9 +50,8 @@ impl TileLayers {
 
     /// The bytes of the layers that it no longer shares with the definition.
     pub(crate) fn own_bytes(&self) -> usize {
-        let changed =
-            self.cells.iter().zip(&self.map.layers).filter(|(cells, layer)| !Arc::ptr_eq(cells, &layer.cells));
-        changed.map(|(cells, _)| size_of_val(cells.as_slice())).sum()
+        let changed = (0..self.cells.len()).filter(|&layer| !self.is_as_drawn(layer));
+        changed.map(|layer| size_of_val(self.cells[layer].as_slice())).sum()
     }
 
     /// What `layer` holds at `at` in its own grid, which its offset has yet to move.
@@ -155,6 +154,11 @@ impl TileLayers {
             return Ok(false);
         }
         match layer {
+            // What is laid in the rows stands in for the tile of any layer, as it does when no layer is named.
+            Some(layer) if layer == self.map.rows_layer && self.first_over(layer, at).is_empty() => {
+                let first = self.topmost(|layer| self.first_over(layer, at));
+                self.replace(layer, at, name, tile, first.map(|(_, cell)| cell).unwrap_or_default());
+            }
             Some(layer) => self.replace(layer, at, name, tile, self.first_over(layer, at)),
             None => self.lay_in_any_layer(at, name, tile),
         }
@@ -214,6 +218,18 @@ impl TileLayers {
             tile
         };
         self.put_over(layer, at, cell);
+    }
+
+    /// Each tile of the map over which `layer` is not as it was drawn, with the key of what it has there now.
+    pub fn laid(&self, layer: usize) -> impl Iterator<Item = (IVec2, &Arc<str>)> {
+        let searched = if self.is_as_drawn(layer) { IVec2::ZERO } else { self.map.size };
+        let changed = cells(searched).filter(move |&at| self.over(layer, at) != self.first_over(layer, at));
+        changed.map(move |at| (at, &self.map.tile(self.over(layer, at)).key))
+    }
+
+    /// Whether no script has ever changed `layer`.
+    pub fn is_as_drawn(&self, layer: usize) -> bool {
+        Arc::ptr_eq(&self.cells[layer], &self.map.layers[layer].cells)
     }
 
     /// The legend's character for what the layer of `rows` holds at `at`, or else a space.

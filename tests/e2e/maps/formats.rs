@@ -86,9 +86,7 @@ fn json_tilesets_load_old_or_new_and_embedded_or_not() {
 #[test]
 fn a_map_plays_from_a_zip_and_from_the_files_that_a_replay_keeps() {
     let town = Town::new(&tmx(&plain_layer("only", &[2, 0, 0, 0, 0, 0, 0, 0, 1, GIDS[3]])), "");
-    town.0.run(&["pack", "home/mods/test", "-o", "test.zip"]).exits(0);
-    std::fs::remove_dir_all(town.0.path("home/mods/test")).unwrap();
-    std::fs::rename(town.0.path("test.zip"), town.0.path("home/mods/test.zip")).unwrap();
+    town.move_into_zip();
     assert_loads(&town);
 
     let library = defs::Library::open(&town.sources());

@@ -5,6 +5,7 @@ mod faults;
 mod formats;
 mod objects;
 mod tiles;
+mod travel;
 
 use crate::{scene::Scene, support::Sandbox};
 use defs::{Root, Sources};
@@ -53,6 +54,13 @@ impl Town {
 
     fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         self.0.write(&format!("home/mods/test/{name}"), contents);
+    }
+
+    /// Leaves the pack only as a zip.
+    fn move_into_zip(&self) {
+        self.0.run(&["pack", "home/mods/test", "-o", "test.zip"]).exits(0);
+        std::fs::remove_dir_all(self.0.path("home/mods/test")).unwrap();
+        std::fs::rename(self.0.path("test.zip"), self.0.path("home/mods/test.zip")).unwrap();
     }
 
     fn sources(&self) -> Sources {

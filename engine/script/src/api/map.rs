@@ -9,8 +9,8 @@ use defs::{
     Value,
     tilemap::{Object, Outline},
 };
-use mlua::Result;
-use sim::{Data, EntityId, World};
+use mlua::{Result, Table};
+use sim::{Data, EntityId, TileLayers, World};
 use space::Vec2;
 use std::sync::Arc;
 
@@ -29,6 +29,13 @@ pub(super) fn register(api: &Api) -> Result<()> {
         let work = world.lay_tile(world.map.tiles().cell_at(at), &tile, layer.as_deref()).map_err(refused)?;
         vm.meter.charge(work + world.map.work_of_a_tile())
     })?;
+    group.reads("laid_tiles", |vm, world, ()| {
+        let by_layer = vm.lua.create_table()?;
+        for (number, layer) in world.map.tilemap().layers.iter().enumerate() {
+            by_layer.raw_set(&*layer.name, laid_tiles(vm, world.map.layers(), number)?)?;
+        }
+        Ok(by_layer)
+    })?;
     group.reads("objects", |vm, world, (filter,): (ObjectFilter,)| {
         let map = world.map.tilemap();
         let candidates = match &filter.id {
@@ -39,6 +46,20 @@ pub(super) fn register(api: &Api) -> Result<()> {
         let wanted = candidates.iter().filter(|object| filter.admits(world, object));
         wanted.map(|object| describe(vm, world, object)).collect::<Result<Vec<_>>>()
     })
+}
+
+/// What has been laid in the layer numbered `layer`, by the middle of each tile.
+fn laid_tiles(vm: &Vm, layers: &TileLayers, layer: usize) -> Result<Table> {
+    let map = layers.tilemap();
+    let searched = if layers.is_as_drawn(layer) { 0 } else { map.size.element_product() as usize };
+    vm.meter.charge(4 + searched / 8)?;
+    let tiles = vm.lua.create_table()?;
+    for (at, key) in layers.laid(layer) {
+        vm.meter.charge(4)?;
+        let middle = (at.as_vec2() + 0.5) * map.tile_size;
+        tiles.raw_set(middle.give(vm)?, key.give(vm)?)?;
+    }
+    Ok(tiles)
 }
 
 impl ObjectFilter {
