@@ -53,7 +53,11 @@ impl Desktop {
 fn from_the_title_through_matches_to_buying_chief_who_is_still_owned_after_a_restart() {
     let mut desktop = Desktop::new();
     // Too short for the Killer to reach anyone. Each match pays the usual 35 for finishing and 15 for the win.
-    let brief = r#"[Patch(id: "arena:hunt", behaviours: {"clock": (params: (start: 3))})]"#;
+    // The HUD must keep its colours even if the player happens to start under it.
+    let brief = r#"[
+        Patch(id: "arena:hunt", behaviours: {"clock": (params: (start: 3))}),
+        Patch(id: "arena:hud", params: (shy: 1)),
+    ]"#;
     desktop.sandbox.pack("home/mods/brief", r#"needs: {"arena": "*"}"#, brief);
     desktop.enter_lobby();
 

@@ -24,11 +24,11 @@ local hud = {}
 --- How far from its anchor, sideways and up or down, a part is taken to cover the world.
 local COVERS = vec(330, 140)
 
---- At the map's edge the camera stops, and the player can walk under a part. It then fades.
-local function shy(eye: Entity?, anchor: vector, part: Widget?): Widget?
+--- At the map's edge the camera stops, and the player can walk under a part. It then fades to `faintest`.
+local function shy(eye: Entity?, faintest: number, anchor: vector, part: Widget?): Widget?
 	if eye and part then
 		local apart = vector.abs((app.project(eye.pos) :: vector) - (app.size + app.view * anchor) / 2) / COVERS
-		part.opacity = math.clamp(math.max(apart.x, apart.y) * 4 - 3, 0.45, 1)
+		part.opacity = math.clamp(math.max(apart.x, apart.y) * 4 - 3, faintest, 1)
 	end
 	return part
 end
@@ -59,12 +59,12 @@ function hud.draw(self: Screen): Widget
 		watch.dead and spectate(watch, params.spectate, state.spectate),
 		heart(watch, params.heart, state.heart),
 		timed and banners(watch, params.banners),
-		timed and shy(watch.eye, vec(0, -1), clock(watch, params.clock)),
-		watch.eye and shy(watch.eye, vec(-1, -1), vitals(watch.eye, params.vitals)),
+		timed and shy(watch.eye, params.shy, vec(0, -1), clock(watch, params.clock)),
+		watch.eye and shy(watch.eye, params.shy, vec(-1, -1), vitals(watch.eye, params.vitals)),
 		watch.eye and statuses(watch.eye),
-		watch.eye and shy(watch.eye, vec(-1, 1), perks(watch.eye)),
-		watch.eye and not watch.dead and shy(watch.eye, vec(0, 1), slots(watch.eye)),
-		watch.eye and not watch.dead and shy(watch.eye, vec(0, -0.6), coach(watch.eye)),
+		watch.eye and shy(watch.eye, params.shy, vec(-1, 1), perks(watch.eye)),
+		watch.eye and not watch.dead and shy(watch.eye, params.shy, vec(0, 1), slots(watch.eye)),
+		watch.eye and not watch.dead and shy(watch.eye, params.shy, vec(0, -0.6), coach(watch.eye)),
 	})
 end
 
