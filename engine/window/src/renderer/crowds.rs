@@ -24,6 +24,8 @@ pub(super) struct Crowds {
     /// By the sprite's quad, with its middle at the origin.
     sprites: HashMap<Key, Sprite, RandomState>,
     texels: f32,
+    /// Whether a crowd has gone without a stamp for want of room.
+    pub is_full: bool,
 }
 
 #[derive(Default)]
@@ -48,7 +50,7 @@ impl Crowds {
     pub fn begin_frame(&mut self) {
         self.sprites.retain(|_, sprite| {
             sprite.count = 0;
-            sprite.stamps.is_some()
+            sprite.stamps.as_ref().is_some_and(|stamps| stamps.iter().any(Option::is_some))
         });
     }
 
@@ -65,8 +67,13 @@ impl Crowds {
         let (end, _) = first_pixel(Vec2::from(quad.centre) + half)?;
         let thirds = (offset * 3.0 + 1.5).as_ivec2().min(IVec2::splat(2));
         let slot = &mut sprite.stamps.get_or_insert_default()[(thirds.y * 3 + thirds.x) as usize];
-        if slot.is_none() && self.texels + (half * 2.0).element_product() <= MAX_TEXELS {
-            self.texels += (half * 2.0 + 2.0 * PADDING).element_product();
+        if slot.is_none() {
+            let texels = (half * 2.0 + 2.0 * PADDING).element_product();
+            if self.texels + texels > MAX_TEXELS {
+                self.is_full |= texels <= MAX_TEXELS;
+                return None;
+            }
+            self.texels += texels;
             *slot = OffsetStamp::new(quad, (thirds - 1).as_vec2() / 3.0, sheet, atlas);
         }
         let stamp = slot.as_ref()?;

@@ -27,6 +27,8 @@ const MAX_SEARCHED: f32 = 256.0 * 256.0;
 const SOFT_SIDE: f32 = 128.0;
 /// A full cache is emptied only once it is this many frames old, in case one frame alone fills it.
 const LEAST_AGE: u32 = 60;
+/// The same, for a cache in which only the crowds' share is full. That costs less, so it can wait longer.
+const LEAST_CROWDED_AGE: u32 = 600;
 
 /// The bytes of the quad that draws a stamp, with its middle at the origin.
 pub(super) type Key = [u8; size_of::<Quad>()];
@@ -93,7 +95,9 @@ impl Sheet {
 impl Stamps {
     /// Empties the cache if it is full, or if the atlas has been emptied.
     pub fn begin_frame(&mut self, atlas: &Atlas) {
-        if self.generation != atlas.generation() || (self.sheet.is_full && self.age >= LEAST_AGE) {
+        let is_full = self.sheet.is_full && self.age >= LEAST_AGE;
+        let is_crowded = self.crowds.is_full && self.age >= LEAST_CROWDED_AGE;
+        if self.generation != atlas.generation() || is_full || is_crowded {
             *self = Self { generation: atlas.generation(), met: std::mem::take(&mut self.met), ..Self::default() };
         }
         self.age = self.age.saturating_add(1);
@@ -296,6 +300,22 @@ mod tests {
             let shown_at = drawn.iter().find(is_source).unwrap().centre[0] - left + blit.area[0];
             assert!((shown_at - x).abs() < 0.17, "{x} is shown at {shown_at}");
         }
+    }
+
+    #[test]
+    fn crowds_that_have_gone_make_room_for_new_ones() {
+        let (atlas, quad) = sprite();
+        let mut stamps = Stamps::default();
+        let mut is_copied_whole = |half: f32| {
+            stamps.begin_frame(&atlas);
+            let quad = Quad { half: [half; 2], ..quad };
+            let blits: Vec<_> = (0..50).filter_map(|_| stamps.blit(&quad, WINDOW, &atlas)).collect();
+            blits.last().unwrap().area.iter().all(|edge| edge.fract() == 0.0)
+        };
+        // A crowd that swells is a new one in each frame.
+        let swelling: Vec<_> = (0..200).map(|frame| is_copied_whole(60.0 + frame as f32 / 1000.0)).collect();
+        assert_eq!([swelling[0], swelling[199]], [true, false]);
+        assert!((0..LEAST_CROWDED_AGE).any(|_| is_copied_whole(61.0)));
     }
 
     #[test]
