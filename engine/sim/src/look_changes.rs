@@ -1,6 +1,6 @@
 //! What scripts have changed about one entity's look. Nothing in a match depends on it.
 
-use crate::EntityId;
+use crate::{EntityId, World};
 use defs::{Colour, Light};
 use serde::{Deserialize, Serialize};
 use space::Vec2;
@@ -30,6 +30,14 @@ impl LookChanges {
             return Some("a point of a line is not finite".into());
         }
         self.light?.laid_over(Light::default()).fault().map(|(_, message)| message)
+    }
+}
+
+impl World {
+    /// The entities whose looks a script has changed.
+    pub fn with_look_changes(&self) -> impl Iterator<Item = EntityId> {
+        let is_changed = |&id: &EntityId| self.entity(id).is_some_and(|entity| entity.look_changes().is_some());
+        self.index.with_extras().iter().copied().filter(is_changed)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The order in which looks and tall tiles are drawn: by `order`, then by layer, and then bodies by depth.
+//! The order in which looks and tall tiles are drawn: by `order`, then by rank, and then bodies by depth.
 
 use crate::{
     atlas::Atlas,
@@ -24,9 +24,30 @@ enum Item {
     Under(Quad),
 }
 
+/// The groups within one `order`, from the bottom up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Rank {
+    /// Bodies that lie on the ground, such as rugs.
+    Flat,
+    Pickup,
+    Body,
+    Shot,
+}
+
+impl From<Layer> for Rank {
+    #[inline]
+    fn from(layer: Layer) -> Self {
+        match layer {
+            Layer::Pickup => Self::Pickup,
+            Layer::Body => Self::Body,
+            Layer::Shot => Self::Shot,
+        }
+    }
+}
+
 /// The low bits of a key, which hold the item's index. Items past the most that they can count are not drawn.
 const INDEX_BITS: u32 = 21;
-/// The bits above those hold the depth, and the rest are the group: whether it is unlit, its `order` and its layer.
+/// The bits above those hold the depth, and the rest are the group: whether it is unlit, its `order` and its rank.
 const GROUP_SHIFT: u32 = INDEX_BITS + u32::BITS;
 const UNLIT: u64 = 1 << 63;
 
@@ -39,19 +60,24 @@ impl DrawQueue {
     /// Adds a look on `layer`. `depth` is the y of its foot, which counts if it is a body's or is `tall`.
     #[inline]
     pub fn add(&mut self, look: &Look, layer: Layer, depth: f32, instance: LookInstance) {
-        let layer = if look.tall { Layer::Body } else { layer };
-        let depth = if layer == Layer::Body { depth } else { 0.0 };
-        self.push(group(look.unlit, look.order, layer), depth, Item::Look(instance));
+        let rank = if look.tall { Rank::Body } else { layer.into() };
+        let depth = if rank == Rank::Body { depth } else { 0.0 };
+        self.push(group(look.unlit, look.order, rank), depth, Item::Look(instance));
+    }
+
+    /// Adds a look that lies on the ground, under all others of its `order`.
+    pub fn add_flat(&mut self, look: &Look, instance: LookInstance) {
+        self.push(group(look.unlit, look.order, Rank::Flat), 0.0, Item::Look(instance));
     }
 
     /// Adds part of the line of a look on `layer`.
     pub fn add_under(&mut self, look: &Look, layer: Layer, quad: Quad) {
-        self.push(group(look.unlit, look.order, layer), 0.0, Item::Under(quad));
+        self.push(group(look.unlit, look.order, layer.into()), 0.0, Item::Under(quad));
     }
 
     /// Adds a tall tile, which is sorted among the bodies of `order` 0. `depth` is the y of its foot in the world.
     pub fn add_tile(&mut self, depth: f32, quad: Quad) {
-        self.push(group(false, 0, Layer::Body), depth, Item::Tile(quad.darkened(true), depth));
+        self.push(group(false, 0, Rank::Body), depth, Item::Tile(quad.darkened(true), depth));
     }
 
     /// Each tall tile, with the y of its foot.
@@ -141,13 +167,8 @@ impl DrawQueue {
 
 /// The high bits of a sort key.
 #[inline]
-fn group(is_unlit: bool, order: i8, layer: Layer) -> u64 {
-    let rank = match layer {
-        Layer::Pickup => 0,
-        Layer::Body => 1,
-        Layer::Shot => 2,
-    };
-    (u64::from(is_unlit) << 10 | u64::from(order.abs_diff(i8::MIN)) << 2 | rank) << GROUP_SHIFT
+fn group(is_unlit: bool, order: i8, rank: Rank) -> u64 {
+    (u64::from(is_unlit) << 10 | u64::from(order.abs_diff(i8::MIN)) << 2 | rank as u64) << GROUP_SHIFT
 }
 
 /// A whole number that sorts as `number` does.

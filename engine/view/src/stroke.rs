@@ -35,7 +35,16 @@ impl StrokeInstance<'_> {
             travelled += pair[0].distance(pair[1]);
         }
         let width = self.stroke.width;
-        let lines = |width, colour| pieces.iter().map(move |&[from, to]| Quad::line(from, to, width, colour));
+        let is_dashed = self.stroke.dash > 0.0;
+        let line = move |[from, to]: [Vec2; 2], thickness: f32, colour: Colour| {
+            let mut quad = Quad::line(from, to, thickness, colour);
+            if is_dashed {
+                // Round ends that reached past a dash would fill the gaps.
+                quad.half[0] = from.distance(to) / 2.0;
+            }
+            quad
+        };
+        let lines = |thickness, colour| pieces.iter().map(move |&piece| line(piece, thickness, colour));
 
         let mut quads = Vec::new();
         if self.stroke.glows {

@@ -66,6 +66,24 @@ fn bodies_and_tall_looks_sort_by_depth_within_their_order() {
 }
 
 #[test]
+fn a_rug_lies_under_all_that_is_on_it_and_what_stands_up_does_not() {
+    let defs = r##"
+        Sprite(id: "art", palette: {'a': "#ffffff"}, rows: ["a"]),
+        Prop(id: "rug", radius: 60, look: (sprite: "art", tint: "#110000")),
+        Pickup(id: "coin", look: (fill: "#220000")),
+        Prop(id: "bush", like: "rug", look: (tint: "#330000", tall: true)),
+        Prop(id: "urn", like: "rug", hp: 5, look: (tint: "#440000")),
+        Prop(id: "sign", like: "rug", look: (tint: "#550000", shadow: true)),
+        Prop(id: "ghost", like: "rug", speed: 9, look: (tint: "#660000")),"##;
+    let start = "for index, id in { 'coin', 'bush', 'urn', 'sign', 'ghost', 'rug' } do
+        world.spawn(id, { at = vec(130, 180 + index * 5) }).speed = 0
+    end";
+    let sandbox = Sandbox::new();
+    let expected = [0x110000, 0x220000, 0x000011, 0x330000, 0x440000, 0x550000, 0x660000];
+    assert_eq!(play(&sandbox, "", defs, start, "nil").layering(&expected), expected);
+}
+
+#[test]
 fn bodies_that_jostle_keep_their_places_and_those_that_pass_swap() {
     let defs = r##"
         Prop(id: "still", radius: 8, speed: 1, look: (fill: "#110000")),
@@ -100,6 +118,29 @@ fn a_light_adds_to_the_ambient_light_and_a_wall_stops_it() {
     let mut player = play(&sandbox, "", defs, "world.spawn('ghost', { at = vec(380, 100) })", "nil");
     assert_eq!(player.light_at(20.0, 20.0), NEUTRAL);
     assert!(player.light_at(450.0, 100.0) > 200);
+}
+
+/// The rooms' area in tiles of two pixels, with none of their walls.
+const FINE_TILES: &str = r#"Patch(id: "rooms", rows: [], size: (640, 360), tile_size: 2),"#;
+
+#[test]
+fn a_wall_of_very_small_tiles_casts_a_shadow() {
+    let start = "for y = 1, 359, 2 do world.set_tile(vec(303, y), '#') end";
+    let sandbox = Sandbox::new();
+    let mut player = play(&sandbox, r##"darkness: "#000000""##, FINE_TILES, start, "nil");
+    assert_eq!([290.0, 320.0].map(|x| player.darkness_at(x, 180.0)), [0, 255]);
+}
+
+#[test]
+fn a_light_among_a_thousand_pillars_shines_and_leaves_the_others_lit() {
+    let defs = format!(r#"{FINE_TILES} Prop(id: "lamp", look: (light: (radius: 30))),"#);
+    let start = "for x = 192, 630, 12 do for y = 0, 350, 12 do world.set_tile(vec(x, y), '#') end end
+        hero:set_look('light', { radius = 900, intensity = 0.5 })
+        world.spawn('lamp', { at = vec(40, 40) })";
+    let sandbox = Sandbox::new();
+    let mut player = play(&sandbox, r##"ambient: "#000000""##, &defs, start, "nil");
+    assert!(player.light_at(100.0, 180.0) > 55);
+    assert!(player.light_at(40.0, 40.0) > 170);
 }
 
 #[test]
@@ -183,6 +224,44 @@ fn darkness_hides_a_foe_with_its_light_and_its_line() {
 }
 
 #[test]
+fn an_allys_line_runs_on_in_the_darkness_but_not_to_a_hidden_foe() {
+    let right_end = |team: &str| {
+        let defs = r##"Prop(id: "turret", look: (stroke: (to: Target, colour: "#220000", width: 1))),"##;
+        let start = format!(
+            "world.spawn('turret', {{ at = vec(200, 180), team = 'us' }}).target =
+                world.spawn('hero', {{ at = vec(600, 180), team = '{team}' }})"
+        );
+        let sandbox = Sandbox::new();
+        let player = play(&sandbox, r##"darkness: "#000000""##, defs, &start, "nil");
+        let [line] = player.drawn_in(0x220000)[..] else { panic!("the line is in one length") };
+        (line.centre[0] + line.half[0]) / 2.0
+    };
+    assert!((right_end("us") - 600.0).abs() < 5.0);
+    assert!((right_end("them") - 400.0).abs() < 5.0);
+}
+
+#[test]
+fn a_scripts_line_and_light_are_seen_from_far_off() {
+    let start = "local far = world.spawn('far', { at = vec(-2000, 20) })
+        far:set_look('points', { vec(200, 20) })
+        far:set_look('light', { radius = 9000 })";
+    let sandbox = Sandbox::new();
+    let mut player = play(&sandbox, r##"ambient: "#000000""##, r#"Prop(id: "far"),"#, start, "nil");
+    assert!(player.drawn_in(0xffffff).iter().any(|line| line.centre[1] == 40.0 && line.half[0] > 200.0));
+    assert!(player.light_at(100.0, 100.0) > 100);
+}
+
+#[test]
+fn thick_dashes_keep_their_gaps() {
+    let defs = r##"Prop(id: "post", look: (stroke: (colour: "#110000", width: 8, dash: 5))),"##;
+    let start = "world.spawn('post', { at = vec(200, 80) }):set_look('points', { vec(220, 80) })";
+    let sandbox = Sandbox::new();
+    let dashes = play(&sandbox, "", defs, start, "nil").drawn_in(0x110000);
+    let spans: Vec<_> = dashes.iter().map(|dash| [-1.0, 1.0].map(|end| dash.centre[0] + end * dash.half[0])).collect();
+    assert_eq!(spans, [[400.0, 410.0], [420.0, 430.0]]);
+}
+
+#[test]
 fn a_line_runs_through_its_points_and_skips_what_is_invisible() {
     let defs = r##"
         Prop(id: "post", look: (stroke: (colour: "#110000", width: 2))),
@@ -257,6 +336,28 @@ fn the_fog_of_war_lifts_as_the_seat_explores_and_is_kept_with_the_match() {
     assert_eq!(tiles_charted(&player, 0x001100), 135.0);
     assert!(player.light_at(500.0, 180.0) > 100);
     assert_eq!(player.light_at(600.0, 180.0), 0);
+}
+
+#[test]
+fn the_fog_lifts_from_the_wall_behind_one_that_is_dug_away() {
+    let start = "for y = 20, 340, 40 do world.set_tile(vec(460, y), '#') end self:after(0.5, 'dig')
+        end function it.dig() world.set_tile(vec(420, 180), ' ')";
+    let widget = "{ anchor = 'top_left', width = 160, map = { wall = '#002200' } }";
+    let sandbox = Sandbox::new();
+    let mut player = play(&sandbox, "fog_of_war: true", "", start, widget);
+    assert_eq!(tiles_charted(&player, 0x002200), 9.0);
+    player.wait(1.0);
+    assert_eq!(tiles_charted(&player, 0x002200), 8.0 + 3.0);
+}
+
+#[test]
+fn a_map_widget_does_not_follow_a_hidden_foe() {
+    let widget = "{ anchor = 'top_left', width = 200,
+        map = { around = world.match:get('far'), span = 1000, dots = { { of = 'us', colour = '#003300' } } },
+    }";
+    let own_dot = |mode: &str| play(&Sandbox::new(), mode, "", FOES, widget).drawn_in(0x003300)[0].centre[0].round();
+    // The hero is 460 pixels left of the foe, and 220 left of the middle of the view.
+    assert_eq!([own_dot(""), own_dot(r##"darkness: "#000000c0""##)], [8.0, 56.0]);
 }
 
 #[test]

@@ -73,7 +73,10 @@ pub(super) fn chart(vm: &Vm, value: Value) -> Result<Option<Box<Chart>>> {
 fn crop(options: &MapOptions, view: &MatchView, world: &World) -> Option<Rect> {
     let camera = view.camera.visible();
     let span = options.span.or(options.around.map(|_| camera.size.max_element() * 2.0))?;
-    let centre = options.around.and_then(|around| view.place_of(world, around));
+    let centre = options.around.and_then(|around| match around {
+        LinePoint::Place(at) => Some(at),
+        LinePoint::Entity(id) => view.charted_position(world, id),
+    });
     Some(Rect::around(centre.unwrap_or(camera.centre()), Vec2::splat(span)))
 }
 

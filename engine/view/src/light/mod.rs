@@ -98,7 +98,8 @@ impl Lighting {
                 true => Field::new(&self.grid, Some(tiles), shadows::out_of_wall(tiles, at), light.radius),
                 false => Field::new(&self.grid, None, at, light.radius),
             };
-            work += field.work();
+            // One light among very many walls must not put itself and all the others out.
+            work += field.work().min(MAX_WORK / 4);
             if work > MAX_WORK {
                 break;
             }

@@ -8,7 +8,9 @@ use space::{IVec2, Tiles, Vec2, ivec2, vec2};
 use std::ops::Range;
 
 /// The most cells across that are searched for walls. Where tiles are smaller than that allows, a cell spans several.
-const MAX_CELLS: f32 = 160.0;
+const MAX_CELLS: f32 = 512.0;
+/// The most sides of walls that cast shadows from one point. Where there are more, the cells are made larger.
+const MAX_EDGES: usize = 8192;
 
 /// The texels round one light or eye, and the walls among them.
 #[derive(Debug)]
@@ -52,7 +54,14 @@ impl Field {
         if let Some(tiles) = tiles.filter(|_| size.min_element() > 0) {
             let min = grid.origin + first.as_vec2() * grid.side;
             let max = min + size.as_vec2() * grid.side;
-            field.find_edges(tiles, min.min(at), max.max(at));
+            let [min, max] = [min.min(at), max.max(at)];
+            let mut stride = ((max - min).max_element() / tiles.side() / MAX_CELLS).ceil().clamp(1.0, 4096.0) as i32;
+            field.find_edges(tiles, min, max, stride);
+            while field.edges.len() > MAX_EDGES {
+                stride *= 2;
+                field.edges.clear();
+                field.find_edges(tiles, min, max, stride);
+            }
         }
         field
     }
@@ -63,9 +72,10 @@ impl Field {
         self.size.element_product() as usize + shadows + self.cells_searched + 256
     }
 
-    /// Finds the sides that cast shadows between two corners. Light falls one tile deep into a wall, to show it.
-    fn find_edges(&mut self, tiles: &Tiles, min: Vec2, max: Vec2) {
-        let stride = ((max - min).max_element() / tiles.side() / MAX_CELLS).ceil().clamp(1.0, 4096.0) as i32;
+    /// Finds the sides that cast shadows between two corners, in cells that are `stride` tiles wide.
+    ///
+    /// Light falls one cell deep into a wall, to show it.
+    fn find_edges(&mut self, tiles: &Tiles, min: Vec2, max: Vec2, stride: i32) {
         let side = tiles.side() * stride as f32;
         let cell_at = |point: Vec2| (point / side).floor().as_ivec2();
         let first = cell_at(min).max(IVec2::ZERO);
@@ -73,7 +83,7 @@ impl Field {
         if first.cmpgt(last).any() {
             return;
         }
-        self.cells_searched = (last - first + 1).element_product() as usize;
+        self.cells_searched += (last - first + 1).element_product() as usize;
         let source = cell_at(self.at);
         let is_opaque = |cell: IVec2| tiles.get(cell * stride).opaque;
 

@@ -3,12 +3,13 @@
 use super::{FLASH_SECONDS, MatchView};
 use crate::{
     Atlas, Rect,
+    darkness::Vision,
     draw_queue::DrawQueue,
     light::LightInstance,
     looks::{self, LookInstance, look_def},
     stroke::{MAX_PIECES, StrokeInstance},
 };
-use defs::{Colour, DefId, Light, Look, Stat, Stroke, StrokeEnd};
+use defs::{Colour, DefId, Layer, Light, Look, Stat, Stroke, StrokeEnd};
 use sim::{Entity, EntityId, LinePoint, LookChanges, World};
 use space::{DT, Vec2};
 
@@ -33,7 +34,10 @@ struct Worn<'a> {
     changes: Option<&'a LookChanges>,
     /// The entity's owner, or the attachment's giver.
     owner: Option<EntityId>,
+    /// The y of the entity's foot.
     depth: f32,
+    /// Whether the entity lies on the ground.
+    is_flat: bool,
     instance: LookInstance,
 }
 
@@ -69,7 +73,8 @@ impl<'a> Gatherer<'a> {
         let at = track.position(view.tick_fraction);
         let radius = world.stat_f32(entity, Stat::RADIUS);
         let def = look_def(entity);
-        let depth = if lies_flat(world, entity, def) { f32::MIN } else { track.steady_y + radius };
+        let depth = track.steady_y + radius;
+        let is_flat = lies_flat(world, entity, def);
         let instance = |def: DefId, look: &Look, radius, born| LookInstance {
             def,
             at,
@@ -93,7 +98,7 @@ impl<'a> Gatherer<'a> {
                 placement: view.place_entity(world, id, look, radius),
                 ..instance(def, look, radius, entity.born)
             };
-            self.gather_look(&Worn { id, entity, look, changes, owner: entity.owner, depth, instance });
+            self.gather_look(&Worn { id, entity, look, changes, owner: entity.owner, depth, is_flat, instance });
         }
         // Only an entity with extras can carry anything.
         if entity.extras().is_none() {
@@ -105,7 +110,8 @@ impl<'a> Gatherer<'a> {
             let radius = if range > 0.0 { range } else { radius };
             let placement = view.place_carried(world, own_id, look, radius);
             let instance = LookInstance { placement, ..instance(carried.def, look, radius, carried.born) };
-            self.gather_look(&Worn { id, entity, look, changes: None, owner: carried.giver, depth, instance });
+            let owner = carried.giver;
+            self.gather_look(&Worn { id, entity, look, changes: None, owner, depth, is_flat, instance });
         }
     }
 
@@ -115,10 +121,16 @@ impl<'a> Gatherer<'a> {
         let reach = looks::reach(look, instance.radius) + instance.placement.map_or(0.0, |placement| placement.reach);
         let in_view = self.visible.inset(-Vec2::splat(reach)).contains(instance.at);
         if in_view && !self.view.darkness_hides(self.world, entity.team(), look, instance.at) {
-            self.queue.add(look, entity.layer(), depth, instance);
+            if worn.is_flat && !look.tall {
+                self.queue.add_flat(look, instance);
+            } else {
+                self.queue.add(look, entity.layer(), depth, instance);
+            }
         }
-        if look.light.is_some() || look.stroke.is_some() || worn.changes.is_some() {
+        if look.light.is_some() || worn.changes.is_some() {
             self.gather_light(worn);
+        }
+        if look.stroke.is_some() || worn.changes.is_some_and(|it| !it.points.is_empty()) {
             self.gather_stroke(worn);
         }
     }
@@ -154,10 +166,22 @@ impl<'a> Gatherer<'a> {
             StrokeEnd::Target => entity.target(),
         };
         let corners = worn.changes.iter().flat_map(|it| it.points.iter().copied()).chain(end.map(LinePoint::Entity));
-        let places = corners.filter_map(|corner| view.place_of(world, corner));
-        let points: Vec<_> = [instance.at].into_iter().chain(places).collect();
+        let mut points = vec![instance.at];
+        let mut touches_hidden = false;
+        for corner in corners {
+            match corner {
+                LinePoint::Place(at) => points.push(at),
+                LinePoint::Entity(id) => {
+                    let Some(at) = view.visible_position(world, id) else { continue };
+                    touches_hidden |= view.is_in_darkness(world, id, at);
+                    points.push(at);
+                }
+            }
+        }
 
-        let vision = view.vision.filter(|vision| !vision.always_shows(entity.team(), look));
+        // An ally's line is drawn in the darkness too, unless it would point out a hidden foe there.
+        let is_whole = |vision: &Vision| look.unhidden || (vision.always_shows(entity.team(), look) && !touches_hidden);
+        let vision = view.vision.filter(|vision| !is_whole(vision));
         let sees = |point| vision.is_none_or(|vision| vision.sees(world, point));
         let line = StrokeInstance {
             stroke,
@@ -173,11 +197,19 @@ impl<'a> Gatherer<'a> {
     }
 }
 
-/// Whether `entity`, which has the look of `def`, is a mark on the ground: a plain shape that neither moves nor blocks.
+/// Whether `entity`, which has the look of `def`, lies on the ground as a rug does.
+///
+/// A body stands up if it blocks, walks or can be hurt, or if its look says so.
 #[inline]
 fn lies_flat(world: &World, entity: &Entity, def: DefId) -> bool {
-    let is_plain = world.content[def].look().is_some_and(|look| look.sprite.is_none() && !look.tall);
-    is_plain && !entity.spec(&world.content).solid && world.stat(entity, Stat::SPEED) == 0.0
+    // Its definition counts too, or a ghost would sink into the floor while it is stunned.
+    let has = |stat| world.stat(entity, stat) > 0.0 || world.content[entity.def].stats(1)[stat] > 0.0;
+    let stands = |look: &Look| look.tall || look.shadow || look.bob != 0.0;
+    entity.layer() == Layer::Body
+        && !entity.spec(&world.content).solid
+        && !has(Stat::SPEED)
+        && !has(Stat::HP)
+        && !world.content[def].look().is_some_and(stands)
 }
 
 /// The share of its health that `entity` has left, if it has any to lose.

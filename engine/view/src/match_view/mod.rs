@@ -18,7 +18,7 @@ use crate::{
 use animating::Animations;
 use defs::Look;
 use gather::Gatherer;
-use sim::{EntityId, LinePoint, Team, World};
+use sim::{EntityId, Team, World};
 use space::Vec2;
 use tracking::Track;
 
@@ -165,23 +165,24 @@ impl MatchView {
         self.vision.is_some_and(|vision| vision.hides(world, team, look, at))
     }
 
-    /// Where `point` is drawn, unless it is an entity that has gone or that is invisible to the seat.
-    pub fn place_of(&self, world: &World, point: LinePoint) -> Option<Vec2> {
-        match point {
-            LinePoint::Place(at) => Some(at),
-            LinePoint::Entity(id) => {
-                self.position(world, id).filter(|_| world.entity(id).is_some_and(|it| it.visible_to(self.team)))
-            }
-        }
+    /// Whether the darkness hides the entity `id`, which is drawn at `at`.
+    fn is_in_darkness(&self, world: &World, id: EntityId, at: Vec2) -> bool {
+        let Some(entity) = world.entity(id) else { return false };
+        let look = world.content[look_def(entity)].look();
+        look.is_some_and(|look| self.darkness_hides(world, entity.team(), look, at))
+    }
+
+    /// Where `id` is drawn, unless it has gone or is invisible to the seat.
+    fn visible_position(&self, world: &World, id: EntityId) -> Option<Vec2> {
+        self.position(world, id).filter(|_| world.entity(id).is_some_and(|it| it.visible_to(self.team)))
     }
 
     /// Where `id` is on a map widget, unless the seat may not see it.
     pub fn charted_position(&self, world: &World, id: EntityId) -> Option<Vec2> {
-        let entity = world.entity(id)?;
-        let at = self.place_of(world, LinePoint::Entity(id))?;
-        let is_ally = self.team.is_some() && entity.team() == self.team;
+        let at = self.visible_position(world, id)?;
+        let is_own = world.seats[self.seat as usize].entity() == Some(id);
+        let is_ally = self.team.is_some() && world.entity(id)?.team() == self.team;
         let is_in_fog = world.explored(self.seat).is_some_and(|seen| !seen.contains(world.map.tiles().cell_at(at)));
-        let is_in_darkness = self.darkness_hides(world, entity.team(), world.content[look_def(entity)].look()?, at);
-        (is_ally || !(is_in_fog || is_in_darkness)).then_some(at)
+        (is_own || is_ally || !(is_in_fog || self.is_in_darkness(world, id, at))).then_some(at)
     }
 }

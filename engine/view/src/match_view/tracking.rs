@@ -96,6 +96,7 @@ impl MatchView {
             let far = world.entities().filter(|(_, it)| world.content[look_def(it)].look().is_some_and(reaches_far));
             slots.extend(far.map(|(id, _)| id.slot()));
         }
+        slots.extend(world.with_look_changes().map(EntityId::slot));
         for layer in [Layer::Body, Layer::Shot, Layer::Pickup] {
             world.layer(layer).each_in_box(self.watched.min, self.watched.max(), |found| {
                 let is_tiny = layer == Layer::Body && self.crowd_lod.offer(found, self.camera.transform.scale);
