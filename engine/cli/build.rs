@@ -4,6 +4,8 @@ use std::{env, path::Path};
 
 fn main() {
     println!("cargo::rerun-if-changed=engine/cli/build.rs");
+    // The compiler alone would not notice a new file in the game that `new` writes.
+    println!("cargo::rerun-if-changed=engine/cli/game");
 
     // A development build leaves the packs out, or each edit to a pack would link it again. `cargo install --debug`
     // keeps them in, since cargo may delete the sources that it fetched. It marks those with `.cargo-ok`.

@@ -56,7 +56,7 @@ enum Command {
     Play(play::Args),
     /// Watch a recorded match, or check it
     Replay(replay::Args),
-    /// Make a small working mod, with a test and editor settings
+    /// Make a small working mod or game, with a test and editor settings
     New(new::Args),
     /// List every error and warning in the packs
     Check(check::Args),

@@ -19,6 +19,38 @@ fn a_new_mod_for_any_game_checks_passes_its_test_and_plays() {
 }
 
 #[test]
+fn a_new_game_needs_no_other_and_its_bot_sees_both_floors_from_a_zip() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.run(&["new", "My Game", "--game"]).exits(0).stdout.contains(r#"gloaming --mod "My Game""#));
+    assert_eq!(sandbox.run(&["check", "My Game"]).exits(0).stderr, "");
+    assert!(sandbox.path("My Game/.gloaming/scripts/gloaming.d.luau").is_file());
+
+    sandbox.run(&["pack", "My Game", "-o", "game.zip"]).exits(0);
+    let sim = sandbox.run(&["sim", "my_game:crawl", "--mod", "game.zip", "--seconds", "150", "--json"]).exits(0).json();
+    let packs = sim["packs"].to_string();
+    assert!(packs.contains("my_game") && !packs.contains("night") && !packs.contains("arena"), "{packs}");
+    assert_eq!(sim["summary"]["metrics"]["reached.my_game:sanctum"]["mean"], 1.0);
+}
+
+#[test]
+fn a_new_game_overwrites_nothing_and_is_no_mod() {
+    let sandbox = Sandbox::new();
+    sandbox.write("full/game.ron", "mine");
+    for (args, cause) in [
+        (&["new", "full", "--game"][..], "already exists"),
+        (&["new", "full/game.ron", "--game"], "already exists"),
+        (&["new", "night", "--game"], "is taken"),
+        (&["new", "fresh", "--game", "--for", "night"], "cannot be used with"),
+        (&["new", "fresh"], "--for"),
+    ] {
+        assert!(sandbox.run(args).exits(2).stderr.contains(cause), "{cause}");
+    }
+    assert_eq!(fs::read_to_string(sandbox.path("full/game.ron")).unwrap(), "mine");
+    assert_eq!(fs::read_dir(sandbox.path("full")).unwrap().count(), 1);
+    assert!(!sandbox.path("fresh").exists());
+}
+
+#[test]
 fn the_editor_settings_of_a_new_mod_lead_to_real_files() {
     let sandbox = Sandbox::new();
     sandbox.run(&["new", "mine", "--for", "night"]).exits(0);

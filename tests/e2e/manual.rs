@@ -4,7 +4,8 @@ use crate::support::Sandbox;
 use std::{fs, path::Path};
 use walkdir::WalkDir;
 
-/// Writes each block whose first line is a comment that names a file, and runs each `gloaming` line of an `sh` block.
+/// Writes each block whose first line is a comment that names a file, and runs each line of an `sh` block.
+/// A command that would open a window is checked or simulated instead.
 /// Returns how many Lua tests passed in the last `gloaming test`.
 fn follow(page: &str) -> u64 {
     let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(page)).unwrap();
@@ -23,7 +24,10 @@ fn follow(page: &str) -> u64 {
                         ["gloaming", "play", ref rest @ ..] => {
                             _ = sandbox.run(&[&["sim", "--seconds", "60"], rest].concat()).exits(0)
                         }
-                        ["gloaming", "check", pack] => assert_eq!(sandbox.run(&["check", pack]).exits(0).stderr, ""),
+                        ["cp", from, to] => _ = fs::copy(sandbox.path(from), sandbox.path(to)).unwrap(),
+                        ["gloaming", "check" | "--mod", pack] => {
+                            assert_eq!(sandbox.run(&["check", pack]).exits(0).stderr, "")
+                        }
                         ["gloaming", "test", pack] => {
                             passed = sandbox.run(&["test", pack, "--json"]).exits(0).json()["passed"].as_u64().unwrap()
                         }
@@ -41,6 +45,11 @@ fn follow(page: &str) -> u64 {
 #[test]
 fn the_tutorial() {
     assert_eq!(follow("modding.md"), 2);
+}
+
+#[test]
+fn the_game_of_your_own() {
+    assert_eq!(follow("game.md"), 4);
 }
 
 #[test]

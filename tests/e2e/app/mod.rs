@@ -9,6 +9,7 @@ mod classic;
 mod comfort;
 mod controls;
 mod crashes;
+mod crawler;
 mod earning;
 mod examples;
 mod fixture_matches;
