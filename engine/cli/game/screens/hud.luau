@@ -30,7 +30,7 @@ end
 
 local function minimap(): Widget
 	local dots = {
-		{ of = "monsters", colour = "#ff7ad9", size = 4 },
+		{ of = "hostile", colour = "#ff7ad9", size = 4 },
 		{ of = "player", colour = "#ffd76a", size = 6 },
 	}
 	local map: Widget = { width = 192, map = { floor = "#736d86a0", wall = "#26223a", dots = dots } }
