@@ -326,6 +326,22 @@ export type MapObject = {
 	entity: Entity?,
 }
 
+--- A [portal, ladder or jump pad](../navigation.md#links), from the tile at `from` to the tile at `to`.
+export type Link = {
+	from: vector,
+	to: vector,
+	--- Whether it leads back too.
+	both_ways: boolean?,
+	--- Routes count it as this many steps. Without this it counts as one, or if it takes `seconds`, as its length.
+	cost: number?,
+	--- Only whatever has this team or tag can take it.
+	only: string?,
+	--- Whether shots go through it too.
+	shots: boolean?,
+	--- How long a body is carried, in a straight line over walls and other bodies.
+	seconds: number?,
+}
+
 export type MapOptions = {
 	--- Where the arrivals stand: a point, or the name of one of the map's objects. The middle of the map, unless told.
 	at: (vector | string)?,
@@ -380,8 +396,10 @@ export type World = {
 	--- The waypoints of the cheapest way for a body, or nil if there is none. For an end that is in a wall, the
 	--- nearest free cell stands in.
 	route: (from: Place, to: Place, radius: number?) -> { vector }?,
-	--- The length of that route.
+	--- How far that route is walked. A link adds nothing.
 	route_length: (from: Place, to: Place, radius: number?) -> number?,
+	--- What it costs, as a length of bare ground.
+	route_cost: (from: Place, to: Place, radius: number?) -> number?,
 	--- Whether there is one. This is much cheaper than finding it.
 	reachable: (from: Place, to: Place, radius: number?) -> boolean,
 	--- The place itself if a body fits there, or else the nearest cell where one does.
@@ -399,6 +417,10 @@ export type World = {
 	--- The tiles that are not as the map was drawn, by the name of each layer and then by their middles. Each is named as
 	--- `set_tile` takes it, and a Tiled tile as `tileset:number`.
 	laid_tiles: () -> { [string]: { [vector]: string } },
+	--- The map's links as they are now, by name.
+	links: () -> { [string]: Link },
+	--- Makes or replaces the link of that name. With nil it takes it away.
+	set_link: (name: string, link: Link?) -> (),
 	--- The objects that are placed on the map, in order. With a filter, only those that match all of it.
 	objects: (filter: ObjectFilter?) -> { MapObject },
 	--- Sets the ambient light until the match moves to another map. With nil it is the map's or the mode's again.

@@ -2,8 +2,7 @@
 
 use crate::trial::{Times, Trial, mebibytes, plain_horde, side_for};
 use rand::RngExt;
-use sim::{Destination, MoveGoal};
-use space::{IVec2, ivec2, nav::Progress, vec2};
+use space::{ivec2, vec2};
 use view::{Atlas, DrawList, MatchView, Sounds};
 
 /// Classic's enemies in the proportions of its last wave, among walls on one tile in twenty.
@@ -81,44 +80,6 @@ pub fn frame() {
         let (frame, ratio) = (frame.at(0.5), frame.at(0.5) / tick);
         println!(
             "| a frame of that 100000, in {name} | {frame:.2} ms: {ratio:.2}× its tick, {quads} quads in {calls} draw calls |"
-        );
-    }
-}
-
-/// Twice a second a wall goes up on someone's route. Whoever arrives sets out again.
-pub fn tile_change() {
-    // Rooms of sixteen tiles, with a door two wide in each wall.
-    let rooms: fn(IVec2, &mut Trial) -> bool =
-        |cell, _| [cell, ivec2(cell.y, cell.x)].iter().any(|at| at.x % 16 == 0 && at.y % 16 / 2 != 4);
-    for (name, wall) in [("rooms", rooms), ("20% random walls", |_, trial| trial.rng.random_bool(0.2))] {
-        let mut trial = Trial::new("empty", 256.0 * 40.0, &[]);
-        for cell in (0..256 * 256).map(|at| ivec2(at % 256, at / 256)) {
-            if wall(cell, &mut trial) {
-                trial.game.world.set_tile(cell, '#').unwrap();
-            }
-        }
-        let walkers = [(); 50].map(|()| {
-            let at = trial.anywhere();
-            trial.spawn("trial:walker", at)
-        });
-        let mut halves = Vec::new();
-        for turn in 0..120 {
-            for walker in walkers {
-                if trial.game.world.progress(walker).is_none_or(|progress| progress == Progress::Arrived) {
-                    let to = Destination::Point(trial.anywhere());
-                    trial.game.world.set_move_goal(walker, Some(MoveGoal { to, within: 0.0 }));
-                }
-            }
-            let world = &mut trial.game.world;
-            let ahead = world.waypoints(walkers[turn % walkers.len()]).nth(1);
-            ahead.into_iter().for_each(|at| _ = world.set_tile(world.map.tiles().cell_at(at), '#').unwrap());
-            halves.push(trial.ticks(30).at(1.0));
-        }
-        let (first, worst) = (halves[0], halves[1..].iter().copied().fold(0.0, f64::max));
-        let share = worst / (1e3 * f64::from(space::DT)) * 100.0;
-        println!(
-            "| walls across the routes of 50 walkers, on 256² of {name} | worst tick {worst:.2} ms: {share:.0}% of a \
-             frame; {first:.1} ms when all set out at once |"
         );
     }
 }

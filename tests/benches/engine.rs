@@ -8,6 +8,7 @@ mod playing;
 mod scripts;
 mod trial;
 mod tuning;
+mod walkers;
 
 use std::{env, process::Command};
 
@@ -17,7 +18,7 @@ const BENCHMARKS: [(&str, fn()); 18] = [
     ("real horde", crowds::real_horde),
     ("bad crowds", crowds::bad_crowds),
     ("frame", crowds::frame),
-    ("tile change", crowds::tile_change),
+    ("tile change", walkers::tile_change),
     ("handlers", scripts::handlers),
     ("snapshots", scripts::snapshots),
     ("edits", tuning::edits),

@@ -24,6 +24,13 @@ fn paths_are_checked_against_the_published_lengths() {
 }
 
 #[test]
+fn dear_ground_counts_and_whole_routes_are_timed() {
+    let line = bench("type octile\nheight 3\nwidth 4\nmap\n.~..\n.^^.\n.==.\n", &["0 0 3 0 4"]).exits(0).json();
+    assert_eq!(line["optimal"], 1.0);
+    assert!(["us_per_route", "us_per_cold_route", "worst_cold_route_ms"].iter().all(|key| line[key].is_number()));
+}
+
+#[test]
 fn a_faulty_benchmark_is_refused_at_its_line() {
     for (map, query, fault) in [
         (format!("{MAP}..\n"), "0 0 3 0 3", "tiny.map:8: this row has 2 tiles"),

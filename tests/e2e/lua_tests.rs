@@ -38,6 +38,11 @@ fn the_api_does_what_its_reference_says() {
 }
 
 #[test]
+fn bodies_find_their_way_as_the_manual_says() {
+    assert_passes("navigation");
+}
+
+#[test]
 fn the_stock_scripts_do_what_their_names_say() {
     assert_passes("library");
 }

@@ -58,6 +58,11 @@ fn the_maps() {
 }
 
 #[test]
+fn the_links() {
+    assert_eq!(follow("navigation.md"), 1);
+}
+
+#[test]
 fn the_recipes() {
     assert_eq!(follow("recipes.md"), 8);
 }

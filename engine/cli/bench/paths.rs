@@ -4,14 +4,18 @@ use crate::output::{self, CommandResult, Failure};
 use cpu_time::ProcessTime;
 use defs::limits::MAP_SIDE;
 use serde_json::json;
-use space::nav::Planner;
+use space::nav::{Path as CellPath, Planner, Terrain};
 use space::{IVec2, Tile, Tiles, ivec2};
 use std::f64::consts::SQRT_2;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 /// How many of a scenario's queries are run, evenly spaced from shortest to longest, as the peers do.
 const QUERIES: usize = 200;
 const PASSES: usize = 3;
+
+/// What a step costs on each letter of a map. No published map has a `~`, `=` or `^`, so these are our own.
+const DEAR_TILES: [(u8, f32); 3] = [(b'~', 2.0), (b'=', 4.0), (b'^', 15.0)];
 
 /// Any body that is no wider than a tile takes the same paths.
 const RADIUS: f32 = 0.4;
@@ -23,7 +27,7 @@ const EXAMPLES: &str = "Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A .map file
+    /// A .map file. On it `~`, `=` and `^` may stand for ground that costs 2, 4 and 15
     map: PathBuf,
     /// A .scen file of queries on that map
     #[arg(value_name = "SCEN")]
@@ -34,23 +38,32 @@ pub struct Args {
 struct Query {
     from: IVec2,
     to: IVec2,
-    /// The published length of the shortest path.
+    /// The published cost of the cheapest path.
     length: f64,
 }
 
-/// Times the planner and checks its paths, before smoothing. Times are process CPU time, from the best pass.
+/// Times the planner's search and checks its paths, and times whole routes. Times are process CPU time. Those with a full
+/// cache are from the best pass.
 pub fn run(Args { map, scenario }: Args) -> CommandResult {
     let tiles = parse(&map, read_map)?;
     let queries = parse(&scenario, |text| read_queries(text, &tiles))?;
 
+    let costs: Vec<f32> = [1.0].into_iter().chain(DEAR_TILES.map(|(_, cost)| cost)).collect();
+    let mut terrain = Terrain { tiles: &tiles, costs: &costs, links: &[] };
+    if terrain.is_uniform() {
+        terrain.costs = &[];
+    }
+    let cold_routes = time_routes(terrain, &Planner::default(), &queries);
+
     let planner = Planner::default();
     let before = ProcessTime::now();
-    planner.prepare(&tiles, RADIUS);
+    planner.prepare(terrain, RADIUS);
     let build = before.elapsed();
+    let warm_routes = (0..PASSES).map(|_| time_routes(terrain, &planner, &queries).iter().sum::<Duration>()).min();
 
     let pass = |_| {
         let before = ProcessTime::now();
-        let paths: Vec<_> = queries.iter().map(|query| planner.path(&tiles, query.from, query.to, RADIUS)).collect();
+        let paths: Vec<_> = queries.iter().map(|query| planner.path(terrain, query.from, query.to, RADIUS)).collect();
         (before.elapsed(), paths)
     };
     let (best, paths) = (0..PASSES).map(pass).min_by_key(|pass| pass.0).unwrap_or_default();
@@ -58,7 +71,7 @@ pub fn run(Args { map, scenario }: Args) -> CommandResult {
     let mut walked = Vec::new();
     for (query, path) in queries.iter().zip(paths) {
         if let Some(path) = path
-            && let Some(length) = walk(&tiles, query, &path)
+            && let Some(length) = walk(terrain, query, &path)
         {
             walked.push((query, length));
         }
@@ -66,30 +79,52 @@ pub fn run(Args { map, scenario }: Args) -> CommandResult {
     // Published lengths have six significant digits.
     let optimal = walked.iter().filter(|(query, length)| (length - query.length).abs() <= query.length * 1e-5).count();
     let count = queries.len() as f64;
+    let micros_each = |time: Duration| (time.as_secs_f64() * 1e8 / count).round() / 100.0;
+    let millis = |time: Duration| (time.as_secs_f64() * 1e4).round() / 10.0;
     output::json(&json!({
         "peer": "gloaming",
         "map": map.file_stem().unwrap_or_default().to_string_lossy(),
         "queries": queries.len(),
-        "us_per_query": (best.as_secs_f64() * 1e8 / count).round() / 100.0,
-        "build_ms": (build.as_secs_f64() * 1e4).round() / 10.0,
+        "us_per_query": micros_each(best),
+        "build_ms": millis(build),
+        "us_per_route": warm_routes.map(micros_each),
+        "us_per_cold_route": micros_each(cold_routes.iter().sum()),
+        "worst_cold_route_ms": cold_routes.iter().copied().max().map(millis),
         "optimal": optimal as f64 / count,
         "legal": walked.len() as f64 / count,
     }));
     if optimal == queries.len() { Ok(()) } else { Err(Failure::Reported) }
 }
 
-/// The length of a path, if it joins the query's ends and neither meets a wall nor cuts a corner.
-fn walk(tiles: &Tiles, query: &Query, path: &[IVec2]) -> Option<f64> {
+/// How long each query takes as the call that games make, which finds its ends, searches and smooths.
+fn time_routes(terrain: Terrain, planner: &Planner, queries: &[Query]) -> Vec<Duration> {
+    let time = |query: &Query| {
+        let before = ProcessTime::now();
+        std::hint::black_box(planner.route(
+            terrain,
+            terrain.tiles.centre(query.from),
+            terrain.tiles.centre(query.to),
+            RADIUS,
+        ));
+        before.elapsed()
+    };
+    queries.iter().map(time).collect()
+}
+
+/// The cost of a path, if it joins the query's ends and neither meets a wall nor cuts a corner.
+fn walk(terrain: Terrain, query: &Query, path: &CellPath) -> Option<f64> {
+    let tiles = terrain.tiles;
     let mut at = query.from;
     let mut length = 0.0;
-    for &turn in path {
+    for turn in path.turns.iter().map(|turn| turn.cell) {
         while at != turn {
             let step = (turn - at).signum();
             if ![step, step.with_x(0), step.with_y(0)].into_iter().all(|step| is_free(tiles, at + step)) {
                 return None;
             }
+            let cost = f64::from(terrain.cost_in(at) + terrain.cost_in(at + step)) / 2.0;
+            length += cost * if step.length_squared() == 2 { SQRT_2 } else { 1.0 };
             at += step;
-            length += if step.length_squared() == 2 { SQRT_2 } else { 1.0 };
         }
     }
     (at == query.to).then_some(length)
@@ -123,7 +158,8 @@ fn read_map(text: &str) -> Result<Tiles, ParseError> {
             return Err((line, format!("this row has {} tiles, and the first has {columns}", row.len())));
         }
         for (x, letter) in (0..).zip(row.bytes()) {
-            tiles.set(ivec2(x, y), Tile { solid: !b".GS".contains(&letter), ..Tile::default() });
+            let kind = DEAR_TILES.iter().position(|dear| dear.0 == letter).map_or(0, |place| place as u8 + 1);
+            tiles.set(ivec2(x, y), Tile { kind, solid: kind == 0 && !b".GS".contains(&letter), opaque: false });
         }
     }
     Ok(tiles)

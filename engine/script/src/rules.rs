@@ -116,6 +116,7 @@ impl Vm {
             Args::None => function.call(this),
             Args::Other(other) => function.call((this, other.give(self)?)),
             Args::Normal(normal) => function.call((this, normal.give(self)?)),
+            Args::Crossing(id, link) => function.call((this, id.give(self)?, *link)),
             Args::Power(power) => function.call((this, *power)),
             Args::Signal(name, data) => function.call((this, *name, (*data).give(self)?)),
             Args::Arrivals(from, arrivals) => function.call((this, from.give(self)?, arrivals.to_vec().give(self)?)),

@@ -78,13 +78,16 @@ pub struct Dash {
     pub step: Vec2,
     /// Ticks left.
     pub ticks: u32,
+    /// Whether a link is carrying it, over walls and other bodies.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_airborne: bool,
 }
 
 impl Dash {
     /// Covers `offset` in `seconds`.
     pub fn new(offset: Vec2, seconds: f64) -> Self {
         let ticks = ticks(seconds).max(1);
-        Self { step: offset / ticks as f32, ticks }
+        Self { step: offset / ticks as f32, ticks, is_airborne: false }
     }
 }
 
@@ -230,6 +233,17 @@ impl Entity {
     #[inline]
     pub fn spec<'a>(&self, content: &'a Content) -> &'a EntityDef {
         spec_of(content, self.def)
+    }
+
+    /// Whether a link is carrying it.
+    pub(crate) fn is_airborne(&self) -> bool {
+        self.extras().and_then(|extras| extras.dash).is_some_and(|dash| dash.is_airborne)
+    }
+
+    /// Whether walls stop it now.
+    #[inline]
+    pub(crate) fn heeds_walls(&self, content: &Content) -> bool {
+        self.spec(content).walls != Barrier::Ignore && !self.is_airborne()
     }
 
     /// Whether its `rehit` lets it touch `other` on the tick `now`.

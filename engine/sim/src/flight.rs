@@ -116,6 +116,16 @@ impl World {
         // One that orbits or follows its owner jumps into place when it appears, and touches nothing on the way.
         let jumps = is_new && motion != Motion::Straight;
         let mut start = if swept && !jumps { from } else { to };
+        if self.map.has_links()
+            && layer == Layer::Shot
+            && motion == Motion::Straight
+            && let Some((along, exit)) = self.cross_in_flight(id, from, to)
+        {
+            self.layers[layer as usize].place(id.slot(), exit);
+            let entry = from.lerp(to, along);
+            aftermath.add_sweep(toucher, Sweep { from: if swept { start } else { entry }, to: entry, radius });
+            return;
+        }
         let stays_inside = matches!(edge, Barrier::Stop | Barrier::Bounce);
         let inset = Vec2::splat(if stays_inside { radius - margin } else { -margin });
         let size = self.map.size();

@@ -93,6 +93,8 @@ handlers! {
     AnyDamaged "any_damaged" "(self, hit: Hit)",
     /// Any entity has died.
     AnyDied "any_died" "(self, hit: Hit)",
+    /// Any body or shot has gone into a link of the map. Unless that takes `seconds`, it is already at the far end.
+    AnyCrossed "any_crossed" "(self, other: Entity, link: string)",
     /// Any offer is about to be made. Its fields may be changed, or false returned.
     BeforeOffer "before_offer" "(self, seat: Seat, offer: { kind, options, pauses })",
     /// A seat has sent an order, from a screen or a bot. It is heard while the match is paused too.
@@ -147,6 +149,8 @@ pub enum Args<'a> {
     Offer(u32, &'a mut Offer),
     /// A seat, and the order that it sent.
     Order(u32, &'a Order),
+    /// What has gone into a link, and the link's name.
+    Crossing(EntityId, &'a str),
     /// A signal's name and contents.
     Signal(&'a str, &'a Data),
     /// The map that the match has left, and those who came along.

@@ -17,6 +17,7 @@ mod look_changes;
 mod map;
 mod merge;
 mod navigation;
+mod neighbours;
 mod random;
 mod saved;
 mod seat;
@@ -25,6 +26,7 @@ mod team;
 mod terrain;
 mod tile_layers;
 mod timer;
+mod traffic;
 mod world;
 
 // What goes into a world, and what comes out.
@@ -41,7 +43,9 @@ mod control;
 mod damage;
 mod death;
 mod flight;
+mod jams;
 mod lifecycle;
+mod links;
 mod movement;
 mod objects;
 mod query;

@@ -6,6 +6,7 @@ use crate::{
 };
 use defs::{Barrier, DefId, EntityDef, Layer, Motion, Side, Stat};
 use smallvec::SmallVec;
+use space::nav::Effort;
 use space::{Traits, Vec2};
 
 /// How one entity differs from its definition as it appears.
@@ -254,14 +255,15 @@ impl World {
         let spec = entity.spec(&self.content);
         let is_held = entity.extras().is_some_and(|extras| extras.cannot_move || extras.dash.is_some());
         let goal = self.chase(id).filter(|_| !is_held).and_then(|tag| self.navigation.goal_for(tag));
+        let effort = if is_held { Effort::NONE } else { self.effort_of(id, entity) };
         Traits {
             radius,
-            mass: self.stat_f32(entity, Stat::MASS),
-            solid: spec.solid,
+            mass: self.stat_f32(entity, Stat::MASS) * effort.factor(),
+            solid: spec.solid && !entity.is_airborne(),
             goal: goal.map(|goal| goal as u16),
             speed: goal.map_or(0.0, |_| self.stat_f32(entity, Stat::SPEED)),
             inset: (spec.edge != Barrier::Ignore).then_some(radius - spec.margin),
-            ground: (spec.walls != Barrier::Ignore).then_some(entity.terrain),
+            ground: entity.heeds_walls(&self.content).then_some(entity.terrain),
         }
     }
 

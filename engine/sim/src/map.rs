@@ -2,12 +2,16 @@
 
 use crate::{
     EntityId, Error, TileLayers,
-    terrain::{Terrain, cells},
+    links::{LinkEdits, Links},
+    terrain::{MAX_CHANGES, Terrain, cells},
     tile_layers::Edits,
 };
-use defs::{Content, DefId, MapDef, tilemap::Tilemap};
+use defs::{Content, DefId, LinkDef, MapDef, TileDef, limits, tilemap::Tilemap};
 use serde::{Deserialize, Serialize};
-use space::{IVec2, Tile, Tiles, Vec2};
+use space::{
+    IVec2, Tile, Tiles, Vec2,
+    nav::{self, Change},
+};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// How many mixes of a map's exceptions are told apart. Any further mix finds the map as it is for everyone.
@@ -22,7 +26,8 @@ pub struct Map {
     layers: TileLayers,
     /// What the layers come to, on a grid of square cells.
     tiles: Tiles,
-    /// The teams and tags that its tiles treat differently.
+    links: Links,
+    /// The teams and tags that its tiles and its links treat differently. Those that scripts have named come last.
     exceptions: Vec<Arc<str>>,
     /// The first is for those who have none of the exceptions.
     terrains: Vec<Terrain>,
@@ -43,6 +48,14 @@ pub(crate) struct MapState {
     edits: Edits,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     spawned: Arc<BTreeMap<Arc<str>, EntityId>>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    link_edits: Arc<LinkEdits>,
+    /// The exceptions that only scripts' links have named.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    added_exceptions: Vec<Arc<str>>,
+    /// By terrain, the changes that its walkers have yet to be told of.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    changes: Vec<(u8, Vec<Change>)>,
 }
 
 fn tilemap_of(content: &Content, id: DefId) -> &Arc<Tilemap> {
@@ -67,8 +80,9 @@ impl Map {
             }
         }
         let exceptions = def.exceptions().into_iter().map(Into::into).collect();
-        let terrains = vec![Terrain::new(def, &tiles, 0)];
-        Self { content: content.clone(), id, size, layers, tiles, exceptions, terrains, spawned: Arc::default() }
+        let links = Links::of(def);
+        let terrains = vec![Terrain::new(def, &tiles, &links, 0, Vec::new())];
+        Self { content: content.clone(), id, size, layers, tiles, links, exceptions, terrains, spawned: Arc::default() }
     }
 
     /// The map `id` of new content, with only its first terrain. Tiles that scripts set stay, unless the size of a tile
@@ -81,7 +95,33 @@ impl Map {
         } else {
             TileLayers::new(&new.tilemap)
         };
-        Self { spawned: self.spawned.clone(), ..Self::with_layers(content, id, layers) }
+        let mut map = Self { spawned: self.spawned.clone(), ..Self::with_layers(content, id, layers) };
+        for (name, link) in self.links.edits().iter() {
+            // One that no longer fits on the map is dropped, and so is an edit to a link that its author has changed.
+            if new.links.get(&**name) == old.links.get(&**name) {
+                map.set_link(name, link.clone()).ok();
+            }
+        }
+        map
+    }
+
+    /// Takes over the terrains of `old`, with their numbers and all that is cached, if every route is as it was there.
+    /// Returns whether it did.
+    pub(crate) fn inherit_terrains(&mut self, old: Self) -> bool {
+        let are_alike = |(a, b): (&TileDef, &TileDef)| {
+            (a.solid, a.speed, a.cost, &a.speeds) == (b.solid, b.speed, b.cost, &b.speeds)
+        };
+        let [kinds, old_kinds] = [&*self, &old].map(|map| &map.tilemap().kinds);
+        let is_same = kinds.len() == old_kinds.len()
+            && kinds.iter().zip(old_kinds).all(are_alike)
+            && self.def().exceptions() == old.def().exceptions()
+            && self.links == old.links
+            && self.tiles == old.tiles;
+        if is_same {
+            self.exceptions = old.exceptions;
+            self.terrains = old.terrains;
+        }
+        is_same
     }
 
     /// The `Map` definition.
@@ -160,10 +200,51 @@ impl Map {
     }
 
     fn put(&mut self, cell: IVec2, tile: Tile) {
-        self.tiles.set(cell, tile);
         for terrain in &mut self.terrains {
-            terrain.set(cell, tile);
+            terrain.set(&self.tiles, cell, tile);
         }
+        self.tiles.set(cell, tile);
+    }
+
+    /// Its links as they are now, in order of name.
+    pub fn links(&self) -> impl Iterator<Item = (&Arc<str>, &LinkDef)> {
+        self.links.iter()
+    }
+
+    pub(crate) fn link(&self, name: &str) -> Option<&LinkDef> {
+        self.links.get(name)
+    }
+
+    #[inline]
+    pub(crate) fn has_links(&self) -> bool {
+        !self.links.is_empty()
+    }
+
+    /// Makes, changes or takes away a link. Returns whether it is for a team or a tag that was no exception before.
+    pub(crate) fn set_link(&mut self, name: &Arc<str>, link: Option<LinkDef>) -> Result<bool, Error> {
+        let only = link.as_ref().and_then(|link| link.only.as_deref());
+        let exception: Option<Arc<str>> = only.filter(|&only| self.mix(|name| name == only) == 0).map(Arc::from);
+        if exception.is_some() {
+            Error::check_room(
+                self.exceptions.len(),
+                limits::EXCEPTIONS,
+                "teams and tags in a map's `speeds` and links",
+            )?;
+        }
+        self.links.set(self.content.get(self.id).expect("checked as it was made"), name, link)?;
+        for terrain in &mut self.terrains {
+            terrain.relink(&self.tiles, &self.links, name);
+        }
+        self.exceptions.extend(exception.clone());
+        Ok(exception.is_some())
+    }
+
+    /// By terrain, the changes since this was last called. It is empty if there are none.
+    pub(crate) fn take_changes(&mut self) -> Vec<Vec<Change>> {
+        if self.terrains.iter().all(|terrain| terrain.changes.is_empty()) {
+            return Vec::new();
+        }
+        self.terrains.iter_mut().map(|terrain| std::mem::take(&mut terrain.changes)).collect()
     }
 
     pub(crate) fn has_exceptions(&self) -> bool {
@@ -181,7 +262,9 @@ impl Map {
             Some(number) => number as u8,
             None if self.terrains.len() == MAX_TERRAINS => 0,
             None => {
-                self.terrains.push(Terrain::new(self.def(), &self.tiles, mix));
+                let in_mix = (0..).zip(&self.exceptions).filter(|(bit, _)| mix >> bit & 1 == 1);
+                let exceptions = in_mix.map(|(_, name)| name.clone()).collect();
+                self.terrains.push(Terrain::new(self.def(), &self.tiles, &self.links, mix, exceptions));
                 (self.terrains.len() - 1) as u8
             }
         }
@@ -199,21 +282,27 @@ impl Map {
     /// The tiles, with the walls that they have on one terrain.
     #[inline]
     pub(crate) fn walls(&self, terrain: u8) -> &Tiles {
-        self.terrain(terrain).walls.as_ref().unwrap_or(&self.tiles)
+        self.terrain(terrain).walls(&self.tiles)
+    }
+
+    /// What routes on one terrain are planned over.
+    #[inline]
+    pub(crate) fn for_routes(&self, terrain: u8) -> nav::Terrain<'_> {
+        self.terrain(terrain).for_routes(&self.tiles)
     }
 
     pub(crate) fn state(&self) -> MapState {
         let rows = self.layers.rows();
-        let exceptions_of = |terrain: &Terrain| {
-            let in_mix = (0..).zip(&self.exceptions).filter(|(bit, _)| terrain.mix >> bit & 1 == 1);
-            in_mix.map(|(_, name)| name.clone()).collect()
-        };
+        let changed = (0..).zip(&self.terrains).filter(|(_, terrain)| !terrain.changes.is_empty());
         MapState {
             id: self.content[self.id].id.clone(),
             edits: self.layers.edits_from(&TileLayers::with_rows(self.tilemap(), &rows)),
             rows,
             spawned: self.spawned.clone(),
-            terrains: self.terrains[1..].iter().map(exceptions_of).collect(),
+            terrains: self.terrains[1..].iter().map(|terrain| terrain.exceptions.clone()).collect(),
+            link_edits: self.links.edits().clone(),
+            added_exceptions: self.exceptions[self.def().exceptions().len()..].to_vec(),
+            changes: changed.map(|(number, terrain)| (number, terrain.changes.clone())).collect(),
         }
     }
 
@@ -223,8 +312,21 @@ impl Map {
         let mut layers = TileLayers::with_rows(tilemap_of(content, id), &state.rows);
         layers.apply(&state.edits);
         let mut map = Self { spawned: state.spawned.clone(), ..Self::with_layers(content, id, layers) };
+        map.exceptions.extend_from_slice(&state.added_exceptions);
+        Error::ensure(map.exceptions.len() <= limits::EXCEPTIONS, "a map has too many exceptions")?;
+        Error::ensure(state.link_edits.len() <= 2 * limits::LINKS, "a map has too many links")?;
+        // Those that are taken away go first, to make room.
+        let (removed, made): (Vec<_>, Vec<_>) = state.link_edits.iter().partition(|(_, link)| link.is_none());
+        for (name, link) in removed.into_iter().chain(made) {
+            map.set_link(name, link.clone())?;
+        }
+        map.take_changes();
         for exceptions in &state.terrains {
             map.terrain_for(map.mix(|name| exceptions.iter().any(|own| **own == *name)));
+        }
+        for (number, changes) in &state.changes {
+            let terrain = map.terrains.get_mut(usize::from(*number)).filter(|_| changes.len() <= MAX_CHANGES);
+            terrain.ok_or(Error::Invalid("a terrain's changes are out of range".into()))?.changes = changes.clone();
         }
         Ok(map)
     }

@@ -1,6 +1,6 @@
 //! Where entities are, and how bodies move.
 
-use crate::{Cue, Dash, EntityId, Error, Extras, Filter, Shape, World};
+use crate::{Cue, Dash, Entity, EntityId, Error, Extras, Filter, Shape, World};
 use defs::{Barrier, Layer, Stat};
 use smallvec::SmallVec;
 use space::{DT, Environment, Goal, Ground, IVec2, Vec2};
@@ -51,7 +51,7 @@ impl World {
     pub(crate) fn free_from_walls(&mut self, id: EntityId) {
         let Some(entity) = self.entities.get(id) else { return };
         let walls = self.map.walls(entity.terrain);
-        if !walls.has_walls() || entity.layer == Layer::Shot || entity.spec(&self.content).walls == Barrier::Ignore {
+        if !walls.has_walls() || entity.layer == Layer::Shot || !entity.heeds_walls(&self.content) {
             return;
         }
         let at = self.layer(entity.layer).position(id.slot());
@@ -66,21 +66,24 @@ impl World {
         let from = self.layer(entity.layer).position(id.slot());
         let mut to = from + offset;
         if entity.layer == Layer::Body {
-            let spec = entity.spec(&self.content);
             let radius = self.stat_f32(entity, Stat::RADIUS);
-            if spec.edge != Barrier::Ignore {
-                let inset = Vec2::splat(radius - spec.margin);
-                to = to.min(self.map.size() - inset).max(inset);
-            }
+            to = self.within_edge(entity, to);
             let walls = self.map.walls(entity.terrain);
-            if spec.walls != Barrier::Ignore && walls.has_walls() {
+            if entity.heeds_walls(&self.content) && walls.has_walls() {
                 to = walls.slide(from, to, radius);
             }
         }
         self.layers[entity.layer as usize].place(id.slot(), to);
     }
 
-    /// The same at less cost, for a body, by leaving it to the next movement phase.
+    /// The nearest point to `at` where the map's edge lets a body stand.
+    pub(crate) fn within_edge(&self, body: &Entity, at: Vec2) -> Vec2 {
+        let spec = body.spec(&self.content);
+        let inset = Vec2::splat(self.stat_f32(body, Stat::RADIUS) - spec.margin);
+        if spec.edge == Barrier::Ignore { at } else { at.min(self.map.size() - inset).max(inset) }
+    }
+
+    /// A shove at less cost, for a body, by leaving it to the next movement phase.
     pub(crate) fn push(&mut self, id: EntityId, offset: Vec2) {
         let Some(entity) = self.entities.get(id) else { return };
         match entity.layer {
@@ -153,7 +156,11 @@ impl World {
 
     /// Starts a dash, or with `None` cuts one short.
     pub fn set_dash(&mut self, id: EntityId, dash: Option<Dash>) {
+        let was_airborne = self.entities.get(id).is_some_and(Entity::is_airborne);
         self.change_steering(id, |extras| extras.dash = dash);
+        if was_airborne {
+            self.free_from_walls(id);
+        }
     }
 
     /// Changes a part of the extras of `id` that decides how the crowd moves it.
@@ -166,12 +173,29 @@ impl World {
 
     /// The movement phase.
     pub(crate) fn move_bodies(&mut self) {
+        self.prepare_walkers();
+        // Where each body was that steps where it is steered, and so takes any link that it steps onto.
+        let mut steered = Vec::new();
         for at in 0..self.index.with_extras().len() {
             let id = self.index.with_extras()[at];
+            let may_cross = self.map.has_links() && self.is_steered(id);
             if let Some(step) = self.own_step(id) {
+                steered.extend(self.position(id).filter(|_| may_cross).map(|from| (id, from)));
                 self.push(id, step);
             }
         }
+        self.advance_crowds();
+        for (id, from) in steered {
+            self.cross_if_stepped_on(id, from);
+        }
+        if self.map.has_links() {
+            self.cross_chasers();
+        }
+        self.watch_chasers();
+    }
+
+    /// Has the chasers steer, and moves every body by its steps and by the pushes of the others.
+    fn advance_crowds(&mut self) {
         self.navigation.update_goals(|id| Some(self.layers[self.entities.get(id)?.layer as usize].position(id.slot())));
         self.navigation.update_fields(&self.map, &self.layers[Layer::Body as usize]);
 
@@ -189,32 +213,46 @@ impl World {
         self.layers[Layer::Pickup as usize].tidy(self.simd);
     }
 
+    /// Whether `id` is a body that dashes, or that has nowhere to find its way to.
+    fn is_steered(&self, id: EntityId) -> bool {
+        let Some(entity) = self.entities.get(id).filter(|entity| entity.layer == Layer::Body) else { return false };
+        entity.extras().is_some_and(Extras::is_dashing) || self.move_goal(id).is_none()
+    }
+
+    /// What the tile under a body multiplies its speed by.
+    pub(crate) fn pace_of(&self, id: EntityId) -> f32 {
+        let Some(entity) = self.entities.get(id).filter(|entity| entity.heeds_walls(&self.content)) else { return 1.0 };
+        let ground = Ground { tiles: self.map.tiles(), paces: &self.map.terrain(entity.terrain).paces };
+        ground.pace(self.layer(entity.layer).position(id.slot()))
+    }
+
     /// This tick's step of an entity that dashes, or of a body that walks by itself.
     fn own_step(&mut self, id: EntityId) -> Option<Vec2> {
         let entity = self.entities.get(id)?;
         let extras = entity.extras()?;
         if let Some(dash) = extras.dash {
             let rest = (dash.ticks > 1).then(|| Dash { ticks: dash.ticks - 1, ..dash });
+            if dash.is_airborne {
+                // It has to be where it lands before walls matter to it again.
+                self.shove(id, dash.step);
+            }
             self.set_dash(id, rest);
-            return Some(dash.step);
+            return (!dash.is_airborne).then_some(dash.step);
         }
         if entity.layer != Layer::Body || extras.cannot_move {
             return None;
         }
-        let pace = if entity.spec(&self.content).walls == Barrier::Ignore {
-            1.0
-        } else {
-            Ground { tiles: self.map.tiles(), paces: &self.map.terrain(entity.terrain).paces }.pace(self.position(id)?)
-        };
-        let stride = self.stat_f32(entity, Stat::SPEED) * DT * pace;
+        let stride = self.stat_f32(entity, Stat::SPEED) * DT * self.pace_of(id);
         let aims = entity.seat().is_some_and(|seat| self.seats[seat as usize].input.aim.is_some());
         let step = match self.move_goal(id) {
             Some(move_goal) => self.walk(id, move_goal, stride)?,
             None => {
                 let is_chasing = self.chase(id).is_some();
-                let extras = self.extras_mut(id)?;
-                extras.path = None;
-                if is_chasing { Vec2::ZERO } else { extras.heading.clamp_length_max(1.0) * stride }
+                let heading = extras.heading;
+                if extras.path.is_some() {
+                    self.change_steering(id, |extras| extras.path = None);
+                }
+                if is_chasing { Vec2::ZERO } else { heading.clamp_length_max(1.0) * stride }
             }
         };
         if !aims {

@@ -1,13 +1,16 @@
 //! The state of navigation: where bodies are sent, which tags are chased, and the flow fields that lead the chasers.
 
-use crate::{EntityId, Error, Map};
+use crate::{EntityId, Error, Map, jams::Jam};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use space::{
-    Crowd, Goal, Vec2,
-    nav::{FlowField, Follower, Progress, Stuck},
+    Crowd, Goal, Tiles, Traits, Vec2,
+    nav::{FlowField, Follower, PlanningBudget, Progress, Stuck},
 };
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 /// Each tag that is chased costs a test for every block of the crowd.
 const MAX_CHASED_TAGS: usize = 64;
@@ -40,8 +43,8 @@ pub(crate) struct PathState {
     pub follower: Follower,
     /// Where it was going in the last tick, and how that went.
     pub last: Option<(Vec2, Progress)>,
-    /// Whether it is going round the costly tiles.
-    pub avoiding: bool,
+    /// The number of the terrain that it walked on then.
+    pub terrain: u8,
 }
 
 /// A tag that some body chases, and the entities that have it.
@@ -64,6 +67,11 @@ struct FieldKey {
 pub struct Navigation {
     /// How often bodies have needed help so far.
     pub stuck: Stuck,
+    pub(crate) budget: PlanningBudget,
+    /// The chasers that are being watched, in case they are stuck.
+    pub(crate) jams: BTreeMap<EntityId, Jam>,
+    /// What has gone into a link in this tick, and the link's name. It is empty between ticks.
+    pub(crate) crossings: Vec<(EntityId, Arc<str>)>,
     tags: Vec<ChasedTag>,
     goals: Vec<Goal>,
 }
@@ -114,6 +122,26 @@ impl Navigation {
         Ok(())
     }
 
+    /// Whether `id` has the tag of a goal.
+    pub(crate) fn is_chased(&self, goal: usize, id: EntityId) -> bool {
+        self.tags[goal].members.contains(&id)
+    }
+
+    /// The flow field that leads a body with these traits, if one does.
+    pub(crate) fn field_for(&self, traits: &Traits, tiles: &Tiles) -> Option<&FlowField> {
+        self.goals.get(usize::from(traits.goal?))?.field_for(traits.ground?, tiles.width_of(traits.radius))
+    }
+
+    pub(crate) fn has_field_on(&self, terrain: u8) -> bool {
+        self.goals.iter().flat_map(|goal| &goal.fields).any(|(own, _)| *own == terrain)
+    }
+
+    pub(crate) fn clear_fields(&mut self) {
+        for goal in &mut self.goals {
+            goal.fields.clear();
+        }
+    }
+
     pub(crate) fn field_count(&self) -> usize {
         self.goals.iter().map(|goal| goal.fields.len()).sum()
     }
@@ -131,30 +159,28 @@ impl Navigation {
         }
     }
 
-    /// Keeps a flow field up to date for each sort of chaser among `bodies`, on a map with walls.
+    /// Keeps a flow field up to date for each sort of chaser among `bodies`, unless the map is open ground.
     pub(crate) fn update_fields(&mut self, map: &Map, bodies: &Crowd) {
-        if map.terrain_numbers().all(|terrain| !map.walls(terrain).has_walls()) {
-            for goal in &mut self.goals {
-                goal.fields.clear();
-            }
+        if map.terrain_numbers().all(|terrain| map.for_routes(terrain).is_open()) {
+            self.clear_fields();
             return;
         }
         let wanted = wanted_fields(map, bodies);
         for &key in &wanted {
-            let walls = map.walls(key.terrain);
-            let serves = |(terrain, field): &(u8, FlowField)| *terrain == key.terrain && field.width() == key.width;
+            let terrain = map.for_routes(key.terrain);
+            let serves = |(own, field): &(u8, FlowField)| *own == key.terrain && field.width() == key.width;
             if !self.goals[key.goal].fields.iter().any(serves) {
                 // An idle field is kept while there is room, since its chasers may only be stunned.
                 if self.field_count() == MAX_FIELDS {
                     self.keep_only(&wanted);
                 }
-                self.goals[key.goal].fields.push((key.terrain, FlowField::new(walls, key.width)));
+                self.goals[key.goal].fields.push((key.terrain, FlowField::new(terrain, key.width)));
             }
             let goal = &mut self.goals[key.goal];
             let members = self.tags[key.goal].members.iter().map(|id| id.bits());
             let targets: SmallVec<[(u64, Vec2); 8]> = members.zip(goal.points.iter().copied()).collect();
             for (_, field) in goal.fields.iter_mut().filter(|field| serves(field)) {
-                field.update(walls, &targets);
+                field.update(terrain, &targets);
             }
         }
     }

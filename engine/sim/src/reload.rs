@@ -127,7 +127,11 @@ impl World {
         self.seats.remap(remap, &resolved.characters);
         self.defs.remap(remap, new.defs().len());
         let old_origin = self.map.layers().origin();
-        self.map = self.map.reloaded(&new, resolved.map);
+        let map = self.map.reloaded(&new, resolved.map);
+        let old_map = std::mem::replace(&mut self.map, map);
+        if !self.map.inherit_terrains(old_map) {
+            self.outdate_routes();
+        }
         let growth = self.map.layers().origin() - old_origin;
         if growth != IVec2::ZERO {
             self.shift_entities(growth.as_vec2() * self.map.tilemap().tile_size);

@@ -26,6 +26,7 @@ impl World {
         if !dashes.is_empty() {
             self.touch_along_dashes(hooks, &dashes);
         }
+        self.announce_crossings(hooks);
         self.touch_foes(hooks);
         phase_done("touches");
         self.collect_pickups(hooks);

@@ -10,6 +10,12 @@ const MAX_TEAMS: usize = 256;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Team(u8);
 
+impl Team {
+    pub(crate) fn number(self) -> u8 {
+        self.0
+    }
+}
+
 /// Whether `other` is on `side`, seen from `own`.
 #[inline]
 pub(crate) fn on_side(side: Side, own: Option<Team>, other: Option<Team>) -> bool {

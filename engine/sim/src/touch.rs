@@ -72,7 +72,10 @@ impl World {
     pub(crate) fn touch_along_dashes(&mut self, hooks: &dyn Hooks, dashes: &[(EntityId, Vec2)]) {
         let mut dashers = Vec::new();
         let mut sweeps = Vec::new();
-        for &(id, from) in dashes {
+        // One that has gone through a link has not passed what lies between its ends.
+        for &(id, from) in
+            dashes.iter().filter(|(id, _)| self.navigation.crossings.iter().all(|(other, _)| other != id))
+        {
             let Some(body) = self.entities.get(id) else { continue };
             let to = self.layer(Layer::Body).position(id.slot());
             dashers.push((id, body.spec(&self.content).touches, body.team));

@@ -1,16 +1,13 @@
 //! Bodies that find their own way along routes, and the questions that scripts ask about routes.
 
-use crate::{Cue, Destination, EntityId, MoveGoal, World, navigation::PathState};
+use crate::{Cue, Destination, Entity, EntityId, MoveGoal, World, navigation::PathState};
 use defs::{Barrier, Layer, Stat};
 use smallvec::SmallVec;
-use space::nav::{Neighbour, Planner, Progress, Route, Stride, Walker};
-use space::{TICK_RATE, Tiles, Vec2};
+use space::nav::{Effort, Planner, Progress, Stride, Surroundings, Terrain, Walker};
+use space::{TICK_RATE, Vec2};
 
 /// Ticks between one body's turns to improve its route.
 const REPLAN_EVERY: u32 = TICK_RATE as u32 / 2;
-
-/// The most bodies that one steers round. In a thicker crowd it can only push.
-const MAX_NEIGHBOURS: usize = 16;
 
 /// How near a body comes to the entity that it is after before it stops planning and just presses on.
 const CLOSING_GAP: f32 = 2.0;
@@ -25,18 +22,12 @@ impl World {
         of.and_then(|id| self.entities.get(id)).map_or(0, |entity| entity.terrain)
     }
 
-    /// The tiles as the entity `of` finds them, or anyone does, and what answers questions about routes over them.
+    /// The map as the entity `of` finds it, or anyone does, and what answers questions about routes over that.
     /// Asking never changes what the world does.
     #[inline]
-    pub fn ground(&self, of: Option<EntityId>) -> (&Tiles, &Planner) {
+    pub fn ground(&self, of: Option<EntityId>) -> (Terrain<'_>, &Planner) {
         let terrain = self.terrain_of(of);
-        (self.map.walls(terrain), &self.map.terrain(terrain).planner)
-    }
-
-    /// The cheaper of the shortest way and the way that avoids all costly tiles, and whether it is the second.
-    pub fn route(&self, of: Option<EntityId>, from: Vec2, to: Vec2, radius: f32) -> Option<(Route, bool)> {
-        let terrain = self.terrain_of(of);
-        self.map.terrain(terrain).route(self.map.walls(terrain), from, to, radius)
+        (self.map.for_routes(terrain), &self.map.terrain(terrain).planner)
     }
 
     /// Sends a body somewhere, in place of its heading, its target and the tag that it chases. `None` ends that.
@@ -65,7 +56,7 @@ impl World {
         self.path_of(id).into_iter().flat_map(|path| path.follower.waypoints())
     }
 
-    fn path_of(&self, id: EntityId) -> Option<&PathState> {
+    pub(crate) fn path_of(&self, id: EntityId) -> Option<&PathState> {
         self.entities.get(id)?.extras()?.path.as_deref()
     }
 
@@ -78,10 +69,18 @@ impl World {
         entity.extras()?.move_goal.or(to.map(|to| MoveGoal { to, within: 0.0 }))
     }
 
+    /// How hard a body that is free to move pushes.
+    pub(crate) fn effort_of(&self, id: EntityId, entity: &Entity) -> Effort {
+        match entity.extras().and_then(|extras| extras.path.as_deref()) {
+            Some(path) => path.follower.effort(),
+            None => self.navigation.jams.get(&id).map_or(Effort::NONE, |jam| jam.effort),
+        }
+    }
+
     /// This tick's step of a body towards `move_goal`, at most `stride` long. There is none if it stands still, or has
     /// been put where it is going.
     pub(crate) fn walk(&mut self, id: EntityId, move_goal: MoveGoal, stride: f32) -> Option<Vec2> {
-        let (mut goal, pursued) = match move_goal.to {
+        let (goal, pursued) = match move_goal.to {
             Destination::Point(point) => (point, None),
             Destination::Entity(other) => match self.position(other) {
                 Some(point) => (point, Some(other)),
@@ -95,9 +94,7 @@ impl World {
         let spec = entity.spec(&self.content);
         let at = self.position(id)?;
         let radius = self.stat_f32(entity, Stat::RADIUS);
-        if spec.edge != Barrier::Ignore {
-            goal = goal.min(self.map.size() - (radius - spec.margin)).max(Vec2::splat(radius - spec.margin));
-        }
+        let goal = self.within_edge(entity, goal);
         let to_touch = pursued.filter(|_| move_goal.within == 0.0).and_then(|other| self.entities.get(other));
         let within =
             to_touch.map_or(move_goal.within, |other| radius + self.stat_f32(other, Stat::RADIUS) + CLOSING_GAP);
@@ -107,13 +104,20 @@ impl World {
         let walker = Walker { at, radius, goal, within, step: stride, may_replan, neighbours: &[] };
 
         // Whatever only closes on its prey over open ground needs no plan, and may come in thousands.
-        let (decision, progress) = if !heeds_walls || (presses && self.is_on_open_ground(id)) {
+        let effort = self.effort_of(id, entity);
+        let (decision, progress) = if !heeds_walls || (presses && self.ground(Some(id)).0.is_open()) {
+            if self.waypoints(id).next().is_some() {
+                self.extras_mut(id)?.path = None;
+            }
             walk_straight(walker)
         } else {
             let neighbours = if spec.solid { self.neighbours(id, pursued, &walker) } else { SmallVec::new() };
             self.follow_route(id, Walker { neighbours: &neighbours, ..walker })?
         };
         self.extras_mut(id)?.path.get_or_insert_default().last = Some((goal, progress));
+        if self.effort_of(id, self.entities.get(id)?) != effort {
+            self.sync_entity(id);
+        }
 
         match decision {
             Stride::Stand if presses && progress == Progress::Arrived => {
@@ -121,7 +125,7 @@ impl World {
                 Some((goal - at).clamp_length_max(gap.max(0.0).min(stride)))
             }
             Stride::Stand => None,
-            Stride::Walk(to) if !heeds_walls || self.ground(Some(id)).0.passable(at, to, radius) => Some(to - at),
+            Stride::Walk(to) if !heeds_walls || self.ground(Some(id)).0.tiles.passable(at, to, radius) => Some(to - at),
             // The step bends round a corner, and the crowd only moves in straight lines.
             Stride::Walk(to) => {
                 self.layers[Layer::Body as usize].place(id.slot(), to);
@@ -132,48 +136,38 @@ impl World {
                 self.cues.push(Cue::Jump { id });
                 None
             }
+            Stride::Cross(link, exit) => {
+                self.cross(id, link, exit);
+                None
+            }
         }
     }
 
     /// Has the follower of `id` decide one tick.
     fn follow_route(&mut self, id: EntityId, walker: Walker) -> Option<(Stride, Progress)> {
-        let avoiding = self.avoids_costly_tiles(id, &walker);
-        let entity = self.entities.get_mut(id)?;
-        let terrain = self.map.terrain(entity.terrain);
-        let (tiles, planner) = match &terrain.avoiding {
-            Some((tiles, planner)) if avoiding => (tiles, planner),
-            _ => (self.map.walls(entity.terrain), &terrain.planner),
-        };
-        let path = entity.extras.as_mut()?.path.get_or_insert_default();
-        path.avoiding = avoiding;
+        // The follower and what it changes are lent out, so that it can ask about the rest of the world.
+        let mut path = self.extras_mut(id)?.path.take().unwrap_or_default();
+        let mut rng = self.random.navigation.clone();
+        let mut budget = self.navigation.budget;
+        let mut stuck = self.navigation.stuck;
 
-        let stuck = &mut self.navigation.stuck;
-        let recoveries = stuck.recoveries;
-        let decision = path.follower.advance(tiles, planner, walker, &mut self.random.navigation, stuck);
-        if stuck.recoveries > recoveries {
+        let number = self.terrain_of(Some(id));
+        if std::mem::replace(&mut path.terrain, number) != number {
+            path.follower.outdate();
+        }
+        let (terrain, planner) = self.ground(Some(id));
+        let surroundings = Surroundings { terrain, planner, obstacles_near: &|place| self.obstacles_near(id, place) };
+        let decision = path.follower.advance(surroundings, walker, &mut budget, &mut rng, &mut stuck);
+        let progress = path.follower.progress();
+
+        if stuck.recoveries > self.navigation.stuck.recoveries {
             self.cues.push(Cue::Stuck { at: walker.at, moved: matches!(decision, Stride::Jump(_)) });
         }
-        Some((decision, path.follower.progress()))
-    }
-
-    /// Whether nothing on the map could make `id` turn aside.
-    fn is_on_open_ground(&self, id: EntityId) -> bool {
-        let terrain = self.terrain_of(Some(id));
-        match &self.map.terrain(terrain).avoiding {
-            Some((walls, _)) => !walls.has_walls(),
-            None => !self.map.walls(terrain).has_walls(),
-        }
-    }
-
-    /// Whether a walker should keep off costly tiles. It decides as it sets out, and again at its turns to replan.
-    fn avoids_costly_tiles(&self, id: EntityId, walker: &Walker) -> bool {
-        let Some((walls, _)) = &self.map.terrain(self.terrain_of(Some(id))).avoiding else { return false };
-        match self.path_of(id) {
-            Some(path) if path.last.is_some() && !walker.may_replan => {
-                path.avoiding && walls.fits(walker.at, walker.radius)
-            }
-            _ => self.route(Some(id), walker.at, walker.goal, walker.radius).is_some_and(|(_, avoiding)| avoiding),
-        }
+        self.navigation.stuck = stuck;
+        self.navigation.budget = budget;
+        self.random.navigation = rng;
+        self.extras_mut(id)?.path = Some(path);
+        Some((decision, progress))
     }
 
     /// Forgets an entity that a body was after, now that it has gone.
@@ -182,33 +176,6 @@ impl World {
             Some(move_goal) if move_goal.to == Destination::Entity(gone) => self.set_move_goal(id, None),
             _ => self.set_target(id, None),
         }
-    }
-
-    /// The solid bodies that a walker may have to go round.
-    fn neighbours(&self, id: EntityId, pursued: Option<EntityId>, walker: &Walker) -> SmallVec<[Neighbour; 8]> {
-        let mut neighbours = SmallVec::new();
-        self.layer(Layer::Body).each_in_circle(walker.at, walker.radius + walker.lookahead(), |found| {
-            if neighbours.len() < MAX_NEIGHBOURS
-                && let Some((other, body)) = self.entities.in_slot(found.id)
-                && other != id
-                && Some(other) != pursued
-                && body.spec(&self.content).solid
-            {
-                let arrived_at = match self.path_of(other).and_then(|path| path.last) {
-                    Some((goal, Progress::Arrived)) => Some(goal),
-                    _ => None,
-                };
-                let way = match body.extras() {
-                    Some(extras) if !extras.cannot_move && arrived_at.is_none() => {
-                        self.waypoints(other).next().map_or(extras.heading, |next| next - found.at)
-                    }
-                    _ => Vec2::ZERO,
-                };
-                let heading = way.normalize_or_zero();
-                neighbours.push(Neighbour { at: found.at, radius: found.radius, heading, arrived_at });
-            }
-        });
-        neighbours
     }
 }
 

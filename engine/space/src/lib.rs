@@ -17,7 +17,7 @@ mod tiles;
 pub use crowd::{Crowd, CrowdLayout, Environment, Found, Goal, Ground, Simd, Sweep, SweepHit, Traits};
 pub use error::InvalidState;
 pub use glam::{IVec2, UVec2, Vec2, ivec2, vec2};
-pub use maths::{FARTHEST, angle_of, first_contact, heading};
+pub use maths::{FARTHEST, angle_of, entry_into_square, first_contact, heading};
 pub use tiles::{Tile, Tiles, WallHit};
 
 /// Ticks in a second.

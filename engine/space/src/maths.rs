@@ -19,6 +19,24 @@ pub fn angle_of(direction: Vec2) -> f32 {
     libm::atan2f(direction.y, direction.x)
 }
 
+/// How far along `step`, from 0 to 1, a point leaving `from` enters the upright square that reaches `reach` each way from
+/// `centre`. A point that starts inside does not enter it.
+pub fn entry_into_square(from: Vec2, step: Vec2, centre: Vec2, reach: f32) -> Option<f32> {
+    let offset = centre - from;
+    let mut enters = f32::NEG_INFINITY;
+    let mut leaves = f32::INFINITY;
+    for axis in 0..2 {
+        if step[axis] != 0.0 {
+            let [a, b] = [-reach, reach].map(|edge| (offset[axis] + edge) / step[axis]);
+            enters = enters.max(a.min(b));
+            leaves = leaves.min(a.max(b));
+        } else if offset[axis].abs() >= reach {
+            return None;
+        }
+    }
+    ((0.0..1.0).contains(&enters) && enters < leaves).then_some(enters)
+}
+
 /// How far along `step`, from 0 to 1, a point leaving `from` first comes within `reach` of `centre`.
 #[inline]
 pub fn first_contact(from: Vec2, step: Vec2, centre: Vec2, reach: f32) -> Option<f32> {

@@ -21,7 +21,7 @@ fn wants_to_move(world: &World, id: EntityId) -> bool {
 /// What is wrong with this tick. `anchors` are where and when each seat's body last made headway or had no wish to.
 fn flaw(world: &World, anchors: &mut [(Vec2, u32)]) -> Option<String> {
     for (id, body) in world.entities().filter(|(_, entity)| entity.layer() == Layer::Body) {
-        let (at, (tiles, _)) = (world.position(id).unwrap(), world.ground(Some(id)));
+        let (at, tiles) = (world.position(id).unwrap(), world.ground(Some(id)).0.tiles);
         if !tiles.fits(at, world.stat_f32(body, Stat::RADIUS)) {
             return Some(format!("a body is in a wall at {at}"));
         }

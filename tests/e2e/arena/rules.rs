@@ -45,7 +45,8 @@ fn each_seed_makes_its_own_map_of_rooms_all_joined_two_tiles_wide() {
             // A body that fills two tiles can cover it, and can get there.
             let corners = [(-20.0, -20.0), (20.0, -20.0), (-20.0, 20.0), (20.0, 20.0)].map(Vec2::from);
             let reached = corners.map(|corner| world.map.tiles().centre(cell) + corner).into_iter().any(|at| {
-                world.map.tiles().fits(at, 39.0) && world.ground(None).1.reachable(world.map.tiles(), killer, at, 39.0)
+                world.map.tiles().fits(at, 39.0)
+                    && world.ground(None).1.reachable(world.ground(None).0, killer, at, 39.0)
             });
             assert!(reached, "seed {seed} cuts off {cell}");
         }

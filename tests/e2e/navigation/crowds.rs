@@ -36,6 +36,20 @@ fn a_horde_of_two_widths_flows_out_of_a_pocket_and_round_the_wall() {
 }
 
 #[test]
+fn chasers_are_counted_as_stuck_behind_a_boulder_and_not_behind_their_prey() {
+    for (is_plugged, prey) in [(true, 11), (false, 11), (false, 6)] {
+        let mut game = Game::new(&["....####....", "....####....", "............", "....####....", "....####...."]);
+        let prey = game.spawn("walker", (prey, 2));
+        game.world.set_base(prey.into(), defs::Stat::MASS, Some(1e6));
+        if is_plugged {
+            game.spawn("boulder", (5, 2));
+        }
+        (0..12).for_each(|i| _ = game.spawn("rat", (i % 3, i / 3)));
+        assert_eq!(game.within(10, |game| game.world.navigation.stuck.recoveries > 0), is_plugged);
+    }
+}
+
+#[test]
 fn a_snapshot_plays_on_alike_whatever_is_asked_of_the_planner() {
     let (mut game, _) = horde();
     let walker = game.spawn("wide", (18, 1));
@@ -45,7 +59,7 @@ fn a_snapshot_plays_on_alike_whatever_is_asked_of_the_planner() {
         for tick in 0..240 {
             game.world.set_tile(space::ivec2(10, 3 + tick / 50), if tick % 100 < 50 { '.' } else { '#' }).unwrap();
             if asks {
-                game.world.ground(None).1.prepare(game.world.map.tiles(), 10.0 * (tick % 30) as f32);
+                game.world.ground(None).1.prepare(game.world.ground(None).0, 10.0 * (tick % 30) as f32);
             }
             game.step();
         }
@@ -92,7 +106,7 @@ fn bodies_that_cross_in_corridors_seldom_stick_and_are_never_teleported() {
                 if game.world.progress(body).is_none_or(|it| it == Progress::Arrived) && rng.random_bool(0.02) {
                     let room = rooms[rng.random_range(0..rooms.len())];
                     let anywhere = game.world.ground(None).1.random_spot(
-                        game.world.map.tiles(),
+                        game.world.ground(None).0,
                         game.at(body),
                         18.0,
                         f32::MAX,

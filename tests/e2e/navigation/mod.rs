@@ -1,6 +1,8 @@
 //! Bodies finding their way, in a world made from a small pack.
 
 mod crowds;
+mod links;
+mod scenes;
 mod scripts;
 mod walkers;
 

@@ -119,3 +119,33 @@ fn a_body_that_stays_wedged_is_teleported_at_the_third_strike() {
     assert_eq!((game.world.navigation.stuck.recoveries, game.world.progress(body)), (3, Some(Progress::Recovering)));
     assert!(game.world.cues.iter().any(|cue| matches!(cue, sim::Cue::Jump { id } if *id == body)));
 }
+
+#[test]
+fn a_body_that_a_boulder_bars_waits_and_is_counted() {
+    let mut game = Game::new(&CORRIDOR);
+    let body = game.spawn("walker", (1, 1));
+    game.spawn("boulder", (4, 1));
+    game.send(body, (11, 1));
+    assert!(game.within(8, |game| game.world.navigation.stuck.recoveries == 4));
+    assert_eq!((game.world.navigation.stuck.teleports, game.world.progress(body)), (0, Some(Progress::Recovering)));
+}
+
+#[test]
+fn walkers_that_set_out_together_on_a_large_map_plan_over_several_ticks() {
+    let row =
+        |y: usize| (0..300).map(|x| if (x * 7 + y * y * 13 + x * y).is_multiple_of(6) { '#' } else { '.' }).collect();
+    let mut game = Game::new(&(0..300).map(row).collect::<Vec<String>>());
+    let walkers: Vec<_> = (0..40).map(|index| game.spawn("walker", (1, 2 * index + 1))).collect();
+    let (terrain, planner) = game.world.ground(None);
+    let goal = planner.nearest_cell(terrain, game.centre((290, 290)), 14.0).unwrap();
+    let walkers: Vec<_> =
+        walkers.into_iter().filter(|&id| planner.reachable(terrain, game.at(id), goal, 14.0)).collect();
+    walkers
+        .iter()
+        .for_each(|&id| game.world.set_move_goal(id, Some(MoveGoal { to: Destination::Point(goal), within: 0.0 })));
+    let planned = |game: &Game| walkers.iter().filter(|&&id| game.world.waypoints(id).next().is_some()).count();
+    game.step();
+    assert!((1..walkers.len() / 2).contains(&planned(&game)), "{} of {}", planned(&game), walkers.len());
+    assert!(game.within(1, |game| planned(game) == walkers.len()));
+    assert_eq!(game.world.navigation.stuck, Stuck::default());
+}

@@ -64,8 +64,9 @@ impl SpecChecker<'_> {
             let path = ["layers", &number.to_string(), "rows"];
             self.check_characters(&layer.rows, &path, map.legend.keys().copied(), "legend");
         }
-        // Another layer may bridge what the rows wall off.
-        if rows_fit && map.file.is_none() && map.layers.is_empty() {
+        // Another layer or a link may bridge what the rows wall off.
+        let has_links = !map.links.is_empty() || map.objects.values().any(|object| object.class == "link");
+        if rows_fit && map.file.is_none() && map.layers.is_empty() && !has_links {
             lint_unreachable(map, self.node, self.reporter);
         }
     }

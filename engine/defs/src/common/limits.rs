@@ -56,7 +56,9 @@ pub const PROPERTY_NESTING: usize = 24;
 pub const TILE_KINDS: usize = 255;
 /// Entries in a map's legend.
 pub const LEGEND: usize = 255;
-/// Teams and tags in the `speeds` of one map's legend.
+/// Links on one map.
+pub const LINKS: usize = 1024;
+/// Teams and tags in the `speeds` and the links of one map.
 pub const EXCEPTIONS: usize = 16;
 /// The radius of a light, in pixels.
 pub const LIGHT_RADIUS: f32 = 10_000.0;

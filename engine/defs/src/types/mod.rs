@@ -37,6 +37,7 @@ pub use value::Value;
 
 pub(crate) use asset::PENDING_ASSET;
 pub(crate) use kinds::{
-    Depth, FontDef, KINDS, Light, Look, MapDef, ModeDef, SettingDef, SoundDef, SpriteDef, TileDef, WavesDef, widest,
+    Depth, FontDef, KINDS, Light, LinkDef, Look, MapDef, ModeDef, SettingDef, SoundDef, SpriteDef, TileDef, WavesDef,
+    widest,
 };
 pub(crate) use text::{Choice, PLURAL_CATEGORIES, Part, Plurals, Selector};

@@ -7,6 +7,7 @@ mod clips;
 mod content;
 mod entity;
 mod handle;
+mod links;
 mod look;
 mod map;
 mod navigation;
@@ -184,6 +185,7 @@ pub(crate) fn install(lua: &Lua, prelude: &Prelude, content: &Content) -> Result
     seat::register(&api)?;
     query::register(&api)?;
     navigation::register(&api)?;
+    links::register(&api)?;
     world::register(&api)?;
     travel::register(&api)?;
     map::register(&api)?;

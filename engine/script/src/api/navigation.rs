@@ -57,7 +57,7 @@ fn start_and_radius(world: &World, from: Destination, radius: Option<f32>) -> Op
 fn charge_search(vm: &Vm, world: &World, reach: f32) -> Result<()> {
     let cells = world.map.tiles().size().element_product() as f32;
     let across = 2.0 * reach / world.map.tiles().side();
-    vm.meter.charge((64.0 + cells / 64.0 + (across * across).min(cells)) as usize)
+    vm.meter.charge((64.0 + cells / 64.0 + (across * across).min(cells)) as usize + world.map.links().count())
 }
 
 /// The arguments `from`, `to` and `radius`.
@@ -66,7 +66,8 @@ type RouteArgs = (Destination, Destination, Option<f32>);
 fn route(vm: &Vm, world: &World, (from, to, radius): RouteArgs) -> Result<Option<Route>> {
     let Some((at, radius)) = start_and_radius(world, from, radius) else { return Ok(None) };
     let Some(to) = locate(world, to) else { return Ok(None) };
-    let route = world.route(start_entity(from), at, to, radius).map(|(route, _)| route);
+    let (terrain, planner) = world.ground(start_entity(from));
+    let route = planner.route(terrain, at, to, radius);
     charge_search(vm, world, route.as_ref().map_or(0.0, |route| route.length / 4.0))?;
     Ok(route)
 }
@@ -91,18 +92,21 @@ pub(super) fn register(api: &Api) -> Result<()> {
     api.setters.plain("destination", |vm, (id, place)| decide(vm, id, |input| input.destination = place))?;
 
     let group = &api.world;
-    group.reads("route", |vm, world, args| Ok(route(vm, world, args)?.map(|found| found.waypoints)))?;
+    group.reads("route", |vm, world, args| {
+        Ok(route(vm, world, args)?.map(|found| found.waypoints.iter().map(|waypoint| waypoint.at).collect::<Vec<_>>()))
+    })?;
+    group.reads("route_cost", |vm, world, args| Ok(route(vm, world, args)?.map(|found| found.cost)))?;
     group.reads("route_length", |vm, world, args| Ok(route(vm, world, args)?.map(|found| found.length)))?;
     group.reads("reachable", |vm, world, (from, to, radius): RouteArgs| {
         charge_search(vm, world, 0.0)?;
-        let (tiles, planner) = world.ground(start_entity(from));
+        let (terrain, planner) = world.ground(start_entity(from));
         let Some((at, radius)) = start_and_radius(world, from, radius) else { return Ok(false) };
         let Some(to) = locate(world, to) else { return Ok(false) };
-        Ok(planner.reachable(tiles, at, to, radius))
+        Ok(planner.reachable(terrain, at, to, radius))
     })?;
     group.reads("free_spot", |vm, world, (near, radius)| {
         let Some((at, radius)) = start_and_radius(world, near, radius) else { return Ok(None) };
-        let (tiles, _) = world.ground(start_entity(near));
+        let tiles = world.ground(start_entity(near)).0.tiles;
         let spot = tiles.nearest_free(at, radius);
         charge_search(vm, world, spot.map_or(f32::MAX, |spot| spot.distance(at) + radius))?;
         Ok(spot)
@@ -114,8 +118,8 @@ pub(super) fn register(api: &Api) -> Result<()> {
         for _ in &threats {
             charge_search(vm, world, range)?;
         }
-        let (tiles, planner) = world.ground(start_entity(from));
-        Ok(planner.flee(tiles, at, radius, &threats, range))
+        let (terrain, planner) = world.ground(start_entity(from));
+        Ok(planner.flee(terrain, at, radius, &threats, range))
     })
 }
 
@@ -128,8 +132,8 @@ pub(super) fn register_spot(group: &ApiTable, stream: Stream) -> Result<()> {
             let Some((at, radius)) = start_and_radius(world, from, radius) else { return Ok(None) };
             let range = range.unwrap_or(f32::MAX);
             charge_search(vm, world, range.min(world.map.size().max_element()) / 4.0)?;
-            let (tiles, planner) = world.ground(start_entity(from));
-            Ok(planner.random_spot(tiles, at, radius, range, rng))
+            let (terrain, planner) = world.ground(start_entity(from));
+            Ok(planner.random_spot(terrain, at, radius, range, rng))
         })
     })
 }

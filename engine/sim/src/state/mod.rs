@@ -9,7 +9,7 @@ mod write;
 
 use crate::{
     AttachmentId, Blackboard, Dash, EntityId, Explored, Handle, LookChanges, MoveGoal, Offer, Playing, Progress,
-    RecordedInput, SavedData, Stuck, Tally, Visibility, death::Told, health::Rounding, index::IndexState,
+    RecordedInput, SavedData, Stuck, Tally, Visibility, death::Told, health::Rounding, index::IndexState, jams::Jam,
     map::MapState, random::Generators, timer::TimersState, travel::Travel,
 };
 use serde::{Deserialize, Serialize};
@@ -45,6 +45,11 @@ pub struct WorldState {
     shoves: Vec<(EntityId, Vec2)>,
     fatal_hits: Vec<HitState>,
     stuck: Stuck,
+    /// The most ticks that any body has waited for its turn to plan.
+    #[serde(default, skip_serializing_if = "is_default")]
+    longest_wait: u32,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    jams: Vec<(EntityId, Jam)>,
 
     // The rest only decides the order in which things are done and the ids that are given out.
     root: EntityId,
@@ -55,8 +60,10 @@ pub struct WorldState {
     index: IndexState,
     /// By layer.
     crowds: [CrowdLayout; 3],
-    /// By the tag that they lead to.
-    flow_fields: BTreeMap<Name, Vec<FieldState>>,
+    /// The flow fields, by the tag that they lead to. Version 1 has them in another form under another name, which is not
+    /// read, since a match makes those that it lacks.
+    #[serde(default)]
+    fields: BTreeMap<Name, Vec<FieldState>>,
 }
 
 impl WorldState {
@@ -167,7 +174,8 @@ enum Chase {
 struct PathRecord {
     follower: FollowerState,
     last: Option<(Vec2, Progress)>,
-    avoiding: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    terrain: u8,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -19,7 +19,7 @@ use crate::{
 use defs::{BotDef, Colour, Content, DefId, EntityDef, Layer, Modifier, Stat};
 use space::{
     Crowd, FARTHEST, Goal, Vec2,
-    nav::{FlowField, Follower},
+    nav::{FlowField, Follower, PlanningBudget},
 };
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -132,7 +132,7 @@ impl World {
         if let Some(record) = &record.path {
             Error::ensure(record.last.is_none_or(|(goal, _)| goal.is_finite()), "its last goal is not finite")?;
             let follower = Follower::restore(&record.follower)?;
-            path = Some(Box::new(PathState { follower, last: record.last, avoiding: record.avoiding }));
+            path = Some(Box::new(PathState { follower, last: record.last, terrain: record.terrain }));
         }
         Ok(Extras {
             heading: check_vector(record.heading)?,
@@ -253,15 +253,17 @@ impl World {
 
     fn restore_navigation(&mut self, state: &WorldState, lookups: &Lookups) -> Result<(), Error> {
         self.navigation.stuck = state.stuck;
+        self.navigation.budget = PlanningBudget::spent(state.longest_wait);
+        self.navigation.jams = state.jams.iter().copied().collect();
         for (tag, points) in &lookups.chased_tags {
             Error::ensure(points.iter().all(|point| point.is_finite()), "a chased place is not finite")?;
             self.track_tag(tag, Goal { points: points.clone(), fields: Vec::new() })?;
         }
-        for (tag, fields) in &state.flow_fields {
+        for (tag, fields) in &state.fields {
             let goal = self.navigation.goal_for(tag).ok_or_else(|| Error::Not(tag.to_string(), "a chased tag"))?;
             for record in fields {
-                // The terrain is not checked, since an idle field may be for one that a reload has dropped.
-                let field = FlowField::restore(&record.field, self.map.tiles())?;
+                Error::ensure(self.map.terrain_numbers().contains(&record.terrain), "a flow field has no terrain")?;
+                let field = FlowField::restore(&record.field, self.map.for_routes(record.terrain))?;
                 self.navigation.add_field(goal, record.terrain, field)?;
             }
         }

@@ -50,8 +50,10 @@ impl World {
         let rosters = teams.rosters().filter(|(_, bodies)| !bodies.is_empty());
         let mut flow_fields = BTreeMap::new();
         for (tag, goal) in navigation.tags().filter(|(_, goal)| !goal.fields.is_empty()) {
-            let fields =
-                goal.fields.iter().map(|(terrain, field)| FieldState { terrain: *terrain, field: field.state() });
+            let fields = goal
+                .fields
+                .iter()
+                .map(|&(terrain, ref field)| FieldState { terrain, field: field.state(map.for_routes(terrain)) });
             flow_fields.insert(tag.clone(), fields.collect());
         }
         let state = WorldState {
@@ -72,6 +74,8 @@ impl World {
             shoves: shoves.clone(),
             fatal_hits: self.pending_deaths().map(|death| self.hit_state(death)).collect(),
             stuck: navigation.stuck,
+            longest_wait: navigation.budget.longest_wait(),
+            jams: navigation.jams.iter().map(|(&id, &jam)| (id, jam)).collect(),
             root: *root,
             free_entity_ids: entities.free_ids(),
             free_attachment_ids: attachments.free_ids(),
@@ -80,7 +84,7 @@ impl World {
                 .collect(),
             index: index.state(|who| self.def_of(who).is_some()),
             crowds: layers.each_ref().map(|crowd| crowd.layout()),
-            flow_fields,
+            fields: flow_fields,
         };
         let lookups = Lookups {
             teams: teams.rosters().map(|(team, _)| teams.name(team).clone()).collect(),
@@ -156,8 +160,8 @@ impl World {
             cannot_move: _,
             cannot_cast: _,
         } = *extras;
-        let path_record = |&PathState { ref follower, last, avoiding }: &PathState| {
-            Box::new(PathRecord { follower: follower.state(), last, avoiding })
+        let path_record = |&PathState { ref follower, last, terrain }: &PathState| {
+            Box::new(PathRecord { follower: follower.state(), last, terrain })
         };
         ExtrasState {
             heading,

@@ -41,7 +41,7 @@ struct ClassGround<'a> {
     field: Option<&'a FlowField>,
 }
 
-/// The ground of every class. There is a table only if some tile stops or slows some body.
+/// The ground of every class. There is a table only if some tile stops or slows some body, or a field leads one.
 pub(super) struct GroundTable<'a> {
     by_class: Vec<ClassGround<'a>>,
     /// The tiles of any one ground, which give the shape that all of them share.
@@ -58,9 +58,7 @@ impl<'a> ClassGround<'a> {
         let tiles = ground.tiles;
         let mut this = Self { tiles: Some(tiles), walls_near: tiles.walls_near(), paced: None, field: None };
         if let Some(goal) = traits.goal.and_then(|goal| environment.goals.get(usize::from(goal))) {
-            let width = tiles.width_of(traits.radius);
-            let field = goal.fields.iter().find(|(ground, field)| *ground == index && field.width() == width);
-            this.field = field.map(|(_, field)| field);
+            this.field = goal.field_for(index, tiles.width_of(traits.radius));
             this.paced = (!ground.paces.is_empty()).then_some(ground);
         }
         Some(this)
@@ -69,8 +67,9 @@ impl<'a> ClassGround<'a> {
 
 impl<'a> GroundTable<'a> {
     pub fn new(classes: &Classes, environment: &Environment<'a>) -> Option<Self> {
-        let grid =
-            environment.grounds.iter().find(|ground| ground.tiles.has_walls() || !ground.paces.is_empty())?.tiles;
+        let has_fields = environment.goals.iter().any(|goal| !goal.fields.is_empty());
+        let matters = |ground: &&Ground| has_fields || ground.tiles.has_walls() || !ground.paces.is_empty();
+        let grid = environment.grounds.iter().find(matters)?.tiles;
         let by_class: Vec<_> =
             classes.all().map(|traits| ClassGround::new(traits, environment).unwrap_or_default()).collect();
         let any_paced = by_class.iter().any(|class_ground| class_ground.paced.is_some());

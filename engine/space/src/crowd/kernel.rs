@@ -59,6 +59,13 @@ pub struct Goal {
     pub fields: Vec<(u8, FlowField)>,
 }
 
+impl Goal {
+    /// The field for bodies of one width on one ground.
+    pub fn field_for(&self, ground: u8, width: i32) -> Option<&FlowField> {
+        self.fields.iter().find(|(own, field)| *own == ground && field.width() == width).map(|(_, field)| field)
+    }
+}
+
 /// What a crowd moves through.
 pub struct Environment<'a> {
     /// The goals, indexed by [`Traits::goal`](super::Traits::goal).

@@ -1,133 +1,218 @@
 //! Dijkstra's search over free cells from several sources at once. It gives one cell at a time, so it can pause.
+//!
+//! Cells wait in buckets, each as wide as the cheapest move. No cell can then lower another in its own bucket, so a
+//! bucket needs no order of its own and the costs are still exact.
 
 use super::grid::{MOVES, NavGrid};
+use super::weight::Cost;
 use glam::IVec2;
+use std::collections::BTreeMap;
 
-/// The costs of moves. Both are below eight, so a ring of eight buckets can serve as the priority queue.
-pub const STRAIGHT_COST: u32 = 5;
-pub const DIAGONAL_COST: u32 = 7;
+/// How many buckets, from the current one on, are kept in a ring. Those beyond are kept in a map.
+const RING: u64 = 32;
+
+/// The `arrival` at a source. The values below this are directions, and those above it stand for links.
+const AT_SOURCE: u16 = MOVES.len() as u16;
 
 /// What a flood knows of one cell.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FloodCell {
-    /// The number of the flood that wrote it, so that a new flood need not clear every cell.
-    generation: u32,
-    pub cost: u32,
+    pub cost: Cost,
     /// The index of the nearest source.
     pub source: u32,
-    /// The index into [`MOVES`] of the move by which the flood came in.
-    pub direction: u8,
+    arrival: u16,
+    /// The flood's `stamp` if it has reached this cell, or one more if it has visited it too.
+    stamp: u16,
+}
+
+/// How a flood came to a cell.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub enum Arrival {
+    /// It began there.
+    Source,
+    /// By the move with this index in [`MOVES`].
+    Move(u8),
+    /// By the link with this index.
+    Link(u16),
+}
+
+/// Which way a flood goes through links.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sense {
+    /// It finds the ways from its sources.
+    Outward,
+    /// It finds the ways to its sources.
+    Inward,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Flood {
-    /// How many floods have begun.
-    pub generation: u32,
     cells: Vec<FloodCell>,
-    /// Cells to visit, by their cost modulo eight.
-    queue: [Vec<IVec2>; 8],
-    /// The total length of the buckets. A cell that was reached again more cheaply is in more than one.
-    queued: usize,
-    /// The cost of the cells that are being visited now.
-    cost: u32,
+    /// An even number that differs for each flood, so that a new one need not clear every cell.
+    stamp: u16,
+    bucket_width: Cost,
+    /// The number of the bucket that is being visited.
+    bucket: u64,
+    /// A cell that was reached again more cheaply may be in more than one bucket.
+    near: [Vec<IVec2>; RING as usize],
+    far: BTreeMap<u64, Vec<IVec2>>,
+    /// How many cells have been reached and not yet visited.
+    waiting: usize,
+}
+
+impl FloodCell {
+    pub fn new(cost: Cost, source: u32, arrival: Arrival) -> Self {
+        let arrival = match arrival {
+            Arrival::Source => AT_SOURCE,
+            Arrival::Move(direction) => direction.into(),
+            Arrival::Link(link) => AT_SOURCE + 1 + link,
+        };
+        Self { cost, source, arrival, stamp: 0 }
+    }
+
+    #[inline]
+    pub fn arrival(&self) -> Arrival {
+        match self.arrival {
+            0..AT_SOURCE => Arrival::Move(self.arrival as u8),
+            AT_SOURCE => Arrival::Source,
+            _ => Arrival::Link(self.arrival - AT_SOURCE - 1),
+        }
+    }
 }
 
 impl Flood {
     /// Starts again from some free cells.
     pub fn begin(&mut self, grid: &NavGrid, sources: &[IVec2]) {
+        self.stamp = self.stamp.checked_add(2).unwrap_or_else(|| {
+            self.cells.clear();
+            2
+        });
         self.cells.resize(grid.size.element_product() as usize, FloodCell::default());
-        self.queue.iter_mut().for_each(Vec::clear);
-        self.generation += 1;
-        self.queued = 0;
-        self.cost = 0;
+        self.near.iter_mut().for_each(Vec::clear);
+        self.far.clear();
+        self.bucket_width = grid.cheapest_move().into();
+        self.bucket = 0;
+        self.waiting = 0;
         for (source, &cell) in (0..).zip(sources) {
-            self.relax(grid, cell, FloodCell { generation: self.generation, cost: 0, source, direction: 0 });
+            self.relax(grid, cell, FloodCell::new(0, source, Arrival::Source));
         }
     }
 
     pub fn is_done(&self) -> bool {
-        self.queued == 0
+        self.waiting == 0
     }
 
-    /// The nearest cell that has not been visited. The flood continues through it only if it is passed to `expand`.
+    /// A cell whose cheapest way is now known. The flood continues through it only if it is passed to `expand`.
     #[inline]
     pub fn next(&mut self, grid: &NavGrid) -> Option<(IVec2, FloodCell)> {
-        while self.queued > 0 {
-            let Some(cell) = self.queue[self.cost as usize % 8].pop() else {
-                self.cost += 1;
+        while self.waiting > 0 {
+            let Some(cell) = self.near[(self.bucket % RING) as usize].pop() else {
+                self.next_bucket();
                 continue;
             };
-            self.queued -= 1;
-            let visit = self.cells[grid.index(cell)];
-            if visit.cost == self.cost {
-                return Some((cell, visit));
+            let visit = &mut self.cells[grid.index(cell)];
+            if visit.stamp == self.stamp {
+                visit.stamp += 1;
+                self.waiting -= 1;
+                return Some((cell, *visit));
             }
         }
         None
     }
 
+    fn next_bucket(&mut self) {
+        self.bucket += 1;
+        while let Some(entry) = self.far.first_entry() {
+            if self.near.iter().all(Vec::is_empty) {
+                self.bucket = *entry.key();
+            } else if *entry.key() >= self.bucket + RING {
+                return;
+            }
+            let (bucket, cells) = entry.remove_entry();
+            self.near[(bucket % RING) as usize].extend(cells);
+        }
+    }
+
     /// Queues the neighbours of a cell that `next` gave.
     #[inline]
-    pub fn expand(&mut self, grid: &NavGrid, cell: IVec2, visit: FloodCell) {
+    pub fn expand(&mut self, grid: &NavGrid, cell: IVec2, visit: FloodCell, sense: Sense) {
         let moves = grid.moves(cell);
-        for (direction, step) in (0..).zip(MOVES) {
+        let weight = grid.weight(cell);
+        for (direction, step) in MOVES.into_iter().enumerate() {
             if moves >> direction & 1 == 1 {
-                let cost = visit.cost + if direction % 2 == 0 { STRAIGHT_COST } else { DIAGONAL_COST };
-                self.relax(grid, cell + step, FloodCell { cost, direction, ..visit });
+                let cost = Cost::from(weight.half_move(direction) + grid.weight(cell + step).half_move(direction));
+                self.relax(
+                    grid,
+                    cell + step,
+                    FloodCell { cost: visit.cost + cost, arrival: direction as u16, ..visit },
+                );
             }
+        }
+        if !grid.jumps().is_empty() {
+            self.expand_jumps(grid, cell, visit, sense);
+        }
+    }
+
+    fn expand_jumps(&mut self, grid: &NavGrid, cell: IVec2, visit: FloodCell, sense: Sense) {
+        let outward = grid.jumps_from(cell).filter(|_| sense == Sense::Outward).map(|jump| (jump.to, jump));
+        let inward = grid.jumps_to(cell).filter(|_| sense == Sense::Inward).map(|jump| (jump.from, jump));
+        for (end, jump) in outward.chain(inward) {
+            let cost = visit.cost + Cost::from(jump.cost);
+            self.relax(grid, end, FloodCell::new(cost, visit.source, Arrival::Link(jump.link as u16)));
         }
     }
 
     /// The cheapest way found so far to a cell, which must be on the grid.
     #[inline]
     pub fn at(&self, grid: &NavGrid, cell: IVec2) -> Option<FloodCell> {
-        Some(self.cells[grid.index(cell)]).filter(|visit| visit.generation == self.generation)
+        Some(self.cells[grid.index(cell)]).filter(|visit| visit.stamp & !1 == self.stamp)
     }
 
     /// Records and queues a way to a cell, if it is the cheapest so far.
     #[inline]
-    fn relax(&mut self, grid: &NavGrid, cell: IVec2, visit: FloodCell) {
+    pub fn relax(&mut self, grid: &NavGrid, cell: IVec2, visit: FloodCell) {
         let known = &mut self.cells[grid.index(cell)];
-        if known.generation != visit.generation || visit.cost < known.cost {
-            *known = visit;
-            self.queue[visit.cost as usize % 8].push(cell);
-            self.queued += 1;
+        if known.stamp & !1 != self.stamp {
+            self.waiting += 1;
+        } else if visit.cost >= known.cost {
+            return;
+        }
+        *known = FloodCell { stamp: self.stamp, ..visit };
+        let bucket = visit.cost / self.bucket_width;
+        if bucket < self.bucket + RING {
+            self.near[(bucket % RING) as usize].push(cell);
+        } else {
+            self.far.entry(bucket).or_default().push(cell);
         }
     }
 }
 
 /// Saving and restoring a flood that is under way.
 impl Flood {
-    /// The cost of the cells that are being visited now.
-    pub fn cost(&self) -> u32 {
-        self.cost
-    }
-
-    /// The cells that were queued at `cost`, which is less than eight above the current cost. The last is visited
-    /// first.
-    pub fn queued_at(&self, cost: u32) -> &[IVec2] {
-        &self.queue[cost as usize % 8]
-    }
-
-    /// Empties the flood and moves it on to `cost`, ready for `mark_visited` and then `requeue`.
-    pub fn resume_at(&mut self, grid: &NavGrid, cost: u32) {
-        self.begin(grid, &[]);
-        self.cost = cost;
-    }
-
-    /// Closes a cell. Its true cost is never needed again, and a cost of zero keeps it from being offered a better one.
-    pub fn mark_visited(&mut self, index: usize) {
-        self.cells[index] = FloodCell { generation: self.generation, ..FloodCell::default() };
-    }
-
-    /// Puts a cell back in the queue. Call it in order of cost, since only a cell's first entry says how it was
-    /// reached.
-    pub fn requeue(&mut self, grid: &NavGrid, cell: IVec2, cost: u32, source: u32, direction: u8) {
-        let known = &mut self.cells[grid.index(cell)];
-        if known.generation != self.generation {
-            *known = FloodCell { generation: self.generation, cost, source, direction };
+    /// The cells that wait to be visited. Giving them to `relax` in this order, after `resume`, queues them as they are.
+    pub fn waiting(&self, grid: &NavGrid) -> Vec<(IVec2, FloodCell)> {
+        let near = (self.bucket..self.bucket + RING).map(|bucket| &self.near[(bucket % RING) as usize]);
+        // Of a cell's entries only the newest is ever used, so each bucket is read from its end.
+        let mut listed = std::collections::BTreeSet::new();
+        let mut waiting = Vec::new();
+        for cells in near.chain(self.far.values()) {
+            let first = waiting.len();
+            for &cell in cells.iter().rev() {
+                let visit = self.cells[grid.index(cell)];
+                if visit.stamp == self.stamp && listed.insert(grid.index(cell)) {
+                    waiting.push((cell, visit));
+                }
+            }
+            waiting[first..].reverse();
         }
-        self.queue[cost as usize % 8].push(cell);
-        self.queued += 1;
+        waiting
+    }
+
+    /// Starts a flood that has already visited the cells with these indices. Their costs are never needed again.
+    pub fn resume(&mut self, grid: &NavGrid, visited: impl Iterator<Item = usize>) {
+        self.begin(grid, &[]);
+        for index in visited {
+            self.cells[index] = FloodCell { stamp: self.stamp + 1, ..FloodCell::default() };
+        }
     }
 }

@@ -1,123 +1,239 @@
-//! A better estimate for A*: no path is shorter than the difference between its ends' distances from a landmark.
+//! A better estimate for A*: no path is cheaper than the difference between its ends' distances from a landmark.
 //!
-//! Any change to the walls makes the distances useless, so they are measured a little at a time, and searches use as
-//! many landmarks as are ready.
+//! That holds for any numbers, true distances or not, as long as those at the two ends of each edge differ by no more
+//! than its cost. So a new wall leaves a landmark usable, and a new way only has to lower the numbers beyond it. The
+//! work is done a little at a time, and searches use whichever landmarks are ready.
 
 use super::grid::NavGrid;
-use super::subgoals::{Edge, Subgoals};
+use super::subgoals::{Edge, Subgoals, Touched};
 use glam::IVec2;
+use smallvec::SmallVec;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-const LANDMARK_COUNT: usize = 16;
-const UNREACHED: u32 = u32::MAX;
+const LANDMARK_COUNT: usize = 40;
 
-/// The distances of one place from every landmark. A landmark that is not ready, or is in another region, has zero.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(64))]
-pub struct Distances([i32; LANDMARK_COUNT]);
+/// How many of them guide one search.
+const GUIDE_COUNT: usize = 6;
+
+/// After a change to the map, each landmark is mended at once over at most this many nodes.
+const QUICK_REPAIR: usize = 64;
+
+/// Measuring a landmark again, because the map has changed, gets this much less of the time than other work does.
+const REFRESH_SLOWNESS: usize = 16;
+
+/// The rim has a node on each side for every so many rows and columns.
+const RIM_STRIP: i32 = 8;
+
+/// About how many other nodes are sites, and how many times more remote than any on the rim one must be to be chosen.
+const INLAND_SITES: usize = 1024;
+const INLAND_HANDICAP: u32 = 4;
+
+const UNREACHED: u32 = u32::MAX;
 
 #[derive(Debug, Default)]
 pub struct Landmarks {
-    /// How many landmarks have been measured in full.
-    ready: usize,
-    /// The distances of each node.
-    distances: Vec<Distances>,
-    /// Each node's cost in Dijkstra's search from the next landmark. The search is kept here so that it can pause.
-    costs: Vec<u32>,
-    /// That search's queue. An entry has a cost in its high half and a node in its low half.
+    /// In order of when they were last measured.
+    all: Vec<Landmark>,
+    /// The nodes where landmarks may be put.
+    sites: Vec<Site>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Site {
+    node: u32,
+    /// Whether it is on the outline of its region. A landmark helps most when it lies beyond an end of the path.
+    is_on_rim: bool,
+}
+
+#[derive(Debug)]
+struct Landmark {
+    cell: IVec2,
+    distances: Vec<u32>,
+    /// The nodes whose neighbours may need lowering. An entry has a distance in its high half and a node in its low
+    /// half. The landmark is ready when there are none.
     open: BinaryHeap<Reverse<u64>>,
+    age: Age,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Age {
+    /// It is being measured for the first time.
+    New,
+    /// It is being measured again.
+    Renewed,
+    Current,
+    /// The map has changed since it was measured, so its distances may be too low.
+    Old,
+}
+
+/// What the best landmarks for one search say of the way to its goal.
+#[derive(Debug, Default)]
+pub struct Guides<'a>(SmallVec<[Guide<'a>; GUIDE_COUNT]>);
+
+/// One landmark, seen from a goal that lies either nearer to it or farther from it than the start does.
+#[derive(Clone, Copy, Debug)]
+struct Guide<'a> {
+    distances: &'a [u32],
+    /// All ones if the goal is farther. Inverting the bits of distances turns their order round.
+    inversion: u32,
+    /// The goal's distance, inverted likewise.
+    goal: u32,
+}
+
+impl Guide<'_> {
+    #[inline]
+    fn lower_bound(&self, node: u32) -> u32 {
+        (self.distances[node as usize] ^ self.inversion).saturating_sub(self.goal)
+    }
+}
+
+impl Guides<'_> {
+    /// A lower bound on the cost from a node to the goal.
+    #[inline]
+    pub fn lower_bound(&self, node: u32) -> u32 {
+        self.0.iter().fold(0, |best, guide| best.max(guide.lower_bound(node)))
+    }
 }
 
 impl Landmarks {
-    pub fn clear(&mut self) {
-        self.ready = 0;
-        self.distances.clear();
-        self.costs.clear();
-        self.open.clear();
+    /// The landmarks that say most about the way from the node `start` to a goal that has these edges to the graph.
+    pub fn guides(&self, start: u32, last_legs: &[Edge]) -> Guides<'_> {
+        let mut ranked = Vec::with_capacity(LANDMARK_COUNT);
+        for Landmark { distances, .. } in self.all.iter().filter(|landmark| landmark.open.is_empty()) {
+            let [nearer, farther] = [0, u32::MAX].map(|inversion| {
+                let through = |leg: &Edge| (distances[leg.to as usize] ^ inversion).saturating_sub(leg.cost);
+                let guide = Guide { distances, inversion, goal: last_legs.iter().map(through).max().unwrap_or(0) };
+                (guide.lower_bound(start), guide)
+            });
+            ranked.push(if nearer.0 > farther.0 { nearer } else { farther });
+        }
+        ranked.sort_unstable_by_key(|&(bound, _)| Reverse(bound));
+        Guides(ranked.into_iter().take(GUIDE_COUNT).map(|(_, guide)| guide).collect())
     }
 
-    /// Whether measuring has yet to begin.
-    pub fn is_unstarted(&self) -> bool {
-        self.ready == 0 && self.open.is_empty()
-    }
-
-    /// Puts the first landmark near a free cell. The rest follow in the same region.
-    pub fn begin(&mut self, grid: &NavGrid, graph: &mut Subgoals, near: IVec2) {
-        let mut links = Vec::new();
-        graph.link(grid, near, &mut links);
-        match links.first() {
-            Some(link) => self.measure_from(link.to as usize, graph),
-            None => self.ready = LANDMARK_COUNT,
+    /// Follows a change to the graph.
+    pub fn repair(&mut self, grid: &NavGrid, graph: &mut Subgoals, mut touched: Touched) {
+        if self.all.is_empty() {
+            return;
+        }
+        touched.changed.sort_unstable();
+        touched.changed.dedup();
+        for &node in &touched.changed {
+            graph.explore(grid, node);
+        }
+        for landmark in &mut self.all {
+            landmark.distances.resize(graph.len(), UNREACHED);
+            for &node in &touched.added {
+                landmark.distances[node as usize] = UNREACHED;
+            }
+            for &node in &touched.changed {
+                landmark.lower_neighbours(graph, node);
+            }
+            landmark.advance(grid, graph, QUICK_REPAIR);
+            if landmark.age == Age::Current {
+                landmark.age = Age::Old;
+            }
         }
     }
 
-    /// Carries on measuring, over at most `nodes` nodes.
-    pub fn advance(&mut self, grid: &NavGrid, graph: &mut Subgoals, nodes: usize) {
-        for _ in 0..nodes {
-            let Some(Reverse(entry)) = self.open.pop() else { return };
-            let cost = (entry >> 32) as u32;
+    /// Carries on measuring, over about `work` nodes. `origin` gives a free cell of the region to put landmarks in.
+    pub fn advance(
+        &mut self,
+        grid: &NavGrid,
+        graph: &mut Subgoals,
+        mut work: usize,
+        origin: impl Fn() -> Option<IVec2>,
+    ) {
+        while work > 0 {
+            let unready = self.all.iter().position(|landmark| !landmark.open.is_empty());
+            let Some(index) = unready.or_else(|| self.begin_next(grid, graph, &origin)) else { return };
+            let landmark = &mut self.all[index];
+            let slowness = if landmark.age == Age::Renewed { REFRESH_SLOWNESS } else { 1 };
+            work = work.saturating_sub(landmark.advance(grid, graph, work.div_ceil(slowness)).max(1) * slowness);
+            if landmark.open.is_empty() && matches!(landmark.age, Age::New | Age::Renewed) {
+                landmark.age = Age::Current;
+                if self.sites.is_empty() {
+                    self.sites = landmark.sites(grid, graph);
+                }
+            }
+        }
+    }
+
+    /// Starts measuring a new landmark, or else the oldest again, and returns its index.
+    fn begin_next(&mut self, grid: &NavGrid, graph: &Subgoals, origin: impl Fn() -> Option<IVec2>) -> Option<usize> {
+        let (cell, age) = if self.all.len() < LANDMARK_COUNT {
+            (self.farthest_node().map(|node| graph.cell(node)).or_else(origin)?, Age::New)
+        } else {
+            let oldest = self.all.iter().position(|landmark| landmark.age == Age::Old)?;
+            (self.all.remove(oldest).cell, Age::Renewed)
+        };
+        // If a wall has been built on the landmark, it moves to the nearest free cell.
+        let cell = grid.free_cell_near(cell.as_vec2())?;
+        let mut landmark = Landmark { cell, distances: vec![UNREACHED; graph.len()], open: BinaryHeap::new(), age };
+        let mut legs = Vec::new();
+        graph.connect(grid, cell, &mut legs);
+        for leg in legs {
+            landmark.lower(leg.to, leg.cost);
+        }
+        self.all.push(landmark);
+        Some(self.all.len() - 1)
+    }
+
+    /// The site that is farthest from every landmark.
+    fn farthest_node(&self) -> Option<u32> {
+        let remoteness = |site: &&Site| {
+            let to_nearest = self.all.iter().map(|landmark| landmark.distances[site.node as usize]).min().unwrap_or(0);
+            if site.is_on_rim { to_nearest } else { to_nearest / INLAND_HANDICAP }
+        };
+        self.sites.iter().max_by_key(remoteness).map(|site| site.node)
+    }
+}
+
+impl Landmark {
+    /// Of the nodes that it reaches, the outermost at each end of each strip of rows or columns, and some others.
+    fn sites(&self, grid: &NavGrid, graph: &Subgoals) -> Vec<Site> {
+        let reached = (0..).zip(&self.distances).filter(|&(_, &distance)| distance != UNREACHED).map(|(node, _)| node);
+        let strips = (grid.size.max_element() / RIM_STRIP + 1) as usize;
+        let mut outermost: Vec<[Option<(i32, u32)>; 4]> = vec![[None; 4]; strips];
+        for node in reached.clone() {
+            let IVec2 { x, y } = graph.cell(node);
+            for (side, (across, outward)) in [(y, x), (y, -x), (x, y), (x, -y)].into_iter().enumerate() {
+                let best = &mut outermost[(across / RIM_STRIP) as usize][side];
+                *best = (*best).max(Some((outward, node)));
+            }
+        }
+        let rim = outermost.into_iter().flatten().flatten().map(|(_, node)| Site { node, is_on_rim: true });
+        let inland = reached.step_by(1 + graph.len() / INLAND_SITES).map(|node| Site { node, is_on_rim: false });
+        rim.chain(inland).collect()
+    }
+
+    /// Carries on with Dijkstra's search over at most `most` nodes, and returns how many it took.
+    fn advance(&mut self, grid: &NavGrid, graph: &mut Subgoals, most: usize) -> usize {
+        for done in 0..most {
+            let Some(Reverse(entry)) = self.open.pop() else { return done };
             let node = entry as u32;
-            if cost == self.costs[node as usize] {
+            if (entry >> 32) as u32 == self.distances[node as usize] {
                 graph.explore(grid, node);
-                self.costs.resize(graph.cells.len(), UNREACHED);
-                for edge in graph.edges(node) {
-                    let total = cost + edge.cost;
-                    if total < self.costs[edge.to as usize] {
-                        self.costs[edge.to as usize] = total;
-                        self.open.push(Reverse(u64::from(total) << 32 | u64::from(edge.to)));
-                    }
-                }
-            }
-            if self.open.is_empty() {
-                self.finish_one(graph);
+                self.lower_neighbours(graph, node);
             }
         }
+        most
     }
 
-    /// Stores the distances just measured, and puts the next landmark as far as possible from all those before it.
-    fn finish_one(&mut self, graph: &Subgoals) {
-        self.distances.resize(self.costs.len(), Distances::default());
-        let mut farthest_node = 0;
-        let mut farthest_distance = 0;
-        for (node, (distances, &cost)) in self.distances.iter_mut().zip(&self.costs).enumerate() {
-            if cost != UNREACHED {
-                distances.0[self.ready] = cost as i32;
-                let to_nearest = distances.0[..=self.ready].iter().copied().fold(i32::MAX, i32::min);
-                if to_nearest >= farthest_distance {
-                    farthest_node = node;
-                    farthest_distance = to_nearest;
-                }
-            }
-        }
-        self.ready += 1;
-        if self.ready < LANDMARK_COUNT {
-            self.measure_from(farthest_node, graph);
-        }
-    }
-
-    fn measure_from(&mut self, node: usize, graph: &Subgoals) {
-        self.costs.clear();
-        self.costs.resize(graph.cells.len(), UNREACHED);
-        self.costs[node] = 0;
-        self.open.push(Reverse(node as u64));
-    }
-
-    /// The distances of a cell that has these links into the graph, or `None` if no landmark reaches it.
-    pub fn distances_of(&self, links: &[Edge]) -> Option<Distances> {
-        let mut best = Distances([i32::MAX; LANDMARK_COUNT]);
-        for link in links {
-            let distances = self.distances.get(link.to as usize)?;
-            best.0 = std::array::from_fn(|i| best.0[i].min(distances.0[i] + link.cost as i32));
-        }
-        best.0[self.ready..].fill(0);
-        let reached = links.iter().any(|link| self.distances[link.to as usize].0 != [0; LANDMARK_COUNT]);
-        reached.then_some(best)
-    }
-
-    /// A lower bound on the cost from a node to a goal in the same region.
     #[inline]
-    pub fn lower_bound(&self, node: u32, goal: &Distances) -> u32 {
-        self.distances[node as usize].0.iter().zip(&goal.0).fold(0, |best, (a, b)| best.max((a - b).abs())) as u32
+    fn lower_neighbours(&mut self, graph: &Subgoals, node: u32) {
+        let distance = self.distances[node as usize];
+        for edge in graph.edges(node) {
+            self.lower(edge.to, distance.saturating_add(edge.cost));
+        }
+    }
+
+    #[inline]
+    fn lower(&mut self, node: u32, distance: u32) {
+        if distance < self.distances[node as usize] {
+            self.distances[node as usize] = distance;
+            self.open.push(Reverse(u64::from(distance) << 32 | u64::from(node)));
+        }
     }
 }

@@ -4,44 +4,30 @@ use super::flee::FleeSearch;
 use super::grid::{Area, NavGrid};
 use super::landmarks::Landmarks;
 use super::regions::Regions;
-use super::search::Search;
-use super::subgoals::Subgoals;
+use super::route::{Route, has_direct_path, is_direct_path_best};
+use super::search::{Path, Search};
+use super::subgoals::{Subgoals, Touched};
+use super::terrain::Terrain;
+use super::weight::Weight;
 use crate::Tiles;
 use glam::{IVec2, Vec2};
 use rand::Rng;
+use rustc_hash::FxHashSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// How many body widths are cached at once.
 const MAX_CACHES: usize = 8;
 
-/// The most nodes that landmarks are measured over after one search.
-const MAX_LANDMARK_WORK: usize = 1500;
+/// For each node that a search expands, landmarks are measured over this many. The two take about as long.
+const LANDMARK_WORK_PER_NODE: usize = 2;
 
-/// A way for one body to go.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Route {
-    /// Where it turns and then where it ends, each in a straight line from the last.
-    pub waypoints: Vec<Vec2>,
-    /// How far it walks.
-    pub length: f32,
-}
+/// A search is taken to look at as many nodes for each turn of its path as the path has turns, up to this many.
+const MAX_WORK_PER_TURN: usize = 64;
 
-impl Route {
-    fn new(from: Vec2, waypoints: Vec<Vec2>) -> Self {
-        let mut at = from;
-        let mut length = 0.0;
-        for &next in &waypoints {
-            length += at.distance(next);
-            at = next;
-        }
-        Self { waypoints, length }
-    }
-}
-
-/// Finds routes. Every answer depends only on the tiles and the question.
+/// Finds routes. Every answer depends only on the terrain and the question.
 ///
-/// It holds only a cache, which is brought up to date with whatever tiles it is given. Clones share that cache, it need
-/// not be saved, and no question changes the answer to a later one.
+/// It holds only a cache, which is brought up to date with whatever terrain it is given. Clones share that cache, it
+/// need not be saved, and no question changes the answer to a later one.
 #[derive(Clone, Debug, Default)]
 pub struct Planner {
     /// One cache for each body width, with the most recently used first.
@@ -61,66 +47,71 @@ struct WidthCache {
 
 impl Planner {
     /// Fills the cache now, where searches would otherwise each fill a little of it.
-    pub fn prepare(&self, tiles: &Tiles, radius: f32) {
-        self.with_cache(tiles, radius, |cache| cache.measure(usize::MAX));
+    pub fn prepare(&self, terrain: Terrain, radius: f32) {
+        self.with_cache(terrain, radius, |cache| cache.measure(usize::MAX));
     }
 
-    /// The way from one point to another.
+    /// The cheapest way from one point to another.
     ///
     /// If an end is in a wall, the nearest free cell is used instead. The last waypoint is as near to `to` as the body
     /// can get from there.
-    pub fn route(&self, tiles: &Tiles, from: Vec2, to: Vec2, radius: f32) -> Option<Route> {
-        let to = clamp_to_map(tiles, to);
-        if has_direct_path(tiles, from, to, radius) {
-            return Some(Route::new(from, vec![to]));
+    pub fn route(&self, terrain: Terrain, from: Vec2, to: Vec2, radius: f32) -> Option<Route> {
+        let to = clamp_to_map(terrain.tiles, to);
+        let direct = || Route::new(terrain, from, vec![to.into()]);
+        if is_direct_path_best(terrain, from, to, radius) {
+            return Some(direct());
         }
-        let mut points: Vec<Vec2> = self.with_cache(tiles, radius, |cache| {
-            let ends = cache.ends(tiles, from, to, radius)?;
-            Some(cache.path(ends)?.into_iter().map(|cell| cache.grid.position(cell)).collect())
-        })?;
-        let last = *points.last()?;
-        if !tiles.get(tiles.cell_at(to)).solid {
-            let hit = if has_direct_path(tiles, last, to, radius) { None } else { tiles.sweep(last, to, radius) };
-            points.push(hit.map_or(to, |hit| last.lerp(to, hit.fraction)));
+        let searched = self.with_cache(terrain, radius, |cache| cache.route(terrain, from, to, radius));
+        if !has_direct_path(terrain, from, to, radius) {
+            return searched;
         }
-        Some(Route::new(from, smooth(tiles, from, &points, radius)))
+        let direct = Route { work: searched.as_ref().map_or(0, |route| route.work), ..direct() };
+        Some(searched.filter(|route| route.cost < direct.cost).unwrap_or(direct))
     }
 
-    /// The turning points of the shortest path in eight directions that `route` smooths, both ends included.
+    /// The cheapest path in eight directions, which `route` smooths.
     ///
     /// A body wider than a tile is placed by the top left cell of those it covers.
-    pub fn path(&self, tiles: &Tiles, from: IVec2, to: IVec2, radius: f32) -> Option<Vec<IVec2>> {
-        self.with_cache(
-            tiles,
-            radius,
-            |cache| if cache.are_connected(from, to) { cache.path([from, to]) } else { None },
-        )
+    pub fn path(&self, terrain: Terrain, from: IVec2, to: IVec2, radius: f32) -> Option<Path> {
+        self.with_cache(terrain, radius, |cache| cache.has_path(from, to).then(|| cache.path(terrain, [from, to]))?)
     }
 
     /// Whether there is a `route`. It needs no search.
-    pub fn reachable(&self, tiles: &Tiles, from: Vec2, to: Vec2, radius: f32) -> bool {
-        let to = clamp_to_map(tiles, to);
-        self.with_cache(tiles, radius, |cache| cache.ends(tiles, from, to, radius).is_some())
-            || has_direct_path(tiles, from, to, radius)
+    pub fn reachable(&self, terrain: Terrain, from: Vec2, to: Vec2, radius: f32) -> bool {
+        let to = clamp_to_map(terrain.tiles, to);
+        self.with_cache(terrain, radius, |cache| cache.ends(terrain.tiles, from, to, radius).is_some())
+            || has_direct_path(terrain, from, to, radius)
     }
 
     /// The centre of the free cell that a route from this point would start on.
-    pub fn nearest_cell(&self, tiles: &Tiles, at: Vec2, radius: f32) -> Option<Vec2> {
-        self.with_cache(tiles, radius, |WidthCache { grid, .. }| {
-            Some(grid.position(grid.nearest_free_cell(tiles, at, radius)?))
+    pub fn nearest_cell(&self, terrain: Terrain, at: Vec2, radius: f32) -> Option<Vec2> {
+        self.with_cache(terrain, radius, |WidthCache { grid, .. }| {
+            Some(grid.position(grid.nearest_free_cell(terrain.tiles, at, radius)?))
         })
     }
 
+    /// Where a body stands as it enters or leaves a link at `tile`, if it fits there.
+    pub fn link_end(&self, terrain: Terrain, tile: IVec2, radius: f32) -> Option<Vec2> {
+        self.with_grid(terrain, radius, |grid| Some(grid.position(grid.cell_covering(tile)?)))
+    }
+
     /// The centre of a random free cell that a body can reach, at most `within` from it along either axis.
-    pub fn random_spot(&self, tiles: &Tiles, from: Vec2, radius: f32, within: f32, rng: &mut impl Rng) -> Option<Vec2> {
-        self.with_cache(tiles, radius, |WidthCache { grid, regions, .. }| {
-            let region = regions.of(grid.nearest_free_cell(tiles, from, radius)?);
+    pub fn random_spot(
+        &self,
+        terrain: Terrain,
+        from: Vec2,
+        radius: f32,
+        within: f32,
+        rng: &mut impl Rng,
+    ) -> Option<Vec2> {
+        self.with_cache(terrain, radius, |WidthCache { grid, regions, .. }| {
+            let start = grid.nearest_free_cell(terrain.tiles, from, radius)?;
             let low = grid.locate(from - within).ceil().as_ivec2().max(IVec2::ZERO);
             let high = grid.locate(from + within).floor().as_ivec2().min(grid.size - 1);
             if low.cmpgt(high).any() {
                 return None;
             }
-            let cell = regions.pick(region, Area { low, high }, rng)?;
+            let cell = regions.pick(start, Area { low, high }, rng)?;
             Some(grid.position(cell))
         })
     }
@@ -128,9 +119,10 @@ impl Planner {
     /// Where to run from some threats, looking `range` ahead by path.
     ///
     /// It picks a cell that the body reaches before they do and that is far from them, preferring one that is not a
-    /// dead end. It returns `None` if no threat can reach the body within `range`.
-    pub fn flee(&self, tiles: &Tiles, from: Vec2, radius: f32, threats: &[Vec2], range: f32) -> Option<Vec2> {
-        self.with_cache(tiles, radius, |WidthCache { grid, flee_search, .. }| {
+    /// dead end and not beyond dear ground. It returns `None` if no threat can reach the body within `range`.
+    pub fn flee(&self, terrain: Terrain, from: Vec2, radius: f32, threats: &[Vec2], range: f32) -> Option<Vec2> {
+        let tiles = terrain.tiles;
+        self.with_cache(terrain, radius, |WidthCache { grid, flee_search, .. }| {
             let threats: Vec<IVec2> =
                 threats.iter().filter_map(|&at| grid.nearest_free_cell(tiles, at, radius)).collect();
             let start = grid.nearest_free_cell(tiles, from, radius)?;
@@ -139,18 +131,23 @@ impl Planner {
         })
     }
 
-    fn with_cache<T>(&self, tiles: &Tiles, radius: f32, ask: impl FnOnce(&mut WidthCache) -> T) -> T {
+    /// Answers a question about the grid for one radius.
+    pub(super) fn with_grid<T>(&self, terrain: Terrain, radius: f32, ask: impl FnOnce(&NavGrid) -> T) -> T {
+        self.with_cache(terrain, radius, |cache| ask(&cache.grid))
+    }
+
+    fn with_cache<T>(&self, terrain: Terrain, radius: f32, ask: impl FnOnce(&mut WidthCache) -> T) -> T {
         // All bodies that are too wide for the map share one cache.
-        let width = tiles.width_of(radius).min(tiles.size().min_element() + 1);
+        let width = terrain.tiles.width_of(radius).min(terrain.tiles.size().min_element() + 1);
         let mut caches = self.caches.lock().unwrap_or_else(PoisonError::into_inner);
-        match caches.iter().position(|cache| cache.grid.width == width && cache.grid.has_shape_of(tiles)) {
+        match caches.iter().position(|cache| cache.grid.width == width) {
             Some(found) => caches[..=found].rotate_right(1),
             None => {
                 caches.truncate(MAX_CACHES - 1);
-                caches.insert(0, WidthCache::new(NavGrid::new(tiles, width)));
+                caches.insert(0, WidthCache::new(NavGrid::new(terrain, width)));
             }
         }
-        caches[0].sync(tiles);
+        caches[0].sync(terrain);
         ask(&mut caches[0])
     }
 }
@@ -167,65 +164,70 @@ impl WidthCache {
         }
     }
 
-    fn sync(&mut self, tiles: &Tiles) {
-        let changed = self.grid.sync(tiles);
-        if !changed.is_empty() {
-            for area in changed {
-                self.graph.repair(&self.grid, area);
-            }
-            self.regions = Regions::new(&self.grid);
-            self.landmarks.clear();
+    fn sync(&mut self, terrain: Terrain) {
+        if self.grid.is_current(terrain) {
+            return;
+        }
+        let Some(changes) = self.grid.changes(terrain) else {
+            *self = Self::new(NavGrid::new(terrain, self.grid.width));
+            return;
+        };
+        let Self { grid, graph, .. } = self;
+        let mut touched = Touched::default();
+        let areas: Vec<Area> = changes.iter().map(|&area| grid.around(area)).collect();
+        graph.follow_change(grid, &areas, &mut touched, |grid| grid.repair(terrain.tiles, &changes));
+
+        let jumps = grid.find_jumps(terrain);
+        let [old, new] = [grid.jumps(), &jumps]
+            .map(|jumps| jumps.iter().map(|it| (it.from, it.to, it.cost)).collect::<FxHashSet<_>>());
+        let moved = old.symmetric_difference(&new).flat_map(|&(from, to, _)| [from, to]);
+        let ends: Vec<Area> = moved.map(|end| Area { low: end, high: end }).collect();
+        graph.follow_change(grid, &ends, &mut touched, |grid| grid.set_jumps(terrain.links, jumps));
+
+        if !areas.is_empty() || !ends.is_empty() {
+            self.regions.repair(grid, &changes);
+            self.landmarks.repair(grid, graph, touched);
         }
     }
 
-    fn are_connected(&self, from: IVec2, to: IVec2) -> bool {
-        self.grid.is_free(from) && self.grid.is_free(to) && self.regions.of(from) == self.regions.of(to)
+    fn has_path(&self, from: IVec2, to: IVec2) -> bool {
+        self.grid.is_free(from) && self.grid.is_free(to) && self.regions.has_path(from, to)
     }
 
     /// The free cells to use for two points, if a path joins them.
     fn ends(&self, tiles: &Tiles, from: Vec2, to: Vec2, radius: f32) -> Option<[IVec2; 2]> {
         let from = self.grid.nearest_free_cell(tiles, from, radius)?;
         let to = self.grid.nearest_free_cell(tiles, to, radius)?;
-        self.are_connected(from, to).then_some([from, to])
+        self.has_path(from, to).then_some([from, to])
     }
 
-    fn path(&mut self, ends: [IVec2; 2]) -> Option<Vec<IVec2>> {
-        let path = self.search.run(&self.grid, &mut self.graph, &self.landmarks, ends);
-        // Measuring landmarks takes no more work than the search did, so a map that keeps changing wastes little on it.
-        self.measure(self.search.expanded.min(MAX_LANDMARK_WORK));
+    fn route(&mut self, terrain: Terrain, from: Vec2, to: Vec2, radius: f32) -> Option<Route> {
+        let tiles = terrain.tiles;
+        let ends = self.ends(tiles, from, to, radius)?;
+        let path = self.path(terrain, ends)?;
+        let last = self.grid.position(ends[1]);
+        let end = (!tiles.get(tiles.cell_at(to)).solid).then(|| {
+            let hit = if has_direct_path(terrain, last, to, radius) { None } else { tiles.sweep(last, to, radius) };
+            hit.map_or(to, |hit| last.lerp(to, hit.fraction))
+        });
+        let work = path.turns.len() * path.turns.len().min(MAX_WORK_PER_TURN);
+        Some(Route { work: work as u32, ..Route::along(terrain, &self.grid, &path, from, end, radius) })
+    }
+
+    fn path(&mut self, terrain: Terrain, ends: [IVec2; 2]) -> Option<Path> {
+        let lightest = Weight::of(terrain.least_cost());
+        let path = self.search.run(&self.grid, &mut self.graph, &self.landmarks, lightest, ends);
+        // Landmarks get as much time as the search took, so a map that is seldom searched wastes little on them.
+        self.measure(self.search.expanded() * LANDMARK_WORK_PER_NODE);
         path
     }
 
     fn measure(&mut self, nodes: usize) {
-        if self.landmarks.is_unstarted()
-            && let Some(cell) = self.regions.cell_in_largest()
-        {
-            self.landmarks.begin(&self.grid, &mut self.graph, cell);
-        }
-        self.landmarks.advance(&self.grid, &mut self.graph, nodes);
+        self.landmarks.advance(&self.grid, &mut self.graph, nodes, || self.regions.cell_in_largest(&self.grid));
     }
 }
 
 /// The nearest point of the grid.
 pub(super) fn clamp_to_map(tiles: &Tiles, at: Vec2) -> Vec2 {
     at.min(tiles.size().as_vec2() * tiles.side() - tiles.skin()).max(Vec2::ZERO)
-}
-
-/// Whether a body can walk straight to a point and stand there.
-pub(super) fn has_direct_path(tiles: &Tiles, from: Vec2, to: Vec2, radius: f32) -> bool {
-    tiles.passable(from, to, radius) && tiles.fits(to, radius)
-}
-
-/// Drops each point that the body can sweep straight past.
-fn smooth(tiles: &Tiles, mut from: Vec2, points: &[Vec2], radius: f32) -> Vec<Vec2> {
-    let mut kept = Vec::new();
-    for pair in points.windows(2) {
-        if !tiles.passable(from, pair[1], radius) {
-            from = pair[0];
-            kept.push(from);
-        }
-    }
-    kept.extend(points.last());
-    kept.dedup();
-    kept
 }

@@ -1,122 +1,215 @@
-//! The reduced graph that A* searches: a simple subgoal graph (Uras, Koenig and Hernández, 2013).
+//! The reduced graph that A* searches: a simple subgoal graph (Uras, Koenig and Hernández, 2013), with weights and links.
 //!
-//! A shortest path need only turn beside the outer corners of walls, so those cells are the only nodes. Nodes and edges
-//! are worked out when a search first needs them, and a changed tile discards only the edges that it could affect.
+//! A cheapest path need only turn beside the outer corner of a wall, where the weight of the ground changes, or at
+//! the end of a link. Those cells are the only nodes, so the ground between two of them is all alike. Edges are worked
+//! out when a search first needs them, and a changed tile discards only those that pass over it.
 
 use super::grid::{Area, MOVES, NavGrid};
-use crate::tiles::BitGrid;
-use glam::{IVec2, Vec2Swizzles};
-
-/// The costs of moves. Their ratio is within 1e-7 of the square root of two.
-const STRAIGHT_COST: u32 = 2378;
-const DIAGONAL_COST: u32 = 3363;
+use super::weight::Weight;
+use crate::tiles::{BitGrid, cells_between};
+use glam::{IVec2, U16Vec2, Vec2Swizzles};
 
 const NO_NODE: u32 = u32::MAX;
+const UNEXPLORED: u32 = u32::MAX;
 
-/// The cost of a path that meets no wall.
-#[inline]
-pub fn octile(a: IVec2, b: IVec2) -> u32 {
-    let gap = (a - b).abs().as_uvec2();
-    gap.min_element() * (DIAGONAL_COST - STRAIGHT_COST) + gap.max_element() * STRAIGHT_COST
-}
+/// Nodes are numbered a square of this side at a time, so that neighbours lie near each other in memory.
+const BLOCK_SIDE: i32 = 16;
 
-/// A way to a node that is clear both as a straight line and by any shortest mix of moves.
+/// For the same reason, the edges of this many consecutive nodes are worked out together.
+const EXPLORED_TOGETHER: usize = 16;
+
+/// Every cell that is heavier than this is a node. That keeps the cost of an edge within 32 bits.
+const HEAVY: u32 = 256 * Weight::BARE.straight;
+
+/// A jump to a node, or a way to it that is clear both as a straight line and by any shortest mix of moves.
 #[derive(Clone, Copy, Debug)]
 pub struct Edge {
     pub to: u32,
     pub cost: u32,
 }
 
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    cell: U16Vec2,
+    /// The index of its first edge, or [`UNEXPLORED`].
+    first_edge: u32,
+    /// How many edges leave it.
+    exits: u16,
+    /// How many edges it has in all. Those after the exits lead back along the jumps that reach it.
+    edge_count: u16,
+}
+
 #[derive(Debug)]
 pub struct Subgoals {
     /// The cells that end a ray, which are the blocked cells and the nodes. The second copy is transposed.
     stops: [BitGrid; 2],
-    /// The node in each cell, or [`NO_NODE`].
+    /// The node that each cell has or once had, or [`NO_NODE`].
     node_at: Vec<u32>,
-    /// The cell of each node. Nodes are numbered in the order that they are met, so no result may depend on the
-    /// numbers.
-    pub cells: Vec<IVec2>,
-    /// The edges of each node, if they have been worked out.
-    edges: Vec<Option<Box<[Edge]>>>,
-    /// For each node, the cells that were looked at to find its edges.
-    scanned: Vec<Area>,
+    /// A node's number depends on the history of the map, so no result may depend on it.
+    nodes: Vec<Node>,
+    edges: Vec<Edge>,
+    /// How many of those belong to no node any longer.
+    discarded_edges: usize,
+}
+
+/// The nodes that a change to the map has touched.
+#[derive(Debug, Default)]
+pub struct Touched {
+    /// Those whose edges may differ, some of them more than once.
+    pub changed: Vec<u32>,
+    /// Those that were not nodes just before.
+    pub added: Vec<u32>,
 }
 
 impl Subgoals {
     pub fn new(grid: &NavGrid) -> Self {
         let stops = [BitGrid::new(grid.size), BitGrid::new(grid.size.yx())];
         let node_at = vec![NO_NODE; grid.size.element_product() as usize];
-        let mut graph = Self { stops, node_at, cells: Vec::new(), edges: Vec::new(), scanned: Vec::new() };
-        graph.repair(grid, grid.whole());
+        let mut graph = Self { stops, node_at, nodes: Vec::new(), edges: Vec::new(), discarded_edges: 0 };
+        for block in cells_between(IVec2::ZERO, (grid.size - 1).div_euclid(IVec2::splat(BLOCK_SIDE))) {
+            let low = block * BLOCK_SIDE;
+            graph.find_nodes(grid, Area { low, high: (low + BLOCK_SIDE).min(grid.size) - 1 });
+        }
         graph
     }
 
-    /// Updates the graph after the moves in `area` have changed.
-    pub fn repair(&mut self, grid: &NavGrid, area: Area) {
-        for cell in area.cells() {
-            let moves = grid.moves(cell);
-            // A cell is beside an outer corner if a diagonal move is barred while the moves on both sides of it are
-            // not.
-            let corners = moves.rotate_left(1) & moves.rotate_right(1) & !moves & 0b1010_1010;
-            let stop = corners != 0 || !grid.is_free(cell);
-            self.stops[0].set(cell, stop);
-            self.stops[1].set(cell.yx(), stop);
+    /// Follows a `change` to the grid, which alters no move, weight or jump outside `areas`.
+    pub fn follow_change(
+        &mut self,
+        grid: &mut NavGrid,
+        areas: &[Area],
+        touched: &mut Touched,
+        change: impl FnOnce(&mut NavGrid),
+    ) {
+        let cells = || areas.iter().flat_map(|area| area.cells());
+        self.discard_edges_over(grid, cells(), touched);
+        let not_nodes: Vec<IVec2> = cells().filter(|&cell| self.node_in(grid, cell).is_none()).collect();
+        change(grid);
+        for &area in areas {
+            self.find_nodes(grid, area);
         }
-        for (edges, scanned) in self.edges.iter_mut().zip(&self.scanned) {
-            if scanned.meets(area) {
-                *edges = None;
+        touched.added.extend(not_nodes.into_iter().filter_map(|cell| self.node_in(grid, cell)));
+        self.discard_edges_over(grid, cells(), touched);
+
+        if self.discarded_edges > self.edges.len() / 2 + self.nodes.len() {
+            self.edges.clear();
+            self.discarded_edges = 0;
+            for node in &mut self.nodes {
+                node.first_edge = UNEXPLORED;
             }
         }
     }
 
-    /// Works out a node's edges if they are not known. That may add nodes.
+    fn find_nodes(&mut self, grid: &NavGrid, area: Area) {
+        for cell in area.cells() {
+            let is_free = grid.is_free(cell);
+            let is_node = is_free && is_subgoal(grid, cell);
+            self.stops[0].set(cell, is_node || !is_free);
+            self.stops[1].set(cell.yx(), is_node || !is_free);
+            let node = &mut self.node_at[grid.index(cell)];
+            if is_node && *node == NO_NODE {
+                *node = self.nodes.len() as u32;
+                self.nodes.push(Node { cell: cell.as_u16vec2(), first_edge: UNEXPLORED, exits: 0, edge_count: 0 });
+            }
+        }
+    }
+
+    /// Forgets the edges of each node that has one which starts on, or passes over, any of `cells`.
+    ///
+    /// A ray from such a cell finds each of those nodes, since the way between them is clear in both directions.
+    fn discard_edges_over(&mut self, grid: &NavGrid, cells: impl Iterator<Item = IVec2>, touched: &mut Touched) {
+        let first = touched.changed.len();
+        for cell in cells.filter(|&cell| grid.is_free(cell)) {
+            touched.changed.extend(self.node_in(grid, cell));
+            self.scan(grid, cell, |edge| touched.changed.push(edge.to));
+        }
+        for &node in &touched.changed[first..] {
+            let node = &mut self.nodes[node as usize];
+            if std::mem::replace(&mut node.first_edge, UNEXPLORED) != UNEXPLORED {
+                self.discarded_edges += usize::from(node.edge_count);
+            }
+        }
+    }
+
+    /// How many nodes there are, counting those that a change has removed.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    #[inline]
+    pub fn cell(&self, node: u32) -> IVec2 {
+        self.nodes[node as usize].cell.as_ivec2()
+    }
+
+    /// The node in a cell, if it has one now.
+    #[inline]
+    pub fn node_in(&self, grid: &NavGrid, cell: IVec2) -> Option<u32> {
+        (self.stops[0].get(cell) && grid.is_free(cell)).then(|| self.node_at[grid.index(cell)])
+    }
+
+    /// Works out a node's edges if they are not known.
     #[inline]
     pub fn explore(&mut self, grid: &NavGrid, node: u32) {
-        if self.edges[node as usize].is_none() {
-            let mut edges = Vec::with_capacity(8);
-            self.scanned[node as usize] = self.scan(grid, self.cells[node as usize], &mut edges);
-            self.edges[node as usize] = Some(edges.into());
+        if self.nodes[node as usize].first_edge == UNEXPLORED {
+            self.explore_group(grid, node as usize / EXPLORED_TOGETHER * EXPLORED_TOGETHER);
         }
     }
 
-    /// The edges of a node that has been explored.
+    #[inline(never)]
+    fn explore_group(&mut self, grid: &NavGrid, first_node: usize) {
+        let mut edges = std::mem::take(&mut self.edges);
+        for index in first_node..(first_node + EXPLORED_TOGETHER).min(self.nodes.len()) {
+            let Node { cell, first_edge: UNEXPLORED, .. } = self.nodes[index] else { continue };
+            let at = cell.as_ivec2();
+            let first = edges.len();
+            let mut exits = 0;
+            if self.node_in(grid, at).is_some() {
+                let edge = |end: IVec2, cost: u32| Some(Edge { to: self.node_in(grid, end)?, cost });
+                self.scan(grid, at, |edge| edges.push(edge));
+                edges.extend(grid.jumps_from(at).filter_map(|jump| edge(jump.to, jump.cost)));
+                exits = edges.len() - first;
+                edges.extend(grid.jumps_to(at).filter_map(|jump| edge(jump.from, jump.cost)));
+            }
+            let edge_count = (edges.len() - first) as u16;
+            self.nodes[index] = Node { cell, first_edge: first as u32, exits: exits as u16, edge_count };
+        }
+        self.edges = edges;
+    }
+
+    /// The edges that leave a node which has been explored.
+    #[inline]
+    pub fn exits(&self, node: u32) -> &[Edge] {
+        let Node { first_edge, exits, .. } = self.nodes[node as usize];
+        &self.edges[first_edge as usize..][..usize::from(exits)]
+    }
+
+    /// The edges of a node that has been explored, as if every link led both ways.
     #[inline]
     pub fn edges(&self, node: u32) -> &[Edge] {
-        self.edges[node as usize].as_deref().unwrap_or_default()
+        let Node { first_edge, edge_count, .. } = self.nodes[node as usize];
+        &self.edges[first_edge as usize..][..usize::from(edge_count)]
     }
 
-    /// Fills `edges` with the ways from any free cell into the graph.
-    pub fn link(&mut self, grid: &NavGrid, cell: IVec2, edges: &mut Vec<Edge>) {
+    /// Fills `edges` with the ways between any free cell and the graph.
+    pub fn connect(&self, grid: &NavGrid, cell: IVec2, edges: &mut Vec<Edge>) {
         edges.clear();
-        if self.stops[0].get(cell) {
-            edges.push(Edge { to: self.node(grid, cell), cost: 0 });
-        } else {
-            self.scan(grid, cell, edges);
+        match self.node_in(grid, cell) {
+            Some(to) => edges.push(Edge { to, cost: 0 }),
+            None => self.scan(grid, cell, |edge| edges.push(edge)),
         }
     }
 
-    fn node(&mut self, grid: &NavGrid, cell: IVec2) -> u32 {
-        let node = &mut self.node_at[grid.index(cell)];
-        if *node == NO_NODE {
-            *node = self.cells.len() as u32;
-            self.cells.push(cell);
-            self.edges.push(None);
-            self.scanned.push(Area { low: cell, high: cell });
-        }
-        *node
-    }
-
-    /// Adds the nodes that `from` reaches at octile cost with no other in the way, and returns the area looked at.
-    fn scan(&mut self, grid: &NavGrid, from: IVec2, edges: &mut Vec<Edge>) -> Area {
-        let mut area = Area { low: from, high: from };
-        // Casts a ray, and adds an edge if it ends at a node within `limit`. Returns how far it went, up to `limit`.
+    /// Finds an edge to each node that `from` reaches by a shortest mix of moves, with no other node in the way.
+    #[inline]
+    fn scan(&self, grid: &NavGrid, from: IVec2, mut found: impl FnMut(Edge)) {
+        // Casts a ray, and reports an edge if it ends at a node within `limit`. Returns how far it went, up to `limit`.
         let mut ray = |at: IVec2, direction: usize, limit: i32| {
             let clear = self.clear_run(grid, at, direction).min(limit);
             let last = at + MOVES[direction] * clear;
-            let end = at + MOVES[direction] * (clear + 1);
-            area = Area { low: area.low.min(end), high: area.high.max(end) };
             if clear < limit && grid.allows(last, direction) {
-                edges.push(Edge { to: self.node(grid, end), cost: octile(from, end) });
+                let end = last + MOVES[direction];
+                found(Edge { to: self.node_at[grid.index(end)], cost: edge_cost(grid, [from, last, end], direction) });
             }
             clear
         };
@@ -132,7 +225,6 @@ impl Subgoals {
                 }
             }
         }
-        area
     }
 
     /// How many moves can be made in one direction before a wall or a node.
@@ -150,4 +242,28 @@ impl Subgoals {
             }
         }
     }
+}
+
+/// The cost of an edge that reaches `end` from `last` by a move in `direction`.
+///
+/// The cells between its ends are all alike. An end can differ from them only if the edge is a single straight line.
+#[inline]
+fn edge_cost(grid: &NavGrid, [from, last, end]: [IVec2; 3], direction: usize) -> u32 {
+    let between = grid.weight(last);
+    let ends = grid.weight(from).half_move(direction) + grid.weight(end).half_move(direction);
+    2 * between.half_walk(last - from) as u32 + ends
+}
+
+/// Whether a cheapest path may have to turn on a free cell.
+///
+/// It never turns just before a diagonal move onto dearer ground, since it would be cheaper to enter that straight.
+#[inline]
+fn is_subgoal(grid: &NavGrid, cell: IVec2) -> bool {
+    let moves = grid.moves(cell);
+    // A cell is beside an outer corner if a diagonal move is barred while the moves on both sides of it are not.
+    let corners = moves.rotate_left(1) & moves.rotate_right(1) & !moves & 0b1010_1010;
+    corners != 0
+        || grid.borders_other_weight(cell)
+        || grid.weight(cell).straight > HEAVY
+        || grid.jumps_from(cell).chain(grid.jumps_to(cell)).next().is_some()
 }

@@ -17,12 +17,12 @@ fn results_are_pinned() {
         scenario.digest
     });
     let expected = [
-        0x1480_e660_10a3_8db6,
-        0x5da1_7200_341b_3979,
-        0x7a71_33b1_2cdd_d739,
-        0xe227_fb2c_51c0_1a56,
-        0x5f3d_3f89_6001_557e,
-        0x9923_c866_5be6_ba79,
+        0xff5e_3f32_fdae_e4b1,
+        0x2f42_48b6_d605_19a1,
+        0x50c9_de0d_47b7_7354,
+        0x9b93_2883_e0d8_452a,
+        0x437a_6c2a_b687_c0a2,
+        0x52b9_2ab8_0a19_1cb6,
     ];
     assert_eq!(digests, expected);
 }

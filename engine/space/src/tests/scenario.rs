@@ -1,6 +1,9 @@
 //! A small seeded game that uses all of the crate, and hashes every result.
 
-use crate::nav::{FlowField, Follower, Neighbour, Planner, Stride, Stuck, Walker};
+use crate::nav::{
+    Bearing, Change, FlowField, Follower, Link, Neighbour, Obstacle, Planner, PlanningBudget, Stride, Stuck,
+    Surroundings, TRAFFIC_TICKS, Terrain, Traveller, Walker, direct_traffic,
+};
 use crate::tiles::tests::{WALL, any_cell, any_point};
 use crate::{Crowd, Environment, Goal, Ground, Simd, Sweep, Tile, Tiles, Traits, Vec2, vec2};
 use rand::{RngExt, SeedableRng};
@@ -12,10 +15,12 @@ const IDS: u32 = 300;
 
 const MUD: Tile = Tile { kind: 2, solid: false, opaque: false };
 const PACES: [f32; 3] = [1.0, 0.0, 0.5];
+const COSTS: [f32; 3] = [1.0, f32::INFINITY, 2.0];
 
 #[derive(Clone)]
 pub struct Scenario {
     pub tiles: Tiles,
+    pub links: Vec<Link>,
     pub crowd: Crowd,
     pub goals: [Goal; 1],
     pub followers: Vec<Follower>,
@@ -38,10 +43,13 @@ impl Scenario {
             tiles.set(any_cell(&tiles, &mut rng), WALL);
             tiles.set(any_cell(&tiles, &mut rng), MUD);
         }
-        let fields = [1, 2].map(|width| (0, FlowField::new(&tiles, width))).into();
+        let mut link = |cost| Link { from: any_cell(&tiles, &mut rng), to: any_cell(&tiles, &mut rng), cost };
+        let links = vec![link(1.0), link(2.5), link(60.0)];
+        let fields = [1, 2].map(|width| (0, FlowField::new(terrain(&tiles, &links), width))).into();
         let mut scenario = Self {
             destinations: (0..WALKERS).map(|_| any_point(&tiles, &mut rng)).collect(),
             tiles,
+            links,
             crowd: Crowd::default(),
             goals: [Goal { points: Vec::new(), fields }],
             followers: vec![Follower::default(); WALKERS as usize],
@@ -65,8 +73,13 @@ impl Scenario {
     pub fn tick(&mut self) {
         self.ticks += 1;
         if self.rng.random_bool(0.03) {
-            let tile = [WALL, Tile::default()][self.rng.random_range(0..2)];
-            self.tiles.set(any_cell(&self.tiles, &mut self.rng), tile);
+            self.change_tile();
+        }
+        if self.rng.random_bool(0.01) {
+            self.links[0].to = any_cell(&self.tiles, &mut self.rng);
+        }
+        if self.ticks.is_multiple_of(TRAFFIC_TICKS) {
+            self.direct_traffic();
         }
         self.search();
         let moves: Vec<_> = (0..WALKERS).map(|id| (id, self.walk(id))).collect();
@@ -83,14 +96,40 @@ impl Scenario {
         }
     }
 
+    fn change_tile(&mut self) {
+        let tile = [WALL, MUD, Tile::default()][self.rng.random_range(0..3)];
+        let cell = any_cell(&self.tiles, &mut self.rng);
+        let change = Change::of_tile(terrain(&self.tiles, &self.links), cell, COSTS[usize::from(tile.kind)]);
+        self.tiles.set(cell, tile);
+        for (id, follower) in (0..).zip(&mut self.followers) {
+            let radius = self.tiles.side() * 0.35;
+            follower.notice(terrain(&self.tiles, &self.links), self.crowd.position(id), radius, change.as_slice());
+        }
+    }
+
+    fn direct_traffic(&mut self) {
+        let traveller = |(id, follower)| Traveller {
+            follower,
+            terrain: terrain(&self.tiles, &self.links),
+            planner: &self.planner,
+            at: self.crowd.position(id),
+            radius: self.tiles.side() * 0.35,
+            team: Some(id % 2),
+            is_hunting: id == 5,
+        };
+        direct_traffic(&mut (0..).zip(&mut self.followers).map(traveller).collect::<Vec<_>>());
+    }
+
     pub fn ask_planner(&mut self) {
         let from = any_point(&self.tiles, &mut self.rng);
         let to = any_point(&self.tiles, &mut self.rng);
         let radius = self.tiles.side() * [0.0, 0.4, 0.9][self.rng.random_range(0..3)];
-        let route = self.planner.route(&self.tiles, from, to, radius);
-        let mut points = route.map_or(Vec::new(), |route| [route.waypoints, vec![Vec2::splat(route.length)]].concat());
-        points.extend(self.planner.flee(&self.tiles, from, radius, &[to], 600.0));
-        points.extend(self.planner.random_spot(&self.tiles, from, radius, 200.0, &mut self.rng));
+        let terrain = terrain(&self.tiles, &self.links);
+        let route = self.planner.route(terrain, from, to, radius);
+        let mut points: Vec<Vec2> = route.iter().flat_map(|route| &route.waypoints).map(|point| point.at).collect();
+        points.extend(route.map(|route| vec2(route.length, route.cost)));
+        points.extend(self.planner.flee(terrain, from, radius, &[to], 600.0));
+        points.extend(self.planner.random_spot(terrain, from, radius, 200.0, &mut self.rng));
         points.extend(self.tiles.nearest_free(from, radius));
         points.extend(self.tiles.sweep(from, to, radius).map(|hit| hit.normal * (1.0 + hit.fraction)));
         points.push(self.tiles.slide(from, to, radius));
@@ -163,21 +202,35 @@ impl Scenario {
         let mut neighbours = Vec::new();
         self.crowd.each_in_circle(at, 3.0 * radius, |found| {
             if found.id != id && neighbours.len() < 16 {
-                let heading = [Vec2::ZERO, Vec2::X, Vec2::NEG_Y][found.id as usize % 3];
-                let arrived_at = (found.id % 9 == 0).then_some(found.at);
-                neighbours.push(Neighbour { at: found.at, radius: found.radius, heading, arrived_at });
+                let bearing = match self.followers.get(found.id as usize) {
+                    Some(follower) => follower.bearing(found.at),
+                    None if found.id % 9 == 0 => Bearing::arrived(found.at),
+                    None => Bearing::steered([Vec2::ZERO, Vec2::X, Vec2::NEG_Y][found.id as usize % 3]),
+                };
+                let is_foe = found.id % 5 == 0;
+                let obstacle = (found.id % 21 == 0).then_some(Obstacle {
+                    at: found.at,
+                    radius: found.radius,
+                    is_immovable: is_foe,
+                });
+                neighbours.push(Neighbour { at: found.at, radius: found.radius, is_foe, obstacle, bearing });
             }
         });
         let goal = self.destinations[id as usize];
         let may_replan = (self.ticks + id).is_multiple_of(30);
         let walker = Walker { at, radius, goal, within: 0.0, step: 3.0, may_replan, neighbours: &neighbours };
         let follower = &mut self.followers[id as usize];
-        let stride = follower.advance(&self.tiles, &self.planner, walker, &mut self.rng, &mut self.stuck);
+        let obstacles_near = &|_| neighbours.iter().filter_map(|other| other.obstacle).collect();
+        let surroundings =
+            Surroundings { terrain: terrain(&self.tiles, &self.links), planner: &self.planner, obstacles_near };
+        let mut budget =
+            if self.ticks.is_multiple_of(7) { PlanningBudget::spent(0) } else { PlanningBudget::default() };
+        let stride = follower.advance(surroundings, walker, &mut budget, &mut self.rng, &mut self.stuck);
         hash(&mut self.digest, follower.progress() as u32);
         match stride {
             // One walker is held back, so that it gets stuck again and again.
             Stride::Walk(to) if id != 1 => to - at,
-            Stride::Jump(to) => {
+            Stride::Jump(to) | Stride::Cross(_, to) => {
                 self.crowd.place(id, to);
                 Vec2::ZERO
             }
@@ -190,13 +243,17 @@ impl Scenario {
         let targets: Vec<_> = (0..count).map(|id| (u64::from(id), self.crowd.position(id))).collect();
         self.goals[0].points = targets.iter().map(|target| target.1).collect();
         for (_, field) in &mut self.goals[0].fields {
-            field.update(&self.tiles, &targets);
+            field.update(terrain(&self.tiles, &self.links), &targets);
             for _ in 0..20 {
                 let aim = field.aim(any_point(&self.tiles, &mut self.rng));
                 hash_point(&mut self.digest, aim.unwrap_or(Vec2::NEG_ONE));
             }
         }
     }
+}
+
+pub fn terrain<'a>(tiles: &'a Tiles, links: &'a [Link]) -> Terrain<'a> {
+    Terrain { tiles, costs: &COSTS, links }
 }
 
 /// One step of FNV-1a, taking a whole word at a time.

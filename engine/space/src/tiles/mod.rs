@@ -41,8 +41,19 @@ pub struct Tiles {
     /// changed.
     walls: Arc<BitGrid>,
     wall_count: u32,
+    /// How many tiles there are of each kind.
+    kind_counts: Arc<[u32; 256]>,
+    /// A hash of the kinds in each row, by which data derived from them finds the rows that changed.
+    row_hashes: Arc<[u64]>,
+    kinds_hash: u64,
     revision: u64,
     walls_hash: u64,
+}
+
+impl PartialEq for Tiles {
+    fn eq(&self, other: &Self) -> bool {
+        self.size == other.size && self.side == other.side && self.cells == other.cells
+    }
 }
 
 impl Tiles {
@@ -58,6 +69,9 @@ impl Tiles {
             walls_near: vec![0; count].into(),
             walls: Arc::new(BitGrid::new(size)),
             wall_count: 0,
+            kind_counts: Arc::new(std::array::from_fn(|kind| if kind == 0 { count as u32 } else { 0 })),
+            row_hashes: vec![0; size.y as usize].into(),
+            kinds_hash: 0,
             revision: 0,
             walls_hash: (size.x as u64) << 48 ^ (size.y as u64) << 32 ^ u64::from(side.to_bits()),
         }
@@ -90,6 +104,15 @@ impl Tiles {
         }
         Arc::make_mut(&mut self.cells)[index] = tile;
         self.revision += 1;
+        if was.kind != tile.kind {
+            let kind_counts = Arc::make_mut(&mut self.kind_counts);
+            kind_counts[usize::from(was.kind)] -= 1;
+            kind_counts[usize::from(tile.kind)] += 1;
+            let hash = |kind: u8| scatter((u64::from(kind) + 1) << 32 | index as u64);
+            let change = hash(was.kind) ^ hash(tile.kind);
+            Arc::make_mut(&mut self.row_hashes)[cell.y as usize] ^= change;
+            self.kinds_hash ^= change;
+        }
         if was.solid == tile.solid {
             return;
         }
@@ -100,7 +123,7 @@ impl Tiles {
         }
         Arc::make_mut(&mut self.walls).set(cell, tile.solid);
         self.wall_count = if tile.solid { self.wall_count + 1 } else { self.wall_count - 1 };
-        self.walls_hash ^= Pcg32::seed_from_u64(index as u64).next_u64();
+        self.walls_hash ^= scatter(index as u64);
     }
 
     /// How many times a tile has changed.
@@ -113,6 +136,11 @@ impl Tiles {
     /// It does not depend on the order in which tiles were set. Records hold it, so its formula must stay as it is.
     pub(crate) fn walls_hash(&self) -> u64 {
         self.walls_hash
+    }
+
+    /// A hash of the kind of each tile, in the same way.
+    pub(crate) fn kinds_hash(&self) -> u64 {
+        self.kinds_hash
     }
 
     /// Whether any tile is solid.
@@ -138,6 +166,14 @@ impl Tiles {
     /// For each cell, which of the three by three tiles centred on it are solid, row by row from bit 0.
     pub(crate) fn walls_near(&self) -> &[u16] {
         &self.walls_near
+    }
+
+    pub(crate) fn kind_counts(&self) -> &[u32; 256] {
+        &self.kind_counts
+    }
+
+    pub(crate) fn row_hashes(&self) -> &Arc<[u64]> {
+        &self.row_hashes
     }
 
     pub(crate) fn walls(&self) -> &Arc<BitGrid> {
@@ -177,9 +213,14 @@ impl Tiles {
 
     /// The grid's cells that a box overlaps.
     #[inline]
-    fn cells_under(&self, low: Vec2, high: Vec2) -> impl Iterator<Item = IVec2> + use<> {
+    pub(crate) fn cells_under(&self, low: Vec2, high: Vec2) -> impl Iterator<Item = IVec2> + use<> {
         cells_between(self.cell_at(low).max(IVec2::ZERO), self.cell_at(high).min(self.size - 1))
     }
+}
+
+/// A hash of one number.
+pub(crate) fn scatter(number: u64) -> u64 {
+    Pcg32::seed_from_u64(number).next_u64()
 }
 
 /// The cells of a box, both corners included, row by row.

@@ -3,6 +3,7 @@
 mod builder;
 mod classes;
 mod fields;
+mod links;
 mod objects;
 mod rules;
 mod shapes;
@@ -40,8 +41,10 @@ pub fn read_tilemap(map: &mut MapDef, node: &Node, resolver: &Resolver, reporter
 
     let tiles_field = node.get("legend").or(node.get("file")).unwrap_or(node);
     map.tilemap = builder.finish(&tiles_field.span)?.into();
+    links::read_links(map, node, reporter)?;
     if map.exceptions().len() > limits::EXCEPTIONS {
-        let message = format!("its `speeds` name more than the limit of {} teams and tags", limits::EXCEPTIONS);
+        let message =
+            format!("its `speeds` and its links name more than the limit of {} teams and tags", limits::EXCEPTIONS);
         return Err(tiles_field.error(message).into());
     }
     Ok(())

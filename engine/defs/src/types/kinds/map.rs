@@ -1,6 +1,6 @@
 //! The ground that a match is played on.
 
-use super::{light::Light, sprite::SpriteDef};
+use super::{light::Light, link::LinkDef, sprite::SpriteDef};
 use crate::types::{colour::Colour, link::Link, tilemap::Tilemap, value::Value};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -25,6 +25,8 @@ pub struct MapDef {
     pub layers: Vec<LayerDef>,
     /// What is placed on it, by name.
     pub objects: BTreeMap<String, ObjectDef>,
+    /// Its portals, ladders and jump pads, by name.
+    pub links: BTreeMap<String, LinkDef>,
     /// What each character stands for.
     pub legend: BTreeMap<char, TileDef>,
     /// The colour of bare ground. A `file` may have its own.
@@ -49,6 +51,7 @@ impl Default for MapDef {
             rows: Vec::new(),
             layers: Vec::new(),
             objects: BTreeMap::new(),
+            links: BTreeMap::new(),
             legend: BTreeMap::new(),
             ground: Colour([0, 0, 0, 255]),
             ambient: None,
@@ -60,9 +63,10 @@ impl Default for MapDef {
 }
 
 impl MapDef {
-    /// The teams and tags that its tiles treat differently, in order.
+    /// The teams and tags that its tiles and its links treat differently, in order.
     pub fn exceptions(&self) -> BTreeSet<&str> {
-        self.tilemap.kinds.iter().flat_map(|tile| tile.speeds.keys()).map(String::as_str).collect()
+        let of_tiles = self.tilemap.kinds.iter().flat_map(|tile| tile.speeds.keys());
+        of_tiles.chain(self.links.values().flat_map(|link| &link.only)).map(String::as_str).collect()
     }
 
     /// Width and height in pixels.
@@ -139,7 +143,7 @@ pub struct TileDef {
     pub speed: f32,
     /// In place of `solid` and `speed`, for whatever has one of these teams or tags. 0 is a wall; the least stands.
     pub speeds: BTreeMap<String, f32>,
-    /// Routes count a step on it as this many, over its speed. One that chases a tag pays no heed.
+    /// Routes count a step on it as this many, over its speed.
     pub cost: f32,
     /// Its fill.
     pub colour: Option<Colour>,

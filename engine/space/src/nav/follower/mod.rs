@@ -1,16 +1,24 @@
 //! Walking one body to a goal, and getting it going again when it sticks.
 
+mod neighbour;
+mod plan;
+mod planning;
+mod pushing;
 mod state;
 mod steering;
 mod stuck;
 
+pub use neighbour::{Bearing, Neighbour};
+pub use pushing::Effort;
 pub use state::FollowerState;
-pub use steering::Neighbour;
 
-use super::Planner;
-use super::planner::{clamp_to_map, has_direct_path};
-use crate::Tiles;
+use super::planner::clamp_to_map;
+use super::traffic::{Courtesy, Precedence};
+use super::{Change, Obstacle, Planner, PlanningBudget, Terrain};
 use glam::Vec2;
+use plan::Plan;
+use planning::Readiness;
+use pushing::{Headway, Pushing};
 use rand::Rng;
 use steering::Steering;
 use stuck::StuckDetector;
@@ -51,6 +59,17 @@ impl Walker<'_> {
     }
 }
 
+/// What a [`Follower`] leads its body through.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    /// The map, as the body finds it.
+    pub terrain: Terrain<'a>,
+    /// What plans routes over that.
+    pub planner: &'a Planner,
+    /// Finds the obstacles in the neighbourhood of a place.
+    pub obstacles_near: &'a dyn Fn(Vec2) -> Vec<Obstacle>,
+}
+
 /// What a body should do this tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stride {
@@ -60,6 +79,8 @@ pub enum Stride {
     Walk(Vec2),
     /// Appear here.
     Jump(Vec2),
+    /// Take the link with this index, and come out here.
+    Cross(usize, Vec2),
 }
 
 /// How a body is getting on with its walk.
@@ -86,17 +107,18 @@ pub struct Stuck {
 /// Leads one body. Keep it for as long as the body walks, whatever its goals, or it can't tell that the body is stuck.
 #[derive(Clone, Debug, Default)]
 pub struct Follower {
-    /// The waypoints left, in reverse order. The final one stays when it is reached, in case the body is pushed off it.
-    route: Vec<Vec2>,
-    /// The goal that the route was planned for.
-    planned_goal: Vec2,
-    /// The hash of the walls that the route was planned among.
-    planned_walls: u64,
+    plan: Plan,
+    /// How many ticks it has waited for its turn to plan.
+    ticks_waited: u32,
+    /// The places where obstacles have stopped it on this walk, the latest first.
+    blocked_at: Vec<Vec2>,
     /// The conditions under which the way to the next waypoint is known to be clear.
     clearance: Option<Clearance>,
     progress: Progress,
     pause_ticks: u32,
     steering: Steering,
+    pushing: Pushing,
+    pub(super) precedence: Precedence,
     stuck_detector: StuckDetector,
 }
 
@@ -110,34 +132,15 @@ struct Clearance {
 
 /// What every step of one tick's decision needs.
 struct Context<'a> {
-    tiles: &'a Tiles,
+    terrain: Terrain<'a>,
     planner: &'a Planner,
+    obstacles_near: &'a dyn Fn(Vec2) -> Vec<Obstacle>,
     body: Walker<'a>,
 }
 
 impl Context<'_> {
     fn passable(&self, from: Vec2, to: Vec2) -> bool {
-        self.tiles.passable(from, to, self.body.radius)
-    }
-
-    /// The conditions of this tick, for a body at `position`.
-    #[inline]
-    fn clearance_at(&self, position: Vec2) -> Clearance {
-        Clearance { position, radius: self.body.radius, walls: self.tiles.walls_hash() }
-    }
-
-    /// A route from the body's position, in reverse order, if every leg of it is clear.
-    fn route_to(&self, goal: Vec2) -> Option<Vec<Vec2>> {
-        let mut route = self.planner.route(self.tiles, self.body.at, goal, self.body.radius)?.waypoints;
-        let mut from = self.body.at;
-        for &to in &route {
-            if !self.passable(from, to) {
-                return None;
-            }
-            from = to;
-        }
-        route.reverse();
-        Some(route)
+        self.terrain.tiles.passable(from, to, self.body.radius)
     }
 }
 
@@ -149,156 +152,211 @@ impl Follower {
 
     /// The waypoints left, in order.
     pub fn waypoints(&self) -> impl Iterator<Item = Vec2> {
-        self.route.iter().rev().copied()
+        self.plan.legs.iter().rev().map(|leg| leg.to)
+    }
+
+    /// The ends of each leg that a body at `at` has yet to walk, up to its next link.
+    pub(super) fn legs(&self, at: Vec2) -> impl Iterator<Item = (Vec2, Vec2)> {
+        self.plan.segments(at).map_while(|(from, to, is_link)| (!is_link).then_some((from, to)))
+    }
+
+    /// How hard the body pushes.
+    pub fn effort(&self) -> Effort {
+        self.pushing.effort
+    }
+
+    /// What others can tell of the walk of a body at `at`, which is free to move and has not arrived.
+    pub fn bearing(&self, at: Vec2) -> Bearing {
+        let Some(waypoint) = self.waypoints().next() else { return Bearing::default() };
+        let towards = |target: Vec2| (target - at).normalize_or_zero();
+        let standing = Bearing { blocked_at: self.blocked_at.first().copied(), ..Bearing::default() };
+        let target = match self.precedence.courtesy {
+            Some(Courtesy::Wait) => return Bearing { waiting_to_go: Some(towards(waypoint)), ..standing },
+            Some(Courtesy::StepAside(refuge)) => refuge,
+            None => waypoint,
+        };
+        let Pushing { effort, place_in_queue, .. } = self.pushing;
+        Bearing { heading: towards(target), rank: Some(self.precedence.rank()), effort, place_in_queue, ..standing }
+    }
+
+    /// Takes account of changes to the terrain, which has them all already. Each change must be told once.
+    pub fn notice(&mut self, terrain: Terrain, at: Vec2, radius: f32, changes: &[Change]) {
+        self.plan.notice(terrain, at, radius, changes);
+    }
+
+    /// Has it plan again at its next turn.
+    pub fn outdate(&mut self) {
+        self.plan.saving = plan::OUTDATED;
     }
 
     /// Decides one tick's movement.
     pub fn advance(
         &mut self,
-        tiles: &Tiles,
-        planner: &Planner,
+        Surroundings { terrain, planner, obstacles_near }: Surroundings,
         walker: Walker,
+        budget: &mut PlanningBudget,
         rng: &mut impl Rng,
         counts: &mut Stuck,
     ) -> Stride {
-        let context = Context { tiles, planner, body: Walker { goal: clamp_to_map(tiles, walker.goal), ..walker } };
-        let Walker { at, goal, step, .. } = context.body;
+        let body = Walker { goal: clamp_to_map(terrain.tiles, walker.goal), ..walker };
+        let context = Context { terrain, planner, obstacles_near, body };
         let had_arrived = self.progress == Progress::Arrived;
         if had_arrived {
             self.progress = Progress::Walking;
         }
-        if at.distance(goal) <= walker.within.max(WAYPOINT_RADIUS) && tiles.passable(at, goal, 0.0) {
-            self.route.clear();
-            return self.arrive(goal);
+        if body.at.distance(body.goal) <= body.within.max(WAYPOINT_RADIUS)
+            && terrain.tiles.passable(body.at, body.goal, 0.0)
+        {
+            self.plan = Plan { goal: body.goal, ..Plan::default() };
+            return self.arrive();
         }
-        if step <= 0.0 {
-            return Stride::Stand;
+        if body.step <= 0.0 {
+            return self.stand();
         }
         if self.pause_ticks > 0 {
             self.pause_ticks -= 1;
-            return Stride::Stand;
+            return self.stand();
         }
-        if !(self.keep_route(&context) || self.plan(&context)) {
-            return self.recover(&context, 0, rng, counts);
+        match self.get_ready(&context, budget) {
+            Readiness::Ready => {}
+            Readiness::Waiting => return self.stand(),
+            Readiness::CutOff => return self.recover(&context, 0, budget, rng, counts),
         }
         if self.is_at_end(&context, had_arrived) {
             if self.progress == Progress::Walking {
-                return self.arrive(self.planned_goal);
+                return self.arrive();
             }
             // The detour is over.
-            self.route.clear();
-            return Stride::Stand;
+            self.plan.legs.clear();
+            return self.stand();
         }
-        match self.stuck_detector.observe(at, step, at.distance(self.waypoint())) {
-            Some(strikes) => self.recover(&context, strikes, rng, counts),
-            None => Stride::Walk(self.walk(&context, rng)),
+        if let Some(stride) = self.take_link(&context).or_else(|| self.give_way(&context)) {
+            return stride;
         }
+
+        let headway = self.pushing.observe(&body, self.bearing(body.at), self.stuck_detector.is_circling());
+        self.learn_of_obstacles(&context, headway);
+        // Only the body at the head of a queue is stuck.
+        if self.pushing.place_in_queue > 0
+            && !body.neighbours.iter().any(|other| other.has_arrived_first(body.goal, &body))
+        {
+            self.stuck_detector.reset();
+        } else if let Some(strikes) = self.stuck_detector.observe(body.at, body.step, self.plan.length_from(body.at)) {
+            return self.recover(&context, strikes, budget, rng, counts);
+        }
+        let to = self.walk(&context);
+        self.pushing.note_step(&body, to);
+        Stride::Walk(to)
     }
 
-    /// The waypoint that the body is walking to. There must be a route.
-    #[inline]
-    fn waypoint(&self) -> Vec2 {
-        self.route[self.route.len() - 1]
-    }
-
-    fn arrive(&mut self, goal: Vec2) -> Stride {
-        self.progress = Progress::Arrived;
-        self.planned_goal = goal;
-        self.stuck_detector.reset();
+    fn stand(&mut self) -> Stride {
+        self.pushing = Pushing::default();
         Stride::Stand
     }
 
+    fn arrive(&mut self) -> Stride {
+        self.progress = Progress::Arrived;
+        self.blocked_at.clear();
+        self.precedence = Precedence::arrived();
+        self.stuck_detector.reset();
+        self.stand()
+    }
+
     /// Whether the body is at the end of its route, or as near to it as other bodies allow.
-    fn is_at_end(&self, Context { tiles, body, .. }: &Context, had_arrived: bool) -> bool {
-        let end = self.route[0];
+    fn is_at_end(&self, Context { terrain, body, .. }: &Context, had_arrived: bool) -> bool {
+        let end = self.plan.legs[0].to;
         // It waits behind others only once it has tried to get round them. Otherwise a mob would stand in single file.
         let settles = had_arrived || self.stuck_detector.is_stalled();
         let held_by = |other: &Neighbour| {
-            (other.covers(end, body) || (settles && other.is_ahead_in_queue(end, body)))
-                && tiles.passable(body.at, other.at, 0.0)
+            (other.covers(end, body) || (settles && other.has_arrived_first(end, body)))
+                && terrain.tiles.passable(body.at, other.at, 0.0)
         };
-        (self.route.len() == 1 && body.at.distance(end) <= WAYPOINT_RADIUS) || body.neighbours.iter().any(held_by)
+        (self.plan.legs.len() == 1 && body.at.distance(end) <= WAYPOINT_RADIUS) || body.neighbours.iter().any(held_by)
     }
 
-    /// Makes any repairs to the route that need no search, and returns whether the route can still be used.
-    fn keep_route(&mut self, context: &Context) -> bool {
-        let Context { tiles, body, .. } = context;
-        let Some(&end) = self.route.first() else { return false };
-        let drift = self.planned_goal.distance(body.goal);
-        if drift > tiles.side().max(body.at.distance(body.goal) / 4.0) {
-            return false;
+    /// Goes through the link that the route takes next, if the body has come to it.
+    fn take_link(&mut self, Context { terrain, planner, body, .. }: &Context) -> Option<Stride> {
+        let exit = self.plan.next_leg().filter(|leg| leg.is_link)?.to;
+        let entry = self.plan.waypoint();
+        if (entry - body.at).abs().max_element() >= terrain.tiles.side() / 2.0 {
+            return None;
         }
-        if self.progress == Progress::Walking && (drift > 0.0 || self.planned_walls != tiles.walls_hash()) {
-            let last_leg = self.route.len() == 1;
-            if last_leg && has_direct_path(tiles, body.at, body.goal, body.radius) {
-                self.set_route(vec![body.goal], Progress::Walking, context);
-            } else if body.may_replan || (last_leg && body.at.distance(end) <= WAYPOINT_RADIUS) {
-                return false;
+        let link = planner.with_grid(*terrain, body.radius, |grid| {
+            let [from, to] = [entry, exit].map(|end| grid.nearest(grid.locate(end)));
+            grid.jumps_from(from).filter(|jump| jump.to == to).min_by_key(|jump| jump.cost).map(|jump| jump.link)
+        });
+        let Some(link) = link else {
+            self.plan.legs.clear();
+            return Some(self.stand());
+        };
+        // The exit becomes the waypoint, which the body has reached as it comes out.
+        self.pass_waypoint();
+        let last = self.plan.legs.len() - 1;
+        self.plan.legs[last].is_link = false;
+        self.stuck_detector.reset();
+        self.pushing = Pushing::default();
+        Some(Stride::Cross(link, exit))
+    }
+
+    /// Waits or steps aside for those who have the right of way, if it has to. That time never counts as being stuck.
+    fn give_way(&mut self, context: &Context) -> Option<Stride> {
+        let Context { terrain, body, .. } = context;
+        let stride = match self.precedence.courtesy {
+            Some(Courtesy::StepAside(refuge)) if body.at.distance(refuge) > WAYPOINT_RADIUS => {
+                let headway = self.pushing.observe(body, self.bearing(body.at), false);
+                let resists = |other: &Neighbour| (other.is_foe || other.obstacle.is_some()) && other.is_touching(body);
+                if headway == Headway::Stopped && body.neighbours.iter().any(resists) {
+                    self.precedence.corner();
+                }
+                self.clearance = None;
+                let straight = || terrain.tiles.slide(body.at, body.at.move_towards(refuge, body.step), body.radius);
+                let to = self.swerve(context, refuge).unwrap_or_else(straight);
+                self.pushing.note_step(body, to);
+                Stride::Walk(to)
             }
-        }
-        // If the body is where its last step should have left it, among the same walls, its way is still clear.
-        if self.clearance == Some(context.clearance_at(body.at)) {
-            return true;
-        }
-        // It has been pushed or has swerved, perhaps past a waypoint that another body is standing on.
-        if let [.., after, _] = self.route[..]
-            && context.passable(body.at, after)
-        {
-            self.pass_waypoint();
-            return true;
-        }
-        // The planner ignores bodies, so a new route would lead straight back to the one that this body is passing.
-        self.steering.is_avoiding() || context.passable(body.at, self.waypoint())
+            Some(_) => self.stand(),
+            None if self.precedence.has_way || body.neighbours.is_empty() => return None,
+            None => {
+                let heading = self.bearing(body.at).heading;
+                body.neighbours.iter().any(|other| other.waits_ahead(body, heading)).then(|| self.stand())?
+            }
+        };
+        self.stuck_detector.reset();
+        Some(stride)
     }
 
-    /// Plans a new route to the goal, and returns whether there is one.
-    fn plan(&mut self, context: &Context) -> bool {
-        let Some(route) = context.route_to(context.body.goal) else { return false };
-        self.set_route(route, Progress::Walking, context);
-        true
-    }
-
-    fn set_route(&mut self, route: Vec<Vec2>, progress: Progress, context: &Context) {
-        if route.last() != self.route.last() {
-            self.stuck_detector.new_waypoint();
+    /// Where one step round whoever is in the way to `target` ends, unless the body goes straight on.
+    fn swerve(&mut self, Context { terrain, body, .. }: &Context, target: Vec2) -> Option<Vec2> {
+        if self.pushing.effort > Effort::NONE {
+            self.steering = Steering::default();
+            return None;
         }
-        self.route = route;
-        self.progress = progress;
-        self.planned_goal = context.body.goal;
-        self.planned_walls = context.tiles.walls_hash();
-        self.clearance = Some(context.clearance_at(context.body.at));
-    }
-
-    fn pass_waypoint(&mut self) {
-        self.route.pop();
-        self.stuck_detector.new_waypoint();
+        let heading = self.steering.go_round(terrain.tiles, body, target)?;
+        self.clearance = None;
+        Some(terrain.tiles.slide(body.at, body.at + heading * body.step.min(2.0 * body.radius), body.radius))
     }
 
     /// Walks one tick's step along the route, or round whoever is in the way, and returns where that ends.
-    fn walk(&mut self, context: &Context, rng: &mut impl Rng) -> Vec2 {
-        let Context { tiles, body, .. } = context;
+    fn walk(&mut self, context: &Context) -> Vec2 {
+        let Context { terrain, body, .. } = context;
         let on_course = !self.steering.is_avoiding();
-        if let Some(heading) = self.steering.avoid(tiles, body, self.waypoint(), rng) {
-            self.clearance = None;
-            return tiles.slide(body.at, body.at + heading * body.step.min(2.0 * body.radius), body.radius);
+        if let Some(to) = self.swerve(context, self.plan.waypoint()) {
+            return to;
         }
         let mut at = body.at;
         let mut left = body.step;
         loop {
-            let waypoint = self.waypoint();
+            let waypoint = self.plan.waypoint();
             let distance = at.distance(waypoint);
             let to = if distance <= left { waypoint } else { at + (waypoint - at) * (left / distance) };
-            at = tiles.slide(at, to, body.radius);
+            at = terrain.tiles.slide(at, to, body.radius);
             left -= distance;
-            if let [.., after, _] = self.route[..]
-                && at.distance(waypoint) <= WAYPOINT_RADIUS
-                && context.passable(at, after)
-            {
+            if at.distance(waypoint) <= WAYPOINT_RADIUS && self.can_skip_waypoint(context, at) {
                 self.pass_waypoint();
             } else {
                 // A body that has reached a waypoint, and has no clear way to the next, must plan again.
-                if left >= 0.0 && self.route.len() > 1 {
-                    self.route.clear();
+                if left >= 0.0 && self.plan.next_leg().is_some_and(|next| !next.is_link) {
+                    self.plan.legs.clear();
                 }
                 break;
             }
@@ -311,28 +369,52 @@ impl Follower {
     }
 
     /// Gets a body going again. `strikes` is how often it has been stuck recently, or zero if it only has no path.
-    fn recover(&mut self, context: &Context, strikes: usize, rng: &mut impl Rng, counts: &mut Stuck) -> Stride {
-        let Context { tiles, planner, body } = *context;
-        let last_resort = strikes >= 3;
+    fn recover(
+        &mut self,
+        context: &Context,
+        strikes: usize,
+        budget: &mut PlanningBudget,
+        rng: &mut impl Rng,
+        counts: &mut Stuck,
+    ) -> Stride {
+        let Context { terrain, planner, body, .. } = *context;
         counts.recoveries = counts.recoveries.saturating_add(1);
-        self.route.clear();
-        let blocked = |centre: &Vec2| !tiles.fits(body.at, body.radius) || !context.passable(body.at, *centre);
-        let jump = planner.nearest_cell(tiles, body.at, body.radius).filter(|centre| last_resort || blocked(centre));
+        self.plan.legs.clear();
+        if strikes > 0 && body.is_barred() {
+            // It has found no way round, and can only wait for the obstacle to go.
+            self.stuck_detector.forgive();
+            self.remember_block(body.at, terrain.tiles.side());
+            self.pause_ticks = PAUSE_TICKS;
+            self.progress = Progress::Recovering;
+            return self.stand();
+        }
+        let last_resort = strikes >= 3;
+        let blocked = |centre: &Vec2| !terrain.tiles.fits(body.at, body.radius) || !context.passable(body.at, *centre);
+        let jump = planner.nearest_cell(terrain, body.at, body.radius).filter(|centre| last_resort || blocked(centre));
         if last_resort {
             counts.teleports = counts.teleports.saturating_add(1);
             self.stuck_detector = StuckDetector::default();
         }
         let context = Context { body: Walker { at: jump.unwrap_or(body.at), ..body }, ..*context };
         // A second strike shows that planning afresh was not enough.
-        if strikes >= 2 || !self.plan(&context) {
-            let within = if last_resort { f32::MAX } else { DETOUR_TILES * tiles.side() };
-            let spot = planner.random_spot(tiles, context.body.at, body.radius, within, rng);
-            let detour = spot
-                .filter(|spot| spot.distance(context.body.at) > WAYPOINT_RADIUS)
-                .and_then(|spot| context.route_to(spot));
-            self.pause_ticks = if detour.is_some() { 0 } else { PAUSE_TICKS };
-            self.set_route(detour.unwrap_or_default(), Progress::Recovering, &context);
+        if strikes >= 2 || !self.plan_to_goal(&context, budget) {
+            let within = if last_resort { f32::MAX } else { DETOUR_TILES * terrain.tiles.side() };
+            self.take_detour(&context, within, budget, rng);
         }
         jump.map_or(Stride::Stand, Stride::Jump)
+    }
+
+    /// Sets out for a random place `within` some distance, or pauses if there is none.
+    fn take_detour(&mut self, context: &Context, within: f32, budget: &mut PlanningBudget, rng: &mut impl Rng) {
+        let Context { terrain, planner, body, .. } = *context;
+        // A detour takes no link, since there might be no way back.
+        let on_foot = |route: &super::Route| route.waypoints.iter().all(|waypoint| waypoint.link.is_none());
+        let spot = planner.random_spot(terrain, body.at, body.radius, within, rng);
+        let spot = spot.filter(|spot| spot.distance(body.at) > WAYPOINT_RADIUS);
+        let route = spot.and_then(|spot| planner.route(terrain, body.at, spot, body.radius));
+        budget.spend(route.as_ref().map_or(0, |route| route.work));
+        let detour = route.filter(on_foot).and_then(|route| context.checked(&route));
+        self.pause_ticks = if detour.is_some() { 0 } else { PAUSE_TICKS };
+        self.adopt(detour.unwrap_or(Plan { goal: body.goal, ..Plan::default() }), Progress::Recovering, context);
     }
 }

@@ -1,26 +1,45 @@
 //! The stored form of a follower.
 
+use super::plan::Plan;
+use super::planning::REMEMBERED_BLOCKS;
+use super::pushing::{JUDGED_TICKS, LONGEST_QUEUE, Pushing};
 use super::stuck::{Closest, MAX_TICKS_WITHOUT_GAIN, SAMPLE_TICKS, STRIKE_TICKS, Sample};
 use super::{Clearance, Follower, PAUSE_TICKS, Progress, Steering, StuckDetector};
 use crate::error::{InvalidState, ensure};
+use crate::nav::traffic::{Courtesy, Precedence};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-/// All that a [`Follower`] remembers.
+/// All that a [`Follower`] remembers. Version 1 of the state lacks the fields that have a default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FollowerState {
     /// The waypoints left, in the order in which they will be reached.
     waypoints: Vec<Vec2>,
+    /// For each, the cost of the rest of the route.
+    #[serde(default)]
+    costs_after: Vec<f32>,
+    /// The indices of those that are reached by a link, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    by_link: Vec<u32>,
     /// The goal that the route was planned for.
     planned_goal: Vec2,
-    /// The hash of the walls that the route was planned among.
-    planned_walls: u64,
+    /// The most that changes to the terrain could have made another route cheaper by.
+    #[serde(default)]
+    saving: f32,
+    #[serde(default)]
+    ticks_waited: u32,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    blocked_at: Vec<Vec2>,
     /// The conditions under which the way to the next waypoint is known to be clear.
     clearance: Option<ClearanceState>,
     progress: Progress,
     /// How long the body still waits after a recovery that found nowhere to go.
     pause_ticks: u32,
     steering: SteeringState,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pushing: Pushing,
+    #[serde(default, skip_serializing_if = "is_default")]
+    precedence: Precedence,
     stuck_detector: StuckDetectorState,
 }
 
@@ -35,11 +54,6 @@ struct ClearanceState {
 struct SteeringState {
     /// The way that the body is turning to pass another.
     turning: Option<Turn>,
-    /// Where it last made headway.
-    headway: SampleState,
-    sidestep_direction: Vec2,
-    /// How far it has yet to step aside.
-    sidestep_distance: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,7 +68,7 @@ struct StuckDetectorState {
     /// At most two, newest first.
     samples: Vec<SampleState>,
     ticks_since_sample: u32,
-    /// The nearest that the body has been to its waypoint.
+    /// The nearest that the body has been to the end of its route.
     closest: Option<ClosestState>,
     /// How long ago it was found stuck, for up to three times that still count, newest first.
     ticks_since_stuck: Vec<u32>,
@@ -65,6 +79,9 @@ struct SampleState {
     position: Vec2,
     /// How far the body has tried to walk since it was there.
     attempted: f32,
+    /// The farthest that it has been from there.
+    #[serde(default)]
+    strayed: f32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,10 +93,15 @@ struct ClosestState {
 impl Follower {
     /// The record from which [`Follower::restore`] continues.
     pub fn state(&self) -> FollowerState {
+        let legs = || self.plan.legs.iter().rev();
         FollowerState {
             waypoints: self.waypoints().collect(),
-            planned_goal: self.planned_goal,
-            planned_walls: self.planned_walls,
+            costs_after: legs().map(|leg| leg.cost_after).collect(),
+            by_link: (0..).zip(legs()).filter(|(_, leg)| leg.is_link).map(|(index, _)| index).collect(),
+            planned_goal: self.plan.goal,
+            saving: self.plan.saving,
+            ticks_waited: self.ticks_waited,
+            blocked_at: self.blocked_at.clone(),
             clearance: self.clearance.map(|Clearance { position, radius, walls }| ClearanceState {
                 position,
                 radius,
@@ -87,7 +109,11 @@ impl Follower {
             }),
             progress: self.progress,
             pause_ticks: self.pause_ticks,
-            steering: SteeringState::of(&self.steering),
+            steering: SteeringState {
+                turning: self.steering.side.map(|side| if side > 0.0 { Turn::Right } else { Turn::Left }),
+            },
+            pushing: self.pushing,
+            precedence: self.precedence,
             stuck_detector: StuckDetectorState::of(&self.stuck_detector),
         }
     }
@@ -101,10 +127,21 @@ impl Follower {
             ensure(clearance.position.is_finite(), "a follower's position is not finite")?;
             ensure(clearance.radius >= 0.0, "a follower's radius is out of range")?;
         }
+        let Pushing { ticks, place_in_queue, .. } = state.pushing;
+        ensure(ticks <= JUDGED_TICKS && place_in_queue <= LONGEST_QUEUE, "a follower's pushing is out of range")?;
+        ensure(state.blocked_at.len() <= REMEMBERED_BLOCKS, "a follower was blocked in too many places")?;
+        ensure(state.blocked_at.iter().all(|place| place.is_finite()), "a follower was blocked at no place")?;
+        if let Some(Courtesy::StepAside(refuge)) = state.precedence.courtesy {
+            ensure(refuge.is_finite(), "a follower is stepping aside to no place")?;
+        }
+        let legs = state.waypoints.iter().enumerate().rev().map(|(index, &to)| {
+            let is_link = index > 0 && state.by_link.binary_search(&(index as u32)).is_ok();
+            (to, is_link, state.costs_after.get(index).copied().unwrap_or(0.0))
+        });
         Ok(Self {
-            route: state.waypoints.iter().rev().copied().collect(),
-            planned_goal: state.planned_goal,
-            planned_walls: state.planned_walls,
+            plan: Plan { saving: state.saving, ..Plan::from_legs(legs, state.planned_goal) },
+            ticks_waited: state.ticks_waited,
+            blocked_at: state.blocked_at.clone(),
             clearance: state.clearance.as_ref().map(|&ClearanceState { position, radius, walls }| Clearance {
                 position,
                 radius,
@@ -112,31 +149,12 @@ impl Follower {
             }),
             progress: state.progress,
             pause_ticks: state.pause_ticks,
-            steering: state.steering.restore()?,
+            steering: Steering {
+                side: state.steering.turning.map(|turn| if turn == Turn::Right { 1.0 } else { -1.0 }),
+            },
+            pushing: state.pushing,
+            precedence: state.precedence,
             stuck_detector: state.stuck_detector.restore()?,
-        })
-    }
-}
-
-impl SteeringState {
-    fn of(steering: &Steering) -> Self {
-        Self {
-            turning: steering.side.map(|side| if side > 0.0 { Turn::Right } else { Turn::Left }),
-            headway: SampleState::of(steering.headway),
-            sidestep_direction: steering.sidestep_direction,
-            sidestep_distance: steering.sidestep_distance,
-        }
-    }
-
-    fn restore(&self) -> Result<Steering, InvalidState> {
-        let direction = self.sidestep_direction;
-        ensure(direction == Vec2::ZERO || direction.is_normalized(), "a follower's sidestep is not a direction")?;
-        ensure(self.sidestep_distance >= 0.0, "the length of a follower's sidestep is out of range")?;
-        Ok(Steering {
-            side: self.turning.map(|turn| if turn == Turn::Right { 1.0 } else { -1.0 }),
-            headway: self.headway.restore()?,
-            sidestep_direction: direction,
-            sidestep_distance: self.sidestep_distance,
         })
     }
 }
@@ -182,13 +200,17 @@ impl StuckDetectorState {
 }
 
 impl SampleState {
-    fn of(Sample { position, attempted }: Sample) -> Self {
-        Self { position, attempted }
+    fn of(Sample { position, attempted, strayed }: Sample) -> Self {
+        Self { position, attempted, strayed }
     }
 
     fn restore(&self) -> Result<Sample, InvalidState> {
         ensure(self.position.is_finite(), "a follower's sampled position is not finite")?;
         ensure(self.attempted >= 0.0, "the distance that a follower tried to walk is out of range")?;
-        Ok(Sample { position: self.position, attempted: self.attempted })
+        Ok(Sample { position: self.position, attempted: self.attempted, strayed: self.strayed })
     }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
