@@ -159,3 +159,17 @@ fn a_map_that_is_moved_to_spawns_its_objects_and_scales_with_its_tiles() {
     let [rat] = scene.all("rat")[..] else { panic!("only the new map's rat is left") };
     assert_eq!((scene.world().map.size(), scene.at(rat)), (vec2(256.0, 256.0), vec2(64.0, 32.0)));
 }
+
+#[test]
+fn an_object_in_ron_makes_walls_as_a_shape_in_tiled_does() {
+    let defs = r#"Prop(id: "post", radius: 1), Patch(id: "town", objects: {
+        "fence": (at: (20, 12), size: (24, 8), properties: {"solid": true}),
+        "gap": (at: (4, 4), properties: {"solid": false}),
+        "post": (class: "post", at: (60, 4), properties: {"solid": true}),
+    })"#;
+    let mut scene = Town::new(&tmx(&plain_layer("walls", &[2, 2])), defs).play();
+    assert_eq!(scene.walls(), [" #", " ###"]);
+    scene.game.world.lay_tile(ivec2(2, 1), " ", None).unwrap();
+    scene.game = through_bytes(&scene.game);
+    assert_eq!(scene.walls(), [" #", " # #"]);
+}

@@ -1,6 +1,6 @@
 //! Adds the legend, the rows, the layers and the objects that a `Map` has in RON.
 
-use super::{builder::Builder, objects::add_object, rules::Rules};
+use super::{builder::Builder, cover::cover, objects::add_object, rules::Rules};
 use crate::{
     common::Span,
     deserialize::LoadError,
@@ -15,6 +15,9 @@ use std::{collections::BTreeMap, sync::Arc};
 
 /// The name of the layer that holds a map's `rows`.
 const ROWS: &str = "rows";
+
+/// The name of the layer of the walls and the slow ground that its `objects` make.
+const OBJECTS: &str = "objects";
 
 /// A character of the legend.
 struct Entry<'a> {
@@ -59,7 +62,9 @@ pub fn add_fields(builder: &mut Builder, map: &MapDef, node: &Node) -> Result<()
         builder.add_layer(layer, Rules::default(), &written.span)?;
     }
 
+    let mut covered = Layer::named(&builder.layer_name(OBJECTS));
     for (key, def) in &map.objects {
+        let number = builder.map.objects.len();
         let written = node.get("objects").and_then(|objects| objects.get(key)).unwrap_or(node);
         let object = Object {
             name: key.as_str().into(),
@@ -70,6 +75,12 @@ pub fn add_fields(builder: &mut Builder, map: &MapDef, node: &Node) -> Result<()
             ..point(key, &def.class, "", def.at.into())
         };
         add_object(builder, object, &written.get("class").unwrap_or(written).span)?;
+        if builder.map.objects[number].spawns.is_none() {
+            cover(builder, number, None, &mut covered, &Rules::default(), &written.span)?;
+        }
+    }
+    if !covered.cells.is_empty() {
+        builder.add_layer(covered, Rules::default(), &node.span)?;
     }
     Ok(())
 }

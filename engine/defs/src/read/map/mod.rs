@@ -2,6 +2,7 @@
 
 mod builder;
 mod classes;
+mod cover;
 mod fields;
 mod links;
 mod objects;

@@ -2,9 +2,10 @@
 
 use super::{
     builder::{Builder, require_within},
-    objects::{add_object, describe},
+    cover::{Footprint, cover},
+    objects::add_object,
     rules::Rules,
-    shapes::{Grid, extremes},
+    shapes::extremes,
     tilesets::{SetTile, Tileset, Tilesets, span_at},
 };
 use crate::{
@@ -13,7 +14,7 @@ use crate::{
     tiled::{document, parse_colour},
     types::{
         Colour, Value,
-        tilemap::{Art, Caption, Cell, Decal, Layer, Object, Outline},
+        tilemap::{Caption, Cell, Decal, Layer, Object, Outline},
     },
 };
 use glam::{BVec2, Vec2, vec2};
@@ -33,8 +34,7 @@ pub struct Placer<'a, 'b> {
 /// The tile that an object shows.
 struct Shown {
     decal: Decal,
-    /// The middle and the size of the part of it that can be solid.
-    footprint: (Vec2, Vec2),
+    footprint: Footprint,
 }
 
 impl Placer<'_, '_> {
@@ -52,7 +52,8 @@ impl Placer<'_, '_> {
 
             // What is spawned has a look and a body of its own.
             if self.builder.map.objects[number].spawns.is_none() {
-                self.cover(number, shown.as_ref(), layer, &span)?;
+                let footprint = shown.as_ref().map(|shown| shown.footprint);
+                cover(self.builder, number, footprint, layer, self.rules, &span)?;
                 if let Some(text) = def.text.as_ref().filter(|_| def.visible != Some(false)) {
                     layer.captions.push(self.caption(text, &self.builder.map.objects[number], &span)?);
                 }
@@ -137,49 +138,6 @@ impl Placer<'_, '_> {
             colour: parse_colour(&text.color).unwrap_or(Colour([0, 0, 0, 255])),
         })
     }
-
-    /// If the object `number` says anything of walking or seeing, lays an unseen tile on each cell that it covers.
-    fn cover(&mut self, number: usize, shown: Option<&Shown>, layer: &mut Layer, span: &Span) -> Result<(), LoadError> {
-        self.builder.charge(self.rules.weight(), span)?;
-        let object = &self.builder.map.objects[number];
-        // The `speed` of a patrol's line, or the `cost` of what a shop shows, is not that of the ground.
-        let said = match (object.shape, shown) {
-            (Outline::Text, _) => return Ok(()),
-            (_, Some(shown)) => {
-                Rules::walls_from(&object.properties).map(|own| own.or(self.builder.rules_of(shown.decal.cell)))
-            }
-            (Outline::Point | Outline::Polyline, _) => Rules::walls_from(&object.properties),
-            _ => Rules::from_properties(&object.properties),
-        };
-        let rules = said.unwrap_or_else(|why| {
-            let label = describe(&object.id, &object.name);
-            self.builder.reporter.add(span.warning(format!("{label} does not change the ground, because {why}")));
-            Rules::default()
-        });
-        if rules.or(self.rules) == Rules::default() {
-            return Ok(());
-        }
-
-        let (at, size) = shown.map_or((object.at, object.size), |shown| shown.footprint);
-        let area = Object { at, size, ..object.clone() };
-        let grid = Grid { size: self.builder.map.size, tile: self.builder.map.tile_size };
-        self.builder.spend_cells(grid.work(&area), span)?;
-        if layer.cells.is_empty() {
-            layer.cells = self.builder.empty_grid(span)?.into();
-        }
-        let tile =
-            self.builder.add_tile(format!("object:{}", area.id), &area.class, Art::Nothing, None, &rules, span)?;
-        let rule_of = |rules: &Rules| rules.or(self.rules).solid;
-        let cells = Arc::make_mut(&mut layer.cells);
-        for place in grid.covered_by(&area).into_iter().filter_map(|cell| self.builder.place_of(cell)) {
-            // As between layers, a wall gives way only to what says whether it is solid.
-            let is_wall = !cells[place].is_empty() && rule_of(self.builder.rules_of(cells[place])) == Some(true);
-            if !is_wall || rule_of(&rules).is_some() {
-                cells[place] = tile;
-            }
-        }
-        Ok(())
-    }
 }
 
 /// Where the tile of `def` is drawn.
@@ -203,7 +161,12 @@ fn show(def: &document::Object, set: &Tileset, tile: &SetTile, flips: u8, origin
         repeats: BVec2::FALSE,
         stands: true,
     };
-    Shown { decal, footprint: (to_world(middle + from_middle), ((max - min) * stretch * scale).min(size * scale)) }
+    let footprint = Footprint {
+        tile: decal.cell,
+        at: to_world(middle + from_middle),
+        size: ((max - min) * stretch * scale).min(size * scale),
+    };
+    Shown { decal, footprint }
 }
 
 fn outline(def: &document::Object) -> Outline {
