@@ -105,3 +105,40 @@ fn each_file_of_a_map_is_part_of_the_content() {
     assert_ne!(before.hash, after.hash);
     assert_eq!(before.diff(&after), ["test/set.tsx changed", "test/sheet.png changed", "test/town.tmx changed"]);
 }
+
+#[test]
+fn a_colour_and_an_object_in_a_class_are_the_same_in_json_and_xml() {
+    let xml = tmx(r##"<objectgroup><object id="1" type="rat" x="4" y="4"><properties>
+        <property name="aura" type="class" propertytype="Aura"><properties>
+            <property name="glow" type="color" value="#80ff0000"/><property name="on" type="object" value="7"/>
+            <property name="word" value="#80ff0000"/>
+            <property name="edge" type="class" propertytype="Edge"><properties>
+                <property name="ink" type="color" value="#400000ff"/>
+            </properties></property>
+        </properties></property>
+    </properties></object></objectgroup>"##);
+    let aura = json!({"glow": "#80ff0000", "on": 7, "word": "#80ff0000", "edge": {"ink": "#400000ff"}});
+    let properties = json!([{"name": "aura", "type": "class", "propertytype": "Aura", "value": aura}]);
+    let objects = json!({"objects": [{"id": 1, "type": "rat", "x": 4, "y": 4, "properties": properties}]});
+    let project = json!({"propertyTypes": [
+        {"name": "Edge", "members": [{"name": "ink", "type": "color", "value": ""}]},
+        {"name": "Aura", "members": [
+            {"name": "glow", "type": "color", "value": ""},
+            {"name": "on", "type": "object", "value": 0},
+            {"name": "word", "type": "string", "value": ""},
+            {"name": "edge", "type": "class", "propertyType": "Edge", "value": {}},
+            {"name": "halo", "type": "class", "propertyType": "Edge", "value": {"ink": "#2000ff00"}},
+        ]},
+    ]});
+    for map in [xml, json_map(json!({"firstgid": 1, "source": "set.tsx"}), objects)] {
+        let town = Town::new(&map, r#"Enemy(id: "rat", radius: 1)"#);
+        town.write("game.tiled-project", project.to_string());
+        let scene = town.play();
+        let aura = &scene.world().map.tilemap().objects[0].properties["aura"];
+        let expected = json!({
+            "glow": "#ff000080", "on": "7", "word": "#80ff0000", "edge": {"ink": "#0000ff40"}, "halo": {"ink": "#00ff0020"},
+        });
+        assert_eq!(json!(aura), expected);
+        assert!(town.check(0).contains("it refers to object 7, which is not on the map"));
+    }
+}

@@ -4,7 +4,7 @@ use super::{Fault, element::Element};
 use crate::types::{Colour, Value, tilemap::Properties};
 use serde::Deserialize;
 use serde_json::Value as Json;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The properties of one thing. A colour is `#rrggbb` or `#rrggbbaa` as in RON, and an object is its id as text.
 #[derive(Clone, Default, Deserialize)]
@@ -15,6 +15,10 @@ pub struct PropertyList {
     pub references: Vec<String>,
     /// The custom type of each that has one. Of a class, Tiled writes only the members that have been changed.
     pub types: BTreeMap<String, String>,
+    /// Those of a class whose members are as JSON has them, with no types.
+    pub untyped: BTreeSet<String>,
+    /// Tiled's own type for each that was listed in JSON, such as `color`.
+    kinds: BTreeMap<String, String>,
 }
 
 impl PropertyList {
@@ -27,10 +31,36 @@ impl PropertyList {
 
     /// The same, where `defaults` may have members that have yet to be filled in.
     pub fn inherit_with_types(&mut self, defaults: &Self) {
+        self.untyped.extend(defaults.untyped.iter().filter(|&name| !self.values.contains_key(name)).cloned());
         self.inherit(&defaults.values);
         for (name, custom_type) in &defaults.types {
             self.types.entry(name.clone()).or_insert_with(|| custom_type.clone());
         }
+    }
+
+    /// The `members` of a property of a class, which have their types already.
+    pub fn of_members(members: &[(String, Value)]) -> Self {
+        Self { values: members.iter().cloned().collect(), ..Self::default() }
+    }
+
+    /// The same for members from JSON, where only their `class` tells a colour from a string, or an object from a number.
+    pub fn of_untyped_members(members: &[(String, Value)], class: &Self) -> Self {
+        let mut list = Self::default();
+        for (name, written) in members {
+            let value = match (class.kinds.get(name).map(String::as_str), written) {
+                (Some("color"), Value::Text(text)) => list.text_value("color", text),
+                (Some("object"), Value::Number(id)) => list.text_value("object", &id.to_string()),
+                _ => Some(written.clone()),
+            };
+            list.values.extend(value.map(|value| (name.clone(), value)));
+        }
+        list.mark_classes_untyped();
+        list
+    }
+
+    fn mark_classes_untyped(&mut self) {
+        let classes = self.values.iter().filter(|(_, value)| matches!(value, Value::Map(_)));
+        self.untyped = classes.map(|(name, _)| name.clone()).collect();
     }
 
     /// The properties of `owner`.
@@ -121,6 +151,9 @@ impl From<Json> for PropertyList {
             _ => Properties::new(),
         };
         list.types = json.as_array().into_iter().flatten().filter_map(json_type).collect();
+        let kind_of = |property: &Json| Some((property["name"].as_str()?.into(), property["type"].as_str()?.into()));
+        list.kinds = json.as_array().into_iter().flatten().filter_map(kind_of).collect();
+        list.mark_classes_untyped();
         list
     }
 }

@@ -59,9 +59,12 @@ impl Classes {
         }
         for (name, class) in mem::take(&mut properties.types) {
             let Some(Value::Map(written)) = properties.values.get(&name) else { continue };
-            let values = written.iter().map(|(name, value)| (name.clone(), value.clone())).collect();
-            let mut members = PropertyList { values, ..PropertyList::default() };
+            let mut members = match self.0.get(&class).filter(|_| properties.untyped.remove(&name)) {
+                Some(defaults) => PropertyList::of_untyped_members(written, defaults),
+                None => PropertyList::of_members(written),
+            };
             self.apply_at_depth(builder, &mut members, &class, depth + 1, span)?;
+            properties.references.append(&mut members.references);
             properties.values.insert(name, members.values.into());
         }
         Ok(())
