@@ -123,3 +123,27 @@ fn a_move_is_charged_by_the_size_of_the_map() {
         assert_eq!(Scene::test(defs, &[("rules.luau", &rules)]).game.faults().len(), faults);
     }
 }
+
+#[test]
+fn an_object_that_cannot_be_spawned_is_reported_and_the_rest_of_its_map_starts() {
+    let defs = r#"Prop(id: "flag", script: "count.luau"),
+        Map(id: "camp", size: (100, 100), script: "count.luau", objects: {
+            "a": (class: "flag", at: (10, 10)),
+            "b": (class: "flag", at: (20, 10), properties: {"team": "late"}),
+            "c": (class: "flag", at: (30, 10)),
+        })"#;
+    let mut scene =
+        Scene::test(defs, &[("count.luau", "return { start = function() world.add_metric('starts', 1) end }")]);
+    for team in 0.. {
+        if scene.game.world.teams.find_or_add(&format!("team{team}")).is_err() {
+            break;
+        }
+    }
+    let camp = scene.def("camp");
+    scene.game.world.set_map(camp, MapChange::default()).unwrap();
+    scene.step(1);
+    assert_eq!((scene.all("flag").len(), scene.world().metrics["starts"]), (2, 3.0));
+    let [fault] = scene.game.faults() else { panic!("there is one fault") };
+    let said = fault.diagnostic(&scene.world().content).to_string();
+    assert!(said.contains("test:camp") && said.contains("object `b`: the limit of 256 teams"), "{said}");
+}

@@ -8,12 +8,12 @@ use std::sync::Arc;
 
 const MAX_MESSAGE_CHARS: usize = 500;
 
-/// Why a script was switched off.
+/// Why a script was switched off, or a map could not be started whole.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fault {
     /// The pack that runs the script, though the file may be the library's.
     pub pack: Arc<str>,
-    /// A key of [`Content::scripts`].
+    /// A key of [`Content::scripts`], or the id of the map.
     pub file: Arc<str>,
     /// Lines count from 1.
     pub line: u32,

@@ -5,7 +5,7 @@ use crate::{
     api::OfferOptions,
     context::{Access, CallFrame, ScriptId},
     convert::{Give, Take},
-    fault::unknown,
+    fault::{Fault, unknown},
 };
 use defs::{Content, DefId, Spec};
 use mlua::{Error, Function, Result, Value, Variadic};
@@ -230,5 +230,11 @@ impl Hooks for Vm {
         for name in self.states.borrow().keys() {
             self.drop_state(who, name);
         }
+    }
+
+    fn report_map_error(&self, map: DefId, error: &sim::Error) {
+        let map = &self.content[map];
+        let message = format!("this map could not be started whole: {error}");
+        self.record(Fault { pack: map.pack.clone(), file: map.id.clone(), line: 1, message });
     }
 }

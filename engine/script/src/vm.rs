@@ -266,7 +266,11 @@ impl Vm {
         if self.script(id).off.replace(true) {
             return;
         }
-        let fault = Fault::new(&self.content, error, self.pack_of(id), &self.usage(id).path, line);
+        self.record(Fault::new(&self.content, error, self.pack_of(id), &self.usage(id).path, line));
+    }
+
+    /// Keeps `fault` for [`Vm::take_faults`], unless it is there already.
+    pub(crate) fn record(&self, fault: Fault) {
         let mut faults = self.faults.borrow_mut();
         if !faults.contains(&fault) {
             faults.push(fault);

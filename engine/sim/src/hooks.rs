@@ -181,6 +181,9 @@ pub trait Hooks {
 
     /// Drops what the scripts of `who` kept.
     fn forget(&self, who: Handle);
+
+    /// Tells of an `error` in starting `map`, which no script is there to be given.
+    fn report_map_error(&self, map: DefId, error: &crate::Error);
 }
 
 impl World {

@@ -9,7 +9,7 @@ use space::Vec2;
 use std::collections::BTreeSet;
 
 impl World {
-    /// Spawns each object of the map whose class is an entity's id.
+    /// Spawns each object of the map whose class is an entity's id. One that fails does not keep out the others.
     pub(crate) fn spawn_objects(&mut self, hooks: &dyn Hooks) -> Result<(), Error> {
         self.respawn_objects(hooks, &Tilemap::default())
     }
@@ -32,20 +32,29 @@ impl World {
         }
         // All are there before any starts, so that a lever can look for its door.
         let mut made = Vec::new();
+        let mut first_error = None;
+        let mut note = |object: &Object, error: Error| {
+            first_error.get_or_insert_with(|| error.within(format_args!("object `{:.40}`", object.id)));
+        };
         for object in map.objects.iter().filter(|object| !is_unchanged(&object.id)) {
             let Some(def) = object.spawns else { continue };
-            let spawn = self.spawn_of(object)?;
-            let id = self.insert(def, &spawn)?;
-            self.map.set_spawned(&object.id, Some(id));
-            made.push((id, def, object.at));
-        }
-        for (id, def, at) in made {
-            // An earlier one may have removed it.
-            if self.entities.get(id).is_some() {
-                self.introduce(hooks, id, def, at)?;
+            match self.spawn_of(object).and_then(|spawn| self.insert(def, &spawn)) {
+                Ok(id) => {
+                    self.map.set_spawned(&object.id, Some(id));
+                    made.push((id, def, object));
+                }
+                Err(error) => note(object, error),
             }
         }
-        Ok(())
+        for (id, def, object) in made {
+            // An earlier one may have removed it.
+            if self.entities.get(id).is_some()
+                && let Err(error) = self.introduce(hooks, id, def, object.at)
+            {
+                note(object, error);
+            }
+        }
+        first_error.map_or(Ok(()), Err)
     }
 
     /// The entity that the map's object `id` spawned, if it is still here.

@@ -55,6 +55,10 @@ impl Hooks for Silent<'_> {
     fn forget(&self, who: Handle) {
         self.0.forget(who);
     }
+
+    fn report_map_error(&self, map: DefId, error: &Error) {
+        self.0.report_map_error(map, error);
+    }
 }
 
 /// What the match itself carries because its mode and its setup say so.

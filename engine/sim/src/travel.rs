@@ -55,13 +55,14 @@ impl World {
         self.travel.arrived == Some(self.tick)
     }
 
-    /// Starts the map whose tiles have just been laid, as a match begins or moves.
+    /// Starts the map whose tiles have just been laid, as a match begins or moves. Its scripts start even if some of
+    /// its objects can't be spawned.
     pub(crate) fn start_map(&mut self, hooks: &dyn Hooks) -> Result<(), Error> {
         let def = self.map.id();
         self.cues.push(Cue::MapStart { def });
-        self.spawn_objects(hooks)?;
-        self.attach(hooks, self.root, def, Attach::default())?;
-        Ok(())
+        let spawned = self.spawn_objects(hooks);
+        let attached = self.attach(hooks, self.root, def, Attach::default());
+        spawned.and(attached.map(drop))
     }
 
     /// Makes the move that has been asked for, unless the match is over or a reload has taken its map away.
@@ -79,8 +80,10 @@ impl World {
 
         let own_stream = change.seed.map(Pcg32::seed_from_u64);
         let usual_stream = own_stream.map(|own| std::mem::replace(self.rng(Stream::Spawns), own));
-        // This fails only if the world is full. The map is then played with as much as there was room for.
-        self.start_map(hooks).ok();
+        // This fails only at one of the world's limits. The map is then played with as much as there was room for.
+        if let Err(error) = self.start_map(hooks) {
+            hooks.report_map_error(to, &error);
+        }
         if let Some(usual) = usual_stream {
             *self.rng(Stream::Spawns) = usual;
         }

@@ -38,6 +38,10 @@ impl Hooks for NoScripts {
     fn call(&self, _: &mut World, _: defs::DefId, _: &Callback, _: &[Data]) {}
 
     fn forget(&self, _: Handle) {}
+
+    fn report_map_error(&self, _: defs::DefId, error: &sim::Error) {
+        panic!("{error}");
+    }
 }
 
 /// The definitions of a mode `play` on a map of 40-pixel tiles, in which `#` is a wall.
