@@ -509,7 +509,7 @@ export type Chart = {
 	floor: string?,
 	--- The colour of solid tiles.
 	wall: string?,
-	--- Dots, drawn in order. Each is `of` one entity, or of all that have a tag, an id or a team.
+	--- Dots, drawn in order. Each is `of` one entity, of all that have a tag or an id, or of a team's bodies.
 	dots: { { of: string | Entity, colour: string?, size: number? } }?,
 }
 

@@ -318,6 +318,16 @@ fn a_map_widget_shows_the_tiles_and_what_is_visible() {
 }
 
 #[test]
+fn the_dots_of_a_team_leave_out_its_shots() {
+    let start = format!("{FOES} world.spawn('dart', {{ at = vec(300, 300), team = 'them' }})");
+    let dots = |of: &str| {
+        let widget = MINIMAP.replace("'them'", of);
+        play(&Sandbox::new(), "", r#"Shot(id: "dart", speed: 0),"#, &start, &widget).drawn_in(0x003300).len()
+    };
+    assert_eq!([dots("'them'"), dots("'dart'")], [2, 1]);
+}
+
+#[test]
 fn the_fog_of_war_lifts_as_the_seat_explores_and_is_kept_with_the_match() {
     let sandbox = Sandbox::new();
     let start = format!(

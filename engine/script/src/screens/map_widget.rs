@@ -7,7 +7,7 @@ use crate::{
     context::{Access, with_world},
     convert::{Take, options},
 };
-use defs::Colour;
+use defs::{Colour, Layer};
 use mlua::{Error, Result, Value};
 use sim::{EntityId, LinePoint, World};
 use space::Vec2;
@@ -34,7 +34,7 @@ options! {
 /// What an entry of `dots` marks.
 enum Subject {
     One(EntityId),
-    /// All that have this tag, id or team.
+    /// All that have this tag or id, and the bodies of this team.
     Named(Arc<str>),
 }
 
@@ -88,7 +88,8 @@ fn add_dots(vm: &Vm, chart: &mut Chart, entry: &DotOptions, view: &MatchView, wo
             let team = world.teams.find(name);
             vm.meter.charge(world.entities().count() / 8)?;
             let named = world.entities().filter(|&(id, entity)| {
-                (team.is_some() && entity.team() == team) || has_tag_or_id(vm, world, id.into(), name)
+                let is_member = team.is_some() && entity.team() == team && entity.layer() == Layer::Body;
+                is_member || has_tag_or_id(vm, world, id.into(), name)
             });
             named.map(|(id, _)| id).collect()
         }
