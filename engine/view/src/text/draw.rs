@@ -8,8 +8,9 @@ use super::{
 use crate::{
     atlas::{Atlas, Region},
     draw::{DrawList, Quad, Rect, Transform, WHITE, faded},
+    placement::{Placement, figure},
 };
-use defs::{Colour, Content, DefId};
+use defs::{Colour, Content, DefId, SpriteDef};
 use space::{Vec2, vec2};
 
 /// Up to this many pixels, each whole size has glyphs of its own. Larger text shares a few sizes to each doubling.
@@ -161,7 +162,7 @@ fn pack(atlas: &mut Atlas, fonts: &FontStack, key: GlyphKey) -> Option<PackedGly
     packed
 }
 
-/// The sprite `icon`, fitted into `area`.
+/// The sprite `icon`, with its figure fitted into `area`.
 fn icon_quad(
     atlas: &mut Atlas,
     icon: DefId,
@@ -170,8 +171,13 @@ fn icon_quad(
     paint: TextPaint,
     pixels: Transform,
 ) -> Option<Quad> {
-    let region = atlas.sprite(paint.content, icon, paint.seconds)?;
-    let half = region.size * (area.size / region.size).min_element() / 2.0;
+    let sprite = paint.content.get::<SpriteDef>(icon)?;
+    let clips = &sprite.sheet.clips;
+    let frame = clips[clips.resting].front().frame(paint.seconds);
+    let figure = figure(sprite);
+    let scale = (area.size / figure.size).min_element();
+    let half = figure.size * scale / 2.0;
     let corner = pixels.undo(pixels.apply(area.centre() - half).round());
-    Some(Quad::image(region, corner + half, half, tint))
+    let placement = Placement { frame, scale, origin: figure.centre(), ..Placement::default() };
+    placement.quad(atlas, paint.content, icon, corner + half, 0.0, tint)
 }

@@ -84,6 +84,17 @@ fn markup_colours_and_has_icons_and_a_value_can_do_neither() {
 }
 
 #[test]
+fn an_icon_is_fitted_by_its_drawn_pixels() {
+    let defs =
+        r##"Sprite(id: "gem", palette: {'y': "#ffff00"}, rows: ["yy......", "yy......", "........", "........"]),"##;
+    let screen = r##"function it.draw() return { { text = markup("[colour=#ab0001][icon=gem]") } } end"##;
+    let sandbox = Sandbox::new();
+    let player = with_screen(&sandbox, defs, screen);
+    // Its two pixels fill the text's 16, and one clear pixel is drawn beside them.
+    assert_eq!(player.drawn_in(0xab0001)[0].half, [12.0; 2]);
+}
+
+#[test]
 fn a_right_to_left_name_keeps_its_place_in_the_sentence() {
     let sandbox = Sandbox::new();
     let screen = r##"function it.draw()
