@@ -7,6 +7,16 @@ local pause = {}
 
 local resume = ui.closes("pause")
 
+--- The words for leaving, which leads to a game's own title if that is a `home` screen.
+local function way_home(): string
+	for _, screen in content.list({ kind = "Screen" }) do
+		if screen.home and screen.id ~= "base:hall" then
+			return text("text_to_title")
+		end
+	end
+	return text("text_to_hall")
+end
+
 function pause.draw(self: Screen): Widget
 	return ui.dialog(
 		self.age,
@@ -25,7 +35,7 @@ function pause.draw(self: Screen): Widget
 				press = ui.opens("mods"),
 			}),
 			ui.button({ text = text("text_restart"), press = app.restart }),
-			ui.button({ text = text("text_to_hall"), press = app.home }),
+			ui.button({ text = way_home(), press = app.home }),
 			app.suspends and ui.label({ text = text("text_kept"), align = "centre", colour = ui.theme.dim }),
 			ui.shortcut("back", resume),
 		})

@@ -46,3 +46,14 @@ fn a_gamepad_starts_a_run_fires_and_rolls() {
     player.wait(0.5);
     assert!(player.position().x > start.x + 40.0, "{}", player.position());
 }
+
+#[test]
+fn the_pause_menu_leads_back_to_the_title() {
+    let sandbox = installed();
+    let mut player = Player::in_hall(&sandbox);
+    player.click("Descend");
+    player.tap(Button::Escape);
+    player.wait(0.5);
+    player.click("Back to the title");
+    player.expect(&["Who carries the flame?"]);
+}
