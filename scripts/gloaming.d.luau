@@ -332,7 +332,7 @@ export type Link = {
 	to: vector,
 	--- Whether it leads back too.
 	both_ways: boolean?,
-	--- Routes count it as this many steps. Without this it counts as one, or if it takes `seconds`, as its length.
+	--- Routes count it as this many steps. Without this: one, or what a body of speed 120 walks in its `seconds`.
 	cost: number?,
 	--- Only whatever has this team or tag can take it.
 	only: string?,

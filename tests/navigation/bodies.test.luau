@@ -52,6 +52,32 @@ test.case("a heavy foe holds a door", FIELD, function()
 	test.near(guard.pos, centre(20, 10), 2)
 end)
 
+test.case("a heavy crate holds a door", FIELD, function()
+	wall({ 10 })
+	local crate = world.spawn("boulder", { at = centre(20, 10), stats = { mass = 400 } })
+	local body = send("walker", centre(15, 10), centre(25, 10))
+	test.play(10)
+	assert(body.pos.x < crate.pos.x and crate.pos.x < centre(20, 10).x + 20)
+end)
+
+test.case("a walker that was sent into a wall goes on as the wall is dug away", FIELD, function()
+	ground.fill("#", 20, 5, 30, 15)
+	local body = send("walker", centre(15, 10), centre(24, 10))
+	for column = 20, 24 do
+		test.play(2)
+		world.set_tile(centre(column, 10), " ")
+	end
+	test.play(2)
+	test.near(body.pos, centre(24, 10), 4)
+end)
+
+test.case("two neighbours that are told to swap places do", FIELD, function()
+	local one, other = send("walker", centre(5, 5), centre(6, 5)), send("walker", centre(6, 5), centre(5, 5))
+	test.play(3)
+	test.near(one.pos, centre(6, 5), 4)
+	test.near(other.pos, centre(5, 5), 4)
+end)
+
 test.case("two that meet in a corridor pass without going through each other", FIELD, function()
 	ground.fill("#", 12, 0, 28, 19)
 	ground.fill(" ", 12, 10, 28, 10)

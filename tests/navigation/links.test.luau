@@ -86,6 +86,20 @@ test.case("a link may be for one team or tag", ISLANDS, function()
 	test.equal({ world.reachable(walker, EAST), world.reachable(climber, EAST) }, { true, false })
 end)
 
+test.case("a ride goes on through a dash, and ends when its rider is put somewhere", ISLANDS, function()
+	change_gate({ seconds = 2 })
+	test.near(world.route_cost(ENTRY, EXIT), 240)
+	local body = send("walker", ENTRY, EAST)
+	test.play(0.5)
+	body:dash(vec(-80, 0), 0.1)
+	test.play(0.5)
+	test.equal(world.tile(body.pos), "#")
+	body:go_to(nil)
+	body.pos = WEST
+	test.play(1)
+	test.equal(body.pos, WEST)
+end)
+
 test.case("a wall on either end shuts a link", ISLANDS, function()
 	for _, place in { ENTRY, EXIT } do
 		world.set_tile(place, "#")

@@ -255,11 +255,11 @@ impl World {
         let spec = entity.spec(&self.content);
         let is_held = entity.extras().is_some_and(|extras| extras.cannot_move || extras.dash.is_some());
         let goal = self.chase(id).filter(|_| !is_held).and_then(|tag| self.navigation.goal_for(tag));
-        let effort = if is_held { Effort::NONE } else { self.effort_of(id, entity) };
+        let (effort, is_slipping) = if is_held { (Effort::NONE, false) } else { self.pushing_of(id, entity) };
         Traits {
             radius,
             mass: self.stat_f32(entity, Stat::MASS) * effort.factor(),
-            solid: spec.solid && !entity.is_airborne(),
+            solid: spec.solid && !is_slipping && !entity.is_airborne(),
             goal: goal.map(|goal| goal as u16),
             speed: goal.map_or(0.0, |_| self.stat_f32(entity, Stat::SPEED)),
             inset: (spec.edge != Barrier::Ignore).then_some(radius - spec.margin),

@@ -20,6 +20,9 @@ impl World {
     pub fn place(&mut self, id: EntityId, at: Vec2) {
         let Some(entity) = self.entities.get(id) else { return };
         self.layers[entity.layer as usize].place(id.slot(), at);
+        if entity.is_airborne() {
+            self.set_dash(id, None);
+        }
         self.free_from_walls(id);
         self.cues.push(Cue::Jump { id });
     }
@@ -154,9 +157,12 @@ impl World {
         self.navigation.track(tag, members, goal)
     }
 
-    /// Starts a dash, or with `None` cuts one short.
+    /// Starts a dash, or with `None` cuts one short. A body that a link is carrying can't start one.
     pub fn set_dash(&mut self, id: EntityId, dash: Option<Dash>) {
         let was_airborne = self.entities.get(id).is_some_and(Entity::is_airborne);
+        if was_airborne && dash.is_some_and(|dash| !dash.is_airborne) {
+            return;
+        }
         self.change_steering(id, |extras| extras.dash = dash);
         if was_airborne {
             self.free_from_walls(id);

@@ -149,6 +149,7 @@ impl Navigation {
     /// Drops every goal's places and flow fields, which are of a map that has been left.
     pub(crate) fn clear_goals(&mut self) {
         self.goals.fill_with(Goal::default);
+        self.jams.clear();
     }
 
     /// Moves each goal to where its members now are.

@@ -31,6 +31,7 @@ impl World {
                 && found.id != id.slot()
                 && let Some((other, body)) = self.entities.in_slot(found.id)
                 && Some(other) != pursued
+                && !body.is_airborne()
                 && body.spec(&self.content).solid
             {
                 let bearing = self.bearing_of(other, found.at);
@@ -56,7 +57,9 @@ impl World {
     /// What a body that has been `found` is to a walker while it stands still, if it is heavy enough to be an obstacle.
     fn as_obstacle(&self, walker: &Entity, body: &Entity, found: Found) -> Option<Obstacle> {
         let times_heavier = self.stat_f32(body, Stat::MASS) / self.stat_f32(walker, Stat::MASS);
-        let effort = if on_side(Side::Foes, walker.team, body.team) { Effort::NUDGE } else { Effort::UTMOST };
+        // Only a body that could have stepped aside by itself, and would have, is pushed with all of the walker's might.
+        let holds_ground = on_side(Side::Foes, walker.team, body.team) || self.stat(body, Stat::SPEED) == 0.0;
+        let effort = if holds_ground { Effort::NUDGE } else { Effort::UTMOST };
         let obstacle =
             Obstacle { at: found.at, radius: found.radius, is_immovable: times_heavier > effort.factor() / 2.0 };
         (times_heavier > OBSTACLE_MASS).then_some(obstacle)

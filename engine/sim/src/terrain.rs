@@ -11,6 +11,9 @@ use std::sync::Arc;
 /// If more tiles and links than this change between two ticks, every route is taken to be out of date.
 pub(crate) const MAX_CHANGES: usize = 64;
 
+/// A link with no `cost` counts as the way that a body of this speed walks in its `seconds`.
+const WALKING_SPEED: f32 = 120.0;
+
 /// The map for those who have one mix of the teams and tags that its tiles and links make exceptions for.
 #[derive(Clone)]
 pub(crate) struct Terrain {
@@ -129,7 +132,7 @@ impl Terrain {
         for (name, def) in links.iter() {
             if def.only.as_deref().is_none_or(|only| self.exceptions.iter().any(|own| **own == *only)) {
                 let [from, to] = [def.from, def.to].map(|end| tiles.cell_at(end.into()).min(tiles.size() - 1));
-                let usual_cost = if def.seconds > 0.0 { (to - from).as_vec2().length() } else { 1.0 };
+                let usual_cost = (def.seconds * WALKING_SPEED / tiles.side()).max(1.0);
                 let link = Link { from, to, cost: def.cost.unwrap_or(usual_cost) };
                 ways.push((link, name.clone()));
                 ways.extend(def.both_ways.then(|| (Link { from: to, to: from, ..link }, name.clone())));

@@ -29,8 +29,8 @@ impl World {
     }
 
     fn tell_of_changes(&mut self, changes: &[Vec<Change>]) {
-        for at in 0..self.index.with_extras().len() {
-            let id = self.index.with_extras()[at];
+        for index in 0..self.index.with_extras().len() {
+            let id = self.index.with_extras()[index];
             let Some((at, radius)) = self.path_of(id).and(self.circle_of(id)) else { continue };
             let Some(entity) = self.entities.get_mut(id) else { continue };
             if let Some(path) = entity.extras.as_mut().and_then(|extras| extras.path.as_mut()) {
@@ -75,6 +75,7 @@ impl World {
             planner,
             at,
             radius,
+            speed: self.stat_f32(self.entities.get(id)?, Stat::SPEED),
             team: team.map(|team| team.number().into()),
             is_hunting,
         })

@@ -61,7 +61,7 @@ impl World {
     }
 
     /// Where a body is to go: where the rules sent it, or else to its target, or else to its seat's destination.
-    pub(crate) fn move_goal(&self, id: EntityId) -> Option<MoveGoal> {
+    pub fn move_goal(&self, id: EntityId) -> Option<MoveGoal> {
         let entity = self.entities.get(id).filter(|entity| entity.layer == Layer::Body)?;
         let input = entity.seat().map(|seat| &self.seats[seat as usize].input);
         let asked = input.filter(|input| input.movement == Vec2::ZERO).and_then(|input| input.destination);
@@ -69,11 +69,11 @@ impl World {
         entity.extras()?.move_goal.or(to.map(|to| MoveGoal { to, within: 0.0 }))
     }
 
-    /// How hard a body that is free to move pushes.
-    pub(crate) fn effort_of(&self, id: EntityId, entity: &Entity) -> Effort {
+    /// How hard a body that is free to move pushes, and whether it is slipping past another.
+    pub(crate) fn pushing_of(&self, id: EntityId, entity: &Entity) -> (Effort, bool) {
         match entity.extras().and_then(|extras| extras.path.as_deref()) {
-            Some(path) => path.follower.effort(),
-            None => self.navigation.jams.get(&id).map_or(Effort::NONE, |jam| jam.effort),
+            Some(path) => (path.follower.effort(), path.follower.is_slipping()),
+            None => (self.navigation.jams.get(&id).map_or(Effort::NONE, |jam| jam.effort), false),
         }
     }
 
@@ -104,7 +104,7 @@ impl World {
         let walker = Walker { at, radius, goal, within, step: stride, may_replan, neighbours: &[] };
 
         // Whatever only closes on its prey over open ground needs no plan, and may come in thousands.
-        let effort = self.effort_of(id, entity);
+        let pushing = self.pushing_of(id, entity);
         let (decision, progress) = if !heeds_walls || (presses && self.ground(Some(id)).0.is_open()) {
             if self.waypoints(id).next().is_some() {
                 self.extras_mut(id)?.path = None;
@@ -115,7 +115,7 @@ impl World {
             self.follow_route(id, Walker { neighbours: &neighbours, ..walker })?
         };
         self.extras_mut(id)?.path.get_or_insert_default().last = Some((goal, progress));
-        if self.effort_of(id, self.entities.get(id)?) != effort {
+        if self.pushing_of(id, self.entities.get(id)?) != pushing {
             self.sync_entity(id);
         }
 
@@ -154,6 +154,9 @@ impl World {
         let number = self.terrain_of(Some(id));
         if std::mem::replace(&mut path.terrain, number) != number {
             path.follower.outdate();
+        }
+        if !self.entities.get(id)?.spec(&self.content).solid {
+            path.follower.leave_traffic();
         }
         let (terrain, planner) = self.ground(Some(id));
         let surroundings = Surroundings { terrain, planner, obstacles_near: &|place| self.obstacles_near(id, place) };

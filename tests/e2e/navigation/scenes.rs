@@ -5,7 +5,7 @@ use defs::Stat;
 use rand::{RngExt, SeedableRng, seq::SliceRandom};
 use rand_pcg::Pcg32;
 use rayon::prelude::*;
-use sim::{EntityId, Progress, Stuck};
+use sim::{Destination, EntityId, Progress, Stuck};
 use space::ivec2;
 
 type Cell = (i32, i32);
@@ -70,7 +70,13 @@ fn play(
     for _ in 0..seconds * 60 {
         each_tick(game);
         game.step();
-        walkers.retain(|&id| game.world.progress(id) != Some(Progress::Arrived));
+        for id in walkers.extract_if(.., |&mut id| game.world.progress(id) == Some(Progress::Arrived)) {
+            let Some(Destination::Point(goal)) = game.world.move_goal(id).map(|goal| goal.to) else { unreachable!() };
+            // A mob of fifty that was sent to one place is about this wide.
+            if game.at(id).distance(goal) > 320.0 {
+                return Err(format!("one has stopped at {}, far from {goal}", game.at(id)));
+            }
+        }
         if game.world.navigation.stuck.teleports > 0 {
             return Err(format!("a teleport at tick {}", game.world.tick));
         }
@@ -219,4 +225,82 @@ fn twenty_against_twenty_take_at_most_twice_as_long_as_forty_one_way() {
         println!("{length} tiles, radius {radius}: {one_way:.1} s one way, {both_ways:.1} s both ways");
         assert!(both_ways <= 2.0 * one_way);
     }
+}
+
+#[test]
+fn two_that_swap_places_inside_a_corridor_both_come_to_rest() {
+    for (radius, left, right) in [(12.0, 16, 19), (18.0, 16, 19), (18.0, 17, 18), (14.0, 14, 21), (20.0, 15, 20)] {
+        let mut floor = Floor::new(8);
+        floor.dig(10, 10, 1);
+        let mut game = floor.game();
+        let pair = [(left, right), (right, left)].map(|(from, to)| {
+            let id = body(&mut game, (from, 10), [radius, 100.0, 1.0]);
+            game.send(id, (to, 10));
+            (id, game.centre((to, 10)))
+        });
+        let are_there = |game: &Game| pair.iter().all(|&(id, goal)| game.at(id).distance(goal) <= 4.0);
+        assert!(game.within(15, are_there), "radius {radius}, {left} and {right}");
+        assert!(!game.within(3, |game| !are_there(game)));
+    }
+}
+
+#[test]
+fn a_slow_body_that_is_far_from_a_door_does_not_hold_it() {
+    let mut floor = Floor::new(1);
+    floor.dig(10, 10, 1);
+    let mut game = floor.game();
+    let (slow, fast) = (body(&mut game, (11, 10), [14.0, 5.0, 1.0]), body(&mut game, (22, 10), [14.0, 150.0, 1.0]));
+    game.send(slow, (25, 10));
+    game.send(fast, (7, 7));
+    assert!(game.arrives(fast, 6));
+}
+
+#[test]
+fn a_body_that_waits_its_turn_stands_still() {
+    let mut floor = Floor::new(10);
+    floor.dig(10, 10, 1);
+    let mut game = floor.game();
+    let (slow, waiter) = (body(&mut game, (15, 10), [14.0, 20.0, 1.0]), body(&mut game, (28, 10), [14.0, 100.0, 1.0]));
+    game.send(slow, (34, 10));
+    game.send(waiter, (5, 10));
+    game.within(3, |_| false);
+    let spot = game.at(waiter);
+    assert!(!game.within(10, |game| game.at(waiter) != spot));
+    assert!(game.arrives(waiter, 25));
+}
+
+/// Six rooms off one hallway a tile wide, between which workers run errands without end.
+#[test]
+fn more_workers_in_one_hallway_get_more_done_and_none_is_starved() {
+    let is_floor = |x: i32, y: i32| match y {
+        7 => (4..=20).contains(&x),
+        6 | 8 => x % 8 == 4,
+        _ => x % 8 != 0 && y % 14 != 0,
+    };
+    let row = |y| (0..25).map(|x| if is_floor(x, y) { '.' } else { '#' }).collect();
+    let rows: Vec<String> = (0..15).map(row).collect();
+    let errands = |count: usize| {
+        let rng = &mut Pcg32::seed_from_u64(1);
+        let anywhere = |rng: &mut Pcg32| {
+            (8 * rng.random_range(0..3) + rng.random_range(1..8), 8 * rng.random_range(0..2) + rng.random_range(1..6))
+        };
+        let mut game = Game::new(&rows);
+        let mut workers: Vec<_> = (0..count).map(|_| (body(&mut game, anywhere(rng), [12.0, 100.0, 1.0]), 0)).collect();
+        let (mut trips, mut longest) = (0, 0);
+        for tick in 0..180 * 60 {
+            for (id, sent) in &mut workers {
+                longest = longest.max(tick - *sent);
+                if game.world.progress(*id).is_none_or(|progress| progress == Progress::Arrived) {
+                    game.send(*id, anywhere(rng));
+                    trips += u32::from(tick > 0);
+                    *sent = tick;
+                }
+            }
+            game.step();
+        }
+        println!("{count} workers: {trips} trips, the longest {} s, {:?}", longest / 60, game.world.navigation.stuck);
+        assert!(longest < 60 * 60 && game.world.navigation.stuck.teleports == 0);
+        trips
+    };
+    assert!([1, 12, 24, 36].map(errands).is_sorted());
 }

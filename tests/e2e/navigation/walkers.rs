@@ -135,7 +135,7 @@ fn walkers_that_set_out_together_on_a_large_map_plan_over_several_ticks() {
     let row =
         |y: usize| (0..300).map(|x| if (x * 7 + y * y * 13 + x * y).is_multiple_of(6) { '#' } else { '.' }).collect();
     let mut game = Game::new(&(0..300).map(row).collect::<Vec<String>>());
-    let walkers: Vec<_> = (0..40).map(|index| game.spawn("walker", (1, 2 * index + 1))).collect();
+    let walkers: Vec<_> = (0..120).map(|index| game.spawn("walker", (1 + index % 2 * 2, index))).collect();
     let (terrain, planner) = game.world.ground(None);
     let goal = planner.nearest_cell(terrain, game.centre((290, 290)), 14.0).unwrap();
     let walkers: Vec<_> =

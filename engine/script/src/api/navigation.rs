@@ -68,7 +68,9 @@ fn route(vm: &Vm, world: &World, (from, to, radius): RouteArgs) -> Result<Option
     let Some(to) = locate(world, to) else { return Ok(None) };
     let (terrain, planner) = world.ground(start_entity(from));
     let route = planner.route(terrain, at, to, radius);
-    charge_search(vm, world, route.as_ref().map_or(0.0, |route| route.length / 4.0))?;
+    // A short route to a dear place can take a wide search.
+    let reach = |route: &Route| (route.length / 4.0).max((route.work as f32).sqrt() * terrain.tiles.side() / 2.0);
+    charge_search(vm, world, route.as_ref().map_or(0.0, reach))?;
     Ok(route)
 }
 

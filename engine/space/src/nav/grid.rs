@@ -4,7 +4,7 @@
 //! cell is *free* if the square holds no wall, and it weighs as much as the dearest tile at the square's centre.
 //! Planning for any body is then planning for a point among free cells.
 
-use super::terrain::{Link, Terrain, clamp_cost};
+use super::terrain::{Link, Terrain};
 use super::weight::{STEP, Weight};
 use crate::tiles::{BitGrid, cells_between, nearest_cell};
 use crate::{Tiles, maths::ROUNDING_BIAS};
@@ -222,9 +222,9 @@ impl NavGrid {
 
     /// The jumps that the terrain's links give this grid as it now is, in the order of [`NavGrid::jumps`].
     pub fn find_jumps(&self, terrain: Terrain) -> Vec<Jump> {
-        let jump = |(link, &Link { from, to, cost }): (usize, &Link)| {
-            let cost = (2 * Weight::of(clamp_cost(cost)).straight).max(self.cheapest_move());
-            Some(Jump { from: self.cell_covering(from)?, to: self.cell_covering(to)?, cost, link })
+        let jump = |(index, link): (usize, &Link)| {
+            let cost = 2 * Weight::of(terrain.steps_of_link(link)).straight;
+            Some(Jump { from: self.cell_covering(link.from)?, to: self.cell_covering(link.to)?, cost, link: index })
         };
         let mut jumps: Vec<Jump> = terrain.links.iter().enumerate().filter_map(jump).collect();
         jumps.retain(|jump| jump.from != jump.to);

@@ -21,9 +21,6 @@ const MAX_CACHES: usize = 8;
 /// For each node that a search expands, landmarks are measured over this many. The two take about as long.
 const LANDMARK_WORK_PER_NODE: usize = 2;
 
-/// A search is taken to look at as many nodes for each turn of its path as the path has turns, up to this many.
-const MAX_WORK_PER_TURN: usize = 64;
-
 /// Finds routes. Every answer depends only on the terrain and the question.
 ///
 /// It holds only a cache, which is brought up to date with whatever terrain it is given. Clones share that cache, it
@@ -210,8 +207,20 @@ impl WidthCache {
             let hit = if has_direct_path(terrain, last, to, radius) { None } else { tiles.sweep(last, to, radius) };
             hit.map_or(to, |hit| last.lerp(to, hit.fraction))
         });
-        let work = path.turns.len() * path.turns.len().min(MAX_WORK_PER_TURN);
-        Some(Route { work: work as u32, ..Route::along(terrain, &self.grid, &path, from, end, radius) })
+        Some(Route {
+            work: self.work_of(terrain, &path),
+            ..Route::along(terrain, &self.grid, &path, from, end, radius)
+        })
+    }
+
+    /// About how many nodes a search for `path` looks at with no landmarks. They are those of an ellipse round its ends,
+    /// which is the wider the more that it costs over a straight line.
+    fn work_of(&self, terrain: Terrain, path: &Path) -> u32 {
+        let ends = [path.turns[0], path.turns[path.turns.len() - 1]].map(|turn| self.grid.position(turn.cell));
+        let least_cost = f64::from(terrain.least_cost());
+        let excess = (path.cost - f64::from(terrain.lower_bound(ends[0], ends[1]) / self.grid.side)).max(0.0);
+        let share = path.cost * excess / (least_cost * least_cost) / f64::from(self.grid.size.element_product());
+        (share.min(1.0) * self.graph.node_count() as f64) as u32 + path.turns.len() as u32
     }
 
     fn path(&mut self, terrain: Terrain, ends: [IVec2; 2]) -> Option<Path> {

@@ -20,7 +20,7 @@ pub struct Route {
     pub length: f32,
     /// The length of bare ground that would cost as much.
     pub cost: f32,
-    /// A measure of how hard it was to find, which depends only on the map and the question.
+    /// About how many nodes its search may have looked at. This depends only on the map and the question.
     pub work: u32,
 }
 

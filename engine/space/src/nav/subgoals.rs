@@ -19,7 +19,7 @@ const BLOCK_SIDE: i32 = 16;
 const EXPLORED_TOGETHER: usize = 16;
 
 /// Every cell that is heavier than this is a node. That keeps the cost of an edge within 32 bits.
-const HEAVY: u32 = 256 * Weight::BARE.straight;
+const HEAVY: u32 = 128 * Weight::BARE.straight;
 
 /// A jump to a node, or a way to it that is clear both as a straight line and by any shortest mix of moves.
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +50,9 @@ pub struct Subgoals {
     edges: Vec<Edge>,
     /// How many of those belong to no node any longer.
     discarded_edges: usize,
+    /// The cells that are nodes now, and how many there are.
+    is_node: BitGrid,
+    node_count: usize,
 }
 
 /// The nodes that a change to the map has touched.
@@ -65,7 +68,15 @@ impl Subgoals {
     pub fn new(grid: &NavGrid) -> Self {
         let stops = [BitGrid::new(grid.size), BitGrid::new(grid.size.yx())];
         let node_at = vec![NO_NODE; grid.size.element_product() as usize];
-        let mut graph = Self { stops, node_at, nodes: Vec::new(), edges: Vec::new(), discarded_edges: 0 };
+        let mut graph = Self {
+            stops,
+            node_at,
+            nodes: Vec::new(),
+            edges: Vec::new(),
+            discarded_edges: 0,
+            is_node: BitGrid::new(grid.size),
+            node_count: 0,
+        };
         for block in cells_between(IVec2::ZERO, (grid.size - 1).div_euclid(IVec2::splat(BLOCK_SIDE))) {
             let low = block * BLOCK_SIDE;
             graph.find_nodes(grid, Area { low, high: (low + BLOCK_SIDE).min(grid.size) - 1 });
@@ -104,6 +115,8 @@ impl Subgoals {
         for cell in area.cells() {
             let is_free = grid.is_free(cell);
             let is_node = is_free && is_subgoal(grid, cell);
+            self.node_count = self.node_count + usize::from(is_node) - usize::from(self.is_node.get(cell));
+            self.is_node.set(cell, is_node);
             self.stops[0].set(cell, is_node || !is_free);
             self.stops[1].set(cell.yx(), is_node || !is_free);
             let node = &mut self.node_at[grid.index(cell)];
@@ -137,6 +150,11 @@ impl Subgoals {
         self.nodes.len()
     }
 
+    /// How many nodes there are now.
+    pub fn node_count(&self) -> usize {
+        self.node_count
+    }
+
     #[inline]
     pub fn cell(&self, node: u32) -> IVec2 {
         self.nodes[node as usize].cell.as_ivec2()
@@ -145,7 +163,7 @@ impl Subgoals {
     /// The node in a cell, if it has one now.
     #[inline]
     pub fn node_in(&self, grid: &NavGrid, cell: IVec2) -> Option<u32> {
-        (self.stops[0].get(cell) && grid.is_free(cell)).then(|| self.node_at[grid.index(cell)])
+        self.is_node.get(cell).then(|| self.node_at[grid.index(cell)])
     }
 
     /// Works out a node's edges if they are not known.

@@ -44,7 +44,7 @@ impl<'a> From<&'a Tiles> for Terrain<'a> {
 }
 
 /// Brings the cost of a tile or a link into the range that searches can add up.
-pub(super) fn clamp_cost(cost: f32) -> f32 {
+fn clamp_cost(cost: f32) -> f32 {
     cost.clamp(LEAST_COST, GREATEST_COST)
 }
 
@@ -102,7 +102,13 @@ impl Terrain<'_> {
 
     /// What a link costs, in pixels of bare ground.
     pub(super) fn link_cost(&self, link: &Link) -> f32 {
-        clamp_cost(link.cost) * self.tiles.side()
+        self.steps_of_link(link) * self.tiles.side()
+    }
+
+    /// How many steps over bare ground a link counts as. A flood needs it to cost no less than some move does.
+    pub(super) fn steps_of_link(&self, link: &Link) -> f32 {
+        let cheapest = || self.costs.iter().copied().fold(1.0, f32::min);
+        clamp_cost(if link.cost >= 1.0 { link.cost } else { link.cost.max(cheapest()) })
     }
 
     /// No way between two points costs less than this, in pixels of bare ground.

@@ -195,6 +195,17 @@ fn a_field_is_restored_only_on_a_map_of_its_own_size() {
 }
 
 #[test]
+fn an_idle_field_that_is_restored_behind_a_shut_door_sees_it_open_again() {
+    let open = drawn(&[".#.", "..."]);
+    let shut = drawn(&[".#.", ".#."]);
+    let mut field = FlowField::new((&open).into(), 1);
+    field.update((&open).into(), &[(1, vec2(20.0, 20.0))]);
+    let mut copy = FlowField::restore(&field.state((&shut).into()), (&shut).into()).unwrap();
+    copy.update((&open).into(), &[(1, vec2(20.0, 60.0))]);
+    assert!(copy.aim(vec2(100.0, 20.0)).is_some());
+}
+
+#[test]
 fn a_field_takes_little_more_than_a_byte_for_each_cell() {
     let mut rng = Pcg32::seed_from_u64(1);
     let mut tiles = Tiles::new(1024, 1024, 40.0);

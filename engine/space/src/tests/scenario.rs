@@ -114,6 +114,7 @@ impl Scenario {
             planner: &self.planner,
             at: self.crowd.position(id),
             radius: self.tiles.side() * 0.35,
+            speed: 180.0,
             team: Some(id % 2),
             is_hunting: id == 5,
         };

@@ -18,7 +18,7 @@ pub struct LinkDef {
     /// Whether it leads back too.
     #[serde(default)]
     pub both_ways: bool,
-    /// Routes count it as this many steps. Without this it counts as one, or if it takes `seconds`, as its length.
+    /// Routes count it as this many steps. Without this: one, or what a body of speed 120 walks in its `seconds`.
     pub cost: Option<f32>,
     /// Only whatever has this team or tag can take it.
     pub only: Option<String>,

@@ -140,7 +140,8 @@ impl FlowField {
         let tiles = terrain.tiles;
         let fingerprint = terrain.fingerprint();
         let terrain_changed = self.field.fingerprint != fingerprint;
-        if terrain_changed {
+        // A restored field has the grid of the terrain as it then was, whatever its fingerprint.
+        if terrain_changed || !self.field.grid.is_current(terrain) {
             let field = Arc::make_mut(&mut self.field);
             field.grid.sync(terrain);
             field.fingerprint = fingerprint;

@@ -169,7 +169,12 @@ impl Follower {
     pub fn bearing(&self, at: Vec2) -> Bearing {
         let Some(waypoint) = self.waypoints().next() else { return Bearing::default() };
         let towards = |target: Vec2| (target - at).normalize_or_zero();
-        let standing = Bearing { blocked_at: self.blocked_at.first().copied(), ..Bearing::default() };
+        let standing = Bearing {
+            goal: Some(self.plan.goal),
+            is_returning: self.precedence.is_returning,
+            blocked_at: self.blocked_at.first().copied(),
+            ..Bearing::default()
+        };
         let target = match self.precedence.courtesy {
             Some(Courtesy::Wait) => return Bearing { waiting_to_go: Some(towards(waypoint)), ..standing },
             Some(Courtesy::StepAside(refuge)) => refuge,
@@ -181,7 +186,17 @@ impl Follower {
 
     /// Takes account of changes to the terrain, which has them all already. Each change must be told once.
     pub fn notice(&mut self, terrain: Terrain, at: Vec2, radius: f32, changes: &[Change]) {
-        self.plan.notice(terrain, at, radius, changes);
+        self.plan.notice(terrain, at, radius, self.progress == Progress::Recovering, changes);
+    }
+
+    /// Has it give way to no one, since it takes no part in [`direct_traffic`](super::direct_traffic).
+    pub fn leave_traffic(&mut self) {
+        self.precedence = Precedence::default();
+    }
+
+    /// Whether the body is slipping past another, and so should not be solid.
+    pub fn is_slipping(&self) -> bool {
+        self.pushing.is_slipping
     }
 
     /// Has it plan again at its next turn.
@@ -231,11 +246,13 @@ impl Follower {
             return self.stand();
         }
         if let Some(stride) = self.take_link(&context).or_else(|| self.give_way(&context)) {
+            counts.recoveries = counts.recoveries.saturating_add(self.precedence.take_overdue().into());
             return stride;
         }
 
         let headway = self.pushing.observe(&body, self.bearing(body.at), self.stuck_detector.is_circling());
         self.learn_of_obstacles(&context, headway);
+        self.pushing.consider_slipping(&body, self.bearing(body.at), self.precedence.is_in_narrows);
         // Only the body at the head of a queue is stuck.
         if self.pushing.place_in_queue > 0
             && !body.neighbours.iter().any(|other| other.has_arrived_first(body.goal, &body))
@@ -308,6 +325,7 @@ impl Follower {
                 if headway == Headway::Stopped && body.neighbours.iter().any(resists) {
                     self.precedence.corner();
                 }
+                self.pushing.is_slipping = false;
                 self.clearance = None;
                 let straight = || terrain.tiles.slide(body.at, body.at.move_towards(refuge, body.step), body.radius);
                 let to = self.swerve(context, refuge).unwrap_or_else(straight);
@@ -327,11 +345,16 @@ impl Follower {
 
     /// Where one step round whoever is in the way to `target` ends, unless the body goes straight on.
     fn swerve(&mut self, Context { terrain, body, .. }: &Context, target: Vec2) -> Option<Vec2> {
-        if self.pushing.effort > Effort::NONE {
+        if self.pushing.effort > Effort::NONE || self.pushing.is_slipping {
             self.steering = Steering::default();
             return None;
         }
         let heading = self.steering.go_round(terrain.tiles, body, target)?;
+        // It would rather push than step off onto much dearer ground.
+        let cost_towards = |way: Vec2| terrain.cost_in(terrain.tiles.cell_at(body.at + way * (body.step + 1.0)));
+        if cost_towards(heading) > 2.0 * cost_towards((target - body.at).normalize_or_zero()) {
+            return None;
+        }
         self.clearance = None;
         Some(terrain.tiles.slide(body.at, body.at + heading * body.step.min(2.0 * body.radius), body.radius))
     }

@@ -29,6 +29,10 @@ pub struct Bearing {
     pub heading: Vec2,
     /// The goal that it is standing at, if it was sent to one and has arrived.
     pub arrived_at: Option<Vec2>,
+    /// Its goal, if it was sent to one.
+    pub(super) goal: Option<Vec2>,
+    /// Whether it had arrived there, and has been pushed off.
+    pub(super) is_returning: bool,
     /// The way it will go once those with the right of way have passed, if it is waiting for them.
     pub(super) waiting_to_go: Option<Vec2>,
     /// Its rank, if it is following a route. Of two that meet head-on, the higher pushes through.
@@ -43,7 +47,7 @@ pub struct Bearing {
 impl Bearing {
     /// That of a body which was sent to `goal`, and has arrived.
     pub fn arrived(goal: Vec2) -> Self {
-        Self { arrived_at: Some(goal), ..Self::default() }
+        Self { arrived_at: Some(goal), goal: Some(goal), ..Self::default() }
     }
 
     /// Whether the body stands still, and is not just waiting its turn.
@@ -60,10 +64,11 @@ impl Bearing {
 impl Walker<'_> {
     /// Whether it is up against an obstacle, and could back away. One that is wedged between two is simply stuck.
     pub(super) fn is_barred(&self) -> bool {
-        let touched =
-            || self.neighbours.iter().filter(|other| other.is_touching(self)).filter_map(|other| other.obstacle);
-        let immovable = || touched().filter(|it| it.is_immovable).map(|it| (it.at - self.at).normalize_or_zero());
-        touched().next().is_some() && !immovable().any(|one| immovable().any(|other| one.dot(other) < -0.8))
+        let is_close = |obstacle: &Obstacle| obstacle.at.distance(self.at) < obstacle.radius + 2.0 * self.radius;
+        let close = || self.neighbours.iter().filter_map(|other| other.obstacle).filter(is_close);
+        let immovable = || close().filter(|it| it.is_immovable).map(|it| (it.at - self.at).normalize_or_zero());
+        let is_wedged = immovable().any(|one| immovable().any(|other| one.dot(other) < -0.8));
+        !is_wedged && self.neighbours.iter().any(|other| other.obstacle.is_some() && other.is_touching(self))
     }
 }
 
@@ -72,9 +77,10 @@ impl Neighbour {
         self.at.distance(walker.at) <= self.radius + walker.radius + 2.0 * PASSING_GAP
     }
 
-    /// Whether this body is touching a walker and stands on its goal.
+    /// Whether this body is touching a walker and stands on its goal, and is not about to leave.
     pub(super) fn covers(&self, goal: Vec2, walker: &Walker) -> bool {
-        self.is_touching(walker) && self.at.distance(goal) < self.radius + walker.radius
+        let is_on_goal = |place: Vec2| place.distance(goal) < self.radius + walker.radius;
+        self.is_touching(walker) && is_on_goal(self.at) && self.bearing.goal.is_none_or(is_on_goal)
     }
 
     /// Whether this body has arrived at the same goal as a walker's, and stands nearer to it than the walker does.

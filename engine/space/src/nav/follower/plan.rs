@@ -85,17 +85,20 @@ impl Plan {
         self.saving > 0.0 && self.saving >= WORTHWHILE_SAVING * self.cost_from(terrain, at)
     }
 
-    /// Takes account of changes to the terrain.
-    pub fn notice(&mut self, terrain: Terrain, at: Vec2, radius: f32, changes: &[Change]) {
+    /// Takes account of changes to the terrain. A detour is a plan that leads somewhere else than its goal.
+    pub fn notice(&mut self, terrain: Terrain, at: Vec2, radius: f32, is_detour: bool, changes: &[Change]) {
         let Some(&Leg { to: end, .. }) = self.legs.first() else { return };
         let tiles = terrain.tiles;
         let cost = self.cost_from(terrain, at);
+        let shortfall = if end == self.goal { 0.0 } else { end.distance(self.goal) + 2.0 * radius + tiles.side() };
         for &change in changes {
             let saving = match change {
                 _ if self.saving == OUTDATED => return,
                 Change::Everything => OUTDATED,
                 Change::Dearer(tile) if self.passes_over(terrain, at, radius, tile) => OUTDATED,
                 Change::Dearer(_) => 0.0,
+                // A route that ends short of its goal may now be able to go farther.
+                Change::Cheaper(tile, _) if is_detour || tiles.centre(tile).distance(self.goal) < shortfall => OUTDATED,
                 Change::Cheaper(tile, most) => {
                     let via = tiles.centre(tile);
                     let slack = (tiles.side() + 2.0 * radius) * terrain.least_cost();

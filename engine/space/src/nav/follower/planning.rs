@@ -90,6 +90,14 @@ impl Follower {
                 return Fitness::Useless;
             }
         }
+        // A body that was cut off gives up its detour as soon as there is a way.
+        if !is_walking
+            && body.may_replan
+            && std::mem::take(&mut self.plan.saving) > 0.0
+            && context.planner.reachable(terrain, body.at, body.goal, body.radius)
+        {
+            return Fitness::Useless;
+        }
         if !self.is_way_clear(context) {
             return Fitness::Useless;
         }
@@ -152,7 +160,9 @@ impl Follower {
         let Some(mut route) = route else { return false };
 
         let obstacles: Vec<_> = self.blocked_at.iter().flat_map(|&place| (context.obstacles_near)(place)).collect();
-        self.blocked_at.retain(|_| !obstacles.is_empty());
+        if obstacles.is_empty() {
+            self.blocked_at.clear();
+        }
         // If there is no way round them all, it pushes through those that can be moved at all.
         let immovable: Vec<_> = obstacles.iter().copied().filter(|obstacle| obstacle.is_immovable).collect();
         for obstacles in [obstacles, immovable] {

@@ -17,6 +17,9 @@ const MIN_HEADWAY: f32 = 0.45;
 /// Two bodies are squeezed together if they are apart by less than this share of their two radii.
 const SQUEEZED: f32 = 0.6;
 
+/// A body is past another when it is this many pixels beyond its middle.
+const PAST: f32 = 2.0;
+
 /// Bodies that queue behind each other in a ring count their places up without end. One that gets this far goes first.
 pub const LONGEST_QUEUE: u8 = 24;
 
@@ -58,6 +61,8 @@ pub(super) enum Headway {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Pushing {
     pub effort: Effort,
+    /// Whether it is slipping past another body.
+    pub is_slipping: bool,
     /// How many bodies it is queueing behind.
     pub place_in_queue: u8,
     /// Where it was when its headway was last judged, how many ticks ago that was, and how far it has tried to walk.
@@ -82,6 +87,27 @@ impl Pushing {
         self.ticks = 0;
         let gain = (walker.at - self.from).dot(self.intended.normalize_or_zero());
         self.judge(walker, own, is_circling || gain < MIN_HEADWAY * self.attempted)
+    }
+
+    /// Decides whether the body slips past another, which it does in a narrow place when one of them belongs there.
+    /// Neither would gain by backing out, since it would have to come back the same way.
+    pub fn consider_slipping(&mut self, walker: &Walker, own: Bearing, is_in_narrows: bool) {
+        let touching = || walker.neighbours.iter().filter(|other| other.is_touching(walker));
+        let meets = |other: &Neighbour| {
+            (own.is_returning || other.bearing.is_returning)
+                && other.bearing.heading.dot(own.heading) < -0.5
+                && (other.at - walker.at).dot(own.heading) > 0.0
+        };
+        // Once it has begun, it goes on until it is past the middle of whoever it overlaps.
+        let is_amid = |other: &Neighbour| {
+            let offset = other.at - walker.at;
+            offset.length() < other.radius + walker.radius && offset.dot(own.heading) > -PAST
+        };
+        let wants_to = (is_in_narrows && touching().any(meets))
+            || (self.is_slipping
+                && touching().any(|other| other.bearing.heading.dot(own.heading) < 0.5 && is_amid(other)));
+        self.is_slipping =
+            wants_to && touching().all(|other| !other.is_foe && other.obstacle.is_none_or(|it| !it.is_immovable));
     }
 
     /// Notes that the body tries to step to `to`.

@@ -4,8 +4,12 @@ use super::Traveller;
 use crate::Tiles;
 use glam::{IVec2, Vec2, ivec2};
 
-/// A lane begins this many tiles before a narrow place.
+/// A lane begins this many tiles before a narrow place, or this many seconds if that is less.
 const APPROACH: f32 = 4.0;
+const APPROACH_SECONDS: f32 = 1.5;
+
+/// For a body that is giving way it begins this many tiles before, so that stepping aside does not end its wait.
+const WAITING_APPROACH: f32 = 12.0;
 
 /// It ends this many tiles after one. Another narrow place within the first [`PASSING_PLACE`] of them continues it.
 const WAY_OUT: f32 = 5.0;
@@ -54,10 +58,12 @@ impl Narrows {
 }
 
 /// Fills `lane` with a traveller's lane, or empties it if no gap of less than `room` pixels is near on its route.
-pub fn trace(traveller: &Traveller, room: f32, lane: &mut Vec<Stretch>) {
+pub fn trace(traveller: &Traveller, room: f32, is_waiting: bool, lane: &mut Vec<Stretch>) {
     let tiles = traveller.terrain.tiles;
     let spacing = tiles.side() / 2.0;
     let overhang = (traveller.radius - spacing).clamp(0.0, MAX_WIDTH as f32 * spacing);
+    let approach = (traveller.speed * APPROACH_SECONDS / tiles.side()).clamp(1.0, APPROACH);
+    let first_narrow_within = if is_waiting { WAITING_APPROACH } else { approach };
     lane.clear();
     let mut last_narrow = None;
     // Distances are in tiles, and the route is sampled twice in each.
@@ -66,7 +72,7 @@ pub fn trace(traveller: &Traveller, room: f32, lane: &mut Vec<Stretch>) {
         let (heading, length) = (to - from).normalize_and_length();
         for sample in 0..=(length / spacing) as u32 {
             let since_narrow = last_narrow.map(|last| walked - last);
-            if walked > MAX_LENGTH || since_narrow.map_or(walked > APPROACH, |since| since > WAY_OUT) {
+            if walked > MAX_LENGTH || since_narrow.map_or(walked > first_narrow_within, |since| since > WAY_OUT) {
                 break 'route;
             }
             let at = from + heading * (sample as f32 * spacing);
@@ -75,7 +81,7 @@ pub fn trace(traveller: &Traveller, room: f32, lane: &mut Vec<Stretch>) {
                 if is_repeat || tiles.get(tile).solid {
                     continue;
                 }
-                let continues = walked <= APPROACH || since_narrow.is_none_or(|since| since <= PASSING_PLACE);
+                let continues = walked <= approach || since_narrow.is_none_or(|since| since <= PASSING_PLACE);
                 let narrows = if continues { Narrows::at(tiles, tile, room) } else { None };
                 if narrows.is_some() {
                     last_narrow = Some(walked);

@@ -18,8 +18,13 @@ use std::cmp::Reverse;
 /// The right of way is decided anew after every so many ticks.
 pub const TRAFFIC_TICKS: u32 = 6;
 
-/// A body that has given way for this many rounds keeps newcomers from joining those that it waits for.
-const PATIENCE: u16 = (15 * TICK_RATE as u32 / TRAFFIC_TICKS) as u16;
+const ROUNDS_PER_SECOND: u16 = (TICK_RATE as u32 / TRAFFIC_TICKS) as u16;
+
+/// A body that has waited this many rounds for others to pass keeps newcomers from joining them.
+const PATIENCE: u16 = 8 * ROUNDS_PER_SECOND;
+
+/// Giving way for this many rounds on end counts as being stuck.
+const OVERDUE: u16 = 30 * ROUNDS_PER_SECOND;
 
 /// This many bodies on one tile's claim are a crowd, which needs twice the room to pass.
 const CROWD: u32 = 6;
@@ -39,6 +44,8 @@ pub struct Traveller<'a> {
     pub at: Vec2,
     /// Its radius.
     pub radius: f32,
+    /// Its speed, in pixels a second.
+    pub speed: f32,
     /// Its side. Bodies on different sides are foes.
     pub team: Option<u32>,
     /// Whether it is after a foe. If so, it gives way to none.
@@ -54,11 +61,14 @@ pub(super) struct Precedence {
     pub courtesy: Option<Courtesy>,
     /// Whether it had to give way and had nowhere to go. If so, it gives way no more until it is out of the narrows.
     is_cornered: bool,
-    /// Whether it has already arrived once, and is only going back after being pushed off. Such a body is never cornered,
-    /// or it would block a dead end for good.
+    /// Whether it has already arrived once, and is only going back after being pushed off. Such a body claims no lane and
+    /// gives way to none, but lets others slip past.
     pub is_returning: bool,
-    /// For how many rounds it has been on this walk, and for how many it has now given way.
+    /// Whether it is in a narrow place or close to one.
+    pub is_in_narrows: bool,
+    /// For how many rounds it has been on this walk, has now given way, and has now waited for those who are passing.
     age: u16,
+    rounds_yielded: u16,
     rounds_waited: u16,
 }
 
@@ -77,8 +87,15 @@ impl Precedence {
 
     /// Notes that it can't get out of the way.
     pub fn corner(&mut self) {
-        self.is_cornered = !self.is_returning;
-        self.courtesy = self.is_returning.then_some(Courtesy::Wait);
+        self.is_cornered = true;
+        self.courtesy = None;
+    }
+
+    /// Whether it has given way for too long. If so, the count begins again.
+    pub fn take_overdue(&mut self) -> bool {
+        let is_overdue = self.rounds_yielded >= OVERDUE;
+        self.rounds_yielded %= OVERDUE;
+        is_overdue
     }
 
     pub fn rank(&self) -> u64 {
@@ -96,6 +113,15 @@ struct Claim {
     team: Option<u32>,
     /// Whether any of them has the right of way, and is not only next in line for it.
     is_granted: bool,
+}
+
+/// Who stands against a lane.
+#[derive(Clone, Copy, Default)]
+struct Opposition {
+    /// Someone who has the right of way.
+    is_passing: bool,
+    /// Someone who has run out of patience, and is next in line for it.
+    is_next: bool,
 }
 
 /// The claims of one round. They are only ever looked up, so the order of the maps does not matter.
@@ -118,19 +144,27 @@ pub fn direct_traffic(travellers: &mut [Traveller]) {
     let mut lane = Vec::new();
     let mut yielding = Vec::new();
     for traveller in travellers {
-        lane::trace(traveller, room_to_pass(traveller.radius, widest, is_crowded), &mut lane);
         let old = traveller.follower.precedence;
-        let must_yield = !old.is_cornered && claims.opposes(traveller, &lane);
-        if !must_yield || old.rounds_waited >= PATIENCE {
+        lane::trace(traveller, room_to_pass(traveller.radius, widest, is_crowded), old.courtesy.is_some(), &mut lane);
+        let is_in_narrows = !lane.is_empty();
+        if old.is_returning {
+            lane.clear();
+        }
+        let opposition = if old.is_cornered { Opposition::default() } else { claims.opposition(traveller, &lane) };
+        let must_yield = opposition.is_passing || (opposition.is_next && !old.has_way);
+        if !must_yield || (old.rounds_waited >= PATIENCE && !opposition.is_next) {
             claims.add(traveller, &lane, !must_yield);
         }
+        let counted = |rounds: u16, goes_on: bool| if goes_on { rounds.saturating_add(1) } else { 0 };
         traveller.follower.precedence = Precedence {
             has_way: !must_yield && !lane.is_empty(),
             courtesy: None,
             is_cornered: old.is_cornered && !lane.is_empty(),
             is_returning: old.is_returning,
+            is_in_narrows,
             age: old.age.saturating_add(1),
-            rounds_waited: if must_yield { old.rounds_waited.saturating_add(1) } else { 0 },
+            rounds_yielded: counted(old.rounds_yielded, must_yield),
+            rounds_waited: counted(old.rounds_waited, opposition.is_passing),
         };
         if must_yield {
             yielding.push(traveller);
@@ -155,18 +189,21 @@ fn room_to_pass(radius: f32, other: f32, is_crowd: bool) -> f32 {
 }
 
 impl Claims {
-    /// Whether part of a lane is claimed by those who come the other way, with no room to pass them.
-    fn opposes(&self, traveller: &Traveller, lane: &[Stretch]) -> bool {
-        lane.iter().any(|stretch| {
-            let Some((narrows, claims)) = self.narrows.get(&stretch.tile) else { return false };
-            let Some(direction) = narrows.direction_of(stretch.heading) else { return false };
+    /// Who has claimed part of a lane for the other direction, with no room to pass.
+    fn opposition(&self, traveller: &Traveller, lane: &[Stretch]) -> Opposition {
+        let mut opposition = Opposition::default();
+        for stretch in lane {
+            let Some((narrows, claims)) = self.narrows.get(&stretch.tile) else { continue };
+            let Some(direction) = narrows.direction_of(stretch.heading) else { continue };
             let other = claims[1 - direction];
             let is_foe = traveller.team.zip(other.team).is_some_and(|(own, other)| own != other);
-            other.count > 0
-                && narrows.width < room_to_pass(traveller.radius, other.radius, other.count >= CROWD)
-                && !(traveller.is_hunting && is_foe)
-                && (other.is_granted || !traveller.follower.precedence.has_way)
-        })
+            let has_room = narrows.width >= room_to_pass(traveller.radius, other.radius, other.count >= CROWD);
+            if other.count > 0 && !has_room && !(traveller.is_hunting && is_foe) {
+                opposition.is_passing |= other.is_granted;
+                opposition.is_next |= !other.is_granted;
+            }
+        }
+        opposition
     }
 
     fn add(&mut self, traveller: &Traveller, lane: &[Stretch], is_granted: bool) {
