@@ -13,8 +13,8 @@ const WALKERS: usize = 200;
 const TURNS: usize = 360;
 const SETTING_OUT: usize = 120;
 
-/// A new wall stands for this many turns.
-const WALL_TURNS: usize = 20;
+/// No more than this many tiles are changed at a time.
+const MOST_CHANGED: usize = 20;
 
 type Layout = fn(IVec2, &mut Trial) -> char;
 
@@ -53,7 +53,7 @@ pub fn tile_change() {
 }
 
 /// The mean and the worst tick of each turn. Whoever arrives sets out again. If walls change, one tile becomes a wall or
-/// stops being one at each turn, and an earlier one is put back.
+/// stops being one at each turn, or else an earlier one is put back.
 fn play(mode: &str, layout: Layout, walls_change: bool) -> Vec<(f64, f64)> {
     let mut trial = Trial::new(mode, SIDE as f32 * 40.0, &[]);
     for cell in (0..SIDE * SIDE).map(|at| ivec2(at % SIDE, at / SIDE)) {
@@ -71,15 +71,14 @@ fn play(mode: &str, layout: Layout, walls_change: bool) -> Vec<(f64, f64)> {
     for cell in cells {
         send_the_idle(&mut trial, &walkers);
         let world = &mut trial.game.world;
-        if walls_change {
-            let was = world.map.symbol_at(cell);
-            world.set_tile(cell, if was == '#' { ' ' } else { '#' }).unwrap();
-            changed.push_back((cell, was));
-        }
-        if changed.len() > WALL_TURNS
+        if changed.len() == MOST_CHANGED
             && let Some((cell, was)) = changed.pop_front()
         {
             world.set_tile(cell, was).unwrap();
+        } else if walls_change {
+            let was = world.map.symbol_at(cell);
+            world.set_tile(cell, if was == '#' { ' ' } else { '#' }).unwrap();
+            changed.push_back((cell, was));
         }
         let times = trial.ticks(30);
         turns.push((times.mean(), times.at(1.0)));

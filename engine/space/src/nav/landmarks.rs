@@ -17,7 +17,7 @@ const LANDMARK_COUNT: usize = 40;
 const GUIDE_COUNT: usize = 6;
 
 /// After a change to the map, each landmark is mended at once over at most this many nodes.
-const QUICK_REPAIR: usize = 64;
+const QUICK_REPAIR: usize = 1024;
 
 /// Measuring a landmark again, because the map has changed, gets this much less of the time than other work does.
 const REFRESH_SLOWNESS: usize = 16;

@@ -21,6 +21,9 @@ const MAX_CACHES: usize = 8;
 /// For each node that a search expands, landmarks are measured over this many. The two take about as long.
 const LANDMARK_WORK_PER_NODE: usize = 2;
 
+/// The most nodes that they are measured over after one search, which takes about two milliseconds.
+const MAX_LANDMARK_WORK: usize = 32_768;
+
 /// Finds routes. Every answer depends only on the terrain and the question.
 ///
 /// It holds only a cache, which is brought up to date with whatever terrain it is given. Clones share that cache, it
@@ -227,7 +230,7 @@ impl WidthCache {
         let lightest = Weight::of(terrain.least_cost());
         let path = self.search.run(&self.grid, &mut self.graph, &self.landmarks, lightest, ends);
         // Landmarks get as much time as the search took, so a map that is seldom searched wastes little on them.
-        self.measure(self.search.expanded() * LANDMARK_WORK_PER_NODE);
+        self.measure((self.search.expanded() * LANDMARK_WORK_PER_NODE).min(MAX_LANDMARK_WORK));
         path
     }
 

@@ -19,10 +19,10 @@ fn results_are_pinned() {
     let expected = [
         0xff5e_3f32_fdae_e4b1,
         0x2f42_48b6_d605_19a1,
-        0x50c9_de0d_47b7_7354,
+        0xe9ae_ec11_a0da_bc09,
         0x9b93_2883_e0d8_452a,
         0x437a_6c2a_b687_c0a2,
-        0x52b9_2ab8_0a19_1cb6,
+        0xb8e1_c00d_f824_2dbb,
     ];
     assert_eq!(digests, expected);
 }

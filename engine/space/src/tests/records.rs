@@ -234,5 +234,5 @@ fn the_stored_form_is_pinned() {
             digest = (digest ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
         }
     }
-    assert_eq!(digest, 0x11a3_055a_6fab_e8cc);
+    assert_eq!(digest, 0x3f3f_697e_82e7_a822);
 }
