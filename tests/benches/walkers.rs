@@ -55,7 +55,8 @@ pub fn tile_change() {
 /// The mean and the worst tick of each turn. Whoever arrives sets out again. If walls change, one tile becomes a wall or
 /// stops being one at each turn, or else an earlier one is put back.
 fn play(mode: &str, layout: Layout, walls_change: bool) -> Vec<(f64, f64)> {
-    let mut trial = Trial::new(mode, SIDE as f32 * 40.0, &[]);
+    let side = SIDE as f32 * 40.0;
+    let mut trial = Trial::new(mode, side, &[&format!("trial:marsh.size=({side}, {side})")]);
     for cell in (0..SIDE * SIDE).map(|at| ivec2(at % SIDE, at / SIDE)) {
         let symbol = layout(cell, &mut trial);
         trial.game.world.set_tile(cell, symbol).unwrap();

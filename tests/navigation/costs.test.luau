@@ -51,15 +51,6 @@ test.case("a route has a length and a cost", FIELD, function()
 	test.near(world.route_cost(centre(5, 5), centre(15, 5)), 520)
 end)
 
-local DEAR = [[Map(id: "dear", size: (40000, 40000), legend: {' ': (cost: 128), 'x': (cost: 500000)})]]
-
-test.case("the dearest tiles add up across the largest map", { mode = "field", map = "scene:dear", defs = DEAR }, function()
-	world.set_tile(centre(1, 1), "x")
-	world.set_tile(centre(998, 998), "x")
-	local steps = world.route_cost(centre(1, 1), centre(998, 998)) / world.tile_size
-	test.near(steps, 500000 + 997 * math.sqrt(2) * 128, 1000)
-end)
-
 test.case("a runner does not flee into fire", FIELD, function()
 	fill("f", 14, 0, 39, 19)
 	test.equal(world.tile(world.flee(centre(10, 10), { centre(6, 10) })), " ")

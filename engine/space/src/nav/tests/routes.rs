@@ -145,6 +145,19 @@ fn a_route_keeps_a_body_clear_of_the_corners_of_dear_ground() {
 }
 
 #[test]
+fn the_dearest_tiles_add_up_across_the_largest_map() {
+    for usual in [128.0, 256.0] {
+        let mut tiles = Tiles::new(1024, 1024, 40.0);
+        let [from, to] = [ivec2(0, 0), ivec2(1023, 1023)];
+        [from, to].into_iter().for_each(|end| tiles.set(end, Tile { kind: 1, ..Tile::default() }));
+        let terrain = Terrain { tiles: &tiles, costs: &[usual, 500_000.0], links: &[] };
+        let cost = Planner::default().path(terrain, from, to, 14.0).unwrap().cost;
+        let expected = 500_000.0 + 1023.0 * std::f64::consts::SQRT_2 * f64::from(usual);
+        assert!((cost - expected).abs() < expected * ROUNDING, "{cost} against {expected}");
+    }
+}
+
+#[test]
 fn a_runner_keeps_out_of_fire_and_escapes_by_a_link() {
     let tiles = drawn_with_fire(&["..........ffffffffff", "######.#############", "######.#############"]);
     let flee = |links| {
