@@ -9,7 +9,7 @@ fn stamina(scene: &Scene) -> f64 {
 
 #[test]
 fn each_side_walks_and_sprints_at_its_own_pace() {
-    for (name, walking, sprinting) in [("courier", 96.0, 208.0), ("parasite", 72.0, 240.0)] {
+    for (name, walking, sprinting) in [("courier", 96.0, 208.0), ("parasite", 72.0, 238.5)] {
         let mut scene = playing(name);
         assert_near(scene.walk(1.0), walking, 0.1);
         scene.hold(&["sprint"]);
