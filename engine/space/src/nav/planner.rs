@@ -4,7 +4,7 @@ use super::flee::FleeSearch;
 use super::grid::{Area, NavGrid};
 use super::landmarks::Landmarks;
 use super::regions::Regions;
-use super::route::{Route, has_direct_path, is_direct_path_best};
+use super::route::{Route, has_direct_path, is_line_cheapest};
 use super::search::{Path, Search};
 use super::subgoals::{Subgoals, Touched};
 use super::terrain::Terrain;
@@ -58,11 +58,12 @@ impl Planner {
     pub fn route(&self, terrain: Terrain, from: Vec2, to: Vec2, radius: f32) -> Option<Route> {
         let to = clamp_to_map(terrain.tiles, to);
         let direct = || Route::new(terrain, from, vec![to.into()]);
-        if is_direct_path_best(terrain, from, to, radius) {
+        let can_go_direct = has_direct_path(terrain, from, to, radius);
+        if can_go_direct && is_line_cheapest(terrain, from, to) {
             return Some(direct());
         }
         let searched = self.with_cache(terrain, radius, |cache| cache.route(terrain, from, to, radius));
-        if !has_direct_path(terrain, from, to, radius) {
+        if !can_go_direct {
             return searched;
         }
         let direct = Route { work: searched.as_ref().map_or(0, |route| route.work), ..direct() };

@@ -146,8 +146,7 @@ pub(super) fn has_direct_path(terrain: Terrain, from: Vec2, to: Vec2, radius: f3
     terrain.tiles.passable(from, to, radius) && terrain.tiles.fits(to, radius)
 }
 
-/// Whether it can, and no other way could be cheaper.
-pub(super) fn is_direct_path_best(terrain: Terrain, from: Vec2, to: Vec2, radius: f32) -> bool {
-    has_direct_path(terrain, from, to, radius)
-        && terrain.line_cost(from, to) <= terrain.lower_bound(from, to) * (1.0 + ROUNDING)
+/// Whether no way between two points could be cheaper than the straight line. Walls are not considered.
+pub(super) fn is_line_cheapest(terrain: Terrain, from: Vec2, to: Vec2) -> bool {
+    terrain.line_cost(from, to) <= terrain.lower_bound(from, to) * (1.0 + ROUNDING)
 }

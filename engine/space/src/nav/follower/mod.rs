@@ -250,9 +250,10 @@ impl Follower {
             return stride;
         }
 
-        let headway = self.pushing.observe(&body, self.bearing(body.at), self.stuck_detector.is_circling());
+        let bearing = self.bearing(body.at);
+        let headway = self.pushing.observe(&body, bearing, self.stuck_detector.is_circling());
         self.learn_of_obstacles(&context, headway);
-        self.pushing.consider_slipping(&body, self.bearing(body.at), self.precedence.is_in_narrows);
+        self.pushing.consider_slipping(&body, bearing, self.precedence.is_in_narrows);
         // Only the body at the head of a queue is stuck.
         if self.pushing.place_in_queue > 0
             && !body.neighbours.iter().any(|other| other.has_arrived_first(body.goal, &body))
